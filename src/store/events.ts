@@ -1,0 +1,104 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { redact } from '../secrets/redact.ts';
+import { listDir, pruneDir } from './files.ts';
+import { tryLock } from './lock.ts';
+import { type Env, type Project, statePath } from './project.ts';
+import { FORMAT_VERSION } from './stored.ts';
+
+const ROTATE_BYTES = 16 * 1024 * 1024;
+const ROTATED_KEPT = 8;
+const PREVIEW_CHARS = 500;
+
+export interface NewEvent {
+  type: string;
+  [field: string]: unknown;
+}
+
+/** The home of the bus, the signals and the journal. */
+export function busHome(project: Project, env: Env = process.env): string {
+  return env.REALCHECK_SELFIMPROVE_ROOT ? path.resolve(env.REALCHECK_SELFIMPROVE_ROOT) : statePath(project);
+}
+
+/** The bus's files, oldest first. The last may not exist yet. */
+export function busFiles(home: string): string[] {
+  const rotated = listDir(path.join(home, 'events')).filter((name) => name.endsWith('.jsonl'));
+  return [...rotated.sort().map((name) => path.join(home, 'events', name)), path.join(home, 'events.jsonl')];
+}
+
+/** Text for an event's field. It is redacted before it is cut, so that no secret survives in part. */
+export async function preview(text: string, maxChars = PREVIEW_CHARS): Promise<string> {
+  const clean = await redact(text);
+  return clean.length > maxChars ? `${clean.slice(0, maxChars - 1)}…` : clean;
+}
+
+async function redactFields(value: unknown): Promise<unknown> {
+  if (typeof value === 'string') return redact(value);
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return Promise.all(value.map(redactFields));
+  const entries = Object.entries(value).map(async ([key, field]) => [key, await redactFields(field)]);
+  return Object.fromEntries(await Promise.all(entries));
+}
+
+/** A rename loses nothing: a writer that still has the file open appends to it under its new name. */
+function rotate(home: string, file: string): void {
+  const release = tryLock(`${file}.lock`);
+  if (!release) return;
+  try {
+    if (fs.statSync(file).size < ROTATE_BYTES) return;
+    const folder = path.join(home, 'events');
+    const last = Number.parseInt(listDir(folder).sort().at(-1) ?? '', 10) || 0;
+    fs.mkdirSync(folder, { recursive: true });
+    fs.renameSync(file, path.join(folder, `${String(last + 1).padStart(8, '0')}.jsonl`));
+    pruneDir(folder, ROTATED_KEPT);
+  } finally {
+    release();
+  }
+}
+
+/** One write to a file opened for appending, so that writers never interleave. Returns the size before it. */
+export function appendLines(file: string, lines: string): number {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  const descriptor = fs.openSync(file, 'a+', 0o600);
+  try {
+    const { size } = fs.fstatSync(descriptor);
+    const last = Buffer.from('\n');
+    if (size > 0) fs.readSync(descriptor, last, 0, 1, size - 1);
+    // A row torn by a full disk must not swallow the next one.
+    fs.writeSync(descriptor, last[0] === 0x0a ? lines : `\n${lines}`);
+    return size;
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** Appends redacted rows to the bus. It never throws: a lost row must not change a verdict. */
+export async function record(project: Project, ...events: NewEvent[]): Promise<void> {
+  try {
+    const stamp = { version: FORMAT_VERSION, at: new Date().toISOString() };
+    const rows = await Promise.all(events.map(redactFields));
+    const lines = rows.map((row) => `${JSON.stringify({ ...stamp, ...(row as object) })}\n`).join('');
+    const home = busHome(project);
+    const file = path.join(home, 'events.jsonl');
+    if (appendLines(file, lines) >= ROTATE_BYTES) rotate(home, file);
+  } catch {
+    // Nothing can be recorded about a bus that cannot be written.
+  }
+}
+
+export interface Decision {
+  sessionId: string | null;
+  tool: string;
+  decision: 'approval' | 'rejection' | 'abort';
+  argsPreview: string;
+  by: 'guard' | 'host' | 'person';
+  reason?: string;
+}
+
+/** The envelope is the audit record; the flat row is what detectors read. */
+export function decisionEvents(decision: Decision): NewEvent[] {
+  return [
+    { type: 'agent.approval', ...decision },
+    { type: decision.decision, ...decision },
+  ];
+}

@@ -1,0 +1,49 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+export type Env = Record<string, string | undefined>;
+
+export const STATE_DIR = '.realcheck';
+/** How hooks, skills and messages call realcheck, from the project's root. */
+export const LAUNCHER = `${STATE_DIR}/bin/realcheck`;
+
+export interface Project {
+  root: string;
+  /** The `.realcheck` folder. */
+  dir: string;
+}
+
+export function projectAt(root: string): Project {
+  return { root, dir: path.join(root, STATE_DIR) };
+}
+
+export function statePath(project: Project, ...parts: string[]): string {
+  return path.join(project.dir, ...parts);
+}
+
+/** The nearest folder at or above `start` that holds one of `names`. */
+export function findUp(start: string, ...names: string[]): string | null {
+  for (let dir = path.resolve(start); ; dir = path.dirname(dir)) {
+    if (names.some((name) => fs.existsSync(path.join(dir, name)))) return dir;
+    if (dir === path.dirname(dir)) return null;
+  }
+}
+
+/** The nearest folder with `.realcheck` or `.git`, else `cwd` itself. */
+export function findProject(cwd: string): Project {
+  return projectAt(findUp(cwd, STATE_DIR, '.git') ?? path.resolve(cwd));
+}
+
+export function isInstalled(project: Project): boolean {
+  return fs.existsSync(path.join(project.root, LAUNCHER));
+}
+
+/** Creates `.realcheck` so that git sees none of its state, even where `init` never ran. */
+export function ensureStateDir(project: Project): void {
+  const ignoreFile = statePath(project, '.gitignore');
+  if (fs.existsSync(ignoreFile)) return;
+  fs.mkdirSync(project.dir, { recursive: true });
+  fs.writeFileSync(ignoreFile, STATE_GITIGNORE);
+}
+
+export const STATE_GITIGNORE = '*\n!config.yaml\n!.gitignore\n';
