@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+import { createCollector } from '../../src/output/collector.ts';
+import { DIGEST_CHARS } from '../../src/store/config-schema.ts';
+import { readChunks } from '../../src/store/stdio.ts';
+import { wholeNumber } from '../support/options.ts';
+import { print, printJson } from '../support/print.ts';
+
+export default function (command: Command): void {
+  command
+    .option(
+      '--max-chars <n>',
+      'the most to show',
+      wholeNumber(DIGEST_CHARS.min, DIGEST_CHARS.max),
+      DIGEST_CHARS.default,
+    )
+    .option('--json', 'print the digest and the test counts as JSON')
+    .addHelpText('after', '\nExample: npm test 2>&1 | realcheck digest')
+    .action(async ({ maxChars, json }: { maxChars: number; json?: boolean }) => {
+      const collector = createCollector({ env: process.env, maxChars });
+      for (const chunk of readChunks(0)) collector.write(chunk, 'stdout');
+      const { digest, counts } = await collector.finish();
+      if (json) printJson({ digest, counts });
+      else if (digest) print(digest);
+    });
+}

@@ -1,0 +1,36 @@
+import { findCredentials } from './credentials.ts';
+import type { Span } from './span.ts';
+import { findShapedSecrets, secretLiterals, type Variables } from './variables.ts';
+
+const MASK = '[REDACTED]';
+
+// Reading an environment costs more than redacting a short text, so each is read once.
+const literalsByEnv = new WeakMap<Variables, string[]>();
+
+function findLiterals(text: string, env: Variables): Span[] {
+  const literals = literalsByEnv.get(env) ?? secretLiterals(env);
+  literalsByEnv.set(env, literals);
+  const spans: Span[] = [];
+  for (const literal of literals) {
+    for (let start = text.indexOf(literal); start >= 0; start = text.indexOf(literal, start + literal.length)) {
+      spans.push({ start, end: start + literal.length, kind: 'variable' });
+    }
+  }
+  return spans;
+}
+
+/** Spans that overlap become one mask, so that no rule leaves a part of what another found. */
+export function mask(text: string, spans: Span[]): string {
+  let masked = '';
+  let position = 0;
+  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
+    if (start >= position) masked += text.slice(position, start) + MASK;
+    position = Math.max(position, end);
+  }
+  return masked + text.slice(position);
+}
+
+/** Masks known token shapes, credentials and the values of the secrets in `env`, and leaves the rest as it is. */
+export async function redact(text: string, env: Variables = process.env): Promise<string> {
+  return mask(text, [...findLiterals(text, env), ...findShapedSecrets(text), ...findCredentials(text)]);
+}

@@ -1,0 +1,61 @@
+import { type Span, spanAtEnd } from './span.ts';
+
+/** Not inside a word, though it may follow an escape such as `\n` or `%20`. */
+const START = String.raw`(?<=^|[^\w-]|\\[nrt]|%[0-9A-F]{2})`;
+/** Tells a random string from a long name that happens to have the same prefix. */
+const RANDOM = String.raw`(?=[\w-]{0,60}\d)(?=[\w-]{0,60}[A-Z]|[\w-]{0,12}[a-f\d]{32})`;
+
+/** A kind, the text that each of its tokens holds (alternatives split by spaces), and its pattern. */
+const SHAPES: [kind: string, marks: string, pattern: string][] = [
+  ['GitHub token', 'ghp_ gho_ ghu_ ghs_ ghr_', String.raw`gh[pousr]_[A-Za-z\d]{20}\w*`],
+  ['GitHub token', 'github_pat_', String.raw`github_pat_${RANDOM}\w{22,}`],
+  ['GitLab token', 'glpat- gldt- glrt- glptt- glcbt-', String.raw`gl(?:pat|dt|rt|ptt|cbt)-[\w-]{20}[\w.-]*`],
+  ['Anthropic key', 'sk-ant-', String.raw`sk-ant-[\w-]{20,}`],
+  ['OpenAI key', 'sk-', String.raw`${START}sk-(?!ant-)(?:${RANDOM}[\w-]{20,}|(?:proj-)?[A-Za-z\d]{32}[\w-]*)`],
+  ['Stripe key', 'k_live_ k_test_ whsec_', String.raw`(?:[sr]k_(?:live|test)|whsec)_[A-Za-z\d]{16,}`],
+  ['AWS key ID', 'AKIA ASIA', String.raw`${START}A[KS]IA[A-Z\d]{16}(?![A-Za-z\d])`],
+  ['Google key', 'AIza GOCSPX- ya29.', String.raw`${START}(?:AIza|GOCSPX-|ya29\.(?:c\.)?)[\w-]{28,}`],
+  ['Slack token', 'xox xapp-', String.raw`(?:xox[abeoprs]|xapp)-\d[A-Za-z\d-]{10,}`],
+  ['Slack webhook', 'hooks.slack.com', String.raw`(?<=hooks\.slack\.com/(?:services|workflows)/)[\w/]{24,}`],
+  ['Discord webhook', '/api/webhooks/', String.raw`(?<=discord(?:app)?\.com/api/webhooks/)\d{1,24}/[\w-]{30,}`],
+  ['Telegram token', ':AA', String.raw`\d{8,10}:AA[\w-]{32,}`],
+  ['npm token', 'npm_', String.raw`npm_[A-Za-z\d]{36,}`],
+  ['PyPI token', 'pypi-Ag', String.raw`pypi-Ag[\w-]{40,}`],
+  ['RubyGems key', 'rubygems_', String.raw`rubygems_[a-f\d]{48}`],
+  ['Docker token', 'dckr_', String.raw`dckr_[po]at_[\w-]{24,}`],
+  ['Hugging Face token', 'hf_', String.raw`${START}hf_[A-Za-z\d]{30,}`],
+  ['model provider key', 'gsk_ xai- pplx- r8_', String.raw`${START}(?:gsk_|xai-|pplx-|r8_)[A-Za-z\d]{36,}`],
+  ['SendGrid key', 'SG.', String.raw`SG\.[\w-]{16,32}\.[\w-]{30,}`],
+  ['Shopify token', 'shp', String.raw`shp(?:at|ca|pa|ss)_[A-Za-z\d]{32,}`],
+  ['Square token', 'sq0', String.raw`sq0(?:atp|csp)-[\w-]{22,}`],
+  ['DigitalOcean token', '_v1_', String.raw`do[opr]_v1_[a-f\d]{64}`],
+  ['Vault token', 'hvs. hvb. hvr.', String.raw`${START}hv[sbr]\.${RANDOM}[\w-]{24,}`],
+  ['Terraform token', '.atlasv1.', String.raw`[A-Za-z\d]{14}\.atlasv1\.[\w-]{40,}`],
+  ['Grafana token', 'glc_ glsa_', String.raw`${START}gl(?:c|sa)_[A-Za-z\d+/]{32}[\w+/=]*`],
+  ['Sentry token', 'sntry', String.raw`sntry[su]_[\w+/=]{40,}`],
+  ['Supabase key', 'sbp_ sb_secret_', String.raw`sbp_[a-f\d]{40}|sb_secret_${RANDOM}[\w-]{24,}`],
+  ['Vercel token', 'vcp_ vci_ vca_ vcr_ vck_', String.raw`${START}vc[piark]_[A-Za-z\d]{20,}`],
+  ['Netlify token', 'nfp_', String.raw`nfp_[A-Za-z\d]{36,}`],
+  ['Databricks token', 'dapi', String.raw`${START}dapi[a-f\d]{32}(?:-\d)?`],
+  ['Doppler token', 'dp.pt. dp.st.', String.raw`dp\.[ps]t\.[\w.-]{40,}`],
+  ['Atlassian token', 'ATATT', String.raw`ATATT[\w=-]{40,}`],
+  ['Linear key', 'lin_api_', String.raw`lin_api_[A-Za-z\d]{32,}`],
+  ['Notion token', 'ntn_', String.raw`ntn_\d{11}[A-Za-z\d]{30,}`],
+  ['Figma token', 'figd_', String.raw`figd_[\w-]{36,}`],
+  ['Postman key', 'PMAK-', String.raw`PMAK-[a-f\d-]{50,}`],
+  ['1Password token', 'ops_ey', String.raw`ops_ey[\w+/=-]{60,}`],
+  ['age key', 'AGE-SECRET-KEY-', String.raw`AGE-SECRET-KEY-1[A-Z\d]{50,}`],
+  ['JWT', 'eyJ', String.raw`${START}eyJ[\w-]{8,}\.[\w-]{8,}\.[\w.-]*`],
+];
+
+// A pattern is compiled when first run, and it runs only on a text that holds one of its marks.
+const RULES = SHAPES.map(([kind, marks, source]) => ({ kind, marks: marks.split(' '), source }));
+const SHORTEST_TOKEN = 16;
+
+/** Tokens that their issuer's format gives away. */
+export function findTokens(text: string): Span[] {
+  if (text.length < SHORTEST_TOKEN) return [];
+  return RULES.filter(({ marks }) => marks.some((mark) => text.includes(mark))).flatMap(({ kind, source }) =>
+    Array.from(text.matchAll(new RegExp(source, 'g')), (match) => spanAtEnd(match, match[0], kind)),
+  );
+}

@@ -1,0 +1,47 @@
+import { findUrlPasswords } from './credentials.ts';
+import { isSecretName } from './names.ts';
+import { findPrivateKeys } from './private-keys.ts';
+import type { Span } from './span.ts';
+import { findTokens } from './tokens.ts';
+
+export type Variables = Record<string, string | undefined>;
+
+const SHORTEST_LITERAL = 6;
+const SWITCH = /^(?:|\d{1,5}|true|false|yes|no|on|off)$/i;
+/** Values that ordinary output is full of, whatever variable holds them. */
+const COMMON_WORD =
+  /^(?:password|secret|postgres|default|example|testing|changeme|development|production|localhost|undefined|disabled|enabled|required|unused|dummy|placeholder)$/i;
+
+/** Secrets that their form gives away, whatever they are called. */
+export function findShapedSecrets(text: string): Span[] {
+  return [...findTokens(text), ...findPrivateKeys(text), ...findUrlPasswords(text)];
+}
+
+export function isSecretVariable(name: string, value: string | undefined): boolean {
+  if (value === undefined || SWITCH.test(value)) return false;
+  return isSecretName(name) || findShapedSecrets(value).length > 0;
+}
+
+/** The forms in which a program is likely to print a value. */
+function spellings(value: string): string[] {
+  const lines = value.split(/[\r\n]+|\\n/).map((line) => line.trim());
+  // Output is cut between lines, so each line of a longer value must be known alone.
+  if (lines.length > 1) return [value, ...lines.filter((line) => line.length >= 8 && !line.startsWith('-----'))];
+  const bytes = Buffer.from(value);
+  return [
+    value.trim(),
+    JSON.stringify(value).slice(1, -1),
+    encodeURIComponent(bytes.toString()),
+    bytes.toString('base64').replace(/=+$/, ''),
+  ];
+}
+
+/** The texts that must never be shown, given this environment. */
+export function secretLiterals(env: Variables): string[] {
+  const values = Object.entries(env).flatMap(([name, value = '']) => [
+    ...(isSecretName(name) ? [value] : []),
+    ...findShapedSecrets(value).map(({ start, end }) => value.slice(start, end)),
+  ]);
+  const telling = values.filter((value) => value.trim().length >= SHORTEST_LITERAL && !COMMON_WORD.test(value));
+  return [...new Set(telling.flatMap(spellings))];
+}
