@@ -2,5 +2,13 @@
 import { startBundle } from './support/loader.ts';
 
 const args = process.argv.slice(2);
-if (args[0] === 'hook' && args.length === 3) startBundle(`hook-${args[2]}`, args.slice(1));
-else startBundle('cli', args);
+if (args[0] !== 'hook') {
+  startBundle('cli', args);
+} else {
+  try {
+    startBundle(`hook-${args[2]}`, args.slice(1));
+  } catch (error) {
+    // Exit 0 all the same: a host can read another code as a block, again and again.
+    console.error(`realcheck: the runtime is damaged (${error}). Run "npx realcheck migrate".`);
+  }
+}

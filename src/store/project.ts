@@ -14,7 +14,7 @@ export interface Project {
 }
 
 export function projectAt(root: string): Project {
-  return { root, dir: path.join(root, STATE_DIR) };
+  return { root: path.resolve(root), dir: path.resolve(root, STATE_DIR) };
 }
 
 export function statePath(project: Project, ...parts: string[]): string {

@@ -1,0 +1,79 @@
+#!/bin/sh
+# realcheck's launcher: it decides whether Node is needed, finds it and starts it.
+#   realcheck COMMAND ...            the command line
+#   realcheck hook HOST EVENT [ROOT] a hook; the hosts' entries source this file, which saves an exec
+
+if [ "$1" = hook ] && [ -n "$4" ]; then
+  state=$4/.realcheck
+else
+  case $0 in */*) state=${0%/*}/.. ;; *) state=.. ;; esac
+fi
+
+any() { [ -e "$1" ]; }
+
+if [ "$1" = hook ] && [ -z "$REALCHECK_DOCTOR" ]; then
+  { true >"$state/fired/$2"; } 2>/dev/null
+  # The plugin stands down in a session that the settings' entries serve.
+  [ "$REALCHECK_VIA" = plugin ] && [ -f "$state/sessions/$CLAUDE_CODE_SESSION_ID" ] && exit 0
+  case $2:$3 in
+    *:stop) any "$state"/live/* || any "$state"/turns/* || exit 0 ;;
+    gemini:pre-tool)
+      if ! any "$state"/live/*; then
+        payload=$(cat)
+        case $payload in *realcheck* | *setup-autonomous*) ;; *) exit 0 ;; esac
+      fi
+      ;;
+    *:pre-tool | *:interrupt | *:config-change) any "$state"/live/* || exit 0 ;;
+    claude:post-tool) any "$state"/live/* || any "$state"/watch/* || exit 0 ;;
+    gemini:post-tool)
+      if ! any "$state"/live/* && ! any "$state"/watch/*; then
+        payload=$(cat)
+        case $payload in *'Exit Code: '* | *'"error"'*) ;; *) exit 0 ;; esac
+      fi
+      ;;
+    *:prompt)
+      wanted=
+      any "$state"/news/* && wanted=news
+      if [ -r "$state/config.yaml" ]; then
+        while IFS= read -r line || [ -n "$line" ]; do
+          case ${line%%#*} in *'always: false'*) ;; *always*) wanted=always ;; esac
+        done <"$state/config.yaml"
+      fi
+      [ -n "$wanted" ] || exit 0
+      ;;
+  esac
+fi
+
+# The Node that ran `init` comes first: the one on PATH may be missing or too old.
+node=
+[ -r "$state/runtime/node-path" ] && IFS= read -r node <"$state/runtime/node-path"
+[ -x "$node" ] || node=$(command -v node)
+if [ -z "$node" ]; then
+  for candidate in /usr/bin/node /usr/local/bin/node /opt/homebrew/bin/node "$HOME"/.volta/bin/node \
+    "$HOME"/.nvm/versions/node/v[2-9][0-9]*/bin/node; do
+    [ -x "$candidate" ] && node=$candidate
+  done
+fi
+
+entry=$state/runtime/dist/realcheck.cjs
+problem=
+[ -s "$entry" ] || problem='its runtime is missing. Run: npx realcheck init'
+[ -n "$node" ] || problem='Node was not found. Install Node 20.19 or later, then run: npx realcheck init'
+if [ -n "$problem" ]; then
+  echo "realcheck cannot start: $problem" >&2
+  [ "$1" = hook ] || exit 2
+  [ "$3" = stop ] && echo "{\"systemMessage\":\"realcheck: not verified, because $problem\"}"
+  exit 0
+fi
+
+# NODE_OPTIONS could load code into the gate itself. It is set aside, for `passEnv` to hand to the check.
+if [ -n "$NODE_OPTIONS" ] && [ "$1" != run ]; then
+  export REALCHECK_NODE_OPTIONS="$NODE_OPTIONS"
+  unset NODE_OPTIONS
+fi
+
+[ "$1" = hook ] || exec "$node" "$entry" "$@"
+export REALCHECK_ROOT="$state/.."
+[ -n "${payload+read}" ] || exec "$node" "$entry" hook "$2" "$3"
+printf '%s' "$payload" | "$node" "$entry" hook "$2" "$3"
+exit 0

@@ -1,0 +1,88 @@
+import type { ChildProcess } from 'node:child_process';
+import fs from 'node:fs';
+import { $, type Options } from 'zx/core';
+import { createCollector } from '../output/collector.ts';
+import type { TestCounts } from '../output/counts.ts';
+import { SECOND } from '../store/duration.ts';
+import type { Env } from '../store/project.ts';
+import type { Ending } from './ending.ts';
+import { GRACE_MS, superviseGroup } from './ladder.ts';
+import { scrubEnv } from './scrub.ts';
+import type { CheckSpec } from './spec.ts';
+import { wrapCommand } from './wrapper.ts';
+
+export interface CheckOptions {
+  /** The environment to scrub; the process's own by default. */
+  env?: Env;
+  /** Set after the scrub. */
+  extraEnv?: Env;
+  /** Receives stdout alone, unredacted. Without it both streams share a pipe, which keeps their order. */
+  onStdout?: (chunk: Buffer) => void;
+  signal?: AbortSignal;
+}
+
+export interface CheckResult {
+  passed: boolean;
+  ending: Ending;
+  durationMs: number;
+  digest: string;
+  log: string;
+  counts: TestCounts | null;
+  droppedSecrets: string[];
+}
+
+/** zx would otherwise keep all output in memory. */
+class Discard extends Array<never> {
+  override push(): number {
+    return 0;
+  }
+}
+
+function start(spec: CheckSpec, env: Env, source: Env, separateStderr: boolean): ChildProcess | string {
+  if (!fs.statSync(spec.cwd, { throwIfNoEntry: false })?.isDirectory()) return `its directory ${spec.cwd} is gone`;
+  const backstopSeconds = Math.ceil((spec.timeoutMs + GRACE_MS) / SECOND) + 1;
+  const { shell, script } = wrapCommand(spec.command, { backstopSeconds, searchPath: source.PATH, separateStderr });
+  const started = $({
+    // Every option that zx reads from a ZX_ variable is set here, so that none can change a verdict.
+    shell,
+    prefix: '',
+    postfix: '',
+    cwd: spec.cwd,
+    preferLocal: false,
+    detached: true,
+    verbose: false,
+    quiet: true,
+    timeout: 0,
+    env,
+    nothrow: true,
+    log: () => {},
+    quote: (text: string) => text,
+    // Given a socket as stdin, bash would source ~/.bashrc and undo the scrub.
+    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+    store: { stdout: new Discard(), stderr: new Discard(), stdall: new Discard() },
+  } as Partial<Options>)`${script}`;
+  return started.child ?? 'the shell did not start';
+}
+
+/** Runs a command within its time limit, with a scrubbed environment, and digests its output. */
+export async function runCheck(spec: CheckSpec, options: CheckOptions = {}): Promise<CheckResult> {
+  const { env: source = process.env, extraEnv, onStdout, signal } = options;
+  const { env, droppedSecrets } = scrubEnv(source, spec);
+  const collector = createCollector({ env: source, maxChars: spec.maxChars });
+  const startedAt = process.uptime();
+  const child = start(spec, { ...env, ...extraEnv }, source, onStdout !== undefined);
+  let ending: Ending;
+  if (typeof child === 'string') {
+    ending = { kind: 'unstartable', cause: child };
+  } else {
+    child.stdout?.on('data', (chunk: Buffer) => {
+      collector.write(chunk, 'stdout');
+      onStdout?.(chunk);
+    });
+    child.stderr?.on('data', (chunk: Buffer) => collector.write(chunk, 'stderr'));
+    ending = await superviseGroup(child, spec.timeoutMs, signal);
+  }
+  const durationMs = Math.round((process.uptime() - startedAt) * SECOND);
+  const passed = ending.kind === 'exit' && ending.code === 0;
+  return { passed, ending, durationMs, droppedSecrets, ...(await collector.finish()) };
+}

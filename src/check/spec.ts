@@ -1,0 +1,25 @@
+import * as z from 'zod/mini';
+import type { Config } from '../store/config-schema.ts';
+import { MINUTE } from '../store/duration.ts';
+import type { Env } from '../store/project.ts';
+import { recordToolchain } from './toolchain.ts';
+
+/** The least that the `auto` timeout gives a check. */
+export const AUTO_TIMEOUT_MS: number = 10 * MINUTE;
+
+export const checkSpecSchema = z.object({
+  command: z.string(),
+  cwd: z.string(),
+  timeoutMs: z.number(),
+  maxChars: z.number(),
+  passEnv: z.array(z.string()),
+  /** PATH and the like, as they were where the check was declared: a host may start hooks with less. */
+  toolchain: z.record(z.string(), z.string()),
+});
+export type CheckSpec = z.output<typeof checkSpecSchema>;
+
+export function checkSpec(config: Config, command: string, cwd: string, env: Env = process.env): CheckSpec {
+  const { timeout, maxChars, passEnv } = config.verification;
+  const timeoutMs = timeout === 'auto' ? AUTO_TIMEOUT_MS : timeout;
+  return { command, cwd, timeoutMs, maxChars, passEnv, toolchain: recordToolchain(cwd, env) };
+}

@@ -1,0 +1,120 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import * as z from 'zod/mini';
+import { errorCode } from '../store/errors.ts';
+import { unlessMissing } from '../store/files.ts';
+import { findUp, STATE_DIR } from '../store/project.ts';
+import { git, splitNul } from './git.ts';
+import { entryId, readStatus } from './status.ts';
+
+/** A larger file is known by its size and times, and a snapshot does not copy it. */
+export const MAX_HASHED_BYTES = 64 * 1024 * 1024;
+/** File times tick coarsely, so a file this fresh could change again without its times moving. */
+const SETTLE_MS = 100;
+
+export const treeSchema = z.object({
+  top: z.string(),
+  head: z.nullable(z.string()),
+  /** `id` is `MODE:BLOB` as git would store the file, or null for a deleted one. */
+  files: z.record(
+    z.string(),
+    z.object({ id: z.nullable(z.string()), stat: z.string(), fresh: z.optional(z.boolean()) }),
+  ),
+});
+
+/** The fingerprint of a working tree: its HEAD, and each file that differs from it, by path from `top`. */
+export type Tree = z.output<typeof treeSchema>;
+type FileState = Tree['files'][string];
+
+export function fileState(tree: Tree, file: string): FileState | undefined {
+  return Object.hasOwn(tree.files, file) ? tree.files[file] : undefined;
+}
+
+function blobId(bytes: Buffer, head: string | null): string {
+  const hash = process.getBuiltinModule('node:crypto').createHash(head?.length === 64 ? 'sha256' : 'sha1');
+  return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+}
+
+/** A submodule or nested repository is known by its commit and its own changes. */
+function nestedId(dir: string): string | null {
+  const nested = fs.existsSync(path.join(dir, '.git')) ? readTree(dir) : null;
+  if (!nested) return null;
+  const changes = Object.entries(nested.files).map(([file, { id }]) => `${file}\0${id}`);
+  return `160000:${nested.head}${changes.length ? `+${blobId(Buffer.from(changes.join('\0')), null)}` : ''}`;
+}
+
+function contentId(file: string, stats: fs.Stats, head: string | null): string | undefined {
+  if (stats.isSymbolicLink()) return `120000:${blobId(fs.readlinkSync(file, 'buffer'), head)}`;
+  if (!stats.isFile() || stats.size > MAX_HASHED_BYTES) return undefined;
+  try {
+    return `${stats.mode & 0o100 ? '100755' : '100644'}:${blobId(fs.readFileSync(file), head)}`;
+  } catch (error) {
+    if (errorCode(error) === 'EACCES') return undefined;
+    throw error;
+  }
+}
+
+function readFileState(file: string, head: string | null, known: FileState | undefined): FileState {
+  const stats = fs.lstatSync(file);
+  if (stats.isDirectory()) return { id: nestedId(file), stat: '' };
+  const stat = `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.ino}`;
+  if (known?.stat === stat && !known.fresh) return known;
+  const fresh = Date.now() - stats.ctimeMs < SETTLE_MS || undefined;
+  return { id: contentId(file, stats, head) ?? `unread:${stat}`, stat, fresh };
+}
+
+/** Hosts put other sessions' worktrees inside the project; their edits are not this tree's. */
+function isLinkedWorktree(dir: string): boolean {
+  const link = path.join(dir, '.git');
+  return fs.statSync(link).isFile() && /\/worktrees\/[^/]+\s*$/.test(fs.readFileSync(link, 'utf8'));
+}
+
+/** Null without git. Files whose times match `earlier` are not read again. */
+export function readTree(dir: string, earlier?: Tree | null): Tree | null {
+  const top = findUp(dir, '.git');
+  const status = top && readStatus(top);
+  if (!top || !status) return null;
+  const files: [string, FileState][] = [];
+  for (const { path: file, headId } of status.entries) {
+    if (`/${file}/`.includes(`/${STATE_DIR}/`)) continue;
+    const absolute = path.join(top, file);
+    const known = earlier ? fileState(earlier, file) : undefined;
+    const state = unlessMissing(() => readFileState(absolute, status.head, known)) ?? { id: null, stat: '' };
+    if (state.id === headId || (state.id?.startsWith('160000') && isLinkedWorktree(absolute))) continue;
+    files.push([file, state]);
+  }
+  return { top, head: status.head, files: Object.fromEntries(files) };
+}
+
+/** The ids on both sides of each file that differs between two commits. */
+function committedChanges({ top, head: from }: Tree, to: string | null): Map<string, (string | null)[]> {
+  const changes = new Map<string, (string | null)[]>();
+  if (from === to) return changes;
+  const orEmpty = (commit: string | null): string =>
+    commit ?? git(top, ['hash-object', '-t', 'tree', '--stdin'], { input: '' }).trim();
+  const fields = splitNul(git(top, ['diff-tree', '-r', '-z', '--no-renames', orEmpty(from), orEmpty(to)]));
+  for (let index = 0; index < fields.length; index += 2) {
+    const [oldMode, newMode, oldBlob, newBlob] = (fields[index] as string).slice(1).split(' ');
+    changes.set(fields[index + 1] as string, [entryId(oldMode, oldBlob), entryId(newMode, newBlob)]);
+  }
+  return changes;
+}
+
+/** The files whose content differs between two fingerprints, whether or not the change was committed. */
+export function changedPaths(before: Tree, after: Tree, ignore: readonly string[] = []): string[] {
+  const committed = committedChanges(before, after.head);
+  const idIn = (tree: Tree, side: number, file: string): string | null | undefined => {
+    const state = fileState(tree, file);
+    return state ? state.id : committed.get(file)?.[side];
+  };
+  const candidates = new Set([...Object.keys(before.files), ...Object.keys(after.files), ...committed.keys()]);
+  for (const file of ignore) candidates.delete(file);
+  return [...candidates]
+    .filter((file) => idIn(before, 0, file) !== idIn(after, 1, file) && !`/${file}`.includes(`/${STATE_DIR}/`))
+    .sort();
+}
+
+/** Whether a file changed or a commit was made. Without both fingerprints nobody can say that nothing did. */
+export function hasMoved(before: Tree | null, after: Tree | null, ignore: readonly string[]): boolean {
+  return !before || !after || before.head !== after.head || changedPaths(before, after, ignore).length > 0;
+}

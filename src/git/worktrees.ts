@@ -1,0 +1,29 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { listDir, readText } from '../store/files.ts';
+import { findUp, type Project, projectAt } from '../store/project.ts';
+
+// Git's own records are read directly, because `status` and arming should not pay for a process.
+
+function commonDir(top: string): string {
+  const dotGit = path.join(top, '.git');
+  if (fs.statSync(dotGit).isDirectory()) return dotGit;
+  const gitDir = path.resolve(top, (readText(dotGit) ?? '').replace(/^gitdir:/, '').trim());
+  return path.resolve(gitDir, readText(path.join(gitDir, 'commondir'))?.trim() ?? '.');
+}
+
+/** The same project in the repository's other worktrees, the main one first, where it has a `.realcheck`. */
+export function siblingProjects(project: Project): Project[] {
+  const top = findUp(project.root, '.git');
+  if (!top) return [];
+  const common = commonDir(top);
+  const linked = listDir(path.join(common, 'worktrees')).flatMap((name) => {
+    const record = path.join(common, 'worktrees', name);
+    const dotGit = readText(path.join(record, 'gitdir'))?.trim();
+    return dotGit ? [path.resolve(record, dotGit)] : [];
+  });
+  return [common, ...linked]
+    .filter((dotGit) => path.basename(dotGit) === '.git')
+    .map((dotGit) => projectAt(path.join(path.dirname(dotGit), path.relative(top, project.root))))
+    .filter((sibling) => sibling.root !== project.root && fs.existsSync(sibling.dir));
+}

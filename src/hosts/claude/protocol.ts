@@ -1,0 +1,48 @@
+import { editsOf } from '../edit-tools.ts';
+import {
+  commonEvent,
+  fieldsOf,
+  type Payload,
+  type Protocol,
+  permissionDenial,
+  type ToolResult,
+  textOf,
+} from '../event.ts';
+
+const EDIT_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
+
+function readResult(payload: Payload): ToolResult | undefined {
+  if (payload.hook_event_name === 'PostToolUseFailure') {
+    const error = textOf(payload.error) ?? '';
+    const [heading = '', code] = error.match(/^Exit code (\d+)\n?/) ?? [];
+    const exitCode = code ? Number(code) : null;
+    return { failed: true, exitCode, output: error.slice(heading.length), interrupted: payload.is_interrupt === true };
+  }
+  if (payload.tool_response === undefined) return undefined;
+  const { stdout, stderr, interrupted } = fieldsOf(payload.tool_response);
+  const output = [textOf(stdout), textOf(stderr)].filter(Boolean).join('\n');
+  return { failed: false, exitCode: null, output, interrupted: interrupted === true };
+}
+
+export const claudeProtocol: Protocol = {
+  readEvent(payload) {
+    // Cursor runs hooks from Claude's settings too, and does not understand these replies.
+    if ('conversation_id' in payload || 'cursor_version' in payload) return null;
+    const event = commonEvent(payload);
+    const { tool, cwd } = event;
+    const command = textOf(tool?.input.command);
+    if (tool && command !== undefined && ['Bash', 'Monitor'].includes(tool.name)) tool.shell = { command, cwd };
+    if (tool && EDIT_TOOLS.includes(tool.name)) tool.edits = editsOf(tool.input, cwd);
+    const tasks = Array.isArray(payload.background_tasks) ? payload.background_tasks.map(fieldsOf) : [];
+    return {
+      ...event,
+      reason: event.reason ?? textOf(payload.error),
+      file: textOf(payload.file_path),
+      waitsForSubagent: tasks.some((task) => task.type === 'subagent' && task.status === 'running'),
+      result: tool && readResult(payload),
+    };
+  },
+  denial: permissionDenial,
+  callingSession: (env) => env.CLAUDE_CODE_SESSION_ID || (env.CLAUDECODE ? null : undefined),
+  clientPid: (env) => Number(env.CLAUDE_PID) || undefined,
+};

@@ -1,0 +1,100 @@
+import * as z from 'zod/mini';
+import type { FileEdit } from '../store/file-edit.ts';
+import type { Env } from '../store/project.ts';
+
+export interface ToolCall {
+  name: string;
+  id: string | undefined;
+  input: Record<string, unknown>;
+  /** Set for the shell tool. */
+  shell?: { command: string; cwd: string };
+  /** What an edit tool would do. */
+  edits: FileEdit[];
+}
+
+export interface ToolResult {
+  /** Null when the host does not say. */
+  failed: boolean | null;
+  exitCode: number | null;
+  output: string;
+  interrupted: boolean;
+}
+
+/** A hook's payload, in terms that are the same on every host. */
+export interface HookEvent {
+  /** The host's own name for the event. */
+  name: string;
+  session: string;
+  cwd: string;
+  transcript?: string;
+  /** How a session started: startup, resume, compact, fork or clear. */
+  source?: string;
+  /** The agent's final message. */
+  message: string;
+  /** Why a call was denied, a turn failed or a session ended. */
+  reason?: string;
+  /** The settings file that changed. */
+  file?: string;
+  waitsForSubagent: boolean;
+  tool?: ToolCall;
+  result?: ToolResult;
+}
+
+export type Reply =
+  | { kind: 'block'; reason: string; notice?: string }
+  /** For the user alone; the model never sees it. */
+  | { kind: 'notice'; text: string }
+  /** For the model. */
+  | { kind: 'context'; text: string; notice?: string }
+  | { kind: 'deny'; reason: string }
+  | { kind: 'rewrite'; input: Record<string, unknown> };
+
+/** What a host does differently when it calls a hook. */
+export interface Protocol {
+  /** Null for a payload that is not this host's. */
+  readEvent(payload: Payload): HookEvent | null;
+  denial(reason: string): object;
+  /** In the agent's shell: its session, null where that is unknown, or undefined outside this host. */
+  callingSession(env: Env): string | null | undefined;
+  /** The client's process, where hooks and the shell are told it. */
+  clientPid?(env: Env): number | undefined;
+  /** For a host whose shell has no session id: the tool input that passes it on. */
+  passSession?(event: HookEvent): Record<string, unknown> | undefined;
+}
+
+export const SESSION_ID: RegExp = /^\w[\w.-]{0,127}$/;
+
+// Hosts add and change fields between releases, so only the session is required and the rest is read with care.
+export const payloadSchema = z.looseObject({ session_id: z.string().check(z.regex(SESSION_ID)) });
+export type Payload = z.output<typeof payloadSchema>;
+
+export function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' ? value : undefined;
+}
+
+export function fieldsOf(value: unknown): Record<string, unknown> {
+  return typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {};
+}
+
+/** The fields that all hosts name alike. */
+export function commonEvent(payload: Payload): HookEvent {
+  const name = textOf(payload.tool_name);
+  return {
+    name: textOf(payload.hook_event_name) ?? '',
+    session: payload.session_id,
+    cwd: textOf(payload.cwd) ?? process.cwd(),
+    transcript: textOf(payload.transcript_path),
+    source: textOf(payload.source),
+    message: textOf(payload.last_assistant_message) ?? '',
+    reason: textOf(payload.reason),
+    waitsForSubagent: false,
+    tool: name ? { name, id: textOf(payload.tool_use_id), input: fieldsOf(payload.tool_input), edits: [] } : undefined,
+  };
+}
+
+/** The refusal that Claude Code and Codex share. */
+export function permissionDenial(reason: string): object {
+  return {
+    hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: reason },
+  };
+}

@@ -1,0 +1,39 @@
+import path from 'node:path';
+import { editsOf } from '../edit-tools.ts';
+import { commonEvent, fieldsOf, type Protocol, type ToolResult, textOf } from '../event.ts';
+
+const PASSED_SESSION = /^export REALCHECK_SESSION=[\w.-]+; /;
+
+function readResult(response: Record<string, unknown>): ToolResult {
+  const content = textOf(response.llmContent) ?? '';
+  // The client's own line comes last, after any that the command printed.
+  const code = [...content.matchAll(/^Exit Code: (\d+)$/gm)].at(-1)?.[1];
+  const exitCode = code ? Number(code) : null;
+  const error = textOf(fieldsOf(response.error).message);
+  const output = textOf(response.returnDisplay) || error || content;
+  return { failed: Boolean(exitCode || response.error), exitCode, output, interrupted: false };
+}
+
+export const geminiProtocol: Protocol = {
+  readEvent(payload) {
+    const event = commonEvent(payload);
+    const { tool, cwd } = event;
+    const command = textOf(tool?.input.command)?.replace(PASSED_SESSION, '');
+    if (tool?.name === 'run_shell_command' && command !== undefined) {
+      tool.shell = { command, cwd: path.resolve(cwd, textOf(tool.input.dir_path) ?? '.') };
+    }
+    if (tool?.name === 'write_file' || tool?.name === 'replace') tool.edits = editsOf(tool.input, cwd);
+    return {
+      ...event,
+      message: textOf(payload.prompt_response) ?? '',
+      result: payload.tool_response === undefined ? undefined : readResult(fieldsOf(payload.tool_response)),
+    };
+  },
+  denial: (reason) => ({ decision: 'deny', reason }),
+  callingSession: (env) => (env.GEMINI_CLI ? env.REALCHECK_SESSION || null : undefined),
+  passSession({ tool, session }) {
+    const command = tool?.shell?.command ?? '';
+    if (!/(?:realcheck(?:\.cjs|@\S+)?["']? +[a-z]|setup-autonomous)/.test(command)) return undefined;
+    return { ...tool?.input, command: `export REALCHECK_SESSION=${session}; ${command}` };
+  },
+};

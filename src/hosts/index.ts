@@ -1,0 +1,47 @@
+import type { Env } from '../store/project.ts';
+import { claudeProtocol } from './claude/protocol.ts';
+import { codexProtocol } from './codex/protocol.ts';
+import type { HookEvent, Protocol, Reply } from './event.ts';
+import { geminiProtocol } from './gemini/protocol.ts';
+import { HOST_NAMES, type HostName } from './host.ts';
+
+export const HOSTS: Record<HostName, Protocol> = {
+  claude: claudeProtocol,
+  codex: codexProtocol,
+  gemini: geminiProtocol,
+};
+
+export interface Agent {
+  host: HostName;
+  session: string | null;
+}
+
+/** Every agent in whose shell this process runs: one agent can start another, which inherits its variables. */
+export function callingAgents(env: Env): Agent[] {
+  return HOST_NAMES.flatMap((host) => {
+    const session = HOSTS[host].callingSession(env);
+    return session === undefined ? [] : [{ host, session }];
+  });
+}
+
+/** Null in a person's shell. */
+export function callingAgent(env: Env): Agent | null {
+  return callingAgents(env)[0] ?? null;
+}
+
+/** The JSON for a hook's stdout. Codex fails a hook over any key that it does not know. */
+export function renderReply(host: HostName, event: HookEvent, reply: Reply): object {
+  const specific = (fields: object): object => ({ hookSpecificOutput: { hookEventName: event.name, ...fields } });
+  switch (reply.kind) {
+    case 'block':
+      return { decision: 'block', reason: reply.reason, systemMessage: reply.notice };
+    case 'notice':
+      return { systemMessage: reply.text };
+    case 'context':
+      return { ...specific({ additionalContext: reply.text }), systemMessage: reply.notice };
+    case 'deny':
+      return HOSTS[host].denial(reply.reason);
+    case 'rewrite':
+      return specific({ tool_input: reply.input });
+  }
+}
