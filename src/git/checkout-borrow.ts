@@ -1,0 +1,77 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { listDir } from '../store/files.ts';
+import { borrowNodeModules } from './checkout-node-modules.ts';
+import { copyEntry, entryAt, link, type Move, obstacleAbove } from './checkout-paths.ts';
+import { git, splitNul } from './git.ts';
+
+/** An ignored file or folder past either limit is data or a cache, not build output, and is left out. */
+const COPY_LIMITS = { bytes: 256 * 1024 * 1024, files: 20_000 };
+const NEVER_COPIED =
+  /^(?:\.realcheck|\.claude|\.codex|\.gemini|__pycache__|\.[\w-]*cache|\.tox|\.nox|\.gradle|coverage)$/;
+/** Dependencies that find the project from their own real place, so that a link would lead back to the live tree. */
+const COPIED_DEPENDENCIES = /(?:^|\/)(?:vendor|\.bundle|\.yarn)(?:\/|$)|(?:^|\/)\.pnp\.[\w.]+$|\.egg-info$/;
+
+type Borrow = (move: Move, from: string, to: string) => void;
+
+/** Cargo would take a shared folder's artifacts for the live tree's own, so it gets a copy of the compiled libraries. */
+function copyCargoTarget(_move: Move, from: string, to: string): void {
+  fs.mkdirSync(to);
+  const isLibrary = (file: string): boolean =>
+    path.basename(path.dirname(file)) !== 'deps' || path.extname(file) !== '';
+  const parts = listDir(from).flatMap((profile) => ['.fingerprint', 'build', 'deps'].map((part) => [profile, part]));
+  for (const part of parts.filter((names) => fs.existsSync(path.join(from, ...names)))) {
+    const options = { recursive: true, preserveTimestamps: true, mode: fs.constants.COPYFILE_FICLONE };
+    fs.cpSync(path.join(from, ...part), path.join(to, ...part), { ...options, filter: isLibrary });
+  }
+}
+
+function dependencyKind(file: string, from: string): Borrow | null {
+  const has = (name: string): boolean => fs.existsSync(path.join(from, name));
+  if (path.basename(file) === 'node_modules') return borrowNodeModules;
+  if (has('pyvenv.cfg') || has('conda-meta')) return (_move, venv, to) => link(venv, to);
+  if (path.basename(file) === 'target' && has('../Cargo.toml')) return copyCargoTarget;
+  return COPIED_DEPENDENCIES.test(file) ? copyEntry : null;
+}
+
+const isCopied = (file: string): boolean => !NEVER_COPIED.test(path.basename(file));
+
+function fitsLimits(root: string): boolean {
+  const pending = [root];
+  let bytes = 0;
+  for (const file of pending) {
+    const entry = entryAt(file);
+    bytes += entry?.size ?? 0;
+    if (bytes > COPY_LIMITS.bytes || pending.length > COPY_LIMITS.files) return false;
+    if (entry?.isDirectory()) for (const name of fs.readdirSync(file)) pending.push(path.join(file, name));
+  }
+  return true;
+}
+
+function copyOutput(move: Move, from: string, to: string): void {
+  if (fitsLimits(from)) copyEntry(move, from, to, isCopied);
+}
+
+/** The ignored files, and the folders that hold nothing else, by path from the top. Parents come first. */
+export function listIgnored(top: string): string[] {
+  return splitNul(git(top, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'])).map(
+    (file) => file.replace(/\/$/, ''),
+  );
+}
+
+export function borrowIgnored(move: Move, copyIgnored: boolean): void {
+  const borrowed: string[] = [];
+  const ignored = listIgnored(move.top).filter((file) => file.split('/').every(isCopied));
+  const dependencies = ignored.map((file) => ({ file, borrow: dependencyKind(file, path.join(move.top, file)) }));
+  const output = copyIgnored ? ignored.map((file) => ({ file, borrow: copyOutput })) : [];
+  for (const { file, borrow } of [...dependencies, ...output]) {
+    const to = path.join(move.dir, file);
+    if (!borrow || entryAt(to) || obstacleAbove(move.dir, to)) continue;
+    fs.mkdirSync(path.dirname(to), { recursive: true });
+    borrow(move, path.join(move.top, file), to);
+    borrowed.push(file);
+  }
+  // A pattern such as `.venv/` does not match the link that now stands there.
+  fs.mkdirSync(path.join(move.dir, '.git/info'), { recursive: true });
+  fs.writeFileSync(path.join(move.dir, '.git/info/exclude'), borrowed.map((file) => `/${file}\n`).join(''));
+}

@@ -1,0 +1,37 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { readPackageFile } from '../store/package.ts';
+import type { Env } from '../store/project.ts';
+import { type Move, moved } from './checkout-paths.ts';
+
+/** A folder of tools that the checkout lacks is still found in the live tree. */
+function moveSearchPath(move: Move, list: string): string {
+  return list
+    .split(path.delimiter)
+    .map((folder) => (path.isAbsolute(folder) && fs.existsSync(moved(move, folder)) ? moved(move, folder) : folder))
+    .join(path.delimiter);
+}
+
+/** Python runs this at start-up in any environment, and it turns editable installs towards the checkout. */
+function writePythonHook(move: Move, base: string): string {
+  const folder = path.join(base, 'python');
+  fs.mkdirSync(folder);
+  fs.writeFileSync(path.join(folder, 'sitecustomize.py'), readPackageFile('templates/python/sitecustomize.py'));
+  fs.writeFileSync(path.join(folder, 'move.txt'), `${move.top}\0${move.dir}`);
+  return folder;
+}
+
+/** The variables that keep a command in the checkout from reading the live tree's code or writing to its tools. */
+export function checkoutEnv(move: Move, base: string, toolchain: Env): Record<string, string> {
+  const env: Record<string, string> = {
+    // The project's own entries are moved by the hook.
+    PYTHONPATH: [writePythonHook(move, base), toolchain.PYTHONPATH].filter(Boolean).join(path.delimiter),
+    // Python would take a file replaced within the second by one of the same size for the one it compiled.
+    PYTHONDONTWRITEBYTECODE: '1',
+  };
+  if (toolchain.PATH) env.PATH = moveSearchPath(move, toolchain.PATH);
+  if (toolchain.CARGO_TARGET_DIR || fs.existsSync(path.join(move.dir, 'Cargo.toml'))) {
+    env.CARGO_TARGET_DIR = path.join(move.dir, 'target');
+  }
+  return env;
+}
