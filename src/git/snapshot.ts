@@ -48,11 +48,16 @@ export function loadSnapshot(project: Project, id: string): Snapshot | null {
   return tree && { dir, tree };
 }
 
+/** Where the copy of a file is, if it differed from the commit. */
+export function originalCopy({ dir, tree }: Snapshot, file: string): string | null {
+  return copyPath(dir, fileState(tree, file)?.id ?? null);
+}
+
 /** A file's bytes when the snapshot was taken, or null when it did not exist. */
-export function readOriginal({ dir, tree }: Snapshot, file: string): Buffer | null {
-  const state = fileState(tree, file);
-  if (state) {
-    const copy = copyPath(dir, state.id);
+export function readOriginal(snapshot: Snapshot, file: string): Buffer | null {
+  const { tree } = snapshot;
+  if (fileState(tree, file)) {
+    const copy = originalCopy(snapshot, file);
     return copy ? unlessMissing(() => fs.readFileSync(copy)) : null;
   }
   const name = `${tree.head}:${file}`;

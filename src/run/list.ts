@@ -1,0 +1,58 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { siblingProjects } from '../git/worktrees.ts';
+import { describeError } from '../store/errors.ts';
+import { listDir, pruneDir, unlessMissing } from '../store/files.ts';
+import { type Project, statePath } from '../store/project.ts';
+import { readStored } from '../store/stored.ts';
+import { type Run, runSchema } from './schema.ts';
+import { type PlacedRun, RUN_FILES, runPath } from './store.ts';
+
+const STATE_SUFFIX = '.state.json';
+const ARCHIVED_RUNS_KEPT = 1000;
+
+export interface ListedRun extends PlacedRun {
+  /** A later run of its session has taken its place. */
+  archived: boolean;
+}
+
+function archiveDir(project: Project): string {
+  return statePath(project, 'runs', 'archive');
+}
+
+export function reportPath({ project, run, archived }: ListedRun): string {
+  return archived ? path.join(archiveDir(project), `${run.id}.report.md`) : runPath(project, run.key, 'report.md');
+}
+
+/** Moves a finished run aside, so that nothing of it counts for the next. The caller holds the run's lock. */
+export function archiveRun(project: Project, run: Run): void {
+  fs.mkdirSync(archiveDir(project), { recursive: true });
+  for (const file of RUN_FILES) {
+    const from = runPath(project, run.key, file);
+    const isHistory = file === 'state.json' || file === 'report.md';
+    unlessMissing(() =>
+      isHistory ? fs.renameSync(from, path.join(archiveDir(project), `${run.id}.${file}`)) : fs.unlinkSync(from),
+    );
+  }
+  pruneDir(archiveDir(project), ARCHIVED_RUNS_KEPT * 2);
+}
+
+/** The runs of a project in all its worktrees, newest first, and a message for each file that cannot be read. */
+export function listRuns(project: Project): { runs: ListedRun[]; problems: string[] } {
+  const runs: ListedRun[] = [];
+  const problems: string[] = [];
+  for (const home of [project, ...siblingProjects(project)]) {
+    for (const archived of [false, true]) {
+      const dir = archived ? archiveDir(home) : statePath(home, 'runs');
+      for (const name of listDir(dir).filter((entry) => entry.endsWith(STATE_SUFFIX))) {
+        try {
+          const run = readStored(path.join(dir, name), runSchema);
+          if (run) runs.push({ project: home, run, archived });
+        } catch (error) {
+          problems.push(describeError(error));
+        }
+      }
+    }
+  }
+  return { runs: runs.sort((a, b) => b.run.armedAt - a.run.armedAt), problems };
+}

@@ -1,0 +1,39 @@
+import matter from 'gray-matter';
+import { stringify } from 'yaml';
+import { redact } from '../secrets/redact.ts';
+import { writeAtomic } from '../store/files.ts';
+import { fillTemplate } from '../store/package.ts';
+import type { Project } from '../store/project.ts';
+import { FORMAT_VERSION } from '../store/stored.ts';
+import type { Run } from './schema.ts';
+import { runPath } from './store.ts';
+import { checklist } from './ticks.ts';
+
+/** The page that the agent and the user read. Only its ticks are read back. */
+export async function writeRunFile(project: Project, run: Run, ticks: (boolean | null)[] = []): Promise<void> {
+  const content = fillTemplate('run.md', {
+    goal: await redact(run.goal),
+    tasks: checklist(run.tasks, ticks) || 'None.',
+  });
+  const frontMatter = {
+    version: FORMAT_VERSION,
+    session: run.session,
+    verificationCommand: run.check && (await redact(run.check.command)),
+    completionPromise: run.promise,
+    armedAt: new Date(run.armedAt).toISOString(),
+  };
+  // Given a string, gray-matter would parse it, and run any `---js` block in it. One line per value keeps a `---`
+  // inside a command from closing the front matter.
+  const oneLine = (data: object): string =>
+    stringify(data, {
+      lineWidth: 0,
+      blockQuote: false,
+      doubleQuotedAsJSON: true,
+      defaultStringType: 'QUOTE_DOUBLE',
+      defaultKeyType: 'PLAIN',
+    });
+  const text = matter.stringify({ content }, frontMatter, {
+    engines: { yaml: { parse: () => ({}), stringify: oneLine } },
+  });
+  writeAtomic(runPath(project, run.key, 'md'), text);
+}

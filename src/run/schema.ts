@@ -1,0 +1,99 @@
+import * as z from 'zod/mini';
+import { checkSpecSchema } from '../check/spec.ts';
+import { HOST_NAMES } from '../hosts/host.ts';
+
+export const RESUMABLE_STATES = ['paused', 'blocked', 'interrupted'] as const;
+const FINAL_STATES = ['verified', 'claimed', 'unchanged', 'needs-review', 'stuck', 'expired', 'cancelled'] as const;
+export const RUN_STATES = ['pending', 'active', ...RESUMABLE_STATES, ...FINAL_STATES] as const;
+export type RunState = (typeof RUN_STATES)[number];
+
+const text = z.string();
+const number = z.number();
+const flag = z.boolean();
+const texts = z.array(text);
+const maybeText = z.nullable(text);
+const maybeNumber = z.nullable(number);
+
+export const countsSchema = z.object({ passed: number, failed: number, skipped: number });
+
+const checkRecordSchema = z.object({
+  passed: flag,
+  /** Completes "The check …". */
+  ending: text,
+  durationMs: number,
+  counts: z.nullable(countsSchema),
+  retriesUsed: number,
+  /** Empty for a pass. */
+  digest: text,
+  logPath: maybeText,
+  droppedSecrets: texts,
+});
+export type CheckRecord = z.output<typeof checkRecordSchema>;
+const maybeCheck = z.nullable(checkRecordSchema);
+
+/** Times are milliseconds since the epoch. */
+export const runSchema = z.object({
+  id: text,
+  /** The stem of its files: the session, or `pending-ID` while it has none. */
+  key: text,
+  session: maybeText,
+  host: z.nullable(z.enum(HOST_NAMES)),
+  /** Who armed it: `setup-autonomous`, `realcheck run`, or the always-on gate. */
+  origin: z.enum(['setup', 'run', 'always']),
+  root: text,
+  /** Other worktrees where this session's hooks may fire. */
+  links: texts,
+
+  // The pin: fixed at arming.
+  goal: text,
+  tasks: texts,
+  promise: maybeText,
+  cwd: text,
+  check: z.nullable(checkSpecSchema),
+  retries: number,
+  guardAllow: texts,
+  breaker: z.object({ threshold: number, cooldownMs: number }),
+  limits: z.object({ durationMs: number, maxIterations: number, stall: number }),
+  prove: flag,
+  ship: flag,
+  allowTestChanges: texts,
+  /** The name of its folder under `snapshots/`; null without git. */
+  snapshot: maybeText,
+  baseline: maybeCheck,
+
+  state: z.enum(RUN_STATES),
+  why: maybeText,
+  armedAt: number,
+  deadline: number,
+  /** When it last stopped being active. */
+  stoppedAt: maybeNumber,
+  /** Its session has ended, so no hook needs to look for it until that session starts again. */
+  dormant: flag,
+  clientPid: maybeNumber,
+  iteration: number,
+  stalled: number,
+  faults: number,
+  breakerNoticed: flag,
+  warnedUnchanged: flag,
+  lastCheck: maybeCheck,
+  /** Files that the check itself writes. */
+  outputs: texts,
+  /** What differed from the snapshot when it stopped, by path from the repository's top. */
+  changed: texts,
+  diffstat: z.array(z.object({ file: text, added: maybeNumber, deleted: maybeNumber })),
+  findings: z.array(z.object({ kind: text, file: text, line: number, message: text })),
+  testEdits: texts,
+  /** Remarks for the receipt and the report. */
+  notes: texts,
+  usage: z.nullable(z.object({ inputTokens: maybeNumber, outputTokens: maybeNumber, costUsd: maybeNumber })),
+});
+export type Run = z.output<typeof runSchema>;
+
+export function isFinal(run: Run): boolean {
+  return (FINAL_STATES as readonly string[]).includes(run.state);
+}
+
+/** An interrupted run is gated again as soon as its session shows life. */
+export function isGated(run: Run): boolean {
+  return run.state === 'active' || run.state === 'interrupted';
+}

@@ -1,0 +1,93 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { removeFile } from '../store/files.ts';
+import { withLockSync } from '../store/lock.ts';
+import { type Project, projectAt, statePath } from '../store/project.ts';
+import { DamagedFile, readDerived, readStored, writeStored } from '../store/stored.ts';
+import { isGated, type Run, runSchema } from './schema.ts';
+
+export const RUN_FILES = ['md', 'breaker.json', 'seen.json', 'report.md', 'state.json'] as const;
+
+export function runPath(
+  project: Project,
+  key: string,
+  file: (typeof RUN_FILES)[number] | 'lock' | 'stop.lock',
+): string {
+  return statePath(project, 'runs', `${key}.${file}`);
+}
+
+/** The launcher starts Node only while such a file exists. It is also a second copy of the run. */
+export function livePath(project: Project, key: string): string {
+  return statePath(project, 'live', `${key}.json`);
+}
+
+export function loadRun(project: Project, key: string): Run | null {
+  return readStored(runPath(project, key, 'state.json'), runSchema);
+}
+
+export function syncLiveFiles(project: Project, run: Run): void {
+  const isLive = !run.dormant && (isGated(run) || run.state === 'pending');
+  const sync = (home: Project): void =>
+    isLive ? writeStored(livePath(home, run.key), run) : removeFile(livePath(home, run.key));
+  sync(project);
+  for (const link of run.links.map(projectAt)) {
+    try {
+      if (link.root !== project.root && fs.existsSync(link.dir)) sync(link);
+    } catch {
+      // A sandboxed agent cannot write to another worktree, and then its hooks do not fire there either.
+    }
+  }
+}
+
+/** The caller holds the run's lock. */
+export function writeRun(project: Project, run: Run): void {
+  writeStored(runPath(project, run.key, 'state.json'), run);
+  syncLiveFiles(project, run);
+}
+
+export function withRunLock<T>(project: Project, key: string, work: () => T): T {
+  return withLockSync(runPath(project, key, 'lock'), work);
+}
+
+/**
+ * Applies `change` to the run as it is stored now, so that a cancel from another process is never overwritten.
+ * Null when another run has taken its place.
+ */
+export function updateRun(project: Project, run: Run, change: (current: Run) => Run): Run | null {
+  return withRunLock(project, run.key, () => {
+    const current = loadRun(project, run.key);
+    if (current?.id !== run.id) return null;
+    const next = change(current);
+    if (next !== current) writeRun(project, next);
+    return next;
+  });
+}
+
+export interface PlacedRun {
+  project: Project;
+  run: Run;
+}
+
+/** A session's run, for a hook that fired in `project`. It may have been armed in another worktree. */
+export function locateRun(project: Project, session: string): PlacedRun | null {
+  const own = loadRun(project, session);
+  if (own && isGated(own)) return { project, run: own };
+  const live = livePath(project, session);
+  if (!fs.existsSync(live)) return own && { project, run: own };
+  const copy = readDerived(live, runSchema);
+  const home = copy ? projectAt(copy.root) : project;
+  const run = home.root === project.root ? own : loadRun(home, session);
+  if (run) return { project: home, run };
+  if (!fs.existsSync(home.root)) throw new DamagedFile(`the run's directory ${home.root} is gone.`);
+  throw new DamagedFile(`${path.relative(project.root, runPath(home, session, 'state.json'))} is missing.`);
+}
+
+/** Puts a damaged or missing state file back from its live copy. Null when there is nothing to restore from. */
+export function recoverRun(project: Project, session: string): PlacedRun | null {
+  const copy = readDerived(livePath(project, session), runSchema);
+  if (!copy) return null;
+  const home = fs.existsSync(projectAt(copy.root).dir) ? projectAt(copy.root) : project;
+  const run = { ...copy, root: home.root };
+  withRunLock(home, session, () => writeRun(home, run));
+  return { project: home, run };
+}

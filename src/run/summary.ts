@@ -1,0 +1,66 @@
+import { sanitize } from '../output/sanitize.ts';
+import { redact } from '../secrets/redact.ts';
+import { isAlive } from '../store/lock.ts';
+import { applyDeadline, stopRun } from './lifecycle.ts';
+import { type ListedRun, reportPath } from './list.ts';
+import { type CheckRecord, isFinal, type Run } from './schema.ts';
+import { readTicks } from './ticks.ts';
+
+/** The run as it really stands: past its deadline, or with its client dead, it is not active. */
+export function observedRun(stored: Run, now: number): Run {
+  const run = applyDeadline(stored, now);
+  const clientDied = run.state === 'active' && run.clientPid !== null && !isAlive(run.clientPid);
+  return clientDied ? stopRun(run, 'interrupted', "the agent's process is gone", now) : run;
+}
+
+export interface RunSummary
+  extends Pick<Run, 'id' | 'session' | 'state' | 'why' | 'iteration' | 'goal' | 'host' | 'origin' | 'cwd'>,
+    Pick<Run, 'findings' | 'testEdits' | 'notes' | 'diffstat' | 'usage'> {
+  verified: boolean;
+  verificationCommand: string | null;
+  maxIterations: number;
+  tasks: { text: string; done: boolean }[];
+  armedAt: string;
+  deadline: string;
+  endedAt: string | null;
+  baseline: CheckRecord | null;
+  lastCheck: CheckRecord | null;
+  filesChanged: number;
+  report: string | null;
+}
+
+/** A row of `status --json`, with no secret in it. */
+export async function runSummary(listed: ListedRun): Promise<RunSummary> {
+  const run = observedRun(listed.run, Date.now());
+  const ticks = listed.archived ? run.tasks.map(() => run.state === 'verified') : readTicks(listed.project, run);
+  const iso = (time: number): string => new Date(time).toISOString();
+  return {
+    session: run.session,
+    state: run.state,
+    verified: run.state === 'verified',
+    why: run.why && (await sanitize(run.why)),
+    iteration: run.iteration,
+    maxIterations: run.limits.maxIterations,
+    goal: await redact(run.goal),
+    verificationCommand: run.check && (await redact(run.check.command)),
+    cwd: run.cwd,
+    id: run.id,
+    host: run.host,
+    origin: run.origin,
+    tasks: await Promise.all(
+      run.tasks.map(async (task, at) => ({ text: await redact(task), done: ticks[at] === true })),
+    ),
+    armedAt: iso(run.armedAt),
+    deadline: iso(run.deadline),
+    endedAt: isFinal(run) && run.stoppedAt ? iso(run.stoppedAt) : null,
+    baseline: run.baseline,
+    lastCheck: run.lastCheck,
+    filesChanged: run.changed.length,
+    diffstat: run.diffstat,
+    findings: run.findings,
+    testEdits: run.testEdits,
+    notes: run.notes,
+    usage: run.usage,
+    report: listed.run.stoppedAt ? reportPath(listed) : null,
+  };
+}

@@ -1,0 +1,39 @@
+import type { Tree } from '../git/tree.ts';
+import { record } from '../store/events.ts';
+import { isHeld } from '../store/lock.ts';
+import type { Project } from '../store/project.ts';
+import { applyDeadline } from './lifecycle.ts';
+import type { Run } from './schema.ts';
+import { runPath, updateRun } from './store.ts';
+
+/** The fields that tie an event to its run. */
+export function eventOwner(run: Run): { sessionId: string | null; runId: string } {
+  return { sessionId: run.session, runId: run.id };
+}
+
+/** `updateRun`, plus what a new state brings with it: an audit row and, at every ending, the report. */
+export async function transition(
+  project: Project,
+  run: Run,
+  change: (current: Run) => Run,
+  tree?: Tree | null,
+): Promise<Run | null> {
+  let before = run.state;
+  const next = updateRun(project, run, (current) => {
+    before = current.state;
+    return change(current);
+  });
+  if (!next || next.state === before) return next;
+  await record(project, { type: 'run.state', ...eventOwner(next), state: next.state, why: next.why });
+  if (next.state === 'active') return next;
+  const { conclude } = await import('./conclude.ts');
+  return conclude(project, next, tree);
+}
+
+/** Ends a run whose time is up, unless a stop is being decided: a check in flight may still pass. */
+export async function settleDeadline(project: Project, run: Run): Promise<Run> {
+  const due = applyDeadline(run, Date.now());
+  if (due === run || isHeld(runPath(project, run.key, 'stop.lock'))) return run;
+  // On a read-only disk the answer is still true, though it cannot be stored.
+  return (await transition(project, run, (current) => applyDeadline(current, Date.now())).catch(() => null)) ?? due;
+}

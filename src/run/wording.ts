@@ -1,0 +1,69 @@
+import type { TestCounts } from '../output/counts.ts';
+import { formatDuration } from '../store/duration.ts';
+import { shellQuote } from '../store/shell-quote.ts';
+import type { CheckRecord, Run } from './schema.ts';
+
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : nouns}`;
+}
+
+/** One line of at most `maxChars`. Redact first. */
+export function brief(text: string, maxChars: number): string {
+  const line = text.replace(/\s+/g, ' ').trim();
+  return line.length > maxChars ? `${line.slice(0, maxChars - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;
+}
+
+export function describeCounts(counts: TestCounts | null): string {
+  if (!counts) return 'no test count';
+  return `${counts.passed} passed, ${counts.failed ? `${counts.failed} failed, ` : ''}${counts.skipped} skipped`;
+}
+
+/** Completes "The check …". */
+export function describeCheck(check: CheckRecord): string {
+  const retries = check.retriesUsed > 0 ? `, ${plural(check.retriesUsed, 'retry', 'retries')} used` : '';
+  const details = `${describeCounts(check.counts)}${retries}`;
+  const time = formatDuration(check.durationMs);
+  return check.passed ? `passed in ${time} (${details})` : `${check.ending} (${time}; ${details})`;
+}
+
+export function describeLimits({ limits, check }: Run): string {
+  const perCheck = check ? `, ${formatDuration(check.timeoutMs)} per check` : '';
+  const stall = `${plural(limits.stall, 'stop')} in a row without a change`;
+  return `${formatDuration(limits.durationMs)}, ${plural(limits.maxIterations, 'blocked stop')}, ${stall}${perCheck}`;
+}
+
+export function verdictOf(run: Run): string {
+  if (run.state === 'verified' || run.state === 'active' || run.state === 'pending') return run.state;
+  return `not verified (${run.state})`;
+}
+
+export function describeFinding({ file, line, message }: Run['findings'][number]): string {
+  return `${file}${line > 0 ? `:${line}` : ''}: ${message}`;
+}
+
+export function nextStep(run: Run): string {
+  const named = `--session ${shellQuote(run.key)}`;
+  switch (run.state) {
+    case 'pending':
+      return 'Start a new agent session in this project; it takes the run.';
+    case 'active':
+      return `Let the agent work, or end the run with \`realcheck cancel ${named}\`.`;
+    case 'verified':
+      return run.ship || !run.snapshot
+        ? 'Review the change.'
+        : 'Review the change, then commit it: `realcheck ship -m MESSAGE`.';
+    case 'needs-review':
+      return `Read the test edits. To accept them: \`realcheck approve ${named}\`.`;
+    case 'paused':
+    case 'blocked':
+    case 'interrupted':
+      return `Remove the cause, run \`realcheck resume ${named}\`, and continue the agent's session.`;
+    case 'claimed':
+    case 'unchanged':
+      return 'Arm a new run with a check that fails until the goal is met: `realcheck setup-autonomous --verification-command COMMAND`.';
+    default:
+      return run.check
+        ? `See how the check stands with \`realcheck verify ${named}\`, then arm a new run.`
+        : 'Arm a new run with `realcheck setup-autonomous`.';
+  }
+}
