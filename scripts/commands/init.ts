@@ -1,0 +1,71 @@
+import fs from 'node:fs';
+import tty from 'node:tty';
+import { type Command, InvalidArgumentError } from 'commander';
+import { HOST_NAMES, type HostName } from '../../src/hosts/host.ts';
+import { REGISTRATIONS } from '../../src/hosts/registration.ts';
+import { install, makePlan } from '../../src/install/apply.ts';
+import { hostsInUse } from '../../src/install/choose-hosts.ts';
+import { detectChecks } from '../../src/install/detect-check.ts';
+import { firstRunAdvice } from '../../src/install/first-run.ts';
+import { type InitChoices, initPlanner, projectToInit } from '../../src/install/init.ts';
+import { CONFIG_FILE } from '../../src/install/plan-config.ts';
+import { configPath, loadConfig } from '../../src/store/config.ts';
+import { isInstalled, type Project } from '../../src/store/project.ts';
+import { print, printJson } from '../support/print.ts';
+import { planJson, printDryRun, printPlan } from '../support/print-plan.ts';
+
+interface Options {
+  host?: HostName[];
+  shared?: true;
+  always?: true;
+  yes?: true;
+  dryRun?: true;
+  json?: true;
+}
+
+function hostList(value: string, earlier: HostName[] = []): HostName[] {
+  const names = value.split(',').map((name) => name.trim()) as HostName[];
+  if (names.every((name) => HOST_NAMES.includes(name))) return [...earlier, ...names];
+  throw new InvalidArgumentError(`It must be one or more of ${HOST_NAMES.join(', ')}, with commas between them.`);
+}
+
+async function choose(project: Project, options: Options): Promise<InitChoices> {
+  const hasConfig = fs.existsSync(configPath(project));
+  let hosts = options.host ?? [];
+  let command = hasConfig ? null : (detectChecks(project.root)[0] ?? null);
+  const mayAsk = !options.yes && !options.json && !process.env.CI && tty.isatty(0) && tty.isatty(1);
+  if (mayAsk && !isInstalled(project)) {
+    const { askCommand, askHosts } = await import('../../src/install/ask.ts');
+    if (hosts.length === 0) hosts = await askHosts(hostsInUse(project.root));
+    if (!hasConfig) command = await askCommand(command);
+  }
+  return { hosts, command, shared: options.shared ?? false, always: options.always ?? false };
+}
+
+async function init(options: Options): Promise<void> {
+  const project = projectToInit(process.cwd());
+  const config = await loadConfig(project);
+  const choices = await choose(project, options);
+  const plan = (options.dryRun ? makePlan : install)(project, await initPlanner(choices));
+  const command = config.verification.command ?? choices.command;
+  if (options.json) return printJson({ ...planJson(plan), verificationCommand: command });
+  if (options.dryRun) return printDryRun(plan);
+
+  const { hosts, release } = plan.manifest;
+  const titles = hosts.map((host) => REGISTRATIONS[host].title).join(', ');
+  const state = plan.changes.size > 0 ? 'is installed' : 'was already installed';
+  printPlan(plan, `realcheck ${release} ${state} in ${plan.root} for ${titles}.`);
+  print(command ? `\nThe check is: ${command}` : `\nNo check is set. Put verification.command in ${CONFIG_FILE}.`);
+  print(`\n${firstRunAdvice(project, process.cwd(), command ?? detectChecks(project.root)[0] ?? null)}`);
+}
+
+export default function (command: Command): void {
+  command
+    .option('--host <names>', `${HOST_NAMES.join(',')} (default: those that the project uses, else claude)`, hostList)
+    .option('--shared', "also put Claude Code's entries in .claude/settings.json, to commit for the team")
+    .option('--always', 'gate every turn that changes files, with no run armed')
+    .option('-y, --yes', 'ask nothing, even at a terminal')
+    .option('--dry-run', 'show the diff and write nothing')
+    .option('--json', 'print the changes as JSON')
+    .action(init);
+}

@@ -1,0 +1,29 @@
+import type { Command } from 'commander';
+import { install, makePlan } from '../../src/install/apply.ts';
+import { planMigration } from '../../src/install/migrate.ts';
+import { findProject } from '../../src/store/project.ts';
+import { print, printJson } from '../support/print.ts';
+import { planJson, printDryRun, printPlan } from '../support/print-plan.ts';
+
+async function migrate({ dryRun, check, json }: { dryRun?: true; check?: true; json?: true }): Promise<void> {
+  const project = findProject(process.cwd());
+  const plan = (dryRun || check ? makePlan : install)(project, planMigration);
+  const { release } = plan.manifest;
+  if (check && plan.changes.size > 0) process.exitCode = 1;
+  if (json) printJson(planJson(plan));
+  else if (dryRun) await printDryRun(plan);
+  else if (plan.changes.size === 0) printPlan(plan, `realcheck ${release} is up to date.`);
+  else if (!check) printPlan(plan, `Migrated to realcheck ${release}.`);
+  else {
+    printPlan({ ...plan, notes: [] }, `These files differ from realcheck ${release}:`);
+    print('\nRun "realcheck migrate" to write them, or add --dry-run to see the diff.');
+  }
+}
+
+export default function (command: Command): void {
+  command
+    .option('--dry-run', 'show the diff and write nothing')
+    .option('--check', 'write nothing, and exit 1 if anything would change')
+    .option('--json', 'print the changes as JSON')
+    .action(migrate);
+}

@@ -1,0 +1,26 @@
+import type { Command } from 'commander';
+import { makePlan } from '../../src/install/apply.ts';
+import { planUninstall, uninstall } from '../../src/install/uninstall.ts';
+import { findProject, STATE_DIR } from '../../src/store/project.ts';
+import { print, printJson } from '../support/print.ts';
+import { planJson, printDryRun, printPlan } from '../support/print-plan.ts';
+
+async function run({ dryRun, json }: { dryRun?: true; json?: true }): Promise<void> {
+  const project = findProject(process.cwd());
+  if (dryRun) {
+    const plan = makePlan(project, planUninstall);
+    return json ? printJson(planJson(plan)) : printDryRun(plan);
+  }
+  const { plan, kept } = uninstall(project);
+  if (json) return printJson({ ...planJson(plan), kept });
+  printPlan(plan, plan.changes.size > 0 ? `Removed realcheck from ${plan.root}.` : 'realcheck is not installed here.');
+  if (kept.length === 0) return;
+  print(`\nKept your history and settings in ${STATE_DIR}/: ${kept.join(', ')}. Delete that folder to remove them.`);
+}
+
+export default function (command: Command): void {
+  command
+    .option('--dry-run', 'show the diff and remove nothing')
+    .option('--json', 'print the changes as JSON')
+    .action(run);
+}

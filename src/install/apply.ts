@@ -1,0 +1,74 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { listDir, writeAtomic } from '../store/files.ts';
+import { withLockSync } from '../store/lock.ts';
+import { type Project, STATE_DIR, statePath } from '../store/project.ts';
+import { writeStored } from '../store/stored.ts';
+import { manifestPath } from './manifest.ts';
+import { type Plan, realName, startPlan } from './plan.ts';
+import { RUNTIME } from './plan-runtime.ts';
+import { nearestExisting, refuseUnwritable, writeChange } from './write-change.ts';
+
+export type Planner = (plan: Plan) => void;
+
+export function makePlan(project: Project, planner: Planner): Plan {
+  const plan = startPlan(project);
+  planner(plan);
+  return plan;
+}
+
+function saveEdits(plan: Plan): void {
+  const folder = `${STATE_DIR}/backups/${new Date().toISOString().replaceAll(':', '-')}`;
+  for (const { name, before, saveFirst } of plan.changes.values()) {
+    if (!saveFirst || before === null) continue;
+    const copy = `${folder}/${name.replaceAll('../', '')}`;
+    writeAtomic(path.join(plan.root, copy), before);
+    plan.notes.push(`You had edited realcheck's part of ${name}. Your version is saved as ${copy}.`);
+  }
+}
+
+/** Saves the user's edits, then writes each change. */
+export function writeChanges(plan: Plan): void {
+  saveEdits(plan);
+  for (const change of plan.changes.values()) writeChange(plan, change);
+}
+
+/**
+ * Plans once to refuse bad input before anything exists, and again under the lock, since another process may have
+ * written in between.
+ */
+export function withCheckedPlan(project: Project, planner: Planner, write: (plan: Plan) => void): Plan {
+  const draft = makePlan(project, planner);
+  if (draft.changes.size === 0 && isDeepStrictEqual(draft.installed, draft.manifest)) return draft;
+  for (const change of draft.changes.values()) refuseUnwritable(draft, change);
+  return withLockSync(statePath(project, 'install.lock'), () => {
+    const plan = makePlan(project, planner);
+    write(plan);
+    return plan;
+  });
+}
+
+function noteEmptyFolders(plan: Plan): void {
+  const created = [...plan.changes.values()].filter(({ name, before }) => !before && !name.startsWith(STATE_DIR));
+  for (const folder of new Set(created.map(({ name }) => nearestExisting(path.resolve(plan.root, name))))) {
+    if (listDir(folder).length === 0) plan.manifest.emptyFolders.push(realName(plan, folder));
+  }
+}
+
+/** Installs what the planner asks for. After a kill at any point, the same call finishes the job. */
+export function install(project: Project, planner: Planner): Plan {
+  return withCheckedPlan(project, planner, (plan) => {
+    const { installed, manifest } = plan;
+    noteEmptyFolders(plan);
+    // What the files were like must be on disk before they change; the old hashes must stay until they have.
+    const hashes = { ...manifest.hashes, ...installed?.hashes };
+    writeStored(manifestPath(project), { ...manifest, hashes, release: installed?.release ?? null });
+    fs.mkdirSync(statePath(project, 'fired'), { recursive: true });
+    if ([...plan.changes.keys()].some((name) => name.startsWith(`${RUNTIME}/dist/`))) {
+      fs.rmSync(statePath(project, 'cache'), { recursive: true, force: true, maxRetries: 3 });
+    }
+    writeChanges(plan);
+    writeStored(manifestPath(project), manifest);
+  });
+}

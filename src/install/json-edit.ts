@@ -1,0 +1,84 @@
+import { createScanner, type Node } from 'jsonc-parser';
+import { lineEnding } from './text-file.ts';
+
+// The library's own `modify` reformats the lines around an edit. These edits touch no other byte, and removing
+// what was appended gives back the text as it was.
+
+interface Token {
+  text: string;
+  start: number;
+  end: number;
+}
+
+export const endOf = (node: Node): number => node.offset + node.length;
+
+/** The commas and comments between two values. */
+function tokensBetween(text: string, start: number, end: number): Token[] {
+  const gap = text.slice(start, end);
+  const scanner = createScanner(gap);
+  const tokens: Token[] = [];
+  while (scanner.getPosition() < gap.length) {
+    scanner.scan();
+    const [from, to] = [scanner.getTokenOffset(), scanner.getPosition()];
+    if (gap.slice(from, to).trim()) tokens.push({ text: gap.slice(from, to), start: start + from, end: start + to });
+  }
+  return tokens;
+}
+
+function indentationAt(text: string, offset: number): string {
+  return /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1, offset))?.[0] ?? '';
+}
+
+function lastTokenEnd(text: string, container: Node): number {
+  const last = container.children?.at(-1);
+  const start = last ? endOf(last) : container.offset + 1;
+  return tokensBetween(text, start, endOf(container) - 1).at(-1)?.end ?? start;
+}
+
+/** The white space before a container's closing bracket. */
+export function closingSpace(text: string, container: Node): string {
+  return text.slice(lastTokenEnd(text, container), endOf(container) - 1);
+}
+
+/** Adds a last member to an object (with `key`) or an array, in the file's own indentation and line ending. */
+export function appendMember(text: string, container: Node, value: unknown, key?: string): string {
+  const eol = lineEnding(text);
+  const unit = /^[ \t]+(?=")/m.exec(text)?.[0].slice(0, 8) ?? '  ';
+  const outer = indentationAt(text, container.offset);
+  const lines = `${key === undefined ? '' : `${JSON.stringify(key)}: `}${JSON.stringify(value, null, unit)}`;
+  const member = `\n${lines}`.replaceAll('\n', eol + outer + unit);
+  const at = lastTokenEnd(text, container);
+  const last = container.children?.at(-1);
+  if (!last) return text.slice(0, at) + member + eol + outer + text.slice(endOf(container) - 1);
+  return `${text.slice(0, endOf(last))},${text.slice(endOf(last), at)}${member}${text.slice(at)}`;
+}
+
+/** Removes a member and its comma. Comments around it stay. */
+export function removeMember(text: string, member: Node): string {
+  const container = member.parent as Node;
+  const siblings = container.children ?? [];
+  const index = siblings.indexOf(member);
+  const [previous, next] = [siblings[index - 1], siblings[index + 1]];
+  const gapStart = previous ? endOf(previous) : container.offset + 1;
+  const before = tokensBetween(text, gapStart, member.offset);
+  const after = tokensBetween(text, endOf(member), next?.offset ?? endOf(container) - 1);
+  const comma = (next ? after : before).find((token) => token.text === ',');
+  const rest =
+    next && comma ? text.slice(endOf(member), comma.start) + text.slice(comma.end) : text.slice(endOf(member));
+  const needsLineBreak = before.at(-1)?.text.startsWith('//') && !/^\r?\n/.test(rest);
+  const cut = needsLineBreak ? member.offset : (before.at(-1)?.end ?? gapStart);
+  const head = !next && comma ? text.slice(0, comma.start) + text.slice(comma.end, cut) : text.slice(0, cut);
+  return head + rest;
+}
+
+/** Puts back the white space that an empty container held before a member was appended. */
+export function restoreClosingSpace(text: string, container: Node, space: string): string {
+  const at = lastTokenEnd(text, container);
+  const followsComment = at > container.offset + 1;
+  if (followsComment && !/[\r\n]/.test(space) && !text.endsWith('*/', at)) return text;
+  return text.slice(0, at) + space + text.slice(endOf(container) - 1);
+}
+
+export function hasComment(text: string, emptyContainer: Node): boolean {
+  return lastTokenEnd(text, emptyContainer) > emptyContainer.offset + 1;
+}

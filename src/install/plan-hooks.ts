@@ -1,0 +1,23 @@
+import type { HostName } from '../hosts/host.ts';
+import { REGISTRATIONS } from '../hosts/registration.ts';
+import { LAUNCHER } from '../store/project.ts';
+import { hookHandlers } from './hook-command.ts';
+import { setEntries } from './hook-entries.ts';
+import type { Plan } from './plan.ts';
+import { planAddition, planRemoval } from './plan-shared-file.ts';
+
+export function planHooks(plan: Plan, host: HostName, settingsFile: string): void {
+  planAddition(plan, settingsFile, (file) => {
+    const blanks = plan.manifest.blanks[file.name] ?? {};
+    const { text, replacedEdit } = setEntries(file, hookHandlers(host), REGISTRATIONS[host].accepts.comments, blanks);
+    plan.manifest.blanks[file.name] = blanks;
+    return { text, saveFirst: replacedEdit };
+  });
+}
+
+export function planHookRemoval(plan: Plan, settingsFile: string): void {
+  // Taking entries out is safe whether or not the host accepts the file's comments.
+  planRemoval(plan, settingsFile, LAUNCHER, (file) =>
+    setEntries(file, new Map(), true, plan.installed?.blanks[file.name] ?? {}),
+  );
+}

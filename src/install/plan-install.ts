@@ -1,0 +1,55 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { HostName } from '../hosts/host.ts';
+import { REGISTRATIONS, settingsFiles } from '../hosts/registration.ts';
+import { UsageError } from '../store/errors.ts';
+import { packageVersion } from '../store/package.ts';
+import { projectAt } from '../store/project.ts';
+import { runtimeVersion } from './outdated.ts';
+import { type Plan, plannedBytes, realName } from './plan.ts';
+import { planExclude } from './plan-exclude.ts';
+import { planHooks } from './plan-hooks.ts';
+import { planRuntime } from './plan-runtime.ts';
+import { planSections } from './plan-sections.ts';
+import { planSkills } from './plan-skills.ts';
+import { upgradeNotes } from './upgrade-notes.ts';
+import { compareVersions } from './versions.ts';
+
+/** Brings the runtime to this package's version, with the notes of the releases on the way. */
+export function planRelease(plan: Plan): void {
+  const version = packageVersion();
+  const running = runtimeVersion(projectAt(plan.root));
+  if (running && compareVersions(running, version) > 0) {
+    throw new UsageError(
+      `This project runs realcheck ${running}, and this package is the older ${version}: update realcheck. ` +
+        'To go back on purpose, run "realcheck uninstall" and then "realcheck init".',
+    );
+  }
+  // The manifest's release is written last, so the notes survive an update that was killed.
+  const from = plan.installed?.release ?? running;
+  if (from) plan.notes.push(...upgradeNotes(from, version));
+  planRuntime(plan);
+  plan.manifest.release = version;
+}
+
+export function planHostHooks(plan: Plan, host: HostName): void {
+  const { settingsFile, sharedSettingsFile } = REGISTRATIONS[host];
+  if (sharedSettingsFile && plannedBytes(plan, realName(plan, settingsFile)) === null) planExclude(plan, settingsFile);
+  for (const file of plan.manifest.shared ? settingsFiles(host) : [settingsFile]) planHooks(plan, host, file);
+}
+
+function instructionFile(plan: Plan, host: HostName): string {
+  const { instructionFiles, newInstructionFile } = REGISTRATIONS[host];
+  const exists = (file: string): boolean =>
+    fs.lstatSync(path.join(plan.root, file), { throwIfNoEntry: false }) !== undefined;
+  return instructionFiles.find(exists) ?? newInstructionFile;
+}
+
+/** The desired state for the hosts in the plan's manifest. It comes from the package's files, whatever the release. */
+export function planInstall(plan: Plan): void {
+  const { hosts, hooksOnly } = plan.manifest;
+  planRelease(plan);
+  for (const host of [...hosts, ...hooksOnly]) planHostHooks(plan, host);
+  for (const file of new Set(hosts.map((host) => instructionFile(plan, host)))) planSections(plan, file);
+  for (const folder of new Set(hosts.map((host) => REGISTRATIONS[host].skillsFolder))) planSkills(plan, folder);
+}

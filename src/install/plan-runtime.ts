@@ -1,0 +1,57 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { packageRoot } from '../store/package.ts';
+import { LAUNCHER, STATE_DIR, STATE_GITIGNORE } from '../store/project.ts';
+import { packageFiles } from './package-files.ts';
+import { addChange, hashOf, type Plan, plannedBytes } from './plan.ts';
+import { planLeftovers } from './plan-owned.ts';
+
+export const RUNTIME = `${STATE_DIR}/runtime`;
+export const NODE_PATH_FILE = `${RUNTIME}/node-path`;
+export const IGNORE_FILE = `${STATE_DIR}/.gitignore`;
+const LAUNCHER_SOURCE = 'hooks/launcher.sh';
+const FOLDERS = ['dist', 'templates', 'skills', 'upgrades'];
+
+export function isExecutable(file: string): boolean {
+  try {
+    fs.accessSync(file, fs.constants.X_OK);
+    return fs.statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}
+
+function planCopy(plan: Plan, source: string, name: string): void {
+  const after = fs.readFileSync(path.join(packageRoot, source));
+  const before = plannedBytes(plan, name);
+  const executable = name === LAUNCHER;
+  const isSame = before?.equals(after) ?? false;
+  if (!isSame || (executable && !isExecutable(path.join(plan.root, name)))) {
+    const known = plan.installed?.hashes[name];
+    const saveFirst = !isSame && before !== null && known !== undefined && known !== hashOf(before);
+    addChange(plan, { name, before, after, executable, saveFirst });
+  }
+  plan.manifest.hashes[name] = hashOf(after);
+}
+
+/** A recorded Node that still exists stays, so that switching versions in a shell is no drift. */
+function planNodePath(plan: Plan): void {
+  const before = plannedBytes(plan, NODE_PATH_FILE);
+  if (before && isExecutable(before.toString().trimEnd())) return;
+  addChange(plan, { name: NODE_PATH_FILE, before, after: Buffer.from(`${process.execPath}\n`) });
+}
+
+/** The project's own copy of the package, so that hooks outlive the place it was installed from. */
+export function planRuntime(plan: Plan): void {
+  if (plannedBytes(plan, IGNORE_FILE) === null) {
+    addChange(plan, { name: IGNORE_FILE, before: null, after: Buffer.from(STATE_GITIGNORE) });
+    plan.manifest.hashes[IGNORE_FILE] = hashOf(STATE_GITIGNORE);
+  }
+  const inFolders = FOLDERS.flatMap((folder) => packageFiles(folder).map((file) => `${folder}/${file}`));
+  const sources = [...inFolders, LAUNCHER_SOURCE, 'package.json'];
+  for (const source of sources) planCopy(plan, source, `${RUNTIME}/${source}`);
+  planNodePath(plan);
+  // Hooks are silent until the launcher exists, so it is written after all that it starts.
+  planCopy(plan, LAUNCHER_SOURCE, LAUNCHER);
+  planLeftovers(plan, RUNTIME, new Set(sources.map((source) => `${RUNTIME}/${source}`)));
+}
