@@ -17,7 +17,7 @@ import { planSkillRemoval } from './plan-skills.ts';
 import { withUnixEndings } from './text-file.ts';
 
 /** Folders in `.realcheck` that only serve the hooks. The rest is history. */
-const MACHINERY = ['bin', 'runtime', 'cache', 'fired', 'live', 'sessions', 'news', 'watch'];
+const MACHINERY = ['bin', 'runtime', 'cache', 'fired', 'live', 'turns', 'sessions', 'news', 'watch'];
 
 /** Whether `init` wrote the file and nobody has changed it. Without a manifest, `asWritten` is what it would hold. */
 function isUntouched(plan: Plan, name: string, asWritten: string): boolean {
