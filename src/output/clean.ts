@@ -1,13 +1,16 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: control characters are what this file removes.
 
-const NEEDS_CLEANING = /[^\t\n -~]/;
+const CONTROL = /[\0-\x08\x0b-\x1f\x7f-\x9f\xad\u061c\u180e\u200b-\u200f\u2028-\u202e\u2060-\u206f\ufeff\udb40]/;
 /** Going to the first column or erasing the line starts the line again, as a carriage return does. */
 const RESTART_LINE = /\x1b\[(?:[01]?G|2K)/g;
+const CURSOR_UP = /\x1b\[(\d{0,3})[AF]/;
 /** Control strings (titles, links), control sequences (colour, cursor) and two-character escapes. */
-const ESCAPE = /\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]?|\x1b[ -/]*[0-~]?/g;
+const ESCAPE = /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]?|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?|\x1b[ -/]*[0-~]?/g;
 /** Controls, and characters that hide or reorder text: bidi marks, zero-width spaces, tags. */
 const INVISIBLE =
-  /[\0-\x07\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufeff\ufff9-\ufffb]|\udb40[\udc00-\uddef]/g;
+  /[\0-\x07\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u061c\u180e\u200b-\u200f\u2028-\u202e\u2060-\u206f\ufeff]|\udb40[\udc00-\udfff]/g;
+/** The terminal's width is unknown. A narrow guess errs towards keeping a line that was erased. */
+const COLUMNS = 80;
 
 function applyBackspaces(line: string): string {
   const kept: string[] = [];
@@ -24,9 +27,34 @@ function finalState(line: string): string {
   return last.includes('\b') ? applyBackspaces(last) : last;
 }
 
+function cleanLines(text: string): string {
+  const unstyled = text.replace(RESTART_LINE, '\r').replace(ESCAPE, '').replaceAll('\r\n', '\n');
+  if (!CONTROL.test(unstyled)) return unstyled;
+  return unstyled.replace(INVISIBLE, '').split('\n').map(finalState).join('\n');
+}
+
+/** Drops the lines that a live display went back up to draw again. */
+function cleanRedrawn(text: string): string {
+  const lines: string[] = [];
+  text.split(CURSOR_UP).forEach((part, index) => {
+    if (index % 2 === 0) {
+      for (const line of cleanLines(part).split('\n')) lines.push(line);
+      return;
+    }
+    // The cursor's own line goes too, hence one more.
+    let rows = Number(part || 1) + 1;
+    while (rows > 0 && lines.length > 0) rows -= Math.ceil((lines.pop()?.length || 1) / COLUMNS);
+  });
+  return lines.join('\n');
+}
+
+/** Whether the text moves the cursor up, so that what follows may erase its last lines. */
+export function redraws(text: string): boolean {
+  return text.includes('\x1b') && CURSOR_UP.test(text);
+}
+
 /** Text as a reader would see it, without escapes, invisible characters and overwritten progress. */
 export function clean(text: string): string {
-  if (!NEEDS_CLEANING.test(text)) return text;
-  const visible = text.replace(RESTART_LINE, '\r').replace(ESCAPE, '').replace(INVISIBLE, '').replaceAll('\r\n', '\n');
-  return /[\r\b]/.test(visible) ? visible.split('\n').map(finalState).join('\n') : visible;
+  if (!CONTROL.test(text)) return text;
+  return redraws(text) ? cleanRedrawn(text) : cleanLines(text);
 }

@@ -1,9 +1,22 @@
+import { findPrivateKeys, startOfUnfinishedKey } from '../secrets/private-keys.ts';
+import { redact } from '../secrets/redact.ts';
+import { mask } from '../secrets/span.ts';
 import type { Env } from '../store/project.ts';
-import { countTests, type TestCounts } from './counts.ts';
-import { sanitize } from './sanitize.ts';
+import { clean, redraws } from './clean.ts';
+import { createCounter, type TestCounts } from './counts.ts';
+import { startOfLine } from './cut.ts';
+import { excerpt } from './excerpt.ts';
+import { createLineBuffer } from './line-buffer.ts';
+import { createRetention, type Retention } from './retention.ts';
 
-export interface Collected {
+/** Output is worked on in batches of about this size, whatever the size of its chunks. */
+const BATCH_SIZE = 32 * 1024;
+/** How much a live display may still erase. */
+const SCREEN_CHARS = 8 * 1024;
+
+interface Collected {
   digest: string;
+  /** Sanitized, and whole up to about a megabyte. */
   log: string;
   counts: TestCounts | null;
 }
@@ -13,15 +26,49 @@ export interface Collector {
   finish(): Promise<Collected>;
 }
 
+/** Cleans a batch, and splits off the end whose meaning depends on what comes next. */
+function settle(batch: string): [settled: string, waiting: string] {
+  const text = clean(batch);
+  const screen = redraws(batch) ? startOfLine(text, text.length - SCREEN_CHARS) : text.length;
+  const end = startOfLine(text, startOfUnfinishedKey(text.slice(0, screen)));
+  return [text.slice(0, end), text.slice(end)];
+}
+
+/** Drains a command's output in bounded memory. */
 export function createCollector({ env, maxChars }: { env: Env; maxChars: number }): Collector {
-  const chunks: Buffer[] = [];
+  const buffers = { stdout: createLineBuffer(env), stderr: createLineBuffer(env) };
+  const counter = createCounter();
+  let retention: Retention | undefined;
+  let waiting = '';
+  let batch = '';
+
+  function retain(text: string): Retention {
+    retention ??= createRetention();
+    // Retention cuts between lines, so keys are masked first. Every other secret is known by its line alone.
+    retention.add(mask(text, findPrivateKeys(text)));
+    return retention;
+  }
+
+  function drain(): void {
+    const [settled, rest] = settle(waiting + batch);
+    waiting = rest;
+    batch = '';
+    counter.read(settled);
+    retain(settled);
+  }
+
   return {
-    write(chunk) {
-      if (chunks.push(chunk) > 200) chunks.splice(100, 1);
+    write(chunk, stream) {
+      for (let start = 0; start < chunk.length; start += BATCH_SIZE) {
+        batch += buffers[stream].push(chunk.subarray(start, start + BATCH_SIZE));
+        if (batch.length >= BATCH_SIZE / 2) drain();
+      }
     },
     async finish() {
-      const log = await sanitize(Buffer.concat(chunks).toString(), env);
-      return { log, digest: log.trimEnd().slice(-maxChars), counts: countTests(log) };
+      const last = clean(waiting + batch + buffers.stdout.end() + buffers.stderr.end());
+      counter.read(last);
+      const log = await redact(retention ? retain(last).text() : last, env);
+      return { log, digest: excerpt(log, maxChars), counts: counter.total() };
     },
   };
 }

@@ -1,8 +1,6 @@
 import { findCredentials } from './credentials.ts';
-import type { Span } from './span.ts';
+import { mask, type Span } from './span.ts';
 import { findShapedSecrets, secretLiterals, type Variables } from './variables.ts';
-
-const MASK = '[REDACTED]';
 
 // Reading an environment costs more than redacting a short text, so each is read once.
 const literalsByEnv = new WeakMap<Variables, string[]>();
@@ -19,18 +17,11 @@ function findLiterals(text: string, env: Variables): Span[] {
   return spans;
 }
 
-/** Spans that overlap become one mask, so that no rule leaves a part of what another found. */
-export function mask(text: string, spans: Span[]): string {
-  let masked = '';
-  let position = 0;
-  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
-    if (start >= position) masked += text.slice(position, start) + MASK;
-    position = Math.max(position, end);
-  }
-  return masked + text.slice(position);
+export function findEverySecret(text: string, env: Variables): Span[] {
+  return [...findLiterals(text, env), ...findShapedSecrets(text), ...findCredentials(text)];
 }
 
 /** Masks known token shapes, credentials and the values of the secrets in `env`, and leaves the rest as it is. */
 export async function redact(text: string, env: Variables = process.env): Promise<string> {
-  return mask(text, [...findLiterals(text, env), ...findShapedSecrets(text), ...findCredentials(text)]);
+  return mask(text, findEverySecret(text, env));
 }

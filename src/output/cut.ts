@@ -1,0 +1,8 @@
+/** `position`, or the one before it where it would split a surrogate pair. */
+export function betweenCharacters(text: string, position: number): number {
+  return (text.charCodeAt(position) & 0xfc00) === 0xdc00 ? position - 1 : position;
+}
+
+export function startOfLine(text: string, position: number): number {
+  return position <= 0 ? 0 : text.lastIndexOf('\n', position - 1) + 1;
+}
