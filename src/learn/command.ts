@@ -1,0 +1,101 @@
+// A rough reading of a shell command. The guard's parser is exact, but costs too much for every row of the bus,
+// and a preview may be cut off anywhere.
+
+export interface Step {
+  /** As typed, without redirections. */
+  text: string;
+  /** From the program on, without assignments and wrappers. */
+  words: string[];
+  /** A `query` answers with its exit code, a `look` changes nothing, an `edit` changes files. */
+  kind: 'query' | 'look' | 'edit' | 'run';
+  /** The last `cd` before it. */
+  dir: string | undefined;
+  /** The whole command's exit 0 proves this step's: no pipe or `||` hides it. */
+  decides: boolean;
+}
+
+const WORD = /(?:[^\s'"\\;&|<>()]+|\\[\s\S]?|'[^']*'?|"(?:[^"\\]+|\\[\s\S]?)*"?)+/;
+const TOKEN = new RegExp(String.raw`<<[\s\S]*|\d?>&[\d-]|[\d&]?>>?|&&|\|[|&]?|[;&\n]|${WORD.source}`, 'g');
+const PLAIN = /^[\w ./:=@,+-]*$/;
+const SEPARATORS = new Set(['&&', '||', '|', '|&', ';', '&', '\n']);
+const PREFIX = /^(?:\w+=|(?:env|time|sudo|nice|exec|timeout|xargs|then|do|if|!|\d+[smh]?)$|-)/;
+const SCRATCH_FILE = /^["']?(?:\/dev\/|\/tmp\/|\$\{?TMP)|\.(?:log|out)["']?$/;
+
+const names = (list: string): Set<string> => new Set(list.split(' '));
+const QUERIES = names('grep egrep fgrep zgrep rg ag ack test [ [[ diff cmp which type command hash pgrep pidof lsof');
+const LOOKS = names(
+  'ls cat head tail less wc find fd tree stat file du df ps pwd echo printf true sleep date sed awk jq cut tr sort uniq nl tee cd pushd export set printenv whoami fi done',
+);
+const EDITS = names('mv cp rm touch mkdir ln chmod patch apply_patch');
+const GIT_QUERIES = names('grep diff check-ignore merge-base show-ref');
+const GIT_LOOKS = names('status log show blame ls-files rev-parse branch');
+const GIT_EDITS = names('apply restore checkout stash revert reset');
+
+export function baseName(file: string): string {
+  const parts = file.split(/[\\/]/);
+  return parts.at(-1) || (parts.at(-2) ?? '');
+}
+
+export function programOf({ words: [first = ''] }: Pick<Step, 'words'>): string {
+  return first.slice(first.lastIndexOf('/') + 1);
+}
+
+function kindOf(words: string[], writes: boolean): Step['kind'] {
+  const program = programOf({ words });
+  if (program === 'git') {
+    const action = words.find((word, at) => at > 0 && !word.startsWith('-') && words[at - 1] !== '-C') ?? '';
+    if (GIT_QUERIES.has(action)) return 'query';
+    return GIT_LOOKS.has(action) ? 'look' : GIT_EDITS.has(action) ? 'edit' : 'run';
+  }
+  if ((program === 'sed' || program === 'perl') && words.some((word) => /^-p?i|^--in-place/.test(word))) return 'edit';
+  if (QUERIES.has(program)) return 'query';
+  if (LOOKS.has(program) || program === '') return writes ? 'edit' : 'look';
+  return EDITS.has(program) ? 'edit' : 'run';
+}
+
+function toStep(typed: string[], writes: boolean, dir: string | undefined): Step {
+  const start = typed.findIndex((word) => !PREFIX.test(word));
+  const words = start < 0 ? [] : typed.slice(start);
+  return { text: typed.join(' '), words, kind: kindOf(words, writes), dir, decides: true };
+}
+
+export function stepsOf(command: string): Step[] {
+  if (PLAIN.test(command)) return command.trim() ? [toStep(command.trim().split(/ +/), false, undefined)] : [];
+  const tokens = [...(command.trim().match(TOKEN) ?? []), '&&'];
+  const steps: Step[] = [];
+  let typed: string[] = [];
+  let writes = false;
+  let dir: string | undefined;
+  let firstDeciding = 0;
+  for (let at = 0; at < tokens.length; at++) {
+    const token = tokens[at] as string;
+    if (/^[\d&]?>/.test(token)) {
+      const hasTarget = token.endsWith('>') && !SEPARATORS.has(tokens[at + 1] as string);
+      if (hasTarget && !SCRATCH_FILE.test(tokens[++at] as string)) writes = true;
+    } else if (!SEPARATORS.has(token)) {
+      typed.push(token);
+    } else if (typed.length > 0) {
+      const step = toStep(typed, writes, dir);
+      if (step.words[0] === 'cd') dir = step.words[1]?.replace(/["']/g, '');
+      else steps.push(step);
+      if (token !== '&&') firstDeciding = steps.length;
+      typed = [];
+      writes = false;
+    }
+  }
+  for (const step of steps.slice(0, firstDeciding)) step.decides = false;
+  return steps;
+}
+
+/** The step that a failure of the whole command is put down to. */
+export function mainStep(steps: Step[]): Step | undefined {
+  return steps.findLast(({ kind }) => kind === 'run') ?? steps.at(-1);
+}
+
+const CHECK_WORD =
+  /(?:^|[\s/:._-])(?:tests?|specs?|lint|typecheck|check|verify|build|compile|vet|clippy|e2e|jest|vitest|mocha|ava|bats|pytest|unittest|tox|rspec|phpunit|ctest|tsc|eslint|mypy|pyright|make|mvnw?|gradlew?|gcc|clang|javac|rustc)(?:$|[\s/:._-])/;
+
+/** Tests, linters and compilers: being red is a normal part of working with them. */
+export function isCheck(step: Step): boolean {
+  return step.kind === 'run' && CHECK_WORD.test(step.text);
+}

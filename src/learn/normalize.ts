@@ -1,0 +1,54 @@
+// Takes out of an error what changes from one occurrence to the next, and keeps what tells two causes apart.
+
+/** A word that holds a digit or a slash. Starting only at a word's first character keeps the search linear. */
+const SUSPECT = /(?<![^\s'"`()[\]{}<>,;=])[^\s'"`()[\]{}<>,;=\d/\\]*[\d/\\][^\s'"`()[\]{}<>,;=]*/g;
+const NAMED_ID = /(?<=(?:\b|_)(?:id|uuid|nonce)["']?[=:] ?["']?)[\w-]+|\b[a-f]{7,}\b/gi;
+const CALENDAR =
+  /\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|[AP]M)\b,? *|(?<=#) ?(?:[mµn]s|s|sec|seconds?|min|minutes?)\b/g;
+const URL_HOST = /^[a-z+]{2,12}:\/\/[^/:]*/;
+const PATH = /^(?:[.~]{0,2}[/\\]|[A-Za-z]:[/\\]|\$\w+\/)|[/\\].*[/\\]|\.[A-Za-z]\w{0,5}(?::|\.?$)/;
+const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi;
+const PART_WITH_DIGIT = /(?<![A-Za-z\d])[A-Za-z]*\d[A-Za-z\d]*/g;
+/** TS2322, E0382, ORA-00942, SIGUSR1 and python3 each name one thing. */
+const NAME_WITH_DIGITS = /^(?:[A-Z]{1,6}\d{1,5}|(?:ORA|SP2)-\d+|[A-Za-z]{3,}\d)[:.]?$/;
+const HTTP_STATUS = /^(?:40[0-9]|41[035]|42[29]|50[0-4])[:.]?$/;
+const BEFORE_ID = /(?:id|port|line|user|job|task|order|row|item|process|in|after|took|#)[:= ]{1,2}$/i;
+const BEFORE_CODE = /(?:code|status|errno|signal|sqlstate|error)["']?[:= ]{1,2}["']?$/i;
+const BEFORE_VALUE =
+  /(?:expected|received|actual|got|want|wanted|left|right|assert|equal|to be|but was|assertionerror|[=!]=)[:= ]{1,3}[<'"]?$/i;
+const NUMBER = /^-?\d{1,7}(?:\.\d+)?[:.]?$/;
+
+/** Statuses, exit codes and the values of an assertion are the cause itself; other numbers are ids, ports or times. */
+function isMeaningful(number: string, before: string): boolean {
+  if (HTTP_STATUS.test(number)) return !BEFORE_ID.test(before);
+  return BEFORE_CODE.test(before) || BEFORE_VALUE.test(before);
+}
+
+function normalizeWord(word: string, offset: number, text: string): string {
+  if (NUMBER.test(word)) return isMeaningful(word, text.slice(Math.max(0, offset - 18), offset)) ? word : '#';
+  if (word.includes('/') || word.includes('\\')) {
+    const host = URL_HOST.exec(word)?.[0];
+    if (host) return host.replace(PART_WITH_DIGIT, '#');
+    // `@scope/name` and `origin/main` are names.
+    if (!word.startsWith('@') && PATH.test(word)) return '/';
+  }
+  if (NAME_WITH_DIGITS.test(word)) return word;
+  return (word.length < 36 ? word : word.replace(UUID, '0')).replace(PART_WITH_DIGIT, '#');
+}
+
+export function normalize(text: string): string {
+  return text.replace(SUSPECT, normalizeWord).replace(NAMED_ID, '#').replace(CALENDAR, '');
+}
+
+/** A short, stable name for a text. node:crypto would cost a hook more than all its other work. */
+export function shortHash(text: string): string {
+  let low = 0x811c9dc5;
+  let high = text.length;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    low = Math.imul(low ^ code, 0x01000193);
+    high = Math.imul(high ^ code, 0x5bd1e995) ^ (high >>> 15);
+  }
+  const digits = (half: number): string => ((half >>> 2) + 0x40000000).toString(32).slice(1);
+  return digits(high) + digits(low);
+}
