@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import tty from 'node:tty';
 import { type Command, InvalidArgumentError } from 'commander';
 import { HOST_NAMES, type HostName } from '../../src/hosts/host.ts';
+import type { Problem } from '../../src/hosts/obstacles.ts';
 import { REGISTRATIONS } from '../../src/hosts/registration.ts';
 import { install, makePlan } from '../../src/install/apply.ts';
 import { hostsInUse } from '../../src/install/choose-hosts.ts';
@@ -9,10 +10,11 @@ import { detectChecks } from '../../src/install/detect-check.ts';
 import { firstRunAdvice } from '../../src/install/first-run.ts';
 import { type InitChoices, initPlanner, projectToInit } from '../../src/install/init.ts';
 import { CONFIG_FILE } from '../../src/install/plan-config.ts';
+import { hookProblems } from '../../src/install/readiness.ts';
 import { configPath, loadConfig } from '../../src/store/config.ts';
 import { isInstalled, type Project } from '../../src/store/project.ts';
 import { print, printJson } from '../support/print.ts';
-import { planJson, printDryRun, printPlan } from '../support/print-plan.ts';
+import { planJson, printDryRun, printPlan, printProblems } from '../support/print-plan.ts';
 
 interface Options {
   host?: HostName[];
@@ -42,19 +44,25 @@ async function choose(project: Project, options: Options): Promise<InitChoices> 
   return { hosts, command, shared: options.shared ?? false, always: options.always ?? false };
 }
 
+async function problemsOf(project: Project, hosts: HostName[]): Promise<Problem[]> {
+  return (await Promise.all(hosts.map((host) => hookProblems(project, host, process.env)))).flat();
+}
+
 async function init(options: Options): Promise<void> {
   const project = projectToInit(process.cwd());
   const config = await loadConfig(project);
   const choices = await choose(project, options);
   const plan = (options.dryRun ? makePlan : install)(project, await initPlanner(choices));
   const command = config.verification.command ?? choices.command;
-  if (options.json) return printJson({ ...planJson(plan), verificationCommand: command });
+  const { hosts, release } = plan.manifest;
+  const problems = options.dryRun ? [] : await problemsOf(project, hosts);
+  if (options.json) return printJson({ ...planJson(plan), verificationCommand: command, problems });
   if (options.dryRun) return printDryRun(plan);
 
-  const { hosts, release } = plan.manifest;
   const titles = hosts.map((host) => REGISTRATIONS[host].title).join(', ');
   const state = plan.changes.size > 0 ? 'is installed' : 'was already installed';
   printPlan(plan, `realcheck ${release} ${state} in ${plan.root} for ${titles}.`);
+  printProblems(problems);
   print(command ? `\nThe check is: ${command}` : `\nNo check is set. Put verification.command in ${CONFIG_FILE}.`);
   print(`\n${firstRunAdvice(project, process.cwd(), command ?? detectChecks(project.root)[0] ?? null)}`);
 }

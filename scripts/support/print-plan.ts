@@ -1,3 +1,4 @@
+import type { Problem } from '../../src/hosts/obstacles.ts';
 import { changeRows, diffChanges, listChanges } from '../../src/install/describe.ts';
 import type { Plan } from '../../src/install/plan.ts';
 import { print } from './print.ts';
@@ -14,4 +15,8 @@ export async function printDryRun(plan: Plan): Promise<void> {
   if (plan.changes.size === 0) return print('Nothing would change.');
   printPlan(plan, `A dry run: nothing was written. In ${plan.root} it would:`);
   print(`\n${await diffChanges(plan)}`.trimEnd());
+}
+
+export function printProblems(problems: Problem[]): void {
+  for (const { problem, fix } of problems) print(`\nProblem: ${problem}\n    Fix: ${fix}`);
 }

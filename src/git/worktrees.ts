@@ -5,7 +5,7 @@ import { findUp, type Project, projectAt } from '../store/project.ts';
 
 // Git's own records are read directly, because `status` and arming should not pay for a process.
 
-function commonDir(top: string): string {
+export function commonDir(top: string): string {
   const dotGit = path.join(top, '.git');
   if (fs.statSync(dotGit).isDirectory()) return dotGit;
   const gitDir = path.resolve(top, (readText(dotGit) ?? '').replace(/^gitdir:/, '').trim());

@@ -1,20 +1,10 @@
-import fs from 'node:fs';
 import path from 'node:path';
-import { readText } from '../store/files.ts';
+import { commonGitFolder } from './git-folder.ts';
 import { hashOf, type Plan } from './plan.ts';
 import { planAddition, planRemoval } from './plan-shared-file.ts';
 
 const NOTE = '# realcheck: hook entries for this machine';
 const OWNED = 'git#exclude';
-
-/** The folder that all of a repository's worktrees share. Asking git would double the time of a `migrate`. */
-export function commonGitFolder(root: string): string | null {
-  const dotGit = path.join(root, '.git');
-  const stat = fs.statSync(dotGit, { throwIfNoEntry: false });
-  if (!stat) return null;
-  const own = stat.isFile() ? path.resolve(root, (readText(dotGit) ?? '').replace('gitdir:', '').trim()) : dotGit;
-  return fs.existsSync(own) ? path.resolve(own, readText(path.join(own, 'commondir'))?.trim() ?? '') : null;
-}
 
 function excludeFile(plan: Plan): string | null {
   const folder = commonGitFolder(plan.root);

@@ -1,0 +1,28 @@
+import type { Command } from 'commander';
+import { REGISTRATIONS } from '../../src/hosts/registration.ts';
+import { diagnose, type HostHealth } from '../../src/install/doctor.ts';
+import { formatDuration } from '../../src/store/duration.ts';
+import { findProject } from '../../src/store/project.ts';
+import { print, printJson } from '../support/print.ts';
+import { printProblems } from '../support/print-plan.ts';
+
+function describeHost({ host, probed, answered, lastFiredAt }: HostHealth): string {
+  const fired = lastFiredAt
+    ? `A hook last fired ${formatDuration(Date.now() - Date.parse(lastFiredAt))} ago.`
+    : 'No hook has fired yet: start a new session.';
+  return `${REGISTRATIONS[host].title}: ${answered} of ${probed} hook commands answered. ${fired}`;
+}
+
+async function doctor({ json }: { json?: true }): Promise<void> {
+  const diagnosis = await diagnose(findProject(process.cwd()), process.env);
+  const { ok, project, runtimeVersion, hosts, findings } = diagnosis;
+  if (!ok) process.exitCode = 1;
+  if (json) return printJson(diagnosis);
+  print([`Project: ${project}`, `Runtime: ${runtimeVersion ?? 'missing'}`, ...hosts.map(describeHost)].join('\n'));
+  if (ok) print('\nNo problems found.');
+  printProblems(findings);
+}
+
+export default function (command: Command): void {
+  command.option('--json', 'print the findings as JSON').action(doctor);
+}

@@ -1,0 +1,40 @@
+import path from 'node:path';
+import * as z from 'zod/mini';
+import { effectiveSetting, type Obstacles, readHostJson } from '../obstacles.ts';
+
+const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/ClaudeCode',
+  win32: 'C:\\Program Files\\ClaudeCode',
+};
+
+const rules = z.optional(z.array(z.unknown(), 'a list'));
+
+export const claudeObstacles: Obstacles = {
+  settingsShape: z.looseObject({
+    permissions: z.optional(z.looseObject({ allow: rules, deny: rules, ask: rules }, 'an object')),
+    env: z.optional(z.looseObject({}, 'an object')),
+    model: z.optional(z.string('text')),
+    disableAllHooks: z.optional(z.boolean('true or false')),
+  }),
+  readsMainCheckout: false,
+  find({ root, home, env }) {
+    const layers = [
+      path.join(MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code', 'managed-settings.json'),
+      path.join(root, '.claude/settings.local.json'),
+      path.join(root, '.claude/settings.json'),
+      path.join(env.CLAUDE_CONFIG_DIR || path.join(home, '.claude'), 'settings.json'),
+    ].map((file) => ({ file, settings: readHostJson(file) }));
+    const disabled = effectiveSetting(layers, 'disableAllHooks');
+    if (disabled?.value === true) {
+      return [{ problem: `disableAllHooks in ${disabled.file} turns every hook off.`, fix: 'Remove that setting.' }];
+    }
+    const managedOnly = effectiveSetting(layers.slice(0, 1), 'allowManagedHooksOnly');
+    if (managedOnly?.value !== true) return [];
+    return [
+      {
+        problem: `allowManagedHooksOnly in ${managedOnly.file} turns a project's hooks off.`,
+        fix: "Ask your administrator to copy realcheck's entries into that file.",
+      },
+    ];
+  },
+};

@@ -1,0 +1,83 @@
+import { createHash } from 'node:crypto';
+import path from 'node:path';
+import { parse, TomlError } from 'smol-toml';
+import * as z from 'zod/mini';
+import { UsageError } from '../../store/errors.ts';
+import { readText } from '../../store/files.ts';
+import {
+  effectiveSetting,
+  type Obstacles,
+  type Problem,
+  type RegisteredHook,
+  type Situation,
+  valueAt,
+} from '../obstacles.ts';
+import { codexRegistration } from './registration.ts';
+
+interface Layer {
+  file: string;
+  settings: unknown;
+}
+
+function readLayer(folder: string): Layer {
+  const file = path.join(folder, 'config.toml');
+  try {
+    return { file, settings: parse(readText(file) ?? '', { integersAsBigInt: 'asNeeded' }) };
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    throw new UsageError(`${file}:${error.line}: this is not valid TOML, so Codex will not start. Correct it.`);
+  }
+}
+
+const snakeCase = (event: string): string => event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
+
+/** What Codex stores when the user trusts an entry: the hash of its fields, with defaults filled in and keys sorted. */
+function trustHash({ event, command, timeout = event === 'SessionEnd' ? 1 : 600 }: RegisteredHook): string {
+  const identity = { event_name: snakeCase(event), hooks: [{ async: false, command, timeout, type: 'command' }] };
+  return `sha256:${createHash('sha256').update(JSON.stringify(identity)).digest('hex')}`;
+}
+
+function hookTrustProblems({ mainRoot, hooks, clientArgs }: Situation, user: Layer): Problem[] {
+  const file = path.join(mainRoot, codexRegistration.settingsFile);
+  const state = ({ event, position }: RegisteredHook, key: string): unknown =>
+    valueAt(user.settings, 'hooks', 'state', [file, snakeCase(event), ...position].join(':'), key);
+  const names = (some: RegisteredHook[]): string => some.map(({ event }) => event).join(', ');
+  const disabled = hooks.filter((hook) => state(hook, 'enabled') === false);
+  const untrusted = hooks.filter((hook) => state(hook, 'trusted_hash') !== trustHash(hook));
+  const problems: Problem[] = [];
+  if (disabled.length > 0) {
+    problems.push({
+      problem: `These hooks are turned off in ${user.file}: ${names(disabled)}.`,
+      fix: 'Start codex in this project, enter /hooks and turn them on.',
+    });
+  }
+  if (untrusted.length > 0 && !clientArgs.includes('--dangerously-bypass-hook-trust')) {
+    problems.push({
+      problem: `Codex has not trusted these hooks, and skips them without a word: ${names(untrusted)}.`,
+      fix: "Start codex in this project, enter /hooks and trust realcheck's entries. In CI, pass codex --dangerously-bypass-hook-trust.",
+    });
+  }
+  return problems;
+}
+
+export const codexObstacles: Obstacles = {
+  settingsShape: z.strictObject({ description: z.optional(z.string('text')), hooks: z.unknown() }),
+  readsMainCheckout: true,
+  find(situation) {
+    const { root, mainRoot, home, env, clientArgs } = situation;
+    const user = readLayer(env.CODEX_HOME || path.join(home, '.codex'));
+    const problems: Problem[] = [];
+    const feature = effectiveSetting([readLayer(path.join(root, '.codex')), user], 'features', 'hooks');
+    if (feature?.value === false) {
+      problems.push({ problem: `features.hooks in ${feature.file} turns every hook off.`, fix: 'Remove that line.' });
+    }
+    const levels = [root, mainRoot].map((folder) => valueAt(user.settings, 'projects', folder, 'trust_level'));
+    if (levels.find(Boolean) !== 'trusted' && !clientArgs.includes('--trust')) {
+      problems.push({
+        problem: 'Codex has not trusted this project, so it loads none of its hooks.',
+        fix: 'Start codex in this project and trust the folder. In CI, pass codex --trust.',
+      });
+    }
+    return [...problems, ...hookTrustProblems(situation, user)];
+  },
+};

@@ -1,0 +1,55 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import * as z from 'zod/mini';
+import { isInside, unlessMissing } from '../../store/files.ts';
+import { effectiveSetting, type Obstacles, type Problem, readHostJson, type Situation, valueAt } from '../obstacles.ts';
+import { geminiRegistration } from './registration.ts';
+
+/** Gemini's own order: its variables, then the setting, then the longest rule that covers the folder. */
+function isTrusted({ root, env }: Situation, userFolder: string, userSettings: unknown): boolean {
+  if (env.GEMINI_RESTRICTED_MODE === 'true' || env.GEMINI_CLI_TRUST_WORKSPACE === 'false') return false;
+  if (env.GEMINI_CLI_TRUST_WORKSPACE === 'true') return true;
+  if (valueAt(userSettings, 'security', 'folderTrust', 'enabled') === false) return true;
+  const rules = readHostJson(env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || path.join(userFolder, 'trustedFolders.json'));
+  const covers = ([folder, level]: [string, unknown]): boolean => {
+    const top = level === 'TRUST_PARENT' ? path.dirname(folder) : folder;
+    return isInside(unlessMissing(() => fs.realpathSync(top)) ?? top, root);
+  };
+  const [longest] = Object.entries(rules)
+    .filter(covers)
+    .sort(([a], [b]) => b.length - a.length);
+  return longest?.[1] === 'TRUST_FOLDER' || longest?.[1] === 'TRUST_PARENT';
+}
+
+export const geminiObstacles: Obstacles = {
+  settingsShape: z.unknown(),
+  readsMainCheckout: false,
+  find(situation) {
+    const { root, home, env, hooks } = situation;
+    const userFolder = path.join(env.GEMINI_CLI_HOME || home, '.gemini');
+    const layers = [path.join(root, geminiRegistration.settingsFile), path.join(userFolder, 'settings.json')].map(
+      (file) => ({ file, settings: readHostJson(file) }),
+    );
+    const problems: Problem[] = [];
+    if (!isTrusted(situation, userFolder, layers[1]?.settings)) {
+      problems.push({
+        problem: 'Gemini CLI has not trusted this folder, so it leaves out its hooks, even with --skip-trust.',
+        fix: 'Start gemini in this project and trust the folder. In CI, set GEMINI_CLI_TRUST_WORKSPACE=true.',
+      });
+    }
+    const enabled = effectiveSetting(layers, 'hooksConfig', 'enabled');
+    if (enabled?.value === false) {
+      problems.push({ problem: `hooksConfig.enabled in ${enabled.file} turns every hook off.`, fix: 'Remove it.' });
+    }
+    for (const { file, settings } of layers) {
+      const listed = [valueAt(settings, 'hooksConfig', 'disabled')].flat();
+      const disabled = hooks.map(({ name, command }) => name ?? command).filter((name) => listed.includes(name));
+      if (disabled.length === 0) continue;
+      problems.push({
+        problem: `hooksConfig.disabled in ${file} turns off ${disabled.join(', ')}.`,
+        fix: 'Remove them from that list.',
+      });
+    }
+    return problems;
+  },
+};

@@ -1,0 +1,60 @@
+import { parse } from 'jsonc-parser';
+import type * as z from 'zod/mini';
+import { readText } from '../store/files.ts';
+import type { Env } from '../store/project.ts';
+import { fieldsOf } from './event.ts';
+
+export interface Problem {
+  problem: string;
+  fix: string;
+}
+
+/** One of realcheck's entries, as the host's settings hold it. */
+export interface RegisteredHook {
+  /** The host's name for the event. */
+  event: string;
+  /** The index of its group in the event's list, and its own in that group. */
+  position: [number, number];
+  command: string;
+  name?: string;
+  timeout?: number;
+}
+
+export interface Situation {
+  root: string;
+  /** The main checkout, which differs from `root` in a linked worktree. */
+  mainRoot: string;
+  home: string;
+  env: Env;
+  /** What the client will be started with, where that is known. */
+  clientArgs: string[];
+  hooks: RegisteredHook[];
+}
+
+/** What can keep a host from running entries that are in place. */
+export interface Obstacles {
+  /** Values for which the host throws the whole settings file away. */
+  settingsShape: z.ZodMiniType;
+  /** Whether a linked worktree's entries are read from the main checkout. */
+  readsMainCheckout: boolean;
+  find(situation: Situation): Problem[];
+}
+
+/** Whatever can be read from one of a host's own JSON files. */
+export function readHostJson(file: string): Record<string, unknown> {
+  return fieldsOf(parse(readText(file) ?? ''));
+}
+
+export function valueAt(value: unknown, ...keys: string[]): unknown {
+  return keys.reduce((inner, key) => fieldsOf(inner)[key], value);
+}
+
+/** The first of the layers, highest first, that sets the key. */
+export function effectiveSetting<Layer extends { settings: unknown }>(
+  layers: Layer[],
+  ...keys: string[]
+): (Layer & { value: unknown }) | undefined {
+  return layers
+    .map((layer) => ({ ...layer, value: valueAt(layer.settings, ...keys) }))
+    .find(({ value }) => value !== undefined);
+}
