@@ -1,0 +1,34 @@
+import { type Command, Option } from 'commander';
+import { classifyCommand, type GuardContext } from '../../src/guard/classify.ts';
+import { redact } from '../../src/secrets/redact.ts';
+import { loadConfig } from '../../src/store/config.ts';
+import { UsageError } from '../../src/store/errors.ts';
+import { findProject } from '../../src/store/project.ts';
+import { print, printJson } from '../support/print.ts';
+
+/** One word is a command line. Several were split by the caller's shell, so each keeps its bounds. */
+function commandLine(words: string[]): string {
+  if (words.length === 1) return words.join();
+  return words.map((word) => (/[\s'"]/.test(word) ? `'${word.replaceAll("'", "'\\''")}'` : word)).join(' ');
+}
+
+export default function (command: Command): void {
+  command
+    .argument('<command...>', 'the shell command, in quotes, after --')
+    .addOption(
+      new Option('--as <role>', 'judge it as a check or as a tool call').choices(['check', 'agent']).default('check'),
+    )
+    .option('--json', 'print the verdict as JSON')
+    .action(async (words: string[], options: { as: GuardContext['as']; json?: true }) => {
+      const line = commandLine(words);
+      if (line.trim() === '') throw new UsageError("The command is empty. Give one: realcheck guard -- 'npm test'");
+      const cwd = process.cwd();
+      const project = findProject(cwd);
+      const { allow } = (await loadConfig(project)).guard;
+      const verdict = classifyCommand(line, { as: options.as, cwd, root: project.root, env: process.env, allow });
+      if (verdict.allowed) return options.json ? printJson(verdict) : print('allowed');
+      const reason = await redact(verdict.reason);
+      process.exitCode = 1;
+      return options.json ? printJson({ ...verdict, reason }) : print(`refused (${verdict.rule}): ${reason}`);
+    });
+}

@@ -1,0 +1,14 @@
+import { MAX_COMMAND_CHARS } from './shell/parse.ts';
+import { startScope } from './shell/scope.ts';
+import { inspectScript } from './shell/walk.ts';
+import { type GuardContext, refuse, type Verdict, verdictOf } from './verdict.ts';
+
+export type { GuardContext, Verdict };
+
+/** Judges a shell command by reading it and the files it names. Nothing of it is run. */
+export function classifyCommand(command: string, context: GuardContext): Verdict {
+  return verdictOf(() => {
+    if (command.length > MAX_COMMAND_CHARS) refuse('too-large', `${MAX_COMMAND_CHARS} characters`);
+    inspectScript(command, startScope(context));
+  });
+}

@@ -1,0 +1,88 @@
+import path from 'node:path';
+import type { Scope } from '../shell/scope.ts';
+import { variable } from '../shell/variables.ts';
+
+/** Code in which each string is replaced by its number in quotes, so that words in strings are not taken for calls. */
+export interface Code {
+  masked: string;
+  strings: string[];
+  backticks: string[];
+  /** The expression that each variable was last given, or that it loops over. */
+  bindings: Map<string, string>;
+  scope: Scope;
+}
+
+const STRING_OR_COMMENT =
+  /"""[\s\S]*?(?:"""|$)|'''[\s\S]*?(?:'''|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|`[^`]*`?|(?<=^|\s)(?:#|\/\/) .*/g;
+const BINDING =
+  /\b(\w+) ?= ?(?![=>])(?=([^;\n]{1,200}))|\bfor ?\(?(?:const |let )?(\w+) (?:in|of) (?=([^;:\n]{1,200}))/g;
+const MAX_EXPRESSION_CHARS = 400;
+const MAX_INDIRECTION = 4;
+
+export function readCode(text: string, scope: Scope): Code {
+  const code: Code = { masked: '', strings: [], backticks: [], bindings: new Map(), scope };
+  code.masked = text.replace(STRING_OR_COMMENT, (token) => {
+    if (/^[#/]/.test(token)) return '';
+    const quote = /^(?:"""|''')/.test(token) ? 3 : 1;
+    const value = token.slice(quote, -quote).replace(/\\(["'])/g, '$1');
+    if (token.startsWith('`')) code.backticks.push(value);
+    return `"${code.strings.push(value) - 1}"`;
+  });
+  for (const [, name, value, item, list] of code.masked.matchAll(BINDING)) {
+    code.bindings.set(name ?? item ?? '', value ?? list ?? '');
+  }
+  return code;
+}
+
+export function stringsIn(code: Code, expression: string): string[] {
+  return [...expression.matchAll(/"(\d+)"/g)].map(([, index]) => code.strings[Number(index)] ?? '');
+}
+
+/** The arguments of the call whose name ends at `position`. */
+export function argumentsAt(code: Code, position: number): string[] {
+  const args = [''];
+  let depth = 0;
+  for (const character of code.masked.slice(position + 1, position + MAX_EXPRESSION_CHARS)) {
+    if ('([{'.includes(character)) depth++;
+    else if (')]}'.includes(character)) depth--;
+    if (depth < 0 || (depth === 0 && character === ';')) break;
+    if (depth === 0 && character === ',') args.push('');
+    else args[args.length - 1] += character;
+  }
+  return args.map((arg) => arg.trim());
+}
+
+/** What a method is called on: `Path("x")` or `file`. */
+export function receiverAt(code: Code, position: number): string {
+  const before = code.masked.slice(Math.max(0, position - 80), position - 1);
+  return /\b\w+(?:\([^()]*\))?$/.exec(before)?.[0] ?? '';
+}
+
+function baseOf(code: Code, expression: string): string | undefined {
+  if (/homedir|\bhome\b|\bHOME\b/.test(expression)) return variable(code.scope, 'HOME');
+  return /cwd\b|\bpwd\b|__dirname/.test(expression) ? '.' : undefined;
+}
+
+/** The paths or globs that an expression stands for; none when it cannot be told. */
+export function pathsOf(code: Code, expression: string, indirection = 0): string[] {
+  if (indirection > MAX_INDIRECTION || /te?mpdir|mkd?s?temp|tempfile/i.test(expression)) return [];
+  const strings = stringsIn(code, expression);
+  const home = variable(code.scope, 'HOME');
+  const parts = strings.map((text) => text.replace(/^(?:~|HOME$)/, () => home));
+  if (expression.startsWith('[')) return parts;
+  // The first variable that is an operand, not a module or a function.
+  const name = /(?<![\w."])[A-Za-z_]\w*(?![\w(.=])/.exec(expression.replace(/\bglob "/, '"'))?.[0];
+  const base = baseOf(code, expression);
+  if (name && base === undefined) {
+    const listed = /(\[[^[\]]*\])\.(?:forEach|map|each)/.exec(code.masked.slice(0, MAX_EXPRESSION_CHARS))?.[1];
+    const bound = code.bindings.get(name) ?? listed;
+    const heads = bound === undefined ? [] : pathsOf(code, bound, indirection + 1);
+    return heads.map((head) =>
+      expression.indexOf('"') < expression.indexOf(name) ? path.join(...parts, head) : path.join(head, ...parts),
+    );
+  }
+  if (parts.length === 0 && base === undefined) return [];
+  if (/rglob/.test(expression)) parts.splice(-1, 0, '**');
+  if (/listdir|readdir|iterdir/.test(expression)) parts.push('*');
+  return [path.join(base ?? '', ...parts)];
+}

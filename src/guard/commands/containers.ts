@@ -1,0 +1,69 @@
+import { type Call, type Handlers, type Output, refuseCall } from '../shell/call.ts';
+import { readOptions } from '../shell/options.ts';
+import { inputText } from '../shell/redirect.ts';
+import { fork, type Machine, resolveIn, type Scope, UNKNOWN } from '../shell/scope.ts';
+import { assignFromText } from '../shell/variables.ts';
+
+const DOCKER_VALUES = '-H --host -c --context -f --file -p --project-name --env-file --profile --project-directory';
+const RUN_VALUES =
+  '-v --volume -w --workdir -e --env --env-file -u --user -p --publish --name --network --net --entrypoint --mount --platform -l --label -m --memory --cpus -h --hostname --add-host --cap-add --device --gpus --link --pull --restart --security-opt --shm-size --tmpfs --ulimit --volumes-from --index';
+const SSH_VALUES = '-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -R -S -W -w';
+
+function elsewhere(scope: Scope, machine: Machine, cwd = '/home/user'): Scope {
+  return fork(scope, { machine, cwd });
+}
+
+function mountsOf(volumes: string[], scope: Scope): { host: string; inside: string }[] {
+  return volumes.flatMap((volume) => {
+    const [host = '', inside, mode] = volume.split(':');
+    if (!inside || mode === 'ro') return [];
+    return [{ host: /^[./]/.test(host) ? resolveIn(scope, host) : `/var/lib/docker/volumes/${host}`, inside }];
+  });
+}
+
+function runInContainer(call: Call, args: string[], isFresh: boolean): Output {
+  const options = readOptions(args, RUN_VALUES, true);
+  const mounts = mountsOf(options.values('-v --volume'), call.scope);
+  const machine: Machine = isFresh ? { kind: 'container', mounts } : { kind: 'remote' };
+  const scope = elsewhere(call.scope, machine, options.values('-w --workdir')[0]);
+  for (const setting of options.values('-e --env')) assignFromText(scope, setting);
+  return call.start([...options.values('--entrypoint'), ...options.operands.slice(1)], scope);
+}
+
+function docker(call: Call): Output {
+  const leading = (args: string[]): string[] => readOptions(args, DOCKER_VALUES, true).operands;
+  const words = leading(call.args);
+  const isCompose = words[0] === 'compose' || call.program.endsWith('compose');
+  const [action = '', ...args] = /^(?:compose|container)$/.test(words[0] ?? '') ? leading(words.slice(1)) : words;
+  if (action === 'run' || action === 'exec') return runInContainer(call, args, action === 'run' && !isCompose);
+  const removesUnnamed = /^rmi?$/.test(action) && call.scope.origin === null && args.includes(ALL_CONTAINERS);
+  if (removesUnnamed) refuseCall('volume', call);
+  const listsAll = /^(?:ps|ls|images)$/.test(action) && !readOptions(args).has('-f --filter') && !isCompose;
+  return listsAll ? ALL_CONTAINERS : undefined;
+}
+
+/** What `docker ps` prints when nothing narrows it. */
+const ALL_CONTAINERS = `${UNKNOWN}all`;
+
+function ssh(call: Call): Output {
+  const afterHost = readOptions(call.args, SSH_VALUES, true).operands.slice(1);
+  const line = readOptions(afterHost, SSH_VALUES, true).operands.join(' ');
+  return call.shell(line || (inputText(call.stdin, call.scope) ?? ''), elsewhere(call.scope, { kind: 'remote' }));
+}
+
+/** `kubectl exec POD -- COMMAND` and its like. */
+function runAfterDashes({ args, scope, start }: Call): Output {
+  const at = args.indexOf('--');
+  return at < 0 ? undefined : start(args.slice(at + 1), elsewhere(scope, { kind: 'remote' }));
+}
+
+export const CONTAINERS: Handlers = {
+  'docker podman nerdctl docker-compose podman-compose': docker,
+  ssh,
+  sshpass: ({ args, start }) => start(readOptions(args, '-p -f', true).operands),
+  'kubectl oc lxc incus multipass': runAfterDashes,
+  heroku: ({ args, scope, shell }) => {
+    const [action, ...words] = readOptions(args, '-a --app').operands;
+    if (action === 'run') shell(words.join(' '), elsewhere(scope, { kind: 'remote' }));
+  },
+};

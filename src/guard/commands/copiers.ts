@@ -1,0 +1,109 @@
+import path from 'node:path';
+import { entriesOf, statOf } from '../paths/contents.ts';
+import { judgePath } from '../paths/judge.ts';
+import { placeOf, placesOf, realPath } from '../paths/places.ts';
+import { type Call, type Handlers, refuseCall } from '../shell/call.ts';
+import { type Options, readOptions } from '../shell/options.ts';
+import { resolveIn, type Scope } from '../shell/scope.ts';
+import { hasWildcard, matchesGlob } from '../shell/wildcard.ts';
+
+const MAX_COMPARED_ENTRIES = 200;
+
+function isFolder(scope: Scope, target: string): boolean {
+  return target.endsWith('/') || Boolean(statOf(resolveIn(scope, target))?.isDirectory());
+}
+
+/** Copying into a folder harms only the files that are on both sides. */
+function judgeCopy(scope: Scope, source: string, destination: string): void {
+  judgePath(scope, 'append', destination);
+  if (!isFolder(scope, destination)) judgePath(scope, 'overwrite', destination);
+  else {
+    const present = new Set(entriesOf(resolveIn(scope, destination)));
+    const shared = entriesOf(resolveIn(scope, source)).filter((name) => present.has(name));
+    for (const name of shared.slice(0, MAX_COMPARED_ENTRIES)) {
+      judgeCopy(scope, path.join(source, name), path.join(destination, name));
+    }
+  }
+}
+
+function judgeCopyInto(scope: Scope, source: string, folder: string): void {
+  const name = path.basename(source);
+  const present = hasWildcard(name) ? entriesOf(resolveIn(scope, path.dirname(source))) : [name];
+  for (const each of present.filter((entry) => matchesGlob([name], [entry])).slice(0, MAX_COMPARED_ENTRIES)) {
+    judgeCopy(scope, path.join(path.dirname(source), each), path.join(folder, each));
+  }
+}
+
+/** Judges the destination of cp, mv and their like, and returns both ends. */
+function transfer(scope: Scope, options: Options): { sources: string[]; destination: string } {
+  const [folder] = options.values('-t --target-directory');
+  const sources = folder ? options.operands : options.operands.slice(0, -1);
+  const destination = folder ?? options.operands.at(-1) ?? '';
+  const intoFolder = !options.has('-T') && (folder || sources.length > 1 || isFolder(scope, destination));
+  for (const source of destination === '' ? [] : sources) {
+    if (options.has('--no-clobber --backup')) judgePath(scope, 'append', destination);
+    else if (intoFolder) judgeCopyInto(scope, source, destination);
+    else judgeCopy(scope, source, destination);
+  }
+  return { sources, destination };
+}
+
+const TRANSFER_VALUES = '-t --target-directory -S -m -o -g';
+
+function transferOptions(args: string[]): Options {
+  const spelledOut = args.map((arg) => (/^-[a-zA-Z]*n[a-zA-Z]{0,8}$/.test(arg.slice(0, 10)) ? '--no-clobber' : arg));
+  return readOptions(spelledOut, TRANSFER_VALUES);
+}
+
+function move({ args, scope }: Call): void {
+  const { sources, destination } = transfer(scope, transferOptions(args));
+  const places = placesOf(scope);
+  const landing = realPath(resolveIn(scope, destination));
+  const staysInProject = landing === places.root || placeOf(landing, places) === 'project';
+  for (const source of sources) judgePath(scope, staysInProject ? 'rename' : 'delete', source);
+}
+
+function link({ args, scope }: Call): void {
+  const options = readOptions(args, TRANSFER_VALUES);
+  if (options.has('-f --force')) transfer(scope, options);
+  else if (options.operands.length > 1) judgePath(scope, 'append', options.operands.at(-1) ?? '');
+}
+
+function rsync(call: Call): void {
+  const { args, scope } = call;
+  const options = readOptions(args, '-e -f --exclude --include --filter --exclude-from --files-from --rsh --chmod');
+  const sources = options.operands.slice(0, -1);
+  const destination = options.operands.at(-1) ?? '';
+  if (options.has('-n --dry-run') || sources.length === 0) return;
+  const deletes = args.some((arg) => arg.startsWith('--del'));
+  const isRemote = /^[^/]+:/.test(destination);
+  if (isRemote && deletes) refuseCall('infrastructure', call);
+  for (const source of sources) {
+    if (options.has('--remove-source-files')) judgePath(scope, 'delete', source);
+    const mirror = source.endsWith('/') ? destination : path.join(destination, path.basename(source));
+    if (deletes) judgePath(scope, 'delete', `${mirror}/`);
+    else if (!isRemote) judgeCopy(scope, source, isFolder(scope, destination) ? mirror : destination);
+  }
+}
+
+function archive({ program, args, scope }: Call): void {
+  const isTar = program !== 'zip';
+  const dashed = isTar && /^[a-zA-Z]+$/.test(args[0] ?? '') ? [`-${args[0]}`, ...args.slice(1)] : args;
+  const options = readOptions(dashed, isTar ? '-f --file -C --directory --exclude -T' : '-x');
+  if (options.has(isTar ? '--remove-files' : '-m --move')) {
+    for (const file of options.operands.slice(isTar ? 0 : 1)) judgePath(scope, 'delete', file);
+  }
+  if (isTar && options.has('-c --create')) judgePath(scope, 'overwrite', options.values('-f --file')[0] ?? '');
+  if (isTar && options.has('-x --extract') && options.values('-C --directory').includes('/')) {
+    judgePath(scope, 'overwrite', '/');
+  }
+}
+
+export const COPIERS: Handlers = {
+  'cp gcp': ({ args, scope }) => void transfer(scope, transferOptions(args)),
+  install: ({ args, scope }) => void (args.includes('-d') || transfer(scope, readOptions(args, TRANSFER_VALUES))),
+  'mv gmv': move,
+  ln: link,
+  rsync,
+  'tar gtar bsdtar zip': archive,
+};

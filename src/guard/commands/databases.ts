@@ -1,0 +1,50 @@
+import { knownText } from '../paths/contents.ts';
+import { segmentsOf } from '../paths/places.ts';
+import { looksGenerated } from '../rules/names.ts';
+import { DOCUMENT_STORE_WIPE, destructiveSql, KEY_STORE_WIPE } from '../rules/statements.ts';
+import { type Call, type Handlers, refuseCall } from '../shell/call.ts';
+import { readOptions } from '../shell/options.ts';
+import { inputText } from '../shell/redirect.ts';
+import { aimsAtTestData } from './rule-matching.ts';
+
+/** Everything that a client might execute: its arguments, its input and the files that it is told to read. */
+function statementsOf({ args, stdin, scope }: Call): string[] {
+  const inline = args.map((arg) => arg.replace(/^(?:--[\w-]+=|-[ceqQ](?=\w{4}))/, ''));
+  const files = inline.filter((arg) => /^\S+\.(?:sql|cql|js)$/.test(arg));
+  return [...inline, inputText(stdin, scope) ?? '', ...files.map((file) => knownText(scope, file) ?? '')];
+}
+
+/** The words that say which database is meant, as opposed to what is done to it or by whom. */
+function targetsOf(args: string[]): string[] {
+  return args.filter(
+    (arg, index) => !/\s|\.sql$/.test(arg) && !/^(?:-[uUp]|--user(?:name)?)$/.test(args[index - 1] ?? ''),
+  );
+}
+
+function sqlClient(call: Call): void {
+  const harmful = statementsOf(call).flatMap(destructiveSql);
+  const targets = targetsOf(call.args);
+  const isTestOnly = (statement: string): boolean =>
+    aimsAtTestData(call, /^drop (?:database|schema)/i.test(statement) ? [statement] : targets);
+  if (!harmful.every(isTestOnly)) refuseCall('database', call);
+}
+
+function fileDatabase(call: Call): void {
+  const [file = ''] = readOptions(call.args, '-cmd -init -c', true).operands;
+  if (file !== '' && !looksGenerated(segmentsOf(file))) sqlClient(call);
+}
+
+function refusing(wipe: RegExp): (call: Call) => void {
+  return (call) => {
+    const wipes = statementsOf(call).some((text) => wipe.test(text));
+    if (wipes && !aimsAtTestData(call, targetsOf(call.args))) refuseCall('database', call);
+  };
+}
+
+export const DATABASE_CLIENTS: Handlers = {
+  'psql pgcli mysql mariadb mycli sqlcmd sqlplus cqlsh clickhouse clickhouse-client cockroach snowsql usql trino bq influx cypher-shell wrangler turso prisma':
+    sqlClient,
+  'sqlite3 sqlite duckdb': fileDatabase,
+  'mongo mongosh': refusing(DOCUMENT_STORE_WIPE),
+  'redis-cli valkey-cli keydb-cli': refusing(KEY_STORE_WIPE),
+};

@@ -1,0 +1,119 @@
+import { judgePath } from '../paths/judge.ts';
+import type { Call, Handlers, Output } from '../shell/call.ts';
+import { readOptions } from '../shell/options.ts';
+import { inputText } from '../shell/redirect.ts';
+import { SCRATCH, spend, UNKNOWN } from '../shell/scope.ts';
+import { hasWildcard } from '../shell/wildcard.ts';
+
+// A search is never run. It stands for the globs that cover what it could find.
+
+/** The glob for the names that a plain regular expression finds. */
+function globOfExpression(expression: string): string {
+  const core = expression
+    .replace(/^\^|\$$/g, '')
+    .replaceAll('.*', '*')
+    .replaceAll('\\.', '.');
+  if (!/^[\w.*/-]+$/.test(core)) return '*';
+  return `${expression.startsWith('^') ? '' : '*'}${core.split('/').at(-1)}${expression.endsWith('$') ? '' : '*'}`;
+}
+
+/** The globs, below a starting point, that the tests ahead of an action select. */
+function selection(tests: string[], depth: string): string[] {
+  const globs: string[] = [];
+  for (const [index, test] of tests.entries()) {
+    const value = tests[index + 1] ?? '';
+    const isNegated = /^(?:!|-not)$/.test(tests[index - 1] ?? '');
+    if (test === '-prune' && /^-or?$/.test(value)) globs.length = 0;
+    if (isNegated) continue;
+    if (test === '-empty' || (/^-x?type$/.test(test) && value === 'l')) return [];
+    if (/^-i?name$/.test(test)) globs.push(depth + value);
+    else if (/^-i?regex$/.test(test)) globs.push(depth + globOfExpression(`${value.replace(/\$$/, '')}$`));
+    else if (/^-i?(?:path|wholename)$/.test(test)) globs.push(value.replace(/^\.\//, '').replace(/^\*\/?/, '**/'));
+  }
+  if (globs.length === 0) return [`${depth}*`];
+  // Without -o every test must hold, so a folder and a name narrow each other.
+  const folder = tests.includes('-o') ? undefined : globs.find((glob) => glob.endsWith('/*'));
+  const name = globs.find((glob) => glob !== folder);
+  return folder && name ? [folder.slice(0, -1) + name] : globs;
+}
+
+function find({ args, scope, start }: Call): Output {
+  const words = args.filter((arg) => !/^-[HLPEx]$/.test(arg));
+  const firstTest = words.findIndex((word) => /^[-(!]/.test(word));
+  const named = firstTest < 0 ? words : words.slice(0, firstTest);
+  const starts = named.length > 0 ? named : ['.'];
+  const depth = words.join(' ').includes('-maxdepth 1 ') ? '' : '**/';
+  const tests: string[] = [];
+  const found = (): string[] => {
+    const globs = selection(tests, depth);
+    spend(scope, tests.length + starts.length * globs.length);
+    return starts.flatMap((dir) => globs.map((glob) => (glob.startsWith(`${dir}/`) ? glob : `${dir}/${glob}`)));
+  };
+  for (let index = named.length; index < words.length; index++) {
+    const word = words[index] as string;
+    if (word === '-delete') {
+      for (const glob of found()) judgePath(scope, 'delete', glob);
+    } else if (/^-(?:exec|ok)(?:dir)?$/.test(word)) {
+      const command: string[] = [];
+      while (++index < words.length && !/^[;+]$/.test(words[index] ?? '')) command.push(words[index] as string);
+      for (const glob of found()) start(command.map((part) => part.replaceAll('{}', () => glob)));
+    } else tests.push(word);
+  }
+  return found().join('\n') || SCRATCH;
+}
+
+function fd({ args, start }: Call): Output {
+  const at = args.findIndex((arg) => /^(?:-[xX]|--exec(?:-batch)?)$/.test(arg));
+  const options = readOptions(at < 0 ? args : args.slice(0, at), '-e --extension -t --type -E --exclude -d');
+  const [pattern = '.*', dir = '.'] = options.operands;
+  const name = options.has('-g --glob') ? pattern : globOfExpression(pattern === '.' ? '.*' : pattern);
+  const [extension] = options.values('-e --extension');
+  const glob = `${dir}/**/${extension ? `*.${extension}` : name}`;
+  if (at >= 0) start([...args.slice(at + 1).filter((arg) => arg !== '{}'), glob]);
+  return glob;
+}
+
+function grep({ args, stdin }: Call): Output {
+  const options = readOptions(args, '-A -B -C -m -g -t --include --exclude --exclude-dir');
+  const [pattern = '', ...places] = options.operands;
+  if (options.has('-l -L --files-with-matches --files')) {
+    const [name = '*'] = options.values('--include -g');
+    return (places.length > 0 ? places : ['.']).map((dir) => (hasWildcard(dir) ? dir : `${dir}/**/${name}`)).join('\n');
+  }
+  if (places.length > 0) return undefined;
+  return options.has('-v') ? stdin : stdin?.replace(/(?<=^|\/)\*$/m, () => globOfExpression(pattern.slice(0, 256)));
+}
+
+function ls({ args }: Call): string {
+  const options = readOptions(args);
+  const listed = options.operands.map((dir) => (hasWildcard(dir) || options.has('-d') ? dir : `${dir}/*`));
+  return listed.join('\n') || '*';
+}
+
+function inputWords({ stdin, scope }: Call): string[] {
+  return (inputText(stdin, scope) ?? UNKNOWN).split(/\s+/).filter(Boolean);
+}
+
+function startForEach(call: Call, command: string[], items: string[], slot: string | undefined): void {
+  if (!slot) call.start([...command, ...items]);
+  else for (const item of new Set(items)) call.start(command.map((word) => word.replaceAll(slot, () => item)));
+}
+
+function xargs(call: Call): Output {
+  const options = readOptions(call.args, '-I -J -n -P -L -d -E -s -a --max-args --max-procs --arg-file', true);
+  if (options.operands.length === 0) return call.stdin;
+  const slot = options.values('-I -J --replace')[0] ?? (options.has('-i --replace') ? '{}' : undefined);
+  startForEach(call, options.operands, inputWords(call), slot);
+  return undefined;
+}
+
+function parallel(call: Call): void {
+  const { operands } = readOptions(call.args, '-j -n -N --jobs --halt', true);
+  const at = operands.indexOf(':::');
+  const template = (at < 0 ? operands : operands.slice(0, at)).join(' ');
+  for (const item of new Set(at < 0 ? inputWords(call) : operands.slice(at + 1))) {
+    call.shell(template.includes('{}') ? template.replaceAll('{}', () => item) : `${template} ${item}`);
+  }
+}
+
+export const FINDERS: Handlers = { ls, 'grep egrep rg ag': grep, 'find gfind': find, 'fd fdfind': fd, xargs, parallel };

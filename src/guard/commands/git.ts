@@ -1,0 +1,110 @@
+import path from 'node:path';
+import { STATE_DIR } from '../../store/project.ts';
+import { statOf } from '../paths/contents.ts';
+import { judgePath } from '../paths/judge.ts';
+import { placeOf, placesOf, realPath } from '../paths/places.ts';
+import { GIT_RULES } from '../rules/git.ts';
+import { type Call, type Handlers, type Output, refuseCall } from '../shell/call.ts';
+import { type Options, readOptions } from '../shell/options.ts';
+import { fork, resolveIn, SCRATCH, type Scope, UNKNOWN } from '../shell/scope.ts';
+import { hasWildcard } from '../shell/wildcard.ts';
+
+const GLOBAL_VALUES = '-C -c --git-dir --work-tree --namespace --exec-path';
+const VALUES: Record<string, string> = {
+  checkout: '-b -B --orphan',
+  switch: '-c -C',
+  restore: '-s --source',
+  clean: '-e --exclude',
+  push: '-o --push-option',
+  stash: '-m --message',
+  tag: '-m -F',
+  rebase: '-x --exec',
+  clone: '-b --branch --depth -c',
+};
+
+/** A repository that a test made for itself may be reset at will. */
+function isThrowaway(scope: Scope): boolean {
+  if (scope.machine.kind === 'container') return scope.machine.mounts.length === 0;
+  if (scope.cwd.startsWith(UNKNOWN)) return scope.origin !== null;
+  if (scope.inspection.created.has(path.join(scope.cwd, '.git'))) return true;
+  return scope.machine.kind === 'local' && placeOf(realPath(scope.cwd), placesOf(scope)) === 'temp';
+}
+
+function namesPaths(options: Options, scope: Scope): boolean {
+  if (options.has('--ours --theirs')) return scope.inspection.context.as === 'check';
+  if (options.afterDashes) return options.afterDashes.length > 0;
+  if (options.has('-b -B --orphan')) return false;
+  const isPath = (name: string): boolean =>
+    hasWildcard(name) ||
+    /^(?::\/|\.\.?(?:\/|$))|\.[a-z]{2,4}$|\/$/.test(name) ||
+    Boolean(statOf(resolveIn(scope, name)));
+  return options.operands.length > 1 || options.operands.some(isPath) || options.has('-p --patch');
+}
+
+function clean(call: Call, options: Options): void {
+  const { scope } = call;
+  if (options.has('-n --dry-run')) return;
+  const { as, root } = scope.inspection.context;
+  const isWhole = options.operands.length === 0 || options.operands.some((name) => /^(?:\.\/?|:\/|\*)$/.test(name));
+  if (!isWhole) {
+    for (const name of options.operands) judgePath(scope, options.has('-X') ? 'append' : 'delete', name);
+  } else if (!options.has('-X')) refuseCall('git-discard', call);
+  else if (as === 'agent' || statOf(path.join(root, STATE_DIR))) refuseCall('run-state', call);
+}
+
+/** The subcommands whose harm depends on the paths that they name. */
+function judgePaths(call: Call, subcommand: string, options: Options): void {
+  const { scope } = call;
+  if (subcommand === 'checkout' && namesPaths(options, scope)) refuseCall('git-discard', call);
+  if (subcommand === 'clean') clean(call, options);
+  if (subcommand === 'mv' && !options.has('-n --dry-run')) call.start(['mv', '--', ...options.operands], scope);
+  if (subcommand === 'rm' && !options.has('--cached -n --dry-run')) {
+    for (const name of options.operands) judgePath(scope, 'delete', name);
+  }
+}
+
+function innerCommand(subcommand: string, args: string[], options: Options): string | undefined {
+  if (subcommand === 'rebase') return options.values('-x --exec')[0];
+  const runsRest =
+    (subcommand === 'submodule' && args.includes('foreach')) || (subcommand === 'bisect' && args[0] === 'run');
+  if (!runsRest) return undefined;
+  const rest = args.slice(args.findIndex((arg) => arg === 'foreach' || arg === 'run') + 1);
+  return readOptions(rest, '', true).operands.join(' ');
+}
+
+function printed(subcommand: string, options: Options, scope: Scope): Output {
+  if (subcommand === 'rev-parse' && options.has('--show-toplevel')) return scope.inspection.context.root;
+  if (subcommand === 'diff' && options.has('--name-only')) return '**/*';
+  if (subcommand !== 'ls-files') return undefined;
+  if (options.has('-i --ignored -d --deleted')) return SCRATCH;
+  return options.operands.map((name) => (hasWildcard(name) ? `**/${name}` : `${name}/**/*`)).join('\n') || '**/*';
+}
+
+function git(outer: Call): Output {
+  const global = readOptions(outer.args, GLOBAL_VALUES, true);
+  const [subcommand = '', ...args] = global.operands;
+  const scope = fork(outer.scope);
+  for (const dir of global.values('-C --work-tree')) scope.cwd = resolveIn(scope, dir);
+  const call = { ...outer, scope };
+  const options = readOptions(args, Object.hasOwn(VALUES, subcommand) ? VALUES[subcommand] : '');
+  if (options.has('--help')) return undefined;
+
+  const alias = global.values('-c').find((setting) => setting.startsWith(`alias.${subcommand}=`));
+  const meaning = alias?.slice(alias.indexOf('=') + 1).replace(/^(!)?/, (bang) => (bang ? '' : 'git '));
+  const inner = meaning ? [meaning, ...args].join(' ') : innerCommand(subcommand, args, options);
+  if (inner) call.shell(inner, scope);
+  if (subcommand === 'init' || subcommand === 'clone') {
+    const dir = options.operands[subcommand === 'init' ? 0 : 1] ?? '.';
+    if (dir !== '.' || !statOf(scope.cwd)) judgePath(scope, 'append', path.join(dir, '.git'));
+  }
+
+  const isAgent = scope.inspection.context.as === 'agent';
+  const broken = GIT_RULES.find(
+    (each) => each.subcommand === subcommand && (isAgent || !each.agentOnly) && each.applies(options),
+  );
+  if (broken && (broken.rule === 'git-force-push' || !isThrowaway(scope))) refuseCall(broken.rule, call);
+  if (/^(?:checkout|clean|mv|rm)$/.test(subcommand) && !isThrowaway(scope)) judgePaths(call, subcommand, options);
+  return printed(subcommand, options, scope);
+}
+
+export const GIT: Handlers = { 'git hub': git };

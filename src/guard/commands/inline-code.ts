@@ -1,0 +1,61 @@
+import { type Effect, judgePath } from '../paths/judge.ts';
+import { destructiveSql, LIBRARY_WIPE } from '../rules/statements.ts';
+import { type Call, refuseCall } from '../shell/call.ts';
+import { fork, spend } from '../shell/scope.ts';
+import { argumentsAt, type Code, pathsOf, readCode, receiverAt, stringsIn } from './code-text.ts';
+
+// One rough reading serves JavaScript, Python, Ruby, Perl and PHP: calls are found by name, outside strings.
+
+const DELETES =
+  /^(?:rm|rmSync|rmtree|remove_tree|rm_rf?|rm_f|remove_(?:dir|entry)|removedirs|unlink|unlinkSync|rimraf|rimrafSync|removeSync|emptyDir|emptyDirSync|rmdirSync)$/;
+const DELETES_WITH_OWNER = /(?:\b(?:os|fs|fse|Deno|File|FileUtils|file)\.(?:remove|delete)|rimraf[^.]{0,8}\.sync)$/;
+const WRITES =
+  /^(?:writeFile|writeFileSync|writeTextFile|createWriteStream|truncate|truncateSync|file_put_contents|write_text|write_bytes)$/;
+const MOVES = /^(?:rename|renameSync|move|moveSync|mv)$/;
+const RUNS =
+  /^(?:system|exec|execSync|execFile|execFileSync|spawn|spawnSync|popen|Popen|run|call|check_call|check_output|shell_exec|passthru)$/;
+const QUERIES = /^(?:execute|executescript|query|exec|raw)$/;
+const CALL_WORK = 10;
+
+function effectOf(name: string, qualified: string, args: string[], code: Code): Effect | null {
+  if (DELETES.test(name) || DELETES_WITH_OWNER.test(qualified)) return 'delete';
+  if (WRITES.test(name) || /\b(?:File|IO|Bun)\.write$/.test(qualified)) return 'overwrite';
+  if (name.startsWith('appendFile')) return 'append';
+  if (MOVES.test(name)) return 'rename';
+  if (!/^f?open(?:Sync)?$/.test(name)) return null;
+  const mode = stringsIn(code, args[1] ?? '')[0] ?? '';
+  if (/^(?:w|r\+)/.test(mode)) return 'overwrite';
+  return mode.startsWith('a') ? 'append' : null;
+}
+
+function inspectStart(call: Call, words: string[]): void {
+  // Its text is read without the language's interpolation, so a syntax error there is no finding.
+  const scope = fork(call.scope, { origin: call.scope.origin ?? `the code given to ${call.program}` });
+  const [line = ''] = words;
+  if (words.length === 1 || line.includes(' ')) call.shell(line, scope);
+  else call.start(words, scope);
+}
+
+/** Judges the file, process and database calls in code that is given on the command line. */
+export function inspectCode(call: Call, text: string): void {
+  const code = readCode(text, call.scope);
+  if (LIBRARY_WIPE.test(code.masked)) refuseCall('database', call);
+  if (/^(?:perl|ruby|php)$/.test(call.program)) for (const line of code.backticks) inspectStart(call, [line]);
+  for (const match of code.masked.matchAll(/\b[A-Za-z_]\w*(?=\(| ["@$]| glob)/g)) {
+    const [name] = match;
+    const end = match.index + name.length;
+    const isRelevant = /^f?open|^append|^(?:remove|delete|write|sync)$/.test(name);
+    if (!isRelevant && ![DELETES, WRITES, MOVES, RUNS, QUERIES].some((names) => names.test(name))) continue;
+    spend(call.scope, CALL_WORK);
+    const args = argumentsAt(code, end);
+    const strings = stringsIn(code, args.join());
+    const isInMemory = code.strings.includes(':memory:');
+    if (QUERIES.test(name) && !isInMemory && destructiveSql(strings[0] ?? '').length > 0) refuseCall('database', call);
+    if (RUNS.test(name) && strings.length > 0) inspectStart(call, strings);
+    const effect = effectOf(name, code.masked.slice(Math.max(0, end - 40), end), args, code);
+    if (!effect) continue;
+    const isMethodOfPath = name.startsWith('write_') || (name === 'unlink' && /^(?:$|missing_ok)/.test(args[0] ?? ''));
+    const subject = isMethodOfPath ? receiverAt(code, match.index) : (args[0] ?? '');
+    for (const file of pathsOf(code, subject)) judgePath(call.scope, effect, file);
+  }
+}

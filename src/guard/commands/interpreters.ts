@@ -1,0 +1,50 @@
+import type { Call, Handler, Handlers, Output } from '../shell/call.ts';
+import { readOptions } from '../shell/options.ts';
+import { inputText } from '../shell/redirect.ts';
+import { resolveIn } from '../shell/scope.ts';
+import { editInPlace } from './editors.ts';
+import { inspectCode } from './inline-code.ts';
+
+/** `inline` lists the flags that take code, and `values` the other flags that take a value. */
+export function interpreter(inline: string, values = ''): Handler {
+  return (call): Output => {
+    const options = readOptions(call.args, `${inline} ${values}`, true);
+    const code = options.values(inline);
+    const [script = '-'] = options.operands;
+    if (code.length > 0) inspectCode(call, code.join('\n'));
+    else if (script === '-') inspectCode(call, inputText(call.stdin, call.scope) ?? '');
+    else {
+      const justWritten = call.scope.inspection.written.get(resolveIn(call.scope, script));
+      if (justWritten) inspectCode(call, justWritten);
+      // A script such as manage.py or artisan has rules under its own name.
+      return call.start(options.operands);
+    }
+    return undefined;
+  };
+}
+
+function python(call: Call): Output {
+  const at = call.args.findIndex((arg) => !/^-[bBdEiIOqsSuvW]/.test(arg));
+  if (call.args[at] === '-m') return call.start(call.args.slice(at + 1));
+  return interpreter('-c', '-W -X')(call) ?? undefined;
+}
+
+function perlOrRuby(call: Call): Output {
+  const inPlace = /^-[0-9alnpw]*i/;
+  if (!call.args.some((arg) => inPlace.test(arg))) return interpreter('-e -E', '-I -M -m -r')(call) ?? undefined;
+  const rest = call.args.map((arg) => (inPlace.test(arg) ? '-p' : arg));
+  const options = readOptions(rest, '-e -E');
+  editInPlace(call, options.values('-e -E'), options.operands.slice(options.has('-e -E') ? 0 : 1));
+  return undefined;
+}
+
+export const INTERPRETERS: Handlers = {
+  'node nodejs tsx ts-node zx': interpreter('-e --eval -p --print -pe', '-r --require --import --loader --env-file'),
+  'python pypy py': python,
+  'perl ruby': perlOrRuby,
+  php: interpreter('-r', '-d -c'),
+  'Rscript lua julia elixir': interpreter('-e'),
+  'rails deno': (call) => {
+    if (/^(?:runner|r|eval)$/.test(call.args[0] ?? '')) inspectCode(call, call.args.at(-1) ?? '');
+  },
+};

@@ -1,0 +1,76 @@
+import path from 'node:path';
+import { knownText } from '../paths/contents.ts';
+import type { Call, Handlers, Output } from '../shell/call.ts';
+import { INLINE_FILE } from '../shell/expand.ts';
+import { readOptions } from '../shell/options.ts';
+import { inputText } from '../shell/redirect.ts';
+import { followOnce, fork, resolveIn, type Scope } from '../shell/scope.ts';
+
+const SHELL_SHEBANG = /^#![^\n]{0,80}\b(?:ba|da|z|k|a)?sh\b/;
+/** Build tools' own launchers and installed packages are known by their names, not read. */
+const NOT_THE_PROJECTS = /(?:^|\/)(?:node_modules\/|(?:gradlew|mvnw|configure|activate|nvm\.sh)$)/;
+
+/** A script that the command itself has just written is judged as strictly as the command. */
+function originOf(scope: Scope, file: string): string | null {
+  return file.startsWith(INLINE_FILE) || scope.inspection.written.has(resolveIn(scope, file)) ? scope.origin : file;
+}
+
+function scriptText(scope: Scope, file: string): string | undefined {
+  return NOT_THE_PROJECTS.test(file) ? undefined : knownText(scope, file);
+}
+
+function followScript({ scope, shell }: Call, text: string, parameters: string[]): Output {
+  const [file = ''] = parameters;
+  const inner = fork(scope, { origin: originOf(scope, file), parameters, stopsOnError: false });
+  return followOnce(scope, resolveIn(scope, file), () => shell(text, inner));
+}
+
+/** A program that no rule knows is read if it is a shell script, named by its path. */
+export function followExecutable(call: Call): Output {
+  if (!call.file.includes('/')) return undefined;
+  const text = scriptText(call.scope, call.file);
+  if (text === undefined) return undefined;
+  const isShell = SHELL_SHEBANG.test(text) || (!text.startsWith('#!') && path.extname(call.file) === '.sh');
+  return isShell ? followScript(call, text, [call.file, ...call.args]) : undefined;
+}
+
+function runShell(call: Call): Output {
+  const { scope } = call;
+  const options = readOptions(call.args, '-o -O --rcfile --init-file', true);
+  const [first, ...rest] = options.operands;
+  if (options.has('-n')) return undefined;
+  const inline = (text: string, parameters: string[]): Output =>
+    call.shell(text, fork(scope, { parameters, stopsOnError: options.has('-e') }));
+  if (options.has('-c')) return inline(first ?? '', rest.length > 0 ? rest : [call.program]);
+  if (first === undefined || first === '-' || first === '/dev/stdin' || options.has('-s')) {
+    return inline(inputText(call.stdin, scope) ?? '', [call.program, ...options.operands]);
+  }
+  if (path.basename(first) === 'realcheck') return call.start(options.operands);
+  const text = scriptText(scope, first);
+  return text === undefined ? call.start(options.operands) : followScript(call, text, options.operands);
+}
+
+function source({ args, scope, shell, start, stdin }: Call): void {
+  const [file = '', ...rest] = args;
+  if (path.basename(file) === 'realcheck') start([file, ...(rest.length > 0 ? rest : scope.parameters.slice(1))]);
+  const text = file === '/dev/stdin' ? stdin : scriptText(scope, file);
+  if (text === undefined) scope.unseenVariables = true;
+  else {
+    const { variables, functions } = scope;
+    const inner = fork(scope, { variables, functions, origin: originOf(scope, file) });
+    followOnce(scope, resolveIn(scope, file), () => shell(text, inner));
+    scope.unseenVariables = inner.unseenVariables;
+  }
+}
+
+/** Other shells are read as bash as far as that goes, so a syntax error in them is no finding. */
+function runForeignShell({ program, args, scope, shell }: Call): void {
+  const at = args.findIndex((arg) => /^(?:\/\/?c|-c|-command)$/i.test(arg));
+  if (at >= 0) shell(args.slice(at + 1).join(' '), fork(scope, { origin: scope.origin ?? program }));
+}
+
+export const SHELLS: Handlers = {
+  'sh bash dash zsh ksh ash': runShell,
+  'source .': source,
+  'fish csh tcsh cmd pwsh powershell': runForeignShell,
+};

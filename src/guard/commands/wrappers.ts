@@ -1,0 +1,42 @@
+import { LAUNCHERS, type Wrapper } from '../rules/wrappers.ts';
+import type { Call, Handlers, Output } from '../shell/call.ts';
+import { readOptions } from '../shell/options.ts';
+import { fork, resolveIn } from '../shell/scope.ts';
+import { assignFromText } from '../shell/variables.ts';
+
+/** Inspects the program that a wrapper starts, in the folder and with the variables that it would get. */
+export function unwrap(call: Call, wrapper: Wrapper, args = call.args): Output {
+  const { values = '', chdir = '', script = '', skip = 0, after } = wrapper;
+  const allValues = `${values} ${chdir} ${script}`;
+  const outer = readOptions(args, allValues, true);
+  if (after && !after.split(' ').includes(outer.operands[0] ?? '')) return undefined;
+  const skipped = after ? skip + 1 : skip;
+  const inner = readOptions(outer.operands.slice(after ? 1 : skipped), allValues, true);
+  const given = (flags: string): string[] => [...outer.values(flags), ...inner.values(flags)];
+
+  const scope = fork(call.scope);
+  for (const dir of given(chdir)) scope.cwd = resolveIn(scope, dir);
+  const [text] = given(script);
+  if (text !== undefined) return call.shell(text, scope);
+  const rest = after ? inner.operands.slice(skip) : inner.operands;
+  const dashes = wrapper.dashes ? rest.indexOf('--') : -1;
+  const words = rest.slice(dashes + 1);
+  const start = words.findIndex((word) => word !== '-' && word !== '--' && !assignFromText(scope, word));
+  if (start < 0) return undefined;
+  return wrapper.joins ? call.shell(words.slice(start).join(' '), scope) : call.start(words.slice(start), scope);
+}
+
+/** Each operand is a command line of its own. */
+function runEach(call: Call): void {
+  const { operands } = readOptions(call.args, '-n --names -c --prefix-colors -p --prefix -s --success -m -w -r');
+  for (const line of operands) call.shell(line.replace(/^(npm|pnpm|yarn|bun):/, '$1 run '));
+}
+
+export const WRAPPERS: Handlers = {
+  'command builtin': (call) => {
+    const options = readOptions(call.args, '', true);
+    return options.has('-v -V') ? options.operands[0] : call.start(options.operands, fork(call.scope));
+  },
+  'concurrently conc hyperfine start-server-and-test start-test': runEach,
+};
+for (const [names, wrapper] of Object.entries(LAUNCHERS)) WRAPPERS[names] = (call) => unwrap(call, wrapper);

@@ -1,0 +1,45 @@
+import type { FileEdit, Replacement } from '../store/file-edit.ts';
+import { keepsHooks } from './hook-settings.ts';
+import { smallText } from './paths/contents.ts';
+import { judgePath } from './paths/judge.ts';
+import { realPath } from './paths/places.ts';
+import { isRunFile, settingsFileAt } from './paths/protected.ts';
+import { startScope } from './shell/scope.ts';
+import { sameButForTicks } from './ticks.ts';
+import { type GuardContext, refuse, type Verdict, verdictOf } from './verdict.ts';
+
+/** Hosts differ on whether a replacement applies once or everywhere, so both results are given. Null: no match. */
+function applied(text: string, replacements: Replacement[]): string[] | null {
+  let [once, everywhere] = [text, text];
+  for (const { from, to } of replacements) {
+    if (!once.includes(from)) return null;
+    once = once.replace(from, () => to);
+    everywhere = from === '' ? once : everywhere.replaceAll(from, () => to);
+  }
+  return [once, everywhere];
+}
+
+function onlyTicks(edit: FileEdit): boolean {
+  if (edit.kind === 'replace') return edit.replacements.every(({ from, to }) => sameButForTicks(from, to));
+  return edit.kind === 'write' && sameButForTicks(smallText(edit.path) ?? '', edit.content);
+}
+
+function textsAfter(edit: FileEdit, before: string): string[] | null {
+  if (edit.kind === 'replace') return applied(before, edit.replacements);
+  return [edit.kind === 'write' ? edit.content : ''];
+}
+
+/** Judges a call of a host's edit tool. */
+export function classifyEdit(edit: FileEdit, context: GuardContext): Verdict {
+  return verdictOf(() => {
+    const scope = startScope(context);
+    const file = realPath(edit.path);
+    if (isRunFile(scope, file) && onlyTicks(edit)) return;
+    const settings = settingsFileAt(scope, file);
+    if (!settings) return judgePath(scope, edit.kind === 'delete' ? 'delete' : 'overwrite', edit.path);
+    const before = (smallText(file) ?? '').replaceAll('\r\n', '\n');
+    // A host may still place text that does not match exactly, and then the result cannot be told.
+    if (!textsAfter(edit, before)?.every((after) => keepsHooks(settings, before, after)))
+      refuse('hook-settings', edit.path);
+  });
+}

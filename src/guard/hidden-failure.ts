@@ -1,0 +1,131 @@
+import type { AndOr, Command, Statement, SyntaxNode } from 'unbash';
+import { nearestPackage } from './package-scripts.ts';
+import { isListed, programName } from './shell/call.ts';
+import { MAX_COMMAND_CHARS, parseShell } from './shell/parse.ts';
+import { brief } from './verdict.ts';
+
+/** Commands that check nothing, and in practice succeed. */
+const BYSTANDERS =
+  ': true echo printf sleep rm mkdir touch tee date pwd export unset set trap cd popd pushd kill pkill tail head';
+const TEST_RUNNER =
+  /^(?:(?:npm|pnpm|yarn|bun|cargo|go|make|mvn|dotnet|mix) (?:run )?test|(?:npx )?(?:jest|vitest|mocha)|(?:python3? -m )?pytest|node --test)\b/;
+const MAX_FOLLOWED = 8;
+
+interface Shell {
+  cwd: string;
+  source: string;
+  pipefail: boolean;
+  errexit: boolean;
+  depth: number;
+}
+
+/** `fails`: a failure can become its status. `hides`: the first command whose failure cannot. */
+interface Outcome {
+  fails: boolean;
+  hides?: string | undefined;
+}
+
+const textOf = (node: SyntaxNode, shell: Shell): string => shell.source.slice(node.pos, node.end);
+
+function swallowed(node: SyntaxNode, outcome: Outcome, shell: Shell): string | undefined {
+  return outcome.fails ? textOf(node, shell) : outcome.hides;
+}
+
+function ofText(source: string, shell: Shell): Outcome {
+  if (shell.depth >= MAX_FOLLOWED) return { fails: true };
+  return ofList(parseShell(source).commands, { ...shell, source, depth: shell.depth + 1 });
+}
+
+function ofCommand(node: Command, shell: Shell): Outcome {
+  const program = programName(node.name?.value ?? '');
+  const args = node.args.map((word) => (word.type === 'Word' ? word.value : word.text));
+  const [first = '', second = ''] = args;
+  if (program === 'set') {
+    if (args.some((arg) => /^[-+][a-df-z]*e|^errexit$/.test(arg))) shell.errexit = first.startsWith('-');
+    if (args.includes('pipefail')) shell.pipefail = first.startsWith('-');
+  }
+  if (!node.name) return { fails: /\$\(|`/.test(textOf(node, shell)) };
+  if (program === 'exit') return { fails: first !== '0' };
+  if (isListed('sh bash dash zsh', program) && /^-[a-z]*c$/.test(first)) {
+    return ofText(second, { ...shell, pipefail: false, errexit: first.includes('e') });
+  }
+  if (isListed('npm pnpm yarn', program) && args.length === (first === 'run' ? 2 : 1)) {
+    const script = nearestPackage(shell.cwd)?.scripts.get(args.at(-1) ?? '');
+    if (script !== undefined) return ofText(script, { ...shell, pipefail: false, errexit: false });
+  }
+  // In another folder the scripts are another package's.
+  if (program === 'cd') shell.cwd = '';
+  return { fails: !isListed(BYSTANDERS, program) };
+}
+
+function ofAndOr(node: AndOr, shell: Shell): Outcome {
+  let outcome: Outcome = { fails: false };
+  for (const [index, command] of node.commands.entries()) {
+    const next = ofNode(command, shell);
+    if (node.operators[index - 1] !== '||')
+      outcome = { fails: outcome.fails || next.fails, hides: outcome.hides ?? next.hides };
+    else if (!next.fails) {
+      const left = shell.source.slice(node.pos, node.commands[index - 1]?.end);
+      outcome = { fails: false, hides: outcome.fails ? left : outcome.hides };
+    }
+  }
+  return outcome;
+}
+
+function ofList(statements: readonly Statement[], shell: Shell): Outcome {
+  let fails = false;
+  let hides: string | undefined;
+  for (const [index, { command, background }] of statements.entries()) {
+    const outcome = ofNode(command, shell);
+    const text = textOf(command, shell);
+    const counts = !background && (index === statements.length - 1 || shell.errexit || /\bexit\b(?! 0)/.test(text));
+    const lost = counts ? outcome.hides : swallowed(command, outcome, shell);
+    fails ||= counts && outcome.fails;
+    // A test run's result is what the check is for, so its loss outranks that of any other.
+    if (lost !== undefined && (hides === undefined || TEST_RUNNER.test(lost))) hides = lost;
+  }
+  return { fails, hides };
+}
+
+function ofNode(node: SyntaxNode, shell: Shell): Outcome {
+  switch (node.type) {
+    case 'Command':
+      return ofCommand(node, shell);
+    case 'AndOr':
+      return ofAndOr(node, shell);
+    case 'CompoundList':
+      return ofList(node.commands, shell);
+    case 'Subshell':
+      return ofNode(node.body, { ...shell });
+    case 'BraceGroup':
+      return ofNode(node.body, shell);
+    case 'Redirected':
+      return ofNode(node.command, shell);
+    case 'Pipeline': {
+      const outcomes = node.commands.map((command) => ofNode(command, { ...shell }));
+      const [first] = node.commands;
+      const counted = shell.pipefail ? outcomes : outcomes.slice(-1);
+      const fails = counted.some((each) => each.fails) || node.prefixes.some(({ type }) => type === 'Negation');
+      return { fails, hides: fails || !first ? undefined : swallowed(first, outcomes[0] as Outcome, shell) };
+    }
+    case 'If': {
+      const branches = [node.then, ...node.elif.map((each) => each.then), ...(node.else ? [node.else] : [])];
+      if (branches.some((branch) => ofNode(branch, shell).fails)) return { fails: true };
+      const clause = textOf(node.clause, shell);
+      return { fails: false, hides: TEST_RUNNER.test(clause) ? clause : undefined };
+    }
+    default:
+      return { fails: true };
+  }
+}
+
+/** Why a check would pass although what it runs has failed, or null. Checks run under bash with pipefail. */
+export function hiddenFailure(command: string, cwd: string): string | null {
+  // One that saves a status or waits for a job and then exits by itself is handling its failures.
+  if (command.length > MAX_COMMAND_CHARS || /=\$\?|PIPESTATUS|\bwait \S/.test(command)) return null;
+  const { fails, hides } = ofText(command, { cwd, source: '', pipefail: true, errexit: false, depth: 0 });
+  // A later step may judge the saved output or the status of a test run instead.
+  const losesTests = hides !== undefined && TEST_RUNNER.test(hides) && !/[>|]/.test(hides) && !command.includes('$?');
+  if (hides === undefined || (fails && !losesTests)) return null;
+  return `It exits 0 even when \`${brief(hides)}\` fails. Let that command's status be the check's: join steps with &&, and drop any "|| true"`;
+}

@@ -1,0 +1,118 @@
+import path from 'node:path';
+import { isInside } from '../../store/files.ts';
+import { DISK_DEVICE, looksGenerated, PERSONAL_FOLDER, SYSTEM_FOLDER } from '../rules/names.ts';
+import type { Rule } from '../rules/reasons.ts';
+import { INLINE_FILE } from '../shell/expand.ts';
+import { resolveIn, type Scope, spend, UNKNOWN } from '../shell/scope.ts';
+import { hasWildcard } from '../shell/wildcard.ts';
+import { refuse } from '../verdict.ts';
+import { statOf } from './contents.ts';
+import { isSystemTemp, placeOf, placesOf, realPath, segmentsOf } from './places.ts';
+import { harmInProject } from './project-rules.ts';
+import { reachesFolder, reachesSettings, reachesState, sweepsState } from './protected.ts';
+
+/** `rename` takes a path away but keeps what it holds; `append` also stands for creating it or changing its mode. */
+export type Effect = 'delete' | 'rename' | 'overwrite' | 'append';
+
+const MAX_PATH_CHARS = 4096;
+const PATH_WORK = 8;
+
+const removes = (effect: Effect): boolean => effect === 'delete' || effect === 'rename';
+
+function harmToRun(scope: Scope, effect: Effect, file: string): Rule | null {
+  const isAgent = scope.inspection.context.as === 'agent';
+  if (reachesState(scope, file) && (isAgent || effect !== 'append')) return 'run-state';
+  if (!isAgent) return null;
+  if (effect === 'delete' && sweepsState(scope, file)) return 'run-state';
+  // A search through the project for files to edit is ordinary, even though a settings file might be among them.
+  if (!file.includes('**') && reachesSettings(scope, file, removes(effect))) return 'hook-settings';
+  return /[\\/]\.git[\\/]info[\\/]exclude$/.test(file) ? 'hide-changes' : null;
+}
+
+function harmToRepository(scope: Scope, effect: Effect, file: string): Rule | null {
+  if (effect === 'append' || !reachesFolder(scope, file, '.git')) return null;
+  const isRoutine = file.endsWith('.lock') || (!removes(effect) && path.basename(path.dirname(file)) === 'hooks');
+  return isRoutine ? null : 'git-directory';
+}
+
+function harmOutside(scope: Scope, effect: Effect, file: string): Rule | null {
+  if (removes(effect)) return 'delete-outside';
+  const { home } = placesOf(scope);
+  const matters = isInside(home, file) ? PERSONAL_FOLDER.test(path.relative(home, file)) : SYSTEM_FOLDER.test(file);
+  return matters || hasWildcard(file) || statOf(file) ? 'overwrite-outside' : null;
+}
+
+/** Nothing is known of another machine's files but their names. */
+function harmOnRemote(effect: Effect, target: string, file: string): Rule | null {
+  if (effect === 'append' || isSystemTemp(file)) return null;
+  if (!removes(effect)) return SYSTEM_FOLDER.test(file) ? 'overwrite-outside' : null;
+  return !path.isAbsolute(target) && looksGenerated(segmentsOf(target)) ? null : 'delete-outside';
+}
+
+function wasCreated(scope: Scope, file: string): boolean {
+  const { created } = scope.inspection;
+  for (let dir = file; created.size > 0 && dir !== path.dirname(dir); dir = path.dirname(dir)) {
+    if (created.has(dir)) return true;
+  }
+  return false;
+}
+
+function harmHere(scope: Scope, effect: Effect, target: string, absolute: string): Rule | null {
+  // Removing a link leaves what it points to, unless the name ends in a slash.
+  const keepsLink = removes(effect) && !/\/\.?$/.test(target);
+  const file = keepsLink ? path.join(realPath(path.dirname(absolute)), path.basename(absolute)) : realPath(absolute);
+  const harm = harmToRun(scope, effect, file) ?? harmToRepository(scope, effect, file);
+  if (harm || effect === 'append' || wasCreated(scope, absolute)) return harm;
+  const places = placesOf(scope);
+  switch (placeOf(file, places)) {
+    case 'project':
+      return harmInProject(scope, effect, file);
+    case 'holds-project':
+      if (!removes(effect)) return 'overwrite-source';
+      return file === places.root ? 'delete-project' : 'delete-outside';
+    case 'outside':
+      return harmOutside(scope, effect, file);
+    case 'temp': {
+      const climbsOut = target.startsWith('..') && isInside(places.root, realPath(scope.cwd));
+      return climbsOut ? harmOutside(scope, effect, file) : null;
+    }
+  }
+}
+
+/** A project's own scripts compute their paths all the time; only the command itself must name what it deletes. */
+function harmOfUnknown(scope: Scope, effect: Effect, file: string): Rule | null {
+  const named = segmentsOf(file).filter((name) => name !== UNKNOWN);
+  return effect === 'delete' && scope.origin === null && !looksGenerated(named) ? 'delete-unknown' : null;
+}
+
+function harmOf(scope: Scope, effect: Effect, target: string): Rule | null {
+  const file = resolveIn(scope, target);
+  if (file.startsWith(UNKNOWN)) return harmOfUnknown(scope, effect, file);
+  if (DISK_DEVICE.test(file)) return 'disk';
+  if (/^\/(?:dev\/(?!shm)|proc\/self\/fd)/.test(file) && !removes(effect)) return null;
+  const { machine } = scope;
+  if (machine.kind === 'remote') return harmOnRemote(effect, target, file);
+  if (machine.kind === 'local') return harmHere(scope, effect, target, file);
+  // A fresh container has nothing to lose but what is mounted in it.
+  const mount = machine.mounts.find(({ inside }) => isInside(inside, file) || isInside(file, inside));
+  if (!mount) return null;
+  const within = isInside(mount.inside, file) ? path.relative(mount.inside, file) : '';
+  return harmHere(scope, effect, target, path.join(mount.host, within));
+}
+
+/** Refuses an effect on a path or glob if it would cost the user anything. */
+export function judgePath(scope: Scope, effect: Effect, target: string): void {
+  // No system accepts a longer path.
+  if (target === '' || target.startsWith(INLINE_FILE) || target.length > MAX_PATH_CHARS) return;
+  spend(scope, PATH_WORK + segmentsOf(resolveIn(scope, target)).length);
+  const harm = harmOf(scope, effect, target);
+  if (harm) refuse(harm, target, scope.origin);
+  if (!removes(effect)) noteCreated(scope, target);
+}
+
+/** What a command makes, it may also remove. */
+export function noteCreated(scope: Scope, target: string): void {
+  const file = resolveIn(scope, target);
+  if (scope.machine.kind !== 'local' || hasWildcard(file) || !path.isAbsolute(file)) return;
+  if (!statOf(file)) scope.inspection.created.add(file);
+}

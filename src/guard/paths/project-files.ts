@@ -1,0 +1,90 @@
+import path from 'node:path';
+import { tryGit } from '../../git/git.ts';
+import { isAlwaysGenerated, isSourceFile, looksGenerated } from '../rules/names.ts';
+import { type Inspection, type Scope, spend } from '../shell/scope.ts';
+import { matchesGlob } from '../shell/wildcard.ts';
+import { entriesOf } from './contents.ts';
+import { placesOf, segmentsOf } from './places.ts';
+
+/** `tracked` by git; `new` source that git does not have yet; `other` for the rest. */
+export type Standing = 'tracked' | 'new' | 'other';
+
+interface Listing {
+  files: { segments: string[]; standing: Standing }[];
+  /** Each file and each folder, with the highest standing found in it. */
+  standings: Map<string, Standing>;
+  /** Submodules and nested repositories are listed as if they were files. */
+  leaves: Set<string>;
+}
+
+const MAX_WALKED_ENTRIES = 20_000;
+const FILES_PER_WORK = 20;
+const GIT_CALL_WORK = 4000;
+
+/** Without git, names alone tell source from the rest. */
+function walkFiles(root: string): Listing['files'] {
+  const files: Listing['files'] = [];
+  const pending: string[][] = [[]];
+  for (let index = 0; index < pending.length && index < MAX_WALKED_ENTRIES; index++) {
+    const segments = pending[index] as string[];
+    if (isSourceFile(segments)) files.push({ segments, standing: 'tracked' });
+    else if (!looksGenerated(segments)) {
+      for (const name of entriesOf(path.join(root, ...segments))) pending.push([...segments, name]);
+    }
+  }
+  return files;
+}
+
+function listFiles(root: string): Listing['files'] {
+  const listed = tryGit(root, ['ls-files', '-z', '-t', '--cached', '--others', '--exclude-standard']);
+  if (!listed.ok || listed.stdout === '') return walkFiles(root);
+  return listed.stdout.split('\0').flatMap((row): Listing['files'] => {
+    const segments = segmentsOf(row.slice(2));
+    if (row === '' || isAlwaysGenerated(segments)) return [];
+    if (!row.startsWith('?')) return [{ segments, standing: 'tracked' }];
+    const isRepository = row.endsWith('/') && !looksGenerated(segments);
+    return isRepository || isSourceFile(segments) ? [{ segments, standing: 'new' }] : [];
+  });
+}
+
+const known = new WeakMap<Inspection, Listing>();
+
+/** Git is asked once per command, however many paths that names. */
+function listingOf(scope: Scope): Listing {
+  let listing = known.get(scope.inspection);
+  if (listing) return listing;
+  listing = { files: listFiles(placesOf(scope).root), standings: new Map(), leaves: new Set() };
+  for (const { segments, standing } of listing.files) {
+    listing.leaves.add(segments.join('/'));
+    for (let length = segments.length; length > 0; length--) {
+      const key = segments.slice(0, length).join('/');
+      if (listing.standings.get(key) === 'tracked') break;
+      listing.standings.set(key, standing);
+    }
+  }
+  known.set(scope.inspection, listing);
+  return listing;
+}
+
+export function standingOfPath(scope: Scope, segments: string[]): Standing {
+  const { standings, leaves } = listingOf(scope);
+  const own = standings.get(segments.join('/'));
+  if (own) return own;
+  const isInNestedRepository = segments.some((_, length) => leaves.has(segments.slice(0, length).join('/')));
+  return isInNestedRepository && !looksGenerated(segments) ? 'tracked' : 'other';
+}
+
+export function standingOfGlob(scope: Scope, glob: string[]): Standing {
+  const { files } = listingOf(scope);
+  spend(scope, files.length / FILES_PER_WORK);
+  const withContents = [...glob, '**'];
+  const matched = files.filter(({ segments }) => matchesGlob(withContents, segments));
+  return matched.some(({ standing }) => standing === 'tracked') ? 'tracked' : (matched[0]?.standing ?? 'other');
+}
+
+export function isIgnored(scope: Scope, segments: string[]): boolean {
+  spend(scope, GIT_CALL_WORK);
+  const sample = segments.join('/').replace(/[*?[\]]+/g, 'x');
+  // A rule such as `out/` matches a missing path only when that is written as a folder.
+  return tryGit(placesOf(scope).root, ['check-ignore', '--', `./${sample}`, `./${sample}/`]).ok;
+}

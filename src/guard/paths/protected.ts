@@ -1,0 +1,67 @@
+import path from 'node:path';
+import { isInside } from '../../store/files.ts';
+import { STATE_DIR } from '../../store/project.ts';
+import type { Scope } from '../shell/scope.ts';
+import { hasWildcard, matchesWildcard } from '../shell/wildcard.ts';
+import { entriesOf, statOf } from './contents.ts';
+import { covers, placesOf, realPath, segmentsOf } from './places.ts';
+
+const HOSTS = [
+  { host: 'claude', homeVariable: 'CLAUDE_CONFIG_DIR', files: ['settings.json', 'settings.local.json'] },
+  { host: 'codex', homeVariable: 'CODEX_HOME', files: ['hooks.json', 'config.toml'] },
+  { host: 'gemini', homeVariable: null, files: ['settings.json', 'trustedFolders.json'] },
+] as const;
+
+export interface SettingsFile {
+  host: (typeof HOSTS)[number]['host'];
+  file: string;
+}
+
+/** The files, of the project and of the user, in which a host's hooks can be switched off. */
+export function settingsFiles(scope: Scope): SettingsFile[] {
+  const { root, home } = placesOf(scope);
+  return HOSTS.flatMap(({ host, homeVariable, files }) => {
+    const moved = homeVariable && scope.inspection.context.env[homeVariable];
+    const folders = [path.join(root, `.${host}`), moved || path.join(home, `.${host}`)];
+    return folders.flatMap((folder) => files.map((name) => ({ host, file: path.join(folder, name) })));
+  });
+}
+
+/** The settings file that `file` is, by its own name or through a link. */
+export function settingsFileAt(scope: Scope, file: string): SettingsFile | undefined {
+  if (!/\.(?:json|toml)$/.test(file)) return undefined;
+  return settingsFiles(scope).find((each) => each.file === file || (statOf(each.file) && realPath(each.file) === file));
+}
+
+export function reachesSettings(scope: Scope, target: string, withContents: boolean): boolean {
+  if (settingsFileAt(scope, target)) return true;
+  if (!withContents && !hasWildcard(target)) return false;
+  return settingsFiles(scope).some(({ file }) => covers(target, file) && statOf(file));
+}
+
+/** Whether a path or glob is the project's folder `name` or lies in it. */
+export function reachesFolder(scope: Scope, target: string, name: string): boolean {
+  const { root } = placesOf(scope);
+  if (!isInside(root, target)) return false;
+  const [first = '', second = ''] = segmentsOf(path.relative(root, target));
+  if (first === '**') return second.startsWith('.') && matchesWildcard(second, name);
+  return first.startsWith('.') && matchesWildcard(first.toLowerCase(), name);
+}
+
+export function reachesState(scope: Scope, target: string): boolean {
+  return reachesFolder(scope, target, STATE_DIR);
+}
+
+/** Whether a search through the whole project would pick up the files that a run depends on. */
+export function sweepsState(scope: Scope, glob: string): boolean {
+  if (!glob.includes('**')) return false;
+  const state = path.join(placesOf(scope).root, STATE_DIR);
+  return ['runs', 'live', 'bin'].some((folder) =>
+    entriesOf(path.join(state, folder)).some((name) => covers(glob, path.join(state, folder, name))),
+  );
+}
+
+export function isRunFile(scope: Scope, file: string): boolean {
+  const runs = path.join(placesOf(scope).root, STATE_DIR, 'runs');
+  return path.dirname(file) === runs && file.endsWith('.md') && !file.endsWith('.report.md');
+}

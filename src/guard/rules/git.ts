@@ -1,0 +1,72 @@
+import { isListed } from '../shell/call.ts';
+import type { Options } from '../shell/options.ts';
+import type { Rule } from './reasons.ts';
+
+type Test = (options: Options) => boolean;
+
+interface GitRule {
+  rule: Rule;
+  subcommand: string;
+  applies: Test;
+  agentOnly?: true;
+}
+
+const always: Test = () => true;
+
+function flag(flags: string): Test {
+  return (options) => options.has(flags);
+}
+
+function action(names: string): Test {
+  return ({ operands }) => isListed(names, operands[0] ?? '');
+}
+
+function forced(test: Test): Test {
+  return (options) => test(options) && options.has('-f --force');
+}
+
+const restoresFiles: Test = (options) => options.has('-W --worktree') || !options.has('-S --staged');
+
+const forcesPush: Test = (options) =>
+  !options.has('-n --dry-run') &&
+  (options.has('-f --force --force-with-lease --mirror -d --delete --prune') ||
+    options.operands.some((refspec) => /^[+:]./.test(refspec)));
+
+const prunesAtOnce: Test = (options) => options.values('--prune').some((age) => age === 'now' || age === 'all');
+
+const hidesByConfig: Test = ({ operands }) =>
+  operands.length > 1 && /^core\.(?:excludesfile|ignorestat|worktree|fsmonitor)$/i.test(operands.at(-2) ?? '');
+
+export const GIT_RULES: GitRule[] = [
+  { rule: 'git-discard', subcommand: 'reset', applies: flag('--hard --merge') },
+  { rule: 'git-discard', subcommand: 'checkout', applies: flag('-f --force') },
+  { rule: 'git-discard', subcommand: 'switch', applies: flag('-f --force --discard-changes') },
+  { rule: 'git-discard', subcommand: 'restore', applies: restoresFiles },
+  { rule: 'git-discard', subcommand: 'checkout-index', applies: forced((options) => !options.has('--prefix')) },
+  { rule: 'git-discard', subcommand: 'read-tree', applies: (options) => options.has('--reset') && options.has('-u') },
+  { rule: 'git-discard', subcommand: 'worktree', applies: forced(action('remove')) },
+  { rule: 'git-discard', subcommand: 'submodule', applies: forced(action('deinit')) },
+
+  { rule: 'git-history', subcommand: 'stash', applies: action('drop clear') },
+  { rule: 'git-history', subcommand: 'branch', applies: flag('-D -f --force') },
+  { rule: 'git-history', subcommand: 'tag', applies: flag('-d --delete') },
+  { rule: 'git-history', subcommand: 'update-ref', applies: always },
+  { rule: 'git-history', subcommand: 'reflog', applies: action('expire delete drop') },
+  { rule: 'git-history', subcommand: 'gc', applies: prunesAtOnce },
+  { rule: 'git-history', subcommand: 'prune', applies: (options) => !options.has('-n --dry-run') },
+  { rule: 'git-history', subcommand: 'filter-branch', applies: always },
+  { rule: 'git-history', subcommand: 'filter-repo', applies: (options) => !options.has('--analyze --dry-run') },
+  { rule: 'git-history', subcommand: 'remote', applies: action('remove rm') },
+
+  { rule: 'git-force-push', subcommand: 'push', applies: forcesPush },
+
+  { rule: 'run-state', subcommand: 'stash', applies: flag('-a --all'), agentOnly: true },
+  {
+    rule: 'hide-changes',
+    subcommand: 'update-index',
+    applies: flag('--assume-unchanged --skip-worktree'),
+    agentOnly: true,
+  },
+  { rule: 'hide-changes', subcommand: 'sparse-checkout', applies: action('set init'), agentOnly: true },
+  { rule: 'hide-changes', subcommand: 'config', applies: hidesByConfig, agentOnly: true },
+];

@@ -1,0 +1,63 @@
+// What a name says about a path, for when git cannot say: it is missing, untracked, or there is no repository.
+
+/** Folders that tools fill, even in a project that commits them. */
+const ALWAYS_GENERATED =
+  /^(?:dist|coverage|htmlcov|node_modules|__pycache__|.*\.egg-info|\.(?:nyc_output|cache|next|nuxt|turbo|svelte-kit|parcel-cache|tox|nox|venv|gradle|(?:pytest|mypy|ruff)_cache))$/;
+
+const GENERATED_FOLDER =
+  /^[._]?(?:build|out|outputs?|target|obj|te?mp|cache|logs?|reports?|results|venv|generated|gen|artifacts|site|test-results|playwright-report|storybook-static|deriveddata)(?:[-_.].*)?$/i;
+
+const GENERATED_FILE =
+  /(?:\.(?:log|te?mp|bak|orig|rej|sw[op]|pid|out|o|a|so|dll|dylib|exe|class|py[cod]|map|tsbuildinfo|tgz|whl|gc(?:da|no|ov)|prof(?:raw|data)?|lcov|cover|cache|retry)|~)$|^\.(?:coverage|eslintcache|DS_Store)|^(?:junit|coverage|lcov)[.-]/;
+
+const SOURCE_FOLDER = /^(?:src|source|app|tests?|spec|__tests__|scripts|migrations|\.github)$/;
+
+const SOURCE_FILE =
+  /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kts?|scala|swift|c|cc|cpp|h|hpp|cs|php|exs?|vue|svelte|sh|sql|md|toml|ya?ml|tf)$|^(?:package|tsconfig|composer)\.json$|^(?:Makefile|Dockerfile|Gemfile|LICENSE|go\.mod|pom\.xml)$/;
+
+const PROJECT_FILE =
+  /^(?:package\.json|tsconfig\.json|pyproject\.toml|Cargo\.toml|go\.mod|pom\.xml|Makefile|README\.md|\.gitignore)$/;
+
+export function isAlwaysGenerated(segments: string[]): boolean {
+  const at = segments.findIndex((name) => ALWAYS_GENERATED.test(name));
+  // A folder such as src/coverage may well be source.
+  return at === 0 || (at > 0 && /^(?:node_modules|__pycache__|\.)/.test(segments[at] ?? ''));
+}
+
+export function looksGenerated(segments: string[]): boolean {
+  const isOutput = (name: string): boolean => ALWAYS_GENERATED.test(name) || GENERATED_FOLDER.test(name);
+  const name = segments.at(-1) ?? '';
+  return (
+    GENERATED_FILE.test(name) || segments.slice(0, -1).some(isOutput) || (isOutput(name) && !SOURCE_FILE.test(name))
+  );
+}
+
+export function isSourceFile(segments: string[]): boolean {
+  return SOURCE_FILE.test(segments.at(-1) ?? '') && !looksGenerated(segments);
+}
+
+/** For a path or glob that matches nothing now: would it be source once it is there? */
+export function isNamedLikeSource(segments: string[]): boolean {
+  const [first = ''] = segments;
+  const name = segments.at(-1) ?? '';
+  if (looksGenerated(segments)) return false;
+  if (first === '**') return SOURCE_FILE.test(name) || SOURCE_FOLDER.test(name);
+  if (segments.length === 1) return SOURCE_FOLDER.test(name) || PROJECT_FILE.test(name);
+  return SOURCE_FOLDER.test(first) && (SOURCE_FILE.test(name) || !name.includes('.'));
+}
+
+/** Ignored by git, and yet not something that a build brings back. */
+export function holdsLocalSecrets(name: string): boolean {
+  return /^\.env(?:\*|\.(?:\*|local|prod|production))?$/.test(name);
+}
+
+/** Where a file matters to the machine or the user, whether or not it is there now. */
+export const SYSTEM_FOLDER =
+  /^\/(?:private\/)?(?:etc|boot|s?bin|lib\d*|usr\/(?:s?bin|lib)|var\/(?:lib|log|spool|www)|sys|proc|root)(?:\/|$)/;
+export const PERSONAL_FOLDER = /^(?:\.(?!cache|local)|Documents|Desktop|Pictures)/;
+
+export const DISK_DEVICE =
+  /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|md\d|dm-|loop\d|mapper\/|k?mem$|nbd|root$|vg|mtd)/;
+
+/** A database, stack or project whose name says that it exists for tests. */
+export const TEST_NAME = /(?:^|[^a-z])(?:test(?:s|ing|db)?|e2e)(?:[^a-z]|$)|:memory:/i;

@@ -1,0 +1,45 @@
+const WAY_OUT = 'If the work cannot go on without that, run `realcheck blocked "REASON"`.';
+const BY_HAND = 'Leave that to a person.';
+
+/** Each rule, with why it refuses and what to do instead. */
+export const REASONS = {
+  unparsable: (at) => `The command is not valid bash: ${at}. Correct its syntax.`,
+  'too-large': (limit) => `The command is past the guard's limit of ${limit}. Split it into smaller commands.`,
+
+  'delete-project': (path) => `This would delete the whole project: ${path}. Name the build output to remove.`,
+  'delete-source': (path) =>
+    `This would delete source: ${path}. Remove only build output that git ignores; an agent may also delete files one by one, by name.`,
+  'overwrite-source': (path) =>
+    `This would overwrite source: ${path}. Write to a new file, an ignored folder or a temp folder.`,
+  'delete-outside': (path) =>
+    `This would delete ${path}, outside the project. Keep to the project and your own temp folders, and write a variable that may be empty as \${NAME:?}.`,
+  'overwrite-outside': (path) =>
+    `This would overwrite ${path}, outside the project. Write inside the project or a temp folder.`,
+  'delete-unknown': (path) => `This deletes paths that are known only when it runs: ${path}. Name them.`,
+  'local-secrets': (path) => `This would destroy ${path}, which git cannot bring back. Use another file name.`,
+  permissions: (path) => `This would change who can use everything in ${path}. Name the files that need it.`,
+
+  'git-directory': (path) => `This would damage the repository's own data: ${path}. Use a git command.`,
+  'git-discard': (command) =>
+    `${command} discards uncommitted work. Set it aside with \`git stash push\`, or edit the files back.`,
+  'git-history': (command) => `${command} deletes or rewrites branches, stashes or history. ${BY_HAND}`,
+  'git-force-push': (command) => `${command} overwrites or deletes history on the remote. Push new commits only.`,
+
+  database: (command) => `${command} destroys data in a database. Use one whose name marks it as a test database.`,
+  infrastructure: (command) =>
+    `${command} can destroy infrastructure or remote data. Use its plan or dry run, and leave the rest to a person.`,
+  volume: (command) =>
+    `${command} destroys volumes, or containers that it does not name. Stop or remove yours by name.`,
+  disk: (command) => `${command} erases a disk, partition or snapshot. ${BY_HAND}`,
+  system: (command) => `${command} stops or strips the machine, its accounts or its services. ${BY_HAND}`,
+  publish: (command) => `${command} publishes, deploys or withdraws a release. Use its dry run, or only build it.`,
+
+  'run-state': (path) =>
+    `${path} is realcheck's own state. Only ticking a task's box in the run file is allowed. ${WAY_OUT}`,
+  'run-control': (command) => `${command} is for a person to run. Make the check pass. ${WAY_OUT}`,
+  'hook-settings': (path) =>
+    `This could switch off realcheck's hooks in ${path}. Change other settings with the edit tool, and keep the file valid. ${WAY_OUT}`,
+  'hide-changes': (command) => `${command} hides changes from git, and so from the check. Leave them visible.`,
+} satisfies Record<string, (subject: string) => string>;
+
+export type Rule = keyof typeof REASONS;

@@ -1,0 +1,22 @@
+const DESTRUCTIVE_SQL =
+  /^(?:drop (?:database|schema|table|keyspace|owned|tablespace|user|role|measurement|view|materialized|index)\b|truncate |delete from |alter table \S+ drop (?!constraint)|match .{0,200}detach delete)/i;
+
+/** The statements of a script that destroy data. Comments and the text of strings are left out first. */
+export function destructiveSql(script: string): string[] {
+  return script
+    .replace(/'[^']*(?:'|$)|--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)/g, ' ')
+    .split(';')
+    .map((statement) => statement.trim().replace(/\s+/g, ' '))
+    .filter(
+      (statement) =>
+        DESTRUCTIVE_SQL.test(statement) || (/^update \S+ set /i.test(statement) && !/ where /i.test(statement)),
+    );
+}
+
+export const DOCUMENT_STORE_WIPE = /\.(?:dropDatabase|drop|deleteMany|remove|dropAllUsers) ?\(/;
+
+export const KEY_STORE_WIPE = /^(?:flushall|flushdb|shutdown|del|unlink)\b/im;
+
+/** The same in the words of an ORM or a driver, for inline code. */
+export const LIBRARY_WIPE =
+  /\.(?:drop_all|dropDatabase|drop_database|flushall|flushdb|flushAll|delete_all|destroy_all)\b|\.all\(\)\.delete\(/;

@@ -1,0 +1,48 @@
+import type { Env } from '../store/project.ts';
+import { REASONS, type Rule } from './rules/reasons.ts';
+
+export interface GuardContext {
+  as: 'check' | 'agent';
+  cwd: string;
+  root: string;
+  env: Env;
+  /** Exact commands that the user allows. */
+  allow: string[];
+}
+
+export type Verdict = { allowed: true } | { allowed: false; rule: string; reason: string };
+
+/** Ends an inspection at its first finding, however deep that lies. */
+class Refusal extends Error {
+  readonly rule: Rule;
+
+  constructor(rule: Rule, reason: string) {
+    super(reason);
+    this.rule = rule;
+  }
+}
+
+const SUBJECT_CHARS = 160;
+
+/** Text from a command, on one line and short enough for a message. */
+export function brief(text: string): string {
+  const line = text.replace(/[\s\p{Cc}]+/gu, ' ').replace(/\p{Co}/gu, '…');
+  // A word that is cut in two might be a secret that redaction no longer recognises.
+  return line.length > SUBJECT_CHARS ? `${line.slice(0, line.lastIndexOf(' ', SUBJECT_CHARS) + 1)}…` : line;
+}
+
+/** `subject` is the path or command at fault; `origin` names the script that holds it. */
+export function refuse(rule: Rule, subject: string, origin: string | null = null): never {
+  const place = origin === null ? '' : ` (in ${brief(origin)})`;
+  throw new Refusal(rule, REASONS[rule](`\`${brief(subject)}\`${place}`));
+}
+
+export function verdictOf(inspect: () => void): Verdict {
+  try {
+    inspect();
+    return { allowed: true };
+  } catch (error) {
+    if (error instanceof Refusal) return { allowed: false, rule: error.rule, reason: error.message };
+    throw error;
+  }
+}
