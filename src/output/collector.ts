@@ -14,6 +14,9 @@ const BATCH_SIZE = 32 * 1024;
 /** How much a live display may still erase. */
 const SCREEN_CHARS = 8 * 1024;
 
+/** After this many batches the output counts as a flood. */
+const FLOOD_BATCHES = 32;
+
 interface Collected {
   digest: string;
   /** Sanitized, and whole up to about a megabyte. */
@@ -34,6 +37,14 @@ function settle(batch: string): [settled: string, waiting: string] {
   return [text.slice(0, end), text.slice(end)];
 }
 
+/**
+ * Under a flood V8 grows its young generation, and spent chunks pile up between its rarer collections: some 30 MiB.
+ * This stops the growth.
+ */
+function keepHeapSmall(): void {
+  process.getBuiltinModule('node:v8').setFlagsFromString('--semi-space-growth-factor=1');
+}
+
 /** Drains a command's output in bounded memory. */
 export function createCollector({ env, maxChars }: { env: Env; maxChars: number }): Collector {
   const buffers = { stdout: createLineBuffer(env), stderr: createLineBuffer(env) };
@@ -41,6 +52,7 @@ export function createCollector({ env, maxChars }: { env: Env; maxChars: number 
   let retention: Retention | undefined;
   let waiting = '';
   let batch = '';
+  let batches = 0;
 
   function retain(text: string): Retention {
     retention ??= createRetention();
@@ -50,6 +62,7 @@ export function createCollector({ env, maxChars }: { env: Env; maxChars: number 
   }
 
   function drain(): void {
+    if (++batches === FLOOD_BATCHES) keepHeapSmall();
     const [settled, rest] = settle(waiting + batch);
     waiting = rest;
     batch = '';

@@ -3,6 +3,7 @@ import { type Kind, PLACE } from './signs.ts';
 
 /** A row that scores this much by itself is a lead: the rows around it explain it. */
 const LEAD_SCORE = 0.2;
+const NEVER_LEADS = new Set<Kind>(['plain', 'place']);
 const MOST_LEADS = 300;
 /** How many rows after and before a lead may belong to its report, and what each step away costs. */
 const AFTER = { step: 1, reach: 150, fading: 0.88 };
@@ -25,7 +26,9 @@ function scoreAlone(rows: Row[]): number[] {
     const sign = row.weight >= 0.9 ? row.mark.replace(/[\d\s].*/, '') : row.kind;
     const before = seen.get(sign) ?? 0;
     if (row.earlier === 0) seen.set(sign, before + 1);
-    return row.weight * freshness(row) * rarity(row) * (0.55 + 0.45 * 0.85 ** before);
+    // A repeated failure is one more failure; anything else that repeats is noise.
+    const repeats = freshness(row) ** (row.weight >= 0.9 ? 1 : 2);
+    return row.weight * repeats * rarity(row) * (0.55 + 0.45 * 0.85 ** before);
   });
 }
 
@@ -49,7 +52,7 @@ function* explain(rows: Row[], lead: number, side: typeof AFTER): Generator<[ind
     let share = nearness * side.fading * (distance <= 2 ? Math.max(0.7, freshness(row)) : freshness(row));
     nearness *= side.fading ** freshness(row);
     if (PLACE.test(row.text)) {
-      share = Math.max(share, place * (distance <= 8 ? 1 : freshness(row) ** 0.3));
+      share = Math.max(share, place * (distance <= 8 ? 1 : freshness(row) ** 0.5));
       place *= PLACE_FADING ** (freshness(row) ** 0.3);
     } else if (EVIDENCE.has(row.kind)) {
       share = Math.max(share, evidence * freshness(row) ** 0.3);
@@ -84,7 +87,7 @@ export function scoreRows(rows: Row[]): number[] {
   const raise = (index: number, score: number): void => {
     scores[index] = Math.max(scores[index] as number, score);
   };
-  const leads = bestFirst(alone, LEAD_SCORE).filter((index) => rows[index]?.kind !== 'plain');
+  const leads = bestFirst(alone, LEAD_SCORE).filter((index) => !NEVER_LEADS.has((rows[index] as Row).kind));
   for (const lead of leads.slice(0, MOST_LEADS)) {
     for (const [index, share] of [
       ...explain(rows, lead, AFTER),

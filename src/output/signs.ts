@@ -34,7 +34,7 @@ const LIBRARY_FRAME = anyOf(
 );
 const FAILURE = anyOf(
   /^(?:not ok\b|[✗✖×✘✕❌⨯]|● (?!Console)|\(fail\)|\d{1,4}\) +\S|_{3,80} \S)/,
-  /\b(?:FAIL(?:ED|URE|URES)?|Failure)\b|^ERROR[: ]|\.\.\. ERROR|^\W{0,6}Failed\b|\[fail(?:ed)?\]|\*Failed/,
+  /\b(?:FAIL(?:ED|URE|URES)?|Failure)\b|^ERROR(?:: \w+ \(| in | \S+\.\w)|\.\.\. ERROR|^\W{0,6}Failed\b|\[fail(?:ed)?\]|\*Failed/,
 );
 const ASSERTION =
   /[Aa]ssert\w{0,20}(?:Error|Exception|Failure)|\b[Aa]ssert(?:ion)?\b.{0,200}\bfail|^E {3}|\bpanic(?:ked|:)/;
@@ -98,19 +98,21 @@ function signOfMessage(message: string): Sign {
   return NO_SIGN;
 }
 
-/** Part of every strong sign, and quicker to look for. */
-const ALARMING = /not ok|fail|error|assert|expect|panic|fatal|exception|traceback|fault|[✗✖×✘✕❌⨯●]|@@ -/gi;
-const MOST_ALARMS_READ = 64;
+/** Part of most strong signs, and quicker to look for. */
+const ALARMING =
+  /not ok|FAIL|Fail|\(fail|[Aa]ssert|[Ee]xpected|panic|Error|error(?:[:[]| [A-Z ])|(?:ERROR|FATAL|atal):|Exception|Traceback|Segmentation|[✗✖×✘✕❌⨯●]|@@ -/g;
+const ALARM_WIDTH = 200;
 
 /** The weight of the strongest sign in some lines, at a cost that suits hundreds of megabytes. */
 export function alarmOf(lines: string): number {
   let strongest = NO_SIGN.weight;
   ALARMING.lastIndex = 0;
-  for (let read = 0; read < MOST_ALARMS_READ && ALARMING.test(lines); read++) {
+  while (strongest < 1 && ALARMING.test(lines)) {
     const found = ALARMING.lastIndex;
-    const nearby = lines.slice(Math.max(0, found - 200), found);
-    const line = nearby.slice(nearby.lastIndexOf('\n') + 1) + lines.slice(found, found + 200).split('\n', 1)[0];
-    strongest = Math.max(strongest, signOf(line).weight);
+    const before = lines.slice(Math.max(0, found - ALARM_WIDTH), found);
+    const [after = ''] = lines.slice(found, found + ALARM_WIDTH).split('\n', 1);
+    strongest = Math.max(strongest, signOf(before.slice(before.lastIndexOf('\n') + 1) + after).weight);
+    ALARMING.lastIndex = found + after.length;
   }
   return strongest;
 }

@@ -28,7 +28,10 @@ export function addCounts(a: TestCounts, b: TestCounts): TestCounts {
 
 /** Reads `3 passed, 1 failed` or `Tests run: 4, Failures: 1`. Where passes are not stated, they are the rest. */
 export function tally(summary: string): TestCounts {
-  const text = summary.toLowerCase().replace(ASIDE, '');
+  const text = summary
+    .toLowerCase()
+    .replace(ASIDE, '')
+    .replace(/ out of (\d+)/, ', $1 total');
   const read: Partial<Record<Field, number>> = {};
   for (const { groups } of text.matchAll(IS_WORD_FIRST.test(text) ? WORD_FIRST : NUMBER_FIRST)) {
     const field = WORDS.find(([, pattern]) => pattern.test(groups?.word ?? ''))?.[0];
@@ -36,4 +39,16 @@ export function tally(summary: string): TestCounts {
   }
   const { failed = 0, skipped = 0, total = 0 } = read;
   return { passed: read.passed ?? Math.max(0, total - failed - skipped), failed, skipped };
+}
+
+export interface CountReader {
+  /** Takes whole, clean lines. */
+  read(lines: string): void;
+  /** Null when no runner was recognised. */
+  total(): TestCounts | null;
+}
+
+export function sumCounts(all: (TestCounts | null)[]): TestCounts | null {
+  const known = all.filter((counts) => counts !== null);
+  return known.length > 0 ? known.reduce(addCounts) : null;
 }

@@ -1,7 +1,7 @@
 /** A line in which a test runner states its totals. */
 export interface Summary {
   runner: string;
-  /** A whole line. Its numbers are read by the words beside them. */
+  /** A whole line, without capture groups. Its numbers are read by the words beside them. */
   line: RegExp;
   /**
    * - `opens`: the runner's other lines may follow.
@@ -10,8 +10,8 @@ export interface Summary {
    * - `closes`: the runner has finished.
    */
   role?: 'opens' | 'follows' | 'amends' | 'closes';
-  /** What to read instead of the line, as a replacement pattern. */
-  means?: string;
+  /** What to read instead of the line; null if it states no result. */
+  means?: string | null;
   /** A runner that quotes this one's summaries in its own output. */
   quotedBy?: string;
 }
@@ -19,7 +19,7 @@ export interface Summary {
 const NOTHING = '0 passed';
 
 export const SUMMARIES: Summary[] = [
-  { runner: 'vitest', line: / +Tests {2}(?:no tests|\d+ [a-z |\d]+ \(\d+\))/ },
+  { runner: 'vitest', line: / +Tests {2}(?:no tests|\d+ [a-z |\d]{1,120} \(\d+\))/ },
   { runner: 'vitest', line: /No test files found, exiting with code \d/, means: NOTHING },
   { runner: 'jest', line: /Tests: +(?:\d+ [a-z]+, ){0,6}\d+ total/ },
   { runner: 'jest', line: /No tests found(?:, exiting with code \d| related to files .*)/, means: NOTHING },
@@ -29,8 +29,8 @@ export const SUMMARIES: Summary[] = [
   { runner: 'mocha', line: / {2}\d+ (?:pending|failing)/, role: 'follows' },
   { runner: 'ava', line: / {2}\d+ (?:tests? (?:passed|failed|skipped|todo)|known failures?)/ },
   { runner: 'bun', line: / \d+ (?:pass|fail|skip|todo|filtered out)/ },
-  { runner: 'deno', line: /(?:ok|FAILED) \| \d+ passed.* \| \d+ failed.*/ },
-  { runner: 'playwright', line: /Running \d+ tests? using \d+ workers?.*/, role: 'opens', means: '' },
+  { runner: 'deno', line: /(?:ok|FAILED) \| \d+ passed(?: \(\d+ steps?\))? \| \d+ failed.*/ },
+  { runner: 'playwright', line: /Running \d+ tests? using \d+ workers?.*/, role: 'opens', means: null },
   {
     runner: 'playwright',
     line: / {2}\d+ (?:passed \([\d.]+m?[smh]\)|failed|flaky|skipped|interrupted|did not run)/,
@@ -41,9 +41,9 @@ export const SUMMARIES: Summary[] = [
     line: /(?:=+ )?(?:no tests ran|\d+ (?:passed|failed|skipped|deselected|xfailed|xpassed|warnings?|errors?)(?:, \d+ [a-z ]{1,20}){0,10}) in [\d.]+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?/,
   },
   { runner: 'unittest', line: /Ran \d+ tests? in [\d.]+s/, role: 'opens' },
-  { runner: 'unittest', line: /(?:OK|FAILED) \([a-z ]+=\d+[a-z\d ,=]*\)/, role: 'amends' },
+  { runner: 'unittest', line: /(?:OK|FAILED) \([a-z ]+=\d[a-z\d ,=]*\)/, role: 'amends' },
   { runner: 'cargo', line: /test result: (?:ok|FAILED)\. \d+ passed; .*/, quotedBy: 'nextest' },
-  { runner: 'nextest', line: / +Starting \d+ tests? across \d+ binar.*/, role: 'opens', means: '' },
+  { runner: 'nextest', line: / +Starting \d+ tests? across \d+ binar.*/, role: 'opens', means: null },
   { runner: 'nextest', line: / +Summary \[ *[\d.]+s\] [\d/]+ tests? run: .*/, role: 'closes' },
   {
     runner: 'maven',
@@ -57,15 +57,14 @@ export const SUMMARIES: Summary[] = [
     line: /(?:\d+ doctests?, )?\d+ tests?, \d+ failures?(?:, \d+ [a-z ]+){0,3}(?: in \d+ seconds)?/,
   },
   { runner: 'jasmine', line: /\d+ specs?, \d+ failures?(?:, \d+ pending specs?)?/ },
-  { runner: 'phpunit', line: /OK \(\d+ tests?, \d+ assertions?\)|Tests: \d+, Assertions: \d+[\w ,:]*\./ },
+  { runner: 'phpunit', line: /OK \(\d+ tests?, \d+ assertions?\)|Tests: \d+, Assertions: \d[\w ,:]*\./ },
   { runner: 'phpunit', line: /No tests executed!/, means: NOTHING },
   { runner: 'dotnet', line: /(?:Passed|Failed|Skipped)! +- Failed: +\d+, Passed: .*|Test summary: total: \d+, .*/ },
   { runner: 'dotnet', line: /No test (?:is available in|matches the given testcase filter) .*/, means: NOTHING },
   {
     runner: 'ctest',
-    line: /\d+% tests passed(?:, (\d+) tests failed)? out of (\d+)/,
+    line: /\d+% tests passed(?:, \d+ tests failed)? out of \d+/,
     role: 'opens',
-    means: '$1 failed, $2 total',
   },
   { runner: 'ctest', line: /\t *\d+ - .* \(Skipped\)/, role: 'amends', means: '1 skipped' },
   { runner: 'ctest', line: /\t *\d+ - .* \(Disabled\)/, role: 'follows', means: '1 skipped' },
