@@ -16,14 +16,14 @@ if [ "$1" = hook ] && [ -z "$REALCHECK_DOCTOR" ]; then
   # The plugin stands down in a session that the settings' entries serve.
   [ "$REALCHECK_VIA" = plugin ] && [ -f "$state/sessions/$CLAUDE_CODE_SESSION_ID" ] && exit 0
   case $2:$3 in
-    *:stop) any "$state"/live/* || any "$state"/turns/* || exit 0 ;;
+    *:stop | *:interrupt) any "$state"/live/* || any "$state"/turns/* || exit 0 ;;
     gemini:pre-tool)
       if ! any "$state"/live/*; then
         payload=$(cat)
         case $payload in *realcheck* | *setup-autonomous*) ;; *) exit 0 ;; esac
       fi
       ;;
-    *:pre-tool | *:interrupt | *:config-change) any "$state"/live/* || exit 0 ;;
+    *:pre-tool | *:config-change) any "$state"/live/* || exit 0 ;;
     claude:post-tool) any "$state"/live/* || any "$state"/watch/* || exit 0 ;;
     gemini:post-tool)
       if ! any "$state"/live/* && ! any "$state"/watch/*; then

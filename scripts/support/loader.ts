@@ -20,6 +20,8 @@ function readCache(file: string): Buffer | undefined {
 }
 
 function saveCache(file: string, script: vm.Script, knownBytes: number): void {
+  // The call may have been `uninstall`.
+  if (!fs.existsSync(bundles)) return;
   const data = script.createCachedData();
   if (data.length <= knownBytes * 1.02) return;
   try {

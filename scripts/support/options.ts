@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander';
+import { SESSION_ID } from '../../src/hosts/event.ts';
 import { DURATION_HINT, parseDuration } from '../../src/store/duration.ts';
 
 /** Parsers for commander's option values. */
@@ -18,4 +19,9 @@ export function wholeNumber(min: number, max: number): (value: string) => number
     if (/^\d+$/.test(value) && Number(value) >= min && Number(value) <= max) return Number(value);
     throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
   };
+}
+
+export function sessionId(value: string): string {
+  if (SESSION_ID.test(value)) return value;
+  throw new InvalidArgumentError('It must be up to 128 letters, digits, dots, dashes and underscores.');
 }

@@ -3,8 +3,8 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 import { errorCode } from '../store/errors.ts';
 import { unlessMissing } from '../store/files.ts';
-import { findUp, STATE_DIR } from '../store/project.ts';
-import { git, splitNul } from './git.ts';
+import { findUp, type Project, STATE_DIR } from '../store/project.ts';
+import { git, splitNul, tryGit } from './git.ts';
 import { entryId, readStatus } from './status.ts';
 
 /** A larger file is known by its size and times, and a snapshot does not copy it. */
@@ -15,10 +15,15 @@ const SETTLE_MS = 100;
 export const treeSchema = z.object({
   top: z.string(),
   head: z.nullable(z.string()),
-  /** `id` is `MODE:BLOB` as git would store the file, or null for a deleted one. */
+  /** `id` is `MODE:BLOB` as git would store the file, or null for a deleted one; `added` if HEAD lacks it. */
   files: z.record(
     z.string(),
-    z.object({ id: z.nullable(z.string()), stat: z.string(), fresh: z.optional(z.boolean()) }),
+    z.object({
+      id: z.nullable(z.string()),
+      stat: z.string(),
+      fresh: z.optional(z.boolean()),
+      added: z.optional(z.boolean()),
+    }),
   ),
 });
 
@@ -81,9 +86,15 @@ export function readTree(dir: string, earlier?: Tree | null): Tree | null {
     const known = earlier ? fileState(earlier, file) : undefined;
     const state = unlessMissing(() => readFileState(absolute, status.head, known)) ?? { id: null, stat: '' };
     if (state.id === headId || (state.id?.startsWith('160000') && isLinkedWorktree(absolute))) continue;
-    files.push([file, state]);
+    files.push([file, { ...state, added: headId === null || undefined }]);
   }
   return { top, head: status.head, files: Object.fromEntries(files) };
+}
+
+/** Null where git cannot see the project: outside a repository, or in a folder that one ignores. */
+export function visibleTree({ root }: Project, cwd: string, earlier?: Tree | null): Tree | null {
+  const tree = readTree(cwd, earlier);
+  return tree && (tree.top === root || !tryGit(root, ['check-ignore', '-q', '.']).ok) ? tree : null;
 }
 
 /** The ids on both sides of each file that differs between two commits. */

@@ -33,6 +33,8 @@ export interface HookEvent {
   message: string;
   /** Why a call was denied, a turn failed or a session ended. */
   reason?: string;
+  /** The user's prompt. */
+  prompt?: string;
   /** The settings file that changed. */
   file?: string;
   waitsForSubagent: boolean;
@@ -58,6 +60,8 @@ export interface Protocol {
   callingSession(env: Env): string | null | undefined;
   /** The client's process, where hooks and the shell are told it. */
   clientPid?(env: Env): number | undefined;
+  /** For a host that re-reads its settings mid-session: whether the changed file would silence the Stop hook. */
+  silencesHooks?(event: HookEvent, env: Env): boolean;
   /** For a host whose shell has no session id: the tool input that passes it on. */
   passSession?(event: HookEvent): Record<string, unknown> | undefined;
 }
@@ -87,6 +91,7 @@ export function commonEvent(payload: Payload): HookEvent {
     source: textOf(payload.source),
     message: textOf(payload.last_assistant_message) ?? '',
     reason: textOf(payload.reason),
+    prompt: textOf(payload.prompt),
     waitsForSubagent: false,
     tool: name ? { name, id: textOf(payload.tool_use_id), input: fieldsOf(payload.tool_input), edits: [] } : undefined,
   };

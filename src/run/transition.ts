@@ -2,8 +2,8 @@ import type { Tree } from '../git/tree.ts';
 import { record } from '../store/events.ts';
 import { isHeld } from '../store/lock.ts';
 import type { Project } from '../store/project.ts';
-import { applyDeadline } from './lifecycle.ts';
-import type { Run } from './schema.ts';
+import { applyDeadline, reactivate } from './lifecycle.ts';
+import { isGated, type Run } from './schema.ts';
 import { runPath, updateRun } from './store.ts';
 
 /** The fields that tie an event to its run. */
@@ -36,4 +36,13 @@ export async function settleDeadline(project: Project, run: Run): Promise<Run> {
   if (due === run || isHeld(runPath(project, run.key, 'stop.lock'))) return run;
   // On a read-only disk the answer is still true, though it cannot be stored.
   return (await transition(project, run, (current) => applyDeadline(current, Date.now())).catch(() => null)) ?? due;
+}
+
+/** A run whose session shows life again after an API error or a restart is active again. */
+export async function revive(project: Project, run: Run, clientPid: number | undefined): Promise<Run | null> {
+  const pid = clientPid ?? null;
+  if (run.state !== 'interrupted' && (pid === null || pid === run.clientPid)) return run;
+  return transition(project, run, (current) =>
+    isGated(current) ? { ...reactivate(current, Date.now()), clientPid: pid } : current,
+  );
 }

@@ -32,7 +32,7 @@ export function describeLimits({ limits, check }: Run): string {
   return `${formatDuration(limits.durationMs)}, ${plural(limits.maxIterations, 'blocked stop')}, ${stall}${perCheck}`;
 }
 
-export function verdictOf(run: Run): string {
+export function verdictOf(run: Pick<Run, 'state'>): string {
   if (run.state === 'verified' || run.state === 'active' || run.state === 'pending') return run.state;
   return `not verified (${run.state})`;
 }

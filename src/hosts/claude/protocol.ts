@@ -8,6 +8,7 @@ import {
   type ToolResult,
   textOf,
 } from '../event.ts';
+import { silencesHooks } from './settings-change.ts';
 
 const EDIT_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
 
@@ -43,6 +44,7 @@ export const claudeProtocol: Protocol = {
     };
   },
   denial: permissionDenial,
+  silencesHooks,
   callingSession: (env) => env.CLAUDE_CODE_SESSION_ID || (env.CLAUDECODE ? null : undefined),
   clientPid: (env) => Number(env.CLAUDE_PID) || undefined,
 };

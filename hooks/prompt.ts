@@ -1,0 +1,12 @@
+import { beginTurn } from '../src/gate/turn.ts';
+import { describeError } from '../src/store/errors.ts';
+import { defineHook } from './support/define-hook.ts';
+
+export const main = defineHook(async ({ host, event, project, env }) => {
+  if (env.REALCHECK_DOCTOR) return null;
+  const notice = await beginTurn(project, host, event).then(
+    () => undefined,
+    (error: unknown) => `realcheck: this turn is not gated. ${describeError(error)}`,
+  );
+  return notice ? { kind: 'notice', text: notice } : null;
+});

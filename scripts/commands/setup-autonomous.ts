@@ -1,0 +1,64 @@
+import type { Command } from 'commander';
+import { armRun } from '../../src/gate/arm.ts';
+import { describeArmed } from '../../src/gate/armed-text.ts';
+import { siblingProjects } from '../../src/git/worktrees.ts';
+import { type Agent, callingAgents, HOSTS } from '../../src/hosts/index.ts';
+import { hooksLastFired, sessionStartedAt } from '../../src/run/sessions.ts';
+import { runSummary } from '../../src/run/summary.ts';
+import { UsageError } from '../../src/store/errors.ts';
+import { findProject, isInstalled, type Project } from '../../src/store/project.ts';
+import { type ArmOptions, addArmOptions, armRequest } from '../support/arm-options.ts';
+import { print, printJson } from '../support/print.ts';
+
+const viaPlugin = process.env.REALCHECK_VIA === 'plugin';
+
+/** Of agents that started one another, the innermost is the one whose session began last. */
+function innermostAgent(project: Project): Agent | undefined {
+  const startedAt = ({ session }: Agent): number => (session ? sessionStartedAt(project, session) : 0);
+  return callingAgents(process.env).sort((a, b) => startedAt(b) - startedAt(a))[0];
+}
+
+/** A run that no hook will ever look at would give false comfort. */
+async function refuseUngated(project: Project, { host, session }: Agent): Promise<void> {
+  if (session && (viaPlugin || hooksLastFired(project)[host])) return;
+  const { hookProblems } = await import('../../src/install/readiness.ts');
+  const fixes = (await hookProblems(project, host, process.env)).map(({ problem, fix }) => `${problem} ${fix}`);
+  const cause = hooksLastFired(project)[host]
+    ? `${host} did not pass on its session id`
+    : `No hook of ${host} has ever fired here`;
+  const fix = fixes.join('\n') || 'Restart the agent so that it loads the hooks; "realcheck doctor" checks them.';
+  throw new UsageError(`${cause}, so nothing would gate the run.\n${fix}`);
+}
+
+async function installMissing(project: Project, agent: Agent | undefined): Promise<string[]> {
+  if (isInstalled(project) && !viaPlugin) return [];
+  const { ensureInstalled } = await import('../../src/install/ensure.ts');
+  return ensureInstalled(project, { hosts: agent ? [agent.host] : [] });
+}
+
+export default function (command: Command): void {
+  addArmOptions(command).action(async (options: ArmOptions) => {
+    const project = findProject(process.cwd());
+    if (!viaPlugin && ![project, ...siblingProjects(project)].some(isInstalled)) {
+      throw new UsageError(
+        `realcheck is not installed in ${project.root}, so nothing would gate the run. Run "npx realcheck init".`,
+      );
+    }
+    const caller = innermostAgent(project);
+    const agent = !options.session || options.session === caller?.session ? caller : undefined;
+    if (agent && !options.session) await refuseUngated(project, agent);
+    const run = await armRun(
+      project,
+      armRequest(project, options),
+      {
+        origin: 'setup',
+        session: options.session ?? agent?.session ?? null,
+        host: agent?.host ?? null,
+        clientPid: (agent && HOSTS[agent.host].clientPid?.(process.env)) ?? null,
+      },
+      () => installMissing(project, agent),
+    );
+    if (options.json) printJson(await runSummary({ project, run, archived: false }));
+    else print(await describeArmed(project, run, process.env));
+  });
+}

@@ -1,0 +1,52 @@
+import type { Command } from 'commander';
+import { type ListedRun, listRuns, reportPath } from '../../src/run/list.ts';
+import { isFinal } from '../../src/run/schema.ts';
+import { requireRun } from '../../src/run/select.ts';
+import { hooksLastFired } from '../../src/run/sessions.ts';
+import { describeStatus } from '../../src/run/status-text.ts';
+import { observedRun, runSummary } from '../../src/run/summary.ts';
+import { readTicks } from '../../src/run/ticks.ts';
+import { settleDeadline } from '../../src/run/transition.ts';
+import { readText } from '../../src/store/files.ts';
+import { findProject } from '../../src/store/project.ts';
+import { print, printJson, warn } from '../support/print.ts';
+import { addRunOptions, type RunOptions } from '../support/run-control.ts';
+
+async function settled(listed: ListedRun): Promise<ListedRun> {
+  return listed.archived ? listed : { ...listed, run: await settleDeadline(listed.project, listed.run) };
+}
+
+/** An ended run's report is on disk; that of an unfinished one is made now. */
+async function reportOf(listed: ListedRun): Promise<string> {
+  const { project, run } = listed;
+  const stored = isFinal(run) ? readText(reportPath(listed)) : null;
+  if (stored) return stored;
+  const { measureChanges } = await import('../../src/run/conclude.ts');
+  const { renderReport } = await import('../../src/run/report.ts');
+  const changes = isFinal(run) ? {} : measureChanges(project, run);
+  return renderReport({ ...observedRun(run, Date.now()), ...changes }, readTicks(project, run));
+}
+
+export default function (command: Command): void {
+  addRunOptions(command)
+    .option('--report', "print a run's one-page report")
+    .action(async (options: RunOptions & { report?: boolean }) => {
+      const project = findProject(process.cwd());
+      if (options.report) {
+        const listed = await settled(requireRun(project, options.session, process.env));
+        const report = await reportOf(listed);
+        return options.json ? printJson({ runs: [await runSummary(listed)], report }) : print(report.trimEnd());
+      }
+      const { runs, problems } = listRuns(project);
+      const summaries = [];
+      for (const listed of runs) {
+        if (!options.session || listed.run.key === options.session)
+          summaries.push(await runSummary(await settled(listed)));
+      }
+      const lastFired = hooksLastFired(project);
+      if (options.json) printJson({ runs: summaries, hooksLastFired: lastFired, problems });
+      else print(describeStatus(summaries, lastFired, Date.now()));
+      for (const problem of problems) warn(`realcheck: ${problem}`);
+      if (problems.length > 0) process.exitCode = 2;
+    });
+}

@@ -1,0 +1,19 @@
+import type { Command } from 'commander';
+import { verifyNow } from '../../src/gate/verify.ts';
+import { describeCheck } from '../../src/run/wording.ts';
+import { findProject } from '../../src/store/project.ts';
+import { print, printJson } from '../support/print.ts';
+import { addRunOptions, type RunOptions } from '../support/run-control.ts';
+
+export default function (command: Command): void {
+  addRunOptions(command).action(async (options: RunOptions) => {
+    const result = await verifyNow(findProject(process.cwd()), options.session, process.env);
+    process.exitCode = result.passed ? 0 : 1;
+    if (options.json) return printJson(result);
+    print(`\`${result.command}\` ${describeCheck(result)}.`);
+    if (result.passed) return;
+    if (result.digest) print(result.digest);
+    if (result.logPath) print(`Full log: ${result.logPath}`);
+    if (result.droppedSecrets.length > 0) print(`Secrets withheld from the check: ${result.droppedSecrets.join(', ')}`);
+  });
+}

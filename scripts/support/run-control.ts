@@ -1,0 +1,43 @@
+import type { Command } from 'commander';
+import { isFinal, type Run } from '../../src/run/schema.ts';
+import { requireRun } from '../../src/run/select.ts';
+import { runSummary } from '../../src/run/summary.ts';
+import { settleDeadline, transition } from '../../src/run/transition.ts';
+import { verdictOf } from '../../src/run/wording.ts';
+import { UsageError } from '../../src/store/errors.ts';
+import { findProject } from '../../src/store/project.ts';
+import { sessionId } from './options.ts';
+import { print, printJson } from './print.ts';
+
+export interface RunOptions {
+  session?: string;
+  json?: boolean;
+}
+
+export function addRunOptions(command: Command): Command {
+  return command
+    .option(
+      '--session <id>',
+      "the run's session (default: the calling agent's, else the only unfinished run)",
+      sessionId,
+    )
+    .option('--json', 'print JSON');
+}
+
+/** Changes the state of the run that the options mean, and prints where it then stands. */
+export async function changeState(options: RunOptions, change: (run: Run, now: number) => Run): Promise<void> {
+  const { project, run } = requireRun(findProject(process.cwd()), options.session, process.env);
+  await settleDeadline(project, run);
+  const next = await transition(project, run, (current) => {
+    if (isFinal(current))
+      throw new UsageError(`Run ${current.key} has already ended: ${verdictOf(current)}. Arm a new one.`);
+    const changed = change(current, Date.now());
+    if (!changed.session && !isFinal(changed))
+      throw new UsageError(`Run ${current.key} is pending. Start a session, or cancel it.`);
+    return changed;
+  });
+  if (!next) throw new UsageError('Another run has just taken its place. Look at "realcheck status".');
+  const summary = await runSummary({ project, run: next, archived: false });
+  if (options.json) printJson(summary);
+  else print(`Run ${next.key}: ${verdictOf(next)}${summary.why ? `: ${summary.why}` : ''}`);
+}

@@ -1,0 +1,46 @@
+import { scrubEnv } from '../check/scrub.ts';
+import { fenceAsData } from '../output/fence.ts';
+import { PENDING_MS } from '../run/lifecycle.ts';
+import type { Run } from '../run/schema.ts';
+import { runPath } from '../run/store.ts';
+import { brief, describeCheck, describeLimits, plural } from '../run/wording.ts';
+import { redact } from '../secrets/redact.ts';
+import { formatDuration } from '../store/duration.ts';
+import type { Env, Project } from '../store/project.ts';
+import { promiseTag } from './promise.ts';
+
+function baselineLine({ baseline, prove }: Run): string {
+  if (!baseline) return 'not run';
+  const hint =
+    baseline.passed && !prove ? '. It is green already, so only new tests can show that the goal is met' : '';
+  return `${describeCheck(baseline)}${hint}`;
+}
+
+/** What arming prints: the pin, the limits in force and the baseline. */
+export async function describeArmed(project: Project, run: Run, env: Env): Promise<string> {
+  const dropped = run.check ? scrubEnv(env, run.check).droppedSecrets : [];
+  const rows = {
+    Goal: brief(await redact(run.goal), 300),
+    Check: run.check
+      ? `${await redact(run.check.command)}  (in ${run.cwd})`
+      : 'none, so the run can end "claimed" but never "verified"',
+    Baseline: run.check && baselineLine(run),
+    Limits: describeLimits(run),
+    Secrets: dropped.length > 0 && `withheld from the check: ${dropped.join(', ')} (--pass-env NAME passes one)`,
+    Git: !run.snapshot && 'none here, so every stop runs the check and edits to the tests go unseen',
+    Promise: run.promise && `end with ${promiseTag(run.promise)} on a line of its own`,
+    Tasks: run.tasks.length > 0 && `${plural(run.tasks.length, 'task')}; tick each in the run file`,
+    'Run file': runPath(project, run.key, 'md'),
+  };
+  const waiting =
+    run.origin === 'setup'
+      ? ` Start an agent here within ${formatDuration(PENDING_MS)}; the new session takes the run.`
+      : '';
+  return [
+    run.session ? `Armed for session ${run.session}.` : `Armed, pending.${waiting}`,
+    ...Object.entries(rows).flatMap(([name, value]) => (value ? `  ${name.padEnd(9)} ${value}` : [])),
+    ...(run.baseline?.digest && run.origin === 'setup'
+      ? ["The baseline's output:", fenceAsData(run.baseline.digest)]
+      : []),
+  ].join('\n');
+}

@@ -1,0 +1,40 @@
+import { applyDeadline } from '../run/lifecycle.ts';
+import { archiveRun } from '../run/list.ts';
+import { isFinal, type Run } from '../run/schema.ts';
+import { loadRun, withRunLock, writeRun } from '../run/store.ts';
+import { eventOwner } from '../run/transition.ts';
+import { UsageError } from '../store/errors.ts';
+import { record } from '../store/events.ts';
+import type { Project } from '../store/project.ts';
+
+/** A turn's always-on run gives way; any other unfinished run must be ended by someone first. */
+export function refuseOverUnfinished(earlier: Run | null): void {
+  if (!earlier || earlier.origin === 'always' || isFinal(applyDeadline(earlier, Date.now()))) return;
+  const owner = earlier.session
+    ? `Session ${earlier.session} already has a run`
+    : 'A run is already waiting for a session';
+  throw new UsageError(
+    `${owner} (${earlier.state}). Finish it, or have the user run "realcheck cancel --session ${earlier.key}".`,
+  );
+}
+
+export async function recordStart(project: Project, run: Run): Promise<void> {
+  await record(project, {
+    type: 'agent.start',
+    ...eventOwner(run),
+    host: run.host,
+    goal: run.goal,
+    command: run.check?.command ?? null,
+  });
+}
+
+/** Stores a new run in the place of its session's finished one. */
+export async function beginRun(project: Project, run: Run): Promise<void> {
+  withRunLock(project, run.key, () => {
+    const earlier = loadRun(project, run.key);
+    refuseOverUnfinished(earlier);
+    if (earlier) archiveRun(project, earlier);
+    writeRun(project, run);
+  });
+  if (run.session) await recordStart(project, run);
+}

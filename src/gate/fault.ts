@@ -1,0 +1,58 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { sanitize } from '../output/sanitize.ts';
+import { isGated } from '../run/schema.ts';
+import { livePath, locateRun, type PlacedRun, recoverRun } from '../run/store.ts';
+import { revive } from '../run/transition.ts';
+import { brief } from '../run/wording.ts';
+import { describeError } from '../store/errors.ts';
+import type { Project } from '../store/project.ts';
+import { DamagedFile } from '../store/stored.ts';
+import { isOutOfFaults } from './decide.ts';
+import { BLOCK_PREFIX, receipt } from './messages.ts';
+import { applyDecision, type StopOutcome } from './stop.ts';
+
+function locateOrRecover(project: Project, session: string): PlacedRun | null {
+  try {
+    return locateRun(project, session);
+  } catch (error) {
+    const recovered = error instanceof DamagedFile ? recoverRun(project, session) : null;
+    if (!recovered) throw error;
+    return recovered;
+  }
+}
+
+/** Counts a fault outside the project. False once they are used up, or when even that cannot be written. */
+function mayBlockAgain(project: Project, session: string): boolean {
+  try {
+    const { ino, mtimeMs } = fs.statSync(livePath(project, session));
+    const stem = path.join(os.tmpdir(), `realcheck-fault-${session}-${ino}-${Math.round(mtimeMs)}`);
+    let faults = 0;
+    while (fs.existsSync(`${stem}.${faults}`)) faults++;
+    if (isOutOfFaults(faults)) return false;
+    fs.writeFileSync(`${stem}.${faults}`, '', { flag: 'wx' });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A fault of realcheck's own must neither pass a run nor trap its session. */
+export async function handleFault(project: Project, session: string, error: unknown): Promise<StopOutcome | null> {
+  const cause = brief(await sanitize(describeError(error)), 600);
+  try {
+    const placed = locateOrRecover(project, session);
+    if (!placed) return null;
+    // The verdict was stored, and only what follows it failed.
+    if (!isGated(placed.run))
+      return { reply: { kind: 'notice', text: `${await receipt(placed.project, placed.run)} Then: ${cause}` } };
+    await revive(placed.project, placed.run, undefined);
+    return await applyDecision(placed, { now: Date.now(), moved: true, evidence: { kind: 'fault', cause } });
+  } catch {
+    const problem = `realcheck could not check the work: ${cause}`;
+    if (!mayBlockAgain(project, session))
+      return { reply: { kind: 'notice', text: `realcheck: not verified. ${problem}` } };
+    return { reply: { kind: 'block', reason: `${BLOCK_PREFIX} ${problem}\nRepair that if you can, then stop again.` } };
+  }
+}

@@ -1,0 +1,28 @@
+import * as z from 'zod/mini';
+import { treeSchema } from '../git/tree.ts';
+import type { Run } from '../run/schema.ts';
+import { runPath } from '../run/store.ts';
+import type { Project } from '../store/project.ts';
+import { readDerived, writeStored } from '../store/stored.ts';
+
+const lastStopSchema = z.object({
+  runId: z.string(),
+  decidedAt: z.number(),
+  /** The reason it was blocked with. */
+  reason: z.nullable(z.string()),
+  tree: z.nullable(treeSchema),
+  /** What the check last changed; changed again with no edit in between, it is the check's output. */
+  wrote: z.array(z.string()),
+});
+
+/** What the previous stop, or arming, saw. It is kept apart from the state because the tree can be large. */
+export type LastStop = z.output<typeof lastStopSchema>;
+
+export function readLastStop(project: Project, run: Run): LastStop | null {
+  const last = readDerived(runPath(project, run.key, 'seen.json'), lastStopSchema);
+  return last?.runId === run.id ? last : null;
+}
+
+export function writeLastStop(project: Project, run: Run, last: Omit<LastStop, 'runId' | 'decidedAt'>): void {
+  writeStored(runPath(project, run.key, 'seen.json'), { runId: run.id, decidedAt: Date.now(), ...last });
+}

@@ -1,0 +1,114 @@
+import { describeEnding } from '../check/ending.ts';
+import { type CheckResult, runCheck } from '../check/run-check.ts';
+import type { CheckSpec } from '../check/spec.ts';
+import { classifyCommand } from '../guard/classify.ts';
+import type { CheckRecord } from '../run/schema.ts';
+import { redact } from '../secrets/redact.ts';
+import { decisionEvents, preview, record } from '../store/events.ts';
+import { pruneDir, writeAtomic } from '../store/files.ts';
+import { type Project, statePath } from '../store/project.ts';
+
+const LOGS_KEPT = 200;
+
+export interface GateRequest {
+  project: Project;
+  check: CheckSpec;
+  guardAllow: string[];
+  retries: number;
+  trigger: 'baseline' | 'stop' | 'verify';
+  owner: { sessionId: string | null; runId: string | null };
+  signal?: AbortSignal;
+}
+
+export type GateResult = { refused: string } | { refused?: undefined; check: CheckRecord };
+
+/** Why the guard will not run this check, or null. It is asked every time, since the scripts it names can change. */
+export function guardRefusal(project: Project, check: CheckSpec, allow: string[]): string | null {
+  const verdict = classifyCommand(check.command, {
+    as: 'check',
+    cwd: check.cwd,
+    root: project.root,
+    env: process.env,
+    allow,
+  });
+  return verdict.allowed ? null : verdict.reason;
+}
+
+/** A verdict does not depend on room for its log. */
+function saveLog(project: Project, { owner, trigger }: GateRequest, log: string): string | null {
+  if (!log) return null;
+  const file = statePath(project, 'logs', `${owner.runId ?? 'check'}-${trigger}-${Date.now().toString(36)}.log`);
+  try {
+    writeAtomic(file, log);
+    pruneDir(statePath(project, 'logs'), LOGS_KEPT);
+    return file;
+  } catch {
+    return null;
+  }
+}
+
+export function toCheckRecord(result: CheckResult, retriesUsed: number, logPath: string | null): CheckRecord {
+  const { passed, durationMs, counts, droppedSecrets } = result;
+  const digest = passed ? '' : result.digest;
+  return {
+    passed,
+    ending: describeEnding(result.ending),
+    durationMs,
+    counts,
+    retriesUsed,
+    digest,
+    logPath,
+    droppedSecrets,
+  };
+}
+
+/** Saves a result's log and audits it. */
+export async function recordCheck(
+  request: GateRequest,
+  result: CheckResult,
+  retriesUsed: number,
+): Promise<CheckRecord> {
+  const { project, owner, trigger } = request;
+  const check = toCheckRecord(result, retriesUsed, saveLog(project, request, result.log));
+  const { command, cwd } = request.check;
+  const { passed, ending, durationMs, counts, digest } = check;
+  await record(project, {
+    type: 'gate.check',
+    ...owner,
+    trigger,
+    command,
+    cwd,
+    passed,
+    ending,
+    durationMs,
+    counts,
+    digest,
+  });
+  return check;
+}
+
+/** `realcheck_gate`: refuse a destructive command, run it within its limits, retry, sanitize and audit. */
+export async function realcheckGate(request: GateRequest): Promise<GateResult> {
+  const { project, check, owner, retries, signal } = request;
+  const refusal = guardRefusal(project, check, request.guardAllow);
+  if (refusal) {
+    const argsPreview = await preview(check.command);
+    const { sessionId } = owner;
+    await record(
+      project,
+      ...decisionEvents({
+        sessionId,
+        tool: 'realcheck_gate',
+        decision: 'rejection',
+        by: 'guard',
+        argsPreview,
+        reason: refusal,
+      }),
+    );
+    return { refused: await redact(refusal) };
+  }
+  for (let retriesUsed = 0; ; retriesUsed++) {
+    const result = await recordCheck(request, await runCheck(check, { signal }), retriesUsed);
+    if (result.passed || retriesUsed >= retries || signal?.aborted) return { check: result };
+  }
+}

@@ -1,0 +1,105 @@
+import fs from 'node:fs';
+import { siblingProjects } from '../git/worktrees.ts';
+import type { HookEvent } from '../hosts/event.ts';
+import type { HostName } from '../hosts/host.ts';
+import { stopRun } from '../run/lifecycle.ts';
+import { isGated, type Run, runSchema } from '../run/schema.ts';
+import { livePath, loadRun, locateRun, RUN_FILES, runPath, updateRun, withRunLock, writeRun } from '../run/store.ts';
+import { checklist, readTicks } from '../run/ticks.ts';
+import { revive, settleDeadline, transition } from '../run/transition.ts';
+import { brief } from '../run/wording.ts';
+import { redact } from '../secrets/redact.ts';
+import { listDir, removeFile, unlessMissing } from '../store/files.ts';
+import { type Env, type Project, statePath } from '../store/project.ts';
+import { readDerived } from '../store/stored.ts';
+import { recordStart } from './begin-run.ts';
+import { commandFor } from './messages.ts';
+import { promiseTag } from './promise.ts';
+
+interface SessionStart {
+  host: HostName;
+  event: HookEvent;
+  env: Env;
+  clientPid: number | undefined;
+}
+
+/** Ends the live runs that are past their deadline, and returns the pending ones. */
+async function sweepLiveRuns(project: Project): Promise<Run[]> {
+  const runs: Run[] = [];
+  for (const name of listDir(statePath(project, 'live')).filter((entry) => entry.endsWith('.json'))) {
+    const run = readDerived(runPath(project, name.slice(0, -'.json'.length), 'state.json'), runSchema);
+    if (!run) continue;
+    const settled = await settleDeadline(project, run);
+    if (settled.state === 'pending') runs.push(settled);
+  }
+  return runs;
+}
+
+function adopt(project: Project, pending: Run, { host, event, clientPid }: SessionStart): Run | null {
+  return withRunLock(project, pending.key, () => {
+    if (loadRun(project, pending.key)?.state !== 'pending' || loadRun(project, event.session)) return null;
+    const deadline = Date.now() + pending.limits.durationMs;
+    const owner = { key: event.session, session: event.session, host, clientPid: clientPid ?? null };
+    const run: Run = { ...pending, ...owner, state: 'active', deadline };
+    for (const file of RUN_FILES) {
+      unlessMissing(() => fs.renameSync(runPath(project, pending.key, file), runPath(project, run.key, file)));
+    }
+    writeRun(project, run);
+    removeFile(livePath(project, pending.key));
+    return run;
+  });
+}
+
+/** What the model must know of its run, at the start and again after compaction. */
+export async function briefing(project: Project, run: Run): Promise<string> {
+  const ticks = readTicks(project, run);
+  const lines = [
+    `realcheck gates this session: it cannot end until the work is done. The run is in ${runPath(project, run.key, 'md')}.`,
+    `Goal: ${brief(await redact(run.goal), 3000)}`,
+    run.check && `At each stop this must exit 0, with no test weakened: ${brief(await redact(run.check.command), 500)}`,
+    run.tasks.length > 0 &&
+      `Tick each task in that file as you finish it:\n${(await redact(checklist(run.tasks, ticks))).slice(0, 3000)}`,
+    run.promise && `When the goal is met, put ${promiseTag(run.promise)} on a line of its own in your final message.`,
+    `If you cannot go on without a person, run: ${commandFor(project, `blocked --session ${run.key} "REASON"`)}`,
+  ];
+  return lines.filter(Boolean).join('\n');
+}
+
+/** Gives a new session the pending run, or a returning one its own. Returns the briefing, if it has a run. */
+export async function startSession(project: Project, start: SessionStart): Promise<string | null> {
+  const { event, env } = start;
+  const pendingRuns = await sweepLiveRuns(project);
+  const pending = pendingRuns.find((run) =>
+    env.REALCHECK_RUN ? run.key === env.REALCHECK_RUN : run.origin === 'setup',
+  );
+  const adopted = pending && event.source === 'startup' ? adopt(project, pending, start) : null;
+  if (adopted) {
+    await recordStart(project, adopted);
+    return briefing(project, adopted);
+  }
+  for (const home of [project, ...siblingProjects(project)]) {
+    const run = readDerived(runPath(home, event.session, 'state.json'), runSchema);
+    const revived = run && isGated(run) ? await revive(home, run, start.clientPid) : null;
+    if (!revived) continue;
+    // The session may have come back in another worktree than the one that holds its run.
+    updateRun(home, revived, (current) => ({ ...current, links: [...new Set([...current.links, project.root])] }));
+    return briefing(home, revived);
+  }
+  return null;
+}
+
+/** An API error, a usage limit or the session's end: no Stop will come, and the run must not go on looking active. */
+export async function interruptSession(project: Project, event: HookEvent): Promise<void> {
+  const placed = locateRun(project, event.session);
+  if (!placed || !isGated(placed.run)) return;
+  const hasEnded = event.name === 'SessionEnd';
+  const detail = brief(await redact(event.message || event.reason || 'an API error'), 300);
+  await transition(placed.project, placed.run, (run) => {
+    if (!isGated(run)) return run;
+    const why = hasEnded
+      ? (run.why ?? 'the session ended before the check passed')
+      : `the agent's turn failed: ${detail}`;
+    const state = hasEnded && run.origin === 'always' ? 'cancelled' : 'interrupted';
+    return { ...stopRun(run, state, why, Date.now()), dormant: hasEnded };
+  });
+}

@@ -1,0 +1,102 @@
+import type { Tree } from '../git/tree.ts';
+import type { Reply } from '../hosts/event.ts';
+import { isGated, type Run } from '../run/schema.ts';
+import { loadRun, locateRun, type PlacedRun, runPath } from '../run/store.ts';
+import { eventOwner, revive, transition } from '../run/transition.ts';
+import { STOP_HOOK_TIMEOUT_MS } from '../store/config-schema.ts';
+import { record } from '../store/events.ts';
+import { withLock } from '../store/lock.ts';
+import type { Project } from '../store/project.ts';
+import { type BlockCause, decide, type StopFacts } from './decide.ts';
+import { readLastStop, writeLastStop } from './last-stop.ts';
+import { blockReason, breakerNotice, receipt } from './messages.ts';
+import { observeStop } from './observe.ts';
+
+export interface Stop {
+  session: string;
+  /** The agent's final message. */
+  message: string;
+  waitsForSubagent: boolean;
+  /** When this call began: a stop decided since then was this same stop, reported twice. */
+  arrivedAt: number;
+  clientPid?: number;
+}
+
+export interface StopOutcome {
+  reply: Reply;
+  /** The run, if this stop ended it. */
+  ended?: PlacedRun;
+}
+
+/** Decides on the run as it is stored now, so that a cancel wins over a check that was in flight. */
+export async function applyDecision(
+  { project, run }: PlacedRun,
+  facts: StopFacts,
+  learned: Partial<Run> = {},
+  tree?: Tree | null,
+): Promise<StopOutcome | null> {
+  const decided: { block?: BlockCause | null } = {};
+  const next = await transition(
+    project,
+    run,
+    (current) => {
+      if (current.state !== 'active') return current;
+      const decision = decide({ ...current, ...learned }, facts);
+      decided.block = decision.block;
+      return decision.run;
+    },
+    tree,
+  );
+  if (!next || decided.block === undefined) return null;
+  if (!decided.block)
+    return { reply: { kind: 'notice', text: await receipt(project, next) }, ended: { project, run: next } };
+  await record(project, { type: 'gate.block', ...eventOwner(next), iteration: next.iteration, cause: decided.block });
+  return { reply: { kind: 'block', reason: await blockReason(project, next, decided.block, facts.evidence) } };
+}
+
+async function gateStop(project: Project, stop: Stop): Promise<StopOutcome | null> {
+  const stored = loadRun(project, stop.session);
+  if (!stored || !isGated(stored)) return null;
+  const last = readLastStop(project, stored);
+  if (last?.reason && last.decidedAt > stop.arrivedAt && last.decidedAt <= Date.now()) {
+    return { reply: { kind: 'block', reason: last.reason } };
+  }
+  const run = await revive(project, stored, stop.clientPid);
+  if (run?.state !== 'active' || stop.waitsForSubagent) return null;
+
+  const { evidence, moved, tree, outputs, wrote, breakerOpen } = await observeStop(project, run, stop.message, last);
+  const learned: Partial<Run> = { outputs, breakerNoticed: run.breakerNoticed || breakerOpen };
+  if (
+    run.origin === 'always' &&
+    !run.baseline &&
+    !run.lastCheck &&
+    evidence.kind === 'checked' &&
+    !evidence.check.passed
+  ) {
+    const { lateBaseline } = await import('./red-before.ts');
+    // It only adds a remark to the block, which must not be lost over it.
+    learned.baseline = await lateBaseline(project, run).catch(() => null);
+  }
+  const outcome = await applyDecision({ project, run }, { now: Date.now(), moved, evidence }, learned, tree);
+  const reply = outcome?.reply;
+  writeLastStop(project, run, { reason: reply?.kind === 'block' ? reply.reason : null, tree, wrote });
+  if (reply?.kind === 'block' && breakerOpen && !run.breakerNoticed) {
+    reply.notice = breakerNotice(run);
+    await record(project, { type: 'gate.breaker', ...eventOwner(run), ...run.breaker });
+  }
+  return outcome;
+}
+
+/** The gate at a session's stop. Null lets it stop in silence. */
+export async function handleStop(project: Project, stop: Stop): Promise<StopOutcome | null> {
+  try {
+    const placed = locateRun(project, stop.session);
+    if (!placed) return null;
+    const { project: home, run } = placed;
+    if (!isGated(run)) return null;
+    return await withLock(runPath(home, run.key, 'stop.lock'), STOP_HOOK_TIMEOUT_MS, () => gateStop(home, stop));
+  } catch (error) {
+    const { handleFault } = await import('./fault.ts');
+    return handleFault(project, stop.session, error);
+  }
+}

@@ -1,0 +1,53 @@
+import { checkSpec } from '../check/spec.ts';
+import type { CheckRecord } from '../run/schema.ts';
+import { selectRun } from '../run/select.ts';
+import { eventOwner } from '../run/transition.ts';
+import { redact } from '../secrets/redact.ts';
+import { loadConfig } from '../store/config.ts';
+import { UsageError } from '../store/errors.ts';
+import { type Env, ensureStateDir, type Project } from '../store/project.ts';
+import { closeBreaker } from './breaker.ts';
+import { type GateRequest, realcheckGate } from './realcheck-gate.ts';
+
+async function configuredCheck(project: Project): Promise<GateRequest> {
+  const config = await loadConfig(project);
+  const { command, retries } = config.verification;
+  if (!command)
+    throw new UsageError(
+      'There is no run, and no verification.command in .realcheck/config.yaml. Arm a run, or set that key.',
+    );
+  ensureStateDir(project);
+  const owner = { sessionId: null, runId: null };
+  return {
+    project,
+    check: checkSpec(config, command, project.root),
+    guardAllow: config.guard.allow,
+    retries,
+    trigger: 'verify',
+    owner,
+  };
+}
+
+/** Runs the pinned check of a run, or without one the configured check. It ends nothing and spends no iteration. */
+export async function verifyNow(
+  here: Project,
+  session: string | undefined,
+  env: Env,
+): Promise<CheckRecord & { command: string }> {
+  const { project = here, run } = selectRun(here, session, env) ?? {};
+  if (run && !run.check) throw new UsageError(`Run ${run.key} has no check. Arm one with --verification-command.`);
+  const request: GateRequest = run?.check
+    ? {
+        project,
+        check: run.check,
+        guardAllow: run.guardAllow,
+        retries: run.retries,
+        trigger: 'verify',
+        owner: eventOwner(run),
+      }
+    : await configuredCheck(project);
+  const result = await realcheckGate(request);
+  if (result.refused !== undefined) throw new UsageError(`The verification command is refused: ${result.refused}`);
+  if (run && result.check.passed) closeBreaker(project, run);
+  return { command: await redact(request.check.command), ...result.check };
+}
