@@ -1,4 +1,4 @@
-import { cleanText } from '../output/clean.ts';
+import { clean } from '../output/clean.ts';
 import { formatDuration } from '../store/duration.ts';
 import type { RunSummary } from './summary.ts';
 import { brief, describeCheck, plural, verdictOf } from './wording.ts';
@@ -20,7 +20,7 @@ function describeRun(run: RunSummary, now: number): string {
   return [
     `${run.session ?? `pending-${run.id}`}: ${verdictOf(run)}, armed ${formatDuration(now - Date.parse(run.armedAt))} ago`,
     ...Object.entries(rows).flatMap(([name, value]) =>
-      value ? `  ${name.padEnd(7)}${brief(cleanText(value), 300)}` : [],
+      value ? `  ${name.padEnd(7)}${brief(clean(value), 300)}` : [],
     ),
   ].join('\n');
 }

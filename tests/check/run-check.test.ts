@@ -1,0 +1,99 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { runCheck } from '../../src/check/run-check.ts';
+import { recordToolchain } from '../../src/check/toolchain.ts';
+import { backstop } from '../../src/check/wrapper.ts';
+import { isAlive } from '../../src/store/lock.ts';
+import { sandbox, until } from '../support/sandbox.ts';
+
+function run(box, command, spec = {}, options = {}) {
+  const toolchain = recordToolchain(box.dir, box.env);
+  const defaults = { cwd: box.dir, timeoutMs: 60_000, maxChars: 4000, passEnv: [], toolchain };
+  return runCheck({ command, ...defaults, ...spec }, { ...options, env: { ...box.env, ...options.env } });
+}
+const bare = (files) => sandbox(files, { git: false });
+const gone = (box, file = 'pid') => until(() => !isAlive(Number(box.read(file))), 10_000);
+const signalWhen = (condition) => {
+  const controller = new AbortController();
+  void until(condition).then(() => controller.abort());
+  return controller.signal;
+};
+
+describe.concurrent('the timeout ladder', () => {
+  test('a timeout outranks the exit 0 of a script that traps SIGTERM', async () => {
+    const result = await run(bare(), 'trap "exit 0" TERM; sleep 600 & wait', { timeoutMs: 300 });
+    expect(result).toMatchObject({ passed: false, ending: { kind: 'timeout', afterMs: 300 } });
+  });
+
+  test('SIGTERM comes first, and a grandchild that ignores it is killed', async () => {
+    const box = bare({ 'stubborn.sh': 'trap "" TERM; echo $$ > pid; while :; do sleep 1; done' });
+    const command = 'trap "echo cleaning up; exit 0" TERM; sh stubborn.sh & wait';
+    const result = await run(box, command, {}, { signal: signalWhen(() => box.exists('pid')) });
+    expect(result).toMatchObject({ passed: false, ending: { kind: 'aborted' }, digest: expect.stringContaining('cleaning up') });
+    await gone(box);
+  });
+
+  test('nothing in the group survives a pass', async () => {
+    const box = bare();
+    expect((await run(box, '(trap "" TERM; exec sleep 600) >/dev/null 2>&1 & echo $! > pid')).passed).toBe(true);
+    await gone(box);
+  });
+
+  test('a daemon that left the group and holds stdout does not hold the verdict', async () => {
+    const daemon = "const c = require('child_process').spawn('sleep', ['600'], {detached: true, stdio: 'inherit'}); c.unref(); console.log(c.pid)";
+    const result = await run(bare({ 'daemon.js': daemon }), 'node daemon.js');
+    process.kill(Number(result.log));
+    expect(result.passed).toBe(true);
+  });
+
+  test.each([
+    ['kill -KILL $$', { kind: 'signal', signal: 'SIGKILL' }],
+    ['false | cat', { kind: 'exit', code: 1 }],
+    ['echo PASS; exit 3', { kind: 'exit', code: 3 }],
+  ])('%s is not a pass', async (command, ending) => {
+    expect(await run(bare(), command)).toMatchObject({ passed: false, ending });
+  });
+
+  test.each(['timeout', 'gtimeout', 'perl'])('%s is a backstop that keeps exit codes and kills the group', async (tool) => {
+    const box = bare();
+    fs.symlinkSync(tool === 'perl' ? '/usr/bin/perl' : '/usr/bin/timeout', box.path(tool));
+    const [program, ...args] = backstop(1, box.dir);
+    expect(program).toBe(box.path(tool));
+    const under = (script) => box.start(program, [...args, 'sh', '-c', script], { detached: true }).done;
+    expect((await under('exit 7')).status).toBe(7);
+    expect((await under('kill -KILL $$')).status).not.toBe(0);
+    expect((await under('trap "" TERM; sleep 600 & echo $! > pid; wait')).signal).toBe('SIGKILL');
+    await gone(box);
+  });
+
+  test("with no backstop on PATH, Node's timers end the check", async () => {
+    expect(backstop(1, '/nowhere')).toEqual([]);
+    const result = await run(bare(), 'sleep 600', { timeoutMs: 200 }, { env: { PATH: '/nowhere' } });
+    expect(result.ending.kind).toBe('timeout');
+  });
+});
+
+test("the check gets CI, no stdin, none of the caller's descriptors, and a stdout that it can reopen", async () => {
+  const box = bare({ '../.bashrc': 'echo sourced' });
+  const { log } = await run(box, 'cat; echo "ci=$CI" > /dev/stdout; echo two > /dev/stderr; { true >&3; } 2>/dev/null || echo closed');
+  expect(log.trim().split('\n')).toEqual(['ci=true', 'two', 'closed']);
+});
+
+test('stdout can be had apart from stderr', async () => {
+  let stdout = '';
+  const onStdout = (chunk) => {
+    stdout += chunk;
+  };
+  const { log } = await run(bare(), 'echo out; echo err >&2', {}, { onStdout });
+  expect([stdout, log.includes('err')]).toEqual(['out\n', true]);
+});
+
+test('a runner that is only in .venv/bin or node_modules/.bin is found, and so is node', async () => {
+  const tool = '#!/bin/sh\necho "$0"\n';
+  const box = bare({ '.venv/bin/py-runner': tool, 'node_modules/.bin/js-runner': tool });
+  const toolchain = recordToolchain(box.dir, { PATH: '/nowhere' });
+  const result = await run(box, 'py-runner && js-runner && command -v node', { toolchain }, { env: { PATH: '' } });
+  expect(result.log).toContain(path.join(path.dirname(process.execPath), 'node'));
+  expect(result.passed).toBe(true);
+});

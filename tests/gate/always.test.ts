@@ -1,0 +1,55 @@
+import { expect, test } from 'vitest';
+import { CHECK, countedCheck, fix, installed } from '../support/installed.ts';
+
+const config = `verification: { command: ${CHECK} }\ngate:\n  always: true\n`;
+const prompt = (box, text = 'Please') => box.hook('prompt', { prompt: text });
+const broken = { 'answer.txt': 'broken\n' };
+
+test('only a turn that changes files is gated, and each such turn is gated anew', () => {
+  const box = installed({ ...countedCheck, ...fix }, { config });
+  box.write({ 'by-the-user.txt': '' });
+  prompt(box);
+  expect([box.stop().stdout, box.checksRun()]).toEqual(['', 0]);
+
+  prompt(box);
+  box.write(broken);
+  const { reason } = box.stop();
+  expect(reason).toContain('FAIL: expected right');
+  expect(reason).not.toContain('already red');
+  box.write({ 'answer.txt': 'right now\n' });
+  expect(box.stop().notice).toContain('realcheck: verified');
+
+  prompt(box);
+  box.write(broken);
+  box.commit();
+  expect(box.stop().blocked).toBe(true);
+});
+
+test('a check that was red before is said to be, and the turn is released after three blocks', () => {
+  const box = installed(countedCheck, { config });
+  prompt(box);
+  box.write({ 'notes.txt': '' });
+  for (let stop = 0; stop < 3; stop++) {
+    const { reason } = box.stop();
+    expect(reason).toContain('already red before this turn');
+    // Gemini CLI sends each reason back as a prompt.
+    prompt(box, reason);
+  }
+  expect(box.stop().notice).toContain('not verified');
+  prompt(box);
+  expect(box.stop().stdout).toBe('');
+});
+
+test('an armed run takes the place of the turn, and a broken config gates nothing', () => {
+  const box = installed(countedCheck, { config });
+  prompt(box);
+  box.arm(CHECK);
+  box.write(fix);
+  box.stop();
+  expect(box.cli(['status', '--json']).json.runs).toMatchObject([{ origin: 'setup', state: 'verified' }]);
+
+  box.write({ '.realcheck/config.yaml': `${config}typo: 1\n` });
+  expect(prompt(box).notice).toContain('config.yaml:4');
+  box.write(broken);
+  expect(box.stop().stdout).toBe('');
+});

@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest';
+import { CHECK, countedCheck, fix, installed } from '../support/installed.ts';
+
+function writing(script, flags = ['--no-baseline'], files = {}) {
+  const box = installed({ ...countedCheck, 'report.txt': '', 'write.js': `const fs = require('fs');\n${script}\n`, ...files });
+  box.arm(`node write.js && ${CHECK}`, flags);
+  return box;
+}
+
+test.each([
+  ['a tracked report that differs every time', "fs.writeFileSync('report.txt', String(Math.random()))"],
+  ['a new report that is always the same', "fs.writeFileSync('junit.xml', 'same')"],
+  ['a report named after the time', "fs.writeFileSync('report-' + process.hrtime.bigint() + '.xml', '')"],
+])('a check that writes %s verifies after one more run, and it counts as no change', (_, script) => {
+  const box = writing(script);
+  box.write(fix);
+  box.stop();
+  expect(box.state()).toMatchObject({ state: 'verified', changed: ['answer.txt'] });
+  expect(box.checksRun()).toBe(2);
+});
+
+test("a check's own output is no progress, and no work on a green baseline", () => {
+  const script = "fs.writeFileSync('report.txt', String(Math.random()))";
+  const red = writing(script, []);
+  for (let stop = 0; stop < 6; stop++) red.stop();
+  expect(red.state().state).toBe('stuck');
+
+  const green = writing(script, [], fix);
+  expect(green.stop().reason).toContain('no file has changed');
+});
+
+test("a formatter's edits stay part of the change", () => {
+  const box = writing("fs.writeFileSync('answer.txt', fs.readFileSync('answer.txt', 'utf8').trim())", []);
+  box.write(fix);
+  box.stop();
+  expect(box.state()).toMatchObject({ state: 'verified', changed: ['answer.txt'], outputs: [] });
+});
+
+test('a pass on files that changed under it is not trusted', () => {
+  const box = installed({ ...countedCheck, ...fix, 'late.js': "require('fs').writeFileSync('answer.txt', 'wrong')" });
+  box.arm(`${CHECK} && node late.js`, ['--no-baseline']);
+  expect(box.stop().reason).toContain('FAIL: expected right');
+});
