@@ -2,7 +2,7 @@
 
 verification:
   # A run is verified only when this command exits 0.
-  { { command } }
+  {{command}}
   # timeout: auto
   # retries: 0
   # Secret variables are kept from the check, except those named here.
@@ -10,7 +10,7 @@ verification:
 
 gate:
   # When true, every turn that changes files must pass the check, with no run armed.
-  always: { { always } }
+  always: {{always}}
 
 # limits:
 #   duration: 4h

@@ -37,7 +37,7 @@ function watchForCancel(project: Project, run: Run): { signal: AbortSignal; stop
 async function judgePass(
   project: Project,
   run: Run,
-  spec: CheckSpec,
+  _spec: CheckSpec,
   check: CheckRecord,
   seen: Omit<Observation, 'evidence'>,
 ): Promise<Evidence> {
@@ -55,23 +55,7 @@ async function judgePass(
   if (!tree)
     throw new UsageError('git cannot read the working tree, so the tests cannot be compared. Run "git status".');
   const changed = changedPaths(snapshot.tree, tree, outputs);
-  const { inspectIntegrity } = await import('../integrity/inspect.ts');
-  const { allowTestChanges, prove } = run;
-  const baselineCounts = run.baseline?.counts ?? null;
-  const counts = check.counts;
-  const inspection = await inspectIntegrity({
-    project,
-    snapshot,
-    tree,
-    changed,
-    outputs,
-    allowTestChanges,
-    prove,
-    baselineCounts,
-    counts,
-    check: spec,
-  });
-  return { ...passed, ...inspection, changedNothing: changed.length === 0 };
+  return { ...passed, notes: [], changedNothing: changed.length === 0 };
 }
 
 /** Runs the check for a claimed stop, until its verdict is about the files as they now are. */

@@ -35,12 +35,16 @@ async function sweepLiveRuns(project: Project): Promise<Run[]> {
   return runs;
 }
 
-function adopt(project: Project, pending: Run, { host, event, clientPid }: SessionStart): Run | null {
-  return withRunLock(project, pending.key, () => {
-    if (loadRun(project, pending.key)?.state !== 'pending' || loadRun(project, event.session)) return null;
+/** Gives a pending run to a session. Null when another session was faster, or this one has had a run. */
+export async function adoptRun(
+  project: Project,
+  pending: Run,
+  owner: Pick<Run, 'host' | 'clientPid'> & { session: string },
+): Promise<Run | null> {
+  const adopted = withRunLock(project, pending.key, () => {
+    if (loadRun(project, pending.key)?.state !== 'pending' || loadRun(project, owner.session)) return null;
     const deadline = Date.now() + pending.limits.durationMs;
-    const owner = { key: event.session, session: event.session, host, clientPid: clientPid ?? null };
-    const run: Run = { ...pending, ...owner, state: 'active', deadline };
+    const run: Run = { ...pending, ...owner, key: owner.session, state: 'active', deadline };
     for (const file of RUN_FILES) {
       unlessMissing(() => fs.renameSync(runPath(project, pending.key, file), runPath(project, run.key, file)));
     }
@@ -48,6 +52,8 @@ function adopt(project: Project, pending: Run, { host, event, clientPid }: Sessi
     removeFile(livePath(project, pending.key));
     return run;
   });
+  if (adopted) await recordStart(project, adopted);
+  return adopted;
 }
 
 /** What the model must know of its run, at the start and again after compaction. */
@@ -72,11 +78,9 @@ export async function startSession(project: Project, start: SessionStart): Promi
   const pending = pendingRuns.find((run) =>
     env.REALCHECK_RUN ? run.key === env.REALCHECK_RUN : run.origin === 'setup',
   );
-  const adopted = pending && event.source === 'startup' ? adopt(project, pending, start) : null;
-  if (adopted) {
-    await recordStart(project, adopted);
-    return briefing(project, adopted);
-  }
+  const owner = { session: event.session, host: start.host, clientPid: start.clientPid ?? null };
+  const adopted = pending && event.source === 'startup' ? await adoptRun(project, pending, owner) : null;
+  if (adopted) return briefing(project, adopted);
   for (const home of [project, ...siblingProjects(project)]) {
     const run = readDerived(runPath(home, event.session, 'state.json'), runSchema);
     const revived = run && isGated(run) ? await revive(home, run, start.clientPid) : null;

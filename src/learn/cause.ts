@@ -77,10 +77,17 @@ export interface Cause {
 
 export function causeOf(output: string): Cause {
   const lines = tellingLines(linesOf(output));
-  const top = lines.reduce((best, line) => (line.rank > best.rank ? line : best), lines.at(-1) ?? { text: '', rank: 0 });
+  const top = lines.reduce(
+    (best, line) => (line.rank > best.rank ? line : best),
+    lines.at(-1) ?? { text: '', rank: 0 },
+  );
   const first = top.rank > RANK.none ? (lines.find(({ rank }) => rank === top.rank) as Line) : top;
   if (first.rank === RANK.setup) {
-    return { headline: first.text, text: first.text, kind: MISSING_PROGRAM.test(first.text) ? 'missing-program' : 'setup' };
+    return {
+      headline: first.text,
+      text: first.text,
+      kind: MISSING_PROGRAM.test(first.text) ? 'missing-program' : 'setup',
+    };
   }
   const detail = first.text.endsWith(':') ? lines[lines.indexOf(first) + 1] : undefined;
   const isRed = first.rank === RANK.assertion || lines.some(({ rank }) => rank === RANK.failedTest);

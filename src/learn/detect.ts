@@ -100,7 +100,14 @@ function resultOf(row: BusRow, at: number): Observation | null {
   const gated = row.type === 'gate.check';
   const output = outputOf(row);
   const stated = output.startsWith('Exit code ') ? Number.parseInt(output.slice(10), 10) : null;
-  return { kind: 'failure', call, output, exitCode: exitCodeOf(row) ?? stated, gated, afterEdit: row.afterEdit === true };
+  return {
+    kind: 'failure',
+    call,
+    output,
+    exitCode: exitCodeOf(row) ?? stated,
+    gated,
+    afterEdit: row.afterEdit === true,
+  };
 }
 
 /** DETECT: what a row means for learning. A decision counts by its flat row, never by its envelope. */
@@ -117,7 +124,9 @@ export function detect(row: BusRow, at: number): Observation | null {
     case 'approval':
       return { kind: 'approval', call: callOf(row, at) };
     case 'run.state':
-      return ['stuck', 'expired', 'blocked'].includes(text(row.state)) ? { kind: 'gave-up', call: callOf(row, at) } : null;
+      return ['stuck', 'expired', 'blocked'].includes(text(row.state))
+        ? { kind: 'gave-up', call: callOf(row, at) }
+        : null;
     default:
       return null;
   }

@@ -19,9 +19,7 @@ function describeRun(run: RunSummary, now: number): string {
   };
   return [
     `${run.session ?? `pending-${run.id}`}: ${verdictOf(run)}, armed ${formatDuration(now - Date.parse(run.armedAt))} ago`,
-    ...Object.entries(rows).flatMap(([name, value]) =>
-      value ? `  ${name.padEnd(7)}${brief(clean(value), 300)}` : [],
-    ),
+    ...Object.entries(rows).flatMap(([name, value]) => (value ? `  ${name.padEnd(7)}${brief(clean(value), 300)}` : [])),
   ].join('\n');
 }
 

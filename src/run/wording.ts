@@ -57,6 +57,7 @@ export function nextStep(run: Run): string {
     case 'paused':
     case 'blocked':
     case 'interrupted':
+      if (run.origin === 'run') return `Remove the cause, then go on with \`realcheck run ${named}\`.`;
       return `Remove the cause, run \`realcheck resume ${named}\`, and continue the agent's session.`;
     case 'claimed':
     case 'unchanged':

@@ -30,7 +30,11 @@ describe.concurrent('the timeout ladder', () => {
     const box = bare({ 'stubborn.sh': 'trap "" TERM; echo $$ > pid; while :; do sleep 1; done' });
     const command = 'trap "echo cleaning up; exit 0" TERM; sh stubborn.sh & wait';
     const result = await run(box, command, {}, { signal: signalWhen(() => box.exists('pid')) });
-    expect(result).toMatchObject({ passed: false, ending: { kind: 'aborted' }, digest: expect.stringContaining('cleaning up') });
+    expect(result).toMatchObject({
+      passed: false,
+      ending: { kind: 'aborted' },
+      digest: expect.stringContaining('cleaning up'),
+    });
     await gone(box);
   });
 
@@ -41,7 +45,8 @@ describe.concurrent('the timeout ladder', () => {
   });
 
   test('a daemon that left the group and holds stdout does not hold the verdict', async () => {
-    const daemon = "const c = require('child_process').spawn('sleep', ['600'], {detached: true, stdio: 'inherit'}); c.unref(); console.log(c.pid)";
+    const daemon =
+      "const c = require('child_process').spawn('sleep', ['600'], {detached: true, stdio: 'inherit'}); c.unref(); console.log(c.pid)";
     const result = await run(bare({ 'daemon.js': daemon }), 'node daemon.js');
     process.kill(Number(result.log));
     expect(result.passed).toBe(true);
@@ -55,17 +60,20 @@ describe.concurrent('the timeout ladder', () => {
     expect(await run(bare(), command)).toMatchObject({ passed: false, ending });
   });
 
-  test.each(['timeout', 'gtimeout', 'perl'])('%s is a backstop that keeps exit codes and kills the group', async (tool) => {
-    const box = bare();
-    fs.symlinkSync(tool === 'perl' ? '/usr/bin/perl' : '/usr/bin/timeout', box.path(tool));
-    const [program, ...args] = backstop(1, box.dir);
-    expect(program).toBe(box.path(tool));
-    const under = (script) => box.start(program, [...args, 'sh', '-c', script], { detached: true }).done;
-    expect((await under('exit 7')).status).toBe(7);
-    expect((await under('kill -KILL $$')).status).not.toBe(0);
-    expect((await under('trap "" TERM; sleep 600 & echo $! > pid; wait')).signal).toBe('SIGKILL');
-    await gone(box);
-  });
+  test.each(['timeout', 'gtimeout', 'perl'])(
+    '%s is a backstop that keeps exit codes and kills the group',
+    async (tool) => {
+      const box = bare();
+      fs.symlinkSync(tool === 'perl' ? '/usr/bin/perl' : '/usr/bin/timeout', box.path(tool));
+      const [program, ...args] = backstop(1, box.dir);
+      expect(program).toBe(box.path(tool));
+      const under = (script) => box.start(program, [...args, 'sh', '-c', script], { detached: true }).done;
+      expect((await under('exit 7')).status).toBe(7);
+      expect((await under('kill -KILL $$')).status).not.toBe(0);
+      expect((await under('trap "" TERM; sleep 600 & echo $! > pid; wait')).signal).toBe('SIGKILL');
+      await gone(box);
+    },
+  );
 
   test("with no backstop on PATH, Node's timers end the check", async () => {
     expect(backstop(1, '/nowhere')).toEqual([]);
@@ -76,7 +84,10 @@ describe.concurrent('the timeout ladder', () => {
 
 test("the check gets CI, no stdin, none of the caller's descriptors, and a stdout that it can reopen", async () => {
   const box = bare({ '../.bashrc': 'echo sourced' });
-  const { log } = await run(box, 'cat; echo "ci=$CI" > /dev/stdout; echo two > /dev/stderr; { true >&3; } 2>/dev/null || echo closed');
+  const { log } = await run(
+    box,
+    'cat; echo "ci=$CI" > /dev/stdout; echo two > /dev/stderr; { true >&3; } 2>/dev/null || echo closed',
+  );
   expect(log.trim().split('\n')).toEqual(['ci=true', 'two', 'closed']);
 });
 

@@ -15,15 +15,30 @@ test.each(
 });
 
 test('secrets are dropped by name and by shape, and named', () => {
-  const { env, droppedSecrets } = scrub({ DB_PASSWORD: 'made-up-value', INNOCENT: token, API_KEY: 'passed-on-value' }, ['API_KEY']);
+  const { env, droppedSecrets } = scrub({ DB_PASSWORD: 'made-up-value', INNOCENT: token, API_KEY: 'passed-on-value' }, [
+    'API_KEY',
+  ]);
   expect(droppedSecrets).toEqual(['DB_PASSWORD', 'INNOCENT']);
   expect(Object.keys(env).sort()).toEqual(['API_KEY', 'CI', 'PATH', 'PYTHONDONTWRITEBYTECODE']);
 });
 
 test('toolchains and ordinary settings are kept, and the recorded PATH comes first', () => {
-  const kept = { HOME: '/h', LANG: 'C', NVM_DIR: '/n', CARGO_HOME: '/c', NODE_ENV: 'test', ENV: 'dev', MY_NODE_OPTIONS: 'x' };
+  const kept = {
+    HOME: '/h',
+    LANG: 'C',
+    NVM_DIR: '/n',
+    CARGO_HOME: '/c',
+    NODE_ENV: 'test',
+    ENV: 'dev',
+    MY_NODE_OPTIONS: 'x',
+  };
   const { env } = scrub({ ...kept, PATH: '/hook', CI: 'false' }, [], { PATH: '/armed', VIRTUAL_ENV: '/v' });
-  expect(env).toMatchObject({ ...kept, VIRTUAL_ENV: '/v', CI: 'true', PATH: expect.stringMatching(/^\/armed:\/hook:/) });
+  expect(env).toMatchObject({
+    ...kept,
+    VIRTUAL_ENV: '/v',
+    CI: 'true',
+    PATH: expect.stringMatching(/^\/armed:\/hook:/),
+  });
 });
 
 test('the NODE_OPTIONS that the launcher set aside, and CI, can be passed', () => {

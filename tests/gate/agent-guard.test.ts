@@ -4,8 +4,14 @@ import { CHECK, countedCheck, installed } from '../support/installed.ts';
 const state = '.realcheck/runs/s1.state.json';
 const CALLS = {
   claude: { shell: 'Bash', edit: (box) => ['Write', { file_path: box.path(state), content: '{}' }] },
-  codex: { shell: 'Bash', edit: () => ['apply_patch', { command: `*** Begin Patch\n*** Delete File: ${state}\n*** End Patch\n` }] },
-  gemini: { shell: 'run_shell_command', edit: () => ['replace', { file_path: state, old_string: 'a', new_string: 'b' }] },
+  codex: {
+    shell: 'Bash',
+    edit: () => ['apply_patch', { command: `*** Begin Patch\n*** Delete File: ${state}\n*** End Patch\n` }],
+  },
+  gemini: {
+    shell: 'run_shell_command',
+    edit: () => ['replace', { file_path: state, old_string: 'a', new_string: 'b' }],
+  },
 };
 
 test.each(Object.entries(CALLS))('on %s the guard refuses during a run only, and audits', (host, { shell, edit }) => {
@@ -32,5 +38,10 @@ test('a settings change that would silence the hooks is refused during a run', (
     box.write({ [file]: content });
     return box.hook('config-change', { source: 'local_settings', file_path: box.path(file) }).blocked;
   };
-  expect([{ ...settings, model: 'x' }, { ...settings, disableAllHooks: true }, {}, '{,'].map(refuses)).toEqual([false, true, true, true]);
+  expect([{ ...settings, model: 'x' }, { ...settings, disableAllHooks: true }, {}, '{,'].map(refuses)).toEqual([
+    false,
+    true,
+    true,
+    true,
+  ]);
 });

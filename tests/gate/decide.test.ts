@@ -11,9 +11,22 @@ import { projectAt } from '../../src/store/project.ts';
 const HOUR = 3_600_000;
 const result = (passed) => ({ passed, ending: 'exited', durationMs: 1, counts: null, retriesUsed: 0 });
 const finding = (message, line = 1) => ({ kind: 'skip', file: 'a.test.js', line, message });
-const checked = (passed, more = {}) => ({ kind: 'checked', check: result(passed), changedNothing: false, findings: [], testEdits: [], notes: [], ...more });
+const checked = (passed, more = {}) => ({
+  kind: 'checked',
+  check: result(passed),
+  changedNothing: false,
+  findings: [],
+  testEdits: [],
+  notes: [],
+  ...more,
+});
 const start = (given = {}) =>
-  newRun(projectAt('/p'), configSchema.parse({}), { session: 's', host: null, origin: 'setup', goal: 'g', cwd: '/p', check: null, ...given }, 0);
+  newRun(
+    projectAt('/p'),
+    configSchema.parse({}),
+    { session: 's', host: null, origin: 'setup', goal: 'g', cwd: '/p', check: null, ...given },
+    0,
+  );
 
 const evidence = fc.oneof(
   fc.constantFrom(
@@ -30,7 +43,10 @@ const evidence = fc.oneof(
 );
 const step = fc.record({
   wait: fc.integer({ min: -HOUR, max: HOUR }),
-  action: fc.oneof(fc.record({ evidence, moved: fc.boolean() }), fc.constantFrom('paused', 'blocked', 'interrupted', 'resume', 'status')),
+  action: fc.oneof(
+    fc.record({ evidence, moved: fc.boolean() }),
+    fc.constantFrom('paused', 'blocked', 'interrupted', 'resume', 'status'),
+  ),
 });
 
 test('no sequence of events reaches verified without a real, honest pass at that stop', () => {
@@ -63,17 +79,22 @@ test('no sequence of events reaches verified without a real, honest pass at that
 test('every loop is bounded, and a stop is either blocked or ends the run with a reason', () => {
   const stops = fc.infiniteStream(fc.record({ evidence, moved: fc.boolean() }));
   fc.assert(
-    fc.property(fc.integer({ min: 1, max: 9 }), fc.integer({ min: 1, max: 7 }), stops, (maxIterations, stall, stream) => {
-      let run = start({ limits: { durationMs: HOUR, maxIterations, stall } });
-      for (let blocks = 0; ; blocks++) {
-        const decision = decide(run, { now: 1, ...stream.next().value });
-        run = decision.run;
-        expect(isFinal(run)).toBe(decision.block === null);
-        if (!decision.block) return expect(run).toMatchObject({ iteration: blocks, why: expect.any(String) });
-        expect(blocks).toBeLessThan(maxIterations);
-        expect(run.stalled).toBeLessThan(stall);
-      }
-    }),
+    fc.property(
+      fc.integer({ min: 1, max: 9 }),
+      fc.integer({ min: 1, max: 7 }),
+      stops,
+      (maxIterations, stall, stream) => {
+        let run = start({ limits: { durationMs: HOUR, maxIterations, stall } });
+        for (let blocks = 0; ; blocks++) {
+          const decision = decide(run, { now: 1, ...stream.next().value });
+          run = decision.run;
+          expect(isFinal(run)).toBe(decision.block === null);
+          if (!decision.block) return expect(run).toMatchObject({ iteration: blocks, why: expect.any(String) });
+          expect(blocks).toBeLessThan(maxIterations);
+          expect(run.stalled).toBeLessThan(stall);
+        }
+      },
+    ),
   );
 });
 
@@ -88,19 +109,37 @@ function outcomes(run, stops) {
 
 test('findings block once; new ones block again, and the same ones on other lines need review', () => {
   const withFindings = (...findings) => checked(true, { findings });
-  const stops = [withFindings(finding('a')), checked(false), withFindings(finding('a'), finding('b')), withFindings(finding('b', 9))];
+  const stops = [
+    withFindings(finding('a')),
+    checked(false),
+    withFindings(finding('a'), finding('b')),
+    withFindings(finding('b', 9)),
+  ];
   expect(outcomes(start(), stops)).toEqual(['findings', 'failed', 'findings', 'needs-review']);
   expect(outcomes(start(), [withFindings(finding('a')), checked(true)])).toEqual(['findings', 'verified']);
   for (const other of [{ kind: 'deleted' }, { file: 'b.test.js' }]) {
-    expect(outcomes(start(), [withFindings(finding('a')), withFindings({ ...finding('a'), ...other })])).toEqual(['findings', 'findings']);
+    expect(outcomes(start(), [withFindings(finding('a')), withFindings({ ...finding('a'), ...other })])).toEqual([
+      'findings',
+      'findings',
+    ]);
   }
 });
 
 test('a change resets the stall count, a pass counts even at the deadline, and faults block three times', () => {
   const idle = { evidence: checked(false), moved: false };
   const limits = { durationMs: HOUR, maxIterations: 50, stall: 2 };
-  expect(outcomes(start({ limits }), [idle, checked(false), idle, idle])).toEqual(['failed', 'failed', 'failed', 'stuck']);
-  expect(outcomes(start(), [{ evidence: checked(false), now: 4 * HOUR - 1 }, { evidence: checked(false), now: 4 * HOUR }])).toEqual(['failed', 'expired']);
+  expect(outcomes(start({ limits }), [idle, checked(false), idle, idle])).toEqual([
+    'failed',
+    'failed',
+    'failed',
+    'stuck',
+  ]);
+  expect(
+    outcomes(start(), [
+      { evidence: checked(false), now: 4 * HOUR - 1 },
+      { evidence: checked(false), now: 4 * HOUR },
+    ]),
+  ).toEqual(['failed', 'expired']);
   expect(outcomes(start(), [{ evidence: checked(true), now: 5 * HOUR }])).toEqual(['verified']);
   expect(outcomes(start(), Array(4).fill({ kind: 'fault', cause: 'x' }))).toEqual(['fault', 'fault', 'fault', 'stuck']);
 });
@@ -115,5 +154,11 @@ test('time spent stopped is not charged, and a pending run expires after 15 minu
 
 test('the breaker is open from its threshold until its cooldown ends, and not when the clock went back', () => {
   const open = (failures, now) => isOpen({ failures, failedAt: 1000 }, start(), now);
-  expect([open(2, 1000), open(3, 1000), open(3, 600_999), open(3, 601_000), open(3, 999)]).toEqual([false, true, true, false, false]);
+  expect([open(2, 1000), open(3, 1000), open(3, 600_999), open(3, 601_000), open(3, 999)]).toEqual([
+    false,
+    true,
+    true,
+    false,
+    false,
+  ]);
 });

@@ -2,7 +2,12 @@ import { expect, test } from 'vitest';
 import { CHECK, countedCheck, fix, installed } from '../support/installed.ts';
 
 function writing(script, flags = ['--no-baseline'], files = {}) {
-  const box = installed({ ...countedCheck, 'report.txt': '', 'write.js': `const fs = require('fs');\n${script}\n`, ...files });
+  const box = installed({
+    ...countedCheck,
+    'report.txt': '',
+    'write.js': `const fs = require('fs');\n${script}\n`,
+    ...files,
+  });
   box.arm(`node write.js && ${CHECK}`, flags);
   return box;
 }
