@@ -1,0 +1,64 @@
+import { isBuiltin } from 'node:module';
+import path from 'node:path';
+import { parseJson } from '../store/stored.ts';
+import { folderOf } from './layout.ts';
+import { type SourceIndex, stemOf } from './source-index.ts';
+
+const { join } = path.posix;
+
+const SPECIFIER = /\b(?:from|import|require)[\s(]{0,40}['"`]([^'"`\n]{1,300})['"`]/g;
+const BUILD_FOLDER = /(^|\/)(?:dist|build|out|lib)(?:\/(?:esm|cjs))?(?=\/|$)/;
+const ALIAS_HEAD = /^(?:[@~#$][\w-]*\/|#)/;
+
+type Manifest = Record<string, unknown>;
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+}
+
+function packageNameOf(specifier: string): string {
+  return specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
+}
+
+/** Returns what finds the project's sources that a JavaScript or TypeScript file imports. */
+export function javascriptImports(index: SourceIndex): (file: string, text: string) => string[] {
+  const manifests = new Map<string, Manifest>();
+  const folders = new Map<unknown, string>();
+  const dependencies = new Set<string>();
+  for (const folder of index.packages) {
+    const manifest: Manifest = Object(parseJson(index.read(join(folder, 'package.json'))));
+    manifests.set(folder, manifest);
+    folders.set(manifest.name, folder);
+    for (const name of Object.keys({ ...Object(manifest.dependencies), ...Object(manifest.devDependencies) })) {
+      dependencies.add(name);
+    }
+  }
+
+  // Tests of a compiled package import its build output, which stands for the source of the same name.
+  const sourcesAt = (target: string): string[] => {
+    const direct = index.at(stemOf(target));
+    return direct.length > 0 ? direct : index.at(stemOf(target).replace(BUILD_FOLDER, '$1src'));
+  };
+  const resolvePath = (target: string): string[] => {
+    const folder = stemOf(target);
+    const manifest = manifests.get(folder);
+    if (!manifest) return sourcesAt(target);
+    const entries = [...stringsIn([manifest.main, manifest.module, manifest.exports]), 'index', 'src'];
+    return entries.flatMap((entry) => sourcesAt(join(folder, entry)));
+  };
+  const resolve = (file: string, specifier: string): string[] => {
+    if (specifier.startsWith('.')) return resolvePath(join(folderOf(file), specifier));
+    const name = packageNameOf(specifier);
+    const folder = folders.get(name);
+    if (folder !== undefined) {
+      const subpath = `.${specifier.slice(name.length)}`;
+      const exported = stringsIn(Object(manifests.get(folder)?.exports)[subpath]);
+      return [subpath, ...exported].flatMap((entry) => resolvePath(join(folder, entry)));
+    }
+    if (isBuiltin(specifier) || dependencies.has(name)) return [];
+    // What is neither relative nor a package is an alias, wherever the project's tools define it.
+    return index.endingIn(stemOf(specifier.replace(ALIAS_HEAD, '')));
+  };
+  return (file, text) => [...text.matchAll(SPECIFIER)].flatMap(([, specifier = '']) => resolve(file, specifier));
+}

@@ -1,0 +1,39 @@
+import { belongsToTests, isSourceFile } from './test-files.ts';
+
+const MANIFEST =
+  /(?:^|\/)(?:package\.json|Cargo\.toml|go\.mod|pyproject\.toml|setup\.py|pom\.xml|build\.gradle(?:\.kts)?)$/;
+const NOT_PRODUCT = /^(?:\.[^./]|(?:docs?|examples?|bench|benches|benchmarks?|vendor|node_modules)\/)/;
+const TOOL_SETTINGS = /^(?:[^/]*\.(?:config|conf|setup)\.[cm]?[jt]s|(?:setup|noxfile)\.py|build\.rs)$/;
+/** What leads to the top level: a way out of the project, then a folder that only gathers the sources. */
+const SOURCE_ROOT = /^(?:\.\.\/)*(?:(?:src|lib|internal|pkg|cmd)\/)?/;
+
+export function folderOf(file: string): string {
+  return file.slice(0, Math.max(0, file.lastIndexOf('/')));
+}
+
+/** The nearest of `folders` that holds the file; the root is the empty string. */
+export function nearestFolder(folders: Set<string>, file: string): string {
+  let folder = folderOf(file);
+  while (folder !== '' && !folders.has(folder)) folder = folderOf(folder);
+  return folder;
+}
+
+/** The folders with a manifest of their own, which is what every kind of workspace asks of a package. */
+export function findPackages(files: string[]): Set<string> {
+  const manifests = files.filter((file) => MANIFEST.test(file) && !NOT_PRODUCT.test(file) && !belongsToTests(file));
+  return new Set(manifests.map(folderOf));
+}
+
+/** The package, else the top-level folder or file, that a path lies in. */
+export function unitOf(packages: Set<string>, file: string): string {
+  const workspacePackage = nearestFolder(packages, file);
+  if (workspacePackage) return workspacePackage;
+  const end = file.indexOf('/', SOURCE_ROOT.exec(file)?.[0].length);
+  // Rust spreads one module over `name.rs` and `name/`.
+  return end < 0 ? file.replace(/\.rs$/, '') : file.slice(0, end);
+}
+
+export function isProductSource(file: string): boolean {
+  if (!isSourceFile(file) || /\.d\.[cm]?ts$/.test(file)) return false;
+  return !NOT_PRODUCT.test(file) && !TOOL_SETTINGS.test(file) && !belongsToTests(file);
+}
