@@ -4,6 +4,7 @@ const CONTROL = /[\0-\x08\x0b-\x1f\x7f-\x9f\xad\u061c\u180e\u200b-\u200f\u2028-\
 /** Going to the first column or erasing the line starts the line again, as a carriage return does. */
 const RESTART_LINE = /\x1b\[(?:[01]?G|2K)/g;
 const CURSOR_UP = /\x1b\[(\d{0,3})[AF]/;
+const CURSOR_DOWN = /\x1b\[\d{0,3}[BE]/;
 /** Control strings (titles, links), control sequences (colour, cursor) and two-character escapes. */
 const ESCAPE = /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]?|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?|\x1b[ -/]*[0-~]?/g;
 /** Controls, and characters that hide or reorder text: bidi marks, zero-width spaces, tags. */
@@ -33,18 +34,22 @@ function cleanLines(text: string): string {
   return unstyled.replace(INVISIBLE, '').split('\n').map(finalState).join('\n');
 }
 
+/** Removes the cursor's own line, and `rows` above it. */
+function erase(lines: string[], rows: number): void {
+  lines.pop();
+  for (let left = rows; left > 0 && lines.length > 0; ) left -= Math.ceil((lines.pop()?.length || 1) / COLUMNS);
+}
+
 /** Drops the lines that a live display went back up to draw again. */
 function cleanRedrawn(text: string): string {
-  const lines: string[] = [];
-  text.split(CURSOR_UP).forEach((part, index) => {
-    if (index % 2 === 0) {
-      for (const line of cleanLines(part).split('\n')) lines.push(line);
-      return;
-    }
-    // The cursor's own line goes too, hence one more.
-    let rows = Number(part || 1) + 1;
-    while (rows > 0 && lines.length > 0) rows -= Math.ceil((lines.pop()?.length || 1) / COLUMNS);
-  });
+  const [first = '', ...rest] = text.split(CURSOR_UP);
+  const lines = cleanLines(first).split('\n');
+  for (let index = 0; index < rest.length; index += 2) {
+    const drawn = rest[index + 1] ?? '';
+    // A display that comes down again changed one line and left the others.
+    if (!CURSOR_DOWN.test(drawn)) erase(lines, Number(rest[index] || 1));
+    for (const line of cleanLines(drawn).split('\n')) lines.push(line);
+  }
   return lines.join('\n');
 }
 

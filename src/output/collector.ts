@@ -14,8 +14,7 @@ const BATCH_SIZE = 32 * 1024;
 /** How much a live display may still erase. */
 const SCREEN_CHARS = 8 * 1024;
 
-/** After this many batches the output counts as a flood. */
-const FLOOD_BATCHES = 32;
+const FLOOD_BYTES = 1024 * 1024;
 
 interface Collected {
   digest: string;
@@ -52,7 +51,7 @@ export function createCollector({ env, maxChars }: { env: Env; maxChars: number 
   let retention: Retention | undefined;
   let waiting = '';
   let batch = '';
-  let batches = 0;
+  let bytes = 0;
 
   function retain(text: string): Retention {
     retention ??= createRetention();
@@ -62,7 +61,6 @@ export function createCollector({ env, maxChars }: { env: Env; maxChars: number 
   }
 
   function drain(): void {
-    if (++batches === FLOOD_BATCHES) keepHeapSmall();
     const [settled, rest] = settle(waiting + batch);
     waiting = rest;
     batch = '';
@@ -72,6 +70,8 @@ export function createCollector({ env, maxChars }: { env: Env; maxChars: number 
 
   return {
     write(chunk, stream) {
+      if (bytes < FLOOD_BYTES && bytes + chunk.length >= FLOOD_BYTES) keepHeapSmall();
+      bytes += chunk.length;
       for (let start = 0; start < chunk.length; start += BATCH_SIZE) {
         batch += buffers[stream].push(chunk.subarray(start, start + BATCH_SIZE));
         if (batch.length >= BATCH_SIZE / 2) drain();

@@ -1,5 +1,5 @@
-import { bestFirst, scoreRows } from './rank.ts';
-import { type Row, toRows } from './rows.ts';
+import { bestFirst, scoreRows } from './ranking/rank.ts';
+import { type Row, toRows } from './ranking/rows.ts';
 
 const GAP = '…';
 /** A gap's mark and its line break. */

@@ -1,5 +1,5 @@
-import { createNoveltyFilter } from './shapes.ts';
-import { alarmOf } from './signs.ts';
+import { createNoveltyFilter } from './ranking/shapes.ts';
+import { alarmOf } from './ranking/signs.ts';
 
 const BLOCK_CHARS = 4096;
 /** What a line costs beyond its characters, so that a flood of short lines is bounded too. */

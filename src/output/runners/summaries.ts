@@ -8,8 +8,9 @@ export interface Summary {
    * - `follows`: too plain to be believed, unless the runner has opened.
    * - `amends`: follows, and its tests were already counted as passed.
    * - `closes`: the runner has finished.
+   * - `withholds`: the runner will not say how many passed, so there is no right count.
    */
-  role?: 'opens' | 'follows' | 'amends' | 'closes';
+  role?: 'opens' | 'follows' | 'amends' | 'closes' | 'withholds';
   /** What to read instead of the line; null if it states no result. */
   means?: string | null;
   /** A runner that quotes this one's summaries in its own output. */
@@ -27,7 +28,8 @@ export const SUMMARIES: Summary[] = [
   { runner: 'node', line: /# \{ total: \d+(?:, [a-z]+: \d+){0,5} \}/ },
   { runner: 'mocha', line: / {2}\d+ passing \(\d+m?[smh]\)/, role: 'opens' },
   { runner: 'mocha', line: / {2}\d+ (?:pending|failing)/, role: 'follows' },
-  { runner: 'ava', line: / {2}\d+ (?:tests? (?:passed|failed|skipped|todo)|known failures?)/ },
+  { runner: 'ava', line: / {2}\d+ (?:tests? (?:passed|skipped|todo)|known failures?)/ },
+  { runner: 'ava', line: / {2}\d+ tests? failed/, role: 'withholds' },
   { runner: 'bun', line: / \d+ (?:pass|fail|skip|todo|filtered out)/ },
   { runner: 'deno', line: /(?:ok|FAILED) \| \d+ passed(?: \(\d+ steps?\))? \| \d+ failed.*/ },
   { runner: 'playwright', line: /Running \d+ tests? using \d+ workers?.*/, role: 'opens', means: null },

@@ -11,12 +11,14 @@ export function createSummaryReader(): CountReader {
   const pattern = new RegExp(ANY_SUMMARY, 'gm');
   const open = new Set<string>();
   let sum: TestCounts | null = null;
+  let isWithheld = false;
 
   function readSummary({ runner, role, means, quotedBy }: Summary, line: string): void {
     if (quotedBy && open.has(quotedBy)) return;
     if ((role === 'follows' || role === 'amends') && !open.has(runner)) return;
     if (role === 'opens') open.add(runner);
     if (role === 'closes') open.delete(runner);
+    if (role === 'withholds') isWithheld = true;
     if (means === null) return;
     const counts = tally(means ?? line);
     sum = addCounts(sum ?? noTests(), counts);
@@ -30,6 +32,6 @@ export function createSummaryReader(): CountReader {
         if (line.length <= LONGEST_SUMMARY) readSummary(SUMMARIES[index] as Summary, groups[index] as string);
       }
     },
-    total: () => sum,
+    total: () => (isWithheld ? null : sum),
   };
 }

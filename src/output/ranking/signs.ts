@@ -28,7 +28,7 @@ const PASSED = anyOf(
   /(?:\.\.\. ?(?:ok|OK)|\sPASS(?:ED)?|\.\. +Passed)(?: +[[(]? *[\d.]+ ?(?:%|m?s|sec)[\])]?)?$/,
 );
 const LIBRARY_FRAME = anyOf(
-  /(?:node_modules|site-packages|dist-packages|\/gems|\/rustc|\/pkg\/mod|\/vendor|\/usr\/(?:lib|share))\/\S{1,200}(?::\d|", line)/,
+  /(?:node_modules|site-packages|dist-packages|\/gems|\/rustc|\/pkg\/mod|\/vendor|\/usr\/(?:lib|share|include))\/\S{1,200}(?::\d|", line)/,
   /\bnode:[a-z_/]{2,60}:\d|\/lib\/python[\d.]{1,5}\/\S{1,80}", line|^at .{0,80}\((?:<anonymous>|native|index \d+)\)$/,
   /^at (?:java|javax|jdk|sun|junit|org\.(?:junit|apache|gradle|testng)|System|Microsoft)\./,
 );
@@ -41,6 +41,7 @@ const ASSERTION =
 const ERROR = anyOf(
   /\b(?:[Ee]rror|ERROR|[Ff]atal|FATAL)(?:\[[\w/-]{1,40}\]| [A-Z]{1,5}\d{1,6}| ?\(\w{1,30}\))?:|:\d+:? +-? ?error\b/,
   /[a-z](?:Error|Exception)(?::|$| \[|\))|^Traceback|^Caused by|^Uncaught|^Unhandled|^@@ -\d/,
+  /\b[Ee]xpected\b.{1,200}\b(?:got|but|received|found|to (?:be|equal))\b|\b[Gg]ot\b.{1,200}\b(?:want|expected)/,
   /Segmentation fault|core dumped|undefined (?:reference|symbol)|command not found|[Tt]imed out|\bSIG(?:SEGV|ABRT|KILL)/,
 );
 const WARNING = /\b(?:[Ww]arn(?:ing)?|WARN(?:ING)?)\b(?!s)|[a-z]Warning\b|\b[Dd]eprecat|^⚠|: note:/;
@@ -51,7 +52,7 @@ const TROUBLE =
   /(?<!\b(?:0|no) )\b(?:fail(?:s|ed|ing|ures?)?|errors?|cannot|can't|could ?n[o']t|unable|not (?:found|defined|match)|no such|missing|invalid|unexpected|mismatch|differs?|denied|refused|undefined|unknown|wrong|incorrect|broken|abort(?:ed)?|crash(?:ed)?|exceed(?:s|ed)|violat\w{1,4}|must|should)\b/i;
 
 /** A file and a line, however the tool joins them. */
-export const PLACE = /\w\.[A-Za-z]\w{0,7}(?::\[?\d|\(\d|["']?,? (?:on )?line:? \d)|\bline \d{1,7} (?:of|in) \S/;
+const PLACE = /\w\.[A-Za-z]\w{0,7}(?::\[?\d|\(\d|["']?,? (?:on )?line:? \d)|\bline \d{1,7} (?:of|in) \S/;
 const FINDING = /^[^\s:(]{1,200}(?::\[?\d{1,7}|\(\d{1,7})[\d:,.\])-]{0,20} +(?!in )\S.{8}|^\d{1,7}:\d{1,5} +\S/;
 
 /** The first sign that a line shows decides. */
@@ -88,6 +89,11 @@ export function signOf(line: string): Sign {
   if (level === 'error' && !prefix?.groups?.time) return { ...sign, weight: Math.max(sign.weight, 0.45) };
   const isLogged = level !== undefined || prefix?.groups?.time !== undefined || JSON_RECORD.test(message);
   return isLogged ? { ...sign, weight: sign.weight * LOGGED_SHARE } : sign;
+}
+
+/** Whether a line points into the project's own files. */
+export function namesPlace(line: string): boolean {
+  return (PLACE.test(line) || /^\s*\d{1,7}:\d{1,5} /.test(line)) && !LIBRARY_FRAME.test(line.trimStart());
 }
 
 function signOfMessage(message: string): Sign {
