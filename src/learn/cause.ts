@@ -37,8 +37,16 @@ function rankOf(text: string): number {
   return COMPLAINT.test(text) && !WARNING.test(text) ? RANK.complaint : RANK.none;
 }
 
+/** A row written by hand is not redacted yet, and half a token would no longer be recognised. */
+export function cutAtWord(text: string, maxChars: number): string {
+  if (text.length <= maxChars) return text;
+  let end = maxChars;
+  while (end > 0 && !/[\s,;"']/.test(text[end] as string)) end--;
+  return `${text.slice(0, end)} …`;
+}
+
 function linesOf(output: string): string[] {
-  return output.split('\n').map((line) => line.trim().slice(0, LINE_CHARS));
+  return output.split('\n').map((line) => cutAtWord(line.trim(), LINE_CHARS));
 }
 
 function tellingLines(all: string[]): Line[] {

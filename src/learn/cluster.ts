@@ -1,3 +1,4 @@
+import { cutAtWord } from './cause.ts';
 import { mainStep, type Step } from './command.ts';
 import { type Call, type Failure, type Observation, type Refusal, stepsOfCall } from './detect.ts';
 import { cureOf, isOpen, isWorkaround, remember, setRemedy, startFollowUp } from './follow-up.ts';
@@ -64,7 +65,7 @@ function addFailure(tally: Tally, failure: Failure): void {
   const editsFirst = steps.length > 1 && steps.some(({ kind }) => kind === 'edit');
   if (failure.afterEdit || editsFirst) for (const followUp of followUps) noteWork(tally, followUp);
   const cluster = occur(tally, 'failure', signature, call, steps);
-  cluster.evidence = failure.output.slice(0, EVIDENCE_CHARS);
+  cluster.evidence = cutAtWord(failure.output, EVIDENCE_CHARS);
   const others = followUps.filter(({ id }) => id !== cluster.id).slice(1 - FOLLOWED_AT_ONCE);
   tally.followUps.set(call.session, [...others, startFollowUp(cluster.id, call)]);
   if (failure.gated) return;

@@ -1,5 +1,7 @@
+import { clean } from '../output/clean.ts';
 import type { BusRow } from '../store/event-reader.ts';
 import { parseJson } from '../store/stored.ts';
+import { cutAtWord } from './cause.ts';
 import { type Step, stepsOf } from './command.ts';
 
 const MAX_COMMAND_CHARS = 2000;
@@ -63,7 +65,7 @@ function callOf(row: BusRow, at: number): Call {
     session: text(row.sessionId),
     at,
     tool,
-    args: argsOf(row).slice(0, MAX_COMMAND_CHARS),
+    args: cutAtWord(clean(argsOf(row)), MAX_COMMAND_CHARS),
     isShell: tool === 'Bash' || tool === '' || (SHELL_TOOL.test(tool) && !tool.startsWith('mcp_')),
     cwd: text(row.cwd) || undefined,
   };
@@ -98,7 +100,7 @@ function resultOf(row: BusRow, at: number): Observation | null {
   const call = callOf(row, at);
   if (!failed) return { kind: EDIT_TOOLS.has(call.tool) ? 'edit' : 'success', call };
   const gated = row.type === 'gate.check';
-  const output = outputOf(row);
+  const output = clean(outputOf(row));
   const stated = output.startsWith('Exit code ') ? Number.parseInt(output.slice(10), 10) : null;
   return {
     kind: 'failure',
@@ -120,7 +122,7 @@ export function detect(row: BusRow, at: number): Observation | null {
       return EDIT_TOOLS.has(text(row.tool)) ? { kind: 'edit', call: callOf(row, at) } : null;
     case 'rejection':
     case 'abort':
-      return { kind: row.type, call: callOf(row, at), by: text(row.by), reason: text(row.reason).slice(0, 500) };
+      return { kind: row.type, call: callOf(row, at), by: text(row.by), reason: cutAtWord(text(row.reason), 500) };
     case 'approval':
       return { kind: 'approval', call: callOf(row, at) };
     case 'run.state':

@@ -1,5 +1,4 @@
 import * as z from 'zod/mini';
-import { DAY } from '../store/duration.ts';
 
 const text = z.string();
 const number = z.number();
@@ -69,8 +68,3 @@ export const followUpSchema = z.object({
 export type FollowUp = z.output<typeof followUpSchema>;
 
 export const REPEATS = 3;
-
-/** How long a lesson outlives its last occurrence. A person's wish holds longer than a machine's state. */
-export function lifetimeOf({ kind, by }: Cluster): number {
-  return kind === 'rejection' && by !== 'guard' && by !== 'host' ? 30 * DAY : 7 * DAY;
-}

@@ -70,8 +70,7 @@ export function refusalSignature({ kind, call, reason }: Refusal): Signature {
 
 /** Equal for two calls that do the same thing in the same folder, so that the success of one clears the other. */
 export function attemptOf(call: Call, step: Step | undefined, root: string): string {
-  if (!step) return `${call.tool}\n${call.args}`;
-  const dir = step.dir ?? call.cwd ?? root;
-  const place = dir === root || dir === '.' ? '' : baseName(dir);
-  return `${place}\n${step.text.replace(/^timeout \S+ |(?<=^(?:npm|pnpm|yarn) )run /, '')}`;
+  if (!step) return shortHash(`${call.tool}\n${call.args}`);
+  const place = baseName((step.dir === '.' ? undefined : step.dir) ?? call.cwd ?? root);
+  return shortHash(`${place}\n${step.text.replace(/^timeout \S+ |(?<=^(?:npm|pnpm|yarn) )run /, '')}`);
 }

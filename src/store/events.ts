@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { sanitize } from '../output/sanitize.ts';
 import { redact } from '../secrets/redact.ts';
 import { listDir, pruneDir } from './files.ts';
 import { tryLock } from './lock.ts';
-import { type Env, type Project, statePath } from './project.ts';
+import { type Env, ensureStateDir, type Project, statePath } from './project.ts';
 import { FORMAT_VERSION } from './stored.ts';
 
 const ROTATE_BYTES = 16 * 1024 * 1024;
@@ -28,16 +29,21 @@ export function busFiles(home: string): string[] {
 
 /** Text for an event's field. It is redacted before it is cut, so that no secret survives in part. */
 export async function preview(text: string, maxChars = PREVIEW_CHARS): Promise<string> {
-  const clean = await redact(text);
-  return clean.length > maxChars ? `${clean.slice(0, maxChars - 1)}…` : clean;
+  const clean = await sanitize(text);
+  return clean.length > maxChars ? `${clean.slice(0, maxChars - 1).replace(/[\ud800-\udbff]$/, '')}…` : clean;
 }
 
-async function redactFields(value: unknown): Promise<unknown> {
+async function redactValue(value: unknown): Promise<unknown> {
   if (typeof value === 'string') return redact(value);
   if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return Promise.all(value.map(redactFields));
-  const entries = Object.entries(value).map(async ([key, field]) => [key, await redactFields(field)]);
+  if (Array.isArray(value)) return Promise.all(value.map(redactValue));
+  const entries = Object.entries(value).map(async ([key, field]) => [key, await redactValue(field)]);
   return Object.fromEntries(await Promise.all(entries));
+}
+
+/** A copy with every string in it redacted. */
+export function redactFields<Value>(value: Value): Promise<Value> {
+  return redactValue(value) as Promise<Value>;
 }
 
 /** A rename loses nothing: a writer that still has the file open appends to it under its new name. */
@@ -77,8 +83,9 @@ export async function record(project: Project, ...events: NewEvent[]): Promise<v
   try {
     const stamp = { version: FORMAT_VERSION, at: new Date().toISOString() };
     const rows = await Promise.all(events.map(redactFields));
-    const lines = rows.map((row) => `${JSON.stringify({ ...stamp, ...(row as object) })}\n`).join('');
+    const lines = rows.map((row) => `${JSON.stringify({ ...stamp, ...row })}\n`).join('');
     const home = busHome(project);
+    if (home === project.dir) ensureStateDir(project);
     const file = path.join(home, 'events.jsonl');
     if (appendLines(file, lines) >= ROTATE_BYTES) rotate(home, file);
   } catch {

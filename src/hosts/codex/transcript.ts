@@ -1,0 +1,41 @@
+import { readTail } from '../../store/read-tail.ts';
+import { sleepSync } from '../../store/stdio.ts';
+import { parseJson } from '../../store/stored.ts';
+import { fieldsOf, type HookEvent, type ToolResult } from '../event.ts';
+
+const TAIL_BYTES = [128 * 1024, 8 * 1024 * 1024];
+/** The client writes its transcript from another thread, and may be a moment behind its hook. */
+const WAITS_MS = [0, 5, 20];
+
+function exitCodeIn(tail: string, callId: string): number | null {
+  const id = `"id":${JSON.stringify(callId)}`;
+  for (const line of tail.split('\n').reverse()) {
+    if (!line.includes(id)) continue;
+    const item = fieldsOf(fieldsOf(fieldsOf(parseJson(line)).payload).item);
+    if (item.type === 'CommandExecution' && item.id === callId && typeof item.exit_code === 'number')
+      return item.exit_code;
+  }
+  return null;
+}
+
+function findExitCode(transcript: string, callId: string): number | null {
+  for (const wait of WAITS_MS) {
+    sleepSync(wait);
+    for (const bytes of TAIL_BYTES) {
+      const tail = readTail(transcript, bytes);
+      const exitCode = exitCodeIn(tail, callId);
+      if (exitCode !== null || tail === '') return exitCode;
+      // The call's own row comes before its result, so there is no need to look further back.
+      if (tail.includes(`"call_id":${JSON.stringify(callId)}`)) break;
+    }
+  }
+  return null;
+}
+
+/** Codex's payload has no exit code for a command. Its transcript has, and a patch's result starts with one. */
+export function withExitCode({ tool, transcript }: HookEvent, result: ToolResult): ToolResult {
+  const stated = tool?.shell ? undefined : /^Exit code: (\d+)\n/.exec(result.output)?.[1];
+  const recorded = tool?.shell && tool.id && transcript ? findExitCode(transcript, tool.id) : null;
+  const exitCode = stated ? Number(stated) : recorded;
+  return exitCode === null ? result : { ...result, exitCode, failed: exitCode !== 0 };
+}

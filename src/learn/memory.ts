@@ -1,0 +1,56 @@
+import path from 'node:path';
+import * as z from 'zod/mini';
+import { SECOND } from '../store/duration.ts';
+import { cursorSchema } from '../store/event-reader.ts';
+import { withLock } from '../store/lock.ts';
+import { DamagedFile, readStored, writeStored } from '../store/stored.ts';
+import { clusterSchema, followUpSchema, lessonSchema } from './schema.ts';
+
+const LOCK_WAIT_MS = 5 * SECOND;
+
+const memorySchema = z.object({
+  lessons: z.array(lessonSchema),
+  /** How far the hooks have read the bus, and what they have counted up to there. */
+  cursor: z.nullable(cursorSchema),
+  recent: z.array(clusterSchema),
+  followUps: z.array(followUpSchema),
+});
+export type Memory = z.output<typeof memorySchema>;
+
+const droppedSchema = z.object({ ids: z.array(z.string()) });
+
+function readOrRebuild<Schema extends z.ZodMiniType>(file: string, schema: Schema): z.output<Schema> | null {
+  try {
+    return readStored(file, schema);
+  } catch (error) {
+    if (error instanceof DamagedFile) return null;
+    throw error;
+  }
+}
+
+/** A damaged file counts as empty: the bus holds what is needed to learn it again. */
+export function loadMemory(home: string): Memory {
+  const empty = { lessons: [], cursor: null, recent: [], followUps: [] };
+  return readOrRebuild(path.join(home, 'lessons.json'), memorySchema) ?? empty;
+}
+
+/** Lets `change` alter the memory in place, under its lock, and stores it if it differs. */
+export function updateMemory<Result>(home: string, change: (memory: Memory) => Promise<Result>): Promise<Result> {
+  return withLock(path.join(home, 'lessons.lock'), LOCK_WAIT_MS, async () => {
+    const memory = loadMemory(home);
+    const before = JSON.stringify(memory);
+    const result = await change(memory);
+    if (JSON.stringify(memory) !== before) writeStored(path.join(home, 'lessons.json'), memory);
+    return result;
+  });
+}
+
+/** Kept apart from the memory, because this cannot be learned again. */
+export function droppedIds(home: string): string[] {
+  return readOrRebuild(path.join(home, 'lessons-dropped.json'), droppedSchema)?.ids ?? [];
+}
+
+/** The caller holds the memory's lock. */
+export function markDropped(home: string, id: string): void {
+  writeStored(path.join(home, 'lessons-dropped.json'), { ids: [...droppedIds(home), id] });
+}

@@ -1,0 +1,103 @@
+import path from 'node:path';
+import { MINUTE } from '../store/duration.ts';
+import { type RowVisitor, readBus } from '../store/event-reader.ts';
+import { withLock } from '../store/lock.ts';
+import { ensureStateDir, type Project } from '../store/project.ts';
+import { cluster } from './cluster.ts';
+import { delegate, lazyRouter, lessonOf } from './delegate.ts';
+import { detect, isKnownType } from './detect.ts';
+import { journal } from './journal.ts';
+import { type LessonView, viewOf } from './lesson-view.ts';
+import { syncInstalledMarkers } from './markers.ts';
+import { loadMemory, type Memory, updateMemory } from './memory.ts';
+import { clearKick } from './schedule.ts';
+import type { Cluster, Lesson } from './schema.ts';
+import { emit, MAX_SIGNALS } from './signals.ts';
+import { createTally, strongest } from './tally.ts';
+import { verify } from './verify.ts';
+
+export interface PassRequest {
+  project: Project;
+  home: string;
+  windowMs: number;
+  dryRun: boolean;
+  now: number;
+}
+
+export interface PassReport {
+  at: string;
+  since: string;
+  dryRun: boolean;
+  /** Rows in the window, and rows that could not be understood. */
+  events: number;
+  skipped: number;
+  failures: number;
+  rejections: number;
+  clusters: number;
+  /** What this pass added. */
+  signals: LessonView[];
+  lessons: LessonView[];
+  /** The ids of earlier lessons. */
+  retired: string[];
+  recurred: string[];
+}
+
+/** OBSERVE: streams the rows of the window. */
+function observe(home: string, since: number, visit: RowVisitor): { events: number; skipped: number } {
+  let events = 0;
+  let unknown = 0;
+  const onRow: RowVisitor = (row, time) => {
+    if (time < since) return;
+    if (isKnownType(row.type)) {
+      events++;
+      visit(row, time);
+    } else unknown++;
+  };
+  const { skipped } = readBus(home, onRow, { since });
+  return { events, skipped: skipped + unknown };
+}
+
+async function runStages({ project, home, windowMs, dryRun, now }: PassRequest): Promise<PassReport> {
+  const since = Math.max(0, now - windowMs);
+  const tally = createTally(project.root, loadMemory(home).lessons);
+  const detected = { failures: 0, rejections: 0 };
+  const observed = observe(home, since, (row, time) => {
+    const observation = detect(row, time);
+    if (observation?.kind === 'failure') detected.failures++;
+    if (observation?.kind === 'rejection') detected.rejections++;
+    if (observation) cluster(tally, observation);
+  });
+
+  const ripe = strongest(tally, MAX_SIGNALS).filter((each) => each.ripe);
+  const route = lazyRouter(project);
+  const routed = new Map<string, Lesson>();
+  for (const each of ripe) routed.set(each.id, await lessonOf(each, await route(each)));
+  const view = (lesson: Lesson): LessonView => viewOf(lesson, project.root, now);
+  const signals = emit(home, [...routed.values()].map(view), dryRun);
+
+  const teach = async ({ id }: Cluster): Promise<Lesson> => routed.get(id) as Lesson;
+  const learn = async (memory: Memory) => {
+    const verified = await verify(memory.lessons, tally.clusters, now);
+    const lessons = (await delegate(home, memory, ripe, teach, now)).map(view);
+    if (!dryRun) syncInstalledMarkers(project, home, memory, now);
+    return { lessons, ...verified };
+  };
+  const learned = await (dryRun ? learn(loadMemory(home)) : updateMemory(home, learn));
+
+  const clusters = [...tally.clusters.values()].filter(({ count }) => count > 0).length;
+  const times = { at: new Date(now).toISOString(), since: new Date(since).toISOString() };
+  const counts = { ...times, ...observed, ...detected, clusters };
+  const entry = { ...counts, ...learned, signals: signals.length, lessons: learned.lessons.map(({ id }) => id) };
+  if (!dryRun) journal(home, entry);
+  return { ...counts, dryRun, signals, ...learned };
+}
+
+/** One pass of the loop. A dry run takes no lock, since it must write nothing. */
+export async function selfimprove(request: PassRequest): Promise<PassReport> {
+  const { project, home, dryRun } = request;
+  if (dryRun) return runStages(request);
+  if (home === project.dir) ensureStateDir(project);
+  const report = await withLock(path.join(home, 'selfimprove.lock'), 2 * MINUTE, () => runStages(request));
+  clearKick(home);
+  return report;
+}

@@ -1,0 +1,56 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { DAY, HOUR, MINUTE } from '../store/duration.ts';
+import { busFiles } from '../store/events.ts';
+import { removeFile, touch } from '../store/files.ts';
+import { packageRoot } from '../store/package.ts';
+import type { Env, Project } from '../store/project.ts';
+import { lastPassAt } from './journal.ts';
+
+export const PASS_INTERVAL_MS = 6 * HOUR;
+/** A pass that was started but never finished is tried again after this long. */
+const RETRY_MS = 10 * MINUTE;
+const LONGEST_WINDOW_MS = 7 * DAY;
+
+export function isLoopEnabled(env: Env): boolean {
+  return !/^(?:false|0|off|no)$/i.test(env.REALCHECK_CLOSED_LOOP?.trim() ?? '');
+}
+
+/** Starts `selfimprove` in a process that holds none of the caller's descriptors and outlives it. */
+export function kickPass(project: Project, home: string, windowMs: number, onError: (error: Error) => void): void {
+  const args = [path.join(packageRoot, 'dist/realcheck.cjs'), 'selfimprove', `--since=${Math.ceil(windowMs / HOUR)}h`];
+  // The pass has another working directory, in which a relative home would name another folder.
+  const env = { ...process.env, REALCHECK_SELFIMPROVE_ROOT: home === project.dir ? undefined : home };
+  process
+    .getBuiltinModule('node:child_process')
+    .spawn(process.execPath, args, { cwd: project.root, env, detached: true, stdio: 'ignore', windowsHide: true })
+    .on('error', onError)
+    .unref();
+}
+
+const kickFile = (home: string): string => path.join(home, 'selfimprove.kicked');
+
+export function clearKick(home: string): void {
+  removeFile(kickFile(home));
+}
+
+/** The window reaches back to the last pass, so that Friday night's run is not lost on Monday. */
+export function kickOverduePass(project: Project, home: string, now: number): void {
+  const last = lastPassAt(home);
+  const age = last ? Math.abs(now - Date.parse(last)) : DAY;
+  if (age < PASS_INTERVAL_MS || !busFiles(home).some((file) => fs.existsSync(file))) return;
+  const kickedAt = fs.statSync(kickFile(home), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  if (Math.abs(now - kickedAt) < RETRY_MS) return;
+  touch(kickFile(home));
+  kickPass(project, home, Math.min(Math.max(age, DAY), LONGEST_WINDOW_MS), () => clearKick(home));
+}
+
+export interface Clock {
+  setInterval(tick: () => void, ms: number): unknown;
+}
+
+/** The server's schedule: a pass now, and one every six hours. */
+export function startSchedule(kick: () => void, clock: Clock): void {
+  kick();
+  clock.setInterval(kick, PASS_INTERVAL_MS);
+}

@@ -1,0 +1,46 @@
+import fs from 'node:fs';
+import { describeError } from '../store/errors.ts';
+import { busHome } from '../store/events.ts';
+import { listDir } from '../store/files.ts';
+import { type Env, type Project, statePath } from '../store/project.ts';
+import { writeFully } from '../store/stdio.ts';
+import { settleAsks } from './asks.ts';
+import { activeLessons, learnAndTell } from './catch-up.ts';
+import { renderLessons } from './lesson-text.ts';
+import { loadMemory } from './memory.ts';
+import { isLoopEnabled, kickOverduePass } from './schedule.ts';
+
+/** Learning must never cost a hook the rest of its reply. */
+async function orNothing(work: () => Promise<string | null>): Promise<string | null> {
+  try {
+    return await work();
+  } catch (error) {
+    writeFully(2, `realcheck: lessons are not up to date: ${describeError(error)}\n`);
+    return null;
+  }
+}
+
+/** Every active lesson that fits. It also starts a pass if one is overdue. */
+export async function lessonsAtSessionStart(project: Project, session: string, env: Env): Promise<string | null> {
+  const home = busHome(project, env);
+  if (!fs.existsSync(home)) return null;
+  let text: string | null | undefined;
+  await orNothing(async () => {
+    await settleAsks(project, session);
+    text = await learnAndTell(project, env, (active) => active);
+    if (isLoopEnabled(env)) kickOverduePass(project, home, Date.now());
+    return text;
+  });
+  if (text !== undefined || !isLoopEnabled(env)) return text ?? null;
+  // On a full or read-only disk, what was learned before can still be told.
+  return orNothing(async () => renderLessons(activeLessons(loadMemory(home), Date.now())));
+}
+
+/** The lessons that no session has been told yet. */
+export function lessonsAtPrompt(project: Project, session: string, env: Env): Promise<string | null> {
+  return orNothing(async () => {
+    if (listDir(statePath(project, 'news')).length === 0) return null;
+    await settleAsks(project, session);
+    return learnAndTell(project, env, (active) => active.filter(({ fresh }) => fresh));
+  });
+}

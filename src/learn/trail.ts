@@ -1,0 +1,93 @@
+import { clean } from '../output/clean.ts';
+import { brief } from '../run/wording.ts';
+import { formatDuration } from '../store/duration.ts';
+import { type BusRow, readBus } from '../store/event-reader.ts';
+import { redactFields } from '../store/events.ts';
+import { causeOf } from './cause.ts';
+import { hasFailed } from './detect.ts';
+
+export const TRAIL_LIMIT = { default: 100, max: 100_000 };
+
+export const SHORT_ID = 8;
+
+export interface Trail {
+  /** Oldest first. */
+  events: BusRow[];
+  /** How many rows matched, before the limit. */
+  total: number;
+  skipped: number;
+}
+
+/** `log` shows an id's first eight characters, so those are enough. */
+function isOfSession({ sessionId }: BusRow, session: string): boolean {
+  return sessionId === session || (session.length === SHORT_ID && String(sessionId).startsWith(session));
+}
+
+/** The newest rows of the bus. They are redacted again, since anyone may have appended them. */
+export async function readTrail(home: string, limit: number, session?: string): Promise<Trail> {
+  let rows: BusRow[] = [];
+  let total = 0;
+  const { skipped } = readBus(home, (row) => {
+    if (session !== undefined && !isOfSession(row, session)) return;
+    total++;
+    if (rows.push(row) >= 2 * limit) rows = rows.slice(-limit);
+  });
+  return { events: await redactFields(rows.slice(-limit)), total, skipped };
+}
+
+/** A decision's flat row repeats the envelope before it. */
+export function repeatsEnvelope(row: BusRow, previous: BusRow | undefined): boolean {
+  return (
+    previous?.type === 'agent.approval' && previous.decision === row.type && previous.argsPreview === row.argsPreview
+  );
+}
+
+const show = (value: unknown, maxChars = 120): string =>
+  brief(clean(typeof value === 'string' ? value : (JSON.stringify(value) ?? '')), maxChars);
+const after = (lead: string, value: unknown): string => (show(value ?? '') ? `${lead}${show(value)}` : '');
+
+function outcomeOf(row: BusRow): string {
+  const failed = hasFailed(row);
+  if (row.interrupted) return 'interrupted';
+  if (!failed) return failed === null ? 'ended' : 'ok';
+  const output = row.error ?? row.digest;
+  return `failed${after(' with exit ', row.exitCode)}${after(': ', typeof output === 'string' ? causeOf(output).headline : '')}`;
+}
+
+/** One line about a row, safe to print on a terminal. */
+export function describeRow(row: BusRow): string {
+  const call = `${show(row.tool)} ${show(row.argsPreview)}`.trim();
+  const decided = `${after(' by ', row.by)}: ${call}${after(' — ', row.reason)}`;
+  switch (row.type) {
+    case 'agent.start':
+      return `${show(row.goal)}${after(' — check: ', row.command)}`;
+    case 'agent.tool_call':
+    case 'agent.permission_request':
+      return call;
+    case 'agent.tool_result':
+      return `${call} → ${outcomeOf(row)}`;
+    case 'agent.approval':
+      return `${show(row.decision)}${decided}`;
+    case 'approval':
+    case 'rejection':
+    case 'abort':
+      return `${row.type}${decided}`;
+    case 'gate.check':
+      return `${show(row.trigger)} ${show(row.command)} (${formatDuration(Number(row.durationMs) || 0)}) → ${outcomeOf(row)}`;
+    case 'gate.block':
+      return `stop ${show(row.iteration)} blocked${after(': ', row.cause)}`;
+    case 'run.state':
+      return `${show(row.state)}${after(': ', row.why)}`;
+    case 'ship.decision':
+      return `${show(row.decision)}${after(', score ', row.confidence)}${after(': ', row.message)}`;
+    default: {
+      const { at, type, version, sessionId, runId, ...rest } = row;
+      return show(
+        Object.entries(rest)
+          .map(([key, value]) => `${key}=${show(value)}`)
+          .join(' '),
+        200,
+      );
+    }
+  }
+}
