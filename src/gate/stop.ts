@@ -1,3 +1,4 @@
+import { joinPaths } from '../check/toolchain.ts';
 import type { Tree } from '../git/tree.ts';
 import type { Reply } from '../hosts/event.ts';
 import { isGated, type Run } from '../run/schema.ts';
@@ -64,6 +65,8 @@ async function gateStop(project: Project, stop: Stop): Promise<StopOutcome | nul
   const run = await revive(project, stored, stop.clientPid);
   if (run?.state !== 'active' || stop.waitsForSubagent) return null;
 
+  // A host may start hooks with a bare PATH, and git must be found as it was at arming.
+  process.env.PATH = joinPaths(process.env.PATH, run.check?.toolchain.PATH);
   const { evidence, moved, tree, outputs, wrote, breakerOpen } = await observeStop(project, run, stop.message, last);
   const learned: Partial<Run> = { outputs, breakerNoticed: run.breakerNoticed || breakerOpen };
   if (

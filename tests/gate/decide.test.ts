@@ -89,7 +89,10 @@ test('every loop is bounded, and a stop is either blocked or ends the run with a
           const decision = decide(run, { now: 1, ...stream.next().value });
           run = decision.run;
           expect(isFinal(run)).toBe(decision.block === null);
-          if (!decision.block) return expect(run).toMatchObject({ iteration: blocks, why: expect.any(String) });
+          if (!decision.block) {
+            expect(run).toMatchObject({ iteration: blocks, why: expect.any(String) });
+            break;
+          }
           expect(blocks).toBeLessThan(maxIterations);
           expect(run.stalled).toBeLessThan(stall);
         }
