@@ -11,7 +11,7 @@ async function run({ dryRun, json }: { dryRun?: true; json?: true }): Promise<vo
     const plan = makePlan(project, planUninstall);
     return json ? printJson(planJson(plan)) : printDryRun(plan);
   }
-  const { plan, kept } = uninstall(project);
+  const { plan, kept } = await uninstall(project);
   if (json) return printJson({ ...planJson(plan), kept });
   printPlan(plan, plan.changes.size > 0 ? `Removed realcheck from ${plan.root}.` : 'realcheck is not installed here.');
   if (kept.length === 0) return;

@@ -8,7 +8,7 @@ import { writeStored } from '../store/stored.ts';
 import { manifestPath } from './manifest.ts';
 import { type Plan, realName, startPlan } from './plan.ts';
 import { RUNTIME } from './plan-runtime.ts';
-import { nearestExisting, refuseUnwritable, writeChange } from './write-change.ts';
+import { nearestExisting, refuseUnwritable, removeTemporaries, writeChange } from './write-change.ts';
 
 export type Planner = (plan: Plan) => void;
 
@@ -61,6 +61,7 @@ export function install(project: Project, planner: Planner): Plan {
   return withCheckedPlan(project, planner, (plan) => {
     const { installed, manifest } = plan;
     noteEmptyFolders(plan);
+    removeTemporaries(manifestPath(project));
     // What the files were like must be on disk before they change; the old hashes must stay until they have.
     const hashes = { ...manifest.hashes, ...installed?.hashes };
     writeStored(manifestPath(project), { ...manifest, hashes, release: installed?.release ?? null });

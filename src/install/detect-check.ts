@@ -37,6 +37,7 @@ function pythonCheck({ has, text, list }: Folder): string | null {
   const interpreters = ['.venv', 'venv', 'env'].flatMap((venv) => [`${venv}/bin/python`, `${venv}/Scripts/python.exe`]);
   const interpreter = interpreters.find((file) => has(file));
   if (interpreter) return `${interpreter} -m pytest`;
+  if (has('.venv/bin/pytest')) return '.venv/bin/pytest';
   return has('poetry.lock') ? 'poetry run pytest' : 'python3 -m pytest';
 }
 

@@ -1,12 +1,9 @@
 import path from 'node:path';
 import { LAUNCHER, type Project } from '../store/project.ts';
-
-export function shellQuote(word: string): string {
-  return /^[\w./=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
+import { shellQuote } from '../store/shell-quote.ts';
 
 /** The launcher as a shell in `cwd` calls it. It works whichever way the package was installed. */
-export function launcherFrom(project: Project, cwd: string): string {
+function launcherFrom(project: Project, cwd: string): string {
   return shellQuote(path.relative(cwd, path.join(project.root, LAUNCHER)).replaceAll(path.sep, '/'));
 }
 

@@ -10,7 +10,7 @@ import { type Plan, plannedBytes, realName } from './plan.ts';
 import { planExclude } from './plan-exclude.ts';
 import { planHooks } from './plan-hooks.ts';
 import { planRuntime } from './plan-runtime.ts';
-import { planSections } from './plan-sections.ts';
+import { planSections, SECTION_SIGN } from './plan-sections.ts';
 import { planSkills } from './plan-skills.ts';
 import { upgradeNotes } from './upgrade-notes.ts';
 import { compareVersions } from './versions.ts';
@@ -38,11 +38,13 @@ export function planHostHooks(plan: Plan, host: HostName): void {
   for (const file of plan.manifest.shared ? settingsFiles(host) : [settingsFile]) planHooks(plan, host, file);
 }
 
-function instructionFile(plan: Plan, host: HostName): string {
+/** The file that the host reads, and any that it read when the sections were put there. */
+function sectionFiles(plan: Plan, host: HostName): string[] {
   const { instructionFiles, newInstructionFile } = REGISTRATIONS[host];
   const exists = (file: string): boolean =>
     fs.lstatSync(path.join(plan.root, file), { throwIfNoEntry: false }) !== undefined;
-  return instructionFiles.find(exists) ?? newInstructionFile;
+  const hasSections = (file: string): boolean => plannedBytes(plan, file)?.includes(SECTION_SIGN) ?? false;
+  return [instructionFiles.find(exists) ?? newInstructionFile, ...instructionFiles.filter(hasSections)];
 }
 
 /** The desired state for the hosts in the plan's manifest. It comes from the package's files, whatever the release. */
@@ -50,6 +52,6 @@ export function planInstall(plan: Plan): void {
   const { hosts, hooksOnly } = plan.manifest;
   planRelease(plan);
   for (const host of [...hosts, ...hooksOnly]) planHostHooks(plan, host);
-  for (const file of new Set(hosts.map((host) => instructionFile(plan, host)))) planSections(plan, file);
+  for (const file of new Set(hosts.flatMap((host) => sectionFiles(plan, host)))) planSections(plan, file);
   for (const folder of new Set(hosts.map((host) => REGISTRATIONS[host].skillsFolder))) planSkills(plan, folder);
 }

@@ -7,12 +7,12 @@ import { addChange, hashOf, type Plan, plannedBytes } from './plan.ts';
 import { planLeftovers } from './plan-owned.ts';
 
 export const RUNTIME = `${STATE_DIR}/runtime`;
-export const NODE_PATH_FILE = `${RUNTIME}/node-path`;
+const NODE_PATH_FILE = `${RUNTIME}/node-path`;
 export const IGNORE_FILE = `${STATE_DIR}/.gitignore`;
 const LAUNCHER_SOURCE = 'hooks/launcher.sh';
 const FOLDERS = ['dist', 'templates', 'skills', 'upgrades'];
 
-export function isExecutable(file: string): boolean {
+function isExecutable(file: string): boolean {
   try {
     fs.accessSync(file, fs.constants.X_OK);
     return fs.statSync(file).isFile();
@@ -34,10 +34,18 @@ function planCopy(plan: Plan, source: string, name: string): void {
   plan.manifest.hashes[name] = hashOf(after);
 }
 
-/** A recorded Node that still exists stays, so that switching versions in a shell is no drift. */
+function startsNode(file: string): boolean {
+  if (file === process.execPath) return true;
+  if (!isExecutable(file)) return false;
+  return (
+    process.getBuiltinModule('node:child_process').spawnSync(file, ['--version'], { windowsHide: true }).status === 0
+  );
+}
+
+/** A recorded Node that still works stays, so that switching versions in a shell is no drift. */
 function planNodePath(plan: Plan): void {
   const before = plannedBytes(plan, NODE_PATH_FILE);
-  if (before && isExecutable(before.toString().trimEnd())) return;
+  if (before && startsNode(before.toString().trimEnd())) return;
   addChange(plan, { name: NODE_PATH_FILE, before, after: Buffer.from(`${process.execPath}\n`) });
 }
 

@@ -5,7 +5,7 @@ import { hashOf, type Plan } from './plan.ts';
 import { type Edit, planAddition, planRemoval } from './plan-shared-file.ts';
 import { markSection, setSections } from './sections.ts';
 
-export const SECTION_SIGN = 'realcheck:';
+export const SECTION_SIGN = 'realcheck:begin';
 
 function templates(): Map<string, string> {
   const names = packageFiles('templates/sections').map((file) => path.basename(file, '.md'));

@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { type ExecFileException, execFile } from 'node:child_process';
 import type { HostName } from '../hosts/host.ts';
 import type { Problem } from '../hosts/obstacles.ts';
 import { REGISTRATIONS } from '../hosts/registration.ts';
@@ -8,14 +8,14 @@ import { type Env, LAUNCHER, type Project } from '../store/project.ts';
 const TIMEOUT_MS = 30 * SECOND;
 const REINSTALL = 'Run "realcheck migrate" from the package, as in "npx realcheck migrate".';
 
-function diagnose(error: Error | null, stderr: string): Problem | null {
+function diagnose(error: ExecFileException | null, stderr: string): Problem | null {
   if (!error && /^realcheck \S+\n$/m.test(stderr) && !stderr.includes('realcheck:')) return null;
   const lines = stderr.trim().split('\n');
   const said = lines.find((line) => /realcheck[: ]|Error/.test(line) && !/^realcheck \S+$/.test(line)) ?? lines[0];
   if (said?.includes('Node was not found')) {
     return { problem: 'The hooks cannot find Node.', fix: `Install Node 20.19 or later. ${REINSTALL}` };
   }
-  const cause = said || error?.message.split('\n')[0] || `${LAUNCHER} is missing or starts nothing`;
+  const cause = said || (error ? `its shell or Node failed (${error.code ?? error.signal})` : `${LAUNCHER} is missing`);
   return { problem: `A hook does not start: ${cause.slice(0, 300)}`, fix: REINSTALL };
 }
 

@@ -1,9 +1,13 @@
 import fs from 'node:fs';
 import { HOST_NAMES } from '../hosts/host.ts';
 import { REGISTRATIONS, settingsFiles } from '../hosts/registration.ts';
+import { stopRun } from '../run/lifecycle.ts';
+import { listRuns } from '../run/list.ts';
+import { isFinal, type Run } from '../run/schema.ts';
+import { transition } from '../run/transition.ts';
 import { listDir, removeFile } from '../store/files.ts';
 import { LAUNCHER, type Project, STATE_GITIGNORE, statePath } from '../store/project.ts';
-import { withCheckedPlan, writeChanges } from './apply.ts';
+import { makePlan, withCheckedPlan, writeChanges } from './apply.ts';
 import { detectChecks } from './detect-check.ts';
 import { manifestPath } from './manifest.ts';
 import { addChange, type Plan, plannedBytes } from './plan.ts';
@@ -43,8 +47,20 @@ export function planUninstall(plan: Plan): void {
   planLeftovers(plan, RUNTIME, new Set());
 }
 
+/** Without hooks nothing would ever end them. */
+async function cancelRuns(project: Project): Promise<string[]> {
+  const open = listRuns(project).runs.filter((listed) => listed.project === project && !isFinal(listed.run));
+  const cancel = (run: Run): Run =>
+    isFinal(run) ? run : stopRun(run, 'cancelled', 'realcheck was uninstalled', Date.now());
+  for (const { run } of open) await transition(project, run, cancel);
+  return open.map(({ run }) => `Cancelled the unfinished run ${run.key}: not verified.`);
+}
+
 /** `kept` names what is left in `.realcheck`: history, saved edits, and a config of the user's. */
-export function uninstall(project: Project): { plan: Plan; kept: string[] } {
+export async function uninstall(project: Project): Promise<{ plan: Plan; kept: string[] }> {
+  // A file that cannot be edited is refused before any run is cancelled.
+  makePlan(project, planUninstall);
+  const cancelled = await cancelRuns(project);
   const left = (): string[] => listDir(project.dir).filter((name) => !['.gitignore', 'install.lock'].includes(name));
   const plan = withCheckedPlan(project, planUninstall, (plan) => {
     const ownsIgnoreFile = isUntouched(plan, IGNORE_FILE, STATE_GITIGNORE);
@@ -56,5 +72,6 @@ export function uninstall(project: Project): { plan: Plan; kept: string[] } {
     if (ownsIgnoreFile && hasNothingToIgnore) removeFile(statePath(project, '.gitignore'));
   });
   if (fs.existsSync(project.dir) && listDir(project.dir).length === 0) fs.rmdirSync(project.dir);
+  plan.notes.push(...cancelled);
   return { plan, kept: left().sort() };
 }

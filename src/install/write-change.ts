@@ -25,7 +25,7 @@ export function refuseUnwritable(plan: Plan, { name, before }: Change): void {
 }
 
 /** What a write that was killed left beside the file. */
-function removeTemporaries(file: string): void {
+export function removeTemporaries(file: string): void {
   const prefix = `${path.basename(file)}.`;
   for (const name of listDir(path.dirname(file))) {
     const isTemporary = name.startsWith(prefix) && /^\d+\.tmp$/.test(name.slice(prefix.length));

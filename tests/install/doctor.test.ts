@@ -1,0 +1,98 @@
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { hookCommand } from '../../src/install/hook-command.ts';
+import { hookProblems } from '../../src/install/readiness.ts';
+import { projectAt } from '../../src/store/project.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { LOCAL, succeeds } from './support.ts';
+
+function installed(host) {
+  const box = sandbox({}, { git: false });
+  const { stdout } = succeeds(box.cli(['init', '--host', host]));
+  const problems = async (env = {}, args = []) =>
+    (await hookProblems(projectAt(box.dir), host, { ...box.env, ...env }, args))
+      .map(({ problem, fix }) => `${problem} ${fix}`)
+      .join('\n');
+  const merge = (file, values) => box.write({ [file]: { ...JSON.parse(box.read(file)), ...values } });
+  return { box, stdout, problems, merge };
+}
+
+test('a healthy install passes, and only a real call counts as a hook firing', () => {
+  const { box } = installed('claude');
+  const first = succeeds(box.cli(['doctor', '--json'])).json;
+  expect(first).toMatchObject({ ok: true, findings: [], hosts: [{ probed: 9, answered: 9, lastFiredAt: null }] });
+  box.exec('/bin/sh', ['-c', hookCommand('claude', 'stop')]);
+  expect(succeeds(box.cli(['doctor'])).stdout).toMatch(/A hook last fired \S+ ago/);
+});
+
+test('a dead path, a broken config and a newer package are each reported with a fix', () => {
+  const { box } = installed('claude');
+  box.write({ '.realcheck/runtime/dist': null, '.realcheck/config.yaml': '\ngates: 1' });
+  const { status, stdout } = box.cli(['doctor']);
+  expect(status).toBe(1);
+  expect(stdout).toContain('0 of 9 hook commands answered');
+  expect(stdout).toMatch(/runtime is missing.*\n +Fix: Run "realcheck migrate"/);
+  expect(stdout).toContain('config.yaml:2');
+  box.write({ '.realcheck/bin': null, 'node_modules/realcheck/package.json': { version: '99.0.0' } });
+  expect(box.cli(['doctor']).stdout).toMatch(/bin\/realcheck is missing[\s\S]*realcheck 99.0.0 is in node_modules/);
+});
+
+test('a Node that does not start is reported', () => {
+  const { box } = installed('claude');
+  box.write({ '../node': '#!/bin/sh\nexit 126\n', '.realcheck/runtime/node-path': `${box.path('../node')}\n` });
+  expect(box.cli(['doctor'])).toMatchObject({ status: 1, stdout: expect.stringContaining('Node') });
+  succeeds(box.cli(['migrate']));
+  succeeds(box.cli(['doctor']));
+});
+
+test('without an install it says to run init', () => {
+  const result = sandbox({}, { git: false }).cli(['doctor']);
+  expect(result).toMatchObject({ status: 1, stdout: expect.stringContaining('realcheck init') });
+});
+
+test('Claude Code: hooks turned off, a rejected file and a missing entry', async () => {
+  const { box, problems, merge } = installed('claude');
+  box.write({ '../.claude/settings.json': { disableAllHooks: true } });
+  expect(await problems()).toContain(`disableAllHooks in ${box.home}/.claude/settings.json`);
+  merge(LOCAL, { disableAllHooks: false });
+  box.write({ '.claude/settings.json': '{\n,' });
+  expect(await problems()).toBe('');
+  expect(box.cli(['doctor']).stdout).toContain('.claude/settings.json:2');
+  box.write({ '.claude/settings.json': null });
+  merge(LOCAL, { permissions: { allow: 'Bash' } });
+  expect(await problems()).toMatch(/settings.local.json:\d+: permissions.allow must be a list/);
+  box.write({ [LOCAL]: { disableAllHooks: false } });
+  expect(await problems()).toMatch(/no realcheck entry for .*Stop.*init --host claude/);
+  expect(await problems({ REALCHECK_VIA: 'plugin' })).toBe('');
+});
+
+test('Codex: the project and each hook need trust, which init says too', async () => {
+  const { box, stdout, problems, merge } = installed('codex');
+  const waivers = ['--trust', '--dangerously-bypass-hook-trust'];
+  expect(stdout).toMatch(/not trusted this project[\s\S]*not trusted these hooks[\s\S]*\/hooks/);
+  expect(await problems({}, waivers)).toBe('');
+  const state = `[hooks.state."${box.dir}/.codex/hooks.json:stop:0:0"]\nenabled = false`;
+  box.write({ '../.codex/config.toml': `[projects."${box.dir}"]\ntrust_level = "trusted"\n${state}` });
+  expect(await problems()).not.toContain('this project, so');
+  expect(await problems({}, waivers)).toMatch(/turned off .*: Stop\./);
+  box.write({ '../.codex/config.toml': '[features]\nhooks = false' });
+  expect(await problems({}, waivers)).toContain('features.hooks');
+  box.write({ '../.codex/config.toml': '\n[features' });
+  expect(await problems()).toContain('config.toml:2');
+  merge('.codex/hooks.json', { version: 1 });
+  expect(await problems()).toMatch(/hooks.json:\d+: version is not a known key/);
+});
+
+test('Gemini CLI: the folder needs trust, which init says too', async () => {
+  const { box, stdout, problems, merge } = installed('gemini');
+  expect(stdout).toContain('GEMINI_CLI_TRUST_WORKSPACE=true');
+  expect(await problems({ GEMINI_CLI_TRUST_WORKSPACE: 'true' })).toBe('');
+  box.write({ '../.gemini/trustedFolders.json': { [box.home]: 'TRUST_FOLDER', [box.dir]: 'DO_NOT_TRUST' } });
+  expect(await problems()).toContain('not trusted');
+  box.write({ '../.gemini/trustedFolders.json': { [box.path('../sibling')]: 'TRUST_PARENT' } });
+  expect(await problems()).toBe('');
+  merge('.gemini/settings.json', { hooksConfig: { enabled: false, disabled: ['realcheck-stop'] } });
+  expect(await problems()).toMatch(/hooksConfig.enabled[\s\S]*turns off realcheck-stop/);
+  fs.writeFileSync(box.path('.gemini/settings.json'), `\uFEFF${box.read('.gemini/settings.json')}`);
+  expect(await problems()).toContain('settings.json:1: it starts with a byte order mark');
+});

@@ -1,0 +1,118 @@
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { hookCommand } from '../../src/install/hook-command.ts';
+import { outdatedNotice } from '../../src/install/outdated.ts';
+import { compareVersions } from '../../src/install/versions.ts';
+import { projectAt } from '../../src/store/project.ts';
+import { cliPath, sandbox } from '../support/sandbox.ts';
+import { ALL_HOSTS, backups, commandsIn, LOCAL, release, SKILL, snapshot, succeeds } from './support.ts';
+
+const SECTION = 'templates/sections/autonomous.md';
+
+test('an update during a run changes the templates, prints the notes between, and keeps the run working', () => {
+  const box = sandbox({ 'check.sh': 'test -f fixed || { echo "FAIL: not fixed"; exit 1; }' });
+  const old = release('0.9.0', { 'skills/retired/SKILL.md': 'Old', 'templates/sections/retired.md': 'Old' });
+  succeeds(old.cli(box, ['init', ...ALL_HOSTS]));
+  const entries = box.read('.codex/hooks.json');
+  succeeds(
+    old.cli(box, ['setup-autonomous', '--goal', 'g', '--verification-command', 'sh check.sh', '--session', 's']),
+  );
+  const input = JSON.stringify({ session_id: 's', cwd: box.dir, hook_event_name: 'Stop' });
+  const stop = () => box.exec('/bin/sh', ['-c', hookCommand('claude', 'stop')], { input }).json;
+  expect(stop().decision).toBe('block');
+
+  const notes = Object.fromEntries(
+    ['0.9.0', '0.9.1', '0.10.0', '0.11.0'].map((v) => [`upgrades/${v}.md`, `Note ${v}`]),
+  );
+  const next = release('0.10.0', { ...notes, [SECTION]: 'New advice' });
+  expect(next.cli(box, ['migrate', '--check']).status).toBe(1);
+  expect(succeeds(next.cli(box, ['migrate', '--dry-run'])).stdout).toContain('+New advice');
+  expect(succeeds(next.cli(box, ['migrate'])).stdout.match(/Note .*/g)).toEqual(['Note 0.9.1', 'Note 0.10.0']);
+  expect(next.cli(box, ['migrate']).stdout).toBe('realcheck 0.10.0 is up to date.\n');
+  expect(box.read('CLAUDE.md')).toContain('New advice');
+  expect(box.read('CLAUDE.md')).not.toContain('retired');
+  for (const gone of ['.claude/skills/retired', '.realcheck/runtime/skills/retired', '.realcheck/backups']) {
+    expect(box.exists(gone), gone).toBe(false);
+  }
+  expect(box.read('.codex/hooks.json')).toBe(entries);
+
+  expect(stop().reason).toContain('FAIL: not fixed');
+  box.write({ fixed: '' });
+  expect(stop().decision).toBeUndefined();
+  expect(next.cli(box, ['status', '--json']).json.runs).toMatchObject([{ state: 'verified', iteration: 2 }]);
+});
+
+test('an older package refuses to downgrade, and a newer one is noticed', () => {
+  const box = sandbox({}, { git: false });
+  succeeds(release('9.0.0').cli(box, ['init']));
+  const before = snapshot(box.dir);
+  for (const command of ['init', 'migrate']) {
+    expect(box.cli([command])).toMatchObject({ status: 2, stderr: expect.stringContaining('update realcheck') });
+  }
+  expect(snapshot(box.dir)).toEqual(before);
+  box.write({ 'node_modules/realcheck/package.json': { version: '9.0.0' } });
+  expect(outdatedNotice(projectAt(box.dir))).toBeNull();
+  box.write({ 'node_modules/realcheck/package.json': { version: '10.0.0' } });
+  expect(outdatedNotice(projectAt(box.dir))).toContain('realcheck migrate');
+});
+
+test('versions sort by number, with a prerelease before its release', () => {
+  const sorted = ['0.9.0', '0.10.0-rc.2', '0.10.0-rc.10', '0.10.0', '1.0.0+build'];
+  expect(sorted.toReversed().sort(compareVersions)).toEqual(sorted);
+});
+
+test("a user's edit is saved before it is replaced, and a CRLF checkout is no edit", () => {
+  const box = sandbox({}, { git: false });
+  succeeds(box.cli(['init']));
+  const change = (file, from, to) => box.write({ [file]: box.read(file).replaceAll(from, to) });
+  for (const file of [SKILL, 'CLAUDE.md']) change(file, '\n', '\r\n');
+  succeeds(box.cli(['migrate', '--check']));
+  change(SKILL, '## Work', '## My skill');
+  change('CLAUDE.md', '## Verified', '## My section');
+  change(LOCAL, '86400', '12345');
+  change('.realcheck/bin/realcheck', '#!/bin/sh', '#!/bin/sh\n# My launcher');
+  expect(succeeds(box.cli(['migrate'])).stdout.match(/is saved as/g)).toHaveLength(4);
+  for (const edit of ['My skill', 'My section', '12345', 'My launcher']) expect(backups(box)).toContain(edit);
+  succeeds(box.cli(['migrate', '--check']));
+});
+
+test("migrate gives a fresh clone the team's install, and leaves nothing to commit", () => {
+  const box = sandbox();
+  succeeds(box.cli(['init', '--host', 'claude,gemini']));
+  box.commit();
+  box.git('clone', '-q', '.', '../clone');
+  expect(succeeds(box.cli(['migrate', '--json'], { cwd: '../clone' })).json.hosts).toEqual(['claude', 'gemini']);
+  expect(commandsIn(box, `../clone/${LOCAL}`, 'Stop')).toHaveLength(1);
+  expect(box.git('-C', '../clone', 'status', '--porcelain')).toBe('');
+});
+
+test('a damaged manifest, a lost mode and a dead Node path are repaired; a newer manifest is refused', () => {
+  const box = sandbox({}, { git: false });
+  succeeds(box.cli(['init']));
+  box.write({ '.realcheck/install.json': '{"vers', '.realcheck/runtime/node-path': '/gone/node\n' });
+  fs.chmodSync(box.path('.realcheck/bin/realcheck'), 0o644);
+  succeeds(box.cli(['migrate']));
+  succeeds(box.exec('.realcheck/bin/realcheck', ['migrate', '--check']));
+  expect(box.read('.realcheck/runtime/node-path')).toBe(`${process.execPath}\n`);
+  box.write({ '.realcheck/install.json': { version: 2 } });
+  expect(box.cli(['migrate'])).toMatchObject({ status: 2, stderr: expect.stringContaining('update realcheck') });
+});
+
+/** Kills the process between writing a file whose path ends in KILL_AT and renaming it into place. */
+const KILLER = `const fs = require('node:fs');
+const rename = fs.renameSync;
+fs.renameSync = (from, to) => (to.endsWith(process.env.KILL_AT) ? process.kill(process.pid, 'SIGKILL') : rename(from, to));`;
+
+test.each(['install.json', 'cli.cjs', 'bin/realcheck', 'CLAUDE.md', 'SKILL.md', 'config.yaml'])(
+  'killed while writing %s, init finishes when run again and can still be undone',
+  (KILL_AT) => {
+    const box = sandbox({ 'CLAUDE.md': 'Mine', [LOCAL]: '{ }', '../killer.cjs': KILLER }, { git: false });
+    const before = snapshot(box.dir);
+    const killed = box.exec(process.execPath, ['-r', '../killer.cjs', cliPath, 'init'], { env: { KILL_AT } });
+    expect(killed.signal).toBe('SIGKILL');
+    succeeds(box.cli(['init']));
+    expect(Object.keys(snapshot(box.dir)).filter((name) => /\.(tmp|lock)$|backups/.test(name))).toEqual([]);
+    succeeds(box.cli(['uninstall']));
+    expect(snapshot(box.dir)).toEqual(before);
+  },
+);
