@@ -1,0 +1,122 @@
+import os from 'node:os';
+import tty from 'node:tty';
+import { type Command, Option } from 'commander';
+import { findProgram } from '../../src/check/toolchain.ts';
+import { describeArmed } from '../../src/gate/armed-text.ts';
+import { handleStop } from '../../src/gate/stop.ts';
+import { type ClientSetup, setUpClient } from '../../src/headless/clients.ts';
+import { startProgress } from '../../src/headless/progress.ts';
+import { runHeadless } from '../../src/headless/run-headless.ts';
+import { abortOnSignals } from '../../src/headless/signals.ts';
+import { findUnfinished, type TakenRun, takeNew, takeUnfinished } from '../../src/headless/start.ts';
+import { describeClient } from '../../src/headless/wording.ts';
+import { HOST_NAMES, type HostName } from '../../src/hosts/host.ts';
+import { hostsInUse } from '../../src/install/choose-hosts.ts';
+import { ensureInstalled } from '../../src/install/ensure.ts';
+import { mainCheckout } from '../../src/install/git-folder.ts';
+import { readManifest } from '../../src/install/manifest.ts';
+import { hookProblems } from '../../src/install/readiness.ts';
+import { runSummary } from '../../src/run/summary.ts';
+import { HOUR } from '../../src/store/duration.ts';
+import { UsageError } from '../../src/store/errors.ts';
+import { findProject, type Project, projectAt } from '../../src/store/project.ts';
+import { writeFully } from '../../src/store/stdio.ts';
+import { type ArmOptions, addArmOptions, armRequest } from '../support/arm-options.ts';
+import { durationMs } from '../support/options.ts';
+import { print, printJson } from '../support/print.ts';
+
+interface Options extends ArmOptions {
+  host?: HostName;
+  waitOnLimit: number;
+}
+
+/** These say how to drive a run, not what it is. */
+const DRIVING_OPTIONS = ['session', 'host', 'waitOnLimit', 'json'];
+
+function tell(text: string): void {
+  try {
+    writeFully(2, text);
+  } catch {
+    // The run goes on when its terminal or log has gone.
+  }
+}
+
+/** Of the hosts that realcheck was installed for, else those that the project uses, the first whose client is here. */
+function defaultHost(project: Project): HostName {
+  const installed = (readManifest(project) ?? readManifest(projectAt(mainCheckout(project.root))))?.hosts ?? [];
+  const hosts = installed.length > 0 ? installed : hostsInUse(project.root);
+  return hosts.find((host) => findProgram(host, process.env.PATH)) ?? hosts[0] ?? 'claude';
+}
+
+async function prepareHooks(project: Project, { host, env, userArgs }: ClientSetup): Promise<string[]> {
+  const written = await ensureInstalled(project, { hosts: [host], env });
+  if (written.length > 0) tell(`Installed realcheck's hooks for ${host} in ${project.root}.\n`);
+  const problems = await hookProblems(project, host, env, userArgs);
+  if (problems.length > 0) throw new UsageError(problems.map(({ problem, fix }) => `${problem} ${fix}`).join('\n'));
+  return written;
+}
+
+async function take(clientArgs: string[], options: Options, command: Command): Promise<[TakenRun, ClientSetup]> {
+  const project = findProject(process.cwd());
+  const given = Object.keys(options).filter((name) => command.getOptionValueSource(name) === 'cli');
+  const mayResume = given.every((name) => DRIVING_OPTIONS.includes(name));
+  const unfinished = options.session && mayResume ? await findUnfinished(project, options.session) : null;
+  const ownHost = unfinished?.run.host;
+  if (ownHost && options.host && options.host !== ownHost) {
+    throw new UsageError(`Session ${options.session} belongs to ${ownHost}. Leave out --host.`);
+  }
+  const setup = setUpClient(ownHost ?? options.host ?? defaultHost(project), clientArgs, process.env);
+  if (unfinished) {
+    await prepareHooks(unfinished.project, setup);
+    return [await takeUnfinished(unfinished), setup];
+  }
+  const prepare = async (): Promise<string[]> => {
+    const written = await prepareHooks(project, setup);
+    if (options.baseline) tell('Taking the baseline.\n');
+    return written;
+  };
+  return [await takeNew(project, armRequest(project, options), setup, options.session, prepare), setup];
+}
+
+async function run(clientArgs: string[], options: Options, command: Command): Promise<void> {
+  // Commander takes a stray word for one of the client's too.
+  if (clientArgs.length > 0 && process.argv.at(-clientArgs.length - 1) !== '--') {
+    throw new UsageError(
+      `Unexpected "${clientArgs[0]}". Give the goal with --goal, and the client's arguments after "--".`,
+    );
+  }
+  const [taken, setup] = await take(clientArgs, options, command);
+  const signal = abortOnSignals();
+  const { project } = taken;
+  tell(
+    `${taken.isNew ? await describeArmed(project, taken.run, process.env) : `Resuming session ${taken.run.key}.`}\n`,
+  );
+  tell(`Starting: ${await describeClient(setup)}  (change it after "--")\n`);
+  const progress = startProgress(taken.run, tell, tty.isatty(2) && process.env.TERM !== 'dumb');
+  const ended = await runHeadless(taken, {
+    setup,
+    progress,
+    signal,
+    waitLimitMs: options.waitOnLimit,
+    gate: handleStop,
+  });
+  if (ended.run.state !== 'verified') {
+    process.exitCode = signal.aborted ? 128 + os.constants.signals[signal.reason as NodeJS.Signals] : 1;
+  }
+  if (options.json) printJson(await runSummary({ project, run: ended.run, archived: false }));
+  else print(ended.report.trimEnd());
+}
+
+export default function (command: Command): void {
+  addArmOptions(command)
+    .usage('[options] [-- client arguments]')
+    .argument('[client arguments...]', 'passed to the client; a permission flag replaces the default of its kind')
+    .addOption(new Option('--host <name>', 'the agent (default: the one that the project uses)').choices(HOST_NAMES))
+    .addOption(
+      new Option('--wait-on-limit <duration>', 'most time to wait out usage limits and API errors; 0 never waits')
+        .argParser((value) => (/^0[smh]?$/.test(value) ? 0 : durationMs(value)))
+        .default(6 * HOUR, '6h'),
+    )
+    .addHelpText('after', '\nWith --session alone it resumes that unfinished run. Exit 0 only if the run is verified.')
+    .action(run);
+}

@@ -1,0 +1,47 @@
+import fs from 'node:fs';
+import { snapshotDir } from '../git/snapshot.ts';
+import { writeReport } from '../run/conclude.ts';
+import { stopRun } from '../run/lifecycle.ts';
+import { isGated, type Run } from '../run/schema.ts';
+import { sessionStartedAt } from '../run/sessions.ts';
+import { RUN_FILES, runPath, updateRun } from '../run/store.ts';
+import { transition } from '../run/transition.ts';
+import { plural } from '../run/wording.ts';
+import { formatDuration } from '../store/duration.ts';
+import { removeFile } from '../store/files.ts';
+import type { Project } from '../store/project.ts';
+import type { History } from './history.ts';
+
+/** Removes a run whose client never got to work. The audit trail keeps why. */
+export async function discardRun(project: Project, run: Run): Promise<void> {
+  await transition(project, run, (current) =>
+    stopRun(current, 'cancelled', current.why ?? 'it never began', Date.now()),
+  );
+  for (const file of RUN_FILES) removeFile(runPath(project, run.key, file));
+  if (run.snapshot) fs.rmSync(snapshotDir(project, run.snapshot), { recursive: true, force: true });
+}
+
+function notesOf(project: Project, run: Run, history: History): string[] {
+  const { starts, lastEarlyEnd, outages, unreported, answered } = history;
+  const notes = [
+    lastEarlyEnd && `The client was started ${plural(starts, 'time')}. Its last early end: ${lastEarlyEnd}`,
+    outages.waitedMs > 0 && `${formatDuration(outages.waitedMs)} of waiting was not charged to the time limit.`,
+    unreported > 0 && `Usage may be incomplete: the client ended ${plural(unreported, 'time')} without reporting it.`,
+    answered &&
+      !sessionStartedAt(project, run.key) &&
+      'No hook fired, so the gate was applied from outside and the guard saw no tool call. Run "realcheck doctor".',
+  ];
+  return notes.filter((note) => typeof note === 'string');
+}
+
+/** Adds what only the driver knows to the run, and returns its report. */
+export async function finishRun(project: Project, run: Run, history: History): Promise<{ run: Run; report: string }> {
+  const complete = (current: Run): Run => ({
+    ...current,
+    // No hook needs to look for a run whose client has gone.
+    dormant: isGated(current),
+    notes: [...new Set([...current.notes, ...notesOf(project, current, history)])],
+  });
+  const finished = updateRun(project, run, complete) ?? complete(run);
+  return { run: finished, report: await writeReport(project, finished) };
+}

@@ -1,0 +1,30 @@
+import { stopRun } from '../run/lifecycle.ts';
+import type { Run } from '../run/schema.ts';
+import { describeError, UsageError } from '../store/errors.ts';
+import { drive } from './drive.ts';
+import { discardRun, finishRun } from './finish.ts';
+import { followRun } from './follow.ts';
+import type { Job } from './job.ts';
+import type { TakenRun } from './start.ts';
+
+/** Drives a run as far as it goes. A client that cannot work at all is a `UsageError`, and leaves no new run behind. */
+export async function runHeadless(
+  taken: TakenRun,
+  options: Omit<Job, 'project' | 'run'>,
+): Promise<{ run: Run; report: string }> {
+  const { project } = taken;
+  const run = followRun(project, taken.run);
+  try {
+    const history = await drive({ ...options, project, run }, taken.hasSession);
+    if (!history.unusable || history.answered) return await finishRun(project, run.read(), history);
+    if (taken.isNew) await discardRun(project, run.read());
+    throw new UsageError(history.unusable);
+  } catch (error) {
+    const why = `realcheck run failed: ${describeError(error)}`;
+    if (!(error instanceof UsageError)) await run.change((open) => stopRun(open, 'interrupted', why, Date.now()));
+    throw error;
+  } finally {
+    await options.progress.close();
+    taken.release();
+  }
+}

@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto';
+import { type ArmRequest, armRun } from '../gate/arm.ts';
+import { reactivate } from '../run/lifecycle.ts';
+import { listRuns } from '../run/list.ts';
+import { isFinal, type Run } from '../run/schema.ts';
+import { sessionStartedAt } from '../run/sessions.ts';
+import type { PlacedRun } from '../run/store.ts';
+import { settleDeadline, transition } from '../run/transition.ts';
+import { UsageError } from '../store/errors.ts';
+import { isAlive, type Release, tryLock } from '../store/lock.ts';
+import { type Project, statePath } from '../store/project.ts';
+import type { ClientSetup } from './clients.ts';
+
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+
+/** A run that this process alone drives. */
+export interface TakenRun extends PlacedRun {
+  isNew: boolean;
+  /** Whether the client is to resume the run's session rather than start it. */
+  hasSession: boolean;
+  release: Release;
+}
+
+function inUse(run: Run): UsageError {
+  return new UsageError(
+    `An agent is still at work on session ${run.key}. Wait for it, or run "realcheck cancel --session ${run.key}".`,
+  );
+}
+
+function lockRun(project: Project, run: Run): Release {
+  const release = tryLock(statePath(project, 'runs', `${run.id}.driver.lock`));
+  if (!release) throw inUse(run);
+  return release;
+}
+
+/** The unfinished run of `session`, in any worktree. Null when the session has none. */
+export async function findUnfinished(project: Project, session: string): Promise<PlacedRun | null> {
+  const listed = listRuns(project).runs.find(({ run, archived }) => run.key === session && !archived);
+  if (!listed) return null;
+  const run = await settleDeadline(listed.project, listed.run);
+  if (!isFinal(run)) return { project: listed.project, run };
+  throw new UsageError(`The run of session ${session} has ended (${run.state}). Add --goal to start another there.`);
+}
+
+export async function takeUnfinished({ project, run }: PlacedRun): Promise<TakenRun> {
+  if (run.state === 'active' && run.clientPid !== null && isAlive(run.clientPid)) throw inUse(run);
+  const release = lockRun(project, run);
+  const resumed = await transition(project, run, (current) => reactivate(current, Date.now()));
+  return { project, run: resumed ?? run, isNew: false, hasSession: run.session !== null, release };
+}
+
+/** With the session's id fixed in advance, no other session can take the run. Codex's run is pending under a key that only it gets. */
+export async function takeNew(
+  project: Project,
+  request: ArmRequest,
+  { host, client }: ClientSetup,
+  named: string | undefined,
+  prepare: () => Promise<string[]>,
+): Promise<TakenRun> {
+  const session = named ?? (client.acceptsSessionId ? randomUUID() : null);
+  const run = await armRun(project, request, { origin: 'run', host, session, clientPid: process.pid }, prepare);
+  const canStart = (id: string): boolean => client.acceptsSessionId && UUID.test(id) && !sessionStartedAt(project, id);
+  return {
+    project,
+    run,
+    isNew: true,
+    hasSession: named !== undefined && !canStart(named),
+    release: lockRun(project, run),
+  };
+}

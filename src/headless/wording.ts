@@ -1,0 +1,28 @@
+import { describeEnding } from '../check/ending.ts';
+import { REGISTRATIONS } from '../hosts/registration.ts';
+import { sanitize } from '../output/sanitize.ts';
+import { brief } from '../run/wording.ts';
+import { shellQuote } from '../store/shell-quote.ts';
+import type { ClientSetup } from './clients.ts';
+import type { Launch } from './launch.ts';
+
+/** The client as a user would type it, without the flags for its session and output. */
+export function describeClient({ host, permissions, userArgs }: ClientSetup): Promise<string> {
+  return sanitize([host, ...permissions, ...userArgs].map(shellQuote).join(' '));
+}
+
+export async function describeEarlyEnd({ host }: ClientSetup, { failure, ending }: Launch): Promise<string> {
+  const { title } = REGISTRATIONS[host];
+  if (failure) return `${title} failed: ${brief(await sanitize(failure.message), 300)}`;
+  const isClean = ending.kind === 'exit' && ending.code === 0;
+  return `${title} ${isClean ? 'ended before the run did' : describeEnding(ending)}`;
+}
+
+/** The cause and the fix, for a client that cannot work as it is set up. */
+export async function describeUnusable(setup: ClientSetup, launch: Launch): Promise<string> {
+  const end = await describeEarlyEnd(setup, launch);
+  if (launch.failure?.kind === 'login') return `${end}\nIt is not logged in. ${setup.client.loginFix}`;
+  if (launch.failure) return `${end}\nName a model that you can use: -- --model NAME`;
+  const advice = `Check that "${setup.host}" starts by itself, and any arguments after "--".`;
+  return [`${end}, without starting a session.`, launch.stderr, advice].filter(Boolean).join('\n');
+}

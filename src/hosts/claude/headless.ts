@@ -1,0 +1,86 @@
+import { SECOND } from '../../store/duration.ts';
+import { type Client, type ClientEvent, countOf, type Failure, listOf, type Spend, toolEvent } from '../client.ts';
+import { fieldsOf, textOf } from '../event.ts';
+
+type Line = Record<string, unknown>;
+
+function readAssistant(line: Line): ClientEvent[] {
+  // The client words its own errors as assistant messages; the result repeats them.
+  if (line.error) return [];
+  return listOf(fieldsOf(line.message).content)
+    .map(fieldsOf)
+    .flatMap((block): ClientEvent[] => {
+      if (block.type === 'tool_use') return [toolEvent(block.name, fieldsOf(block.input))];
+      const text = textOf(block.text);
+      return text && !line.parent_tool_use_id ? [{ kind: 'message', text }] : [];
+    });
+}
+
+/** `modelUsage` covers subagents and earlier starts of the session, as the cost does; `usage` covers neither. */
+function readSpend(line: Line): Spend {
+  const models = Object.values(fieldsOf(line.modelUsage)).map(fieldsOf);
+  const total = (field: string): number => models.reduce((sum, model) => sum + countOf(model[field]), 0);
+  return {
+    inputTokens: total('inputTokens') + total('cacheReadInputTokens') + total('cacheCreationInputTokens'),
+    outputTokens: total('outputTokens'),
+    costUsd: countOf(line.total_cost_usd) || null,
+  };
+}
+
+function failureKind(line: Line): Failure['kind'] | undefined {
+  if (line.subtype === 'error_max_budget_usd') return 'budget';
+  if (line.api_error === 'no_credential' || line.api_error_status === 401) return 'login';
+  if (line.api_error_status === 404) return 'model';
+  return line.is_error && line.subtype === 'success' ? 'api' : undefined;
+}
+
+function readResult(line: Line): ClientEvent[] {
+  const spend: ClientEvent = { kind: 'spend', spend: readSpend(line) };
+  const kind = failureKind(line);
+  const message = textOf(line.result) ?? textOf(listOf(line.errors)[0]) ?? '';
+  return kind ? [spend, { kind: 'failure', failure: { kind, message } }] : [spend];
+}
+
+function readSystem(line: Line): ClientEvent[] {
+  if (line.subtype === 'init') return [{ kind: 'session', id: textOf(line.session_id) ?? '' }];
+  return line.subtype === 'api_retry' ? [{ kind: 'retry', text: textOf(line.error) ?? 'API error' }] : [];
+}
+
+function readLimit({ status, resetsAt }: Line): ClientEvent[] {
+  return status === 'rejected' ? [{ kind: 'limit', resetsAt: countOf(resetsAt) * SECOND }] : [];
+}
+
+export const claudeClient: Client = {
+  npmPackage: '@anthropic-ai/claude-code',
+  loginFix: 'Run "claude auth login", or set ANTHROPIC_API_KEY.',
+  permissions: [
+    { args: ['--permission-mode', 'acceptEdits'], replacedBy: ['--permission-mode', '--dangerously-skip-permissions'] },
+    { args: ['--allowedTools', 'Bash'], replacedBy: ['--allowedTools', '--allowed-tools'] },
+  ],
+  reservedFlags: [
+    ...['--session-id', '--resume', '-r', '--continue', '-c', '--fork-session', '--no-session-persistence'],
+    ...['--output-format', '--input-format', '--worktree', '-w', '--bg', '--background', '--cloud'],
+  ],
+  sessionVariables: ['CLAUDECODE', 'CLAUDE_CODE_SESSION_ID', 'CLAUDE_PID', 'CLAUDE_PROJECT_DIR', 'REALCHECK_VIA'],
+  acceptsSessionId: true,
+  spendIsCumulative: true,
+  fileMention: /(?<!\S)@(?=\S)/g,
+  args: ({ id, resume }, extra) => [
+    ...['-p', '--output-format', 'stream-json', '--verbose', resume ? '--resume' : '--session-id', id],
+    ...extra,
+  ],
+  readLine(line) {
+    switch (line.type) {
+      case 'system':
+        return readSystem(line);
+      case 'assistant':
+        return readAssistant(line);
+      case 'rate_limit_event':
+        return readLimit(fieldsOf(line.rate_limit_info));
+      case 'result':
+        return readResult(line);
+      default:
+        return [];
+    }
+  },
+};

@@ -1,0 +1,61 @@
+import { type Client, type ClientEvent, countOf, type Failure, listOf, toolEvent } from '../client.ts';
+import { fieldsOf, textOf } from '../event.ts';
+
+type Line = Record<string, unknown>;
+
+// Codex gives an error as a sentence and nothing else.
+const LOGGED_OUT = /status:? 401\b|Missing environment variable|(?:log|sign) in again|not logged in/i;
+const NO_SUCH_MODEL = /status:? 404\b/;
+
+function readFailure(message: string): Failure {
+  if (LOGGED_OUT.test(message)) return { kind: 'login', message };
+  return { kind: NO_SUCH_MODEL.test(message) ? 'model' : 'api', message };
+}
+
+function readStartedItem(item: Line): ClientEvent[] {
+  if (item.type === 'command_execution') return [toolEvent(item.type, item)];
+  if (item.type === 'mcp_tool_call') return [toolEvent(item.tool, {})];
+  return listOf(item.changes).map((change) => toolEvent('Edit', { file_path: fieldsOf(change).path }));
+}
+
+function readSpend(usage: Line): ClientEvent {
+  const spend = { inputTokens: countOf(usage.input_tokens), outputTokens: countOf(usage.output_tokens), costUsd: null };
+  return { kind: 'spend', spend };
+}
+
+export const codexClient: Client = {
+  npmPackage: '@openai/codex',
+  loginFix: 'Run "codex login", or set the API key that its provider needs.',
+  permissions: [
+    {
+      args: ['--sandbox', 'workspace-write'],
+      replacedBy: ['--sandbox', '-s', '--approve-for-me', '--dangerously-bypass-approvals-and-sandbox', '--yolo'],
+    },
+  ],
+  reservedFlags: ['--json', '--ephemeral', '--cd', '-C', '--worktree', '--cloud', '--remote'],
+  sessionVariables: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID'],
+  acceptsSessionId: false,
+  spendIsCumulative: true,
+  args: ({ id, resume }, extra) => ['exec', ...extra, '--json', ...(resume ? ['resume', id] : []), '-'],
+  readLine(line) {
+    const item = fieldsOf(line.item);
+    switch (line.type) {
+      case 'thread.started':
+        return [{ kind: 'session', id: textOf(line.thread_id) ?? '' }];
+      case 'item.started':
+        return readStartedItem(item);
+      case 'item.completed':
+        return item.type === 'agent_message' ? [{ kind: 'message', text: textOf(item.text) ?? '' }] : [];
+      case 'error': {
+        const text = textOf(line.message) ?? '';
+        return text.startsWith('Reconnecting') ? [{ kind: 'retry', text }] : [];
+      }
+      case 'turn.completed':
+        return [readSpend(fieldsOf(line.usage))];
+      case 'turn.failed':
+        return [{ kind: 'failure', failure: readFailure(textOf(fieldsOf(line.error).message) ?? '') }];
+      default:
+        return [];
+    }
+  },
+};

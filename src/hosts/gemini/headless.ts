@@ -1,0 +1,66 @@
+import { type Client, type ClientEvent, countOf, type Failure, toolEvent } from '../client.ts';
+import { fieldsOf, textOf } from '../event.ts';
+
+type Line = Record<string, unknown>;
+
+/** 41 is Gemini's own code for missing credentials. After an HTTP error it exits with the status. */
+const LOGGED_OUT_CODES = [41, 401, 401 % 256];
+// Google answers a wrong key with a 400.
+const WRONG_KEY = /API key (?:not valid|expired)|API_KEY_INVALID/;
+const NO_SUCH_MODEL = /(?:model|entity)\b[^\n]{0,100}not found/i;
+
+function failureKind(message: string): Failure['kind'] | undefined {
+  if (!message.startsWith('[API Error')) return undefined;
+  if (WRONG_KEY.test(message)) return 'login';
+  return NO_SUCH_MODEL.test(message) ? 'model' : 'api';
+}
+
+function readResult(line: Line): ClientEvent[] {
+  const { input_tokens, output_tokens } = fieldsOf(line.stats);
+  const spend: ClientEvent = {
+    kind: 'spend',
+    spend: { inputTokens: countOf(input_tokens), outputTokens: countOf(output_tokens), costUsd: null },
+  };
+  const message = textOf(fieldsOf(line.error).message) ?? '';
+  const kind = failureKind(message);
+  return kind ? [spend, { kind: 'failure', failure: { kind, message } }] : [spend];
+}
+
+export const geminiClient: Client = {
+  npmPackage: '@google/gemini-cli',
+  loginFix: 'Run "gemini" once and sign in, or set GEMINI_API_KEY.',
+  permissions: [
+    { args: ['--approval-mode', 'auto_edit'], replacedBy: ['--approval-mode', '--yolo', '-y'] },
+    { args: ['--allowed-tools', 'run_shell_command'], replacedBy: ['--allowed-tools', '--policy', '--yolo', '-y'] },
+  ],
+  reservedFlags: [
+    ...['--session-id', '--session-file', '--resume', '-r', '--output-format', '-o'],
+    ...['--prompt-interactive', '-i', '--worktree', '-w', '--acp'],
+  ],
+  sessionVariables: ['GEMINI_CLI', 'GEMINI_SESSION_ID', 'GEMINI_PROJECT_DIR', 'REALCHECK_SESSION'],
+  acceptsSessionId: true,
+  spendIsCumulative: false,
+  fileMention: /(?<!\\)@/g,
+  args: ({ id, resume }, extra) => [
+    '--output-format',
+    'stream-json',
+    resume ? '--resume' : '--session-id',
+    id,
+    ...extra,
+  ],
+  readLine(line) {
+    switch (line.type) {
+      case 'init':
+        return [{ kind: 'session', id: textOf(line.session_id) ?? '' }];
+      case 'tool_use':
+        return [toolEvent(line.tool_name, fieldsOf(line.parameters))];
+      case 'message':
+        return line.role === 'assistant' ? [{ kind: 'message', text: textOf(line.content) ?? '', partial: true }] : [];
+      case 'result':
+        return readResult(line);
+      default:
+        return [];
+    }
+  },
+  failureOfExit: (code) => (LOGGED_OUT_CODES.includes(code) ? 'login' : undefined),
+};
