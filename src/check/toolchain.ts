@@ -47,7 +47,7 @@ export function findProgram(name: string, searchPath: string | undefined): strin
   return null;
 }
 
-function isExecutable(file: string): boolean {
+export function isExecutable(file: string): boolean {
   if (!fs.existsSync(file)) return false;
   const stats = fs.statSync(file);
   return stats.isFile() && (process.platform === 'win32' || (stats.mode & 0o111) !== 0);

@@ -35,8 +35,8 @@ export interface Situation {
 export interface Obstacles {
   /** Values for which the host throws the whole settings file away. */
   settingsShape: z.ZodMiniType;
-  /** Whether a linked worktree's entries are read from the main checkout. */
-  readsMainCheckout: boolean;
+  /** The checkouts whose settings the host reads; the first is where entries belong. */
+  checkouts(root: string, mainRoot: string): [string, ...string[]];
   find(situation: Situation): Problem[];
 }
 

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { isExecutable } from '../check/toolchain.ts';
 import { packageRoot } from '../store/package.ts';
 import { LAUNCHER, STATE_DIR, STATE_GITIGNORE } from '../store/project.ts';
 import { packageFiles } from './package-files.ts';
@@ -11,15 +12,6 @@ const NODE_PATH_FILE = `${RUNTIME}/node-path`;
 export const IGNORE_FILE = `${STATE_DIR}/.gitignore`;
 const LAUNCHER_SOURCE = 'hooks/launcher.sh';
 const FOLDERS = ['dist', 'templates', 'skills', 'upgrades'];
-
-function isExecutable(file: string): boolean {
-  try {
-    fs.accessSync(file, fs.constants.X_OK);
-    return fs.statSync(file).isFile();
-  } catch {
-    return false;
-  }
-}
 
 function planCopy(plan: Plan, source: string, name: string): void {
   const after = fs.readFileSync(path.join(packageRoot, source));

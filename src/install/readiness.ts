@@ -30,8 +30,8 @@ export async function inspectHost(
   env: Env,
   clientArgs: string[],
 ): Promise<Readiness> {
-  const { title, events } = REGISTRATIONS[host];
-  const { settingsShape, readsMainCheckout, find } = await OBSTACLES[host]();
+  const { title, events, settingsFile } = REGISTRATIONS[host];
+  const { settingsShape, checkouts, find } = await OBSTACLES[host]();
   const root = fs.realpathSync(project.root);
   const mainRoot = mainCheckout(root);
   const rejections: Problem[] = [];
@@ -44,9 +44,13 @@ export async function inspectHost(
       return [];
     }
   };
-  const source = readsMainCheckout ? mainRoot : root;
-  const hooks = settingsFiles(host).flatMap((file) =>
-    unlessRejected(() => registeredHooks(host, root, path.relative(root, path.join(source, file)), settingsShape)),
+  const [source, ...others] = checkouts(root, mainRoot);
+  const files = [
+    ...settingsFiles(host).map((file) => path.join(source, file)),
+    ...others.map((checkout) => path.join(checkout, settingsFile)),
+  ];
+  const hooks = [...new Set(files)].flatMap((file) =>
+    unlessRejected(() => registeredHooks(host, root, path.relative(root, file), settingsShape)),
   );
   const missing = Object.keys(events).filter((event) => !hooks.some((hook) => hook.event === event));
   const problems = unlessRejected(() =>
@@ -70,5 +74,6 @@ export async function hookProblems(
 ): Promise<Problem[]> {
   const { hooks, rejections, problems } = await inspectHost(project, host, env, clientArgs);
   // A rejected file stops nothing while another holds the entries.
-  return hooks.length > 0 && host === 'claude' ? problems : [...rejections, ...problems];
+  const canLoad = hooks.length > 0 && settingsFiles(host).length > 1;
+  return canLoad ? problems : [...rejections, ...problems];
 }

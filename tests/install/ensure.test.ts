@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { ensureInstalled } from '../../src/install/ensure.ts';
 import { hookHandlers } from '../../src/install/hook-command.ts';
+import { hookProblems } from '../../src/install/readiness.ts';
 import { packageVersion } from '../../src/store/package.ts';
 import { projectAt } from '../../src/store/project.ts';
 import { repoRoot, sandbox } from '../support/sandbox.ts';
@@ -15,6 +16,7 @@ test('a linked worktree gets the runtime, the entries and the config, and nothin
   succeeds(box.cli(['init']));
   box.git('worktree', 'add', '-q', '../linked');
   const linked = projectAt(box.path('../linked'));
+  expect(await hookProblems(linked, 'claude', box.env)).toEqual([]);
   expect(await ensureInstalled(linked, { env: {} })).toContain('.realcheck/bin/realcheck');
   expect(await ensureInstalled(linked, { env: {} })).toEqual([]);
   expect(commandsIn(box, `../linked/${LOCAL}`, 'Stop')).toHaveLength(1);

@@ -16,7 +16,7 @@ export const claudeObstacles: Obstacles = {
     model: z.optional(z.string('text')),
     disableAllHooks: z.optional(z.boolean('true or false')),
   }),
-  readsMainCheckout: false,
+  checkouts: (root, mainRoot) => [root, mainRoot],
   find({ root, home, env }) {
     const layers = [
       path.join(MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code', 'managed-settings.json'),

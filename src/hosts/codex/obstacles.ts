@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import fs from 'node:fs';
 import path from 'node:path';
 import { parse, TomlError } from 'smol-toml';
 import * as z from 'zod/mini';
@@ -62,7 +63,8 @@ function hookTrustProblems({ mainRoot, hooks, clientArgs }: Situation, user: Lay
 
 export const codexObstacles: Obstacles = {
   settingsShape: z.strictObject({ description: z.optional(z.string('text')), hooks: z.unknown() }),
-  readsMainCheckout: true,
+  // A linked worktree with a .codex folder gets the main checkout's entries, whatever that folder holds.
+  checkouts: (root, mainRoot) => [fs.existsSync(path.join(root, '.codex')) ? mainRoot : root],
   find(situation) {
     const { root, mainRoot, home, env, clientArgs } = situation;
     const user = readLayer(env.CODEX_HOME || path.join(home, '.codex'));

@@ -23,7 +23,7 @@ function isTrusted({ root, env }: Situation, userFolder: string, userSettings: u
 
 export const geminiObstacles: Obstacles = {
   settingsShape: z.unknown(),
-  readsMainCheckout: false,
+  checkouts: (root) => [root],
   find(situation) {
     const { root, home, env, hooks } = situation;
     const userFolder = path.join(env.GEMINI_CLI_HOME || home, '.gemini');
