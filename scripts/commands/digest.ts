@@ -16,7 +16,8 @@ export default function (command: Command): void {
     .option('--json', 'print the digest and the test counts as JSON')
     .addHelpText('after', '\nExample: npm test 2>&1 | realcheck digest')
     .action(async ({ maxChars, json }: { maxChars: number; json?: boolean }) => {
-      const collector = createCollector({ env: process.env, maxChars });
+      // The line break that ends the printed digest counts too.
+      const collector = createCollector({ env: process.env, maxChars: json ? maxChars : maxChars - 1 });
       for (const chunk of readChunks(0)) collector.write(chunk, 'stdout');
       const { digest, counts } = await collector.finish();
       if (json) printJson({ digest, counts });

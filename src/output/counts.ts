@@ -10,8 +10,6 @@ export function createCounter(): CountReader {
   const readers = [createSummaryReader(), createTapReader(), createEventReader()];
   return {
     read(lines) {
-      // Most quick checks print nothing that is worth compiling the patterns for.
-      if (!/\d|[Tt]est|ED$/m.test(lines)) return;
       for (const reader of readers) reader.read(lines);
     },
     total: () => sumCounts(readers.map((reader) => reader.total())),

@@ -1,54 +1,65 @@
 import { type Span, spanAtEnd } from './span.ts';
+import { isPlaceholder, looksRandom } from './values.ts';
 
-/** Secrets with no shape of their own, known by what stands before them. */
+// Secrets with no shape of their own, known by what stands before them. Each pattern ends with the secret.
 
-const URL_PASSWORD = /:\/\/[^\s/:@'"]{0,200}:([^\s/'"]{1,400})(?=@[\w[])/g;
+const URL_PASSWORD = /:\/\/(?:[^\s/:@'"]{0,200}:(?!\d{1,5}[?#,])([^\s/'"]{1,400})|([A-Za-z\d]{24,200}))(?=@[\w[])/g;
 const HEADER =
   /\b(?:(?:authorization|cookie)\\?["']?[ \t]?[:=][ \t]?\\?["']?(?:(?:bearer|basic|token|digest|bot) |[\w.-]{1,40}=)?|bearer )([\w.~+/%=-]{8,})/gi;
-const ASSIGNMENT =
-  /(passw(?:or)?d|passphrase|[_-]pass|_pwd|secret(?:_key_base)?|token|credentials?|_auth|(?:api|access|account|auth|secret|private|signing|encryption|master|license)[_-]?key|[?&]sig(?:nature)?|[?&]key)(\\?["']?[ \t]{0,3}(?::=|=>|[:=])[ \t]{0,3}|(?<=--[a-z-]{4,30}) )(?:\\?"([^"\\\n]{1,400})|'([^'\n]{1,400})|([^\s"'`&,;\\]+))/gi;
 const PASSWORD_FLAG =
   /(?:\bcurl\b[^\n|;]{0,200}? (?:-u|--user) ?["']?[^\s:]{1,80}:|\bmysql\w{0,5} [^\n|;]{0,200}?(?<= )-p|\bsshpass -p ?)["']?([^\s"']{3,})/g;
 
-/** A reference to a secret, or a mask in its place. */
-export function isPlaceholder(value: string): boolean {
-  return /^(?:\$[{(A-Z_]|\$[a-z_]+$|[<{[%*]|\.\.\.|x{4,}$)/.test(value);
-}
-
-function looksRandom(value: string): boolean {
-  if (value.length < 8 || /\s/.test(value)) return false;
-  if (/\d/.test(value)) return /[A-Za-z]/.test(value) || value.length >= 16;
-  const capitals = value.replace(/[^A-Z]/g, '').length;
-  return value.length >= 16 && capitals * 4 >= value.length && /[a-z]/.test(value);
-}
-
+const NAME =
+  /passw(?:or)?d|passphrase|[_-]pass|_pwd|secret(?:_key_base)?|token|credentials?|_auth|_key|(?:api|access|account|auth|secret|private|signing|encryption|master|license)[_-]?key|[?&](?:sig|signature|key)/;
+const OPERATOR = /\\?["']?[ \t]{0,3}(?::=|=>|[:=])[ \t]{0,3}| (?<=--[a-z-]{4,30} )/;
+const VALUE = /\\?"([^"\\\n]+)|'([^'\n]+)|([^\s"'`&,;\\]+)/;
+const ASSIGNMENT = new RegExp(`(${NAME.source})(${OPERATOR.source})(?:${VALUE.source})`, 'gi');
+/** A call, a property, a path, or the rest of an operator. */
 const CODE = /^[\w$.]+[([<]|^[a-z_$]\w*(?:\.[a-z_$][a-z_]*)+\W*$|^\.{0,2}\/[a-z]+\/|\.[a-z]{1,4}:\d|^[=:>]/i;
 const KEYWORD = /^(?:undefined|null|none|nil|true|false|string|required|missing|password|secret|token)\W*$/i;
+const SHORTEST_PASSWORD = 6;
 
-function isAssignedSecret([, name = '', operator = '', double, single, bare]: RegExpExecArray): boolean {
-  const value = double ?? single ?? bare ?? '';
-  if (isPlaceholder(value) || KEYWORD.test(value) || (bare !== undefined && CODE.test(bare))) return false;
-  const isPassword = /pass|pwd/i.test(name);
-  // `TOKEN=word` and `--password word` are settings, where `token: word` may be prose or a parser's output.
-  const isSetting =
-    (operator === '=' && (isPassword || name === name.toUpperCase())) || (operator === ' ' && isPassword);
-  if (isSetting || (isPassword && bare === undefined)) return value.length >= 6;
-  return looksRandom(value) || (isPassword && value.length >= 6 && /\d/.test(value));
+/** `login(password=new_password)` passes a variable. */
+function isArgument({ 0: whole, index, input }: RegExpExecArray, value: string): boolean {
+  return /^[a-z_]+[,)]/.test(value + input.charAt(index + whole.length));
 }
 
+function isAssignedSecret(match: RegExpExecArray): boolean {
+  const [, name = '', operator = '', double, single, bare] = match;
+  const value = double ?? single ?? bare ?? '';
+  if (value.length < SHORTEST_PASSWORD || isPlaceholder(value) || KEYWORD.test(value)) return false;
+  if (bare !== undefined && (CODE.test(bare) || isArgument(match, bare))) return false;
+  // `TOKEN=word` is a setting, where `token: word` may be prose or a parser's output.
+  const isVariable = operator === '=' && name === name.toUpperCase();
+  if (name.toLowerCase() === '_key') return isVariable && looksRandom(value);
+  if (isVariable || looksRandom(value)) return true;
+  if (!/pass|pwd/i.test(name)) return false;
+  return operator === '=' || /\d/.test(value) || (bare === undefined && !value.includes(' '));
+}
+
+/** The last group that took part in a match. */
+const secretOf = (match: RegExpExecArray): string => match.findLast(Boolean) ?? '';
+
+function find(text: string, pattern: RegExp, kind: string, accept: (match: RegExpExecArray) => boolean): Span[] {
+  return [...text.matchAll(pattern)].filter(accept).map((match) => spanAtEnd(match, secretOf(match), kind));
+}
+
+const isLiteral = (match: RegExpExecArray): boolean => !isPlaceholder(secretOf(match));
+const isEncoded = (match: RegExpExecArray): boolean => looksRandom(secretOf(match)) || secretOf(match).endsWith('=');
+
 export function findUrlPasswords(text: string): Span[] {
-  if (!text.includes('://') || !text.includes('@')) return [];
-  return [...text.matchAll(URL_PASSWORD)]
-    .filter(([, password = '']) => !isPlaceholder(password))
-    .map((match) => spanAtEnd(match, match[1] ?? '', 'password in a URL'));
+  return text.includes('://') && text.includes('@') ? find(text, URL_PASSWORD, 'password in a URL', isLiteral) : [];
+}
+
+export function findAssignedSecrets(text: string): Span[] {
+  const isWorthSearching = /pass[wp"' :=]|pwd|secret|token|key|credential|_auth|[?&]sig/i.test(text);
+  return isWorthSearching ? find(text, ASSIGNMENT, 'credential', isAssignedSecret) : [];
 }
 
 export function findCredentials(text: string): Span[] {
-  if (!/pass|pwd|secret|token|key|credential|auth|bearer|cookie|sig|curl|mysql/i.test(text)) return [];
-  const matches = [
-    ...[...text.matchAll(HEADER)].filter(([, value = '']) => looksRandom(value) || value.endsWith('=')),
-    ...[...text.matchAll(ASSIGNMENT)].filter(isAssignedSecret),
-    ...[...text.matchAll(PASSWORD_FLAG)].filter(([, value = '']) => !isPlaceholder(value)),
+  return [
+    ...findAssignedSecrets(text),
+    ...(/authoriz|bearer|cookie/i.test(text) ? find(text, HEADER, 'credential', isEncoded) : []),
+    ...(/curl|mysql|sshpass/.test(text) ? find(text, PASSWORD_FLAG, 'password', isLiteral) : []),
   ];
-  return matches.map((match) => spanAtEnd(match, match.findLast(Boolean) ?? '', 'credential'));
 }

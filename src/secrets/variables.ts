@@ -37,11 +37,28 @@ function spellings(value: string): string[] {
 }
 
 /** The texts that must never be shown, given this environment. */
-export function secretLiterals(env: Variables): string[] {
-  const values = Object.entries(env).flatMap(([name, value = '']) => [
-    ...(isSecretName(name) ? [value] : []),
-    ...findShapedSecrets(value).map(({ start, end }) => value.slice(start, end)),
-  ]);
+function secretLiterals(env: Variables): string[] {
+  const variables = Object.entries(env);
+  const all = variables.map(([, value]) => value).join('\n');
+  const values = [
+    ...variables.filter(([name]) => isSecretName(name)).map(([, value = '']) => value),
+    ...findShapedSecrets(all).map(({ start, end }) => all.slice(start, end)),
+  ];
   const telling = values.filter((value) => value.trim().length >= SHORTEST_LITERAL && !COMMON_WORD.test(value));
   return [...new Set(telling.flatMap(spellings))];
+}
+
+// Reading an environment costs more than searching a short text, so each is read once.
+const literalsByEnv = new WeakMap<Variables, string[]>();
+
+export function findVariableValues(text: string, env: Variables): Span[] {
+  const literals = literalsByEnv.get(env) ?? secretLiterals(env);
+  literalsByEnv.set(env, literals);
+  const spans: Span[] = [];
+  for (const literal of literals) {
+    for (let start = text.indexOf(literal); start >= 0; start = text.indexOf(literal, start + literal.length)) {
+      spans.push({ start, end: start + literal.length, kind: 'value of a secret variable' });
+    }
+  }
+  return spans;
 }

@@ -40,11 +40,12 @@ const ASSERTION =
   /[Aa]ssert\w{0,20}(?:Error|Exception|Failure)|\b[Aa]ssert(?:ion)?\b.{0,200}\bfail|^E {3}|\bpanic(?:ked|:)/;
 const ERROR = anyOf(
   /\b(?:[Ee]rror|ERROR|[Ff]atal|FATAL)(?:\[[\w/-]{1,40}\]| [A-Z]{1,5}\d{1,6}| ?\(\w{1,30}\))?:|:\d+:? +-? ?error\b/,
+  /:\d+: [EF]\d{0,4}: /,
   /[a-z](?:Error|Exception)(?::|$| \[|\))|^Traceback|^Caused by|^Uncaught|^Unhandled|^@@ -\d/,
   /\b[Ee]xpected\b.{1,200}\b(?:got|but|received|found|to (?:be|equal))\b|\b[Gg]ot\b.{1,200}\b(?:want|expected)/,
   /Segmentation fault|core dumped|undefined (?:reference|symbol)|command not found|[Tt]imed out|\bSIG(?:SEGV|ABRT|KILL)/,
 );
-const WARNING = /\b(?:[Ww]arn(?:ing)?|WARN(?:ING)?)\b(?!s)|[a-z]Warning\b|\b[Dd]eprecat|^⚠|: note:/;
+const WARNING = /\b(?:[Ww]arn(?:ing)?|WARN(?:ING)?)\b(?!s)|[a-z]Warning\b|\b[Dd]eprecat|^⚠|: note:|:\d+: [CRW]\d{0,4}: /;
 const VALUE =
   /\b(?:expect(?:ed|ing|s)?|actual|received|got|want(?:ed)?|but (?:was|is|found)|to (?:be|equal))\b|^(?:left|right|result|output|diff)\b.{0,20}:| !==? /i;
 const CHANGE = /^(?:[-+](?![-+][-+>])|[<>] |\d{1,5},?\d{0,5}[acd]\d{1,5},?\d{0,5}$)/;

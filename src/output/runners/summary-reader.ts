@@ -3,17 +3,26 @@ import { addCounts, type CountReader, noTests, type TestCounts, tally } from './
 
 /** What turbo, nx, pnpm, lerna, concurrently or docker compose put before each line of a task. */
 const TASK_PREFIX = String.raw`(?:[\w@][\w@/.:-]{0,80}(?:(?<=:) | [\w:-]{1,40}: | {1,40}\| )|\[[\w@/:.-]{1,80}\] )`;
-/** One group for each summary, in the table's order. */
-const ANY_SUMMARY = `^${TASK_PREFIX}??(?:${SUMMARIES.map(({ line }) => `(${line.source})`).join('|')}) ?$`;
 const LONGEST_SUMMARY = 1000;
+/** From this length on, one search for every summary is quicker than looking for each one's marks. */
+const LONG_TEXT = 8192;
+
+function summariesIn(lines: string): Summary[] {
+  if (lines.length >= LONG_TEXT) return SUMMARIES;
+  return SUMMARIES.filter(([, marks]) => marks.split('|').some((mark) => lines.includes(mark)));
+}
+
+/** One group for each summary, in order. */
+function patternOf(summaries: Summary[]): RegExp {
+  return new RegExp(`^${TASK_PREFIX}??(?:${summaries.map(([, , line]) => `(${line.source})`).join('|')})$`, 'gm');
+}
 
 export function createSummaryReader(): CountReader {
-  const pattern = new RegExp(ANY_SUMMARY, 'gm');
   const open = new Set<string>();
   let sum: TestCounts | null = null;
   let isWithheld = false;
 
-  function readSummary({ runner, role, means, quotedBy }: Summary, line: string): void {
+  function readSummary([runner, , , { role, means, quotedBy } = {}]: Summary, line: string): void {
     if (quotedBy && open.has(quotedBy)) return;
     if ((role === 'follows' || role === 'amends') && !open.has(runner)) return;
     if (role === 'opens') open.add(runner);
@@ -27,9 +36,11 @@ export function createSummaryReader(): CountReader {
 
   return {
     read(lines) {
-      for (const [line, ...groups] of lines.matchAll(pattern)) {
+      const summaries = summariesIn(lines);
+      if (summaries.length === 0) return;
+      for (const [line, ...groups] of lines.matchAll(patternOf(summaries))) {
         const index = groups.findIndex(Boolean);
-        if (line.length <= LONGEST_SUMMARY) readSummary(SUMMARIES[index] as Summary, groups[index] as string);
+        if (line.length <= LONGEST_SUMMARY) readSummary(summaries[index] as Summary, groups[index] as string);
       }
     },
     total: () => (isWithheld ? null : sum),

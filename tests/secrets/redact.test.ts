@@ -1,0 +1,132 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { redact } from '../../src/secrets/redact.ts';
+import { KEY_HEADER, KEY_LINES, leaks, PRIVATE_KEY, random, TOKENS } from './samples.ts';
+
+const SETTINGS = [
+  ['', ''],
+  ['using ', ' now'],
+  ['{"v":"', '"}'],
+  ['https://host/?a=', '&b=1'],
+  ['first\\n', '\\n'],
+  ['a%20', ' '],
+  ['(', ')'],
+];
+
+test.each(Object.entries(TOKENS))('masks a %s token wherever it stands', async (_, token) => {
+  for (const [before, after] of SETTINGS) {
+    expect(await redact(before + token + after, {})).toBe(`${before}[REDACTED]${after}`);
+  }
+});
+
+test.each([
+  ['postgres://app:@@@db.internal:5432/shop', 'p%40ss:w@rd'],
+  ['redis://:@@@cache', 'hunter2'],
+  ['https://@@@git.host/repo.git', random(40)],
+  ['https://hooks.slack.com/services/@@', `T0000/B0000/${random(24)}`],
+  ['https://discord.com/api/webhooks/@@', `1234567890/${random(60)}`],
+  ['Authorization: Bearer @@', random(20)],
+  ['{"authorization":"Basic @@"}', 'dXNlcjpwYXNz'.concat('dw==')],
+  ['Set-Cookie: sid=@@; Path=/', random(24)],
+  ['DB_PASSWORD=@@ npm test', 'correcthorse'],
+  ['export API_TOKEN="@@"', 'plainword'],
+  ['MAPS_KEY=@@', random(20)],
+  ['aws_secret_access_key = @@', `${random(20)}/${random(19, 'b')}`],
+  ['{"client_secret": "@@", "id": 3}', random(16)],
+  ['{\\"apiKey\\":\\"@@\\"}', random(16)],
+  ["{ password: '@@' }", 'letmein'],
+  ['password: @@', 'hunter22'],
+  ['//registry.example/:_authToken=@@', random(30)],
+  ['Server=db;Password=@@;Port=1', 'opensesame'],
+  ['GET /file?sig=@@&v=2', random(30)],
+  ['deploy --token @@ --prod', random(16)],
+  ['curl -s -u admin:@@ localhost', 'opensesame'],
+  ['mysql -uroot -p@@ shop', 'opensesame'],
+])('masks only the secret in %s', async (template, secret) => {
+  expect(await redact(template.replace('@@', secret), {})).toBe(template.replace('@@', '[REDACTED]'));
+});
+
+test.each([
+  'commit 3f786850e387550fdab836ed7e6dc881de23001b',
+  'id 0b6f3c1e-1111-4222-8333-123456789abc',
+  `integrity sha512-${random(86)}==`,
+  'expected "token" to be "identifier"',
+  'SyntaxError: Unexpected token: punctuation',
+  'const token = getToken(user1);',
+  'token: response.body.token',
+  'password: string',
+  '{"password": "is required"}',
+  'login(user, password=new_password)',
+  'PASSWORD=${DB_PASSWORD} TOKEN=$TOKEN',
+  'postgres://app:${PASSWORD}@db/shop',
+  'http://localhost:3000?email=a@example.com',
+  'git@example.com:shop/app.git',
+  'tests/test_token.py:12: AssertionError',
+  'test secret::tests::rotates_v2 ... ok',
+  'task-runner-for-the-nightly-build-2024 sk-learn-compatible-estimators',
+  'npm_config_user_agent_with_a_very_long_name=1',
+  'max_tokens: 4096, cache_key=orders-2024-01',
+  'Bearer authentication is required',
+  'mysql --protocol=tcp shop',
+  `if (pem.startsWith("${KEY_HEADER}")) return parseTraditionalEncoding(pem);`,
+])('leaves %s readable', async (text) => {
+  expect(await redact(text, {})).toBe(text);
+});
+
+describe('a private key', () => {
+  test.each([
+    ['whole', PRIVATE_KEY],
+    ['cut short', PRIVATE_KEY.slice(0, 900)],
+    ['in JSON', JSON.stringify({ key: PRIVATE_KEY })],
+    ['behind a prefix', PRIVATE_KEY.replace(/^/gm, 'web-1 | 10:00:00 INFO ')],
+    ['encrypted', PRIVATE_KEY.replace('\n', '\nProc-Type: 4,ENCRYPTED\n\n')],
+  ])('is masked %s', async (_, key) => {
+    const shown = await redact(`before\n${key}\nafter`, {});
+    expect(KEY_LINES.filter((line) => leaks(shown, line))).toEqual([]);
+    expect(shown).toMatch(/^before\n[\s\S]*\nafter$/);
+  });
+});
+
+describe('the value of a secret variable', () => {
+  const value = 'blue "horse" & staple';
+  test.each([
+    ['as it is', value],
+    ['in JSON', JSON.stringify(value).slice(1, -1)],
+    ['in a URL', encodeURIComponent(value)],
+    ['in base64', Buffer.from(value).toString('base64')],
+  ])('is masked %s', async (_, spelling) => {
+    expect(await redact(`got ${spelling}!`, { DEPLOY_SECRET: value })).toBe('got [REDACTED]!');
+  });
+
+  test('is masked line by line when it has several', async () => {
+    const env = { SIGNING_KEY: 'first of two lines\nsecond of them' };
+    expect(await redact('> second of them', env)).toBe('> [REDACTED]');
+  });
+
+  test('is masked when it is the password of a URL', async () => {
+    const env = { DATABASE_URL: 'postgres://app:opensesame@db/shop' };
+    expect(await redact('opensesame was refused by db/shop', env)).toBe('[REDACTED] was refused by db/shop');
+  });
+
+  test('stays when it is short or an everyday word', async () => {
+    const env = { A_TOKEN: '1', B_SECRET: 'test', PGPASSWORD: 'postgres', HOME: '/home/someone' };
+    const text = '1 test needs postgres in /home/someone';
+    expect(await redact(text, env)).toBe(text);
+  });
+
+  test('leaves no part when it overlaps a token', async () => {
+    const env = { A_SECRET: `front-${TOKENS.github.slice(0, 10)}` };
+    expect(await redact(`front-${TOKENS.github}`, env)).toBe('[REDACTED]');
+  });
+});
+
+test('no token survives among other text, and a second pass changes nothing', async () => {
+  const tokens = fc.constantFrom(...Object.values(TOKENS));
+  await fc.assert(
+    fc.asyncProperty(fc.string(), tokens, fc.string(), async (before, token, after) => {
+      const shown = await redact(`${before} ${token} ${after}`, {});
+      expect(leaks(shown, token)).toBe(false);
+      expect(await redact(shown, {})).toBe(shown);
+    }),
+  );
+});
