@@ -1,4 +1,5 @@
 import { beginTurn } from '../src/gate/turn.ts';
+import { hasNews } from '../src/learn/marker-files.ts';
 import { describeError } from '../src/store/errors.ts';
 import { defineHook } from './support/define-hook.ts';
 
@@ -8,5 +9,8 @@ export const main = defineHook(async ({ host, event, project, env }) => {
     () => undefined,
     (error: unknown) => `realcheck: this turn is not gated. ${describeError(error)}`,
   );
+  const text =
+    hasNews(project) && (await (await import('../src/learn/session.ts')).lessonsAtPrompt(project, event.session, env));
+  if (text) return { kind: 'context', text, notice };
   return notice ? { kind: 'notice', text: notice } : null;
 });

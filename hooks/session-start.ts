@@ -1,13 +1,20 @@
 import { startSession } from '../src/gate/session.ts';
 import { HOSTS } from '../src/hosts/index.ts';
 import { outdatedNotice } from '../src/install/outdated.ts';
+import { lessonsAtSessionStart } from '../src/learn/session.ts';
 import { noteSession } from '../src/run/sessions.ts';
+import { describeError } from '../src/store/errors.ts';
+import { writeFully } from '../src/store/stdio.ts';
 import { defineHook } from './support/define-hook.ts';
 
 export const main = defineHook(async ({ host, event, project, env }) => {
   if (env.REALCHECK_DOCTOR) return null;
-  const text = await startSession(project, { host, event, env, clientPid: HOSTS[host].clientPid?.(env) });
+  const aboutRun = await startSession(project, { host, event, env, clientPid: HOSTS[host].clientPid?.(env) }).catch(
+    (error: unknown) => writeFully(2, `realcheck: ${describeError(error)}\n`),
+  );
   if (env.REALCHECK_VIA !== 'plugin') noteSession(project, event.session);
+  const lessons = await lessonsAtSessionStart(project, event.session, env);
+  const text = [aboutRun, lessons].filter(Boolean).join('\n\n');
   const notice = outdatedNotice(project) ?? undefined;
   if (text) return { kind: 'context', text, notice };
   return notice ? { kind: 'notice', text: notice } : null;

@@ -41,6 +41,8 @@ const common = {
   write: false,
 } satisfies BuildOptions;
 
+const forBrowser = { platform: 'browser', format: 'iife', target: 'es2022', outExtension: {} } satisfies BuildOptions;
+
 const separateLibraries: Plugin = {
   name: 'separate-libraries',
   setup(plugin) {
@@ -68,6 +70,7 @@ const results = await Promise.all([
     entryPoints: LIBRARIES.map((name) => ({ in: name, out: `bundles/${bundleName(name)}` })),
   }),
   build({ ...common, outdir: dist, entryPoints: ['scripts/realcheck.ts', 'scripts/setup-autonomous.ts'] }),
+  build({ ...common, ...forBrowser, outdir: dist, entryPoints: { dashboard: 'src/web/client/main.ts' } }),
 ]);
 
 fs.rmSync(dist, { recursive: true, force: true });

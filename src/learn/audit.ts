@@ -5,7 +5,7 @@ import { readText } from '../store/files.ts';
 import { type Env, type Project, projectAt, statePath } from '../store/project.ts';
 import { parseJson } from '../store/stored.ts';
 import { type AuditedCall, closeAsk, openAsk, settleAsks } from './asks.ts';
-import { isWatching } from './markers.ts';
+import { isWatching } from './marker-files.ts';
 
 /** These ask the user something else than permission, and a "no" is no preference. */
 const DIALOGUE_TOOLS = ['AskUserQuestion', 'ExitPlanMode'];

@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import { describeError } from '../store/errors.ts';
 import { busHome } from '../store/events.ts';
-import { listDir } from '../store/files.ts';
-import { type Env, type Project, statePath } from '../store/project.ts';
+import type { Env, Project } from '../store/project.ts';
 import { writeFully } from '../store/stdio.ts';
 import { settleAsks } from './asks.ts';
 import { activeLessons, learnAndTell } from './catch-up.ts';
@@ -39,7 +38,6 @@ export async function lessonsAtSessionStart(project: Project, session: string, e
 /** The lessons that no session has been told yet. */
 export function lessonsAtPrompt(project: Project, session: string, env: Env): Promise<string | null> {
   return orNothing(async () => {
-    if (listDir(statePath(project, 'news')).length === 0) return null;
     await settleAsks(project, session);
     return learnAndTell(project, env, (active) => active.filter(({ fresh }) => fresh));
   });

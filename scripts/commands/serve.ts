@@ -1,0 +1,29 @@
+import type { Command } from 'commander';
+import { isLoopEnabled, kickPass, startSchedule } from '../../src/learn/schedule.ts';
+import { DAY } from '../../src/store/duration.ts';
+import { describeError } from '../../src/store/errors.ts';
+import { busHome } from '../../src/store/events.ts';
+import { findProject } from '../../src/store/project.ts';
+import { startServer } from '../../src/web/server.ts';
+import { wholeNumber } from '../support/options.ts';
+import { print, warn } from '../support/print.ts';
+
+const DEFAULT_PORT = 7325;
+
+export default function (command: Command): void {
+  command
+    .option('--port <number>', 'the port on 127.0.0.1; 0 picks a free one', wholeNumber(0, 65_535), DEFAULT_PORT)
+    .option('--json', 'print {url}')
+    .action(async ({ port, json }: { port: number; json?: boolean }) => {
+      const { env } = process;
+      const project = findProject(process.cwd());
+      const url = await startServer(project, env, port);
+      const onError = (error: Error): void => warn(`realcheck: selfimprove could not start: ${describeError(error)}`);
+      if (isLoopEnabled(env)) startSchedule(() => kickPass(project, busHome(project), DAY, onError), { setInterval });
+      else
+        warn(
+          `The closed loop is off (disabled by REALCHECK_CLOSED_LOOP=${env.REALCHECK_CLOSED_LOOP}): no pass is scheduled.`,
+        );
+      print(json ? JSON.stringify({ url }) : `realcheck dashboard: ${url}`);
+    });
+}

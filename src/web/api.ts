@@ -1,0 +1,103 @@
+import path from 'node:path';
+import type * as z from 'zod/mini';
+import { lastPassAt } from '../learn/journal.ts';
+import { listLessons } from '../learn/lesson-view.ts';
+import { isLoopEnabled } from '../learn/schedule.ts';
+import { countSignals } from '../learn/signals.ts';
+import { readTrail, TRAIL_LIMIT } from '../learn/trail.ts';
+import { type ListedRun, listRuns } from '../run/list.ts';
+import { observedRun, runSummary } from '../run/summary.ts';
+import { nextStep } from '../run/wording.ts';
+import { busHome, redactFields } from '../store/events.ts';
+import type { Env, Project } from '../store/project.ts';
+import { type BusIndex, emptyIndex, refreshIndex } from './bus-index.ts';
+import {
+  auditSchema,
+  lessonsSchema,
+  type RunView,
+  runsSchema,
+  shipsSchema,
+  statusSchema,
+  timelineSchema,
+} from './contracts.ts';
+import { LIMIT, limitOf, RequestError } from './query.ts';
+
+export interface Route {
+  summary: string;
+  /** Each query parameter with its description. */
+  parameters: Record<string, string>;
+  schema: z.ZodMiniType;
+  answer(query: URLSearchParams): Promise<unknown>;
+}
+
+/** Every answer passes through its contract, so the API cannot say what `/openapi.json` does not. */
+function route<Schema extends z.ZodMiniType>(
+  summary: string,
+  schema: Schema,
+  parameters: Record<string, string>,
+  answer: (query: URLSearchParams) => z.output<Schema> | Promise<z.output<Schema>>,
+): Route {
+  return { summary, parameters, schema, answer: async (query) => schema.parse(await answer(query)) };
+}
+
+async function runView(listed: ListedRun): Promise<RunView> {
+  return { ...(await runSummary(listed)), nextStep: nextStep(observedRun(listed.run, Date.now())) };
+}
+
+export function createApi(project: Project, env: Env): Record<string, Route> {
+  const home = busHome(project, env);
+  const indexes = new Map<string, BusIndex>();
+  const indexOf = (folder: string): BusIndex => {
+    const index = indexes.get(folder) ?? emptyIndex();
+    indexes.set(folder, index);
+    return refreshIndex(index, folder);
+  };
+  // A run in another worktree writes to that worktree's bus.
+  const homeOfRun = new Map<string, string>();
+
+  return {
+    '/api/closed-loop/status': route('The state of the learning loop', statusSchema, {}, () => ({
+      enabled: isLoopEnabled(env),
+      last_run_logged_at: lastPassAt(home),
+      signal_file_count: countSignals(home),
+      bus_event_count: indexOf(home).count,
+    })),
+
+    '/api/runs': route('Runs with their verdicts, newest first', runsSchema, LIMIT, async (query) => {
+      const limit = limitOf(query, TRAIL_LIMIT.max);
+      const { runs, problems } = listRuns(project);
+      for (const listed of runs) homeOfRun.set(listed.run.id, busHome(listed.project, env));
+      const shown = await Promise.all(runs.slice(0, limit).map(runView));
+      return { project: path.basename(project.root), runs: shown, total: runs.length, problems };
+    }),
+
+    '/api/timeline': route(
+      "A run's checks, blocks and states, oldest first",
+      timelineSchema,
+      { run: "The run's id" },
+      (query) => {
+        const id = query.get('run');
+        if (!id) throw new RequestError(400, 'Name a run with ?run=ID; /api/runs lists the ids.');
+        const folder =
+          homeOfRun.get(id) ??
+          busHome(listRuns(project).runs.find(({ run }) => run.id === id)?.project ?? project, env);
+        return redactFields(indexOf(folder).timelines.get(id) ?? { events: [], omitted: 0 });
+      },
+    ),
+
+    '/api/ships': route('Ship decisions with their factors, newest first', shipsSchema, {}, () =>
+      redactFields({ ships: [...indexOf(home).ships.values()].reverse() }),
+    ),
+
+    '/api/lessons': route('Lessons, active ones first', lessonsSchema, {}, () => ({
+      lessons: listLessons(home, project.root, Date.now()),
+    })),
+
+    '/api/audit': route(
+      'The newest events, oldest first',
+      auditSchema,
+      { ...LIMIT, session: 'Only this session' },
+      (query) => readTrail(home, limitOf(query, TRAIL_LIMIT.default), query.get('session') ?? undefined),
+    ),
+  };
+}

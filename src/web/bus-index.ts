@@ -1,0 +1,71 @@
+import { type BusRow, type Cursor, readBus } from '../store/event-reader.ts';
+import { busFiles } from '../store/events.ts';
+import { type Moment, momentSchema, type Ship, shipSchema, type Timeline } from './contracts.ts';
+
+// The page polls, and the bus can be large. So the server reads each row once, and keeps what the page shows.
+
+const RUNS_KEPT = 1000;
+const MOMENTS_KEPT = 200;
+const SHIPS_KEPT = 200;
+const MOMENT_TYPES = new Set(['agent.start', 'gate.check', 'gate.block', 'gate.breaker', 'run.state', 'rejection']);
+
+export interface BusIndex {
+  oldestFile: string | undefined;
+  cursor: Cursor | null;
+  count: number;
+  timelines: Map<string, Timeline>;
+  /** The run that each session is in, since a rejection names only its session. */
+  runOfSession: Map<unknown, string>;
+  ships: Map<string, Ship>;
+}
+
+export function emptyIndex(): BusIndex {
+  return {
+    oldestFile: undefined,
+    cursor: null,
+    count: 0,
+    timelines: new Map(),
+    runOfSession: new Map(),
+    ships: new Map(),
+  };
+}
+
+function setNewest<Key, Value>(map: Map<Key, Value>, key: Key, value: Value, kept: number): void {
+  map.delete(key);
+  map.set(key, value);
+  if (map.size > kept) map.delete(map.keys().next().value as Key);
+}
+
+function addMoment(index: BusIndex, row: BusRow): void {
+  const runId = typeof row.runId === 'string' ? row.runId : index.runOfSession.get(row.sessionId);
+  if (runId === undefined) return;
+  if (row.type === 'run.state' && row.state !== 'active') index.runOfSession.delete(row.sessionId);
+  else if (row.sessionId && row.trigger !== 'verify') setNewest(index.runOfSession, row.sessionId, runId, RUNS_KEPT);
+  const timeline = index.timelines.get(runId) ?? { events: [] as Moment[], omitted: 0 };
+  if (timeline.events.push(momentSchema.parse(row)) > MOMENTS_KEPT) {
+    timeline.events.shift();
+    timeline.omitted++;
+  }
+  setNewest(index.timelines, runId, timeline, RUNS_KEPT);
+}
+
+function addRow(index: BusIndex, row: BusRow): void {
+  index.count++;
+  if (row.type === 'ship.decision') {
+    const ship = shipSchema.parse(row);
+    setNewest(index.ships, ship.id ?? `row ${index.count}`, ship, SHIPS_KEPT);
+  }
+  const ship = index.ships.get(String(row.shipId ?? row.id));
+  if (ship && row.type === 'ship.revert') ship.reverted = true;
+  if (ship && row.type === 'rejection') ship.rejected = true;
+  if (MOMENT_TYPES.has(row.type)) addMoment(index, row);
+}
+
+/** Reads the rows added since the last call. */
+export function refreshIndex(index: BusIndex, home: string): BusIndex {
+  const [oldestFile] = busFiles(home);
+  const onRestart = (): void => void Object.assign(index, emptyIndex());
+  if (oldestFile !== index.oldestFile) onRestart();
+  const { cursor } = readBus(home, (row) => addRow(index, row), { after: index.cursor, onRestart });
+  return Object.assign(index, { cursor, oldestFile });
+}

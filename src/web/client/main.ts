@@ -1,0 +1,139 @@
+import type { LessonView } from '../../learn/lesson-view.ts';
+import { plural } from '../../run/wording.ts';
+import type { Runs, Ship, Status, Timeline } from '../contracts.ts';
+import { byId, dayAndTime, dotted, el, emptyState, type Item, item, show, type Tone } from './dom.ts';
+import { lessonItem } from './lessons.ts';
+import { runItem } from './runs.ts';
+import { isWaiting, shipItem } from './ships.ts';
+import { timelineItems } from './timeline.ts';
+import { verdictOf } from './verdict.ts';
+
+const POLL_MS = 2000;
+const PAGE = { runs: 20, ships: 5, lessons: 5 };
+
+const shown = { ...PAGE };
+const opened = new Set<string>();
+let hasDrawnRuns = false;
+let latest = 0;
+
+class ServerError extends Error {}
+
+async function get<Answer>(path: string): Promise<Answer> {
+  const response = await fetch(path);
+  const body = await response.json();
+  if (!response.ok) throw new ServerError(body.error);
+  return body;
+}
+
+function showList(list: keyof typeof PAGE, items: Item[], total: number, empty: Item): void {
+  const hidden = total - shown[list];
+  const more = item(hidden, () => {
+    const button = el('button', '', `Show more (${hidden} older)`);
+    button.onclick = () => {
+      shown[list] += 2 * PAGE[list];
+      void update();
+    };
+    return button;
+  });
+  show(byId(list), total === 0 ? [empty] : [...items.slice(0, shown[list]), ...(hidden > 0 ? [more] : [])]);
+}
+
+function showTiles({ runs, total }: Runs, ships: Ship[]): void {
+  const count = (...tones: Tone[]): number => runs.filter(({ state }) => tones.includes(verdictOf(state).tone)).length;
+  const scope = total > runs.length ? ` of the last ${runs.length}` : '';
+  const tiles: [number, string, Tone][] = [
+    [count('good'), `Verified${scope}`, 'good'],
+    [count('bad', 'warn', 'quiet'), `Not verified${scope}`, 'bad'],
+    [count('busy'), 'Running', 'busy'],
+    [ships.filter(isWaiting).length, 'Ships waiting for you', 'warn'],
+  ];
+  const draw = ([value, label, tone]: (typeof tiles)[number]): HTMLElement =>
+    el('div', `card tile ${value > 0 ? tone : 'quiet'}`, el('strong', '', String(value)), el('span', 'meta', label));
+  show(
+    byId('tiles'),
+    tiles.map((tile) => item(tile, () => draw(tile))),
+  );
+}
+
+function describeLoop(status: Status): string {
+  return dotted(
+    status.enabled ? 'Learning is on' : 'Learning is off (REALCHECK_CLOSED_LOOP)',
+    status.last_run_logged_at ? `last pass ${dayAndTime(status.last_run_logged_at)}` : 'no pass yet',
+    plural(status.signal_file_count, 'signal'),
+    plural(status.bus_event_count, 'event'),
+  );
+}
+
+async function draw(): Promise<string[]> {
+  const turn = ++latest;
+  const [status, runs, { ships }, { lessons }] = await Promise.all([
+    get<Status>('/api/closed-loop/status'),
+    get<Runs>(`/api/runs?limit=${shown.runs}`),
+    get<{ ships: Ship[] }>('/api/ships'),
+    get<{ lessons: LessonView[] }>('/api/lessons'),
+  ]);
+  if (!hasDrawnRuns && runs.runs[0]) opened.add(runs.runs[0].id);
+  hasDrawnRuns ||= runs.total > 0;
+  const load = async (id: string) => [id, await get<Timeline>(`/api/timeline?run=${encodeURIComponent(id)}`)] as const;
+  const timelines = new Map(await Promise.all([...opened].map(load)));
+  if (turn !== latest) return runs.problems;
+
+  document.title = `${runs.project} · realcheck`;
+  show(byId('project'), [item(runs.project, () => el('span', '', runs.project))]);
+  show(byId('loop'), [item(status, () => el('p', '', describeLoop(status)))]);
+  showTiles(runs, ships);
+  const runItems = runs.runs.map((run) => runItem(run, opened, update));
+  const firstRun = "realcheck run --goal 'Make the tests pass' --verification-command 'npm test'";
+  showList(
+    'runs',
+    runItems,
+    runs.total,
+    emptyState('No runs yet. Ask your agent to work until the tests pass, or start one yourself:', firstRun),
+  );
+  showList(
+    'ships',
+    ships.map(shipItem),
+    ships.length,
+    emptyState('Nothing shipped yet. To test, score and commit a change:', 'realcheck ship -m MESSAGE'),
+  );
+  showList(
+    'lessons',
+    lessons.map(lessonItem),
+    lessons.length,
+    emptyState('No lessons yet. A rejection, or a failure seen three times, makes one.'),
+  );
+  for (const card of document.querySelectorAll<HTMLElement>('.run')) {
+    const timeline = timelines.get(card.dataset.run ?? '');
+    if (timeline) show(card.querySelector('.timeline') as Element, timelineItems(timeline));
+  }
+  return runs.problems;
+}
+
+/** When the server is away, what was last seen stays on the page. */
+async function update(): Promise<void> {
+  const [tone, state, problems] = await draw().then(
+    (found): [Tone, string, string[]] => ['good', 'Live', found],
+    (error: Error): [Tone, string, string[]] =>
+      error instanceof ServerError
+        ? ['bad', 'Error', [error.message]]
+        : [
+            'bad',
+            'Offline',
+            ['realcheck serve is not answering, so this page may be out of date. It reconnects by itself.'],
+          ],
+  );
+  const connection = byId('connection');
+  connection.className = tone;
+  if (connection.textContent !== state) connection.textContent = state;
+  show(
+    byId('problems'),
+    problems.map((problem) => item(problem, () => el('p', 'card toned warn', problem))),
+  );
+}
+
+async function poll(): Promise<void> {
+  if (!document.hidden || latest === 0) await update();
+  setTimeout(poll, POLL_MS);
+}
+
+void poll();

@@ -1,0 +1,22 @@
+import type { RunState } from '../../run/schema.ts';
+import type { Tone } from './dom.ts';
+
+const TONES: Record<RunState, Tone> = {
+  verified: 'good',
+  active: 'busy',
+  pending: 'busy',
+  paused: 'warn',
+  blocked: 'warn',
+  interrupted: 'warn',
+  'needs-review': 'warn',
+  stuck: 'bad',
+  expired: 'bad',
+  claimed: 'quiet',
+  unchanged: 'quiet',
+  cancelled: 'quiet',
+};
+const LABELS: Record<string, string> = { verified: 'Verified', active: 'Active', pending: 'Pending' };
+
+export function verdictOf(state: string): { tone: Tone; label: string } {
+  return { tone: TONES[state as RunState] ?? 'quiet', label: LABELS[state] ?? `Not verified · ${state}` };
+}
