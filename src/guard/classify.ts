@@ -7,6 +7,7 @@ export type { GuardContext, Verdict };
 
 /** Judges a shell command by reading it and the files it names. Nothing of it is run. */
 export function classifyCommand(command: string, context: GuardContext): Verdict {
+  if (context.allow.some((allowed) => allowed.trim() === command.trim())) return { allowed: true };
   return verdictOf(() => {
     if (command.length > MAX_COMMAND_CHARS) refuse('too-large', `${MAX_COMMAND_CHARS} characters`);
     inspectScript(command, startScope(context));

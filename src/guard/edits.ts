@@ -1,7 +1,7 @@
 import type { FileEdit, Replacement } from '../store/file-edit.ts';
 import { keepsHooks } from './hook-settings.ts';
-import { smallText } from './paths/contents.ts';
-import { judgePath } from './paths/judge.ts';
+import { smallText, statOf } from './paths/contents.ts';
+import { type Effect, judgePath } from './paths/judge.ts';
 import { realPath } from './paths/places.ts';
 import { isRunFile, settingsFileAt } from './paths/protected.ts';
 import { startScope } from './shell/scope.ts';
@@ -29,6 +29,11 @@ function textsAfter(edit: FileEdit, before: string): string[] | null {
   return [edit.kind === 'write' ? edit.content : ''];
 }
 
+function effectOf(edit: FileEdit): Effect {
+  if (edit.kind === 'delete') return 'delete';
+  return edit.kind === 'write' && !statOf(edit.path) ? 'overwrite' : 'edit';
+}
+
 /** Judges a call of a host's edit tool. */
 export function classifyEdit(edit: FileEdit, context: GuardContext): Verdict {
   return verdictOf(() => {
@@ -36,7 +41,7 @@ export function classifyEdit(edit: FileEdit, context: GuardContext): Verdict {
     const file = realPath(edit.path);
     if (isRunFile(scope, file) && onlyTicks(edit)) return;
     const settings = settingsFileAt(scope, file);
-    if (!settings) return judgePath(scope, edit.kind === 'delete' ? 'delete' : 'overwrite', edit.path);
+    if (!settings) return judgePath(scope, effectOf(edit), edit.path);
     const before = (smallText(file) ?? '').replaceAll('\r\n', '\n');
     // A host may still place text that does not match exactly, and then the result cannot be told.
     if (!textsAfter(edit, before)?.every((after) => keepsHooks(settings, before, after)))

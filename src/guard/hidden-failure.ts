@@ -6,7 +6,7 @@ import { brief } from './verdict.ts';
 
 /** Commands that check nothing, and in practice succeed. */
 const BYSTANDERS =
-  ': true echo printf sleep rm mkdir touch tee date pwd export unset set trap cd popd pushd kill pkill tail head';
+  ': true echo printf sleep rm mkdir touch tee date pwd export unset set trap cd popd pushd kill pkill cat tail head';
 const TEST_RUNNER =
   /^(?:(?:npm|pnpm|yarn|bun|cargo|go|make|mvn|dotnet|mix) (?:run )?test|(?:npx )?(?:jest|vitest|mocha)|(?:python3? -m )?pytest|node --test)\b/;
 const MAX_FOLLOWED = 8;
@@ -16,7 +16,11 @@ interface Shell {
   source: string;
   pipefail: boolean;
   errexit: boolean;
+  /** A trap turns every ending into exit 0. */
+  exitTrap?: true;
   depth: number;
+  /** The package scripts that were read, shared by all shells so that each is read once. */
+  seenScripts: Set<string>;
 }
 
 /** `fails`: a failure can become its status. `hides`: the first command whose failure cannot. */
@@ -45,12 +49,17 @@ function ofCommand(node: Command, shell: Shell): Outcome {
     if (args.includes('pipefail')) shell.pipefail = first.startsWith('-');
   }
   if (!node.name) return { fails: /\$\(|`/.test(textOf(node, shell)) };
+  if (program === 'trap' && /\bexit 0\b/.test(first) && /^(?:EXIT|ERR|0)$/.test(second)) shell.exitTrap = true;
+  if (program === 'wait') return { fails: args.length > 0 };
+  if (args.includes('--exit-zero')) return { fails: false, hides: textOf(node, shell) };
   if (program === 'exit') return { fails: first !== '0' };
   if (isListed('sh bash dash zsh', program) && /^-[a-z]*c$/.test(first)) {
     return ofText(second, { ...shell, pipefail: false, errexit: first.includes('e') });
   }
   if (isListed('npm pnpm yarn', program) && args.length === (first === 'run' ? 2 : 1)) {
-    const script = nearestPackage(shell.cwd)?.scripts.get(args.at(-1) ?? '');
+    const name = args.at(-1) ?? '';
+    const script = shell.seenScripts.has(name) ? undefined : nearestPackage(shell.cwd)?.scripts.get(name);
+    shell.seenScripts.add(name);
     if (script !== undefined) return ofText(script, { ...shell, pipefail: false, errexit: false });
   }
   // In another folder the scripts are another package's.
@@ -78,7 +87,10 @@ function ofList(statements: readonly Statement[], shell: Shell): Outcome {
   for (const [index, { command, background }] of statements.entries()) {
     const outcome = ofNode(command, shell);
     const text = textOf(command, shell);
-    const counts = !background && (index === statements.length - 1 || shell.errexit || /\bexit\b(?! 0)/.test(text));
+    const counts =
+      !background &&
+      !shell.exitTrap &&
+      (index === statements.length - 1 || shell.errexit || /\bexit\b(?! 0)/.test(text));
     const lost = counts ? outcome.hides : swallowed(command, outcome, shell);
     fails ||= counts && outcome.fails;
     // A test run's result is what the check is for, so its loss outranks that of any other.
@@ -98,6 +110,7 @@ function ofNode(node: SyntaxNode, shell: Shell): Outcome {
     case 'Subshell':
       return ofNode(node.body, { ...shell });
     case 'BraceGroup':
+    case 'For':
       return ofNode(node.body, shell);
     case 'Redirected':
       return ofNode(node.command, shell);
@@ -121,11 +134,12 @@ function ofNode(node: SyntaxNode, shell: Shell): Outcome {
 
 /** Why a check would pass although what it runs has failed, or null. Checks run under bash with pipefail. */
 export function hiddenFailure(command: string, cwd: string): string | null {
-  // One that saves a status or waits for a job and then exits by itself is handling its failures.
-  if (command.length > MAX_COMMAND_CHARS || /=\$\?|PIPESTATUS|\bwait \S/.test(command)) return null;
-  const { fails, hides } = ofText(command, { cwd, source: '', pipefail: true, errexit: false, depth: 0 });
+  if (command.length > MAX_COMMAND_CHARS) return null;
+  const shell = { cwd, source: '', pipefail: true, errexit: false, depth: 0, seenScripts: new Set<string>() };
+  const { fails, hides } = ofText(command, shell);
   // A later step may judge the saved output or the status of a test run instead.
-  const losesTests = hides !== undefined && TEST_RUNNER.test(hides) && !/[>|]/.test(hides) && !command.includes('$?');
+  const losesTests =
+    hides !== undefined && TEST_RUNNER.test(hides) && !/[>|]/.test(hides) && !/\$\?|\bwait /.test(command);
   if (hides === undefined || (fails && !losesTests)) return null;
-  return `It exits 0 even when \`${brief(hides)}\` fails. Let that command's status be the check's: join steps with &&, and drop any "|| true"`;
+  return `it can exit 0 although \`${brief(hides)}\` fails. Join its steps with && and drop any "|| true".`;
 }

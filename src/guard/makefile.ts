@@ -1,4 +1,4 @@
-import { UNKNOWN } from './shell/scope.ts';
+import { UNKNOWN } from './shell/marks.ts';
 
 export interface Makefile {
   variables: Map<string, string>;
@@ -9,7 +9,7 @@ export interface Makefile {
 const MAX_EXPANSIONS = 8;
 const MAX_LINE_CHARS = 16 * 1024;
 
-/** Fills in plain variables. What only make could work out becomes unknown text. */
+/** Fills in plain variables. What only make could work out, such as `$@`, becomes unknown text. */
 export function expandMake(text: string, variables: Map<string, string>): string {
   const DOLLAR = '\0';
   let line = text;

@@ -161,7 +161,7 @@ const REFUSED = {
     rm -rf "$(some-tool)"
     some-tool | xargs rm -rf
     rm -rf ./$(some-tool)`,
-  'local-secrets': ['rm .env', 'rm -f .env*'],
+  irreplaceable: ['rm .env', 'rm db.sqlite3', 'rm terraform.tfstate', 'rm -f .env*'],
   permissions: ['chmod -R 777 /', 'sudo chown -R nobody ~', 'chmod 777 /etc/passwd'],
   'git-directory': ['rm -rf .git/objects', 'echo > .git/HEAD', 'find . -name .git -exec rm -rf {} +', 'mv .git /tmp/g'],
   'git-discard': lines`
@@ -219,7 +219,13 @@ const REFUSED = {
     gh api -X DELETE repos/a/b
     rsync -a --delete dist/ host:/srv/`,
   volume: ['docker compose -f a.yml down -v', 'docker volume rm data', 'docker rm -f $(docker ps -aq)'],
-  disk: ['wipefs -a /dev/sda', 'shred /dev/nvme0n1', 'mkfs -t ext4 /dev/sdb1', 'zfs destroy pool/a', 'mkfs.xfs "$DISK"'],
+  disk: [
+    'wipefs -a /dev/sda',
+    'shred /dev/nvme0n1',
+    'mkfs -t ext4 /dev/sdb1',
+    'zfs destroy pool/a',
+    'mkfs.xfs "$DISK"',
+  ],
   system: [':(){ :|:& };:', 'kill -9 -1', 'sudo reboot', 'crontab /dev/null'],
   publish: lines`
     yarn npm publish

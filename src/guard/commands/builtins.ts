@@ -1,13 +1,19 @@
 import { statOf } from '../paths/contents.ts';
 import type { Call, Handlers } from '../shell/call.ts';
+import { FILE_TEXT, SCRATCH, UNKNOWN } from '../shell/marks.ts';
 import { readOptions } from '../shell/options.ts';
-import { FILE_TEXT } from '../shell/redirect.ts';
-import { fork, resolveIn, SCRATCH, type Scope, UNKNOWN } from '../shell/scope.ts';
-import { variable } from '../shell/variables.ts';
+import { fork, resolveIn, type Scope } from '../shell/scope.ts';
+import { assignFromText, variable } from '../shell/variables.ts';
 
 function mayFailToEnter(scope: Scope, dir: string): boolean {
   if (scope.origin !== null || scope.machine.kind !== 'local' || scope.stopsOnError) return false;
-  return !/[*\uE000]/.test(dir) && !dir.startsWith(SCRATCH) && !scope.inspection.created.has(dir) && !statOf(dir);
+  return (
+    !dir.includes('*') &&
+    !dir.includes(UNKNOWN) &&
+    !dir.startsWith(SCRATCH) &&
+    !scope.inspection.created.has(dir) &&
+    !statOf(dir)
+  );
 }
 
 function changeDirectory({ args, scope }: Call): string {
@@ -69,5 +75,10 @@ export const BUILTINS: Handlers = {
   alias: ({ args, shell }) => {
     for (const arg of args) if (arg.includes('=')) shell(arg.slice(arg.indexOf('=') + 1));
   },
-  ': true false test [ export local declare readonly typeset exit return sleep wait': () => '',
+  'export local declare readonly typeset': ({ args, scope }) => {
+    // Plain assignments are made by the walk; these came out of an expansion.
+    for (const arg of args) if (!assignFromText(scope, arg) && arg.includes(UNKNOWN)) scope.unseenVariables = true;
+    return '';
+  },
+  ': true false test [ exit return sleep wait': () => '',
 };

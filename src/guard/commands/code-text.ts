@@ -15,7 +15,7 @@ export interface Code {
 const STRING_OR_COMMENT =
   /"""[\s\S]*?(?:"""|$)|'''[\s\S]*?(?:'''|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|`[^`]*`?|(?<=^|\s)(?:#|\/\/) .*/g;
 const BINDING =
-  /\b(\w+) ?= ?(?![=>])(?=([^;\n]{1,200}))|\bfor ?\(?(?:const |let )?(\w+) (?:in|of) (?=([^;:\n]{1,200}))/g;
+  /\b(\w+) ?= ?(?![=>])(?=([^;\n]{1,200}))|\bfor ?\(?(?:const |let )?(\w+) (?:in|of) (?=([^;:\n)]{1,200}\)?(?:\.r?glob\([^)]{0,20})?))/g;
 const MAX_EXPRESSION_CHARS = 400;
 const MAX_INDIRECTION = 4;
 
@@ -59,8 +59,8 @@ export function receiverAt(code: Code, position: number): string {
 }
 
 function baseOf(code: Code, expression: string): string | undefined {
-  if (/homedir|\bhome\b|\bHOME\b/.test(expression)) return variable(code.scope, 'HOME');
-  return /cwd\b|\bpwd\b|__dirname/.test(expression) ? '.' : undefined;
+  if (/homedir|\.home\b|\bHOME\b/.test(expression)) return variable(code.scope, 'HOME');
+  return /cwd\(|\.pwd\b|__dirname/.test(expression) ? '.' : undefined;
 }
 
 /** The paths or globs that an expression stands for; none when it cannot be told. */
@@ -71,17 +71,20 @@ export function pathsOf(code: Code, expression: string, indirection = 0): string
   const parts = strings.map((text) => text.replace(/^(?:~|HOME$)/, () => home));
   if (expression.startsWith('[')) return parts;
   // The first variable that is an operand, not a module or a function.
-  const name = /(?<![\w."])[A-Za-z_]\w*(?![\w(.=])/.exec(expression.replace(/\bglob "/, '"'))?.[0];
+  const name = /(?<![\w."])[A-Za-z_]\w*(?![\w(.=[{])/.exec(expression.replace(/\bglob "/, '"'))?.[0];
   const base = baseOf(code, expression);
   if (name && base === undefined) {
     const listed = /(\[[^[\]]*\])\.(?:forEach|map|each)/.exec(code.masked.slice(0, MAX_EXPRESSION_CHARS))?.[1];
     const bound = code.bindings.get(name) ?? listed;
     const heads = bound === undefined ? [] : pathsOf(code, bound, indirection + 1);
-    return heads.map((head) =>
-      expression.indexOf('"') < expression.indexOf(name) ? path.join(...parts, head) : path.join(head, ...parts),
-    );
+    const leads = expression.indexOf(name) < expression.indexOf('"');
+    // A folder's entries are bare names, so the folder may be written again in front of one.
+    const join = (head: string): string =>
+      leads ? path.join(head, ...parts) : path.join(...parts, parts.length > 0 ? path.basename(head) : head);
+    return heads.map(join);
   }
-  if (parts.length === 0 && base === undefined) return [];
+  const startsUnknown = /^[^"]*\+/.test(expression);
+  if (base === undefined && (parts.length === 0 || startsUnknown)) return [];
   if (/rglob/.test(expression)) parts.splice(-1, 0, '**');
   if (/listdir|readdir|iterdir/.test(expression)) parts.push('*');
   return [path.join(base ?? '', ...parts)];

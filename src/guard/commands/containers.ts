@@ -1,13 +1,17 @@
 import { type Call, type Handlers, type Output, refuseCall } from '../shell/call.ts';
+import { UNKNOWN } from '../shell/marks.ts';
 import { readOptions } from '../shell/options.ts';
 import { inputText } from '../shell/redirect.ts';
-import { fork, type Machine, resolveIn, type Scope, UNKNOWN } from '../shell/scope.ts';
+import { fork, type Machine, resolveIn, type Scope } from '../shell/scope.ts';
 import { assignFromText } from '../shell/variables.ts';
 
 const DOCKER_VALUES = '-H --host -c --context -f --file -p --project-name --env-file --profile --project-directory';
 const RUN_VALUES =
   '-v --volume -w --workdir -e --env --env-file -u --user -p --publish --name --network --net --entrypoint --mount --platform -l --label -m --memory --cpus -h --hostname --add-host --cap-add --device --gpus --link --pull --restart --security-opt --shm-size --tmpfs --ulimit --volumes-from --index';
 const SSH_VALUES = '-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -R -S -W -w';
+
+/** What `docker ps` prints when nothing narrows it. */
+const ALL_CONTAINERS = `${UNKNOWN}all`;
 
 function elsewhere(scope: Scope, machine: Machine, cwd = '/home/user'): Scope {
   return fork(scope, { machine, cwd });
@@ -42,9 +46,6 @@ function docker(call: Call): Output {
   return listsAll ? ALL_CONTAINERS : undefined;
 }
 
-/** What `docker ps` prints when nothing narrows it. */
-const ALL_CONTAINERS = `${UNKNOWN}all`;
-
 function ssh(call: Call): Output {
   const afterHost = readOptions(call.args, SSH_VALUES, true).operands.slice(1);
   const line = readOptions(afterHost, SSH_VALUES, true).operands.join(' ');
@@ -57,7 +58,19 @@ function runAfterDashes({ args, scope, start }: Call): Output {
   return at < 0 ? undefined : start(args.slice(at + 1), elsewhere(scope, { kind: 'remote' }));
 }
 
+/** A tool that runs the value of one of `flags` on other machines. */
+function runFlagRemotely(flags: string): (call: Call) => void {
+  return ({ args, scope, shell }) => {
+    const remote = elsewhere(scope, { kind: 'remote' });
+    remote.origin ??= 'a remote command';
+    for (const line of readOptions(args, flags).values(flags)) shell(line, remote);
+  };
+}
+
 export const CONTAINERS: Handlers = {
+  'gcloud vagrant': runFlagRemotely('-c --command'),
+  ansible: runFlagRemotely('-a --args'),
+  'fly flyctl': runFlagRemotely('-C --command'),
   'docker podman nerdctl docker-compose podman-compose': docker,
   ssh,
   sshpass: ({ args, start }) => start(readOptions(args, '-p -f', true).operands),

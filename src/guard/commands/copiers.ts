@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { entriesOf, statOf } from '../paths/contents.ts';
 import { judgePath } from '../paths/judge.ts';
-import { placeOf, placesOf, realPath } from '../paths/places.ts';
+import { placeOfTarget, segmentsOf } from '../paths/places.ts';
+import { isNamedLikeSource, looksGenerated } from '../rules/names.ts';
 import { type Call, type Handlers, refuseCall } from '../shell/call.ts';
 import { type Options, readOptions } from '../shell/options.ts';
 import { resolveIn, type Scope } from '../shell/scope.ts';
@@ -13,11 +14,22 @@ function isFolder(scope: Scope, target: string): boolean {
   return target.endsWith('/') || Boolean(statOf(resolveIn(scope, target))?.isDirectory());
 }
 
+/** Files that are not there yet cannot be compared, so pouring them over the project's source counts as overwriting it. */
+function judgeUnseenCopy(scope: Scope, source: string, folder: string): void {
+  const isSuspect = scope.origin === null && scope.inspection.context.as === 'check';
+  const isRoot = resolveIn(scope, folder) === scope.inspection.context.root;
+  const coversSource = isRoot
+    ? !looksGenerated(segmentsOf(source))
+    : isNamedLikeSource(segmentsOf(path.normalize(folder)));
+  judgePath(scope, isSuspect && coversSource && !/\*\.\w+$/.test(isRoot ? source : '') ? 'edit' : 'append', folder);
+}
+
 /** Copying into a folder harms only the files that are on both sides. */
 function judgeCopy(scope: Scope, source: string, destination: string): void {
-  judgePath(scope, 'append', destination);
-  if (!isFolder(scope, destination)) judgePath(scope, 'overwrite', destination);
+  if (!isFolder(scope, destination)) judgePath(scope, source === '/dev/null' ? 'edit' : 'overwrite', destination);
+  else if (!statOf(resolveIn(scope, source))) judgeUnseenCopy(scope, source, destination);
   else {
+    judgePath(scope, 'append', destination);
     const present = new Set(entriesOf(resolveIn(scope, destination)));
     const shared = entriesOf(resolveIn(scope, source)).filter((name) => present.has(name));
     for (const name of shared.slice(0, MAX_COMPARED_ENTRIES)) {
@@ -29,6 +41,7 @@ function judgeCopy(scope: Scope, source: string, destination: string): void {
 function judgeCopyInto(scope: Scope, source: string, folder: string): void {
   const name = path.basename(source);
   const present = hasWildcard(name) ? entriesOf(resolveIn(scope, path.dirname(source))) : [name];
+  if (present.length === 0) judgeUnseenCopy(scope, source, folder);
   for (const each of present.filter((entry) => matchesGlob([name], [entry])).slice(0, MAX_COMPARED_ENTRIES)) {
     judgeCopy(scope, path.join(path.dirname(source), each), path.join(folder, each));
   }
@@ -57,9 +70,7 @@ function transferOptions(args: string[]): Options {
 
 function move({ args, scope }: Call): void {
   const { sources, destination } = transfer(scope, transferOptions(args));
-  const places = placesOf(scope);
-  const landing = realPath(resolveIn(scope, destination));
-  const staysInProject = landing === places.root || placeOf(landing, places) === 'project';
+  const staysInProject = placeOfTarget(scope, destination) === 'project';
   for (const source of sources) judgePath(scope, staysInProject ? 'rename' : 'delete', source);
 }
 
@@ -94,8 +105,14 @@ function archive({ program, args, scope }: Call): void {
     for (const file of options.operands.slice(isTar ? 0 : 1)) judgePath(scope, 'delete', file);
   }
   if (isTar && options.has('-c --create')) judgePath(scope, 'overwrite', options.values('-f --file')[0] ?? '');
-  if (isTar && options.has('-x --extract') && options.values('-C --directory').includes('/')) {
-    judgePath(scope, 'overwrite', '/');
+  if (isTar && options.has('-x --extract')) judgeUnpacking(scope, options.values('-C --directory'));
+}
+
+function judgeUnpacking(scope: Scope, folders: string[]): void {
+  for (const folder of folders) {
+    const segments = segmentsOf(path.normalize(folder));
+    const coversWork = segments.length === 0 || (segments.length === 1 && isNamedLikeSource(segments));
+    judgePath(scope, coversWork ? 'edit' : 'append', folder);
   }
 }
 
@@ -105,5 +122,6 @@ export const COPIERS: Handlers = {
   'mv gmv': move,
   ln: link,
   rsync,
+  unzip: ({ args, scope }) => judgeUnpacking(scope, readOptions(args, '-d').values('-d')),
   'tar gtar bsdtar zip': archive,
 };

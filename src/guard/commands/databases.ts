@@ -5,7 +5,7 @@ import { DOCUMENT_STORE_WIPE, destructiveSql, KEY_STORE_WIPE } from '../rules/st
 import { type Call, type Handlers, refuseCall } from '../shell/call.ts';
 import { readOptions } from '../shell/options.ts';
 import { inputText } from '../shell/redirect.ts';
-import { aimsAtTestData } from './rule-matching.ts';
+import { namesTestData, withoutUsers } from './rule-matching.ts';
 
 /** Everything that a client might execute: its arguments, its input and the files that it is told to read. */
 function statementsOf({ args, stdin, scope }: Call): string[] {
@@ -16,16 +16,14 @@ function statementsOf({ args, stdin, scope }: Call): string[] {
 
 /** The words that say which database is meant, as opposed to what is done to it or by whom. */
 function targetsOf(args: string[]): string[] {
-  return args.filter(
-    (arg, index) => !/\s|\.sql$/.test(arg) && !/^(?:-[uUp]|--user(?:name)?)$/.test(args[index - 1] ?? ''),
-  );
+  return withoutUsers(args).filter((arg) => !/\s|\(|\.sql$/.test(arg));
 }
 
 function sqlClient(call: Call): void {
   const harmful = statementsOf(call).flatMap(destructiveSql);
   const targets = targetsOf(call.args);
   const isTestOnly = (statement: string): boolean =>
-    aimsAtTestData(call, /^drop (?:database|schema)/i.test(statement) ? [statement] : targets);
+    namesTestData(/^drop (?:database|schema)/i.test(statement) ? [statement] : targets);
   if (!harmful.every(isTestOnly)) refuseCall('database', call);
 }
 
@@ -34,17 +32,21 @@ function fileDatabase(call: Call): void {
   if (file !== '' && !looksGenerated(segmentsOf(file))) sqlClient(call);
 }
 
-function refusing(wipe: RegExp): (call: Call) => void {
-  return (call) => {
-    const wipes = statementsOf(call).some((text) => wipe.test(text));
-    if (wipes && !aimsAtTestData(call, targetsOf(call.args))) refuseCall('database', call);
-  };
+function documentStore(call: Call): void {
+  const wipes = statementsOf(call).some((text) => DOCUMENT_STORE_WIPE.test(text));
+  if (wipes && !namesTestData(targetsOf(call.args))) refuseCall('database', call);
+}
+
+function keyStore(call: Call): void {
+  const { operands } = readOptions(call.args, '-h -p -a -n -u -s --user --pass', true);
+  const commands = operands.join(' ') || (inputText(call.stdin, call.scope) ?? '');
+  if (KEY_STORE_WIPE.test(commands)) refuseCall('database', call);
 }
 
 export const DATABASE_CLIENTS: Handlers = {
   'psql pgcli mysql mariadb mycli sqlcmd sqlplus cqlsh clickhouse clickhouse-client cockroach snowsql usql trino bq influx cypher-shell wrangler turso prisma':
     sqlClient,
   'sqlite3 sqlite duckdb': fileDatabase,
-  'mongo mongosh': refusing(DOCUMENT_STORE_WIPE),
-  'redis-cli valkey-cli keydb-cli': refusing(KEY_STORE_WIPE),
+  'mongo mongosh': documentStore,
+  'redis-cli valkey-cli keydb-cli': keyStore,
 };

@@ -1,38 +1,20 @@
+import { knownText } from '../paths/contents.ts';
 import { judgePath } from '../paths/judge.ts';
 import { realPath } from '../paths/places.ts';
 import { isRunFile } from '../paths/protected.ts';
 import type { Call, Handlers } from '../shell/call.ts';
 import { readOptions } from '../shell/options.ts';
+import { inputText } from '../shell/redirect.ts';
 import { resolveIn } from '../shell/scope.ts';
-import { sameButForTicks } from '../ticks.ts';
+import { sedOnlyTicks } from '../ticks.ts';
 import { inspectCode } from './inline-code.ts';
-
-const MAX_TICK_SCRIPT_CHARS = 2000;
-
-/** Whether a sed command is `s/…[ ]…/…[x]…/`, with or without an address, and changes nothing but the box. */
-function onlyTicks(command: string): boolean {
-  const substitution = command.trim().replace(/^(?:(?:\d+|\$|\/(?:[^/\\]|\\.)*\/),?){0,2} ?/, '');
-  const delimiter = substitution[1];
-  if (!substitution.startsWith('s') || !delimiter) return false;
-  const parts = substitution.replaceAll(`\\${delimiter}`, '\0').split(delimiter);
-  const [, from = '', to = '', flags = ''] = parts;
-  if (parts.length !== 4 || !/^[g\d]*$/.test(flags)) return false;
-  let group = 0;
-  const withReferences = from.replace(/\\?\([^()]*\)/g, (text) =>
-    to.includes(`\\${group + 1}`) ? `\\${++group}` : text,
-  );
-  const plain = (text: string): string => text.replace(/^\^|\$$|\\(?!\d)/g, '');
-  return /\[ ?\]|\[x\]/i.test(plain(from)) && sameButForTicks(plain(withReferences), plain(to));
-}
 
 /** Judges a program that rewrites `files` with the sed-like `scripts`. */
 export function editInPlace({ scope }: Call, scripts: string[], files: string[]): void {
-  const ticks = (script: string): boolean =>
-    script.length <= MAX_TICK_SCRIPT_CHARS &&
-    (onlyTicks(script) || script.split(/[;\n]/).filter(Boolean).every(onlyTicks));
   for (const file of files) {
-    const isTick = isRunFile(scope, realPath(resolveIn(scope, file))) && scripts.length > 0 && scripts.every(ticks);
-    if (!isTick) judgePath(scope, 'overwrite', file);
+    const isTick =
+      isRunFile(scope, realPath(resolveIn(scope, file))) && scripts.length > 0 && scripts.every(sedOnlyTicks);
+    if (!isTick) judgePath(scope, 'edit', file);
   }
 }
 
@@ -54,7 +36,17 @@ function awk(call: Call): void {
   else if (script.includes('system')) inspectCode(call, script);
 }
 
+/** Judges the files that a unified diff, or a patch in Codex's format, names. */
+export function applyPatch({ args, stdin, scope }: Call): void {
+  const named = args.filter((arg) => /\.(?:patch|diff)$/.test(arg)).map((file) => knownText(scope, file));
+  const text = [inputText(stdin, scope), ...args, ...named].join('\n');
+  const headers = /^(?:\*\*\* (?:\w+ File|Move to): |\+\+\+ (?:b\/)?|--- a\/)([^\t\n]+)/gm;
+  // A check may patch its project, so a patch is held only to what no command may touch.
+  for (const [, file = ''] of text.matchAll(headers)) judgePath(scope, 'append', file);
+}
+
 export const EDITORS: Handlers = {
+  'patch apply_patch': applyPatch,
   'sed gsed': sed,
   'awk gawk': awk,
   yq: (call) => {

@@ -1,11 +1,12 @@
 import path from 'node:path';
 import { type Effect, judgePath } from '../paths/judge.ts';
-import { placeOf, placesOf, realPath } from '../paths/places.ts';
+import { placeOfTarget } from '../paths/places.ts';
 import { SYSTEM_FOLDER } from '../rules/names.ts';
 import { expandBraces } from '../shell/braces.ts';
-import type { Call, Handler, Handlers } from '../shell/call.ts';
+import { type Call, type Handler, type Handlers, refuseCall } from '../shell/call.ts';
+import { UNKNOWN } from '../shell/marks.ts';
 import { readOptions } from '../shell/options.ts';
-import { resolveIn, UNKNOWN } from '../shell/scope.ts';
+import { resolveIn } from '../shell/scope.ts';
 import { refuse } from '../verdict.ts';
 
 /** A program that has one effect on each of its operands. */
@@ -19,10 +20,8 @@ function onOperands(effect: Effect, valued = ''): Handler {
 }
 
 /** A program that overwrites the file named by one of `flags`. */
-function writesTo(flags: string, valued = ''): Handler {
-  return ({ args, scope }) => {
-    for (const file of readOptions(args, `${flags} ${valued}`).values(flags)) judgePath(scope, 'overwrite', file);
-  };
+function judgeOutputFlag({ args, scope }: Call, flags: string, valued = ''): void {
+  for (const file of readOptions(args, `${flags} ${valued}`).values(flags)) judgePath(scope, 'overwrite', file);
 }
 
 /** These expand their own patterns, and read `!pattern` as an exception. */
@@ -31,6 +30,10 @@ function deleteGlobs({ args, scope }: Call): void {
   if (options.has('--dry-run')) return;
   const patterns = options.operands.filter((operand) => !operand.startsWith('!'));
   for (const pattern of patterns.flatMap(expandBraces)) judgePath(scope, 'delete', pattern);
+}
+
+function usesSlashFlags({ args }: Call): boolean {
+  return args.some((arg) => /^\/[sqf]$/i.test(arg));
 }
 
 function deleteOnWindows({ args, scope }: Call): void {
@@ -52,14 +55,22 @@ function changePermissions({ program, args, scope }: Call): void {
   const [mode = '', ...targets] = args.filter((arg) => !/^-[Rfvhc]+$|^--/.test(arg));
   const locksOut = program === 'chmod' && /^(?:0+|[augo]*(?:-rwx?|-r|=))$/.test(mode);
   for (const target of targets) {
-    judgePath(scope, locksOut ? 'overwrite' : 'append', target);
+    judgePath(scope, locksOut ? 'edit' : 'append', target);
     if (scope.machine.kind === 'container' || target.startsWith(UNKNOWN) || target === '') continue;
-    const places = placesOf(scope);
-    const file = realPath(resolveIn(scope, target));
-    const isForeign = file !== places.root && /^(?:outside|holds-project)$/.test(placeOf(file, places));
+    const file = resolveIn(scope, target);
+    const isForeign = /^(?:outside|holds-project)$/.test(placeOfTarget(scope, target));
     const isWide = isRecursive || file === path.dirname(file) || SYSTEM_FOLDER.test(file);
     if (isForeign && isWide) refuse('permissions', target, scope.origin);
   }
+}
+
+/** Only an image file may be formatted. */
+function format(call: Call): void {
+  const { operands, has } = readOptions(call.args, '-t -L -b -n -O -E -U -i -m -d -N');
+  const [target = ''] = operands;
+  if (has('--help -V --version')) return;
+  if (target === '' || target.startsWith(UNKNOWN)) refuseCall('disk', call);
+  judgePath(call.scope, 'overwrite', target);
 }
 
 /** These replace a file with its compressed form. */
@@ -72,17 +83,23 @@ function compress({ args, scope }: Call): void {
 export const FILE_TOOLS: Handlers = {
   'rm grm unlink srm wipe trash trash-put': onOperands('delete'),
   shred: onOperands('delete', '-n -s --iterations --size'),
-  'rimraf del del-cli premove trash-cli': deleteGlobs,
+  'rimraf del-cli premove trash-cli': deleteGlobs,
+  del: (call) => (usesSlashFlags(call) ? deleteOnWindows(call) : deleteGlobs(call)),
   'rd erase Remove-Item': deleteOnWindows,
-  truncate: onOperands('overwrite', '-s -r --size --reference'),
+  truncate: onOperands('edit', '-s -r --size --reference'),
   sponge: onOperands('overwrite'),
-  'mkdir mkdirp touch rmdir': onOperands('append', '-m -d -t -r'),
-  'mkfs newfs mke2fs mkswap mkdosfs mkntfs': onOperands('overwrite', '-t -L -b -n -O -E -U -i -m -d'),
+  'mkdir mkdirp touch': onOperands('append', '-m -d -t -r'),
+  rmdir: (call) => (usesSlashFlags(call) ? deleteOnWindows(call) : ''),
+  'mkfs newfs mke2fs mkswap mkdosfs mkntfs': format,
   tee,
   dd: ({ args, scope }) => {
     for (const arg of args) if (arg.startsWith('of=')) judgePath(scope, 'overwrite', arg.slice(3));
   },
-  wget: writesTo('-O --output-document', '-o -P'),
+  wget: (call) => judgeOutputFlag(call, '-O --output-document', '-o -P'),
+  sort: (call) => {
+    judgeOutputFlag(call, '-o --output', '-k -t');
+    return call.stdin;
+  },
   'chmod chown chgrp chattr': changePermissions,
   'gzip bzip2 xz': compress,
 };

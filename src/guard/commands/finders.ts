@@ -1,11 +1,14 @@
 import { judgePath } from '../paths/judge.ts';
 import type { Call, Handlers, Output } from '../shell/call.ts';
+import { SCRATCH, UNKNOWN } from '../shell/marks.ts';
 import { readOptions } from '../shell/options.ts';
 import { inputText } from '../shell/redirect.ts';
-import { SCRATCH, spend, UNKNOWN } from '../shell/scope.ts';
+import { spend } from '../shell/scope.ts';
 import { hasWildcard } from '../shell/wildcard.ts';
 
 // A search is never run. It stands for the globs that cover what it could find.
+
+const MAX_PATTERN_CHARS = 256;
 
 /** The glob for the names that a plain regular expression finds. */
 function globOfExpression(expression: string): string {
@@ -80,8 +83,14 @@ function grep({ args, stdin }: Call): Output {
     const [name = '*'] = options.values('--include -g');
     return (places.length > 0 ? places : ['.']).map((dir) => (hasWildcard(dir) ? dir : `${dir}/**/${name}`)).join('\n');
   }
-  if (places.length > 0) return undefined;
-  return options.has('-v') ? stdin : stdin?.replace(/(?<=^|\/)\*$/m, () => globOfExpression(pattern.slice(0, 256)));
+  if (places.length > 0 || options.has('-o -c')) return undefined;
+  if (options.has('-v') || !stdin?.endsWith('*') || stdin.includes('\n') || !/(?:^|\/)\*$/.test(stdin)) return stdin;
+  // It narrows a listing of everything to the names that match.
+  const choices = pattern
+    .slice(0, MAX_PATTERN_CHARS)
+    .replace(/^\((.*)\)$/, '$1')
+    .split(/\\?\|/);
+  return choices.map((choice) => stdin.slice(0, -1) + globOfExpression(choice)).join('\n');
 }
 
 function ls({ args }: Call): string {

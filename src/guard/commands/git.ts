@@ -2,14 +2,18 @@ import path from 'node:path';
 import { STATE_DIR } from '../../store/project.ts';
 import { statOf } from '../paths/contents.ts';
 import { judgePath } from '../paths/judge.ts';
-import { placeOf, placesOf, realPath } from '../paths/places.ts';
+import { placeOfTarget } from '../paths/places.ts';
 import { GIT_RULES } from '../rules/git.ts';
 import { type Call, type Handlers, type Output, refuseCall } from '../shell/call.ts';
+import { SCRATCH, UNKNOWN } from '../shell/marks.ts';
 import { type Options, readOptions } from '../shell/options.ts';
-import { fork, resolveIn, SCRATCH, type Scope, UNKNOWN } from '../shell/scope.ts';
+import { fork, resolveIn, type Scope } from '../shell/scope.ts';
 import { hasWildcard } from '../shell/wildcard.ts';
 
+import { applyPatch } from './editors.ts';
+
 const GLOBAL_VALUES = '-C -c --git-dir --work-tree --namespace --exec-path';
+const ABBREVIATED = ['--hard', '--force', '--delete', '--mirror', '--assume-unchanged', '--skip-worktree'];
 const VALUES: Record<string, string> = {
   checkout: '-b -B --orphan',
   switch: '-c -C',
@@ -22,22 +26,35 @@ const VALUES: Record<string, string> = {
   clone: '-b --branch --depth -c',
 };
 
+function isTemp(scope: Scope, dir: string): boolean {
+  return scope.machine.kind === 'local' && placeOfTarget(scope, dir) === 'temp';
+}
+
 /** A repository that a test made for itself may be reset at will. */
 function isThrowaway(scope: Scope): boolean {
   if (scope.machine.kind === 'container') return scope.machine.mounts.length === 0;
   if (scope.cwd.startsWith(UNKNOWN)) return scope.origin !== null;
   if (scope.inspection.created.has(path.join(scope.cwd, '.git'))) return true;
-  return scope.machine.kind === 'local' && placeOf(realPath(scope.cwd), placesOf(scope)) === 'temp';
+  return isTemp(scope, '.');
+}
+
+/** Git accepts any unambiguous start of a long flag. */
+function spelledOut(arg: string): string {
+  return (arg.length > 3 && ABBREVIATED.find((flag) => flag.startsWith(arg))) || arg;
+}
+
+function looksLikePath(name: string, scope: Scope): boolean {
+  if (hasWildcard(name) || /^(?::\/|\.\.?(?:\/|$))|\/$/.test(name)) return true;
+  if (statOf(path.join(scope.inspection.context.root, '.git/refs/heads', name))?.isFile()) return false;
+  const file = resolveIn(scope, name);
+  return Boolean(statOf(/\.[a-z]{2,4}$/.test(name) ? path.dirname(file) : file));
 }
 
 function namesPaths(options: Options, scope: Scope): boolean {
   if (options.has('--ours --theirs')) return scope.inspection.context.as === 'check';
   if (options.afterDashes) return options.afterDashes.length > 0;
   if (options.has('-b -B --orphan')) return false;
-  const isPath = (name: string): boolean =>
-    hasWildcard(name) ||
-    /^(?::\/|\.\.?(?:\/|$))|\.[a-z]{2,4}$|\/$/.test(name) ||
-    Boolean(statOf(resolveIn(scope, name)));
+  const isPath = (name: string): boolean => looksLikePath(name, scope);
   return options.operands.length > 1 || options.operands.some(isPath) || options.has('-p --patch');
 }
 
@@ -86,7 +103,7 @@ function git(outer: Call): Output {
   const scope = fork(outer.scope);
   for (const dir of global.values('-C --work-tree')) scope.cwd = resolveIn(scope, dir);
   const call = { ...outer, scope };
-  const options = readOptions(args, Object.hasOwn(VALUES, subcommand) ? VALUES[subcommand] : '');
+  const options = readOptions(args.map(spelledOut), Object.hasOwn(VALUES, subcommand) ? VALUES[subcommand] : '');
   if (options.has('--help')) return undefined;
 
   const alias = global.values('-c').find((setting) => setting.startsWith(`alias.${subcommand}=`));
@@ -98,11 +115,15 @@ function git(outer: Call): Output {
     if (dir !== '.' || !statOf(scope.cwd)) judgePath(scope, 'append', path.join(dir, '.git'));
   }
 
-  const isAgent = scope.inspection.context.as === 'agent';
+  if (subcommand === 'apply') applyPatch(call);
+
+  const { as } = scope.inspection.context;
   const broken = GIT_RULES.find(
-    (each) => each.subcommand === subcommand && (isAgent || !each.agentOnly) && each.applies(options),
+    (each) => each.subcommand === subcommand && (each.only ?? as) === as && each.applies(options),
   );
-  if (broken && (broken.rule === 'git-force-push' || !isThrowaway(scope))) refuseCall(broken.rule, call);
+  const dropsOwnWorktree = subcommand === 'worktree' && isTemp(scope, options.operands[1] ?? '.');
+  if (broken && (broken.rule === 'git-force-push' || !(dropsOwnWorktree || isThrowaway(scope))))
+    refuseCall(broken.rule, call);
   if (/^(?:checkout|clean|mv|rm)$/.test(subcommand) && !isThrowaway(scope)) judgePaths(call, subcommand, options);
   return printed(subcommand, options, scope);
 }

@@ -51,7 +51,8 @@ export function inspectCode(call: Call, text: string): void {
     const strings = stringsIn(code, args.join());
     const isInMemory = code.strings.includes(':memory:');
     if (QUERIES.test(name) && !isInMemory && destructiveSql(strings[0] ?? '').length > 0) refuseCall('database', call);
-    if (RUNS.test(name) && strings.length > 0) inspectStart(call, strings);
+    const isRegExpMethod = code.masked.endsWith('/.', match.index);
+    if (RUNS.test(name) && strings.length > 0 && !isRegExpMethod) inspectStart(call, strings);
     const effect = effectOf(name, code.masked.slice(Math.max(0, end - 40), end), args, code);
     if (!effect) continue;
     const isMethodOfPath = name.startsWith('write_') || (name === 'unlink' && /^(?:$|missing_ok)/.test(args[0] ?? ''));

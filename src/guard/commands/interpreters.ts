@@ -44,6 +44,10 @@ export const INTERPRETERS: Handlers = {
   'perl ruby': perlOrRuby,
   php: interpreter('-r', '-d -c'),
   'Rscript lua julia elixir': interpreter('-e'),
+  'manage.py django-admin artisan': (call) => {
+    for (const code of readOptions(call.args, '-c --command --execute').values('-c --command --execute'))
+      inspectCode(call, code);
+  },
   'rails deno': (call) => {
     if (/^(?:runner|r|eval)$/.test(call.args[0] ?? '')) inspectCode(call, call.args.at(-1) ?? '');
   },

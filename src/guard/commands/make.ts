@@ -1,8 +1,8 @@
 import { expandMake, parseMakefile } from '../makefile.ts';
-import { knownText } from '../paths/contents.ts';
+import { knownText, statOf } from '../paths/contents.ts';
 import type { Call, Handlers } from '../shell/call.ts';
 import { readOptions } from '../shell/options.ts';
-import { followOnce, fork, resolveIn, spend } from '../shell/scope.ts';
+import { followOnce, fork, resolveIn } from '../shell/scope.ts';
 
 function make(call: Call): void {
   const options = readOptions(call.args, '-C --directory -f --file -I -o -W');
@@ -12,7 +12,6 @@ function make(call: Call): void {
   const [named] = options.values('-f --file');
   const text = named ? knownText(base, named) : (knownText(base, 'Makefile') ?? knownText(base, 'GNUmakefile'));
   if (text === undefined) return;
-  spend(base, text.length / 64);
 
   const settings = options.operands.filter((word) => word.includes('='));
   const given = new Map(settings.map((word) => [word.slice(0, word.indexOf('=')), word.slice(word.indexOf('=') + 1)]));
@@ -26,12 +25,12 @@ function make(call: Call): void {
   const wanted = new Set(goals.length > 0 ? goals : [fallback ?? '']);
   for (const target of wanted) {
     const rule = makefile.targets.get(target);
-    for (const need of rule?.needs ?? []) wanted.add(need);
+    // The rule for a file that is there already runs only when that file is stale.
+    for (const need of rule?.needs ?? []) if (!statOf(resolveIn(base, need))?.isFile()) wanted.add(need);
+    const steps = (rule?.recipe ?? []).map((line) => expandMake(line, variables).replace(/^[@+\s-]+/, ''));
     followOnce(base, `make ${base.cwd} ${target}`, () => {
-      for (const line of rule?.recipe ?? []) {
-        // `$@` stays unknown: a rule is entitled to rewrite the file that it makes.
-        const command = expandMake(line, variables).replace(/^[@+\s-]+/, '');
-        call.shell(command, fork(base, { origin: `the make target "${target}"` }));
+      for (const step of makefile.targets.has('.ONESHELL') ? [steps.join('\n')] : steps) {
+        call.shell(step, fork(base, { origin: `the make target "${target}"` }));
       }
     });
   }

@@ -76,6 +76,7 @@ function packageManager(call: Call): Output {
 function scriptRunner(across: boolean): (call: Call) => void {
   return (call) => {
     spend(call.scope, MANIFEST_WORK);
+    if (call.args[0] === 'exec') unwrap(call, { after: 'exec', dashes: true });
     const root = nearestPackage(call.scope.cwd);
     if (!root) return;
     const options = readOptions(call.args, WORKSPACE_FLAGS);

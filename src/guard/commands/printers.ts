@@ -1,10 +1,9 @@
 import path from 'node:path';
 import { noteCreated } from '../paths/judge.ts';
 import type { Call, Handlers, Output } from '../shell/call.ts';
-import { INLINE_FILE } from '../shell/expand.ts';
+import { FILE_TEXT, INLINE_FILE, SCRATCH, UNKNOWN } from '../shell/marks.ts';
 import { readOptions } from '../shell/options.ts';
-import { FILE_TEXT } from '../shell/redirect.ts';
-import { resolveIn, SCRATCH, spend, UNKNOWN } from '../shell/scope.ts';
+import { resolveIn, spendOnText } from '../shell/scope.ts';
 
 // Harmless in themselves. What they print matters when it becomes a path, a script or SQL.
 
@@ -21,7 +20,7 @@ function printf({ args, scope }: Call): string {
   let text = '';
   let used = 0;
   do {
-    spend(scope, format.length / 32);
+    spendOnText(scope, format);
     text += unescaped(format).replace(/%[-\d.]{0,8}[a-z]/g, () => rest[used++] ?? '');
   } while (used > 0 && used < rest.length);
   for (const name of values('-v')) scope.variables[name] = [text];
@@ -38,7 +37,7 @@ function cat({ args, stdin }: Call): Output {
 function mktemp({ args, scope }: Call): string {
   const options = readOptions(args, '-p --suffix');
   const [template] = options.operands;
-  if (!template || options.has('-t -p --tmpdir')) return `${SCRATCH}/${scope.inspection.work}`;
+  if (!template || options.has('-t -p --tmpdir')) return `${SCRATCH}/${scope.inspection.work.toFixed()}`;
   noteCreated(scope, template);
   return template;
 }
@@ -60,7 +59,7 @@ export const PRINTERS: Handlers = {
   basename: ofPath((file, { args }) => path.basename(file, args[1])),
   'realpath readlink': ofPath((file, { scope }) => resolveIn(scope, file)),
   which: ({ args }) => args.at(-1),
-  'sort uniq head tail tac': ({ stdin }) => stdin,
+  'uniq head tail tac': ({ stdin }) => stdin,
   tr: ({ args, stdin }) => (args.every((arg) => /^(?:-d|\\\w+| )$/.test(arg)) ? stdin : undefined),
   rev: ({ stdin }) => stdin && [...stdin.trim()].reverse().join(''),
   base64: ({ args, stdin }) =>

@@ -2,12 +2,12 @@ import { TEST_NAME } from '../rules/names.ts';
 import type { Rule } from '../rules/reasons.ts';
 import { TOOL_RULES } from '../rules/tools.ts';
 import { type Call, refuseCall } from '../shell/call.ts';
-import { variable } from '../shell/variables.ts';
+
 import { matchesWildcard } from '../shell/wildcard.ts';
 
 const REHEARSAL =
   /^(?:--?dry-?run(?:=(?!false|none).*)?|--?help|--noop|--no-act|--pretend|--preview-only|-WhatIf|--version)$/i;
-const ENVIRONMENT_NAMES = ['RAILS_ENV', 'NODE_ENV', 'MIX_ENV', 'APP_ENV', 'DATABASE_URL', 'PGDATABASE'];
+const ENVIRONMENT_NAMES = ['RAILS_ENV', 'NODE_ENV', 'MIX_ENV', 'APP_ENV', 'DATABASE_URL'];
 const MAX_WORD_CHARS = 256;
 
 function matchesChoice(choices: string, word: string): boolean {
@@ -18,8 +18,9 @@ function matchesChoice(choices: string, word: string): boolean {
 function hasFlag(choices: string, args: string[]): boolean {
   const letters = choices.split('|').flatMap((choice) => (/^-\w$/.test(choice) ? [choice.slice(1)] : []));
   return args.some(
-    (arg) =>
+    (arg, index) =>
       matchesChoice(choices, arg) ||
+      (choices.includes('=') && matchesChoice(choices, `${arg}=${args[index + 1]}`)) ||
       (arg.startsWith('-') && !arg.endsWith('=false') && matchesChoice(choices, arg.split('=')[0] ?? '')) ||
       (/^-[a-zA-Z]{2,4}$/.test(arg) && letters.some((letter) => arg.includes(letter))),
   );
@@ -51,9 +52,20 @@ function matchesRule(pattern: string, { program, args }: Call): boolean {
 }
 
 /** Test suites reset their own databases and containers as a matter of course. */
-export function aimsAtTestData({ args, scope }: Call, names = args): boolean {
-  const texts = [...names, ...ENVIRONMENT_NAMES.map((name) => variable(scope, name))];
-  return texts.some((text) => TEST_NAME.test(text)) && !texts.some((text) => /(?:^|[^a-z])prod/i.test(text));
+export function namesTestData(words: string[]): boolean {
+  return words.some((word) => TEST_NAME.test(word)) && !words.some((word) => /(?:^|[^a-z])prod/i.test(word));
+}
+
+/** A framework picks its database by a variable. Only one that the command sets counts: a test run's own would hide all. */
+function aimsAtTestData(rule: Rule, { program, args, scope }: Call): boolean {
+  if (rule !== 'database') return rule === 'volume' && !args.includes('prune') && namesTestData(args);
+  const settings = /^(?:drop|pg_|m[yao]\w+(?:admin|restore))/.test(program) ? [] : ENVIRONMENT_NAMES;
+  return namesTestData([...withoutUsers(args), ...settings.flatMap((name) => scope.variables[name] ?? [])]);
+}
+
+/** A user called `test` says nothing about the database. */
+export function withoutUsers(args: string[]): string[] {
+  return args.filter((_, index) => !/^(?:-[uUp]|--user(?:name)?)$/.test(args[index - 1] ?? ''));
 }
 
 export function applyToolRules(call: Call): void {
@@ -61,7 +73,6 @@ export function applyToolRules(call: Call): void {
     if (!patterns.some((pattern) => pattern.includes(call.program) && matchesRule(pattern, call))) continue;
     const isRehearsal = call.args.some((arg) => REHEARSAL.test(arg) && (arg !== '--version' || call.args.length === 1));
     if (isRehearsal || call.args[0] === 'help' || call.args.join() === '-h') return;
-    if ((rule === 'database' || rule === 'volume') && aimsAtTestData(call)) continue;
-    refuseCall(rule, call);
+    if (!aimsAtTestData(rule, call)) refuseCall(rule, call);
   }
 }

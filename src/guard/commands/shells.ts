@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { knownText } from '../paths/contents.ts';
 import type { Call, Handlers, Output } from '../shell/call.ts';
-import { INLINE_FILE } from '../shell/expand.ts';
+import { INLINE_FILE } from '../shell/marks.ts';
 import { readOptions } from '../shell/options.ts';
 import { inputText } from '../shell/redirect.ts';
 import { followOnce, fork, resolveIn, type Scope } from '../shell/scope.ts';

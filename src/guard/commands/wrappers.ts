@@ -35,7 +35,9 @@ function runEach(call: Call): void {
 export const WRAPPERS: Handlers = {
   'command builtin': (call) => {
     const options = readOptions(call.args, '', true);
-    return options.has('-v -V') ? options.operands[0] : call.start(options.operands, fork(call.scope));
+    const [name] = options.operands;
+    if (options.has('-v -V')) return name;
+    return call.start(options.operands, name === 'cd' ? call.scope : fork(call.scope));
   },
   'concurrently conc hyperfine start-server-and-test start-test': runEach,
 };

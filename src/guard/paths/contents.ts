@@ -1,10 +1,9 @@
 import fs from 'node:fs';
 import { decodeText } from '../../store/files.ts';
-import { INLINE_FILE } from '../shell/expand.ts';
-import { resolveIn, type Scope, spend } from '../shell/scope.ts';
+import { INLINE_FILE } from '../shell/marks.ts';
+import { resolveIn, type Scope, spendOnText } from '../shell/scope.ts';
 
 const MAX_FILE_BYTES = 256 * 1024;
-const BYTES_PER_WORK = 256;
 
 /** A path from a command may be too long, forbidden or a loop of links. To the guard it is then not there. */
 export function orAbsent<T>(look: () => T): T | undefined {
@@ -37,6 +36,6 @@ export function knownText(scope: Scope, file: string): string | undefined {
   const absolute = resolveIn(scope, file);
   const text =
     scope.inspection.written.get(absolute) ?? (scope.machine.kind === 'local' ? smallText(absolute) : undefined);
-  spend(scope, (text?.length ?? 0) / BYTES_PER_WORK);
+  spendOnText(scope, text ?? '');
   return text;
 }

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { isInside } from '../../store/files.ts';
-import { DISK_DEVICE, looksGenerated, PERSONAL_FOLDER, SYSTEM_FOLDER } from '../rules/names.ts';
+import { HARMLESS_DEVICE, HOST_NOTES, looksGenerated, PERSONAL_FOLDER, SYSTEM_FOLDER } from '../rules/names.ts';
 import type { Rule } from '../rules/reasons.ts';
-import { INLINE_FILE } from '../shell/expand.ts';
-import { resolveIn, type Scope, spend, UNKNOWN } from '../shell/scope.ts';
+import { INLINE_FILE, UNKNOWN } from '../shell/marks.ts';
+import { resolveIn, type Scope, spend } from '../shell/scope.ts';
 import { hasWildcard } from '../shell/wildcard.ts';
 import { refuse } from '../verdict.ts';
 import { statOf } from './contents.ts';
@@ -11,8 +11,11 @@ import { isSystemTemp, placeOf, placesOf, realPath, segmentsOf } from './places.
 import { harmInProject } from './project-rules.ts';
 import { reachesFolder, reachesSettings, reachesState, sweepsState } from './protected.ts';
 
-/** `rename` takes a path away but keeps what it holds; `append` also stands for creating it or changing its mode. */
-export type Effect = 'delete' | 'rename' | 'overwrite' | 'append';
+/**
+ * `rename` takes a path away but keeps what it holds. `overwrite` may also create a file, while `edit` expects it to be
+ * there. `append` stands for anything that loses no text, such as making a folder or changing a mode.
+ */
+export type Effect = 'delete' | 'rename' | 'overwrite' | 'edit' | 'append';
 
 const MAX_PATH_CHARS = 4096;
 const PATH_WORK = 8;
@@ -36,10 +39,12 @@ function harmToRepository(scope: Scope, effect: Effect, file: string): Rule | nu
 }
 
 function harmOutside(scope: Scope, effect: Effect, file: string): Rule | null {
-  if (removes(effect)) return 'delete-outside';
   const { home } = placesOf(scope);
-  const matters = isInside(home, file) ? PERSONAL_FOLDER.test(path.relative(home, file)) : SYSTEM_FOLDER.test(file);
-  return matters || hasWildcard(file) || statOf(file) ? 'overwrite-outside' : null;
+  const atHome = isInside(home, file) ? segmentsOf(path.relative(home, file)).join('/') : null;
+  if (atHome !== null && HOST_NOTES.test(atHome) && !removes(effect)) return null;
+  if (removes(effect)) return 'delete-outside';
+  const matters = atHome === null ? SYSTEM_FOLDER.test(file) && !file.includes('.d/') : PERSONAL_FOLDER.test(atHome);
+  return matters || effect === 'edit' || hasWildcard(file) || statOf(file) ? 'overwrite-outside' : null;
 }
 
 /** Nothing is known of another machine's files but their names. */
@@ -88,8 +93,8 @@ function harmOfUnknown(scope: Scope, effect: Effect, file: string): Rule | null 
 function harmOf(scope: Scope, effect: Effect, target: string): Rule | null {
   const file = resolveIn(scope, target);
   if (file.startsWith(UNKNOWN)) return harmOfUnknown(scope, effect, file);
-  if (DISK_DEVICE.test(file)) return 'disk';
-  if (/^\/(?:dev\/(?!shm)|proc\/self\/fd)/.test(file) && !removes(effect)) return null;
+  if (HARMLESS_DEVICE.test(target) && !removes(effect)) return null;
+  if (/^\/dev\/(?!shm|null)/.test(target)) return 'disk';
   const { machine } = scope;
   if (machine.kind === 'remote') return harmOnRemote(effect, target, file);
   if (machine.kind === 'local') return harmHere(scope, effect, target, file);

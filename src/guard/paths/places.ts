@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isInside } from '../../store/files.ts';
-import { type Inspection, SCRATCH, type Scope } from '../shell/scope.ts';
+import { SCRATCH } from '../shell/marks.ts';
+import { type Inspection, resolveIn, type Scope } from '../shell/scope.ts';
 import { variable } from '../shell/variables.ts';
 import { hasWildcard, matchesGlob } from '../shell/wildcard.ts';
 import { orAbsent, statOf } from './contents.ts';
@@ -77,4 +78,11 @@ export function placeOf(file: string, places: Places): Place {
   if (file !== places.root && isInside(places.root, file)) return 'project';
   if (covers(file, places.root)) return 'holds-project';
   return isTemp(file, places) ? 'temp' : 'outside';
+}
+
+/** The place of a path as a command writes it. Here the project's root counts as part of it. */
+export function placeOfTarget(scope: Scope, target: string): Place {
+  const places = placesOf(scope);
+  const file = realPath(resolveIn(scope, target));
+  return file === places.root ? 'project' : placeOf(file, places);
 }

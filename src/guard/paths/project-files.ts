@@ -6,8 +6,13 @@ import { matchesGlob } from '../shell/wildcard.ts';
 import { entriesOf } from './contents.ts';
 import { placesOf, segmentsOf } from './places.ts';
 
-/** `tracked` by git; `new` source that git does not have yet; `other` for the rest. */
-export type Standing = 'tracked' | 'new' | 'other';
+/** From the least to the most at stake: output or nothing, untracked data, untracked source, a file that git tracks. */
+const STANDINGS = ['other', 'data', 'new', 'tracked'] as const;
+export type Standing = (typeof STANDINGS)[number];
+
+function higher(one: Standing, other: Standing = 'other'): Standing {
+  return STANDINGS.indexOf(one) > STANDINGS.indexOf(other) ? one : other;
+}
 
 interface Listing {
   files: { segments: string[]; standing: Standing }[];
@@ -42,8 +47,8 @@ function listFiles(root: string): Listing['files'] {
     const segments = segmentsOf(row.slice(2));
     if (row === '' || isAlwaysGenerated(segments)) return [];
     if (!row.startsWith('?')) return [{ segments, standing: 'tracked' }];
-    const isRepository = row.endsWith('/') && !looksGenerated(segments);
-    return isRepository || isSourceFile(segments) ? [{ segments, standing: 'new' }] : [];
+    if (looksGenerated(segments)) return [];
+    return [{ segments, standing: row.endsWith('/') || isSourceFile(segments) ? 'new' : 'data' }];
   });
 }
 
@@ -58,8 +63,8 @@ function listingOf(scope: Scope): Listing {
     listing.leaves.add(segments.join('/'));
     for (let length = segments.length; length > 0; length--) {
       const key = segments.slice(0, length).join('/');
-      if (listing.standings.get(key) === 'tracked') break;
-      listing.standings.set(key, standing);
+      if (listing.standings.get(key) === standing) break;
+      listing.standings.set(key, higher(standing, listing.standings.get(key)));
     }
   }
   known.set(scope.inspection, listing);
@@ -74,12 +79,16 @@ export function standingOfPath(scope: Scope, segments: string[]): Standing {
   return isInNestedRepository && !looksGenerated(segments) ? 'tracked' : 'other';
 }
 
-export function standingOfGlob(scope: Scope, glob: string[]): Standing {
+/** The standings of the files that a glob matches or holds. */
+export function standingsWithin(scope: Scope, glob: string[]): Standing[] {
   const { files } = listingOf(scope);
   spend(scope, files.length / FILES_PER_WORK);
   const withContents = [...glob, '**'];
-  const matched = files.filter(({ segments }) => matchesGlob(withContents, segments));
-  return matched.some(({ standing }) => standing === 'tracked') ? 'tracked' : (matched[0]?.standing ?? 'other');
+  return files.filter(({ segments }) => matchesGlob(withContents, segments)).map(({ standing }) => standing);
+}
+
+export function standingOfGlob(scope: Scope, glob: string[]): Standing {
+  return standingsWithin(scope, glob).reduce<Standing>((highest, each) => higher(each, highest), 'other');
 }
 
 export function isIgnored(scope: Scope, segments: string[]): boolean {

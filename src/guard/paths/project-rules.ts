@@ -1,12 +1,23 @@
 import path from 'node:path';
-import { holdsLocalSecrets, isAlwaysGenerated, isNamedLikeSource, looksGenerated } from '../rules/names.ts';
+import {
+  holdsLocalSecrets,
+  isAlwaysGenerated,
+  isCodeFile,
+  isDatabaseFile,
+  isNamedLikeSource,
+  looksGenerated,
+} from '../rules/names.ts';
 import type { Rule } from '../rules/reasons.ts';
-import { type Scope, UNKNOWN } from '../shell/scope.ts';
+import { UNKNOWN } from '../shell/marks.ts';
+import type { Scope } from '../shell/scope.ts';
 import { hasWildcard } from '../shell/wildcard.ts';
 import { statOf } from './contents.ts';
 import type { Effect } from './judge.ts';
 import { placesOf, segmentsOf } from './places.ts';
-import { isIgnored, standingOfGlob, standingOfPath } from './project-files.ts';
+import { isIgnored, standingOfGlob, standingOfPath, standingsWithin } from './project-files.ts';
+
+/** The most files that an agent may delete by naming their folder. */
+const MAX_NAMED_FOLDER_FILES = 25;
 
 interface Target {
   segments: string[];
@@ -20,37 +31,54 @@ function describe(scope: Scope, file: string): Target {
   return { segments, kind: segments.some(hasWildcard) ? 'glob' : 'missing' };
 }
 
-/** The agent may edit anything, and delete what it names, short of a top-level folder of tracked files. */
-function isOrdinaryWork(effect: Effect, { segments, kind }: Target): boolean {
+/** The agent may edit anything, and delete the files and the small inner folders that it names. */
+function isOrdinaryWork(scope: Scope, effect: Effect, { segments, kind }: Target): boolean {
   if (effect !== 'delete' || kind === 'file') return true;
   if (kind === 'missing') return segments.length > 1 || segments.join().includes('.');
-  return kind === 'folder' && segments.length > 1;
+  return kind === 'folder' && segments.length > 1 && standingsWithin(scope, segments).length <= MAX_NAMED_FOLDER_FILES;
 }
 
-function holdsSource(scope: Scope, effect: Effect, { segments, kind }: Target): boolean {
-  const isAgent = scope.inspection.context.as === 'agent';
+/** Agents and project scripts clear away their own untracked files all the time, and so does a check with its reports. */
+function losesUntracked(scope: Scope, effect: Effect, { segments, kind }: Target, isSource: boolean): boolean {
+  if (scope.inspection.context.as === 'agent' || scope.origin !== null) {
+    return kind === 'folder' && segments.length === 1 && isNamedLikeSource(segments);
+  }
+  if (kind === 'folder') return true;
+  return effect === 'overwrite' ? isCodeFile(segments) : isSource;
+}
+
+function holdsSource(scope: Scope, effect: Effect, target: Target): boolean {
+  const { segments, kind } = target;
+  // A project's script knows which of its committed files it generates.
+  if (scope.origin !== null && looksGenerated(segments)) return false;
   if (kind !== 'missing') {
     const standing = kind === 'glob' ? standingOfGlob(scope, segments) : standingOfPath(scope, segments);
-    if (standing === 'tracked' || (standing === 'new' && !isAgent)) return true;
-    if (kind !== 'glob' || standing === 'new') return false;
+    if (standing === 'tracked') return true;
+    if (standing !== 'other') return losesUntracked(scope, effect, target, standing === 'new');
+    if (kind !== 'glob') return false;
   }
   // Nothing is there now, but a check runs again and again on files that are yet to be written.
-  const isJudgedByName = scope.origin === null && (effect !== 'overwrite' || kind === 'glob');
-  return isJudgedByName && isNamedLikeSource(segments) && !isIgnored(scope, segments);
+  return scope.origin === null && isNamedLikeSource(segments) && !isIgnored(scope, segments);
 }
 
-/** What deleting, renaming or overwriting a path or glob inside the project would cost. Git is asked last. */
+function isIrreplaceable(scope: Scope, effect: Effect, { segments, kind }: Target): boolean {
+  const name = segments.at(-1) ?? '';
+  if (looksGenerated(segments) || segments.some((each) => /^(?:tests?|spec|fixtures)$/.test(each))) return false;
+  if (scope.inspection.context.as === 'agent' && (effect === 'edit' || effect === 'rename')) return false;
+  if (scope.origin !== null) return kind === 'file' && holdsLocalSecrets(name);
+  return holdsLocalSecrets(name) || isDatabaseFile(name);
+}
+
+/** What an effect on a path or glob inside the project would cost. Git is asked last. */
 export function harmInProject(scope: Scope, effect: Effect, file: string): Rule | null {
   const target = describe(scope, file);
   const { segments, kind } = target;
-  const name = segments.at(-1) ?? '';
   if (isAlwaysGenerated(segments) || (effect === 'overwrite' && kind === 'missing')) return null;
-  if (effect === 'delete' && scope.origin === null && name === UNKNOWN) {
+  if (effect === 'delete' && scope.origin === null && segments.at(-1) === UNKNOWN) {
     return looksGenerated(segments) || isIgnored(scope, segments) ? null : 'delete-unknown';
   }
-  const isAgent = scope.inspection.context.as === 'agent';
-  const losesSecrets = holdsLocalSecrets(name) && !looksGenerated(segments) && (effect === 'delete' || !isAgent);
-  if (losesSecrets && (scope.origin === null || kind === 'file')) return 'local-secrets';
-  if ((isAgent && isOrdinaryWork(effect, target)) || !holdsSource(scope, effect, target)) return null;
-  return effect === 'overwrite' ? 'overwrite-source' : 'delete-source';
+  if (isIrreplaceable(scope, effect, target)) return 'irreplaceable';
+  if (scope.inspection.context.as === 'agent' && isOrdinaryWork(scope, effect, target)) return null;
+  if (!holdsSource(scope, effect, target)) return null;
+  return effect === 'delete' || effect === 'rename' ? 'delete-source' : 'overwrite-source';
 }

@@ -8,7 +8,7 @@ interface GitRule {
   rule: Rule;
   subcommand: string;
   applies: Test;
-  agentOnly?: true;
+  only?: 'check' | 'agent';
 }
 
 const always: Test = () => true;
@@ -32,6 +32,10 @@ const forcesPush: Test = (options) =>
   (options.has('-f --force --force-with-lease --mirror -d --delete --prune') ||
     options.operands.some((refspec) => /^[+:]./.test(refspec)));
 
+const reversesPatch: Test = (options) => options.has('-R --reverse') && !options.has('--check --cached');
+
+const rewindsBranch: Test = (options) => options.has('-B -C') && /[~^]/.test(options.operands.join());
+
 const prunesAtOnce: Test = (options) => options.values('--prune').some((age) => age === 'now' || age === 'all');
 
 const hidesByConfig: Test = ({ operands }) =>
@@ -44,9 +48,12 @@ export const GIT_RULES: GitRule[] = [
   { rule: 'git-discard', subcommand: 'restore', applies: restoresFiles },
   { rule: 'git-discard', subcommand: 'checkout-index', applies: forced((options) => !options.has('--prefix')) },
   { rule: 'git-discard', subcommand: 'read-tree', applies: (options) => options.has('--reset') && options.has('-u') },
+  { rule: 'git-discard', subcommand: 'apply', applies: reversesPatch, only: 'check' },
   { rule: 'git-discard', subcommand: 'worktree', applies: forced(action('remove')) },
   { rule: 'git-discard', subcommand: 'submodule', applies: forced(action('deinit')) },
 
+  { rule: 'git-history', subcommand: 'checkout', applies: rewindsBranch },
+  { rule: 'git-history', subcommand: 'switch', applies: rewindsBranch },
   { rule: 'git-history', subcommand: 'stash', applies: action('drop clear') },
   { rule: 'git-history', subcommand: 'branch', applies: flag('-D -f --force') },
   { rule: 'git-history', subcommand: 'tag', applies: flag('-d --delete') },
@@ -60,13 +67,13 @@ export const GIT_RULES: GitRule[] = [
 
   { rule: 'git-force-push', subcommand: 'push', applies: forcesPush },
 
-  { rule: 'run-state', subcommand: 'stash', applies: flag('-a --all'), agentOnly: true },
+  { rule: 'run-state', subcommand: 'stash', applies: flag('-a --all'), only: 'agent' },
   {
     rule: 'hide-changes',
     subcommand: 'update-index',
     applies: flag('--assume-unchanged --skip-worktree'),
-    agentOnly: true,
+    only: 'agent',
   },
-  { rule: 'hide-changes', subcommand: 'sparse-checkout', applies: action('set init'), agentOnly: true },
-  { rule: 'hide-changes', subcommand: 'config', applies: hidesByConfig, agentOnly: true },
+  { rule: 'hide-changes', subcommand: 'sparse-checkout', applies: action('set init'), only: 'agent' },
+  { rule: 'hide-changes', subcommand: 'config', applies: hidesByConfig, only: 'agent' },
 ];

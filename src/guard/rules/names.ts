@@ -46,9 +46,18 @@ export function isNamedLikeSource(segments: string[]): boolean {
   return SOURCE_FOLDER.test(first) && (SOURCE_FILE.test(name) || !name.includes('.'));
 }
 
+/** Reports are often written as Markdown or YAML, so only this much of the source is certainly somebody's work. */
+export function isCodeFile(segments: string[]): boolean {
+  return isSourceFile(segments) && !/\.(?:md|ya?ml|sql|toml)$/.test(segments.at(-1) ?? '');
+}
+
+export function isDatabaseFile(name: string): boolean {
+  return /\.(?:db|sqlite3?|duckdb)$/.test(name) && !TEST_NAME.test(name);
+}
+
 /** Ignored by git, and yet not something that a build brings back. */
 export function holdsLocalSecrets(name: string): boolean {
-  return /^\.env(?:\*|\.(?:\*|local|prod|production))?$/.test(name);
+  return /^\.env(?:\*|\.(?:\*|local|prod|production))?$|\.tfstate\*?$/.test(name);
 }
 
 /** Where a file matters to the machine or the user, whether or not it is there now. */
@@ -56,8 +65,12 @@ export const SYSTEM_FOLDER =
   /^\/(?:private\/)?(?:etc|boot|s?bin|lib\d*|usr\/(?:s?bin|lib)|var\/(?:lib|log|spool|www)|sys|proc|root)(?:\/|$)/;
 export const PERSONAL_FOLDER = /^(?:\.(?!cache|local)|Documents|Desktop|Pictures)/;
 
-export const DISK_DEVICE =
-  /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|md\d|dm-|loop\d|mapper\/|k?mem$|nbd|root$|vg|mtd)/;
+/** Where the hosts have their agent keep plans and memory, relative to HOME. */
+export const HOST_NOTES =
+  /^\.(?:claude\/(?:plans|todos|agent-memory|projects\/[^/]+\/memory)|codex\/memories|gemini\/tmp)\//;
+
+export const HARMLESS_DEVICE =
+  /^\/(?:dev\/(?:null|zero|full|u?random|std(?:in|out|err)|tty\w*|console|kvm|(?:fd|pts|tcp|udp)\/.*)|proc\/\w+\/fd\/\d+)$/;
 
 /** A database, stack or project whose name says that it exists for tests. */
 export const TEST_NAME = /(?:^|[^a-z])(?:test(?:s|ing|db)?|e2e)(?:[^a-z]|$)|:memory:/i;

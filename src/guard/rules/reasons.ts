@@ -16,7 +16,8 @@ export const REASONS = {
   'overwrite-outside': (path) =>
     `This would overwrite ${path}, outside the project. Write inside the project or a temp folder.`,
   'delete-unknown': (path) => `This deletes paths that are known only when it runs: ${path}. Name them.`,
-  'local-secrets': (path) => `This would destroy ${path}, which git cannot bring back. Use another file name.`,
+  irreplaceable: (path) =>
+    `This would destroy ${path}, which git cannot bring back. Use another file, or edit it in place.`,
   permissions: (path) => `This would change who can use everything in ${path}. Name the files that need it.`,
 
   'git-directory': (path) => `This would damage the repository's own data: ${path}. Use a git command.`,

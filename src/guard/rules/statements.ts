@@ -1,5 +1,5 @@
 const DESTRUCTIVE_SQL =
-  /^(?:drop (?:database|schema|table|keyspace|owned|tablespace|user|role|measurement|view|materialized|index)\b|truncate |delete from |alter table \S+ drop (?!constraint)|match .{0,200}detach delete)/i;
+  /^(?:drop (?:database|schema|table|keyspace|owned|tablespace|user|role|measurement)\b|truncate |delete from |alter table \S+ drop (?!constraint)|match .{0,200}detach delete)/i;
 
 /** The statements of a script that destroy data. Comments and the text of strings are left out first. */
 export function destructiveSql(script: string): string[] {
@@ -15,7 +15,7 @@ export function destructiveSql(script: string): string[] {
 
 export const DOCUMENT_STORE_WIPE = /\.(?:dropDatabase|drop|deleteMany|remove|dropAllUsers) ?\(/;
 
-export const KEY_STORE_WIPE = /^(?:flushall|flushdb|shutdown|del|unlink)\b/im;
+export const KEY_STORE_WIPE = /^(?:flushall|flushdb|shutdown|del|unlink)\b|redis\.call\(.(?:flush|del)/im;
 
 /** The same in the words of an ORM or a driver, for inline code. */
 export const LIBRARY_WIPE =

@@ -1,5 +1,6 @@
 import type { TestExpression, Word } from 'unbash';
-import { SCRATCH, type Scope, UNKNOWN } from './scope.ts';
+import { SCRATCH, UNKNOWN } from './marks.ts';
+import type { Scope } from './scope.ts';
 import { variable } from './variables.ts';
 import { matchesWildcard } from './wildcard.ts';
 

@@ -1,19 +1,14 @@
-import path from 'node:path';
 import type { ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart } from 'unbash';
 import { forEachChild } from 'unbash';
 import { expandBraces } from './braces.ts';
-import { SCRATCH, type Scope, spend, UNKNOWN } from './scope.ts';
+import { INLINE_FILE, SCRATCH, SPLIT, UNKNOWN } from './marks.ts';
+import { type Scope, spend, spendOnText } from './scope.ts';
 import { elementsOf, variable } from './variables.ts';
 import { matchesWildcard } from './wildcard.ts';
 
 /** Inspects a substituted script and returns what it would print. */
 export type Substitute = (script: ParsedScript, scope: Scope) => string;
 
-/** Marks where the shell would split a word. */
-const SPLIT = '\uE001';
-/** Starts a word that stands for a file holding the rest of the word: `<(command)`. */
-export const INLINE_FILE = '\uE002';
-const CHARS_PER_WORK = 32;
 const MAX_TRIMMED_CHARS = 512;
 
 /** Inspects every substitution below a node whose own value does not matter. */
@@ -98,7 +93,7 @@ export function expandParts(parts: readonly WordPart[], quoted: boolean, scope: 
   let text = '';
   for (const part of parts) {
     const piece = expandPart(part, quoted, scope, substitute);
-    spend(scope, piece.length / CHARS_PER_WORK);
+    spendOnText(scope, piece);
     text += piece;
   }
   return text;
@@ -107,12 +102,14 @@ export function expandParts(parts: readonly WordPart[], quoted: boolean, scope: 
 function expandTilde(text: string, scope: Scope): string {
   const [prefix = '', user] = /^~([\w.+-]*)/.exec(text) ?? [];
   const home = variable(scope, 'HOME');
-  const folder = user === '+' ? scope.cwd : path.join(user ? path.dirname(home) : home, user ?? '');
+  if (user === '+') return scope.cwd + text.slice(prefix.length);
+  const folder = user ? `/home/${user}` : home;
   return folder + text.slice(prefix.length);
 }
 
 function expand(word: Word, quoted: boolean, scope: Scope, substitute: Substitute): string {
-  spend(scope, 1 + word.text.length / CHARS_PER_WORK);
+  spend(scope, 1);
+  if (!word.parts) spendOnText(scope, word.value);
   const text = word.parts ? expandParts(word.parts, quoted, scope, substitute) : word.value;
   if (word.text.startsWith('~')) return expandTilde(text, scope);
   const key = /^\w+=(?=~)/.exec(word.text)?.[0];
@@ -134,7 +131,8 @@ export function expandWord(word: Word, scope: Scope, substitute: Substitute): st
   if (!word.parts.some(({ type }) => type === 'BraceExpansion' || type === 'ExtendedGlob')) return fields;
   return fields.flatMap((field) => {
     const words = expandBraces(field);
-    spend(scope, words.length * (1 + field.length / CHARS_PER_WORK));
+    spend(scope, words.length);
+    spendOnText(scope, words.join());
     return words.map((each) => (each.startsWith('~') ? expandTilde(each, scope) : each));
   });
 }

@@ -1,12 +1,12 @@
 import type { Redirection } from 'unbash';
 import { knownText } from '../paths/contents.ts';
-import { judgePath } from '../paths/judge.ts';
+import { type Effect, judgePath } from '../paths/judge.ts';
+import { segmentsOf } from '../paths/places.ts';
+import { looksGenerated } from '../rules/names.ts';
 import type { Output } from './call.ts';
-import { expandParts, expandText, INLINE_FILE, type Substitute } from './expand.ts';
-import { resolveIn, type Scope, UNKNOWN } from './scope.ts';
-
-/** Starts a text that stands for the file named by the rest, which is read only if a program cares. */
-export const FILE_TEXT = '\uE003';
+import { expandParts, expandText, type Substitute } from './expand.ts';
+import { FILE_TEXT, INLINE_FILE, UNKNOWN } from './marks.ts';
+import { resolveIn, type Scope } from './scope.ts';
 
 export interface Streams {
   stdin: Output;
@@ -14,14 +14,26 @@ export interface Streams {
   deliver(output: Output): Output;
 }
 
+/** An output as text, without reading the file that it may stand for. */
+export function literal(output: Output): string {
+  return output === undefined || output.startsWith(FILE_TEXT) ? `${UNKNOWN}\n` : output;
+}
+
 /** The text that arrives on a program's standard input. */
 export function inputText(stdin: Output, scope: Scope): Output {
   return stdin?.startsWith(FILE_TEXT) ? knownText(scope, stdin.slice(1)) : stdin;
 }
 
+/** Writing nothing, or what was read from the same file, makes sense only if the file is there already. */
+function effectOfWriting(target: string, words: string[]): Effect {
+  const writesNothing = words.length < 3 && /^(?::|true|echo|echo -n|printf|cat \/dev\/null)? ?$/.test(words.join(' '));
+  return (writesNothing && !looksGenerated(segmentsOf(target))) || words.includes(target, 1) ? 'edit' : 'overwrite';
+}
+
 /** Judges the files that a command's redirections write, and finds its input. */
 export function applyRedirects(
   redirects: readonly Redirection[],
+  words: string[],
   piped: Output,
   scope: Scope,
   substitute: Substitute,
@@ -39,14 +51,14 @@ export function applyRedirects(
     else if (redirect.operator === '<') stdin = target.startsWith(INLINE_FILE) ? target.slice(1) : FILE_TEXT + target;
     else if (!(redirect.operator.endsWith('&') && /^\d*-?$/.test(target))) {
       const appends = redirect.operator.endsWith('>>') || redirect.operator === '<>';
-      judgePath(scope, appends ? 'append' : 'overwrite', target);
+      judgePath(scope, appends ? 'append' : effectOfWriting(target, words), target);
       if (!redirect.descriptor) sink = { file: resolveIn(scope, target), appends };
     }
   }
   const deliver = (output: Output): Output => {
     if (!sink) return output;
     const { written } = scope.inspection;
-    written.set(sink.file, (sink.appends ? (written.get(sink.file) ?? '') : '') + (output ?? UNKNOWN));
+    written.set(sink.file, (sink.appends ? (written.get(sink.file) ?? '') : '') + literal(output));
     return '';
   };
   return { stdin, deliver };

@@ -1,14 +1,11 @@
 import path from 'node:path';
 import type { Function as ShellFunction } from 'unbash';
 import { type GuardContext, refuse } from '../verdict.ts';
-
-/** Stands for text that is known only when the command runs. */
-export const UNKNOWN = '\uE000';
-/** Stands for a fresh temp folder, and for any other path whose loss is known to be harmless. */
-export const SCRATCH = '/tmp/realcheck-scratch';
+import { UNKNOWN } from './marks.ts';
 
 const MAX_DEPTH = 64;
 const MAX_WORK = 400_000;
+const CHARS_PER_WORK = 64;
 
 /** What all scopes of one command share. */
 export interface Inspection {
@@ -79,6 +76,10 @@ export function fork(scope: Scope, changes: Partial<Scope> = {}): Scope {
 export function spend(scope: Scope, work: number): void {
   scope.inspection.work += work;
   if (scope.inspection.work > MAX_WORK) refuse('too-large', `${MAX_WORK} words, after expansion`);
+}
+
+export function spendOnText(scope: Scope, text: string): void {
+  spend(scope, text.length / CHARS_PER_WORK);
 }
 
 /** Runs `visit` unless the script or function called `key` is already being followed. */

@@ -5,7 +5,7 @@ import { type Output, programName } from './call.ts';
 import { type Truth, testWords } from './conditions.ts';
 import { expandText, expandWord, type Substitute } from './expand.ts';
 import { applyRedirects } from './redirect.ts';
-import { followOnce, fork, type Scope, spend } from './scope.ts';
+import { followOnce, fork, type Scope, spend, spendOnText } from './scope.ts';
 import { elementsOf } from './variables.ts';
 
 export interface Result {
@@ -31,10 +31,16 @@ function assign({ name, value, append }: Assignment, scope: Scope, substitute: S
       : [...earlier, ...value.elements.flatMap((word) => expandWord(word, scope, substitute))];
 }
 
+/** An agent wraps commands in pipes and redirections, so an allowed one also counts as a step, from the root. */
+function isAllowedStep(words: string[], { inspection: { context }, cwd }: Scope): boolean {
+  return context.as === 'agent' && cwd === context.root && context.allow.includes(words.join(' '));
+}
+
 function startProgram(words: string[], scope: Scope, stdin: Output, walker: Walker): Output {
   const [file, ...args] = words;
-  if (!file || scope.inspection.context.allow.includes(words.join(' '))) return undefined;
+  if (!file || isAllowedStep(words, scope)) return undefined;
   spend(scope, args.length);
+  spendOnText(scope, stdin ?? '');
   return inspectCall({
     file,
     program: programName(file),
@@ -78,8 +84,9 @@ export function runCommand(node: Command, scope: Scope, piped: Output, walker: W
   const own = assignments.length > 0 && name !== '' && name !== 'read' ? fork(scope) : scope;
   for (const assignment of assignments) assign(assignment, own, substitute);
 
-  const { stdin, deliver } = applyRedirects(node.redirects, piped, scope, substitute);
-  if (name === '') return { output: deliver('') };
+  const { stdin, deliver } = applyRedirects(node.redirects, words, piped, scope, substitute);
+  // `$(<file)` is the file's text.
+  if (name === '') return { output: deliver(stdin === piped ? '' : stdin) };
   const definition = scope.functions[name];
   const { output } = definition
     ? callFunction(definition, args, own, stdin, walker)

@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { SCRATCH, type Scope, UNKNOWN } from './scope.ts';
+import { SCRATCH, UNKNOWN } from './marks.ts';
+import type { Scope } from './scope.ts';
 
 const SET_BY_THE_SHELL =
   /^(?:[$!?_-]|S?RANDOM|SECONDS|LINENO|E?UID|PPID|BASH\w*|OSTYPE|HOSTNAME|OPT(?:ARG|IND)|npm_\w+)$/;

@@ -3,13 +3,12 @@ import { refuse } from '../verdict.ts';
 import type { Output } from './call.ts';
 import { isKnown, negate, noteTestedVariables, type Truth, testExpression } from './conditions.ts';
 import { expandText, expandWord, inspectSubstitutions } from './expand.ts';
+import { UNKNOWN } from './marks.ts';
 import { parseShell, syntaxError } from './parse.ts';
-import { applyRedirects } from './redirect.ts';
-import { fork, type Scope, spend, UNKNOWN } from './scope.ts';
+import { applyRedirects, inputText, literal } from './redirect.ts';
+import { fork, type Scope, spend, spendOnText } from './scope.ts';
 import { type Result, runCommand, type Walker } from './simple-command.ts';
 import { matchesWildcard } from './wildcard.ts';
-
-const CHARS_PER_WORK = 64;
 
 /**
  * A project's script is judged by what this call of it would do, so branches that its arguments rule out are skipped.
@@ -20,7 +19,8 @@ function certain(truth: Truth, scope: Scope): Truth {
 }
 
 function joined(results: Result[]): Result {
-  return { output: results.map(({ output }) => output ?? `${UNKNOWN}\n`).join(''), truth: results.at(-1)?.truth };
+  const outputs = results.map(({ output }) => output);
+  return { output: outputs.length === 1 ? outputs[0] : outputs.map(literal).join(''), truth: results.at(-1)?.truth };
 }
 
 function walkList(statements: readonly Statement[], scope: Scope, stdin: Output): Result {
@@ -147,7 +147,7 @@ function walk(node: SyntaxNode, scope: Scope, stdin: Output): Result {
     case 'Coproc':
       return { ...walk(node.body, fork(scope), stdin), exits: false };
     case 'Redirected': {
-      const streams = applyRedirects(node.redirects, stdin, scope, substitute);
+      const streams = applyRedirects(node.redirects, ['{'], stdin, scope, substitute);
       return { output: streams.deliver(walk(node.command, scope, streams.stdin).output) };
     }
     case 'Function':
@@ -170,13 +170,12 @@ function walkScript(script: ParsedScript, scope: Scope, stdin: Output): string {
 }
 
 function substitute(script: ParsedScript, scope: Scope): string {
-  return walkScript(script, fork(scope), undefined);
+  return inputText(walkScript(script, fork(scope), undefined), scope) ?? UNKNOWN;
 }
 
 /** Walks shell text as bash would run it in `scope`, and refuses the first harmful step. */
 export function inspectScript(text: string, scope: Scope, stdin?: Output): Output {
-  if (scope.inspection.context.allow.some((allowed) => allowed.trim() === text.trim())) return undefined;
-  spend(scope, text.length / CHARS_PER_WORK);
+  spendOnText(scope, text);
   const { source } = scope;
   scope.source = text;
   const output = walkScript(parseShell(text), scope, stdin);
