@@ -19,16 +19,16 @@ export interface LineBuffer {
   end(): string;
 }
 
-/** A place near the end of `line` that parts no secret. */
+/** A place near the end of `line` that parts no secret: between words if there are any, and never after a name. */
 function safeBreak(line: string, env: Env): number {
-  const window = line.slice(-2 * MARGIN);
-  let position = MARGIN;
-  for (const { start, end } of inOrder(findEverySecret(window, env))) {
-    if (start < position + NAME_LENGTH && end > position) position = end;
-  }
-  // A secret that reaches the end may go on in the next chunk, so the whole window waits for it.
-  if (position > window.length - NAME_LENGTH) position = 0;
-  return betweenCharacters(line, line.length - window.length + position);
+  const latest = line.length - MARGIN;
+  const gap = Math.max(...[' ', ',', '"'].map((separator) => line.lastIndexOf(separator, latest)));
+  const offset = (gap > line.length / 2 ? gap : latest) - MARGIN;
+  const spans = inOrder(findEverySecret(line.slice(offset, offset + 2 * MARGIN), env));
+  const nearby = spans.find(({ start, end }) => start < MARGIN + NAME_LENGTH && end > MARGIN);
+  let position = nearby?.end ?? MARGIN;
+  for (const { start, end } of spans) if (start < position && end > position) position = end;
+  return betweenCharacters(line, offset + position);
 }
 
 /** Splits an unfinished line into a finished one and the rest. */

@@ -72,7 +72,9 @@ describe('a secret across a cut', () => {
     ['variable', env.DEPLOY_SECRET, env.DEPLOY_SECRET],
   ])('in a very long line is masked: %s', async (_, printed, secret) => {
     for (const padding of [1, 2, 3, 5, 8, 13, 300]) {
-      const { log } = await collect(`${printed}${' '.repeat(padding)}`.repeat(300_000 / (printed.length + padding)), { env });
+      const { log } = await collect(`${printed}${' '.repeat(padding)}`.repeat(300_000 / (printed.length + padding)), {
+        env,
+      });
       expect(leaks(log, secret)).toBe(false);
     }
   });
@@ -97,16 +99,20 @@ test('a digest fits its budget, says something, and holds only the output, in or
     fc.constantFrom(...FAILURE.split('\n'), 'ok 1', 'warning: x', ''),
   );
   await fc.assert(
-    fc.asyncProperty(fc.array(line, { size: 'medium' }), fc.integer({ min: 200, max: 2000 }), async (lines, maxChars) => {
-      const { digest, log } = await collect(lines.join('\n'), { maxChars });
-      expect(digest.length).toBeLessThanOrEqual(maxChars);
-      expect(digest).not.toMatch(/\p{Cs}/u);
-      expect(/[^…\s]/.test(digest)).toBe(/\S/.test(log));
-      let position = 0;
-      for (const part of digest.split(/[…\n]/)) {
-        position = log.indexOf(part, position);
-        expect(position).toBeGreaterThanOrEqual(0);
-      }
-    }),
+    fc.asyncProperty(
+      fc.array(line, { size: 'medium' }),
+      fc.integer({ min: 200, max: 2000 }),
+      async (lines, maxChars) => {
+        const { digest, log } = await collect(lines.join('\n'), { maxChars });
+        expect(digest.length).toBeLessThanOrEqual(maxChars);
+        expect(digest).not.toMatch(/\p{Cs}/u);
+        expect(/[^…\s]/.test(digest)).toBe(/\S/.test(log));
+        let position = 0;
+        for (const part of digest.split(/[…\n]/)) {
+          position = log.indexOf(part, position);
+          expect(position).toBeGreaterThanOrEqual(0);
+        }
+      },
+    ),
   );
 });

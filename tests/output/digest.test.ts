@@ -18,7 +18,11 @@ test('an error outranks warnings, and keeps the file that it stands under', asyn
 
 test("a frame of the project outranks the library's frames before it", async () => {
   const frames = chatter(9000, (index) => `    at run (node_modules/lib/f${index}.js:1:1)`);
-  const digest = await digestText(`TypeError: no rows\n${frames.slice(0, 4000)}\n    at src/a.js:7:1\n${chatter(9000)}`, 400, {});
+  const digest = await digestText(
+    `TypeError: no rows\n${frames.slice(0, 4000)}\n    at src/a.js:7:1\n${chatter(9000)}`,
+    400,
+    {},
+  );
   expect(digest).toContain('src/a.js:7');
   expect(digest).not.toContain('node_modules/lib/f1');
 });

@@ -29,7 +29,24 @@ test.each(['\x1b[31m', '\u200b', '\0', 'x\b'])('a token split by %j is masked', 
 });
 
 const PIECES = [
-  ...['\x1b', '\x1b[', '\x1b]', '\x1b[1A', '\x1b[2K', '\r', '\n', '\b', '\x9b', '\u202e', '\ud83c', '🎉', ' ', '\t', '"', "'"],
+  ...[
+    '\x1b',
+    '\x1b[',
+    '\x1b]',
+    '\x1b[1A',
+    '\x1b[2K',
+    '\r',
+    '\n',
+    '\b',
+    '\x9b',
+    '\u202e',
+    '\ud83c',
+    '🎉',
+    ' ',
+    '\t',
+    '"',
+    "'",
+  ],
   ...['a', 'A', '1', '.', ':', '=', '-', '_', '/', '@', '(', ',', '://', 'eyJ', 'sk-', 'ghp_', 'password', 'token='],
   ...['Bearer ', 'curl ', 'mysql ', '--', `${KEY_HEADER}\n`, 'error', 'expected ', 'assert ', 'FAIL', 'node_modules/'],
   ...['ok 1 ', '# ', ' > ', 'PASSED', '1 passed, ', 'Tests: ', '1 test, 1 failure', 'a.js:1', '(Skipped)', ' in '],
@@ -56,7 +73,10 @@ test('no repeated text makes a pattern slow', async () => {
     expect((process.cpuUsage().user - user) / 1000, JSON.stringify(unit)).toBeLessThan(2500);
   };
   for (const piece of PIECES) await isQuick(piece);
-  await fc.assert(fc.asyncProperty(pieces(4), isQuick), { numRuns: Number(process.env.FUZZ_RUNS ?? 40), endOnFailure: true });
+  await fc.assert(fc.asyncProperty(pieces(4), isQuick), {
+    numRuns: Number(process.env.FUZZ_RUNS ?? 40),
+    endOnFailure: true,
+  });
 });
 
 test('fenced text cannot close its fence or pose as a lesson', () => {

@@ -24,7 +24,7 @@ export const TOKENS = {
   aws: join('AK', 'IA', random(16).toUpperCase()),
   google: join('AI', 'za', random(35)),
   slack: join('xo', 'xb-', '123456789012-1234567890123-', random(24)),
-  telegram: join('123456789', ':AA', random(33)),
+  telegram: join('1234567890', ':AA', random(33)),
   npm: join('np', 'm_', random(36)),
   pypi: join('py', 'pi-AgEIcHlwaS5vcmc', random(60)),
   rubygems: join('ruby', 'gems_', hex(48)),

@@ -45,7 +45,8 @@ const ERROR = anyOf(
   /\b[Ee]xpected\b.{1,200}\b(?:got|but|received|found|to (?:be|equal))\b|\b[Gg]ot\b.{1,200}\b(?:want|expected)/,
   /Segmentation fault|core dumped|undefined (?:reference|symbol)|command not found|[Tt]imed out|\bSIG(?:SEGV|ABRT|KILL)/,
 );
-const WARNING = /\b(?:[Ww]arn(?:ing)?|WARN(?:ING)?)\b(?!s)|[a-z]Warning\b|\b[Dd]eprecat|^⚠|: note:|:\d+: [CRW]\d{0,4}: /;
+const WARNING =
+  /\b(?:[Ww]arn(?:ing)?|WARN(?:ING)?)\b(?!s)|[a-z]Warning\b|\b[Dd]eprecat|^⚠|: note:|:\d+: [CRW]\d{0,4}: /;
 const VALUE =
   /\b(?:expect(?:ed|ing|s)?|actual|received|got|want(?:ed)?|but (?:was|is|found)|to (?:be|equal))\b|^(?:left|right|result|output|diff)\b.{0,20}:| !==? /i;
 const CHANGE = /^(?:[-+](?![-+][-+>])|[<>] |\d{1,5},?\d{0,5}[acd]\d{1,5},?\d{0,5}$)/;
