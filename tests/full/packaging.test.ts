@@ -66,8 +66,8 @@ test('from a local install of a git URL, with migrate as its postinstall', { tim
   source.commit();
 
   const box = sandbox(PROJECT);
-  // Building from git installs the build's own dependencies, which takes this machine's npm settings and cache.
-  const env = { ...process.env, HOME: box.home, ...npmSettings() };
+  // Building from git installs the build's own dependencies, which takes this machine's registry and npm cache.
+  const env = npmSettings();
   const url = `git+${pathToFileURL(source.dir)}`;
   succeeds(box.exec('npm', ['install', '-D', '--prefer-offline', '--no-audit', url], { env, timeout: 550_000 }));
   succeeds(box.exec('npx', ['--offline', 'realcheck', 'init']));
@@ -80,5 +80,10 @@ test('from a local install of a git URL, with migrate as its postinstall', { tim
 
 function npmSettings() {
   const setting = (key) => execFileSync('npm', ['config', 'get', key], { encoding: 'utf8' }).trim();
-  return { npm_config_userconfig: setting('userconfig'), npm_config_cache: setting('cache') };
+  const network = Object.entries(process.env).filter(([name]) => /^(\w+_proxy|NODE_EXTRA_CA_CERTS)$/i.test(name));
+  return {
+    ...Object.fromEntries(network),
+    npm_config_registry: setting('registry'),
+    npm_config_cache: setting('cache'),
+  };
 }
