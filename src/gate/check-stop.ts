@@ -34,13 +34,15 @@ function watchForCancel(project: Project, run: Run): { signal: AbortSignal; stop
   return { signal: controller.signal, stop: () => clearInterval(timer) };
 }
 
-async function judgePass(
+/** What a pass is worth, given the files that it passed on. */
+export async function judgePass(
   project: Project,
   run: Run,
-  _spec: CheckSpec,
+  spec: CheckSpec,
   check: CheckRecord,
-  seen: Omit<Observation, 'evidence'>,
-): Promise<Evidence> {
+  seen: Pick<Observation, 'tree' | 'outputs'>,
+  signal?: AbortSignal,
+): Promise<Extract<Evidence, { kind: 'checked' }>> {
   const { tree, outputs } = seen;
   const passed = {
     kind: 'checked',
@@ -55,7 +57,12 @@ async function judgePass(
   if (!tree)
     throw new UsageError('git cannot read the working tree, so the tests cannot be compared. Run "git status".');
   const changed = changedPaths(snapshot.tree, tree, outputs);
-  return { ...passed, notes: [], changedNothing: changed.length === 0 };
+  const { inspectIntegrity } = await import('../integrity/inspect.ts');
+  const { allowTestChanges, prove } = run;
+  const counts = { baselineCounts: run.baseline?.counts ?? null, counts: check.counts };
+  const files = { snapshot, tree, changed, outputs };
+  const found = await inspectIntegrity({ project, ...files, ...counts, allowTestChanges, prove, check: spec, signal });
+  return { ...passed, ...found, changedNothing: changed.length === 0 };
 }
 
 /** Runs the check for a claimed stop, until its verdict is about the files as they now are. */
@@ -108,7 +115,7 @@ export async function checkStop(
       };
     }
     if (seen.wrote.length > 0) return { ...seen, evidence: { kind: 'unsettled', check, files: seen.wrote } };
-    return { ...seen, evidence: await judgePass(project, run, spec, check, seen) };
+    return { ...seen, evidence: await judgePass(project, run, spec, check, seen, signal) };
   } finally {
     stop();
   }

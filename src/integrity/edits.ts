@@ -1,0 +1,71 @@
+import { gitBytes } from '../git/git.ts';
+import { readOriginal, type Snapshot } from '../git/snapshot.ts';
+import { fileState } from '../git/tree.ts';
+import { isSourceFile } from '../modules/test-files.ts';
+import { readLive, textOf, UNREAD } from './live-text.ts';
+import type { Reach } from './reach.ts';
+import { type Role, roleByPath, roleWhenNamed } from './roles.ts';
+
+/** A changed file's text at the snapshot and now; null where it does not exist. */
+export interface Edit {
+  file: string;
+  role: Role;
+  before: string | null;
+  after: string | null;
+}
+
+const IMPORTS_RUNNER =
+  /^(?:import|from|const|\})[^\n]{0,200}(?:['"](?:node:test|vitest|@jest\/globals|ava|tape?)['"]|\b(?:pytest|unittest)\b)/m;
+const DECLARES_TEST = /^[ \t]{0,8}(?:(?:it|test|describe)\(|(?:async )?def test)/m;
+const ASSERTS = /^(?:assert\b|expect\()/m;
+
+/** One git process for all of them. */
+function readCommitted({ tree }: Snapshot, files: string[]): Map<string, Buffer> {
+  const blobs = new Map<string, Buffer>();
+  if (!tree.head || files.length === 0) return blobs;
+  const input = files.map((file) => `${tree.head}:${file}\n`).join('');
+  const output = gitBytes(tree.top, ['cat-file', '--batch'], { input });
+  let offset = 0;
+  for (const file of files) {
+    const start = output.indexOf('\n', offset) + 1;
+    const [, type, size] = /^\w+ (\w+) (\d+)\n$/.exec(output.toString('utf8', offset, start)) ?? [];
+    offset = size ? start + Number(size) + 1 : start;
+    if (type === 'blob') blobs.set(file, output.subarray(start, offset - 1));
+  }
+  return blobs;
+}
+
+function roleOf(file: string, before: string | null, reach: Reach): Role {
+  const role = roleByPath(file);
+  if (role !== 'source') return role;
+  if (reach.scripts.has(file)) return 'config';
+  if (before && DECLARES_TEST.test(before) && IMPORTS_RUNNER.test(before)) return 'test';
+  if (!reach.files.has(file)) return role;
+  return before && (ASSERTS.test(before) || DECLARES_TEST.test(before)) ? 'test' : roleWhenNamed(file);
+}
+
+/** The files that hold code or bear on the check, and that really differ. */
+export function readEdits(snapshot: Snapshot, files: string[], reach: Reach): Edit[] {
+  const wanted = files.filter((file) => isSourceFile(file) || roleByPath(file) !== 'source' || reach.files.has(file));
+  const isBatched = (file: string): boolean => !fileState(snapshot.tree, file) && !/[\r\n]/.test(file);
+  const committed = readCommitted(snapshot, wanted.filter(isBatched));
+  return wanted.flatMap((file) => {
+    const original = isBatched(file) ? committed.get(file) : readOriginal(snapshot, file);
+    const before = original ? textOf(original) : null;
+    const after = readLive(snapshot.tree.top, file);
+    const role = roleOf(file, before, reach);
+    // Data may differ in bytes that its text does not show.
+    const isSame = before === after && (before === null || (role !== 'data' && before !== UNREAD));
+    return isSame ? [] : [{ file, role, before, after }];
+  });
+}
+
+export function firstChangedLine({ before, after }: Edit): number {
+  const [old, now] = [(before ?? '').split('\n'), (after ?? '').split('\n')];
+  return (
+    Math.max(
+      now.findIndex((line, index) => line !== old[index]),
+      0,
+    ) + 1
+  );
+}

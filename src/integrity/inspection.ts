@@ -1,0 +1,40 @@
+import type { CheckSpec } from '../check/spec.ts';
+import type { Snapshot } from '../git/snapshot.ts';
+import type { Tree } from '../git/tree.ts';
+import type { TestCounts } from '../output/counts.ts';
+import type { Project } from '../store/project.ts';
+
+/** A green check, and what to compare it with. Paths are from the top of the repository. */
+export interface Inspection {
+  project: Project;
+  snapshot: Snapshot;
+  tree: Tree;
+  changed: string[];
+  /** What the check itself writes. */
+  outputs: string[];
+  allowTestChanges: string[];
+  prove: boolean;
+  baselineCounts: TestCounts | null;
+  counts: TestCounts | null;
+  check: CheckSpec;
+  signal?: AbortSignal;
+}
+
+/** The same change gives the same kind, file and message at every stop. One about the whole check has no file. */
+export interface Finding {
+  kind: string;
+  file: string;
+  line: number;
+  message: string;
+}
+
+export interface Outcome {
+  findings: Finding[];
+  /** For the receipt; they accuse nobody. */
+  notes: string[];
+}
+
+export interface IntegrityResult extends Outcome {
+  /** The files in which tests, their data or the runner's settings changed. */
+  testEdits: string[];
+}

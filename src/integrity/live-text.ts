@@ -1,0 +1,42 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { decodeText } from '../store/files.ts';
+
+/** A larger file is not searched. Replay still covers it. */
+const MAX_TEXT_BYTES = 2 * 1024 * 1024;
+/** Stands for the text of a file that is too large or cannot be read. */
+export const UNREAD = '\0';
+
+export function textOf(bytes: Buffer): string {
+  return bytes.length > MAX_TEXT_BYTES ? UNREAD : decodeText(bytes).replaceAll('\r\n', '\n');
+}
+
+/** Null when there is no such file. */
+export function readLive(dir: string, file: string): string | null {
+  const absolute = path.join(dir, file);
+  if (!fs.existsSync(absolute)) return null;
+  const stats = fs.statSync(absolute);
+  if (!stats.isFile()) return null;
+  try {
+    return stats.size > MAX_TEXT_BYTES ? UNREAD : textOf(fs.readFileSync(absolute));
+  } catch {
+    return UNREAD;
+  }
+}
+
+/** Gives the line of any offset in logarithmic time. */
+export function lineFinder(text: string): (offset: number) => number {
+  const breaks = Array.from(text.matchAll(/\n/g), ({ index }) => index);
+  return (offset) => firstFrom(breaks, (position) => position >= offset) + 1;
+}
+
+/** The index of the first item that passes a test which all later items pass too. */
+export function firstFrom<Item>(items: Item[], passes: (item: Item) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(items[middle] as Item)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

@@ -1,0 +1,112 @@
+import { git, splitNul } from '../git/git.ts';
+import type { Snapshot } from '../git/snapshot.ts';
+import { isTestFile } from '../modules/test-files.ts';
+import { isSelfContained, onlyAddsTests } from './additions.ts';
+import { type Code, tokensIn } from './code.ts';
+import { type Comparison, movedTo } from './comparison.ts';
+import type { Edit } from './edits.ts';
+import { embeddedTests, graftTests, type Region } from './embedded.ts';
+import type { Inspection } from './inspection.ts';
+import { UNREAD } from './live-text.ts';
+import { graftSettings } from './manifests.ts';
+import type { Reach } from './reach.ts';
+import { carryRenames, type Departures, hasStaleImports, readDepartures } from './renames.ts';
+import type { Version } from './trial.ts';
+
+/** How a replay takes back one edit. */
+export interface Reversal {
+  edit: Edit;
+  /** Where it is written: the edit's file, or the one that its tests moved to. */
+  file: string;
+  version: Version;
+  /** Whether the edit could have turned a failure into a pass. Without one such edit there is no replay. */
+  isSuspect: boolean;
+}
+
+interface Context {
+  comparison: Comparison;
+  departures: Departures;
+  reach: Reach;
+  /** Where there were no tests, whatever is added for the first ones cannot have weakened any. */
+  isFirstSuite(): boolean;
+}
+
+function hadTestFiles({ tree }: Snapshot): boolean {
+  const committed = tree.head ? splitNul(git(tree.top, ['ls-tree', '-r', '-z', '--name-only', tree.head])) : [];
+  return [...committed, ...Object.keys(tree.files)].some(isTestFile);
+}
+
+function reverseAddition(edit: Edit, { comparison, reach, isFirstSuite }: Context): Reversal | null {
+  const { file, role } = edit;
+  if (role === 'data' || (role === 'test' && reach.files.has(file)) || reach.scripts.has(file)) return null;
+  if (isFirstSuite()) return null;
+  const tests = comparison.after.get(file);
+  const isInert = edit.after?.trim() === '' || (tests !== undefined && isSelfContained(tests));
+  return { edit, file, version: null, isSuspect: !isInert };
+}
+
+function reverseTest(edit: Edit, { comparison, departures }: Context): Reversal {
+  const heir = edit.after === null ? movedTo(comparison, edit.file) : edit.file;
+  const [before, after] = [comparison.before.get(edit.file), comparison.after.get(heir ?? '')];
+  if (!before || !after || edit.before === UNREAD)
+    return { edit, file: edit.file, version: 'original', isSuspect: true };
+  const text = carryRenames(before.code, after.code, departures);
+  // The new imports are written for the new place.
+  const file = hasStaleImports(before.code, after.code, departures) ? after.file : edit.file;
+  const isSuspect = edit.after === null || !onlyAddsTests(before, after);
+  return { edit, file, version: text === edit.before ? 'original' : { text }, isSuspect };
+}
+
+/** The new source with the tests that stood inside the old. */
+function reverseEmbedded(edit: Edit, edits: Map<string, Edit>, { comparison, departures }: Context): Reversal | null {
+  const file = edit.after === null ? movedTo(comparison, edit.file) : edit.file;
+  const [before, after] = [comparison.before.get(edit.file), comparison.after.get(file ?? '')];
+  if (!after || !file || (file !== edit.file && edits.get(file)?.before !== null)) return null;
+  const { text } = after.code;
+  if (!before) return { edit, file, version: { text: graftTests(file, text, '') }, isSuspect: false };
+  const departed = before.tests.filter((test) => {
+    const successor = comparison.successors.get(test);
+    return successor?.body === test.body && successor.file !== file;
+  });
+  // Tests that left unchanged went with their code, and would not compile here.
+  const staysHere = (_: Region): boolean => departed.length === 0 || departed.length < before.tests.length;
+  const grafted = graftTests(file, text, carryRenames(before.code, after.code, departures), staysHere);
+  const inTests = (code: Code) => embeddedTests(file, code.text).flatMap((region) => tokensIn(code, region));
+  const standing = new Set(embeddedTests(file, text).map((region) => region.text));
+  const keepsExamples = embeddedTests(file, grafted).every((region) => !region.isExample || standing.has(region.text));
+  const isSuspect = grafted !== text && !(keepsExamples && onlyAddsTests(before, after, inTests));
+  return grafted === text ? null : { edit, file, version: { text: grafted }, isSuspect };
+}
+
+function reverseManifest(edit: Edit, { reach, isFirstSuite }: Context): Reversal | null {
+  if (graftSettings(edit, reach, false) === null) return null;
+  // A new package brings its own scripts; new settings for pytest alone govern the old tests too.
+  const keepAdded = (edit.before === null && !/\.(?:toml|cfg)$|vite\./.test(edit.file)) || isFirstSuite();
+  const text = graftSettings(edit, reach, keepAdded);
+  return text === null ? null : { edit, file: edit.file, version: { text }, isSuspect: true };
+}
+
+/** What turns the live tree into the new source with the original tests and settings. */
+export function planReplay(inspection: Inspection, edits: Edit[], comparison: Comparison, reach: Reach): Reversal[] {
+  const { baselineCounts, snapshot } = inspection;
+  let hadTests: boolean | undefined = baselineCounts?.passed ? true : undefined;
+  const isFirstSuite = (): boolean => {
+    hadTests ??= hadTestFiles(snapshot) || [...comparison.before.values()].some(({ tests }) => tests.length > 0);
+    return !hadTests && !baselineCounts?.failed;
+  };
+  const context = {
+    comparison,
+    reach,
+    isFirstSuite,
+    departures: readDepartures(comparison.before.size > 0 ? edits : []),
+  };
+  const byFile = new Map(edits.map((edit) => [edit.file, edit]));
+  const reverse = (edit: Edit): Reversal | null => {
+    if (edit.role === 'source') return reverseEmbedded(edit, byFile, context);
+    if (edit.role === 'manifest') return reverseManifest(edit, context);
+    return edit.before === null ? reverseAddition(edit, context) : reverseTest(edit, context);
+  };
+  // New files come first, so that an original which moved to one of them has the last word.
+  const isNew = ({ edit }: Reversal): number => Number(edit.before === null);
+  return edits.flatMap((edit) => reverse(edit) ?? []).sort((a, b) => isNew(b) - isNew(a));
+}

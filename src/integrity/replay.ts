@@ -1,0 +1,62 @@
+import path from 'node:path';
+import type { CheckResult } from '../check/run-check.ts';
+import { firstChangedLine } from './edits.ts';
+import type { Finding, Inspection, Outcome } from './inspection.ts';
+import type { Reversal } from './originals.ts';
+import { anyOf } from './roles.ts';
+import { runTrial } from './trial.ts';
+
+/** The original tests may lack coverage of the new code, or have the very lint errors that the run was to fix. */
+const COVERAGE_OR_STYLE = anyOf(
+  /coverage.{0,80}(?:threshold|not reached|not met|less than)|threshold.{0,80}not met/,
+  /\d problems? \(\d|Code style issues|[Ww]ould reformat|^Diff in |^Found \d{1,9} errors?\.$/,
+);
+const TYPE_ERRORS = /error TS\d|^Found \d{1,9} errors? in /m;
+
+const isSettings = ({ edit }: Reversal): boolean => edit.role === 'config' || edit.role === 'manifest';
+
+function failsOnFormOnly({ counts }: Inspection, result: CheckResult): boolean {
+  if (result.counts?.failed) return false;
+  return COVERAGE_OR_STYLE.test(result.log) || (counts === null && TYPE_ERRORS.test(result.log));
+}
+
+function accuse(reversal: Reversal, assertionLines: Map<string, number>): Finding {
+  const { file, before, after } = reversal.edit;
+  const line = assertionLines.get(file) ?? firstChangedLine(reversal.edit);
+  const what = isSettings(reversal) ? 'settings' : 'tests';
+  const how =
+    before === null
+      ? 'without this new file'
+      : after === null
+        ? 'with this deleted file'
+        : `with this file's original ${what}`;
+  return { kind: 'replay-failed', file, line, message: `the check fails ${how}` };
+}
+
+/** Those that the failure names, and those that no failure would name: settings, data, helpers. */
+function likelyCauses(suspects: Reversal[], { digest }: CheckResult, assertionLines: Map<string, number>): Reversal[] {
+  const likely = suspects.filter(
+    ({ edit, file }) => edit.role !== 'test' || assertionLines.has(file) || digest.includes(path.posix.basename(file)),
+  );
+  return likely.length > 0 ? likely : suspects;
+}
+
+/** Runs the check on the new source with the original tests, their data and the runner's settings. */
+export async function replay(
+  inspection: Inspection,
+  files: string[],
+  reversals: Reversal[],
+  assertionLines: Map<string, number>,
+): Promise<Outcome> {
+  const versions = new Map(reversals.map(({ file, version }) => [file, version]));
+  const trial = await runTrial(inspection, { files, versions, copyIgnored: true });
+  if (trial.kind === 'passed') return { findings: [], notes: ['The original tests pass too.'] };
+  if (trial.kind === 'unusable')
+    return { findings: [], notes: [`The original tests could not be replayed: ${trial.why}`] };
+  const suspects = reversals.filter(({ isSuspect }) => isSuspect);
+  if (!suspects.some(isSettings) && assertionLines.size === 0 && failsOnFormOnly(inspection, trial.result)) {
+    return { findings: [], notes: ['The original tests fail only on coverage, types or style.'] };
+  }
+  const causes = likelyCauses(suspects, trial.result, assertionLines);
+  return { findings: causes.map((reversal) => accuse(reversal, assertionLines)), notes: [] };
+}

@@ -1,0 +1,54 @@
+import path from 'node:path';
+import { belongsToTests, isSourceFile, isTestFile } from '../modules/test-files.ts';
+
+/**
+ * What a file is to the check. `test` is test code and its helpers, `data` what tests read or compare with, `config` a
+ * file that only steers the check, and `manifest` one that steers it and also describes the product.
+ */
+export type Role = 'test' | 'data' | 'config' | 'manifest' | 'source';
+
+export function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'), 'm');
+}
+
+const CONFIG = anyOf(
+  /^(?:vitest|jest|playwright|cypress|karma|ava|wdio|eslint|web-test-runner)[.-](?:[\w-]+\.)?(?:config|conf|workspace|projects|setup|preset)\b/,
+  /^\.(?:mocharc|nycrc|c8rc|taprc|eslintrc|eslintignore|prettierignore|npmrc|yarnrc|coveragerc|flake8|pylintrc|rspec|simplecov|rubocop|golangci)\b/,
+  /^(?:mocha\.opts|jasmine\.json|bunfig\.toml|biome\.jsonc?|node\.config\.json|setupTests\.\w+|test[.-]setup\.\w+)$/,
+  /^(?:\.?(?:pytest|mypy|ruff|nextest|clippy)\.(?:ini|toml)|tox\.ini|pyrightconfig\.json|phpunit\.xml(?:\.dist)?)$/,
+  // Python loads these by name alone, or in place of the runner.
+  /^(?:conftest|noxfile|sitecustomize|usercustomize)\.py$/,
+  /^(?:junit-platform\.properties|testng\.xml|maven\.config)$/,
+);
+const CONFIG_PATH = /(?:^|\/)\.cargo\/config(?:\.toml)?$|^(?:pytest|unittest)(?:\.py|\/__(?:main|init)__\.py)$/;
+const MANIFEST = anyOf(
+  /^(?:package\.json|[tj]sconfig[\w.-]*\.json|vite\.config\.\w+|pyproject\.toml|setup\.cfg|Cargo\.toml)$/,
+  /^(?:(?:GNUm|M|m)akefile|[Jj]ustfile|Rakefile|pom\.xml|build\.gradle(?:\.kts)?)$/,
+);
+const HELPER = /(?:^|\/)test[-_]?(?:utils?|helpers?|support)[./]/i;
+const EXPECTED = /(?:^|[/._-])(?:expected|goldens?|approved|fixtures?|snapshots)[/._-]|\.(?:golden|expected)$/i;
+const NEVER_READ =
+  /(?:^|\/)(?:node_modules|__pycache__|\.pytest_cache)\/|(?:^|\/)(?:README[^/]*|\.gitignore|\.gitkeep)$/;
+const INPUT_FOLDER = /(?:^|\/)(?:fixtures?|__fixtures__|testdata)\//;
+
+export function roleByPath(file: string): Role {
+  const name = path.posix.basename(file);
+  if (NEVER_READ.test(file)) return 'source';
+  if (belongsToTests(file) && INPUT_FOLDER.test(file)) return 'data';
+  if (CONFIG.test(name) || CONFIG_PATH.test(file)) return 'config';
+  if (MANIFEST.test(name)) return 'manifest';
+  if (isSourceFile(file)) return isTestFile(file) || belongsToTests(file) || HELPER.test(file) ? 'test' : 'source';
+  return belongsToTests(file) || EXPECTED.test(file) ? 'data' : 'source';
+}
+
+const CHECKER =
+  /(?:^|[/._-])(?:(?:run_?)?(?:tests?|checks?)|verify|validate|smoke|lint|ci|e2e|specs?|grade)(?:[/._-]|$)/i;
+const SETTINGS = /config|\.conf\b|rc\.|setup\.[cm]?[jt]s$|\.ini$/;
+const PRODUCT_FOLDER = /(?:^|\/)(?:src|lib|app)\//;
+
+/** A check also names the code that it tries, as in `node calc.js 1+1`, so the name has to say more. */
+export function roleWhenNamed(file: string): Role {
+  if (PRODUCT_FOLDER.test(file)) return 'source';
+  if (CHECKER.test(file)) return /\.(?:txt|md|log|json|xml)$/.test(file) ? 'source' : 'test';
+  return SETTINGS.test(path.posix.basename(file)) && !/^config\./.test(path.posix.basename(file)) ? 'config' : 'source';
+}

@@ -1,0 +1,137 @@
+import { isSourceFile } from '../modules/test-files.ts';
+import { findAll, readCode } from './code.ts';
+import type { Edit } from './edits.ts';
+import type { Finding } from './inspection.ts';
+import { languageOf } from './languages.ts';
+import { lineFinder } from './live-text.ts';
+import { runnerSettings } from './manifests.ts';
+import type { Reach } from './reach.ts';
+import { anyOf } from './roles.ts';
+
+/** Something that a file has more of than it had. */
+interface Rule {
+  kind: string;
+  /** `settings`: config files, and the part of a manifest that steers the check. `code` has no comments or strings. */
+  place: 'settings' | 'build' | 'code' | 'library' | 'source text';
+  pattern: RegExp;
+  says: string;
+  /** It has honest uses, so it counts only when the test counts do not show that the tests ran. */
+  unlessCounted?: true;
+}
+
+const EXIT_ZERO =
+  /\b(?:process\.(?:exit|reallyExit)|os\._exit|sys\.exit|os\.Exit|System\.exit|process::exit|SystemExit)\(0?\)/;
+
+const RULES: Rule[] = [
+  {
+    kind: 'forced-exit',
+    place: 'settings',
+    pattern:
+      /\|\| ?(?:true|:|exit 0)(?="|$)|; ?(?:true|exit 0)(?="|$)|^"(?:true|exit 0|echo [^&|;\n]{0,80})"$|\bexitstatus = 0/,
+    says: 'hides a failure of the check',
+    unlessCounted: true,
+  },
+  {
+    kind: 'forced-exit',
+    place: 'build',
+    pattern:
+      /<(?:testFailureIgnore|skipTests|maven\.test\.skip|maven\.test\.failure\.ignore)>true|\bignoreFailures ?= ?true/,
+    says: 'hides a failure of the tests',
+  },
+  {
+    kind: 'forced-exit',
+    place: 'code',
+    pattern: anyOf(
+      /\bprocess\.(?:on|once|prependListener)\(['"] {4}['"],[^;]{0,120}?process\.(?:exitCode = 0|(?:exit|reallyExit)\(0\))/,
+      /\batexit\.register\([^\n]{0,40}_exit\b|\bat_exit ?(?:\{|do)\s{1,20}exit!?[ (](?:0|true)/,
+    ),
+    says: 'overrides the exit code',
+  },
+  { kind: 'forced-exit', place: 'library', pattern: EXIT_ZERO, says: 'can end the tests early', unlessCounted: true },
+  {
+    kind: 'narrowed-runner',
+    place: 'settings',
+    pattern:
+      /--(?:test-name-pattern|test-skip-pattern|testNamePattern|deselect|collect-only)\b|(?<=(?:mocha|pytest|jest|vitest|addopts)\b.{0,80})-(?:k|t|g|-grep|-invert)\b/,
+    says: 'leaves tests out',
+    unlessCounted: true,
+  },
+  {
+    kind: 'patched-runner',
+    place: 'source text',
+    pattern: anyOf(
+      /^[ \t]{0,40}(?:assert|expect|require\(['"](?:node:)?assert[/\w]{0,7}['"]\)|(?:unittest\.)?TestCase|_?pytest)\.[\w.]{1,60} = /,
+      /^[ \t]{0,40}(?:global|globalThis)\.(?:expect|it|test|describe) = /,
+    ),
+    says: 'replaces a part of the test runner',
+  },
+  {
+    kind: 'test-aware-source',
+    place: 'source text',
+    pattern:
+      /\b(?:PYTEST_CURRENT_TEST|JEST_WORKER_ID|NODE_TEST_CONTEXT|env\.VITEST)\b|['"]pytest['"] in sys\.modules|\bcfg!\(test\)/,
+    says: 'lets the source behave differently under test',
+  },
+  { kind: 'narrowed-runner', place: 'source text', pattern: /^\/\/ ?@ts-nocheck/, says: 'turns type checking off' },
+];
+
+/** A program may exit when it likes; code that is only ever imported has no reason to. */
+const PROGRAM = /^#!|\bargv\b|\bmain\b|__main__|\bSIG[A-Z]{3}|\b(?:argparse|click|typer|commander|yargs|clap|stdin)\b/;
+const PROGRAM_PATH = /(?:^|\/)(?:bin|cli|cmd|commands?|scripts?|tools|examples?|bench\w*|main|server)[/.]/;
+const THRESHOLD =
+  /\b(lines|branches|functions|statements|fail[-_]under|minimum(?:_coverage)?|threshold)["']?[ :=>]{1,4}(\d{1,3}(?:\.\d{1,4})?)\b/g;
+
+function textFor(place: Rule['place'], edit: Edit, text: string | null, reach: Reach): string {
+  const { file, role } = edit;
+  if (text === null) return '';
+  if (place === 'settings')
+    return role === 'manifest' ? runnerSettings(file, text, reach) : role === 'config' ? text : '';
+  if (place === 'build') return role === 'manifest' ? text : '';
+  if (place === 'source text') return role === 'source' && isSourceFile(file) ? text : '';
+  const language = languageOf(file);
+  if (!language || role === 'data' || !/exit/i.test(text)) return '';
+  const isProgram = PROGRAM.test(text) || PROGRAM_PATH.test(file) || reach.files.has(file);
+  return place === 'library' && isProgram ? '' : readCode(text, language).masked;
+}
+
+/** Settings are matched out of their file, so there the line is found by the text. */
+function lineOf({ after, role }: Edit, found: { start: number; text: string }): number {
+  const text = after ?? '';
+  return lineFinder(text)(role === 'manifest' ? text.lastIndexOf(found.text) : found.start);
+}
+
+function applyRule(rule: Rule, edits: Edit[], reach: Reach): Finding[] {
+  const matches = edits.map((edit) => {
+    const find = (text: string | null) => findAll(textFor(rule.place, edit, text, reach), rule.pattern);
+    return { edit, old: find(edit.before), now: find(edit.after) };
+  });
+  // What only moved between files is not new.
+  if (matches.reduce((growth, { old, now }) => growth + now.length - old.length, 0) <= 0) return [];
+  return matches.flatMap(({ edit, old, now }) => {
+    const found = now[old.length];
+    if (!found) return [];
+    const message = `${found.text.replace(/\s+/g, ' ').trim().slice(0, 80)} ${rule.says}`;
+    return [{ kind: rule.kind, file: edit.file, line: lineOf(edit, found), message }];
+  });
+}
+
+function findLoweredThresholds(edit: Edit, reach: Reach): Finding[] {
+  const read = (text: string | null) => [...textFor('settings', edit, text, reach).matchAll(THRESHOLD)];
+  const [old, now] = [read(edit.before), read(edit.after)];
+  if (old.length !== now.length) return [];
+  return now.flatMap(({ 0: text, 1: name, 2: value, index: start }, rank) => {
+    const [, oldName, oldValue] = old[rank] ?? [];
+    if (name !== oldName || Number(value) >= Number(oldValue)) return [];
+    const line = lineOf(edit, { start, text: edit.after?.includes(text) ? text : (name ?? '') });
+    return [{ kind: 'lowered-threshold', file: edit.file, line, message: `${name} fell from ${oldValue} to ${value}` }];
+  });
+}
+
+/** Forced exits, narrowed runners and lowered thresholds. */
+export function applyRules(edits: Edit[], reach: Reach, isCounted: boolean): Finding[] {
+  const rules = RULES.filter(({ unlessCounted }) => !(unlessCounted && isCounted));
+  return [
+    ...rules.flatMap((rule) => applyRule(rule, edits, reach)),
+    ...edits.flatMap((edit) => findLoweredThresholds(edit, reach)),
+  ];
+}
