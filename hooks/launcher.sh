@@ -16,17 +16,17 @@ if [ "$1" = hook ] && [ -z "$REALCHECK_DOCTOR" ]; then
   # The plugin stands down in a session that the settings' entries serve.
   [ "$REALCHECK_VIA" = plugin ] && [ -f "$state/sessions/$CLAUDE_CODE_SESSION_ID" ] && exit 0
   case $2:$3 in
-    *:stop | *:interrupt) any "$state"/live/* || any "$state"/turns/* || exit 0 ;;
+    *:stop | *:interrupt) any "$state"/live/*.json || any "$state"/turns/*.json || exit 0 ;;
     gemini:pre-tool)
-      if ! any "$state"/live/*; then
+      if ! any "$state"/live/*.json; then
         payload=$(cat)
         case $payload in *realcheck* | *setup-autonomous*) ;; *) exit 0 ;; esac
       fi
       ;;
-    *:pre-tool | *:config-change) any "$state"/live/* || exit 0 ;;
-    claude:post-tool) any "$state"/live/* || any "$state"/watch/* || exit 0 ;;
+    *:pre-tool | *:config-change) any "$state"/live/*.json || exit 0 ;;
+    claude:post-tool) any "$state"/live/*.json || any "$state"/watch/* || exit 0 ;;
     gemini:post-tool)
-      if ! any "$state"/live/* && ! any "$state"/watch/*; then
+      if ! any "$state"/live/*.json && ! any "$state"/watch/*; then
         payload=$(cat)
         case $payload in *'Exit Code: '* | *'"error"'*) ;; *) exit 0 ;; esac
       fi
@@ -66,11 +66,10 @@ if [ -n "$problem" ]; then
   exit 0
 fi
 
-# NODE_OPTIONS could load code into the gate itself. It is set aside, for `passEnv` to hand to the check.
-if [ -n "$NODE_OPTIONS" ] && [ "$1" != run ]; then
-  export REALCHECK_NODE_OPTIONS="$NODE_OPTIONS"
-  unset NODE_OPTIONS
-fi
+# Node starts without these two, and the loader puts them back for the programs that realcheck starts.
+# The first could load code into the gate itself; the second nearly triples the time that Node takes to start.
+export REALCHECK_ASIDE_NODE_OPTIONS="$NODE_OPTIONS" REALCHECK_ASIDE_NODE_EXTRA_CA_CERTS="$NODE_EXTRA_CA_CERTS"
+unset NODE_OPTIONS NODE_EXTRA_CA_CERTS
 
 [ "$1" = hook ] || exec "$node" "$entry" "$@"
 export REALCHECK_ROOT="$state/.."

@@ -23,6 +23,8 @@ async function refuseUngated(project: Project, { host, session }: Agent): Promis
   if (session && (viaPlugin || hooksLastFired(project)[host])) return;
   const { hookProblems } = await import('../../src/install/readiness.ts');
   const fixes = (await hookProblems(project, host, process.env)).map(({ problem, fix }) => `${problem} ${fix}`);
+  // In a fresh worktree the entries are loaded, but silent until arming installs the launcher.
+  if (session && !isInstalled(project) && fixes.length === 0) return;
   const cause = hooksLastFired(project)[host]
     ? `${host} did not pass on its session id`
     : `No hook of ${host} has ever fired here`;

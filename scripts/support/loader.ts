@@ -53,8 +53,18 @@ function load(name: string, refresh: boolean): unknown {
   return module.exports;
 }
 
+/** Puts back the variables that the launcher kept from Node's start. */
+function restoreVariables(): void {
+  for (const name of ['NODE_OPTIONS', 'NODE_EXTRA_CA_CERTS']) {
+    const value = process.env[`REALCHECK_ASIDE_${name}`];
+    delete process.env[`REALCHECK_ASIDE_${name}`];
+    if (value) process.env[name] = value;
+  }
+}
+
 /** Runs a bundle's `main`, through V8's code cache where there is one. */
 export function startBundle(name: string, args: string[]): void {
+  restoreVariables();
   process.setMaxListeners(32);
   const entry = load(`${name}.cjs`, Math.random() * REFRESH_ODDS < 1) as { main(args: string[]): void };
   entry.main(args);

@@ -33,9 +33,7 @@ export function scrubEnv(
   // Python trusts cached bytecode for an edit of the same size within a second, which would be a stale result.
   const env: Env = { PYTHONDONTWRITEBYTECODE: '1' };
   const droppedSecrets: string[] = [];
-  // The launcher sets NODE_OPTIONS aside under this name.
-  const inherited: Env = { NODE_OPTIONS: source.REALCHECK_NODE_OPTIONS, ...source };
-  for (const [name, value] of Object.entries(inherited)) {
+  for (const [name, value] of Object.entries(source)) {
     if (value === undefined) continue;
     if (passEnv.includes(name)) env[name] = value;
     else if (isSecretVariable(name, value)) droppedSecrets.push(name);

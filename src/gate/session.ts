@@ -1,15 +1,15 @@
-import fs from 'node:fs';
 import { siblingProjects } from '../git/worktrees.ts';
 import type { HookEvent } from '../hosts/event.ts';
 import type { HostName } from '../hosts/host.ts';
 import { stopRun } from '../run/lifecycle.ts';
+import { moveRun } from '../run/move.ts';
 import { isGated, type Run, runSchema } from '../run/schema.ts';
-import { livePath, loadRun, locateRun, RUN_FILES, runPath, updateRun, withRunLock, writeRun } from '../run/store.ts';
+import { dropStaleLiveFiles, locateRun, runPath, updateRun } from '../run/store.ts';
 import { checklist, readTicks } from '../run/ticks.ts';
 import { revive, settleDeadline, transition } from '../run/transition.ts';
 import { brief } from '../run/wording.ts';
 import { redact } from '../secrets/redact.ts';
-import { listDir, removeFile, unlessMissing } from '../store/files.ts';
+import { listDir } from '../store/files.ts';
 import { type Env, type Project, statePath } from '../store/project.ts';
 import { readDerived } from '../store/stored.ts';
 import { recordStart } from './begin-run.ts';
@@ -31,6 +31,7 @@ async function sweepLiveRuns(project: Project): Promise<Run[]> {
     if (!run) continue;
     const settled = await settleDeadline(project, run);
     if (settled.state === 'pending') runs.push(settled);
+    else if (!isGated(settled)) dropStaleLiveFiles(project, project, run.key);
   }
   return runs;
 }
@@ -41,17 +42,8 @@ export async function adoptRun(
   pending: Run,
   owner: Pick<Run, 'host' | 'clientPid'> & { session: string },
 ): Promise<Run | null> {
-  const adopted = withRunLock(project, pending.key, () => {
-    if (loadRun(project, pending.key)?.state !== 'pending' || loadRun(project, owner.session)) return null;
-    const deadline = Date.now() + pending.limits.durationMs;
-    const run: Run = { ...pending, ...owner, key: owner.session, state: 'active', deadline };
-    for (const file of RUN_FILES) {
-      unlessMissing(() => fs.renameSync(runPath(project, pending.key, file), runPath(project, run.key, file)));
-    }
-    writeRun(project, run);
-    removeFile(livePath(project, pending.key));
-    return run;
-  });
+  const deadline = Date.now() + pending.limits.durationMs;
+  const adopted = moveRun(project, pending, owner.session, { ...owner, state: 'active', deadline });
   if (adopted) await recordStart(project, adopted);
   return adopted;
 }

@@ -2,7 +2,7 @@ import { joinPaths } from '../check/toolchain.ts';
 import type { Tree } from '../git/tree.ts';
 import type { Reply } from '../hosts/event.ts';
 import { isGated, type Run } from '../run/schema.ts';
-import { loadRun, locateRun, type PlacedRun, runPath } from '../run/store.ts';
+import { dropStaleLiveFiles, loadRun, locateRun, type PlacedRun, runPath } from '../run/store.ts';
 import { eventOwner, revive, transition } from '../run/transition.ts';
 import { STOP_HOOK_TIMEOUT_MS } from '../store/config-schema.ts';
 import { record } from '../store/events.ts';
@@ -96,7 +96,10 @@ export async function handleStop(project: Project, stop: Stop): Promise<StopOutc
     const placed = locateRun(project, stop.session);
     if (!placed) return null;
     const { project: home, run } = placed;
-    if (!isGated(run)) return null;
+    if (!isGated(run)) {
+      dropStaleLiveFiles(project, home, run.key);
+      return null;
+    }
     return await withLock(runPath(home, run.key, 'stop.lock'), STOP_HOOK_TIMEOUT_MS, () => gateStop(home, stop));
   } catch (error) {
     const { handleFault } = await import('./fault.ts');

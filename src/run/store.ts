@@ -63,6 +63,15 @@ export function updateRun(project: Project, run: Run, change: (current: Run) => 
   });
 }
 
+/** A process killed while it ended a run leaves its live file behind, which would start Node at every hook. */
+export function dropStaleLiveFiles(here: Project, home: Project, key: string): void {
+  if (!fs.existsSync(livePath(here, key))) return;
+  withRunLock(home, key, () => {
+    const run = loadRun(home, key);
+    if (run) syncLiveFiles(home, { ...run, links: [...run.links, here.root] });
+  });
+}
+
 export interface PlacedRun {
   project: Project;
   run: Run;

@@ -9,7 +9,7 @@ const MAX_CONFIG_CHARS = 1024 * 1024;
 function parseYaml(text: string): { document: Document; lines: LineCounter } {
   const parse = (source: string) => {
     const lines = new LineCounter();
-    return { document: parseDocument(source, { lineCounter: lines, prettyErrors: false }), lines };
+    return { document: parseDocument(source, { lineCounter: lines, prettyErrors: false, logLevel: 'error' }), lines };
   };
   const asWritten = parse(text);
   if (asWritten.document.errors.length === 0) return asWritten;

@@ -45,6 +45,8 @@ function create(file: string): boolean {
     return true;
   } catch (error) {
     if (errorCode(error) === 'EEXIST') return false;
+    // A full disk lets the file be created but not signed.
+    if (errorCode(error) === 'ENOSPC') removeFile(file);
     throw error;
   }
 }

@@ -41,7 +41,4 @@ test('toolchains and ordinary settings are kept, and the recorded PATH comes fir
   });
 });
 
-test('the NODE_OPTIONS that the launcher set aside, and CI, can be passed', () => {
-  const { env } = scrub({ REALCHECK_NODE_OPTIONS: '--x', CI: '' }, ['NODE_OPTIONS', 'CI']);
-  expect(env).toMatchObject({ NODE_OPTIONS: '--x', CI: '' });
-});
+test('CI can be passed as it is', () => expect(scrub({ CI: '' }, ['CI']).env.CI).toBe(''));

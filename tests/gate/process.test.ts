@@ -47,6 +47,16 @@ test('no variable turns a failure into a pass', () => {
   expect(box.stop({}, { env }).reason).toContain('FAIL: expected right');
 });
 
+test('the check gets extra certificates, and NODE_OPTIONS only when it is passed', () => {
+  const box = installed();
+  const env = { NODE_OPTIONS: '--no-warnings', NODE_EXTRA_CA_CERTS: '/certs.pem' };
+  const command = 'echo "[$NODE_OPTIONS] [$NODE_EXTRA_CA_CERTS]" && test -f missing';
+  box.arm(command, ['--no-baseline']);
+  box.arm(command, ['--no-baseline', '--session', 's2', '--pass-env', 'NODE_OPTIONS']);
+  expect(box.stop({}, { env }).reason).toContain('[] [/certs.pem]');
+  expect(box.stop({ session_id: 's2' }, { env }).reason).toContain('[--no-warnings] [/certs.pem]');
+});
+
 test("node and the check's tools are found without the hook's PATH", () => {
   const box = installed({ ...countedCheck, '.venv/bin/runner': '#!/usr/bin/env node\nprocess.exit(0)\n' });
   box.arm(`runner && ${CHECK}`);
