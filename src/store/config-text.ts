@@ -42,7 +42,7 @@ function explain(issue: z.core.$ZodIssue): { keys: PropertyKey[]; problem: strin
 
 export function parseConfig(text: string, file: string): Config {
   if (text.length > MAX_CONFIG_CHARS) throw new UsageError(`${file} is over 1 MiB. Shorten it.`);
-  const { document, lines } = parseYaml(text.replaceAll('\r\n', '\n'));
+  const { document, lines } = parseYaml(text.replace(/\r\n?/g, '\n'));
   const refuse = (offset: number, problem: string): never => {
     throw new UsageError(`${file}:${lines.linePos(offset).line}: ${problem}.`);
   };
