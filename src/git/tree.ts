@@ -42,7 +42,7 @@ function blobId(bytes: Buffer, head: string | null): string {
 
 /** A submodule or nested repository is known by its commit and its own changes. */
 function nestedId(dir: string): string | null {
-  const nested = fs.existsSync(path.join(dir, '.git')) ? readTree(dir) : null;
+  const nested = findUp(dir, '.git') === dir ? readTree(dir) : null;
   if (!nested) return null;
   const changes = Object.entries(nested.files).map(([file, { id }]) => `${file}\0${id}`);
   return `160000:${nested.head}${changes.length ? `+${blobId(Buffer.from(changes.join('\0')), null)}` : ''}`;

@@ -21,10 +21,15 @@ export function statePath(project: Project, ...parts: string[]): string {
   return path.join(project.dir, ...parts);
 }
 
+/** An empty folder marks nothing: Codex's sandbox leaves an empty `.git` in each folder that it may write to. */
+function isMarker(file: string): boolean {
+  return fs.existsSync(file) && (fs.statSync(file).isFile() || fs.readdirSync(file).length > 0);
+}
+
 /** The nearest folder at or above `start` that holds one of `names`. */
 export function findUp(start: string, ...names: string[]): string | null {
   for (let dir = path.resolve(start); ; dir = path.dirname(dir)) {
-    if (names.some((name) => fs.existsSync(path.join(dir, name)))) return dir;
+    if (names.some((name) => isMarker(path.join(dir, name)))) return dir;
     if (dir === path.dirname(dir)) return null;
   }
 }

@@ -5,7 +5,7 @@ import { diffstat } from '../../src/git/diffstat.ts';
 import { readOriginal, takeSnapshot } from '../../src/git/snapshot.ts';
 import { parseStatus } from '../../src/git/status.ts';
 import { changedPaths, readTree, visibleTree } from '../../src/git/tree.ts';
-import { projectAt } from '../../src/store/project.ts';
+import { findProject, projectAt } from '../../src/store/project.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const NAMES = ['a.txt', 'dir/b c.txt', 'é "q".txt', 'constructor', 'line\nbreak'];
@@ -49,6 +49,12 @@ test("modes, links and a nested repository's edits are changes; realcheck's stat
   box.git('worktree', 'add', '-q', 'trees/other');
   expect(changedPaths(before, readTree(box.dir, before))).toEqual(['link', 'nested', 'run.sh']);
   expect(fs.readFileSync(box.path('.git/index'))).toEqual(index);
+});
+
+test('an empty .git folder is no repository', () => {
+  const box = sandbox({ 'sub/a': '' });
+  fs.mkdirSync(box.path('sub/.git'));
+  expect([findProject(box.path('sub')).root, readTree(box.path('sub')).top]).toEqual([box.dir, box.dir]);
 });
 
 test('git cannot see a project in an ignored folder', () => {
