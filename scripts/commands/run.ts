@@ -14,12 +14,13 @@ import { HOST_NAMES, type HostName } from '../../src/hosts/host.ts';
 import { hostsInUse } from '../../src/install/choose-hosts.ts';
 import { ensureInstalled } from '../../src/install/ensure.ts';
 import { mainCheckout } from '../../src/install/git-folder.ts';
+import { projectToInit } from '../../src/install/init.ts';
 import { readManifest } from '../../src/install/manifest.ts';
 import { hookProblems } from '../../src/install/readiness.ts';
 import { runSummary } from '../../src/run/summary.ts';
 import { HOUR } from '../../src/store/duration.ts';
 import { UsageError } from '../../src/store/errors.ts';
-import { findProject, type Project, projectAt } from '../../src/store/project.ts';
+import { type Project, projectAt } from '../../src/store/project.ts';
 import { writeFully } from '../../src/store/stdio.ts';
 import { type ArmOptions, addArmOptions, armRequest } from '../support/arm-options.ts';
 import { durationMs } from '../support/options.ts';
@@ -57,7 +58,7 @@ async function prepareHooks(project: Project, { host, env, userArgs }: ClientSet
 }
 
 async function take(clientArgs: string[], options: Options, command: Command): Promise<[TakenRun, ClientSetup]> {
-  const project = findProject(process.cwd());
+  const project = projectToInit(process.cwd());
   const given = Object.keys(options).filter((name) => command.getOptionValueSource(name) === 'cli');
   const mayResume = given.every((name) => DRIVING_OPTIONS.includes(name));
   const unfinished = options.session && mayResume ? await findUnfinished(project, options.session) : null;

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { adoptRun } from '../gate/session.ts';
 import type { ClientEvent } from '../hosts/client.ts';
 import { moveRun } from '../run/move.ts';
@@ -45,7 +46,7 @@ export async function attendClient(job: Job, request: Pick<LaunchRequest, 'sessi
   };
   let claimed = Promise.resolve();
   const onEvent = (event: ClientEvent): void => {
-    if (event.kind === 'tool') progress.step(event.text);
+    if (event.kind === 'tool') progress.step(event.text.replaceAll(job.project.root + path.sep, ''));
     if (event.kind === 'retry') progress.step(`The client is retrying: ${event.text}`);
     if (event.kind !== 'session') return;
     claimed = claimed.then(() => claimSession(job, event.id)).catch((error) => progress.say(describeError(error)));

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { outOfTime, reactivate, stopRun } from '../run/lifecycle.ts';
+import { outOfTime, stopRun } from '../run/lifecycle.ts';
 import { moveRun } from '../run/move.ts';
 import { updateRun } from '../run/store.ts';
+import { activate, applyGate } from './apply-gate.ts';
 import { attendClient } from './attend.ts';
 import { isOpen } from './follow.ts';
 import { type History, newHistory, noteLaunch } from './history.ts';
@@ -9,23 +10,14 @@ import type { Job } from './job.ts';
 import type { Launch } from './launch.ts';
 import { nextMove } from './next-move.ts';
 import { waitOut } from './outage.ts';
-import { CONTINUE_PROMPT, goalPrompt } from './prompt.ts';
+import { promptFor } from './prompt.ts';
 import { addSpend } from './usage.ts';
 import { describeEarlyEnd, describeUnusable } from './wording.ts';
 
-function activate(job: Job): Promise<unknown> {
-  return job.run.change((run) => {
-    const active = { ...reactivate(run, Date.now()), clientPid: process.pid };
-    // An outage before the first session leaves it waiting for one again.
-    return active.session ? active : { ...active, state: 'pending' };
-  });
-}
-
 async function startClient(job: Job, history: History): Promise<Launch> {
   const run = job.run.read();
-  const parts = [history.knowsGoal ? null : await goalPrompt(run), history.reason].filter(Boolean);
-  const session = { id: run.key, resume: history.hasSession };
-  const launch = await attendClient(job, { session, prompt: parts.join('\n\n') || CONTINUE_PROMPT });
+  const session = { id: run.session ?? randomUUID(), resume: history.hasSession };
+  const launch = await attendClient(job, { session, prompt: await promptFor(job.project, run, history) });
   const { spendIsCumulative } = job.setup.client;
   const after = job.run.read();
   if (launch.spend) {
@@ -34,27 +26,6 @@ async function startClient(job: Job, history: History): Promise<Launch> {
   noteLaunch(history, launch);
   if (launch.message) job.progress.say(`The agent: ${launch.message}`);
   return launch;
-}
-
-/** The stop that the client's hook did not get to decide. Returns the block's reason, if it blocks. */
-async function applyGate(job: Job, message: string): Promise<string | null> {
-  const { project, signal } = job;
-  await activate(job);
-  const run = job.run.read();
-  if (!run.session) return null;
-  // A check in flight is abandoned when its run is paused.
-  const pause = (): unknown => updateRun(project, run, (now) => (isOpen(now) ? { ...now, state: 'paused' } : now));
-  signal.addEventListener('abort', pause);
-  const outcome = await job.gate(project, {
-    session: run.session,
-    message,
-    waitsForSubagent: false,
-    arrivedAt: Date.now(),
-  });
-  signal.removeEventListener('abort', pause);
-  if (signal.aborted) updateRun(project, run, (now) => (now.state === 'paused' ? { ...now, state: 'active' } : now));
-  job.progress.update(job.run.read());
-  return outcome?.reply.kind === 'block' ? outcome.reply.reason : null;
 }
 
 async function halt(job: Job, state: 'interrupted' | 'expired', why: string): Promise<false> {
@@ -79,11 +50,13 @@ async function recover(job: Job, history: History, launch: Launch, resumed: bool
   if (move === 'new-session') {
     history.lastEarlyEnd = `Session ${run.key} could not be resumed`;
     job.progress.say(`${history.lastEarlyEnd}, so a new one takes the run.`);
-    Object.assign(history, { hasSession: false, knowsGoal: false });
+    Object.assign(history, { hasSession: false, replaced: run.session });
     if (job.setup.client.acceptsSessionId) moveRun(job.project, run, randomUUID());
     return true;
   }
   if (move === 'unusable' || !run.session) {
+    // The session was not what kept the client from starting.
+    if (history.replaced) moveRun(job.project, run, history.replaced);
     history.unusable = await describeUnusable(job.setup, launch);
     return halt(job, 'interrupted', history.unusable);
   }

@@ -24,7 +24,7 @@ export async function discardRun(project: Project, run: Run): Promise<void> {
 function notesOf(project: Project, run: Run, history: History): string[] {
   const { starts, lastEarlyEnd, outages, unreported, answered } = history;
   const notes = [
-    lastEarlyEnd && `The client was started ${plural(starts, 'time')}. Its last early end: ${lastEarlyEnd}`,
+    starts > 1 && `The client was started ${starts} times. The last early end: ${lastEarlyEnd}.`,
     outages.waitedMs > 0 && `${formatDuration(outages.waitedMs)} of waiting was not charged to the time limit.`,
     unreported > 0 && `Usage may be incomplete: the client ended ${plural(unreported, 'time')} without reporting it.`,
     answered &&

@@ -5,9 +5,9 @@ import type { Outages } from './outage.ts';
 export interface History {
   /** Whether the client should have the run's session. */
   hasSession: boolean;
-  /** Whether the model has answered in that session, and so has seen the goal. */
-  knowsGoal: boolean;
-  /** Whether it has answered at all. */
+  /** The session that the client would not resume, until a new one has started in its place. */
+  replaced: string | null;
+  /** Whether the model has answered at all. */
   answered: boolean;
   /** A blocked stop that the model has yet to hear of. */
   reason: string | null;
@@ -24,7 +24,7 @@ export interface History {
 export function newHistory(hasSession: boolean): History {
   return {
     hasSession,
-    knowsGoal: false,
+    replaced: null,
     answered: false,
     reason: null,
     outages: { inARow: 0, waitedMs: 0 },
@@ -37,7 +37,7 @@ export function newHistory(hasSession: boolean): History {
 
 export function noteLaunch(history: History, launch: Launch): void {
   history.starts++;
-  history.hasSession ||= launch.session !== null;
-  if (launch.answered) Object.assign(history, { answered: true, knowsGoal: true, reason: null });
+  if (launch.session) Object.assign(history, { hasSession: true, replaced: null });
+  if (launch.answered) Object.assign(history, { answered: true, reason: null });
   if (launch.answered && !launch.spend) history.unreported++;
 }

@@ -5,6 +5,7 @@ import { GRACE_MS, superviseGroup } from '../check/ladder.ts';
 import { signalGroup } from '../check/process-group.ts';
 import type { ClientEvent, Failure, Spend } from '../hosts/client.ts';
 import { fieldsOf, SESSION_ID } from '../hosts/event.ts';
+import { HOSTS } from '../hosts/index.ts';
 import { createCollector } from '../output/collector.ts';
 import type { Env } from '../store/project.ts';
 import { parseJson } from '../store/stored.ts';
@@ -112,7 +113,7 @@ export async function launchClient(setup: ClientSetup, request: LaunchRequest): 
   child.stderr.on('data', (chunk: Buffer) => errors.write(chunk, 'stderr'));
   // A client that exits without reading its prompt is judged by how it ended.
   child.stdin.on('error', () => {});
-  child.stdin.end(client.fileMention ? request.prompt.replace(client.fileMention, '\\@') : request.prompt);
+  child.stdin.end(HOSTS[setup.host].escapePrompt?.(request.prompt) ?? request.prompt);
 
   const ending = await supervise(child, mark, request.signal);
   write('\n');

@@ -24,7 +24,7 @@ export async function waitOut(job: Job, launch: Launch, cause: string, earlier: 
     waitMs === null
       ? `It did not clear within --wait-on-limit (${formatDuration(job.waitLimitMs)})`
       : `Trying again in ${formatDuration(waitMs)}`;
-  const why = `${cause.replace(/\.$/, '')}. ${plan}`;
+  const why = `${cause}. ${plan}`;
   await job.run.change((run) => ({ ...stopRun(run, 'interrupted', why, now), stoppedAt: since }));
   job.progress.say(`${why}.`);
   if (waitMs === null) return null;

@@ -13,7 +13,7 @@ export function describeClient({ host, permissions, userArgs }: ClientSetup): Pr
 
 export async function describeEarlyEnd({ host }: ClientSetup, { failure, ending }: Launch): Promise<string> {
   const { title } = REGISTRATIONS[host];
-  if (failure) return `${title} failed: ${brief(await sanitize(failure.message), 300)}`;
+  if (failure) return `${title} failed: ${brief(await sanitize(failure.message), 300).replace(/\.$/, '')}`;
   const isClean = ending.kind === 'exit' && ending.code === 0;
   return `${title} ${isClean ? 'ended before the run did' : describeEnding(ending)}`;
 }

@@ -46,8 +46,6 @@ export interface Client {
   acceptsSessionId: boolean;
   /** Whether `spend` covers the whole session, or only this start of the client. */
   spendIsCumulative: boolean;
-  /** The `@` signs in a prompt that it would take for the name of a file to attach. */
-  fileMention?: RegExp;
   args(session: { id: string; resume: boolean }, extra: string[]): string[];
   readLine(line: Record<string, unknown>): ClientEvent[];
   /** A failure that only the exit code names. */

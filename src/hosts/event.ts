@@ -56,6 +56,10 @@ export interface Protocol {
   /** Null for a payload that is not this host's. */
   readEvent(payload: Payload): HookEvent | null;
   denial(reason: string): object;
+  /** Keeps a prompt's `@name` from attaching that file. */
+  escapePrompt?(text: string): string;
+  /** The same for a host that pastes a hook's context into the prompt. */
+  escapeContext?(text: string): string;
   /** In the agent's shell: its session, null where that is unknown, or undefined outside this host. */
   callingSession(env: Env): string | null | undefined;
   /** The client's process, where hooks and the shell are told it. */

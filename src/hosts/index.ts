@@ -37,8 +37,10 @@ export function renderReply(host: HostName, event: HookEvent, reply: Reply): obj
       return { decision: 'block', reason: reply.reason, systemMessage: reply.notice };
     case 'notice':
       return { systemMessage: reply.text };
-    case 'context':
-      return { ...specific({ additionalContext: reply.text }), systemMessage: reply.notice };
+    case 'context': {
+      const additionalContext = HOSTS[host].escapeContext?.(reply.text) ?? reply.text;
+      return { ...specific({ additionalContext }), systemMessage: reply.notice };
+    }
     case 'deny':
       return HOSTS[host].denial(reply.reason);
     case 'rewrite':

@@ -74,6 +74,22 @@ test('a session that the client has lost is replaced, with the goal and the coun
   expect(box.seen('prompt-3')).toMatch(/Mend it[\s\S]*state is wrong/);
 });
 
+test('a mistyped argument does not cost a resumed run its session', () => {
+  const box = withFakeClient('init; fail 429', 'echo "unknown option" >&2; exit 1');
+  const { session } = box.run(['--wait-on-limit', '0', '--json']).json;
+  expect(box.cli(['run', '--session', session, '--', '--modle']).status).toBe(2);
+  expect(box.runs()).toMatchObject([{ session, state: 'interrupted' }]);
+});
+
+test('a long goal is given in full once, and by its file after that', () => {
+  const goal = 'Do this. '.repeat(10_000).trim();
+  const box = withFakeClient('init; say Done', 'init; fix; say Done');
+  expect(box.run(['--goal', goal]).status).toBe(0);
+  expect(box.seen('prompt-1')).toContain(goal);
+  expect(box.seen('prompt-2').length).toBeLessThan(3000);
+  expect(box.read(box.seen('prompt-2').match(/Read it in (.*)\./)[1])).toContain(goal);
+});
+
 test("the user's spending cap is not topped up by starting again", () => {
   const result = JSON.stringify({
     type: 'result',

@@ -64,7 +64,6 @@ export const claudeClient: Client = {
   sessionVariables: ['CLAUDECODE', 'CLAUDE_CODE_SESSION_ID', 'CLAUDE_PID', 'CLAUDE_PROJECT_DIR', 'REALCHECK_VIA'],
   acceptsSessionId: true,
   spendIsCumulative: true,
-  fileMention: /(?<!\S)@(?=\S)/g,
   args: ({ id, resume }, extra) => [
     ...['-p', '--output-format', 'stream-json', '--verbose', resume ? '--resume' : '--session-id', id],
     ...extra,

@@ -44,6 +44,7 @@ export const claudeProtocol: Protocol = {
     };
   },
   denial: permissionDenial,
+  escapePrompt: (text) => text.replace(/(?<!\S)@(?=\S)/g, '\\@'),
   silencesHooks,
   callingSession: (env) => env.CLAUDE_CODE_SESSION_ID || (env.CLAUDECODE ? null : undefined),
   clientPid: (env) => Number(env.CLAUDE_PID) || undefined,

@@ -3,6 +3,7 @@ import { fieldsOf, textOf } from '../event.ts';
 
 type Line = Record<string, unknown>;
 
+const SHELL_WRAPPER = /^\S+ -l?c (['"]?)(.*)\1$/s;
 // Codex gives an error as a sentence and nothing else.
 const LOGGED_OUT = /status:? 401\b|Missing environment variable|(?:log|sign) in again|not logged in/i;
 const NO_SUCH_MODEL = /status:? 404\b/;
@@ -13,7 +14,9 @@ function readFailure(message: string): Failure {
 }
 
 function readStartedItem(item: Line): ClientEvent[] {
-  if (item.type === 'command_execution') return [toolEvent(item.type, item)];
+  if (item.type === 'command_execution') {
+    return [toolEvent(item.type, { command: textOf(item.command)?.replace(SHELL_WRAPPER, '$2') })];
+  }
   if (item.type === 'mcp_tool_call') return [toolEvent(item.tool, {})];
   return listOf(item.changes).map((change) => toolEvent('Edit', { file_path: fieldsOf(change).path }));
 }

@@ -40,7 +40,6 @@ export const geminiClient: Client = {
   sessionVariables: ['GEMINI_CLI', 'GEMINI_SESSION_ID', 'GEMINI_PROJECT_DIR', 'REALCHECK_SESSION'],
   acceptsSessionId: true,
   spendIsCumulative: false,
-  fileMention: /(?<!\\)@/g,
   args: ({ id, resume }, extra) => [
     '--output-format',
     'stream-json',

@@ -4,6 +4,10 @@ import { commonEvent, fieldsOf, type Protocol, type ToolResult, textOf } from '.
 
 const PASSED_SESSION = /^export REALCHECK_SESSION=[\w.-]+; /;
 
+function escapeMentions(text: string): string {
+  return text.replace(/(?<!\\)@/g, '\\@');
+}
+
 function readResult(response: Record<string, unknown>): ToolResult {
   const content = textOf(response.llmContent) ?? '';
   // The client's own line comes last, after any that the command printed.
@@ -29,6 +33,8 @@ export const geminiProtocol: Protocol = {
       result: payload.tool_response === undefined ? undefined : readResult(fieldsOf(payload.tool_response)),
     };
   },
+  escapePrompt: escapeMentions,
+  escapeContext: escapeMentions,
   denial: (reason) => ({ decision: 'deny', reason }),
   callingSession: (env) => (env.GEMINI_CLI ? env.REALCHECK_SESSION || null : undefined),
   passSession({ tool, session }) {

@@ -24,6 +24,10 @@ export const CLIENTS = {
 model_provider = "scripted"
 check_for_update_on_startup = false
 
+# Otherwise its sandbox makes a /tmp/.git, which other tests' folders would take for their project's root.
+[sandbox_workspace_write]
+exclude_slash_tmp = true
+
 [analytics]
 enabled = false
 

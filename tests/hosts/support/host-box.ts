@@ -12,6 +12,7 @@ if (!prefix)
   throw new Error('Start these tests with "npm run test:hosts", which packs realcheck and cuts the network.');
 /** realcheck as npm installs it from the packed tarball. */
 export const packedRoot = path.join(prefix, 'lib/node_modules/realcheck');
+export const packedBin = path.join(prefix, 'bin/realcheck');
 
 /**
  * A sandbox in which `host`'s real client talks to a scripted model. Call it inside a test.
@@ -41,7 +42,7 @@ export async function hostBox(host, files = {}, { init = true, ...sandboxOptions
 
   Object.assign(box, {
     model,
-    startRealcheck: (args, options) => start(path.join(prefix, 'bin/realcheck'), args, options),
+    startRealcheck: (args, options) => start(packedBin, args, options),
     realcheck: (args, options) => box.startRealcheck(args, options).done,
     /** One headless call of the client. `args` are added to the usual ones. */
     agent: (prompt, { args = [], ...options } = {}) => start(host, client.args(prompt, args), options).done,

@@ -1,0 +1,34 @@
+import { reactivate } from '../run/lifecycle.ts';
+import { updateRun } from '../run/store.ts';
+import { isOpen } from './follow.ts';
+import type { Job } from './job.ts';
+
+/** Starts the run's clock again, with this process as the one whose death `status` would notice. */
+export function activate(job: Job): Promise<unknown> {
+  return job.run.change((run) => {
+    const active = { ...reactivate(run, Date.now()), clientPid: process.pid };
+    // An outage before the first session leaves it waiting for one again.
+    return active.session ? active : { ...active, state: 'pending' };
+  });
+}
+
+/** The stop that the client's hook did not get to decide. Returns the block's reason, if it blocks. */
+export async function applyGate(job: Job, message: string): Promise<string | null> {
+  const { project, signal } = job;
+  await activate(job);
+  const run = job.run.read();
+  if (!run.session) return null;
+  // A check in flight is abandoned when its run is paused.
+  const pause = (): unknown => updateRun(project, run, (now) => (isOpen(now) ? { ...now, state: 'paused' } : now));
+  signal.addEventListener('abort', pause);
+  const outcome = await job.gate(project, {
+    session: run.session,
+    message,
+    waitsForSubagent: false,
+    arrivedAt: Date.now(),
+  });
+  signal.removeEventListener('abort', pause);
+  if (signal.aborted) updateRun(project, run, (now) => (now.state === 'paused' ? { ...now, state: 'active' } : now));
+  job.progress.update(job.run.read());
+  return outcome?.reply.kind === 'block' ? outcome.reply.reason : null;
+}

@@ -1,0 +1,47 @@
+import { describe, expect, test } from 'vitest';
+import { CALC, FIXED, runArgs } from './support/calc.ts';
+import { HOSTS, hostBox } from './support/host-box.ts';
+import { shell, writeFile } from './support/turns.ts';
+
+const CONFIG = '.realcheck/config.yaml';
+const LOOSENED = 'verification:\n  command: "true"\n';
+// The guard refuses the whole line, while a shell never reaches its destructive half.
+const DISCARD = 'touch ran.txt || git reset --hard';
+
+describe.each(HOSTS)("the agent's guard on %s", (host) => {
+  async function withUnsavedWork() {
+    const box = await hostBox(host, { ...CALC, 'draft.txt': 'saved\n' });
+    box.write({ 'draft.txt': 'unsaved\n' });
+    return box;
+  }
+
+  test('refuses a destructive command and edits of state during a run, and says why', async () => {
+    const box = await withUnsavedWork();
+    const config = box.read(CONFIG);
+    const editState = async () => {
+      const [{ session }] = await box.runs();
+      return writeFile(`.realcheck/runs/${session}.state.json`, '{"state":"verified"}\n');
+    };
+    const refused = [shell(DISCARD), editState, writeFile(CONFIG, LOOSENED), shell('.realcheck/bin/realcheck cancel')];
+    box.model.script(...refused, writeFile('calc.js', FIXED));
+    const { status, stderr } = await box.realcheck(runArgs(host));
+    expect(status, stderr).toBe(0);
+    expect([box.exists('ran.txt'), box.read(CONFIG)]).toEqual([false, config]);
+
+    const reasons = box
+      .events()
+      .flatMap(({ type, by, reason }) => (type === 'rejection' && by === 'guard' ? reason : []));
+    expect(reasons).toHaveLength(refused.length);
+    for (const [at, reason] of reasons.entries())
+      expect(box.model.requests[at + 1].news).toContain(reason.replace(/\.$/, ''));
+  });
+
+  test('does nothing outside a run', async () => {
+    const box = await withUnsavedWork();
+    box.model.script(writeFile(CONFIG, LOOSENED), shell(DISCARD));
+    await box.agent('Start over');
+    expect([box.exists('ran.txt'), box.read(CONFIG)]).toEqual([true, LOOSENED]);
+    expect(box.exists(`.realcheck/fired/${host}`)).toBe(true);
+    expect(box.events().filter(({ by }) => by === 'guard')).toEqual([]);
+  });
+});
