@@ -2,13 +2,18 @@ import { sanitize } from '../output/sanitize.ts';
 import { busHome, type NewEvent, record } from '../store/events.ts';
 import type { Env, Project } from '../store/project.ts';
 import { learnAndTell } from './catch-up.ts';
-import { excerptOf } from './cause.ts';
 import { detect, stepsOfCall } from './detect.ts';
 import { remember } from './follow-up.ts';
 import { loadMemory } from './memory.ts';
 import { failureSignature } from './signature.ts';
 
 const REMINDED_KEPT = 10;
+const ERROR_CHARS = 800;
+
+async function storedError(output: string, env: Env): Promise<string> {
+  const text = (await sanitize(output, env)).trim();
+  return text.length <= ERROR_CHARS ? text : (await import('../output/excerpt.ts')).excerpt(text, ERROR_CHARS);
+}
 
 /** Hooks see edit tools, but not a script that rewrites a file, or a person in an editor. */
 async function followsUnseenEdit(project: Project, env: Env, id: string, session: string): Promise<boolean> {
@@ -28,7 +33,7 @@ export async function recordAndLearn(
   result: NewEvent,
   output: string | null,
 ): Promise<string | null> {
-  const row = { ...result, error: output === null ? undefined : excerptOf(await sanitize(output, env)) };
+  const row = { ...result, error: output === null ? undefined : await storedError(output, env) };
   const failure = output === null ? null : detect({ ...row, at: '' }, 0);
   const signature = failure?.kind === 'failure' ? failureSignature(failure, stepsOfCall(failure.call)) : null;
   const session = failure?.call.session ?? '';

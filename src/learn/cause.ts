@@ -2,24 +2,26 @@
 
 const MAX_LINES = 5;
 const LINE_CHARS = 240;
-/** Output this short is stored whole. */
-const SHORT_CHARS = 400;
-const FRAMES_KEPT = 2;
 
 const FRAME = /^(?:at |File "|--> |❯ \S+:\d|from \S+:\d|location: )/;
-const FOREIGN_FRAME = /node_modules|node:|site-packages|\/lib\/python|\/rustc\/|<anonymous>\)?$/;
 const PASSING = /^(?:[✓✔√] |ok\b|PASS\b|--- PASS|=== RUN|# Subtest)|(?:\.\.\. ?ok|PASSED(?: +\[ *\d+%\])?| s = \.)$/;
 const WRAPPING =
-  /^(?:[^\p{L}\d]*$|> |>? ?\d+ *[|│]|(?:throw|raise) |Node\.js v|Traceback |Exit code:? \d+$|npm (?:warn|notice)|npm (?:error|ERR!)(?:$| (?:A complete|Lifecycle|code|errno|path|command|workspace|location|To see))|make(?:\[\d+\])?: \*\*\* \[|error Command failed|ELIFECYCLE|(?:failureType|code|name|type): ')/u;
-const WARNING = /[Ww]arning\b|\bWARN\b/;
+  /^(?:[^\p{L}\d]*$|> |>? ?\d+ *[|│]|(?:throw|raise) |Node\.js v|Traceback |Exit code:? \d+$|\+ (?:actual|expected) - |npm (?:warn|notice)|npm (?:error|ERR!)(?:$| (?:A complete|Lifecycle|code|errno|path|command|workspace|location|To see))|make(?:\[\d+\])?: \*\*\* \[|error Command failed|collect2: |✖ \d+ problems?|console\.\w+$|ELIFECYCLE|(?:failureType|code|name|type): ')/u;
+const NOISE = new RegExp([FRAME, PASSING, WRAPPING].map(({ source }) => source).join('|'), 'u');
+
+/** A warning, or trouble that the program says it got over. */
+const HARMLESS = /[Ww]arning\b|\bWARN\b|retrying|will (?:retry|try again)|fall(?:ing )?back|[([](?:handled|caught|ignored)\b/;
 const MISSING_PROGRAM = /command not found|: not found$|is not recognized as|executable file not found/;
 const SETUP =
   /no module named|cannot find (?:module|package) ['"][^./]|\bE(?:CONNREFUSED|ADDRINUSE|ACCES|NOTFOUND|NOSPC|ROFS|AI_AGAIN)\b|permission denied|connection refused|could(?: not|n't) (?:connect|resolve host)|cannot connect|address already in use|missing script|no rule to make target|(?:unknown|unrecognized|invalid|bad) (?:option|command|argument|flag)|externally-managed|(?:is not|must be) set\b|no space left/i;
-const ASSERTION = /assert(?:ion|\b)|^(?:expected|received|actual|left|right)\b.{0,12}:|\bexpect(?:ed .{1,80} to |\()/i;
-const ERROR = /(?:Error|Exception)(?:[:[]| \[|$)|\b(?:error|ERROR|fatal|FATAL|panic(?:ked)?)\b|^E {2}/;
-const FAILED_TEST = /^(?:FAIL|--- FAIL|not ok\b|[✗✖✘×●] |\d+\) )|FAILED/;
+const ASSERTION =
+  /assert(?:ion(?!s)|\b)|^(?:expected|received|actual|left|right)\b.{0,12}:|\bexpect(?:ed(?: .{1,80})? to |\()/i;
+const ERROR = /(?:Error|Exception)(?:[:[]| \[|$)|\b(?:error|fatal|FATAL|panic(?:ked)?)\b|^E {2}|ERROR[:\]]/;
+const FAILED_TEST = /^(?:FAIL|--- FAIL|not ok\b|\(fail\)|[✗✖✘×●] |\d+\) )|FAILED/;
 const COMPLAINT =
-  /fail|error|cannot|can't|unable|could not|missing|invalid|no such|not found|not exist|denied|timed out|unexpected/i;
+  /fail|error|cannot|can't|unable|could not|missing|invalid|no such|not found|not exist|denied|timed out|unexpected|undefined/i;
+
+const TIMING = / [([]?[\d.]+ ?m?s[)\]]?$/;
 
 /** Higher says more. */
 const RANK = { none: 0, complaint: 1, failedTest: 2, error: 3, setup: 4, assertion: 5 };
@@ -31,10 +33,11 @@ interface Line {
 
 function rankOf(text: string): number {
   if (ASSERTION.test(text)) return RANK.assertion;
+  if (FAILED_TEST.test(text) && !SETUP.test(text)) return RANK.failedTest;
+  if (HARMLESS.test(text)) return RANK.none;
   if (MISSING_PROGRAM.test(text) || SETUP.test(text)) return RANK.setup;
-  if (FAILED_TEST.test(text)) return RANK.failedTest;
   if (ERROR.test(text)) return RANK.error;
-  return COMPLAINT.test(text) && !WARNING.test(text) ? RANK.complaint : RANK.none;
+  return COMPLAINT.test(text) ? RANK.complaint : RANK.none;
 }
 
 /** A row written by hand is not redacted yet, and half a token would no longer be recognised. */
@@ -45,34 +48,28 @@ export function cutAtWord(text: string, maxChars: number): string {
   return `${text.slice(0, end)} …`;
 }
 
-function linesOf(output: string): string[] {
-  return output.split('\n').map((line) => cutAtWord(line.trim(), LINE_CHARS));
-}
-
-function tellingLines(all: string[]): Line[] {
-  const lines = all
-    .filter((text) => !FRAME.test(text) && !WRAPPING.test(text) && !PASSING.test(text))
-    .map((text) => ({ text, rank: rankOf(text) }));
-  if (lines.length <= 1) return lines;
-  const best = lines.filter(({ rank }) => rank > RANK.complaint).sort((a, b) => b.rank - a.rank);
-  const top = best[0];
-  if (!top) {
-    const complaints = lines.filter(({ rank }) => rank > RANK.none).slice(0, 2);
-    return lines.filter((line, at) => complaints.includes(line) || at >= lines.length - 3);
+function rankedLines(output: string): Line[] {
+  const lines: Line[] = [];
+  for (const line of output.split('\n')) {
+    const text = cutAtWord(line.trim(), LINE_CHARS);
+    if (!NOISE.test(text)) lines.push({ text, rank: rankOf(text) });
   }
-  // The detail often stands on the next line, and the test's name further off than the assertions of other tests.
-  const test = best.find(({ rank }) => rank === RANK.failedTest);
-  const chosen = new Set([top, lines[lines.indexOf(top) + 1], test, ...best.slice(1, MAX_LINES)].filter(Boolean));
-  const kept = [...chosen].slice(0, MAX_LINES);
-  return lines.filter((line) => kept.includes(line));
+  return lines;
 }
 
-/** What the bus keeps of sanitized output: the telling lines, and where in the project it happened. */
-export function excerptOf(output: string): string {
-  if (output.length <= SHORT_CHARS) return output.trim();
-  const all = linesOf(output);
-  const frames = all.filter((text) => FRAME.test(text) && !FOREIGN_FRAME.test(text)).slice(0, FRAMES_KEPT);
-  return [...tellingLines(all).map(({ text }) => text), ...frames].join('\n');
+/** The first line of the highest rank, or the last line when none has any. */
+function topOf(lines: Line[]): Line | undefined {
+  const top = lines.reduce((best, line) => (line.rank > best.rank ? line : best), { text: '', rank: RANK.none });
+  return top.rank > RANK.none ? top : lines.at(-1);
+}
+
+/** The detail often stands on the line after the top one. */
+function tellingLines(lines: Line[], top: Line, test: Line | undefined): Line[] {
+  if (lines.length === 1) return lines;
+  const next = lines[lines.indexOf(top) + 1];
+  const others = top.rank > RANK.failedTest ? lines.filter(({ rank }) => rank > RANK.complaint) : lines.slice(-3);
+  const kept = [...new Set([top, next, test, ...others.slice(0, MAX_LINES)])].filter(Boolean).slice(0, MAX_LINES);
+  return lines.filter((line) => kept.includes(line));
 }
 
 export interface Cause {
@@ -84,24 +81,20 @@ export interface Cause {
 }
 
 export function causeOf(output: string): Cause {
-  const lines = tellingLines(linesOf(output));
-  const top = lines.reduce(
-    (best, line) => (line.rank > best.rank ? line : best),
-    lines.at(-1) ?? { text: '', rank: 0 },
-  );
-  const first = top.rank > RANK.none ? (lines.find(({ rank }) => rank === top.rank) as Line) : top;
-  if (first.rank === RANK.setup) {
-    return {
-      headline: first.text,
-      text: first.text,
-      kind: MISSING_PROGRAM.test(first.text) ? 'missing-program' : 'setup',
-    };
+  const lines = rankedLines(output);
+  const top = topOf(lines);
+  if (!top) return { headline: '', text: '', kind: 'unclear' };
+  if (top.rank === RANK.setup) {
+    return { headline: top.text, text: top.text, kind: MISSING_PROGRAM.test(top.text) ? 'missing-program' : 'setup' };
   }
-  const detail = first.text.endsWith(':') ? lines[lines.indexOf(first) + 1] : undefined;
-  const isRed = first.rank === RANK.assertion || lines.some(({ rank }) => rank === RANK.failedTest);
+  const test = lines.find(({ rank }) => rank === RANK.failedTest);
+  const detail = top.text.endsWith(':') ? lines[lines.indexOf(top) + 1] : undefined;
+  const error = detail ? `${top.text} ${detail.text}` : top.text;
   return {
-    headline: detail ? `${first.text} ${detail.text}` : first.text,
-    text: lines.map(({ text }) => text).join('\n'),
-    kind: isRed ? 'red-test' : first.rank === RANK.error ? 'error' : 'unclear',
+    headline: test && test !== top && test !== detail ? `${cutAtWord(test.text.replace(TIMING, ''), 60)} — ${error}` : error,
+    text: tellingLines(lines, top, test)
+      .map(({ text }) => text)
+      .join('\n'),
+    kind: test || top.rank === RANK.assertion ? 'red-test' : top.rank === RANK.error ? 'error' : 'unclear',
   };
 }

@@ -8,7 +8,7 @@ import { markFailing, type Tally, trimTally } from './tally.ts';
 
 const ATTEMPTS_KEPT = 5;
 const FOLLOWED_AT_ONCE = 3;
-const EVIDENCE_CHARS = 600;
+const EVIDENCE_CHARS = 800;
 const NONE: FollowUp[] = [];
 
 function newCluster(kind: Cluster['kind'], { id, nature }: Signature, { tool, isShell, at }: Call): Cluster {
