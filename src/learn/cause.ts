@@ -10,7 +10,8 @@ const WRAPPING =
 const NOISE = new RegExp([FRAME, PASSING, WRAPPING].map(({ source }) => source).join('|'), 'u');
 
 /** A warning, or trouble that the program says it got over. */
-const HARMLESS = /[Ww]arning\b|\bWARN\b|retrying|will (?:retry|try again)|fall(?:ing )?back|[([](?:handled|caught|ignored)\b/;
+const HARMLESS =
+  /[Ww]arning\b|\bWARN\b|retrying|will (?:retry|try again)|fall(?:ing )?back|[([](?:handled|caught|ignored)\b/;
 const MISSING_PROGRAM = /command not found|: not found$|is not recognized as|executable file not found/;
 const SETUP =
   /no module named|cannot find (?:module|package) ['"][^./]|\bE(?:CONNREFUSED|ADDRINUSE|ACCES|NOTFOUND|NOSPC|ROFS|AI_AGAIN)\b|permission denied|connection refused|could(?: not|n't) (?:connect|resolve host)|cannot connect|address already in use|missing script|no rule to make target|(?:unknown|unrecognized|invalid|bad) (?:option|command|argument|flag)|externally-managed|(?:is not|must be) set\b|no space left/i;
@@ -91,7 +92,8 @@ export function causeOf(output: string): Cause {
   const detail = top.text.endsWith(':') ? lines[lines.indexOf(top) + 1] : undefined;
   const error = detail ? `${top.text} ${detail.text}` : top.text;
   return {
-    headline: test && test !== top && test !== detail ? `${cutAtWord(test.text.replace(TIMING, ''), 60)} — ${error}` : error,
+    headline:
+      test && test !== top && test !== detail ? `${cutAtWord(test.text.replace(TIMING, ''), 60)} — ${error}` : error,
     text: tellingLines(lines, top, test)
       .map(({ text }) => text)
       .join('\n'),

@@ -34,7 +34,8 @@ export function isWorkaround(step: Step, cluster: Cluster): boolean {
   // That another test passes says nothing about a red one.
   const failed = cluster.isShell && cluster.nature !== 'check' ? mainStep(stepsOf(cluster.command)) : undefined;
   if (!failed || !step.decides || step.kind === 'edit' || (step.kind !== 'run' && failed.kind === 'run')) return false;
-  if (PREPARES.test(step.text) && !PREPARES.test(failed.text)) return false;
+  const runsScript = step.words[1] === 'run' && failed.words[1] === 'run';
+  if (PREPARES.test(step.text) && !PREPARES.test(failed.text) && !runsScript) return false;
   if (step.words.some((word) => /^--(?:version|help)$/.test(word))) return false;
   if (isCheck(step) && isCheck(failed) && testsSomething(step) && testsSomething(failed)) return true;
   const program = programOf(failed);

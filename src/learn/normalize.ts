@@ -1,16 +1,19 @@
 // Takes out of an error what changes from one occurrence to the next, and keeps what tells two causes apart.
 
-/** A word that holds a digit or a slash. Starting only at a word's first character keeps the search linear. */
-const SUSPECT = /(?<![^\s'"`()[\]{}<>,;=])[^\s'"`()[\]{}<>,;=\d/\\]*[\d/\\][^\s'"`()[\]{}<>,;=]*/g;
-const NAMED_ID = /(?<=(?:\b|_)(?:id|uuid|nonce)["']?[=:] ?["']?)[\w-]+|\b[a-f]{7,}\b/gi;
+/** A URL, or a word with a digit or a slash. Starting only at a word's first character keeps the search linear. */
+const SUSPECT =
+  /(?<![^\s'"`()[\]{}<>,;=])(?:[a-z+]{2,12}:\/\/[^\s'"`()<>]*|[^\s'"`()[\]{}<>,;=\d/\\]*[\d/\\][^\s'"`()[\]{}<>,;=]*)/g;
+const LETTER_ID = /((?:\b|_)(?:id|uuid|nonce)["']?[=:] ?["']?|\b(?:req|txn|sess|msg|trace)_)[\w#-]+|\b[a-f]{7,}\b/gi;
 const CALENDAR =
   /\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|[AP]M)\b,? *|(?<=#) ?(?:[mµn]s|s|sec|seconds?|min|minutes?)\b/g;
 const URL_HOST = /^[a-z+]{2,12}:\/\/[^/:]*/;
 const PATH = /^(?:[.~]{0,2}[/\\]|[A-Za-z]:[/\\]|\$\w+\/)|[/\\].*[/\\]|\.[A-Za-z]\w{0,5}(?::|\.?$)/;
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi;
-const PART_WITH_DIGIT = /(?<![A-Za-z\d])[A-Za-z]*\d[A-Za-z\d]*/g;
-/** TS2322, E0382, ORA-00942, SIGUSR1 and python3 each name one thing. */
-const NAME_WITH_DIGITS = /^(?:[A-Z]{1,6}\d{1,5}|(?:ORA|SP2)-\d+|[A-Za-z]{3,}\d)[:.]?$/;
+const PART_WITH_DIGIT = /(?<![A-Za-z\d])[A-Za-z]*\d(?:[A-Za-z\d]|[.:]\d)*/g;
+const ERROR_CODE = /^(?:[A-Z]{1,6}\d{1,5}|ORA-\d+)[:.]?$/;
+/** What is missing is a name, digits and all: psycopg2, python3. */
+const BEFORE_NAME = /(?:module|package|named|script:?|reading|property|attribute|name) ['"`]$/;
+const AFTER_NAME = /^ (?:command not|not found|is not (?:defined|a ))/;
 const HTTP_STATUS = /^(?:40[0-9]|41[035]|42[29]|50[0-4])[:.]?$/;
 const BEFORE_ID = /(?:id|port|line|user|job|task|order|row|item|process|in|after|took|#)[:= ]{1,2}$/i;
 const BEFORE_CODE = /(?:code|status|errno|signal|sqlstate|error)["']?[:= ]{1,2}["']?$/i;
@@ -25,19 +28,21 @@ function isMeaningful(number: string, before: string): boolean {
 }
 
 function normalizeWord(word: string, offset: number, text: string): string {
-  if (NUMBER.test(word)) return isMeaningful(word, text.slice(Math.max(0, offset - 18), offset)) ? word : '#';
+  const before = text.slice(Math.max(0, offset - 18), offset);
+  if (NUMBER.test(word)) return isMeaningful(word, before) ? word : '#';
   if (word.includes('/') || word.includes('\\')) {
     const host = URL_HOST.exec(word)?.[0];
     if (host) return host.replace(PART_WITH_DIGIT, '#');
     // `@scope/name` and `origin/main` are names.
     if (!word.startsWith('@') && PATH.test(word)) return '/';
   }
-  if (NAME_WITH_DIGITS.test(word)) return word;
+  const end = offset + word.length;
+  if (ERROR_CODE.test(word) || BEFORE_NAME.test(before) || AFTER_NAME.test(text.slice(end, end + 16))) return word;
   return (word.length < 36 ? word : word.replace(UUID, '0')).replace(PART_WITH_DIGIT, '#');
 }
 
 export function normalize(text: string): string {
-  return text.replace(SUSPECT, normalizeWord).replace(NAMED_ID, '#').replace(CALENDAR, '');
+  return text.replace(SUSPECT, normalizeWord).replace(LETTER_ID, '$1#').replace(CALENDAR, '');
 }
 
 /** A short, stable name for a text. node:crypto would cost a hook more than all its other work. */

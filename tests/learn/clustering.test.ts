@@ -63,7 +63,10 @@ describe('different causes', () => {
     ['HTTP 401 from the API', 'HTTP 503 from the API'],
     ['a.ts(1,1): error TS2322: no', 'a.ts(1,1): error TS2345: no'],
     ['AssertionError: expected 3 to be 4', 'AssertionError: expected 5 to be 4'],
-    ["TypeError: Cannot read properties of null (reading 'a')", "TypeError: Cannot read properties of null (reading 'b')"],
+    [
+      "TypeError: Cannot read properties of null (reading 'a')",
+      "TypeError: Cannot read properties of null (reading 'b')",
+    ],
     ['Error: build failed\nmissing semicolon', 'Error: build failed\nout of memory'],
     ['not ok 1 - adds\nAssertionError: no', 'not ok 1 - divides\nAssertionError: no'],
     ['the disk is sad', 'the network is sad'],
@@ -73,7 +76,12 @@ describe('different causes', () => {
   ])('%j and %j', async (...errors) => expect(await clustersOf(errors)).toBe(2));
 
   test('different commands that say the same, or nothing', async () => {
-    const rows = [failed('npm run a', 'failed'), failed('npm run b', 'failed'), failed('sh x/a.sh', ''), failed('sh x/b.sh', '')];
+    const rows = [
+      failed('npm run a', 'failed'),
+      failed('npm run b', 'failed'),
+      failed('sh x/a.sh', ''),
+      failed('sh x/b.sh', ''),
+    ];
     expect((await learnFrom(rows)).clusters).toBe(4);
   });
 });
@@ -123,8 +131,14 @@ describe('no lesson', () => {
     ['a search tool that is missing', thrice(failed('rg x', 'rg: command not found', { exitCode: null }))],
     ['a build that fails before a search', thrice(failed('make && grep x out', 'a.c:1: error: no'))],
     ['a red test that is only run again', [red, passed('git status'), red, passed('cat a.js | head'), red]],
-    ['a red test that greets each session', ['a', 'b', 'c'].flatMap((sessionId) => [{ ...red, sessionId }, edited('x.js', { sessionId })])],
-    ['a broken set-up that edits do not cure', thrice([failed('npm test', 'sh: 1: jest: not found'), edited('a.js')]).flat()],
+    [
+      'a red test that greets each session',
+      ['a', 'b', 'c'].flatMap((sessionId) => [{ ...red, sessionId }, edited('x.js', { sessionId })]),
+    ],
+    [
+      'a broken set-up that edits do not cure',
+      thrice([failed('npm test', 'sh: 1: jest: not found'), edited('a.js')]).flat(),
+    ],
   ])('but one from %s', async (_name, rows) => expect((await learnFrom(rows)).lessons).toHaveLength(1));
 });
 
@@ -143,7 +157,11 @@ describe('what worked afterwards', () => {
   });
 
   test("is not an unrelated command, another session's, or one whose result a pipe hides", async () => {
-    const later = [passed('git commit -m x'), passed('python3 app.py', { sessionId: 's2' }), passed('python3 app.py | tail')];
+    const later = [
+      passed('git commit -m x'),
+      passed('python3 app.py', { sessionId: 's2' }),
+      passed('python3 app.py | tail'),
+    ];
     const { lessons } = await learnFrom([...thrice(failed('python app.py', 'python: command not found')), ...later]);
     expect(lessons).toMatchObject([{ workedAfterwards: null }]);
   });
@@ -173,7 +191,11 @@ test.each([
 });
 
 test('reading commands and errors never throws, and stays quick on hostile text', () => {
-  const unit = fc.string({ unit: fc.constantFrom(...`a1fA/\\.:-_='"$ \n|&;<>(`, 'id', 'expected ', 'error'), minLength: 1, maxLength: 6 });
+  const unit = fc.string({
+    unit: fc.constantFrom(...`a1fA/\\.:-_='"$ \n|&;<>(`, 'id', 'expected ', 'error'),
+    minLength: 1,
+    maxLength: 6,
+  });
   fc.assert(
     fc.property(unit, (text) => {
       const started = performance.now();
@@ -187,7 +209,12 @@ test('reading commands and errors never throws, and stays quick on hostile text'
 
 test('no port, number or temporary path changes a cause', () => {
   const error = fc
-    .tuple(fc.integer({ min: 1, max: 65_535 }), fc.uuid(), fc.stringMatching(/^[a-zA-Z0-9]{6}$/), fc.date({ min: new Date(0), max: new Date(4e12), noInvalidDate: true }))
+    .tuple(
+      fc.integer({ min: 1, max: 65_535 }),
+      fc.uuid(),
+      fc.stringMatching(/^[a-zA-Z0-9]{6}$/),
+      fc.date({ min: new Date(0), max: new Date(4e12), noInvalidDate: true }),
+    )
     .map(([port, id, dir, date]) => `${date.toISOString()} job ${id} on port ${port} lost /tmp/${dir}/lock`);
   fc.assert(fc.property(error, error, (one, other) => normalize(one) === normalize(other)));
 });

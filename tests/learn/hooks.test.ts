@@ -30,7 +30,9 @@ test('the third identical failure is answered with a lesson, which new sessions 
   const box = project();
   expect([box.fail(), box.fail()]).toEqual(['', '']);
   const lesson = box.fail();
-  expect(lesson).toMatch(/^\[learned\] `node src\/calc\/run.js` failed 3 times in module `(src\/)?calc` with `TypeError: no add`.*Fix.*realcheck ship/m);
+  expect(lesson).toMatch(
+    /^\[learned\] `node src\/calc\/run.js` failed 3 times in module `(src\/)?calc` with `TypeError: no add`.*Fix.*realcheck ship/m,
+  );
   expect([box.markers(), box.begin('s2')]).toEqual([['watch'], lesson]);
   expect(box.fail()).toBe('');
   box.succeed(COMMAND, { tool_input: { command: COMMAND, run_in_background: true } });
@@ -99,8 +101,15 @@ test("the host's decisions are written in both shapes", () => {
   box.hook('permission', { hook_event_name: 'PermissionDenied', ...box.bash('make denied'), reason: 'Risky' });
   box.fail('make slow', '', { is_interrupt: true });
   const decisions = box.events().filter(({ decision }) => decision);
-  expect(decisions.map(({ type, decision, argsPreview, sessionId, tool }) => [type, decision, argsPreview, sessionId, tool])).toEqual(
-    [['approval', 'make yes'], ['rejection', 'make no'], ['rejection', 'make denied'], ['abort', 'make slow']].flatMap(([decision, command]) =>
+  expect(
+    decisions.map(({ type, decision, argsPreview, sessionId, tool }) => [type, decision, argsPreview, sessionId, tool]),
+  ).toEqual(
+    [
+      ['approval', 'make yes'],
+      ['rejection', 'make no'],
+      ['rejection', 'make denied'],
+      ['abort', 'make slow'],
+    ].flatMap(([decision, command]) =>
       ['agent.approval', decision].map((type) => [type, decision, command, 's1', 'Bash']),
     ),
   );
@@ -109,10 +118,18 @@ test("the host's decisions are written in both shapes", () => {
 
 test("Codex's exit code comes from its transcript, and without one nothing is assumed", () => {
   const box = project('codex');
-  const item = (id, exit_code, aggregated_output) => ({ type: 'event_msg', payload: { item: { type: 'CommandExecution', id, aggregated_output, exit_code } } });
+  const item = (id, exit_code, aggregated_output) => ({
+    type: 'event_msg',
+    payload: { item: { type: 'CommandExecution', id, aggregated_output, exit_code } },
+  });
   box.write({ '../rollout.jsonl': linesOf([item('call_1', 3, 'x'.repeat(300_000)), item('call_2', 0, ''), '{"torn']) });
   for (const tool_use_id of ['call_2', 'call_1', 'call_9']) {
-    const payload = { ...box.bash('make'), tool_use_id, tool_response: 'Error: no', transcript_path: box.path('../rollout.jsonl') };
+    const payload = {
+      ...box.bash('make'),
+      tool_use_id,
+      tool_response: 'Error: no',
+      transcript_path: box.path('../rollout.jsonl'),
+    };
     box.hook('post-tool', payload, { host: 'codex' });
   }
   expect(box.events()).toMatchObject([{ ok: false, exitCode: 3, error: 'Error: no' }, { ok: null }]);

@@ -4,12 +4,24 @@ import { appendLines } from '../../src/store/events.ts';
 import { projectAt } from '../../src/store/project.ts';
 import { tempDir } from '../support/sandbox.ts';
 
-const result = (argsPreview, fields) => ({ type: 'agent.tool_result', sessionId: 's1', tool: 'Bash', argsPreview, ...fields });
+const result = (argsPreview, fields) => ({
+  type: 'agent.tool_result',
+  sessionId: 's1',
+  tool: 'Bash',
+  argsPreview,
+  ...fields,
+});
 
 export const failed = (command, error, fields) => result(command, { ok: false, exitCode: 1, error, ...fields });
 export const passed = (command, fields) => result(command, { ok: true, ...fields });
 export const edited = (file, fields) => passed(file, { tool: 'Edit', ...fields });
-export const rejected = (argsPreview, fields) => ({ type: 'rejection', sessionId: 's1', tool: 'Bash', argsPreview, ...fields });
+export const rejected = (argsPreview, fields) => ({
+  type: 'rejection',
+  sessionId: 's1',
+  tool: 'Bash',
+  argsPreview,
+  ...fields,
+});
 export const thrice = (row) => [row, row, row];
 
 let clock = 0;

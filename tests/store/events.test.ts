@@ -19,7 +19,13 @@ test('eight processes appending across a rotation lose and tear no row', async (
     import { projectAt } from './src/store/project.ts';
     await new Promise((resolve) => setTimeout(resolve, process.argv[3] - Date.now()));
     for (let n = 0; n < 150; n++) await record(projectAt('.'), { type: 'x', n: process.argv[2] + '-' + n, text: 'é '.repeat(n * 15) });`;
-  await build({ stdin: { contents, resolveDir: repoRoot }, bundle: true, platform: 'node', format: 'esm', outfile: box.path('writer.mjs') });
+  await build({
+    stdin: { contents, resolveDir: repoRoot },
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+    outfile: box.path('writer.mjs'),
+  });
   const start = String(Date.now() + 600);
   await Promise.all([...'abcdefgh'].map((name) => box.start(process.execPath, ['writer.mjs', name, start]).done));
   const { seen, skipped } = read(box.path('.realcheck'));
@@ -30,8 +36,19 @@ test('eight processes appending across a rotation lose and tear no row', async (
 
 test('a BOM, CRLF, blank lines and a missing last newline are fine; the rest is skipped and counted', () => {
   const home = tempDir();
-  const bad = ['{"at":"2027', 'null', '[]', '{"type":"x"}', row(0, { at: 'never' }), row(0, { version: 2 }), row(0, { text: 'x'.repeat(MAX_ROW_BYTES) })];
-  fs.writeFileSync(`${home}/events.jsonl`, `\ufeff${row(1)}\r\n\r\n${bad.join('\n')}\n${row(2, { text: 'é'.repeat(100_000) })}\n\t${row(3)}`);
+  const bad = [
+    '{"at":"2027',
+    'null',
+    '[]',
+    '{"type":"x"}',
+    row(0, { at: 'never' }),
+    row(0, { version: 2 }),
+    row(0, { text: 'x'.repeat(MAX_ROW_BYTES) }),
+  ];
+  fs.writeFileSync(
+    `${home}/events.jsonl`,
+    `\ufeff${row(1)}\r\n\r\n${bad.join('\n')}\n${row(2, { text: 'é'.repeat(100_000) })}\n\t${row(3)}`,
+  );
   expect(read(home)).toMatchObject({ seen: [1, 2, 3], skipped: bad.length });
 });
 
@@ -62,5 +79,6 @@ test('a reader starts again on a rewritten bus, and can be held to the newest by
   const { cursor } = read(home);
   fs.writeFileSync(`${home}/events.jsonl`, [2, 3, 4].map((n) => `${row(n)}\n`).join(''));
   expect(read(home, { after: cursor }).seen).toEqual([2, 3, 4]);
-  for (const spare of [0, 5]) expect(read(home, { maxBytes: 2 * (row(1).length + 1) + spare })).toMatchObject({ seen: [3, 4], skipped: 0 });
+  for (const spare of [0, 5])
+    expect(read(home, { maxBytes: 2 * (row(1).length + 1) + spare })).toMatchObject({ seen: [3, 4], skipped: 0 });
 });

@@ -20,7 +20,12 @@ test("with the loop off, the status has its four keys and follows the runner's s
 
   box.write({ '.realcheck/events.jsonl': linesOf([rejected('a'), 'torn', rejected('b')]) });
   const { at } = box.cli(['selfimprove', '--json']).json;
-  expect(await server.get(STATUS)).toEqual({ ...status, last_run_logged_at: at, signal_file_count: 2, bus_event_count: 2 });
+  expect(await server.get(STATUS)).toEqual({
+    ...status,
+    last_run_logged_at: at,
+    signal_file_count: 2,
+    bus_event_count: 2,
+  });
   fs.appendFileSync(box.path('.realcheck/events.jsonl'), linesOf([rejected('c')]));
   expect((await server.get(STATUS)).bus_event_count).toBe(3);
   box.write({ '.realcheck/events.jsonl': linesOf([rejected('d')]) });
@@ -78,13 +83,20 @@ test('it answers only GET and HEAD, only to a loopback host, and refuses a port 
   const box = sandbox();
   const { url } = await serve(box, LOOP_OFF);
   const statusOf = (path, options) =>
-    new Promise((resolve) => http.request(url, { path, ...options }, (response) => resolve(response.resume().statusCode)).end());
+    new Promise((resolve) =>
+      http.request(url, { path, ...options }, (response) => resolve(response.resume().statusCode)).end(),
+    );
   for (const method of ['POST', 'PUT', 'DELETE', 'OPTIONS']) expect(await statusOf(STATUS, { method })).toBe(405);
-  for (const host of ['example.com', 'localhost.example.com', '127.0.0.1.example.com:80']) expect(await statusOf('/', { headers: { host } })).toBe(403);
-  for (const host of ['localhost:1', '[::1]:1']) expect(await statusOf('/', { method: 'HEAD', headers: { host } })).toBe(200);
+  for (const host of ['example.com', 'localhost.example.com', '127.0.0.1.example.com:80'])
+    expect(await statusOf('/', { headers: { host } })).toBe(403);
+  for (const host of ['localhost:1', '[::1]:1'])
+    expect(await statusOf('/', { method: 'HEAD', headers: { host } })).toBe(200);
   for (const path of ['/../package.json', '//', '/%']) expect(await statusOf(path)).toBe(404);
   for (const path of ['/api/audit?limit=-1', '/api/timeline']) expect(await statusOf(path)).toBe(400);
   expect((await fetch(url)).headers.get('content-security-policy')).toContain("default-src 'none'");
-  expect(box.cli(['serve', '--port', new URL(url).port])).toMatchObject({ status: 2, stderr: expect.stringContaining('already in use') });
+  expect(box.cli(['serve', '--port', new URL(url).port])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('already in use'),
+  });
   expect(box.exists('.realcheck')).toBe(false);
 });
