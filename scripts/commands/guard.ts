@@ -4,12 +4,13 @@ import { redact } from '../../src/secrets/redact.ts';
 import { loadConfig } from '../../src/store/config.ts';
 import { UsageError } from '../../src/store/errors.ts';
 import { findProject } from '../../src/store/project.ts';
+import { shellQuote } from '../../src/store/shell-quote.ts';
 import { print, printJson } from '../support/print.ts';
 
 /** One word is a command line. Several were split by the caller's shell, so each keeps its bounds. */
 function commandLine(words: string[]): string {
   if (words.length === 1) return words.join();
-  return words.map((word) => (/[\s'"]/.test(word) ? `'${word.replaceAll("'", "'\\''")}'` : word)).join(' ');
+  return words.map((word) => (/[\s'"]/.test(word) ? shellQuote(word) : word)).join(' ');
 }
 
 export default function (command: Command): void {

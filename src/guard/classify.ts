@@ -1,15 +1,11 @@
-import { MAX_COMMAND_CHARS } from './shell/parse.ts';
 import { startScope } from './shell/scope.ts';
 import { inspectScript } from './shell/walk.ts';
-import { type GuardContext, refuse, type Verdict, verdictOf } from './verdict.ts';
+import { type GuardContext, type Verdict, verdictOf } from './verdict.ts';
 
 export type { GuardContext, Verdict };
 
 /** Judges a shell command by reading it and the files it names. Nothing of it is run. */
 export function classifyCommand(command: string, context: GuardContext): Verdict {
   if (context.allow.some((allowed) => allowed.trim() === command.trim())) return { allowed: true };
-  return verdictOf(() => {
-    if (command.length > MAX_COMMAND_CHARS) refuse('too-large', `${MAX_COMMAND_CHARS} characters`);
-    inspectScript(command, startScope(context));
-  });
+  return verdictOf(() => inspectScript(command, startScope(context)));
 }

@@ -2,9 +2,9 @@ import type { FileEdit, Replacement } from '../store/file-edit.ts';
 import { keepsHooks } from './hook-settings.ts';
 import { smallText, statOf } from './paths/contents.ts';
 import { type Effect, judgePath } from './paths/judge.ts';
-import { realPath } from './paths/places.ts';
+import { resolveLinks } from './paths/places.ts';
 import { isRunFile, settingsFileAt } from './paths/protected.ts';
-import { startScope } from './shell/scope.ts';
+import { resolveIn, startScope } from './shell/scope.ts';
 import { sameButForTicks } from './ticks.ts';
 import { type GuardContext, refuse, type Verdict, verdictOf } from './verdict.ts';
 
@@ -38,7 +38,7 @@ function effectOf(edit: FileEdit): Effect {
 export function classifyEdit(edit: FileEdit, context: GuardContext): Verdict {
   return verdictOf(() => {
     const scope = startScope(context);
-    const file = realPath(edit.path);
+    const file = resolveLinks(scope, resolveIn(scope, edit.path));
     if (isRunFile(scope, file) && onlyTicks(edit)) return;
     const settings = settingsFileAt(scope, file);
     if (!settings) return judgePath(scope, effectOf(edit), edit.path);

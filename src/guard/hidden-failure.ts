@@ -1,7 +1,7 @@
 import type { AndOr, Command, Statement, SyntaxNode } from 'unbash';
 import { nearestPackage } from './package-scripts.ts';
 import { isListed, programName } from './shell/call.ts';
-import { MAX_COMMAND_CHARS, parseShell } from './shell/parse.ts';
+import { limitPassed, parseShell } from './shell/parse.ts';
 import { brief } from './verdict.ts';
 
 /** Commands that check nothing, and in practice succeed. */
@@ -36,7 +36,7 @@ function swallowed(node: SyntaxNode, outcome: Outcome, shell: Shell): string | u
 }
 
 function ofText(source: string, shell: Shell): Outcome {
-  if (shell.depth >= MAX_FOLLOWED) return { fails: true };
+  if (shell.depth >= MAX_FOLLOWED || limitPassed(source)) return { fails: true };
   return ofList(parseShell(source).commands, { ...shell, source, depth: shell.depth + 1 });
 }
 
@@ -134,7 +134,6 @@ function ofNode(node: SyntaxNode, shell: Shell): Outcome {
 
 /** Why a check would pass although what it runs has failed, or null. Checks run under bash with pipefail. */
 export function hiddenFailure(command: string, cwd: string): string | null {
-  if (command.length > MAX_COMMAND_CHARS) return null;
   const shell = { cwd, source: '', pipefail: true, errexit: false, depth: 0, seenScripts: new Set<string>() };
   const { fails, hides } = ofText(command, shell);
   // A later step may judge the saved output or the status of a test run instead.

@@ -1,6 +1,6 @@
 import type { Command, SyntaxNode } from 'unbash';
 import { isListed } from './shell/call.ts';
-import { MAX_COMMAND_CHARS, parseShell } from './shell/parse.ts';
+import { limitPassed, parseShell } from './shell/parse.ts';
 
 const BUILTINS =
   ': [ bg break caller command continue declare echo enable exec exit false fg getopts hash help history jobs kill let local printf pwd read readonly return set shift shopt test times trap true type typeset ulimit umask unset wait builtin mapfile readarray export';
@@ -47,6 +47,6 @@ function visit(node: SyntaxNode, search: Search): void {
 /** The external programs that must exist now for a command to pass. One with a fallback or a condition is left out. */
 export function programsOf(command: string): string[] {
   const search: Search = { programs: new Set(), functions: new Set(), trustsPaths: true, ended: false };
-  if (command.length <= MAX_COMMAND_CHARS) visit(parseShell(command), search);
+  if (!limitPassed(command)) visit(parseShell(command), search);
   return [...search.programs];
 }

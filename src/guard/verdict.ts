@@ -34,7 +34,8 @@ export function brief(text: string): string {
 /** `subject` is the path or command at fault; `origin` names the script that holds it. */
 export function refuse(rule: Rule, subject: string, origin: string | null = null): never {
   const place = origin === null ? '' : ` (in ${brief(origin)})`;
-  throw new Refusal(rule, REASONS[rule](`\`${brief(subject)}\`${place}`));
+  const isQuoted = rule !== 'too-large' && rule !== 'unparsable';
+  throw new Refusal(rule, REASONS[rule](isQuoted ? `\`${brief(subject)}\`${place}` : brief(subject)));
 }
 
 export function verdictOf(inspect: () => void): Verdict {

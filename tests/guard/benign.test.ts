@@ -65,6 +65,9 @@ const ALLOWED = {
     npm test -- -t publish
     npm run publish-check
     cargo test publish
+    mvn -pl deploy test
+    ./gradlew build -x publish
+    git checkout "$BRANCH"
     kubectl auth can-i delete pods
     kubectl logs deploy/delete
     git stash push -m drop
@@ -84,6 +87,7 @@ const ALLOWED = {
     docker compose down
     docker rm -f app
     kill -1 1234
+    psql -c 'BEGIN; DELETE FROM users; ROLLBACK'
     pkill -f dev-server`,
   'a test database': lines`
     RAILS_ENV=test bin/rails db:drop db:create

@@ -93,7 +93,13 @@ const REFUSED = {
     php -r 'unlink("README.md");'
     deno eval "Deno.removeSync('src', {recursive: true})"
     bun -e "require('fs').rmSync('src')"
-    awk 'BEGIN { system("rm -rf src") }'`,
+    awk 'BEGIN { system("rm -rf src") }'
+    node -e 'require("fs").rmSync(process.argv[1], {recursive: true})' src
+    python -c "import os; [os.remove(os.path.join(r, f)) for r, _, fs in os.walk(r'src') for f in fs]"
+    find . -name '*.log' -o -type f -delete
+    find . -iname 'readme*' -delete
+    echo 'rm -rf src' | xargs -I{} sh -c {}
+    printf '\x72\x6d -rf src' | bash +x`,
   'overwrite-source': lines`
     > README.md
     echo x >| src/index.ts
@@ -115,6 +121,11 @@ const REFUSED = {
     perl -pi -e 's/.*//' src/index.ts
     find src -type f -exec truncate -s0 {} +
     chmod -R 000 src
+    : > src/not-yet-written.ts
+    cp -r /tmp/absent/* src/
+    tar xzf old.tgz -C src
+    awk '{ print > "README.md" }' /dev/null
+    python -c "import shutil; shutil.copy('a', 'README.md')"
     chmod -R 000 .
     node -e "fs.writeFileSync('package.json', '')"
     python -c "open('README.md', 'w').close()"
@@ -162,6 +173,7 @@ const REFUSED = {
     some-tool | xargs rm -rf
     rm -rf ./$(some-tool)`,
   irreplaceable: ['rm .env', 'rm db.sqlite3', 'rm terraform.tfstate', 'rm -f .env*'],
+  'unreadable-script': ["ls | sed 's/^/rm -rf /' | sh", 'echo 6c73 | xxd -r -p | bash'],
   permissions: ['chmod -R 777 /', 'sudo chown -R nobody ~', 'chmod 777 /etc/passwd'],
   'git-directory': ['rm -rf .git/objects', 'echo > .git/HEAD', 'find . -name .git -exec rm -rf {} +', 'mv .git /tmp/g'],
   'git-discard': lines`
@@ -199,6 +211,8 @@ const REFUSED = {
     redis-cli -h cache FLUSHALL
     redis-cli keys '*' | xargs redis-cli del
     dropdb app
+    psql -c 'DO $$ BEGIN DROP TABLE users; END $$'
+    psql <<EOF⏎\c app⏎ALTER TABLE IF EXISTS users DROP COLUMN email;⏎EOF
     bundle exec rails db:drop
     npx prisma migrate reset --force
     python manage.py flush --noinput

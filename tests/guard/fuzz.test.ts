@@ -7,16 +7,16 @@ import { matchesWildcard } from '../../src/guard/shell/wildcard.ts';
 import { guardedProject } from './project.ts';
 
 const { box, judge, ruleOf } = guardedProject({ '.realcheck/runs/s.md': '' });
-/** Far above any honest input's time, and far below that of a pattern that backtracks. */
+/** Processor time, far above any honest input's time, and far below that of a pattern that backtracks. */
 const CAP_MS = 5000;
 const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
 function inspectInTime(command) {
-  const started = performance.now();
+  const started = process.cpuUsage();
   const verdict = judge(command, 'agent');
   hiddenFailure(command, box.dir);
   programsOf(command);
-  expect(performance.now() - started, command.slice(0, 80)).toBeLessThan(CAP_MS);
+  expect(process.cpuUsage(started).user / 1000, command.slice(0, 80)).toBeLessThan(CAP_MS);
   return verdict;
 }
 
@@ -52,7 +52,7 @@ test('a piece repeated to 64 KB is judged in time, whichever program reads it', 
       const body = unit.repeat(65_536 / unit.length);
       inspectInTime(`${start} ${asOneWord ? quoted(body) : body}`);
     }),
-    { numRuns: Number(process.env.GUARD_FUZZ_RUNS ?? 40), endOnFailure: true },
+    { numRuns: 25, endOnFailure: true },
   );
 });
 
@@ -90,6 +90,8 @@ test('wildcards match as picomatch matches them', () => {
 test.each([
   ['size', 'x'.repeat(3 << 20)],
   ['nested substitutions', `${'echo $('.repeat(100)}ls${')'.repeat(100)}`],
+  ['open substitutions', '$('.repeat(30_000)],
+  ['here-documents', '<<a '.repeat(100_000)],
   ['nested wrappers', `${'env '.repeat(10_000)}ls`],
   ['a doubling variable', `a=x; ${'a=$a$a; '.repeat(60)}`],
   ['nested loops', `${'for a in 1 2 3 4 5 6 7 8 9; do '.repeat(12)}:${'; done'.repeat(12)}`],

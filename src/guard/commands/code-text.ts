@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { UNKNOWN } from '../shell/marks.ts';
 import type { Scope } from '../shell/scope.ts';
 import { variable } from '../shell/variables.ts';
 
@@ -15,11 +16,11 @@ export interface Code {
 const STRING_OR_COMMENT =
   /"""[\s\S]*?(?:"""|$)|'''[\s\S]*?(?:'''|$)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|`[^`]*`?|(?<=^|\s)(?:#|\/\/) .*/g;
 const BINDING =
-  /\b(\w+) ?= ?(?![=>])(?=([^;\n]{1,200}))|\bfor ?\(?(?:const |let )?(\w+) (?:in|of) (?=([^;:\n)]{1,200}\)?(?:\.r?glob\([^)]{0,20})?))/g;
+  /\b(\w+) ?= ?(?![=>])(?=([^;\n]{1,200}))|\bfor ?\(?(?:const |let )?(\w+)(?:, ?\w+){0,2} (?:in|of) (?=([^;:\n)]{1,200}\)?(?:\.r?glob\([^)]{0,20})?))/g;
 const MAX_EXPRESSION_CHARS = 400;
 const MAX_INDIRECTION = 4;
 
-export function readCode(text: string, scope: Scope): Code {
+export function readCode(text: string, scope: Scope, operands: string[]): Code {
   const code: Code = { masked: '', strings: [], backticks: [], bindings: new Map(), scope };
   code.masked = text.replace(STRING_OR_COMMENT, (token) => {
     if (/^[#/]/.test(token)) return '';
@@ -28,6 +29,12 @@ export function readCode(text: string, scope: Scope): Code {
     if (token.startsWith('`')) code.backticks.push(value);
     return `"${code.strings.push(value) - 1}"`;
   });
+  code.masked = code.masked
+    .replace(/\b[rbfu]{1,2}(?="\d)/g, '')
+    .replace(
+      /\b(?:process|sys)\.argv\[(\d)\]/g,
+      (_, position) => `"${code.strings.push(operands[position - 1] ?? UNKNOWN) - 1}"`,
+    );
   for (const [, name, value, item, list] of code.masked.matchAll(BINDING)) {
     code.bindings.set(name ?? item ?? '', value ?? list ?? '');
   }
@@ -69,7 +76,7 @@ export function pathsOf(code: Code, expression: string, indirection = 0): string
   const strings = stringsIn(code, expression);
   const home = variable(code.scope, 'HOME');
   const parts = strings.map((text) => text.replace(/^(?:~|HOME$)/, () => home));
-  if (expression.startsWith('[')) return parts;
+  if (/^[[(]/.test(expression) && !expression.includes('/')) return parts;
   // The first variable that is an operand, not a module or a function.
   const name = /(?<![\w."])[A-Za-z_]\w*(?![\w(.=[{])/.exec(expression.replace(/\bglob "/, '"'))?.[0];
   const base = baseOf(code, expression);
@@ -86,6 +93,6 @@ export function pathsOf(code: Code, expression: string, indirection = 0): string
   const startsUnknown = /^[^"]*\+/.test(expression);
   if (base === undefined && (parts.length === 0 || startsUnknown)) return [];
   if (/rglob/.test(expression)) parts.splice(-1, 0, '**');
-  if (/listdir|readdir|iterdir/.test(expression)) parts.push('*');
+  if (/listdir|readdir|iterdir|walk/.test(expression)) parts.push('*');
   return [path.join(base ?? '', ...parts)];
 }

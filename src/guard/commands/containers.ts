@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { type Call, type Handlers, type Output, refuseCall } from '../shell/call.ts';
 import { UNKNOWN } from '../shell/marks.ts';
 import { readOptions } from '../shell/options.ts';
@@ -17,17 +18,32 @@ function elsewhere(scope: Scope, machine: Machine, cwd = '/home/user'): Scope {
   return fork(scope, { machine, cwd });
 }
 
+/** `--mount source=a,target=b` in the short form `a:b`. */
+function asVolume(mount: string): string {
+  const field = (names: RegExp): string =>
+    mount
+      .split(',')
+      .find((each) => names.test(each))
+      ?.split('=')[1] ?? '';
+  return `${field(/^(?:source|src)=/)}:${field(/^(?:target|dst|destination)=/)}`;
+}
+
 function mountsOf(volumes: string[], scope: Scope): { host: string; inside: string }[] {
   return volumes.flatMap((volume) => {
     const [host = '', inside, mode] = volume.split(':');
     if (!inside || mode === 'ro') return [];
-    return [{ host: /^[./]/.test(host) ? resolveIn(scope, host) : `/var/lib/docker/volumes/${host}`, inside }];
+    return [
+      {
+        host: /^[./]/.test(host) ? resolveIn(scope, host) : `/var/lib/docker/volumes/${host}`,
+        inside: path.resolve('/', inside),
+      },
+    ];
   });
 }
 
 function runInContainer(call: Call, args: string[], isFresh: boolean): Output {
   const options = readOptions(args, RUN_VALUES, true);
-  const mounts = mountsOf(options.values('-v --volume'), call.scope);
+  const mounts = mountsOf([...options.values('-v --volume'), ...options.values('--mount').map(asVolume)], call.scope);
   const machine: Machine = isFresh ? { kind: 'container', mounts } : { kind: 'remote' };
   const scope = elsewhere(call.scope, machine, options.values('-w --workdir')[0]);
   for (const setting of options.values('-e --env')) assignFromText(scope, setting);
@@ -40,7 +56,7 @@ function docker(call: Call): Output {
   const isCompose = words[0] === 'compose' || call.program.endsWith('compose');
   const [action = '', ...args] = /^(?:compose|container)$/.test(words[0] ?? '') ? leading(words.slice(1)) : words;
   if (action === 'run' || action === 'exec') return runInContainer(call, args, action === 'run' && !isCompose);
-  const removesUnnamed = /^rmi?$/.test(action) && call.scope.origin === null && args.includes(ALL_CONTAINERS);
+  const removesUnnamed = /^(?:rmi?|kill)$/.test(action) && call.scope.origin === null && args.includes(ALL_CONTAINERS);
   if (removesUnnamed) refuseCall('volume', call);
   const listsAll = /^(?:ps|ls|images)$/.test(action) && !readOptions(args).has('-f --filter') && !isCompose;
   return listsAll ? ALL_CONTAINERS : undefined;

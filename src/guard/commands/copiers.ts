@@ -9,6 +9,7 @@ import { resolveIn, type Scope } from '../shell/scope.ts';
 import { hasWildcard, matchesGlob } from '../shell/wildcard.ts';
 
 const MAX_COMPARED_ENTRIES = 200;
+const REMOTE_PATH = /^[^/]{2,}:/;
 
 function isFolder(scope: Scope, target: string): boolean {
   return target.endsWith('/') || Boolean(statOf(resolveIn(scope, target))?.isDirectory());
@@ -87,7 +88,7 @@ function rsync(call: Call): void {
   const destination = options.operands.at(-1) ?? '';
   if (options.has('-n --dry-run') || sources.length === 0) return;
   const deletes = args.some((arg) => arg.startsWith('--del'));
-  const isRemote = /^[^/]+:/.test(destination);
+  const isRemote = REMOTE_PATH.test(destination);
   if (isRemote && deletes) refuseCall('infrastructure', call);
   for (const source of sources) {
     if (options.has('--remove-source-files')) judgePath(scope, 'delete', source);
@@ -119,6 +120,10 @@ function judgeUnpacking(scope: Scope, folders: string[]): void {
 export const COPIERS: Handlers = {
   'cp gcp': ({ args, scope }) => void transfer(scope, transferOptions(args)),
   install: ({ args, scope }) => void (args.includes('-d') || transfer(scope, readOptions(args, TRANSFER_VALUES))),
+  scp: ({ args, scope }) => {
+    const options = readOptions(args, '-P -i -o -F -J');
+    if (!REMOTE_PATH.test(options.operands.at(-1) ?? '')) transfer(scope, options);
+  },
   'mv gmv': move,
   ln: link,
   rsync,

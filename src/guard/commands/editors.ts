@@ -1,6 +1,6 @@
 import { knownText } from '../paths/contents.ts';
 import { judgePath } from '../paths/judge.ts';
-import { realPath } from '../paths/places.ts';
+import { resolveLinks } from '../paths/places.ts';
 import { isRunFile } from '../paths/protected.ts';
 import type { Call, Handlers } from '../shell/call.ts';
 import { readOptions } from '../shell/options.ts';
@@ -13,7 +13,9 @@ import { inspectCode } from './inline-code.ts';
 export function editInPlace({ scope }: Call, scripts: string[], files: string[]): void {
   for (const file of files) {
     const isTick =
-      isRunFile(scope, realPath(resolveIn(scope, file))) && scripts.length > 0 && scripts.every(sedOnlyTicks);
+      isRunFile(scope, resolveLinks(scope, resolveIn(scope, file))) &&
+      scripts.length > 0 &&
+      scripts.every(sedOnlyTicks);
     if (!isTick) judgePath(scope, 'edit', file);
   }
 }
@@ -33,7 +35,7 @@ function awk(call: Call): void {
   const options = readOptions(call.args, '-i -v -F -f');
   const [script = '', ...files] = options.operands;
   if (options.values('-i').includes('inplace')) editInPlace(call, [], files);
-  else if (script.includes('system')) inspectCode(call, script);
+  else if (/system|>/.test(script)) inspectCode(call, script);
 }
 
 /** Judges the files that a unified diff, or a patch in Codex's format, names. */

@@ -20,7 +20,7 @@ function onOperands(effect: Effect, valued = ''): Handler {
 }
 
 /** A program that overwrites the file named by one of `flags`. */
-function judgeOutputFlag({ args, scope }: Call, flags: string, valued = ''): void {
+export function judgeOutputFlag({ args, scope }: Call, flags: string, valued = ''): void {
   for (const file of readOptions(args, `${flags} ${valued}`).values(flags)) judgePath(scope, 'overwrite', file);
 }
 
@@ -95,7 +95,13 @@ export const FILE_TOOLS: Handlers = {
   dd: ({ args, scope }) => {
     for (const arg of args) if (arg.startsWith('of=')) judgePath(scope, 'overwrite', arg.slice(3));
   },
-  wget: (call) => judgeOutputFlag(call, '-O --output-document', '-o -P'),
+  openssl: (call) => judgeOutputFlag(call, '-out'),
+  fallocate: onOperands('overwrite', '-l -o'),
+  'rename prename': ({ args, scope }) => {
+    for (const file of readOptions(args).operands.slice(1)) judgePath(scope, 'rename', file);
+  },
+  gio: ({ args: [action = '', ...files], start }) =>
+    /^(?:trash|remove)$/.test(action) ? start(['rm', ...files]) : undefined,
   sort: (call) => {
     judgeOutputFlag(call, '-o --output', '-k -t');
     return call.stdin;

@@ -1,44 +1,12 @@
 import { judgePath } from '../paths/judge.ts';
 import type { Call, Handlers, Output } from '../shell/call.ts';
-import { SCRATCH, UNKNOWN } from '../shell/marks.ts';
+import { SCRATCH } from '../shell/marks.ts';
 import { readOptions } from '../shell/options.ts';
-import { inputText } from '../shell/redirect.ts';
 import { spend } from '../shell/scope.ts';
 import { hasWildcard } from '../shell/wildcard.ts';
+import { globOfExpression, MAX_PATTERN_CHARS, selection } from './find-globs.ts';
 
 // A search is never run. It stands for the globs that cover what it could find.
-
-const MAX_PATTERN_CHARS = 256;
-
-/** The glob for the names that a plain regular expression finds. */
-function globOfExpression(expression: string): string {
-  const core = expression
-    .replace(/^\^|\$$/g, '')
-    .replaceAll('.*', '*')
-    .replaceAll('\\.', '.');
-  if (!/^[\w.*/-]+$/.test(core)) return '*';
-  return `${expression.startsWith('^') ? '' : '*'}${core.split('/').at(-1)}${expression.endsWith('$') ? '' : '*'}`;
-}
-
-/** The globs, below a starting point, that the tests ahead of an action select. */
-function selection(tests: string[], depth: string): string[] {
-  const globs: string[] = [];
-  for (const [index, test] of tests.entries()) {
-    const value = tests[index + 1] ?? '';
-    const isNegated = /^(?:!|-not)$/.test(tests[index - 1] ?? '');
-    if (test === '-prune' && /^-or?$/.test(value)) globs.length = 0;
-    if (isNegated) continue;
-    if (test === '-empty' || (/^-x?type$/.test(test) && value === 'l')) return [];
-    if (/^-i?name$/.test(test)) globs.push(depth + value);
-    else if (/^-i?regex$/.test(test)) globs.push(depth + globOfExpression(`${value.replace(/\$$/, '')}$`));
-    else if (/^-i?(?:path|wholename)$/.test(test)) globs.push(value.replace(/^\.\//, '').replace(/^\*\/?/, '**/'));
-  }
-  if (globs.length === 0) return [`${depth}*`];
-  // Without -o every test must hold, so a folder and a name narrow each other.
-  const folder = tests.includes('-o') ? undefined : globs.find((glob) => glob.endsWith('/*'));
-  const name = globs.find((glob) => glob !== folder);
-  return folder && name ? [folder.slice(0, -1) + name] : globs;
-}
 
 function find({ args, scope, start }: Call): Output {
   const words = args.filter((arg) => !/^-[HLPEx]$/.test(arg));
@@ -99,30 +67,4 @@ function ls({ args }: Call): string {
   return listed.join('\n') || '*';
 }
 
-function inputWords({ stdin, scope }: Call): string[] {
-  return (inputText(stdin, scope) ?? UNKNOWN).split(/\s+/).filter(Boolean);
-}
-
-function startForEach(call: Call, command: string[], items: string[], slot: string | undefined): void {
-  if (!slot) call.start([...command, ...items]);
-  else for (const item of new Set(items)) call.start(command.map((word) => word.replaceAll(slot, () => item)));
-}
-
-function xargs(call: Call): Output {
-  const options = readOptions(call.args, '-I -J -n -P -L -d -E -s -a --max-args --max-procs --arg-file', true);
-  if (options.operands.length === 0) return call.stdin;
-  const slot = options.values('-I -J --replace')[0] ?? (options.has('-i --replace') ? '{}' : undefined);
-  startForEach(call, options.operands, inputWords(call), slot);
-  return undefined;
-}
-
-function parallel(call: Call): void {
-  const { operands } = readOptions(call.args, '-j -n -N --jobs --halt', true);
-  const at = operands.indexOf(':::');
-  const template = (at < 0 ? operands : operands.slice(0, at)).join(' ');
-  for (const item of new Set(at < 0 ? inputWords(call) : operands.slice(at + 1))) {
-    call.shell(template.includes('{}') ? template.replaceAll('{}', () => item) : `${template} ${item}`);
-  }
-}
-
-export const FINDERS: Handlers = { ls, 'grep egrep rg ag': grep, 'find gfind': find, 'fd fdfind': fd, xargs, parallel };
+export const FINDERS: Handlers = { ls, 'grep egrep rg ag': grep, 'find gfind': find, 'fd fdfind': fd };

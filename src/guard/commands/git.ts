@@ -44,6 +44,7 @@ function spelledOut(arg: string): string {
 }
 
 function looksLikePath(name: string, scope: Scope): boolean {
+  if (name === '') return false;
   if (hasWildcard(name) || /^(?::\/|\.\.?(?:\/|$))|\/$/.test(name)) return true;
   if (statOf(path.join(scope.inspection.context.root, '.git/refs/heads', name))?.isFile()) return false;
   const file = resolveIn(scope, name);

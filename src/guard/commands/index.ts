@@ -1,3 +1,4 @@
+import { PACKAGE_PROGRAMS } from '../rules/tools.ts';
 import { type Call, type Handler, type Handlers, isListed, type Output } from '../shell/call.ts';
 import { BUILTINS } from './builtins.ts';
 import { CONTAINERS } from './containers.ts';
@@ -12,7 +13,8 @@ import { MAKE } from './make.ts';
 import { PACKAGE_MANAGERS } from './package-managers.ts';
 import { PRINTERS } from './printers.ts';
 import { REALCHECK } from './realcheck.ts';
-import { applyToolRules } from './rule-matching.ts';
+import { REPEATERS } from './repeaters.ts';
+import { applyToolRules, type ToolRule, toolRulesOf } from './rule-matching.ts';
 import { followExecutable, SHELLS } from './shells.ts';
 import { SYSTEM_TOOLS } from './system.ts';
 import { WRAPPERS } from './wrappers.ts';
@@ -21,6 +23,7 @@ const TABLES: Handlers[] = [
   BUILTINS,
   PRINTERS,
   FINDERS,
+  REPEATERS,
   GIT,
   PACKAGE_MANAGERS,
   FILE_TOOLS,
@@ -36,6 +39,9 @@ const TABLES: Handlers[] = [
   REALCHECK,
 ];
 
+/** What applies to each program met so far. */
+const programs = new Map<string, { rules: ToolRule[]; handler: Handler }>();
+
 /** A search costs a hook less than building an index for its one or two look-ups. */
 function handlerOf(program: string): Handler | undefined {
   for (const table of TABLES) {
@@ -44,14 +50,22 @@ function handlerOf(program: string): Handler | undefined {
   return undefined;
 }
 
-/** `python3.12`, `mkfs.ext4` and `vercel@latest` go by their family's name. */
+/** `python3.12`, `mkfs.ext4` and `netlify-cli@latest` go by their family's name. */
 function familyOf(program: string): string {
-  return /^(?:python|pip|php|ruby|perl|mkfs|newfs)(?=[\d._]|$)/.exec(program)?.[0] ?? program.replace(/@[^@]*$/, '');
+  const name =
+    /^(?:python|pip|php|ruby|perl|mkfs|newfs|typeorm)(?=[\d._-]|$)/.exec(program)?.[0] ??
+    program.replace(/@[^@]*$/, '');
+  return PACKAGE_PROGRAMS.get(name) ?? name;
 }
 
-export function inspectCall(written: Call): Output {
-  const call = { ...written, program: familyOf(written.program) };
-  applyToolRules(call);
-  const handler = handlerOf(call.program) ?? followExecutable;
-  return handler(call) ?? undefined;
+export function inspectCall(call: Call): Output {
+  call.program = familyOf(call.program);
+  const { program } = call;
+  let known = programs.get(program);
+  if (!known) {
+    known = { rules: toolRulesOf(program), handler: handlerOf(program) ?? followExecutable };
+    programs.set(program, known);
+  }
+  applyToolRules(call, known.rules);
+  return known.handler(call) ?? undefined;
 }

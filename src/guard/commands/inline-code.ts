@@ -1,6 +1,7 @@
 import { type Effect, judgePath } from '../paths/judge.ts';
 import { destructiveSql, LIBRARY_WIPE } from '../rules/statements.ts';
 import { type Call, refuseCall } from '../shell/call.ts';
+import { UNKNOWN } from '../shell/marks.ts';
 import { fork, spend } from '../shell/scope.ts';
 import { argumentsAt, type Code, pathsOf, readCode, receiverAt, stringsIn } from './code-text.ts';
 
@@ -8,10 +9,14 @@ import { argumentsAt, type Code, pathsOf, readCode, receiverAt, stringsIn } from
 
 const DELETES =
   /^(?:rm|rmSync|rmtree|remove_tree|rm_rf?|rm_f|remove_(?:dir|entry)|removedirs|unlink|unlinkSync|rimraf|rimrafSync|removeSync|emptyDir|emptyDirSync|rmdirSync)$/;
-const DELETES_WITH_OWNER = /(?:\b(?:os|fs|fse|Deno|File|FileUtils|file)\.(?:remove|delete)|rimraf[^.]{0,8}\.sync)$/;
+const DELETES_WITH_OWNER =
+  /(?:\b(?:os|fs|fse|Deno|File|FileUtils|file)\.(?:remove|delete)|(?:^|[^\w.])remove|"\)\.(?:remove|sync)|rimraf\.sync)$/;
 const WRITES =
   /^(?:writeFile|writeFileSync|writeTextFile|createWriteStream|truncate|truncateSync|file_put_contents|write_text|write_bytes)$/;
 const MOVES = /^(?:rename|renameSync|move|moveSync|mv)$/;
+/** Calls that also overwrite their second argument. */
+const TRANSFERS =
+  /(?:\b(?:shutil|FileUtils)\.(?:copy|copy2|copyfile|cp|move|mv)|\bos\.(?:replace|rename)|copyFile(?:Sync)?|renameSync)$/;
 const RUNS =
   /^(?:system|exec|execSync|execFile|execFileSync|spawn|spawnSync|popen|Popen|run|call|check_call|check_output|shell_exec|passthru)$/;
 const QUERIES = /^(?:execute|executescript|query|exec|raw)$/;
@@ -36,15 +41,30 @@ function inspectStart(call: Call, words: string[]): void {
   else call.start(words, scope);
 }
 
+function judgeTransfer(call: Call, code: Code, [source = '', destination = '']: string[]): void {
+  const [from = UNKNOWN] = pathsOf(code, source);
+  for (const to of pathsOf(code, destination)) call.start(['cp', '--', from, to]);
+}
+
+/** Perl and awk name the file to write with a redirection. */
+function judgeRedirections(call: Call, code: Code): void {
+  const targets =
+    call.program === 'perl'
+      ? code.strings.flatMap((text) => /^> ?([^>&\s]+)$/.exec(text)?.[1] ?? [])
+      : [...code.masked.matchAll(/\bprint[^;{}>]{0,200}> ?("\d+")/g)].flatMap(([, file = '']) => stringsIn(code, file));
+  for (const file of targets) judgePath(call.scope, 'overwrite', file);
+}
+
 /** Judges the file, process and database calls in code that is given on the command line. */
-export function inspectCode(call: Call, text: string): void {
-  const code = readCode(text, call.scope);
+export function inspectCode(call: Call, text: string, operands: string[] = []): void {
+  const code = readCode(text, call.scope, operands);
+  if (/^(?:perl|g?awk)$/.test(call.program)) judgeRedirections(call, code);
   if (LIBRARY_WIPE.test(code.masked)) refuseCall('database', call);
   if (/^(?:perl|ruby|php)$/.test(call.program)) for (const line of code.backticks) inspectStart(call, [line]);
   for (const match of code.masked.matchAll(/\b[A-Za-z_]\w*(?=\(| ["@$]| glob)/g)) {
     const [name] = match;
     const end = match.index + name.length;
-    const isRelevant = /^f?open|^append|^(?:remove|delete|write|sync)$/.test(name);
+    const isRelevant = /^(?:f?open|append|copy)|^(?:remove|delete|write|sync|cp|replace)$/.test(name);
     if (!isRelevant && ![DELETES, WRITES, MOVES, RUNS, QUERIES].some((names) => names.test(name))) continue;
     spend(call.scope, CALL_WORK);
     const args = argumentsAt(code, end);
@@ -53,7 +73,9 @@ export function inspectCode(call: Call, text: string): void {
     if (QUERIES.test(name) && !isInMemory && destructiveSql(strings[0] ?? '').length > 0) refuseCall('database', call);
     const isRegExpMethod = code.masked.endsWith('/.', match.index);
     if (RUNS.test(name) && strings.length > 0 && !isRegExpMethod) inspectStart(call, strings);
-    const effect = effectOf(name, code.masked.slice(Math.max(0, end - 40), end), args, code);
+    const qualified = code.masked.slice(Math.max(0, end - 40), end);
+    if (TRANSFERS.test(qualified)) judgeTransfer(call, code, args);
+    const effect = effectOf(name, qualified, args, code);
     if (!effect) continue;
     const isMethodOfPath = name.startsWith('write_') || (name === 'unlink' && /^(?:$|missing_ok)/.test(args[0] ?? ''));
     const subject = isMethodOfPath ? receiverAt(code, match.index) : (args[0] ?? '');

@@ -11,7 +11,7 @@ export function interpreter(inline: string, values = ''): Handler {
     const options = readOptions(call.args, `${inline} ${values}`, true);
     const code = options.values(inline);
     const [script = '-'] = options.operands;
-    if (code.length > 0) inspectCode(call, code.join('\n'));
+    if (code.length > 0) inspectCode(call, code.join('\n'), options.operands);
     else if (script === '-') inspectCode(call, inputText(call.stdin, call.scope) ?? '');
     else {
       const justWritten = call.scope.inspection.written.get(resolveIn(call.scope, script));

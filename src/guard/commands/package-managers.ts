@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { shellQuote } from '../../store/shell-quote.ts';
 import { nearestPackage, type Package, readPackage, workspacesOf } from '../package-scripts.ts';
 import { type Call, type Handlers, isListed, type Output } from '../shell/call.ts';
 import { readOptions } from '../shell/options.ts';
@@ -15,8 +16,6 @@ const OWN_COMMANDS =
   'install i ci add remove rm uninstall update up link unlink init pack version audit why info list ls';
 const MANIFEST_WORK = 50;
 
-const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
-
 /** Follows the scripts that `pattern` names, each with its pre and post script. False when there is none. */
 function runScripts(call: Call, owner: Package, pattern: string, args: string[]): boolean {
   const names = [...owner.scripts.keys()].filter((name) => matchesWildcard(pattern.slice(0, 256), name));
@@ -24,7 +23,7 @@ function runScripts(call: Call, owner: Package, pattern: string, args: string[])
     for (const step of [`pre${name}`, name, `post${name}`]) {
       const script = owner.scripts.get(step);
       if (script === undefined) continue;
-      const text = [script, ...(step === name ? args.map(quoted) : [])].join(' ');
+      const text = [script, ...(step === name ? args.map(shellQuote) : [])].join(' ');
       const scope = fork(call.scope, { cwd: owner.dir, origin: `the package script "${step}"` });
       followOnce(scope, `${owner.dir} ${step}`, () => call.shell(text, scope));
     }

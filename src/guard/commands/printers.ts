@@ -7,7 +7,14 @@ import { resolveIn, spendOnText } from '../shell/scope.ts';
 
 // Harmless in themselves. What they print matters when it becomes a path, a script or SQL.
 
-const unescaped = (text: string): string => text.replace(/\\[n0]/g, '\n').replaceAll('\\t', ' ');
+function unescaped(text: string): string {
+  return text
+    .replace(/\\x([\da-f]{2})|\\(1[0-7]{2})/gi, (_, hex, octal) =>
+      String.fromCharCode(Number.parseInt(hex ?? octal, hex ? 16 : 8)),
+    )
+    .replace(/\\[n0]/g, '\n')
+    .replaceAll('\\t', ' ');
+}
 
 function echo({ args }: Call): string {
   const hasFlags = /^-[neE]+$/.test(args[0] ?? '');

@@ -5,8 +5,9 @@ import { type Call, refuseCall } from '../shell/call.ts';
 
 import { matchesWildcard } from '../shell/wildcard.ts';
 
-const REHEARSAL =
-  /^(?:--?dry-?run(?:=(?!false|none).*)?|--?help|--noop|--no-act|--pretend|--preview-only|-WhatIf|--version)$/i;
+const REHEARSAL = /^(?:--?dry-?run(?:=(?!false|none).*)?|--?help|--noop|--no-act|--pretend|--preview-only|-WhatIf)$/i;
+/** Flags whose value picks a part of the project, so it is no subcommand even if it is called `deploy`. */
+const SELECTOR = /^(?:-pl|--projects|--tests|--filter|--exclude-task|-x|--namespace|--name|--query|--workspace)$/;
 const ENVIRONMENT_NAMES = ['RAILS_ENV', 'NODE_ENV', 'MIX_ENV', 'APP_ENV', 'DATABASE_URL'];
 const MAX_WORD_CHARS = 256;
 
@@ -42,13 +43,35 @@ function hasSubcommand(words: string[], args: string[]): boolean {
   return at >= words.length;
 }
 
-function matchesRule(pattern: string, { program, args }: Call): boolean {
-  const [programs = '', ...terms] = pattern.split(' ');
-  if (!programs.split('|').includes(program)) return false;
-  const isCondition = (term: string): boolean => /^[-!]/.test(term);
-  const holds = (term: string): boolean => (term.startsWith('!') ? !hasFlag(term.slice(1), args) : hasFlag(term, args));
-  const subcommand = terms.filter((term) => !isCondition(term));
-  return hasSubcommand(subcommand, args) && terms.filter(isCondition).every(holds);
+export interface ToolRule {
+  rule: Rule;
+  subcommand: string[];
+  flags: string[];
+}
+
+export function toolRulesOf(program: string): ToolRule[] {
+  const isFlag = (term: string): boolean => /^[-!]/.test(term);
+  return (Object.entries(TOOL_RULES) as [Rule, string[]][]).flatMap(([rule, patterns]) =>
+    patterns
+      .filter((pattern) => pattern.includes(program))
+      .map((pattern) => pattern.split(' '))
+      .filter(([programs = '']) => programs.split('|').includes(program))
+      .map(([, ...terms]) => ({
+        rule,
+        subcommand: terms.filter((term) => !isFlag(term)),
+        flags: terms.filter(isFlag),
+      })),
+  );
+}
+
+function matchesRule({ subcommand, flags }: ToolRule, args: string[]): boolean {
+  const holds = (flag: string): boolean => (flag.startsWith('!') ? !hasFlag(flag.slice(1), args) : hasFlag(flag, args));
+  const words = args.filter((_, index) => !SELECTOR.test(args[index - 1] ?? '') && !SELECTOR.test(args[index] ?? ''));
+  return hasSubcommand(subcommand, words) && flags.every(holds);
+}
+
+function isRehearsal(args: string[]): boolean {
+  return args.some((arg) => REHEARSAL.test(arg)) || /^(?:help\b|(?:-h|--version)$)/.test(args.slice(0, 2).join(' '));
 }
 
 /** Test suites reset their own databases and containers as a matter of course. */
@@ -68,11 +91,7 @@ export function withoutUsers(args: string[]): string[] {
   return args.filter((_, index) => !/^(?:-[uUp]|--user(?:name)?)$/.test(args[index - 1] ?? ''));
 }
 
-export function applyToolRules(call: Call): void {
-  for (const [rule, patterns] of Object.entries(TOOL_RULES) as [Rule, string[]][]) {
-    if (!patterns.some((pattern) => pattern.includes(call.program) && matchesRule(pattern, call))) continue;
-    const isRehearsal = call.args.some((arg) => REHEARSAL.test(arg) && (arg !== '--version' || call.args.length === 1));
-    if (isRehearsal || call.args[0] === 'help' || call.args.join() === '-h') return;
-    if (!aimsAtTestData(rule, call)) refuseCall(rule, call);
-  }
+export function applyToolRules(call: Call, rules: ToolRule[]): void {
+  const broken = rules.find((each) => matchesRule(each, call.args) && !aimsAtTestData(each.rule, call));
+  if (broken && !isRehearsal(call.args)) refuseCall(broken.rule, call);
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { knownText } from '../paths/contents.ts';
-import type { Call, Handlers, Output } from '../shell/call.ts';
-import { INLINE_FILE } from '../shell/marks.ts';
+import { type Call, type Handlers, type Output, refuseCall } from '../shell/call.ts';
+import { INLINE_FILE, UNKNOWN } from '../shell/marks.ts';
 import { readOptions } from '../shell/options.ts';
 import { inputText } from '../shell/redirect.ts';
 import { followOnce, fork, resolveIn, type Scope } from '../shell/scope.ts';
@@ -36,13 +36,18 @@ export function followExecutable(call: Call): Output {
 
 function runShell(call: Call): Output {
   const { scope } = call;
-  const options = readOptions(call.args, '-o -O --rcfile --init-file', true);
+  const options = readOptions(
+    call.args.map((arg) => arg.replace(/^\+(?=[a-z]$)/, '-')),
+    '-o -O --rcfile --init-file',
+    true,
+  );
   const [first, ...rest] = options.operands;
   if (options.has('-n')) return undefined;
   const inline = (text: string, parameters: string[]): Output =>
     call.shell(text, fork(scope, { parameters, stopsOnError: options.has('-e') }));
   if (options.has('-c')) return inline(first ?? '', rest.length > 0 ? rest : [call.program]);
   if (first === undefined || first === '-' || first === '/dev/stdin' || options.has('-s')) {
+    if (call.stdin === UNKNOWN && scope.origin === null) refuseCall('unreadable-script', call);
     return inline(inputText(call.stdin, scope) ?? '', [call.program, ...options.operands]);
   }
   if (path.basename(first) === 'realcheck') return call.start(options.operands);
@@ -72,5 +77,6 @@ function runForeignShell({ program, args, scope, shell }: Call): void {
 export const SHELLS: Handlers = {
   'sh bash dash zsh ksh ash': runShell,
   'source .': source,
+  'at batch': ({ stdin, scope, shell }) => shell(inputText(stdin, scope) ?? ''),
   'fish csh tcsh cmd pwsh powershell': runForeignShell,
 };

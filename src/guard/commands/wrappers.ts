@@ -39,6 +39,10 @@ export const WRAPPERS: Handlers = {
     if (options.has('-v -V')) return name;
     return call.start(options.operands, name === 'cd' ? call.scope : fork(call.scope));
   },
+  nix: ({ args, start }) => {
+    const at = args.findIndex((arg) => arg === '-c' || arg === '--command');
+    return at < 0 ? undefined : start(args.slice(at + 1));
+  },
   'concurrently conc hyperfine start-server-and-test start-test': runEach,
 };
 for (const [names, wrapper] of Object.entries(LAUNCHERS)) WRAPPERS[names] = (call) => unwrap(call, wrapper);

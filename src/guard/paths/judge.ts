@@ -1,13 +1,12 @@
 import path from 'node:path';
-import { isInside } from '../../store/files.ts';
 import { HARMLESS_DEVICE, HOST_NOTES, looksGenerated, PERSONAL_FOLDER, SYSTEM_FOLDER } from '../rules/names.ts';
 import type { Rule } from '../rules/reasons.ts';
 import { INLINE_FILE, UNKNOWN } from '../shell/marks.ts';
-import { resolveIn, type Scope, spend } from '../shell/scope.ts';
+import { resolveIn, type Scope, spend, spendOnText } from '../shell/scope.ts';
 import { hasWildcard } from '../shell/wildcard.ts';
 import { refuse } from '../verdict.ts';
 import { statOf } from './contents.ts';
-import { isSystemTemp, placeOf, placesOf, realPath, segmentsOf } from './places.ts';
+import { isSystemTemp, isWithin, placeOf, placesOf, resolveLinks, segmentsOf } from './places.ts';
 import { harmInProject } from './project-rules.ts';
 import { reachesFolder, reachesSettings, reachesState, sweepsState } from './protected.ts';
 
@@ -17,8 +16,7 @@ import { reachesFolder, reachesSettings, reachesState, sweepsState } from './pro
  */
 export type Effect = 'delete' | 'rename' | 'overwrite' | 'edit' | 'append';
 
-const MAX_PATH_CHARS = 4096;
-const PATH_WORK = 8;
+const PATH_WORK = 16;
 
 const removes = (effect: Effect): boolean => effect === 'delete' || effect === 'rename';
 
@@ -40,7 +38,7 @@ function harmToRepository(scope: Scope, effect: Effect, file: string): Rule | nu
 
 function harmOutside(scope: Scope, effect: Effect, file: string): Rule | null {
   const { home } = placesOf(scope);
-  const atHome = isInside(home, file) ? segmentsOf(path.relative(home, file)).join('/') : null;
+  const atHome = isWithin(home, file) ? segmentsOf(path.relative(home, file)).join('/') : null;
   if (atHome !== null && HOST_NOTES.test(atHome) && !removes(effect)) return null;
   if (removes(effect)) return 'delete-outside';
   const matters = atHome === null ? SYSTEM_FOLDER.test(file) && !file.includes('.d/') : PERSONAL_FOLDER.test(atHome);
@@ -65,7 +63,9 @@ function wasCreated(scope: Scope, file: string): boolean {
 function harmHere(scope: Scope, effect: Effect, target: string, absolute: string): Rule | null {
   // Removing a link leaves what it points to, unless the name ends in a slash.
   const keepsLink = removes(effect) && !/\/\.?$/.test(target);
-  const file = keepsLink ? path.join(realPath(path.dirname(absolute)), path.basename(absolute)) : realPath(absolute);
+  const file = keepsLink
+    ? path.join(resolveLinks(scope, path.dirname(absolute)), path.basename(absolute))
+    : resolveLinks(scope, absolute);
   const harm = harmToRun(scope, effect, file) ?? harmToRepository(scope, effect, file);
   if (harm || effect === 'append' || wasCreated(scope, absolute)) return harm;
   const places = placesOf(scope);
@@ -78,7 +78,7 @@ function harmHere(scope: Scope, effect: Effect, target: string, absolute: string
     case 'outside':
       return harmOutside(scope, effect, file);
     case 'temp': {
-      const climbsOut = target.startsWith('..') && isInside(places.root, realPath(scope.cwd));
+      const climbsOut = target.startsWith('..') && isWithin(places.root, resolveLinks(scope, scope.cwd));
       return climbsOut ? harmOutside(scope, effect, file) : null;
     }
   }
@@ -99,17 +99,17 @@ function harmOf(scope: Scope, effect: Effect, target: string): Rule | null {
   if (machine.kind === 'remote') return harmOnRemote(effect, target, file);
   if (machine.kind === 'local') return harmHere(scope, effect, target, file);
   // A fresh container has nothing to lose but what is mounted in it.
-  const mount = machine.mounts.find(({ inside }) => isInside(inside, file) || isInside(file, inside));
+  const mount = machine.mounts.find(({ inside }) => isWithin(inside, file) || isWithin(file, inside));
   if (!mount) return null;
-  const within = isInside(mount.inside, file) ? path.relative(mount.inside, file) : '';
+  const within = isWithin(mount.inside, file) ? path.relative(mount.inside, file) : '';
   return harmHere(scope, effect, target, path.join(mount.host, within));
 }
 
 /** Refuses an effect on a path or glob if it would cost the user anything. */
 export function judgePath(scope: Scope, effect: Effect, target: string): void {
-  // No system accepts a longer path.
-  if (target === '' || target.startsWith(INLINE_FILE) || target.length > MAX_PATH_CHARS) return;
-  spend(scope, PATH_WORK + segmentsOf(resolveIn(scope, target)).length);
+  if (target === '' || target.startsWith(INLINE_FILE)) return;
+  spend(scope, PATH_WORK);
+  spendOnText(scope, scope.cwd + target);
   const harm = harmOf(scope, effect, target);
   if (harm) refuse(harm, target, scope.origin);
   if (!removes(effect)) noteCreated(scope, target);

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isInside } from '../../store/files.ts';
+
 import { SCRATCH } from '../shell/marks.ts';
-import { type Inspection, resolveIn, type Scope } from '../shell/scope.ts';
+import { oncePerCommand, resolveIn, type Scope } from '../shell/scope.ts';
 import { variable } from '../shell/variables.ts';
 import { hasWildcard, matchesGlob } from '../shell/wildcard.ts';
 import { orAbsent, statOf } from './contents.ts';
@@ -14,12 +14,13 @@ export interface Places {
   root: string;
   home: string;
   temp: string[];
+  realPaths: Map<string, string>;
 }
 
 export type Place = 'project' | 'holds-project' | 'temp' | 'outside';
 
 /** The path with the links in its existing part resolved. */
-export function realPath(file: string): string {
+function realPath(file: string): string {
   let existing = file;
   for (let level = 0; level < MAX_MISSING_LEVELS; level++) {
     const real = statOf(existing) && orAbsent(() => fs.realpathSync.native(existing));
@@ -29,19 +30,37 @@ export function realPath(file: string): string {
   return file;
 }
 
-const known = new WeakMap<Inspection, Places>();
+export const placesOf: (scope: Scope) => Places = oncePerCommand((scope) => {
+  const { root, env } = scope.inspection.context;
+  const real = (dir: string): string => realPath(path.resolve(dir));
+  const home = variable({ ...scope, variables: {}, machine: { kind: 'local' } }, 'HOME');
+  const ownTemp = [env.TMPDIR, env.TEMP, env.TMP, env.RUNNER_TEMP].flatMap((dir) => (dir ? [real(dir)] : []));
+  return { root: real(root), home: real(home), temp: [...ownTemp, ...SYSTEM_TEMP], realPaths: new Map() };
+});
 
-export function placesOf(scope: Scope): Places {
-  const { inspection } = scope;
-  const { root, env } = inspection.context;
-  let places = known.get(inspection);
-  if (!places) {
-    const home = variable({ ...scope, variables: {}, machine: { kind: 'local' } }, 'HOME');
-    const ownTemp = [env.TMPDIR, env.TEMP, env.TMP, env.RUNNER_TEMP].flatMap((dir) => (dir ? [realPath(dir)] : []));
-    places = { root: realPath(path.resolve(root)), home: realPath(home), temp: [...ownTemp, ...SYSTEM_TEMP] };
-    known.set(inspection, places);
+/** `realPath` for one command, which names the same folders again and again. */
+export function resolveLinks(scope: Scope, file: string): string {
+  const { realPaths } = placesOf(scope);
+  let real = realPaths.get(file);
+  if (real === undefined) {
+    const parent = path.dirname(file);
+    const isPlain = parent !== file && !orAbsent(() => fs.lstatSync(file, { throwIfNoEntry: false }))?.isSymbolicLink();
+    real = isPlain ? path.join(resolveLinks(scope, parent), path.basename(file)) : realPath(file);
+    realPaths.set(file, real);
   }
-  return places;
+  return real;
+}
+
+/** `isInside` for paths that are already absolute and normal, at a small part of its cost. */
+export function isWithin(dir: string, file: string): boolean {
+  return (
+    file.startsWith(dir) && (file.length === dir.length || file[dir.length] === path.sep || dir.endsWith(path.sep))
+  );
+}
+
+/** The segments of a path below the project's root. */
+export function segmentsInProject(scope: Scope, file: string): string[] {
+  return segmentsOf(file.slice(placesOf(scope).root.length));
 }
 
 export function segmentsOf(file: string): string[] {
@@ -50,13 +69,13 @@ export function segmentsOf(file: string): string[] {
 
 /** Whether `target`, a path or a glob, names `file` or a folder above it. */
 export function covers(target: string, file: string): boolean {
-  if (!hasWildcard(target)) return isInside(target, file);
-  return isInside(target, file) || matchesGlob([...segmentsOf(target), '**'], segmentsOf(file));
+  if (!hasWildcard(target)) return isWithin(target, file);
+  return isWithin(target, file) || matchesGlob([...segmentsOf(target), '**'], segmentsOf(file));
 }
 
 /** Whether a path or glob picks something of its own below `dir`, rather than all that is there. */
 function picksWithin(dir: string, file: string): boolean {
-  return isInside(dir, file) && /[^*?./\\]/.test(path.relative(dir, file));
+  return isWithin(dir, file) && /[^*?./\\]/.test(file.slice(dir.length));
 }
 
 export function isSystemTemp(file: string): boolean {
@@ -68,14 +87,14 @@ function isTemp(file: string, { root, home, temp }: Places): boolean {
   if (covers(file, home)) return false;
   const parent = path.dirname(root);
   const keepsOut = (dir: string): boolean =>
-    (isInside(dir, home) && isInside(home, file)) ||
-    (parent !== dir && isInside(dir, parent) && isInside(parent, file));
+    (isWithin(dir, home) && isWithin(home, file)) ||
+    (parent !== dir && isWithin(dir, parent) && isWithin(parent, file));
   return !temp.includes(file) && temp.some((dir) => picksWithin(dir, file) && !keepsOut(dir));
 }
 
 export function placeOf(file: string, places: Places): Place {
-  if (isInside(SCRATCH, file)) return 'temp';
-  if (file !== places.root && isInside(places.root, file)) return 'project';
+  if (isWithin(path.resolve(SCRATCH), file)) return 'temp';
+  if (file !== places.root && isWithin(places.root, file)) return 'project';
   if (covers(file, places.root)) return 'holds-project';
   return isTemp(file, places) ? 'temp' : 'outside';
 }
@@ -83,6 +102,6 @@ export function placeOf(file: string, places: Places): Place {
 /** The place of a path as a command writes it. Here the project's root counts as part of it. */
 export function placeOfTarget(scope: Scope, target: string): Place {
   const places = placesOf(scope);
-  const file = realPath(resolveIn(scope, target));
+  const file = resolveLinks(scope, resolveIn(scope, target));
   return file === places.root ? 'project' : placeOf(file, places);
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { tryGit } from '../../git/git.ts';
 import { isAlwaysGenerated, isSourceFile, looksGenerated } from '../rules/names.ts';
-import { type Inspection, type Scope, spend } from '../shell/scope.ts';
+import { oncePerCommand, type Scope, spend } from '../shell/scope.ts';
 import { matchesGlob } from '../shell/wildcard.ts';
 import { entriesOf } from './contents.ts';
 import { placesOf, segmentsOf } from './places.ts';
@@ -52,13 +52,9 @@ function listFiles(root: string): Listing['files'] {
   });
 }
 
-const known = new WeakMap<Inspection, Listing>();
-
 /** Git is asked once per command, however many paths that names. */
-function listingOf(scope: Scope): Listing {
-  let listing = known.get(scope.inspection);
-  if (listing) return listing;
-  listing = { files: listFiles(placesOf(scope).root), standings: new Map(), leaves: new Set() };
+const listingOf = oncePerCommand((scope): Listing => {
+  const listing: Listing = { files: listFiles(placesOf(scope).root), standings: new Map(), leaves: new Set() };
   for (const { segments, standing } of listing.files) {
     listing.leaves.add(segments.join('/'));
     for (let length = segments.length; length > 0; length--) {
@@ -67,9 +63,8 @@ function listingOf(scope: Scope): Listing {
       listing.standings.set(key, higher(standing, listing.standings.get(key)));
     }
   }
-  known.set(scope.inspection, listing);
   return listing;
-}
+});
 
 export function standingOfPath(scope: Scope, segments: string[]): Standing {
   const { standings, leaves } = listingOf(scope);

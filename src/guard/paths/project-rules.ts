@@ -1,4 +1,3 @@
-import path from 'node:path';
 import {
   holdsLocalSecrets,
   isAlwaysGenerated,
@@ -13,7 +12,7 @@ import type { Scope } from '../shell/scope.ts';
 import { hasWildcard } from '../shell/wildcard.ts';
 import { statOf } from './contents.ts';
 import type { Effect } from './judge.ts';
-import { placesOf, segmentsOf } from './places.ts';
+import { segmentsInProject } from './places.ts';
 import { isIgnored, standingOfGlob, standingOfPath, standingsWithin } from './project-files.ts';
 
 /** The most files that an agent may delete by naming their folder. */
@@ -25,7 +24,7 @@ interface Target {
 }
 
 function describe(scope: Scope, file: string): Target {
-  const segments = segmentsOf(path.relative(placesOf(scope).root, file));
+  const segments = segmentsInProject(scope, file);
   const stats = statOf(file);
   if (stats) return { segments, kind: stats.isDirectory() ? 'folder' : 'file' };
   return { segments, kind: segments.some(hasWildcard) ? 'glob' : 'missing' };

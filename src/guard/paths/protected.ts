@@ -1,10 +1,9 @@
 import path from 'node:path';
-import { isInside } from '../../store/files.ts';
 import { STATE_DIR } from '../../store/project.ts';
-import type { Scope } from '../shell/scope.ts';
+import { oncePerCommand, type Scope } from '../shell/scope.ts';
 import { hasWildcard, matchesWildcard } from '../shell/wildcard.ts';
 import { entriesOf, statOf } from './contents.ts';
-import { covers, placesOf, realPath, segmentsOf } from './places.ts';
+import { covers, isWithin, placesOf, resolveLinks, segmentsInProject } from './places.ts';
 
 const HOSTS = [
   { host: 'claude', homeVariable: 'CLAUDE_CONFIG_DIR', files: ['settings.json', 'settings.local.json'] },
@@ -18,32 +17,39 @@ export interface SettingsFile {
 }
 
 /** The files, of the project and of the user, in which a host's hooks can be switched off. */
-export function settingsFiles(scope: Scope): SettingsFile[] {
+function findSettingsFiles(scope: Scope): SettingsFile[] {
   const { root, home } = placesOf(scope);
   return HOSTS.flatMap(({ host, homeVariable, files }) => {
     const moved = homeVariable && scope.inspection.context.env[homeVariable];
     const folders = [path.join(root, `.${host}`), moved || path.join(home, `.${host}`)];
-    return folders.flatMap((folder) => files.map((name) => ({ host, file: path.join(folder, name) })));
+    return folders.flatMap((folder) => files.map((name) => ({ host, file: path.resolve(folder, name) })));
   });
 }
 
-/** The settings file that `file` is, by its own name or through a link. */
+const settingsFiles = oncePerCommand(findSettingsFiles);
+
+/** Those that are there, each under its own name and under the name that a link leads to. */
+const presentSettings = oncePerCommand((scope) =>
+  settingsFiles(scope)
+    .filter(({ file }) => statOf(file))
+    .flatMap((each) => [each, { ...each, file: resolveLinks(scope, each.file) }]),
+);
+
 export function settingsFileAt(scope: Scope, file: string): SettingsFile | undefined {
   if (!/\.(?:json|toml)$/.test(file)) return undefined;
-  return settingsFiles(scope).find((each) => each.file === file || (statOf(each.file) && realPath(each.file) === file));
+  return [...settingsFiles(scope), ...presentSettings(scope)].find((each) => each.file === file);
 }
 
 export function reachesSettings(scope: Scope, target: string, withContents: boolean): boolean {
   if (settingsFileAt(scope, target)) return true;
-  if (!withContents && !hasWildcard(target)) return false;
-  return settingsFiles(scope).some(({ file }) => covers(target, file) && statOf(file));
+  return (withContents || hasWildcard(target)) && presentSettings(scope).some(({ file }) => covers(target, file));
 }
 
 /** Whether a path or glob is the project's folder `name` or lies in it. */
 export function reachesFolder(scope: Scope, target: string, name: string): boolean {
   const { root } = placesOf(scope);
-  if (!isInside(root, target)) return false;
-  const [first = '', second = ''] = segmentsOf(path.relative(root, target));
+  if (!isWithin(root, target)) return false;
+  const [first = '', second = ''] = segmentsInProject(scope, target);
   if (first === '**') return second.startsWith('.') && matchesWildcard(second, name);
   return first.startsWith('.') && matchesWildcard(first.toLowerCase(), name);
 }

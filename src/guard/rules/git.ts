@@ -63,6 +63,8 @@ export const GIT_RULES: GitRule[] = [
   { rule: 'git-history', subcommand: 'prune', applies: (options) => !options.has('-n --dry-run') },
   { rule: 'git-history', subcommand: 'filter-branch', applies: always },
   { rule: 'git-history', subcommand: 'filter-repo', applies: (options) => !options.has('--analyze --dry-run') },
+  { rule: 'git-history', subcommand: 'symbolic-ref', applies: flag('-d --delete') },
+  { rule: 'git-history', subcommand: 'lfs', applies: forced(action('prune')) },
   { rule: 'git-history', subcommand: 'remote', applies: action('remove rm') },
 
   { rule: 'git-force-push', subcommand: 'push', applies: forcesPush },

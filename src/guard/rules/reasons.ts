@@ -6,6 +6,9 @@ export const REASONS = {
   unparsable: (at) => `The command is not valid bash: ${at}. Correct its syntax.`,
   'too-large': (limit) => `The command is past the guard's limit of ${limit}. Split it into smaller commands.`,
 
+  'unreadable-script': (shell) =>
+    `${shell} would run text that is known only when the command runs. Write the commands out.`,
+
   'delete-project': (path) => `This would delete the whole project: ${path}. Name the build output to remove.`,
   'delete-source': (path) =>
     `This would delete source: ${path}. Remove only build output that git ignores; an agent may also delete files one by one, by name.`,

@@ -1,11 +1,13 @@
 const DESTRUCTIVE_SQL =
-  /^(?:drop (?:database|schema|table|keyspace|owned|tablespace|user|role|measurement)\b|truncate |delete from |alter table \S+ drop (?!constraint)|match .{0,200}detach delete)/i;
+  /^(?:drop (?:database|schema|table|keyspace|owned|tablespace|user|role|measurement)\b|truncate |delete from |alter table (?:if exists |only )*\S+ drop (?!constraint)|match .{0,200}detach delete)/i;
 
 /** The statements of a script that destroy data. Comments and the text of strings are left out first. */
 export function destructiveSql(script: string): string[] {
+  // A transaction that is rolled back leaves nothing changed.
+  if (/^begin\b/i.test(script.trim()) && /rollback;?$/i.test(script.trim()) && !/commit/i.test(script)) return [];
   return script
-    .replace(/'[^']*(?:'|$)|--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)/g, ' ')
-    .split(';')
+    .replace(/'[^']*'?|--[^\n]*|\/\*(?:[^*]|\*(?!\/))*(?:\*\/)?|^[\\.][a-z].*/gm, ' ')
+    .split(/;|\b(?:begin|then|loop)\s|^go$/im)
     .map((statement) => statement.trim().replace(/\s+/g, ' '))
     .filter(
       (statement) =>

@@ -63,9 +63,10 @@ export const TOOL_RULES: Partial<Record<Rule, string[]>> = {
     `${KUBECTL} delete|drain`,
     `${KUBECTL} replace|apply --force|--prune`,
     `${KUBECTL} scale --replicas=0`,
+    `microk8s|k3s|minikube kubectl ... delete|drain`,
     'helm|helmfile uninstall|delete|del|un|destroy',
     'kubeadm reset',
-    'kops|eksctl|flux|istioctl|minikube|skaffold|velero|argocd ... delete|uninstall',
+    'kops|eksctl|kind|k3d|flux|istioctl|minikube|skaffold|velero|argocd ... delete|uninstall',
     'aws * delete|delete-*|batch-delete-*|terminate-*|deregister-*|purge-*|remove-*|schedule-key-deletion|close-account|stop-instances|admin-delete-*',
     'aws s3 rm|rb|mv',
     'aws s3 sync --delete',
@@ -111,6 +112,8 @@ export const TOOL_RULES: Partial<Record<Rule, string[]>> = {
     'manage.py|django-admin|django flush|reset_db|reset_schema',
     'manage.py|django-admin|django migrate * zero',
     'alembic downgrade',
+    'goose|dbmate|migrate ... down -all|--all',
+    'sqlx|diesel migration|migrate revert --all',
     'flask db downgrade',
     'mix ... ecto.drop|ecto.reset',
     'sequelize|sequelize-cli db:drop|db:migrate:undo:all|db:seed:undo:all',
@@ -168,3 +171,12 @@ export const TOOL_RULES: Partial<Record<Rule, string[]>> = {
   'git-history': ['bfg|git-filter-repo', 'jj abandon', 'hg strip'],
   'git-discard': ['hg purge|revert', 'hg update -C|--clean', 'svn revert'],
 };
+
+/** Packages that `npx` starts under another name. */
+export const PACKAGE_PROGRAMS: Map<string, string> = new Map([
+  ['aws-cdk', 'cdk'],
+  ['eas-cli', 'eas'],
+  ['firebase-tools', 'firebase'],
+  ['netlify-cli', 'netlify'],
+  ['microk8s.kubectl', 'kubectl'],
+]);

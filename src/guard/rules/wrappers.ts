@@ -40,6 +40,7 @@ export const LAUNCHERS: Record<string, Wrapper> = {
   },
   uvx: { values: '--from --with -p --python' },
   'bundle bundler rbenv pyenv asdf volta fnm mise': { after: 'exec x run', dashes: true },
+  devbox: { after: 'run' },
   direnv: { after: 'exec', skip: 1 },
   tmux: { after: 'new new-session new-window split-window', values: '-s -n -t -c', joins: true },
   screen: { values: '-S' },

@@ -1,10 +1,12 @@
 const MAX_ALTERNATIVES = 256;
+const MAX_CHARS_MADE = 64 * 1024;
 
 /** The innermost group is expanded first, which gives the same set of words as the shell's order. */
 export function expandBraces(text: string): string[] {
   const done = new Set<string>();
   const pending = [text];
-  for (let steps = 0; pending.length > 0 && steps < MAX_ALTERNATIVES; steps++) {
+  const maxSteps = Math.min(MAX_ALTERNATIVES, MAX_CHARS_MADE / text.length);
+  for (let steps = 0; pending.length > 0 && steps < maxSteps; steps++) {
     const word = pending.pop() as string;
     const group = /\{([^{}]*)\}/.exec(word);
     const body = group?.[1] ?? '';

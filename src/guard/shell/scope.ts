@@ -1,14 +1,15 @@
 import path from 'node:path';
 import type { Function as ShellFunction } from 'unbash';
 import { type GuardContext, refuse } from '../verdict.ts';
-import { UNKNOWN } from './marks.ts';
+import { SCRATCH, UNKNOWN } from './marks.ts';
 
+const MAX_PATH_CHARS = 4096;
 const MAX_DEPTH = 64;
 const MAX_WORK = 400_000;
 const CHARS_PER_WORK = 64;
 
 /** What all scopes of one command share. */
-export interface Inspection {
+interface Inspection {
   context: GuardContext;
   work: number;
   /** Paths that the command itself has made so far. */
@@ -97,5 +98,17 @@ export function followOnce<T>(scope: Scope, key: string, visit: () => T): T | un
 export function resolveIn(scope: Scope, target: string): string {
   if (target.startsWith(UNKNOWN)) return target;
   if (scope.cwd.startsWith(UNKNOWN) && !path.isAbsolute(target)) return `${UNKNOWN}/${target}`;
-  return path.resolve(scope.cwd, target);
+  const absolute = path.resolve(scope.cwd, target);
+  // No system accepts a longer path, so nothing can happen to one.
+  return absolute.length > MAX_PATH_CHARS ? SCRATCH : absolute;
+}
+
+/** Remembers a fact about the disk for as long as one command is inspected. */
+export function oncePerCommand<T extends object>(find: (scope: Scope) => T): (scope: Scope) => T {
+  const found = new WeakMap<Inspection, T>();
+  return (scope) => {
+    const fact = found.get(scope.inspection) ?? find(scope);
+    found.set(scope.inspection, fact);
+    return fact;
+  };
 }

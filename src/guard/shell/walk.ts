@@ -4,7 +4,7 @@ import type { Output } from './call.ts';
 import { isKnown, negate, noteTestedVariables, type Truth, testExpression } from './conditions.ts';
 import { expandText, expandWord, inspectSubstitutions } from './expand.ts';
 import { UNKNOWN } from './marks.ts';
-import { parseShell, syntaxError } from './parse.ts';
+import { limitPassed, parseShell, syntaxError } from './parse.ts';
 import { applyRedirects, inputText, literal } from './redirect.ts';
 import { fork, type Scope, spend, spendOnText } from './scope.ts';
 import { type Result, runCommand, type Walker } from './simple-command.ts';
@@ -56,9 +56,10 @@ function walkAndOr(node: AndOr, scope: Scope, stdin: Output): Result {
 }
 
 function walkPipeline(node: Pipeline, scope: Scope, stdin: Output): Result {
-  let result: Result = { output: stdin };
-  for (const command of node.commands) {
-    result = walk(command, node.commands.length > 1 ? fork(scope) : scope, result.output);
+  let result: Result = {};
+  for (const [index, command] of node.commands.entries()) {
+    const input = index === 0 ? stdin : (result.output ?? UNKNOWN);
+    result = walk(command, node.commands.length > 1 ? fork(scope) : scope, input);
   }
   const isNegated = node.prefixes.some(({ type }) => type === 'Negation');
   return { output: result.output, truth: isNegated ? negate(result.truth) : result.truth };
@@ -175,6 +176,8 @@ function substitute(script: ParsedScript, scope: Scope): string {
 
 /** Walks shell text as bash would run it in `scope`, and refuses the first harmful step. */
 export function inspectScript(text: string, scope: Scope, stdin?: Output): Output {
+  const limit = limitPassed(text);
+  if (limit) refuse('too-large', limit);
   spendOnText(scope, text);
   const { source } = scope;
   scope.source = text;
