@@ -11,7 +11,7 @@ import { SECTION_SIGN } from './plan-sections.ts';
 export function hostsInUse(root: string): HostName[] {
   const signsOf = (host: HostName): string[] =>
     REGISTRATIONS[host].signs.filter((sign) => fs.existsSync(path.join(root, sign)));
-  const isUnclear = HOST_NAMES.flatMap(signsOf).every((sign) => REGISTRATIONS.claude.instructionFiles.at(-1) === sign);
+  const isUnclear = HOST_NAMES.flatMap(signsOf).every((sign) => sign === 'AGENTS.md');
   return HOST_NAMES.filter((host) => signsOf(host).length > 0 || (isUnclear && host === 'claude'));
 }
 

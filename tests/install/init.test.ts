@@ -143,6 +143,12 @@ test('a repository of dotfiles does not make the home folder the project', () =>
   expect(box.cli(['init', '--dry-run', '--json']).json.project).toBe(box.dir);
 });
 
+test("the empty .git that Codex's sandbox leaves behind does not mark a project", () => {
+  const box = sandbox({ 'sub/a': '' });
+  fs.mkdirSync(box.path('sub/.git'));
+  expect(box.cli(['init', '--dry-run', '--json'], { cwd: 'sub' }).json.project).toBe(box.dir);
+});
+
 test('installs at the same time leave one entry', async () => {
   const box = sandbox({}, { git: false });
   const results = await Promise.all(['claude', 'codex', 'claude'].map((h) => box.startCli(['init', '--host', h]).done));
