@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { install, makePlan } from '../../src/install/apply.ts';
 import { planMigration } from '../../src/install/migrate.ts';
+import { outdatedNotice } from '../../src/install/outdated.ts';
 import { findProject } from '../../src/store/project.ts';
 import { print, printJson } from '../support/print.ts';
 import { planJson, printDryRun, printPlan } from '../support/print-plan.ts';
@@ -9,10 +10,14 @@ async function migrate({ dryRun, check, json }: { dryRun?: true; check?: true; j
   const project = findProject(process.cwd());
   const plan = (dryRun || check ? makePlan : install)(project, planMigration);
   const { release } = plan.manifest;
-  if (check && plan.changes.size > 0) process.exitCode = 1;
+  // Called through the launcher, this is the old runtime, which finds nothing to do by itself.
+  const behind = plan.changes.size === 0 ? outdatedNotice(project) : null;
+  if (behind) plan.notes.push(behind);
+  if (check && (plan.changes.size > 0 || behind)) process.exitCode = 1;
   if (json) printJson(planJson(plan));
   else if (dryRun) await printDryRun(plan);
-  else if (plan.changes.size === 0) printPlan(plan, `realcheck ${release} is up to date.`);
+  else if (plan.changes.size === 0)
+    printPlan(plan, behind ? 'Nothing was changed.' : `realcheck ${release} is up to date.`);
   else if (!check) printPlan(plan, `Migrated to realcheck ${release}.`);
   else {
     printPlan({ ...plan, notes: [] }, `These files differ from realcheck ${release}:`);

@@ -58,18 +58,20 @@ function noteEmptyFolders(plan: Plan): void {
 
 /** Installs what the planner asks for. After a kill at any point, the same call finishes the job. */
 export function install(project: Project, planner: Planner): Plan {
-  return withCheckedPlan(project, planner, (plan) => {
+  const done = withCheckedPlan(project, planner, (plan) => {
     const { installed, manifest } = plan;
     noteEmptyFolders(plan);
     removeTemporaries(manifestPath(project));
     // What the files were like must be on disk before they change; the old hashes must stay until they have.
     const hashes = { ...manifest.hashes, ...installed?.hashes };
     writeStored(manifestPath(project), { ...manifest, hashes, release: installed?.release ?? null });
-    fs.mkdirSync(statePath(project, 'fired'), { recursive: true });
     if ([...plan.changes.keys()].some((name) => name.startsWith(`${RUNTIME}/dist/`))) {
       fs.rmSync(statePath(project, 'cache'), { recursive: true, force: true, maxRetries: 3 });
     }
     writeChanges(plan);
     writeStored(manifestPath(project), manifest);
   });
+  // The launcher notes each call here, and making the folder would cost it a process.
+  fs.mkdirSync(statePath(project, 'fired'), { recursive: true });
+  return done;
 }

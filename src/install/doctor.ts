@@ -13,6 +13,7 @@ import { changeRows } from './describe.ts';
 import { hookCommand } from './hook-command.ts';
 import { planMigration } from './migrate.ts';
 import { outdatedNotice, runtimeVersion } from './outdated.ts';
+import { NODE_PATH_FILE } from './plan-runtime.ts';
 import { probeHook } from './probe.ts';
 import { inspectHost } from './readiness.ts';
 import { compareVersions } from './versions.ts';
@@ -51,8 +52,14 @@ function driftFindings(project: Project): Problem[] {
   if (age > 0) return [];
   const fix = 'Run "realcheck migrate".';
   if (age < 0) return [{ problem: `The hooks run realcheck ${running}, which is older than this ${own}.`, fix }];
-  const paths = changeRows(makePlan(project, planMigration)).map(({ path }) => path);
-  return paths.length === 0 ? [] : [{ problem: `Missing or changed since the install: ${paths.join(', ')}.`, fix }];
+  const plan = makePlan(project, planMigration);
+  const deadNode = plan.changes.get(NODE_PATH_FILE)?.before?.toString().trim();
+  if (deadNode) plan.changes.delete(NODE_PATH_FILE);
+  const paths = changeRows(plan).map(({ path }) => path);
+  return [
+    ...(deadNode ? [{ problem: `The Node recorded for the hooks, ${deadNode}, is missing or broken.`, fix }] : []),
+    ...(paths.length > 0 ? [{ problem: `Missing or changed since the install: ${paths.join(', ')}.`, fix }] : []),
+  ];
 }
 
 /** Only realcheck's own commands are run: a changed entry is reported as drift, whatever it would do. */

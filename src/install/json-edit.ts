@@ -10,7 +10,7 @@ interface Token {
   end: number;
 }
 
-export const endOf = (node: Node): number => node.offset + node.length;
+const endOf = (node: Node): number => node.offset + node.length;
 
 /** The commas and comments between two values. */
 function tokensBetween(text: string, start: number, end: number): Token[] {

@@ -8,7 +8,7 @@ import { addChange, hashOf, type Plan, plannedBytes } from './plan.ts';
 import { planLeftovers } from './plan-owned.ts';
 
 export const RUNTIME = `${STATE_DIR}/runtime`;
-const NODE_PATH_FILE = `${RUNTIME}/node-path`;
+export const NODE_PATH_FILE = `${RUNTIME}/node-path`;
 export const IGNORE_FILE = `${STATE_DIR}/.gitignore`;
 const LAUNCHER_SOURCE = 'hooks/launcher.sh';
 const FOLDERS = ['dist', 'templates', 'skills', 'upgrades'];

@@ -8,7 +8,7 @@ import { isAsInstalled, planLeftovers, planOwnedText } from './plan-owned.ts';
 import { withUnixEndings } from './text-file.ts';
 
 /** Whether realcheck wrote the skill in this folder. A fresh clone has no manifest, so there its text decides. */
-export function holdsOurSkill(plan: Plan, skillFolder: string): boolean {
+function holdsOurSkill(plan: Plan, skillFolder: string): boolean {
   const name = `${skillFolder}/SKILL.md`;
   return plan.installed?.hashes[name] !== undefined || (plannedBytes(plan, name)?.includes(LAUNCHER) ?? false);
 }

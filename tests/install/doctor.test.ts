@@ -19,6 +19,8 @@ function installed(host) {
 
 test('a healthy install passes, and only a real call counts as a hook firing', () => {
   const { box } = installed('claude');
+  box.write({ '.realcheck/fired': null });
+  succeeds(box.cli(['migrate']));
   const first = succeeds(box.cli(['doctor', '--json'])).json;
   expect(first).toMatchObject({ ok: true, findings: [], hosts: [{ probed: 9, answered: 9, lastFiredAt: null }] });
   box.exec('/bin/sh', ['-c', hookCommand('claude', 'stop')]);
@@ -40,7 +42,10 @@ test('a dead path, a broken config and a newer package are each reported with a 
 test('a Node that does not start is reported', () => {
   const { box } = installed('claude');
   box.write({ '../node': '#!/bin/sh\nexit 126\n', '.realcheck/runtime/node-path': `${box.path('../node')}\n` });
-  expect(box.cli(['doctor'])).toMatchObject({ status: 1, stdout: expect.stringContaining('Node') });
+  expect(box.cli(['doctor'])).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('/node, is missing or broken'),
+  });
   succeeds(box.cli(['migrate']));
   succeeds(box.cli(['doctor']));
 });

@@ -54,6 +54,8 @@ test('an older package refuses to downgrade, and a newer one is noticed', () => 
   expect(outdatedNotice(projectAt(box.dir))).toBeNull();
   box.write({ 'node_modules/realcheck/package.json': { version: '10.0.0' } });
   expect(outdatedNotice(projectAt(box.dir))).toContain('realcheck migrate');
+  const stale = box.exec('.realcheck/bin/realcheck', ['migrate', '--check']);
+  expect(stale).toMatchObject({ status: 1, stdout: expect.stringContaining('10.0.0 is in node_modules') });
 });
 
 test('versions sort by number, with a prerelease before its release', () => {
