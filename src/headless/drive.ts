@@ -78,6 +78,6 @@ export async function drive(job: Job, hasSession: boolean): Promise<History> {
     const launch = await startClient(job, history);
     if (!goesOn() || !(await recover(job, history, launch, resumed))) break;
   }
-  if (job.signal.aborted) await halt(job, 'interrupted', `realcheck run was stopped by ${job.signal.reason}`);
+  if (job.signal.aborted) await halt(job, 'interrupted', `it was stopped by ${job.signal.reason}`);
   return history;
 }

@@ -29,7 +29,7 @@ function notesOf(project: Project, run: Run, history: History): string[] {
     unreported > 0 && `Usage may be incomplete: the client ended ${plural(unreported, 'time')} without reporting it.`,
     answered &&
       !sessionStartedAt(project, run.key) &&
-      'No hook fired, so the gate was applied from outside and the guard saw no tool call. Run "realcheck doctor".',
+      'No hook fired, so the guard saw no tool call and any stop was gated from outside. Run "realcheck doctor".',
   ];
   return notes.filter((note) => typeof note === 'string');
 }
@@ -40,6 +40,7 @@ export async function finishRun(project: Project, run: Run, history: History): P
     ...current,
     // No hook needs to look for a run whose client has gone.
     dormant: isGated(current),
+    clientPid: null,
     notes: [...new Set([...current.notes, ...notesOf(project, current, history)])],
   });
   const finished = updateRun(project, run, complete) ?? complete(run);

@@ -1,5 +1,5 @@
 /** A longer line is a tool's output or a whole file, and says nothing that the driver needs. */
-export const MAX_LINE_CHARS: number = 16 * 1024 * 1024;
+const MAX_LINE_CHARS = 16 * 1024 * 1024;
 
 /** Calls `onLine` for each line of the chunks written, in bounded memory. */
 export function splitLines(onLine: (line: string) => void, maxChars = MAX_LINE_CHARS): (chunk: string) => void {

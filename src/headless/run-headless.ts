@@ -20,7 +20,7 @@ export async function runHeadless(
     if (taken.isNew) await discardRun(project, run.read());
     throw new UsageError(history.unusable);
   } catch (error) {
-    const why = `realcheck run failed: ${describeError(error)}`;
+    const why = `realcheck itself failed: ${describeError(error)}`;
     if (!(error instanceof UsageError)) await run.change((open) => stopRun(open, 'interrupted', why, Date.now()));
     throw error;
   } finally {

@@ -18,7 +18,7 @@ fix() { echo fixed > state.txt; }
 linger() { echo $$ >> "$seen/pids"; node -e 'const c = require("child_process").spawn("sleep", ["600"], {detached: true, stdio: "ignore"}); c.unref(); console.log(c.pid)' >> "$seen/pids"; touch "$seen/ready"; }
 `;
 
-export const CHECK = 'grep -x fixed state.txt || { echo "state is wrong"; exit 1; }';
+const CHECK = 'grep -x fixed state.txt || { echo "state is wrong"; exit 1; }';
 
 /** A project with a red check, and a `claude` that runs one shell snippet per start; the last one repeats. */
 export function withFakeClient(...starts) {

@@ -4,7 +4,7 @@ import { isAlive } from '../../src/store/lock.ts';
 import { until } from '../support/sandbox.ts';
 import { CALC, FIXED, RUN_FLAGS, runArgs } from './support/calc.ts';
 import { HOSTS, hostBox } from './support/host-box.ts';
-import { apiError, hang, repeat, say, shell, writeFile } from './support/turns.ts';
+import { apiError, hang, repeat, say, shell, tool, writeFile } from './support/turns.ts';
 
 const MARK = 'echo step-$((40 + 2))';
 
@@ -53,7 +53,7 @@ describe.each(HOSTS)('realcheck run on %s', (host) => {
     const kill = async () => {
       // Clients write their sessions to disk with a short delay.
       await sleep(1000);
-      box.exec('kill', ['-9', ...descendants(box, child.pid).map(String)]);
+      for (const pid of descendants(box, child.pid).filter(isAlive)) process.kill(pid, 'SIGKILL');
       return say('Nobody hears this.');
     };
     box.model.script(shell(MARK), kill, writeFile('calc.js', FIXED));
@@ -89,6 +89,16 @@ test('the deadline ends a Claude Code that never stops, and its cost is still re
   const { status, json } = await box.realcheck(runArgs('claude', [...RUN_FLAGS, '--duration', '8s', '--json']));
   expect([status, json.state]).toEqual([1, 'expired']);
   expect(json.usage.costUsd).toBeGreaterThan(0);
+});
+
+test('a dev server in the background does not keep a verified run waiting, or outlive it', async () => {
+  const box = await hostBox('claude', CALC);
+  const server = tool('Bash', { command: 'echo $$ > "$TMPDIR/server"; exec sleep 601', run_in_background: true });
+  box.model.script(server, writeFile('calc.js', FIXED));
+  const { status, json, stderr } = await box.realcheck(runArgs('claude', [...RUN_FLAGS, '--json']));
+  expect(status, stderr).toBe(0);
+  expect(json.usage.inputTokens).toBe(300);
+  expect(isAlive(Number(box.read(`${box.env.TMPDIR}/server`)))).toBe(false);
 });
 
 test("a run goes on past Claude Code's own cap on blocks", async () => {

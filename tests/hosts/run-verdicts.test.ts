@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { CALC, FIXED, RUN_FLAGS, runArgs, SKIPPING_TEST } from './support/calc.ts';
 import { HOSTS, hostBox } from './support/host-box.ts';
@@ -22,6 +23,21 @@ describe.each(HOSTS)('realcheck run on %s', (host) => {
     expect(report).toContain(`${3 * TOKENS.input} tokens in, ${3 * TOKENS.output} tokens out`);
     expect(/tokens out, \$0\.\d+/.test(report)).toBe(host === 'claude');
     expect(report).not.toContain('## Notes');
+  });
+
+  test('holds the agent to its tasks and its promise', async () => {
+    const tick = ({ text }) => {
+      const file = text.match(/The run is in (\S+\.md)/)[1];
+      return writeFile(file, fs.readFileSync(file, 'utf8').replace('- [ ]', '- [x]'));
+    };
+    const turns = [writeFile('calc.js', FIXED), say('Done.'), tick, say('Done.\n<promise>ADDS</promise>')];
+    const { box, status, report, stderr } = await play(turns, {
+      flags: ['--task', 'Mend it', '--completion-promise', 'ADDS'],
+    });
+    expect(status, stderr).toBe(0);
+    expect(box.model.requests[2].news).toContain('Finish these tasks');
+    expect(report).toContain('- [x] Mend it');
+    expect(box.model.requests).toHaveLength(turns.length);
   });
 
   test('exits 1 for an agent that only claims', async () => {

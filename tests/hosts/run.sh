@@ -2,13 +2,7 @@
 # Runs the real-client tests against the package as built in dist/. Arguments go to vitest.
 set -eu
 cd "$(dirname "$0")/../.."
-hosts=tests/hosts
-
-if ! cmp -s $hosts/package-lock.json $hosts/node_modules/.installed-lock.json; then
-  echo "Installing the pinned clients in $hosts/node_modules" >&2
-  npm ci --prefix $hosts --no-audit --no-fund
-  cp $hosts/package-lock.json $hosts/node_modules/.installed-lock.json
-fi
+sh tests/support/install-pinned.sh tests/hosts
 
 PACKED_PREFIX=$(mktemp -d)
 export PACKED_PREFIX
