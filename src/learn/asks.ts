@@ -4,7 +4,7 @@ import { type Decision, decisionEvents, type NewEvent, record } from '../store/e
 import { listDir, readText, removeFile, writeAtomic } from '../store/files.ts';
 import { type Project, statePath } from '../store/project.ts';
 import { FORMAT_VERSION, parseJson } from '../store/stored.ts';
-import { shortHash } from './normalize.ts';
+import { shortHash } from './hash.ts';
 
 // A host says that it asks for permission, but not what the answer was. A result for the call means yes; a turn
 // that is over without one means no. Each open question is a file in both marker folders, so that the launcher starts

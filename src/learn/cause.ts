@@ -1,3 +1,5 @@
+import { memoize } from './memoize.ts';
+
 // Finds, in a failed call's output, the few lines that say why it failed.
 
 const MAX_LINES = 5;
@@ -81,7 +83,7 @@ export interface Cause {
   kind: 'missing-program' | 'setup' | 'red-test' | 'error' | 'unclear';
 }
 
-export function causeOf(output: string): Cause {
+function findCause(output: string): Cause {
   const lines = rankedLines(output);
   const top = topOf(lines);
   if (!top) return { headline: '', text: '', kind: 'unclear' };
@@ -100,3 +102,5 @@ export function causeOf(output: string): Cause {
     kind: test || top.rank === RANK.assertion ? 'red-test' : top.rank === RANK.error ? 'error' : 'unclear',
   };
 }
+
+export const causeOf = memoize(findCause);

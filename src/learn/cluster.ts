@@ -8,6 +8,8 @@ import { markFailing, type Tally, trimTally } from './tally.ts';
 
 const ATTEMPTS_KEPT = 5;
 const FOLLOWED_AT_ONCE = 3;
+/** What worked after a failure has shown itself by then. Looking on would make a pass several times slower. */
+const ENOUGH_FOLLOW_UPS = 20;
 const EVIDENCE_CHARS = 800;
 const NONE: FollowUp[] = [];
 
@@ -33,7 +35,7 @@ function occur(tally: Tally, kind: Cluster['kind'], signature: Signature, call: 
   cluster.changedAt = Math.max(cluster.changedAt, call.at);
   const attempt = attemptOf(call, mainStep(steps), tally.root);
   if (cluster.attempts.length === ATTEMPTS_KEPT && !cluster.attempts.includes(attempt)) {
-    const forgotten = cluster.attempts[0] as string;
+    const forgotten = cluster.attempts[0] as number;
     const others = tally.failing.get(forgotten);
     if (others?.delete(cluster) && others.size === 0) tally.failing.delete(forgotten);
   }
@@ -56,6 +58,14 @@ function noteWork(tally: Tally, followUp: FollowUp): void {
   if (cluster?.nature === 'check') cluster.streak = 0;
 }
 
+function follow(tally: Tally, { id, ripe }: Cluster, call: Call, open: FollowUp[]): void {
+  const times = tally.followed.get(id) ?? 0;
+  if (times === ENOUGH_FOLLOW_UPS) return;
+  if (ripe) tally.followed.set(id, times + 1);
+  const others = open.filter((followUp) => followUp.id !== id).slice(1 - FOLLOWED_AT_ONCE);
+  tally.followUps.set(call.session, [...others, startFollowUp(id, call)]);
+}
+
 function addFailure(tally: Tally, failure: Failure): void {
   const { call } = failure;
   const steps = stepsOfCall(call);
@@ -66,8 +76,7 @@ function addFailure(tally: Tally, failure: Failure): void {
   if (failure.afterEdit || editsFirst) for (const followUp of followUps) noteWork(tally, followUp);
   const cluster = occur(tally, 'failure', signature, call, steps);
   cluster.evidence = cutAtWord(failure.output, EVIDENCE_CHARS);
-  const others = followUps.filter(({ id }) => id !== cluster.id).slice(1 - FOLLOWED_AT_ONCE);
-  tally.followUps.set(call.session, [...others, startFollowUp(cluster.id, call)]);
+  follow(tally, cluster, call, followUps);
   if (failure.gated) return;
   cluster.streak++;
   remember(cluster.sessions, call.session, REPEATS);
@@ -85,10 +94,11 @@ function addRefusal(tally: Tally, refusal: Refusal): void {
 function clear(tally: Tally, call: Call, step: Step | undefined, approvedOnly: boolean): void {
   const attempt = attemptOf(call, step, tally.root);
   const clusters = tally.failing.get(attempt);
-  for (const cluster of clusters ?? []) {
+  if (!clusters) return;
+  for (const cluster of clusters) {
     // A harmless `git push` does not take back the refusal of `git add -A && git push`.
     if (cluster.kind === 'failure' ? approvedOnly : cluster.command !== call.args) continue;
-    clusters?.delete(cluster);
+    clusters.delete(cluster);
     if (cluster.gone) continue;
     cluster.gone = true;
     cluster.sessions = [];
@@ -99,7 +109,7 @@ function clear(tally: Tally, call: Call, step: Step | undefined, approvedOnly: b
     const cure = cureOf(followUp, cluster);
     if (cure) setRemedy(cluster, cure, cluster.changedAt);
   }
-  if (clusters?.size === 0) tally.failing.delete(attempt);
+  if (clusters.size === 0) tally.failing.delete(attempt);
 }
 
 function followStep(tally: Tally, followUp: FollowUp, step: Step, call: Call): void {

@@ -1,3 +1,5 @@
+import { memoize } from './memoize.ts';
+
 // A rough reading of a shell command. The guard's parser is exact, but costs too much for every row of the bus,
 // and a preview may be cut off anywhere.
 
@@ -6,6 +8,7 @@ export interface Step {
   text: string;
   /** From the program on, without assignments and wrappers. */
   words: string[];
+  program: string;
   /** A `query` answers with its exit code, a `look` changes nothing, an `edit` changes files. */
   kind: 'query' | 'look' | 'edit' | 'run';
   /** The last `cd` before it. */
@@ -16,7 +19,7 @@ export interface Step {
 
 const WORD = /(?:[^\s'"\\;&|<>()]+|\\[\s\S]?|'[^']*'?|"(?:[^"\\]+|\\[\s\S]?)*"?)+/;
 const TOKEN = new RegExp(String.raw`<<[\s\S]*|\d?>&[\d-]|[\d&]?>>?|&&|\|[|&]?|[;&\n]|${WORD.source}`, 'g');
-const PLAIN = /^[\w ./:=@,+-]*$/;
+const PLAIN = /^[\w./:=@,+-]+(?: [\w./:=@,+-]+)*$/;
 const SEPARATORS = new Set(['&&', '||', '|', '|&', ';', '&', '\n']);
 const PREFIX = /^(?:\w+=|(?:env|time|sudo|nice|exec|timeout|xargs|then|do|if|!|\d+[smh]?)$|-)/;
 const SCRATCH_FILE = /^["']?(?:\/dev\/|\/tmp\/|\$\{?TMP)|\.(?:log|out)["']?$/;
@@ -32,16 +35,11 @@ const GIT_LOOKS = names('status log show blame ls-files rev-parse branch');
 const GIT_EDITS = names('apply restore checkout stash revert reset');
 
 export function baseName(file: string): string {
-  const parts = file.split(/[\\/]/);
-  return parts.at(-1) || (parts.at(-2) ?? '');
+  const end = /[\\/]$/.test(file) ? file.length - 1 : file.length;
+  return file.slice(Math.max(file.lastIndexOf('/', end - 1), file.lastIndexOf('\\', end - 1)) + 1, end);
 }
 
-export function programOf({ words: [first = ''] }: Pick<Step, 'words'>): string {
-  return first.slice(first.lastIndexOf('/') + 1);
-}
-
-function kindOf(words: string[], writes: boolean): Step['kind'] {
-  const program = programOf({ words });
+function kindOf(program: string, words: string[], writes: boolean): Step['kind'] {
   if (program === 'git') {
     const action = words.find((word, at) => at > 0 && !word.startsWith('-') && words[at - 1] !== '-C') ?? '';
     if (GIT_QUERIES.has(action)) return 'query';
@@ -53,14 +51,15 @@ function kindOf(words: string[], writes: boolean): Step['kind'] {
   return EDITS.has(program) ? 'edit' : 'run';
 }
 
-function toStep(typed: string[], writes: boolean, dir: string | undefined): Step {
+function toStep(text: string, typed: string[], writes: boolean, dir: string | undefined): Step {
   const start = typed.findIndex((word) => !PREFIX.test(word));
-  const words = start < 0 ? [] : typed.slice(start);
-  return { text: typed.join(' '), words, kind: kindOf(words, writes), dir, decides: true };
+  const words = start === 0 ? typed : start < 0 ? [] : typed.slice(start);
+  const program = (words[0] ?? '').slice((words[0] ?? '').lastIndexOf('/') + 1);
+  return { text, words, program, kind: kindOf(program, words, writes), dir, decides: true };
 }
 
-export function stepsOf(command: string): Step[] {
-  if (PLAIN.test(command)) return command.trim() ? [toStep(command.trim().split(/ +/), false, undefined)] : [];
+function readSteps(command: string): Step[] {
+  if (PLAIN.test(command)) return [toStep(command, command.split(' '), false, undefined)];
   const tokens = [...(command.trim().match(TOKEN) ?? []), '&&'];
   const steps: Step[] = [];
   let typed: string[] = [];
@@ -69,13 +68,13 @@ export function stepsOf(command: string): Step[] {
   let firstDeciding = 0;
   for (let at = 0; at < tokens.length; at++) {
     const token = tokens[at] as string;
-    if (/^[\d&]?>/.test(token)) {
+    if (token[0] === '>' || (token[1] === '>' && /^[\d&]/.test(token))) {
       const hasTarget = token.endsWith('>') && !SEPARATORS.has(tokens[at + 1] as string);
       if (hasTarget && !SCRATCH_FILE.test(tokens[++at] as string)) writes = true;
     } else if (!SEPARATORS.has(token)) {
       typed.push(token);
     } else if (typed.length > 0) {
-      const step = toStep(typed, writes, dir);
+      const step = toStep(typed.join(' '), typed, writes, dir);
       if (step.words[0] === 'cd') dir = step.words[1]?.replace(/["']/g, '');
       else steps.push(step);
       if (token !== '&&') firstDeciding = steps.length;
@@ -86,6 +85,8 @@ export function stepsOf(command: string): Step[] {
   for (const step of steps.slice(0, firstDeciding)) step.decides = false;
   return steps;
 }
+
+export const stepsOf = memoize(readSteps);
 
 /** The step that a failure of the whole command is put down to. */
 export function mainStep(steps: Step[]): Step | undefined {

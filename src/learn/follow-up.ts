@@ -1,5 +1,5 @@
 import { MINUTE } from '../store/duration.ts';
-import { baseName, isCheck, mainStep, programOf, type Step, stepsOf } from './command.ts';
+import { baseName, isCheck, mainStep, type Step, stepsOf } from './command.ts';
 import type { Call } from './detect.ts';
 import type { Cluster, FollowUp, Remedy } from './schema.ts';
 
@@ -19,7 +19,7 @@ export function isOpen(followUp: FollowUp, now: number): boolean {
   return followUp.callsLeft > 0 && Math.abs(now - followUp.at) < FOLLOW_MS;
 }
 
-export function remember(list: string[], item: string, kept = KEPT): void {
+export function remember<Item>(list: Item[], item: Item, kept = KEPT): void {
   if (list.includes(item)) return;
   list.push(item);
   if (list.length > kept) list.shift();
@@ -38,12 +38,12 @@ export function isWorkaround(step: Step, cluster: Cluster): boolean {
   if (PREPARES.test(step.text) && !PREPARES.test(failed.text) && !runsScript) return false;
   if (step.words.some((word) => /^--(?:version|help)$/.test(word))) return false;
   if (isCheck(step) && isCheck(failed) && testsSomething(step) && testsSomething(failed)) return true;
-  const program = programOf(failed);
+  const program = failed.program;
   const words = new Set(step.words.map(baseName));
   const operands = failed.words.slice(1).filter((word) => !word.startsWith('-') && word !== 'run');
-  if (operands.length === 0) return words.has(program) || programOf(step).startsWith(program);
+  if (operands.length === 0) return words.has(program) || step.program.startsWith(program);
   const shared = operands.filter((word) => words.has(baseName(word))).length;
-  const sameProgram = words.has(program) || programOf(step).startsWith(program);
+  const sameProgram = words.has(program) || step.program.startsWith(program);
   if (shared === operands.length) return sameProgram || cluster.nature === 'setup';
   const wasMiscalled = /missing script|unknown|unrecognized|no rule|not found$/i.test(cluster.error);
   return sameProgram && (wasMiscalled || shared * 2 > operands.length);

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { shellQuote } from '../store/shell-quote.ts';
-import { mainStep, programOf, stepsOf } from './command.ts';
+import { mainStep, stepsOf } from './command.ts';
 import { lessonText } from './lesson-text.ts';
 import { loadMemory } from './memory.ts';
 import type { Lesson } from './schema.ts';
@@ -53,7 +53,7 @@ export function viewOf(lesson: Lesson, root: string, now: number): LessonView {
     command,
     error,
     module,
-    route: module ? `module:${module}` : `tool:${(step && programOf(step)) || tool || 'unknown'}`,
+    route: module ? `module:${module}` : `tool:${step?.program || tool || 'unknown'}`,
     count,
     recurrences,
     firstSeenAt: new Date(lesson.firstAt).toISOString(),

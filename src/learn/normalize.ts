@@ -1,3 +1,5 @@
+import { memoize } from './memoize.ts';
+
 // Takes out of an error what changes from one occurrence to the next, and keeps what tells two causes apart.
 
 /** A URL, or a word with a digit or a slash. Starting only at a word's first character keeps the search linear. */
@@ -41,19 +43,6 @@ function normalizeWord(word: string, offset: number, text: string): string {
   return (word.length < 36 ? word : word.replace(UUID, '0')).replace(PART_WITH_DIGIT, '#');
 }
 
-export function normalize(text: string): string {
-  return text.replace(SUSPECT, normalizeWord).replace(LETTER_ID, '$1#').replace(CALENDAR, '');
-}
-
-/** A short, stable name for a text. node:crypto would cost a hook more than all its other work. */
-export function shortHash(text: string): string {
-  let low = 0x811c9dc5;
-  let high = text.length;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    low = Math.imul(low ^ code, 0x01000193);
-    high = Math.imul(high ^ code, 0x5bd1e995) ^ (high >>> 15);
-  }
-  const digits = (half: number): string => ((half >>> 2) + 0x40000000).toString(32).slice(1);
-  return digits(high) + digits(low);
-}
+export const normalize = memoize((text) =>
+  text.replace(SUSPECT, normalizeWord).replace(LETTER_ID, '$1#').replace(CALENDAR, ''),
+);

@@ -26,8 +26,8 @@ export const clusterSchema = z.object({
   evidence: text,
   /** Who refused. */
   by: text,
-  /** The calls whose success would mean that it is gone. */
-  attempts: z.array(text),
+  /** Hashes of the calls whose success would mean that it is gone. */
+  attempts: z.array(number),
   count: number,
   /** Occurrences since the agent last worked on it. */
   streak: number,

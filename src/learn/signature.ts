@@ -1,7 +1,9 @@
 import { type Cause, causeOf } from './cause.ts';
-import { baseName, isCheck, mainStep, programOf, type Step } from './command.ts';
+import { baseName, isCheck, mainStep, type Step } from './command.ts';
 import type { Call, Failure, Refusal } from './detect.ts';
-import { normalize, shortHash } from './normalize.ts';
+import { hashOf, shortHash } from './hash.ts';
+import { memoize } from './memoize.ts';
+import { normalize } from './normalize.ts';
 
 /** What makes two failures the same one. */
 export interface Signature {
@@ -17,6 +19,9 @@ const NO_MATCH = /^(?:$|no (?:match|file|result))/i;
 const ANSWER_CODES = [1, 123, null];
 const TEMPORARY = /(?:^|[\\/])(?:te?mp|var\/folders)[\\/]/i;
 
+const idOf = memoize(shortHash);
+const placeOf = memoize((dir) => hashOf(baseName(dir)));
+
 /** An exit code that answers a question, as grep's does, is no failure. */
 function isAnswer({ call, exitCode }: Failure, steps: Step[], cause: Cause): boolean {
   if (!call.isShell) return SEARCH_TOOL.test(call.tool) && NO_MATCH.test(cause.headline);
@@ -28,15 +33,13 @@ function isAnswer({ call, exitCode }: Failure, steps: Step[], cause: Cause): boo
 }
 
 /** Looking for three different files and finding none is exploring, so here a file's name counts. */
-function targetOf(word: string): string {
-  return TEMPORARY.test(word) ? '/' : normalize(baseName(word));
-}
+const targetOf = memoize((word) => (TEMPORARY.test(word) ? '/' : normalize(baseName(word))));
 
 /** The program and its subcommand or script: `npm run lint`, whatever the flags. */
 function actionOf(step: Step): string {
   const operands = step.words.slice(1).filter((word) => !word.startsWith('-') && word !== 'run');
-  if (step.kind !== 'run') return [programOf(step), ...operands.map(targetOf)].join(' ');
-  return `${programOf(step)} ${normalize(operands[0] ?? '')}`;
+  if (step.kind !== 'run') return [step.program, ...operands.map(targetOf)].join(' ');
+  return `${step.program} ${normalize(operands[0] ?? '')}`;
 }
 
 function subjectOf(call: Call, step: Step | undefined, cause: Cause): string {
@@ -56,7 +59,7 @@ export function failureSignature(failure: Failure, steps: Step[]): Signature | n
   const isSetup = cause.kind === 'setup' || cause.kind === 'missing-program';
   const isRed = gated || cause.kind === 'red-test' || (step !== undefined && isCheck(step));
   return {
-    id: shortHash(`${subjectOf(call, step, cause)}\n${normalize(cause.text) || headline}`),
+    id: idOf(`${subjectOf(call, step, cause)}\n${normalize(cause.text) || headline}`),
     headline,
     nature: isSetup ? 'setup' : isRed ? 'check' : 'other',
   };
@@ -65,12 +68,13 @@ export function failureSignature(failure: Failure, steps: Step[]): Signature | n
 /** What was refused is what matters, so the files that it names count. */
 export function refusalSignature({ kind, call, reason }: Refusal): Signature {
   const subject = call.args.split(/\s+/).map(targetOf).join(' ');
-  return { id: shortHash(`${kind}\n${call.isShell ? '' : call.tool}\n${subject}`), headline: reason, nature: 'other' };
+  return { id: idOf(`${kind}\n${call.isShell ? '' : call.tool}\n${subject}`), headline: reason, nature: 'other' };
 }
 
 /** Equal for two calls that do the same thing in the same folder, so that the success of one clears the other. */
-export function attemptOf(call: Call, step: Step | undefined, root: string): string {
-  if (!step) return shortHash(`${call.tool}\n${call.args}`);
-  const place = baseName((step.dir === '.' ? undefined : step.dir) ?? call.cwd ?? root);
-  return shortHash(`${place}\n${step.text.replace(/^timeout \S+ |(?<=^(?:npm|pnpm|yarn) )run /, '')}`);
+export function attemptOf(call: Call, step: Step | undefined, root: string): number {
+  if (!step) return hashOf(call.args, hashOf(call.tool));
+  const place = placeOf((step.dir === '.' ? undefined : step.dir) ?? call.cwd ?? root);
+  const isPlain = step.words[1] !== 'run' && !step.text.startsWith('timeout ');
+  return hashOf(isPlain ? step.text : step.text.replace(/^timeout \S+ |(?<=\b(?:npm|pnpm|yarn) )run /g, ''), place);
 }

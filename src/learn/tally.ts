@@ -5,11 +5,13 @@ export interface Tally {
   root: string;
   clusters: Map<string, Cluster>;
   /** The clusters that are not gone, by the calls whose success would clear them. */
-  failing: Map<string, Set<Cluster>>;
+  failing: Map<number, Set<Cluster>>;
   followUps: Map<string, FollowUp[]>;
+  /** How often each ripe cluster's failures were followed up in this reading. */
+  followed: Map<string, number>;
 }
 
-export function markFailing(tally: Tally, cluster: Cluster, attempt: string): void {
+export function markFailing(tally: Tally, cluster: Cluster, attempt: number): void {
   const clusters = tally.failing.get(attempt);
   if (clusters) clusters.add(cluster);
   else tally.failing.set(attempt, new Set([cluster]));
@@ -29,7 +31,7 @@ function seedOf(lesson: Lesson): Cluster {
 }
 
 export function createTally(root: string, lessons: Lesson[], known: Cluster[] = [], followUps: FollowUp[] = []): Tally {
-  const tally: Tally = { root, clusters: new Map(), failing: new Map(), followUps: new Map() };
+  const tally: Tally = { root, clusters: new Map(), failing: new Map(), followUps: new Map(), followed: new Map() };
   const taught = new Map(lessons.map((lesson) => [lesson.id, lesson]));
   for (const cluster of known) {
     if (cluster.changedAt >= (taught.get(cluster.id)?.changedAt ?? 0)) add(tally, cluster);
@@ -59,5 +61,6 @@ export function trimTally(tally: Tally): void {
   const kept = [...seeds, ...strongest(tally, MAX_CLUSTERS / 4)];
   tally.clusters.clear();
   tally.failing.clear();
+  tally.followed.clear();
   for (const cluster of kept) add(tally, cluster);
 }

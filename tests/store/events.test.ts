@@ -82,3 +82,13 @@ test('a reader starts again on a rewritten bus, and can be held to the newest by
   for (const spare of [0, 5])
     expect(read(home, { maxBytes: 2 * (row(1).length + 1) + spare })).toMatchObject({ seen: [3, 4], skipped: 0 });
 });
+
+test('a row has the time that it states, in any ISO form', () => {
+  const home = tempDir();
+  const dates = fc.sample(fc.integer({ min: 0, max: 200_000 }), 200).map((ms) => new Date(1.8e12 + ms).toISOString());
+  const stated = [...dates, '2027-01-02T03:04:05Z', '2027-01-02T03:04:05.678+02:00'];
+  fs.writeFileSync(`${home}/events.jsonl`, stated.map((at) => row(0, { at })).join('\n'));
+  const times = [];
+  readBus(home, (_row, time) => times.push(time));
+  expect(times).toEqual(stated.map(Date.parse));
+});
