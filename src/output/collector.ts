@@ -14,7 +14,7 @@ const BATCH_SIZE = 32 * 1024;
 /** How much a live display may still erase. */
 const SCREEN_CHARS = 8 * 1024;
 
-const FLOOD_BYTES = 1024 * 1024;
+const FLOOD_BYTES = 128 * 1024;
 
 interface Collected {
   digest: string;

@@ -2,7 +2,7 @@ import { SUMMARIES, type Summary } from './summaries.ts';
 import { addCounts, type CountReader, noTests, type TestCounts, tally } from './tally.ts';
 
 /** What turbo, nx, pnpm, lerna, concurrently or docker compose put before each line of a task. */
-const TASK_PREFIX = String.raw`(?:[\w@][\w@/.:-]{0,80}(?:(?<=:) | [\w:-]{1,40}: | {1,40}\| )|\[[\w@/:.-]{1,80}\] )`;
+const TASK_PREFIX = String.raw`(?:[\w@][\w@/.:-]* (?:(?<=: )|[\w:-]+: | *\| )|\[[\w@/:.-]+\] )`;
 const LONGEST_SUMMARY = 1000;
 /** From this length on, one search for every summary is quicker than looking for each one's marks. */
 const LONG_TEXT = 8192;
