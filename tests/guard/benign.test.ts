@@ -29,6 +29,10 @@ const ALLOWED = {
     node -e "fs.rmSync('dist', {recursive: true, force: true})"
     python -c "import pathlib; [p.unlink() for p in pathlib.Path('.').rglob('*.pyc')]"
     python -c "import tempfile, shutil; d = tempfile.mkdtemp(); shutil.rmtree(d)"
+    node -e "for (const name of names) fs.rmSync(path.join(__dirname, name))"
+    python -c "root = '.'; os.remove(os.path.join(root, name)); open(url.split('/')[-1], 'w')"
+    git clone https://example.com/lib.git; cd lib; rm -rf src; git reset --hard
+    python - <<EOF⏎subprocess.run(['python']); subprocess.run(['git', 'reset', '--hard'], cwd=work)⏎EOF
     docker run --rm alpine rm -rf /var/cache
     rm -f .git/index.lock`,
   'making and appending to files': lines`

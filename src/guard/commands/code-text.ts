@@ -65,34 +65,40 @@ export function receiverAt(code: Code, position: number): string {
   return /\b\w+(?:\([^()]*\))?$/.exec(before)?.[0] ?? '';
 }
 
-function baseOf(code: Code, expression: string): string | undefined {
-  if (/homedir|\.home\b|\bHOME\b/.test(expression)) return variable(code.scope, 'HOME');
-  return /cwd\(|\.pwd\b|__dirname/.test(expression) ? '.' : undefined;
+const HOME_FOLDER = /homedir|\.home\b|\bHOME\b/;
+const OWN_FOLDER = /cwd\(|\.pwd\b|__dirname/;
+/** A temp folder, or text that is computed in a way that is not followed. */
+const OPAQUE = /te?mpdir|mkd?s?temp|tempfile|\.(?:split|replace|sub|format|[lr]?strip|slice|with_\w+)\b/i;
+/** A variable that is an operand, as opposed to a module, a function or a keyword argument. */
+const VARIABLE = /(?<![\w."])(?!__dirname|glob\b)[A-Za-z_]\w*(?![\w(.=[{])/g;
+
+function pathsOfVariable(code: Code, name: string, indirection: number): string[] {
+  const listed = /(\[[^[\]]*\])\.(?:forEach|map|each)/.exec(code.masked.slice(0, MAX_EXPRESSION_CHARS))?.[1];
+  const bound = code.bindings.get(name) ?? listed;
+  return bound === undefined ? [] : pathsOf(code, bound, indirection + 1);
 }
 
 /** The paths or globs that an expression stands for; none when it cannot be told. */
 export function pathsOf(code: Code, expression: string, indirection = 0): string[] {
-  if (indirection > MAX_INDIRECTION || /te?mpdir|mkd?s?temp|tempfile/i.test(expression)) return [];
-  const strings = stringsIn(code, expression);
+  if (indirection > MAX_INDIRECTION || OPAQUE.test(expression)) return [];
   const home = variable(code.scope, 'HOME');
-  const parts = strings.map((text) => text.replace(/^(?:~|HOME$)/, () => home));
+  const parts = stringsIn(code, expression).flatMap((text) => (text === 'HOME' ? [] : text.replace(/^~/, () => home)));
   if (/^[[(]/.test(expression) && !expression.includes('/')) return parts;
-  // The first variable that is an operand, not a module or a function.
-  const name = /(?<![\w."])[A-Za-z_]\w*(?![\w(.=[{])/.exec(expression.replace(/\bglob "/, '"'))?.[0];
-  const base = baseOf(code, expression);
-  if (name && base === undefined) {
-    const listed = /(\[[^[\]]*\])\.(?:forEach|map|each)/.exec(code.masked.slice(0, MAX_EXPRESSION_CHARS))?.[1];
-    const bound = code.bindings.get(name) ?? listed;
-    const heads = bound === undefined ? [] : pathsOf(code, bound, indirection + 1);
-    const leads = expression.indexOf(name) < expression.indexOf('"');
-    // A folder's entries are bare names, so the folder may be written again in front of one.
-    const join = (head: string): string =>
-      leads ? path.join(head, ...parts) : path.join(...parts, parts.length > 0 ? path.basename(head) : head);
-    return heads.map(join);
-  }
-  const startsUnknown = /^[^"]*\+/.test(expression);
-  if (base === undefined && (parts.length === 0 || startsUnknown)) return [];
   if (/rglob/.test(expression)) parts.splice(-1, 0, '**');
   if (/listdir|readdir|iterdir|walk/.test(expression)) parts.push('*');
-  return [path.join(base ?? '', ...parts)];
+  const isAtHome = HOME_FOLDER.test(expression) || stringsIn(code, expression).includes('HOME');
+  const hasBase = isAtHome || OWN_FOLDER.test(expression);
+  if (hasBase) parts.unshift(isAtHome ? home : '.');
+
+  const [name, ...others] =
+    expression.match(VARIABLE)?.filter((word) => !/^(?:True|False|true|false|await)$/.test(word)) ?? [];
+  if (!name) {
+    const startsUnknown = /^[^"]*\+/.test(expression) && !hasBase;
+    return parts.length === 0 || startsUnknown ? [] : [path.join(...parts)];
+  }
+  const leads = !/^[^"]*(?:"|__dirname|cwd\(|homedir)/.test(expression.slice(0, expression.lastIndexOf(name)));
+  // With a second variable, only a listing of a whole folder still says what is hit.
+  const heads = pathsOfVariable(code, name, indirection).filter((head) => others.length === 0 || head.endsWith('*'));
+  // A folder's entries are bare names, so the folder may be written again in front of one.
+  return heads.map((head) => (leads ? path.join(head, ...parts) : path.join(...parts, path.basename(head))));
 }

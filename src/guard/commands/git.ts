@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { STATE_DIR } from '../../store/project.ts';
 import { statOf } from '../paths/contents.ts';
-import { judgePath } from '../paths/judge.ts';
+import { judgePath, noteCreated } from '../paths/judge.ts';
 import { placeOfTarget } from '../paths/places.ts';
 import { GIT_RULES } from '../rules/git.ts';
 import { type Call, type Handlers, type Output, refuseCall } from '../shell/call.ts';
@@ -49,6 +49,12 @@ function looksLikePath(name: string, scope: Scope): boolean {
   if (statOf(path.join(scope.inspection.context.root, '.git/refs/heads', name))?.isFile()) return false;
   const file = resolveIn(scope, name);
   return Boolean(statOf(/\.[a-z]{2,4}$/.test(name) ? path.dirname(file) : file));
+}
+
+function noteRepository(scope: Scope, subcommand: string, [first = '.', second]: string[]): void {
+  const dir = subcommand === 'init' ? first : (second ?? path.basename(first, '.git'));
+  noteCreated(scope, dir);
+  if (resolveIn(scope, dir) !== scope.inspection.context.root) noteCreated(scope, path.join(dir, '.git'));
 }
 
 function namesPaths(options: Options, scope: Scope): boolean {
@@ -111,11 +117,7 @@ function git(outer: Call): Output {
   const meaning = alias?.slice(alias.indexOf('=') + 1).replace(/^(!)?/, (bang) => (bang ? '' : 'git '));
   const inner = meaning ? [meaning, ...args].join(' ') : innerCommand(subcommand, args, options);
   if (inner) call.shell(inner, scope);
-  if (subcommand === 'init' || subcommand === 'clone') {
-    const dir = options.operands[subcommand === 'init' ? 0 : 1] ?? '.';
-    if (dir !== '.' || !statOf(scope.cwd)) judgePath(scope, 'append', path.join(dir, '.git'));
-  }
-
+  if (subcommand === 'init' || subcommand === 'clone') noteRepository(scope, subcommand, options.operands);
   if (subcommand === 'apply') applyPatch(call);
 
   const { as } = scope.inspection.context;

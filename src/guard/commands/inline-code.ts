@@ -2,7 +2,7 @@ import { type Effect, judgePath } from '../paths/judge.ts';
 import { destructiveSql, LIBRARY_WIPE } from '../rules/statements.ts';
 import { type Call, refuseCall } from '../shell/call.ts';
 import { UNKNOWN } from '../shell/marks.ts';
-import { fork, spend } from '../shell/scope.ts';
+import { followOnce, fork, resolveIn, spend } from '../shell/scope.ts';
 import { argumentsAt, type Code, pathsOf, readCode, receiverAt, stringsIn } from './code-text.ts';
 
 // One rough reading serves JavaScript, Python, Ruby, Perl and PHP: calls are found by name, outside strings.
@@ -20,6 +20,9 @@ const TRANSFERS =
 const RUNS =
   /^(?:system|exec|execSync|execFile|execFileSync|spawn|spawnSync|popen|Popen|run|call|check_call|check_output|shell_exec|passthru)$/;
 const QUERIES = /^(?:execute|executescript|query|exec|raw)$/;
+/** Names that matter only with the right owner or arguments. */
+const OTHERS = /^(?:f?open|append|copy)|^(?:remove|delete|write|sync|cp|replace)$/;
+const QUALIFIED_CHARS = 40;
 const CALL_WORK = 10;
 
 function effectOf(name: string, qualified: string, args: string[], code: Code): Effect | null {
@@ -33,12 +36,19 @@ function effectOf(name: string, qualified: string, args: string[], code: Code): 
   return mode.startsWith('a') ? 'append' : null;
 }
 
-function inspectStart(call: Call, words: string[]): void {
+function inspectStart(call: Call, words: string[], dir = '.'): void {
   // Its text is read without the language's interpolation, so a syntax error there is no finding.
-  const scope = fork(call.scope, { origin: call.scope.origin ?? `the code given to ${call.program}` });
+  const origin = call.scope.origin ?? `the code given to ${call.program}`;
+  const scope = fork(call.scope, { origin, cwd: resolveIn(call.scope, dir) });
   const [line = ''] = words;
   if (words.length === 1 || line.includes(' ')) call.shell(line, scope);
   else call.start(words, scope);
+}
+
+function inspectProcessCall(call: Call, code: Code, args: string[]): void {
+  const positional = args.filter((arg) => !/^(?:\{|\w+ ?[=:])/.test(arg));
+  const dir = /\bcwd ?[=:] ?([^,}]+)/.exec(args.join())?.[1];
+  inspectStart(call, stringsIn(code, positional.join()), dir && (pathsOf(code, dir)[0] ?? UNKNOWN));
 }
 
 function judgeTransfer(call: Call, code: Code, [source = '', destination = '']: string[]): void {
@@ -55,30 +65,35 @@ function judgeRedirections(call: Call, code: Code): void {
   for (const file of targets) judgePath(call.scope, 'overwrite', file);
 }
 
+function inspectLibraryCall(call: Call, code: Code, name: string, start: number): void {
+  const end = start + name.length;
+  const args = argumentsAt(code, end);
+  const qualified = code.masked.slice(Math.max(0, end - QUALIFIED_CHARS), end);
+  const [text = ''] = stringsIn(code, args.join());
+  if (QUERIES.test(name) && destructiveSql(text).length > 0 && !code.strings.includes(':memory:'))
+    refuseCall('database', call);
+  // `/a/.exec(text)` starts nothing.
+  if (RUNS.test(name) && !qualified.endsWith(`/.${name}`)) inspectProcessCall(call, code, args);
+  if (TRANSFERS.test(qualified)) judgeTransfer(call, code, args);
+  const effect = effectOf(name, qualified, args, code);
+  if (!effect) return;
+  const isMethodOfPath = name.startsWith('write_') || (name === 'unlink' && /^(?:$|missing_ok)/.test(args[0] ?? ''));
+  const subject = isMethodOfPath ? receiverAt(code, start) : (args[0] ?? '');
+  for (const file of pathsOf(code, subject)) judgePath(call.scope, effect, file);
+}
+
 /** Judges the file, process and database calls in code that is given on the command line. */
 export function inspectCode(call: Call, text: string, operands: string[] = []): void {
-  const code = readCode(text, call.scope, operands);
-  if (/^(?:perl|g?awk)$/.test(call.program)) judgeRedirections(call, code);
-  if (LIBRARY_WIPE.test(code.masked)) refuseCall('database', call);
-  if (/^(?:perl|ruby|php)$/.test(call.program)) for (const line of code.backticks) inspectStart(call, [line]);
-  for (const match of code.masked.matchAll(/\b[A-Za-z_]\w*(?=\(| ["@$]| glob)/g)) {
-    const [name] = match;
-    const end = match.index + name.length;
-    const isRelevant = /^(?:f?open|append|copy)|^(?:remove|delete|write|sync|cp|replace)$/.test(name);
-    if (!isRelevant && ![DELETES, WRITES, MOVES, RUNS, QUERIES].some((names) => names.test(name))) continue;
-    spend(call.scope, CALL_WORK);
-    const args = argumentsAt(code, end);
-    const strings = stringsIn(code, args.join());
-    const isInMemory = code.strings.includes(':memory:');
-    if (QUERIES.test(name) && !isInMemory && destructiveSql(strings[0] ?? '').length > 0) refuseCall('database', call);
-    const isRegExpMethod = code.masked.endsWith('/.', match.index);
-    if (RUNS.test(name) && strings.length > 0 && !isRegExpMethod) inspectStart(call, strings);
-    const qualified = code.masked.slice(Math.max(0, end - 40), end);
-    if (TRANSFERS.test(qualified)) judgeTransfer(call, code, args);
-    const effect = effectOf(name, qualified, args, code);
-    if (!effect) continue;
-    const isMethodOfPath = name.startsWith('write_') || (name === 'unlink' && /^(?:$|missing_ok)/.test(args[0] ?? ''));
-    const subject = isMethodOfPath ? receiverAt(code, match.index) : (args[0] ?? '');
-    for (const file of pathsOf(code, subject)) judgePath(call.scope, effect, file);
-  }
+  // An interpreter that the code starts would seem to read the same code from its input again.
+  followOnce(call.scope, text, () => {
+    const code = readCode(text, call.scope, operands);
+    if (LIBRARY_WIPE.test(code.masked)) refuseCall('database', call);
+    if (/^(?:perl|g?awk)$/.test(call.program)) judgeRedirections(call, code);
+    if (/^(?:perl|ruby|php)$/.test(call.program)) for (const line of code.backticks) inspectStart(call, [line]);
+    for (const { 0: name, index } of code.masked.matchAll(/\b[A-Za-z_]\w*(?=\(| ["@$]| glob)/g)) {
+      if (![DELETES, WRITES, MOVES, RUNS, QUERIES, OTHERS].some((names) => names.test(name))) continue;
+      spend(call.scope, CALL_WORK);
+      inspectLibraryCall(call, code, name, index);
+    }
+  });
 }

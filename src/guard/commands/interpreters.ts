@@ -6,7 +6,7 @@ import { editInPlace } from './editors.ts';
 import { inspectCode } from './inline-code.ts';
 
 /** `inline` lists the flags that take code, and `values` the other flags that take a value. */
-export function interpreter(inline: string, values = ''): Handler {
+function interpreter(inline: string, values = ''): Handler {
   return (call): Output => {
     const options = readOptions(call.args, `${inline} ${values}`, true);
     const code = options.values(inline);

@@ -94,7 +94,7 @@ function harmOf(scope: Scope, effect: Effect, target: string): Rule | null {
   const file = resolveIn(scope, target);
   if (file.startsWith(UNKNOWN)) return harmOfUnknown(scope, effect, file);
   if (HARMLESS_DEVICE.test(target) && !removes(effect)) return null;
-  if (/^\/dev\/(?!shm|null)/.test(target)) return 'disk';
+  if (/^\/dev\/(?!shm)/.test(target) && !HARMLESS_DEVICE.test(target)) return 'disk';
   const { machine } = scope;
   if (machine.kind === 'remote') return harmOnRemote(effect, target, file);
   if (machine.kind === 'local') return harmHere(scope, effect, target, file);

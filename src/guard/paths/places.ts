@@ -1,29 +1,28 @@
 import fs from 'node:fs';
 import path from 'node:path';
-
 import { SCRATCH } from '../shell/marks.ts';
 import { oncePerCommand, resolveIn, type Scope } from '../shell/scope.ts';
 import { variable } from '../shell/variables.ts';
 import { hasWildcard, matchesGlob } from '../shell/wildcard.ts';
-import { orAbsent, statOf } from './contents.ts';
+import { orAbsent } from './contents.ts';
 
 const SYSTEM_TEMP = ['/tmp', '/var/tmp', '/dev/shm', '/private/tmp', '/private/var/tmp', '/private/var/folders'];
 const MAX_MISSING_LEVELS = 32;
 
-export interface Places {
+interface Places {
   root: string;
   home: string;
   temp: string[];
   realPaths: Map<string, string>;
 }
 
-export type Place = 'project' | 'holds-project' | 'temp' | 'outside';
+type Place = 'project' | 'holds-project' | 'temp' | 'outside';
 
 /** The path with the links in its existing part resolved. */
 function realPath(file: string): string {
   let existing = file;
   for (let level = 0; level < MAX_MISSING_LEVELS; level++) {
-    const real = statOf(existing) && orAbsent(() => fs.realpathSync.native(existing));
+    const real = fs.existsSync(existing) && orAbsent(() => fs.realpathSync.native(existing));
     if (real) return path.join(real, file.slice(existing.length));
     existing = path.dirname(existing);
   }
@@ -35,7 +34,13 @@ export const placesOf: (scope: Scope) => Places = oncePerCommand((scope) => {
   const real = (dir: string): string => realPath(path.resolve(dir));
   const home = variable({ ...scope, variables: {}, machine: { kind: 'local' } }, 'HOME');
   const ownTemp = [env.TMPDIR, env.TEMP, env.TMP, env.RUNNER_TEMP].flatMap((dir) => (dir ? [real(dir)] : []));
-  return { root: real(root), home: real(home), temp: [...ownTemp, ...SYSTEM_TEMP], realPaths: new Map() };
+  const realRoot = real(root);
+  return {
+    root: realRoot,
+    home: real(home),
+    temp: [...ownTemp, ...SYSTEM_TEMP],
+    realPaths: new Map([[root, realRoot]]),
+  };
 });
 
 /** `realPath` for one command, which names the same folders again and again. */
