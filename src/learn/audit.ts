@@ -5,7 +5,7 @@ import { readText } from '../store/files.ts';
 import { type Env, type Project, projectAt, statePath } from '../store/project.ts';
 import { parseJson } from '../store/stored.ts';
 import { type AuditedCall, closeAsk, openAsk, settleAsks } from './asks.ts';
-import { isWatching } from './marker-files.ts';
+import { isAwaited, readWatch } from './marker-files.ts';
 
 /** These ask the user something else than permission, and a "no" is no preference. */
 const DIALOGUE_TOOLS = ['AskUserQuestion', 'ExitPlanMode'];
@@ -52,8 +52,9 @@ export async function auditResult(
   const project = run?.project ?? here;
   const call = await auditedCall(session, tool);
   const approved = closeAsk(here, call);
-  const learns = result.failed === true || isWatching(project);
-  if (!run && !approved && !learns && !result.interrupted) return settleAsks(here, null).then(() => null);
+  const watch = readWatch(project);
+  if (!run && !approved && !watch && !result.failed && !result.interrupted)
+    return settleAsks(here, null).then(() => null);
 
   // Starting a background job says nothing about how it ends.
   const ok = result.failed === null || (tool.input.run_in_background && !result.failed) ? null : !result.failed;
@@ -69,7 +70,9 @@ export async function auditResult(
     );
     return null;
   }
-  if (!learns) return record(project, ...before, row).then(() => null);
+  const attempt = { tool: tool.name, args: call.argsPreview, cwd: row.cwd };
+  if (!result.failed && !(watch && isAwaited(watch, attempt, project.root)))
+    return record(project, ...before, row).then(() => null);
   const { recordAndLearn } = await import('./after-call.ts');
   return recordAndLearn(project, env, before, row, result.failed ? result.output : null);
 }

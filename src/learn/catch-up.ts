@@ -10,9 +10,9 @@ import { renderLessons } from './lesson-text.ts';
 import { syncMarkers } from './markers.ts';
 import { type Memory, updateMemory } from './memory.ts';
 import { isLoopEnabled } from './schedule.ts';
-import type { Cluster, Lesson } from './schema.ts';
 import { bestFirst, isActive } from './standing.ts';
 import { createTally } from './tally.ts';
+import type { Cluster, Lesson } from './types.ts';
 import { verify } from './verify.ts';
 
 /** A hook reads only the newest rows, and leaves any before them to the next pass. */

@@ -1,10 +1,11 @@
+import { attemptOf } from './attempt.ts';
 import { cutAtWord } from './cause.ts';
 import { mainStep, type Step } from './command.ts';
 import { type Call, type Failure, type Observation, type Refusal, stepsOfCall } from './detect.ts';
 import { cureOf, isOpen, isWorkaround, remember, setRemedy, startFollowUp } from './follow-up.ts';
-import { type Cluster, type FollowUp, REPEATS } from './schema.ts';
-import { attemptOf, failureSignature, refusalSignature, type Signature } from './signature.ts';
+import { failureSignature, refusalSignature, type Signature } from './signature.ts';
 import { markFailing, type Tally, trimTally } from './tally.ts';
+import { blankCluster, type Cluster, type FollowUp, REPEATS } from './types.ts';
 
 const ATTEMPTS_KEPT = 5;
 const FOLLOWED_AT_ONCE = 3;
@@ -14,9 +15,7 @@ const EVIDENCE_CHARS = 800;
 const NONE: FollowUp[] = [];
 
 function newCluster(kind: Cluster['kind'], { id, nature }: Signature, { tool, isShell, at }: Call): Cluster {
-  const latest = { command: '', cwd: undefined, error: '', evidence: '', by: '', lastAt: at, changedAt: at };
-  const counts = { attempts: [], count: 0, streak: 0, sessions: [], ripe: false, gone: false };
-  return { id, kind, nature, tool, isShell, firstAt: at, remedy: null, ...latest, ...counts };
+  return Object.assign(blankCluster(), { id, kind, nature, tool, isShell, firstAt: at });
 }
 
 function occur(tally: Tally, kind: Cluster['kind'], signature: Signature, call: Call, steps: Step[]): Cluster {

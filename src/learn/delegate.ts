@@ -1,8 +1,8 @@
 import { redactFields } from '../store/events.ts';
 import type { Project } from '../store/project.ts';
 import { droppedIds, type Memory } from './memory.ts';
-import type { Cluster, Lesson } from './schema.ts';
 import { bestFirst, isActive } from './standing.ts';
+import type { Cluster, Lesson } from './types.ts';
 
 const LESSONS_KEPT = 50;
 

@@ -1,7 +1,7 @@
 import { MINUTE } from '../store/duration.ts';
 import { baseName, isCheck, mainStep, type Step, stepsOf } from './command.ts';
 import type { Call } from './detect.ts';
-import type { Cluster, FollowUp, Remedy } from './schema.ts';
+import type { Cluster, FollowUp, Remedy } from './types.ts';
 
 // For a short while after a failure, the session's successes are kept: one of them may be what worked.
 
@@ -11,7 +11,7 @@ const KEPT = 3;
 const PREPARES =
   /(?:^|\s)(?:install|i|ci|add|sync|up|start|serve|init|setup|bootstrap|migrate|generate|build|login|pull|fetch|update|venv|kill|rebuild|source)(?:$|[\s:])/;
 
-export function startFollowUp(id: string, { session, at }: Call): FollowUp {
+export function startFollowUp(id: string, { session, at }: Pick<Call, 'session' | 'at'>): FollowUp {
   return { id, session, at, callsLeft: FOLLOW_CALLS, commands: [], files: [], solved: false };
 }
 

@@ -1,7 +1,7 @@
 import { clean } from '../output/clean.ts';
 import { brief } from '../run/wording.ts';
 import { LAUNCHER } from '../store/project.ts';
-import type { Lesson, Remedy } from './schema.ts';
+import type { Lesson, Remedy } from './types.ts';
 
 const MAX_LESSONS = 5;
 const MAX_CHARS = 1500;

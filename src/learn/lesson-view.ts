@@ -4,8 +4,8 @@ import { shellQuote } from '../store/shell-quote.ts';
 import { mainStep, stepsOf } from './command.ts';
 import { lessonText } from './lesson-text.ts';
 import { loadMemory } from './memory.ts';
-import type { Lesson } from './schema.ts';
 import { bestFirst, isActive } from './standing.ts';
+import type { Lesson } from './types.ts';
 
 const text = z.string();
 

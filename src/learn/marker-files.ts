@@ -1,19 +1,51 @@
 import fs from 'node:fs';
-import { listDir, removeFile, touch } from '../store/files.ts';
+import { MINUTE } from '../store/duration.ts';
+import { listDir, readText, removeFile, touch, writeAtomic } from '../store/files.ts';
 import { type Project, statePath } from '../store/project.ts';
+import { parseJson } from '../store/stored.ts';
+import { attemptOf } from './attempt.ts';
+import { stepsOf } from './command.ts';
 
 // The launcher starts Node for a successful call only while `watch/` holds a file, and for a prompt only while `news/`
-// does. Each hook that they start sets them afresh, so a stale marker costs one start.
+// does. The hooks that they start set them afresh, so a marker does not linger.
 
-export function setMarker(project: Project, folder: 'watch' | 'news', wanted: boolean): void {
-  const file = statePath(project, folder, 'lessons');
-  if (fs.existsSync(file) === wanted) return;
-  if (wanted) touch(file);
-  else removeFile(file);
+const STALE_MS = MINUTE;
+
+/** What the memory waits for, so that most successes need not load it. */
+export interface Watch {
+  at: number;
+  /** The calls whose success would retire a lesson. */
+  attempts: number[];
+  /** A recent failure waits for what worked afterwards. */
+  following: boolean;
 }
 
-export function isWatching(project: Project): boolean {
-  return fs.existsSync(statePath(project, 'watch', 'lessons'));
+const watchFile = (project: Project): string => statePath(project, 'watch', 'lessons');
+
+export function setWatch(project: Project, watch: Watch | null): void {
+  if (watch) writeAtomic(watchFile(project), JSON.stringify(watch));
+  else if (fs.existsSync(watchFile(project))) removeFile(watchFile(project));
+}
+
+/** Null when nothing is watched. A damaged marker reads as a stale one. */
+export function readWatch(project: Project): Watch | null {
+  if (!fs.existsSync(watchFile(project))) return null;
+  return { at: 0, attempts: [], following: false, ...(parseJson(readText(watchFile(project)) ?? '') as object) };
+}
+
+/** Whether a success must be learned from now. Any other waits on the bus for a later hook. */
+export function isAwaited(watch: Watch, call: { tool: string; args: string; cwd?: string }, root: string): boolean {
+  if (Math.abs(Date.now() - watch.at) > STALE_MS) return true;
+  if (call.cwd === undefined) return watch.attempts.includes(attemptOf(call, undefined, root));
+  return stepsOf(call.args).some(
+    (step) => (watch.following && step.kind === 'run') || watch.attempts.includes(attemptOf(call, step, root)),
+  );
+}
+
+export function setNews(project: Project, wanted: boolean): void {
+  const file = statePath(project, 'news', 'lessons');
+  if (wanted) touch(file);
+  else if (fs.existsSync(file)) removeFile(file);
 }
 
 export function hasNews(project: Project): boolean {

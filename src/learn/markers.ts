@@ -1,6 +1,6 @@
 import { isInstalled, type Project } from '../store/project.ts';
 import { isOpen } from './follow-up.ts';
-import { setMarker } from './marker-files.ts';
+import { setNews, setWatch } from './marker-files.ts';
 import type { Memory } from './memory.ts';
 import { isActive } from './standing.ts';
 
@@ -8,10 +8,10 @@ import { isActive } from './standing.ts';
 export function syncMarkers(project: Project, memory: Memory | null, now: number): void {
   const active = memory?.lessons.filter((lesson) => isActive(lesson, now)) ?? [];
   const following = memory?.followUps.some((followUp) => isOpen(followUp, now)) ?? false;
-  setMarker(project, 'watch', following || active.some(({ kind, gone }) => kind === 'failure' && !gone));
-  setMarker(
+  const attempts = active.flatMap(({ kind, gone, attempts }) => (kind === 'failure' && !gone ? attempts : []));
+  setWatch(project, following || attempts.length > 0 ? { at: now, attempts, following } : null);
+  setNews(
     project,
-    'news',
     active.some(({ fresh }) => fresh),
   );
 }

@@ -4,20 +4,27 @@ import { SECOND } from '../store/duration.ts';
 import { cursorSchema } from '../store/event-reader.ts';
 import { withLock } from '../store/lock.ts';
 import { DamagedFile, readStored, writeStored } from '../store/stored.ts';
-import { clusterSchema, followUpSchema, lessonSchema } from './schema.ts';
+import { startFollowUp } from './follow-up.ts';
+import { blankCluster, type Lesson } from './types.ts';
 
 const LOCK_WAIT_MS = 5 * SECOND;
 
+/** Compares the fields' types with a sample's. A schema for each field would cost a hook several milliseconds. */
+function listLike<Item extends object>(sample: Item) {
+  const fields = Object.entries(sample).filter(([, value]) => value !== null);
+  const isLike = (item: Item | null): boolean =>
+    fields.every(([key, value]) => item?.[key as keyof Item]?.constructor === value.constructor);
+  return z.custom<Item[]>((list) => Array.isArray(list) && list.every(isLike));
+}
+
 const memorySchema = z.object({
-  lessons: z.array(lessonSchema),
+  lessons: listLike<Lesson>({ ...blankCluster(), module: null, recurrences: 0, fresh: false, reminded: [] }),
   /** How far the hooks have read the bus, and what they have counted up to there. */
   cursor: z.nullable(cursorSchema),
-  recent: z.array(clusterSchema),
-  followUps: z.array(followUpSchema),
+  recent: listLike(blankCluster()),
+  followUps: listLike(startFollowUp('', { session: '', at: 0 })),
 });
 export type Memory = z.output<typeof memorySchema>;
-
-const droppedSchema = z.object({ ids: z.array(z.string()) });
 
 function readOrRebuild<Schema extends z.ZodMiniType>(file: string, schema: Schema): z.output<Schema> | null {
   try {
@@ -47,7 +54,7 @@ export function updateMemory<Result>(home: string, change: (memory: Memory) => P
 
 /** Kept apart from the memory, because this cannot be learned again. */
 export function droppedIds(home: string): string[] {
-  return readOrRebuild(path.join(home, 'lessons-dropped.json'), droppedSchema)?.ids ?? [];
+  return readOrRebuild(path.join(home, 'lessons-dropped.json'), z.object({ ids: z.array(z.string()) }))?.ids ?? [];
 }
 
 /** The caller holds the memory's lock. */

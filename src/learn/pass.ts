@@ -11,9 +11,9 @@ import { type LessonView, viewOf } from './lesson-view.ts';
 import { syncInstalledMarkers } from './markers.ts';
 import { loadMemory, type Memory, updateMemory } from './memory.ts';
 import { clearKick } from './schedule.ts';
-import type { Cluster, Lesson } from './schema.ts';
 import { emit, MAX_SIGNALS } from './signals.ts';
 import { createTally, strongest } from './tally.ts';
+import type { Cluster, Lesson } from './types.ts';
 import { verify } from './verify.ts';
 
 export interface PassRequest {

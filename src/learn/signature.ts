@@ -1,16 +1,16 @@
 import { type Cause, causeOf } from './cause.ts';
 import { baseName, isCheck, mainStep, type Step } from './command.ts';
 import type { Call, Failure, Refusal } from './detect.ts';
-import { hashOf, shortHash } from './hash.ts';
+import { shortHash } from './hash.ts';
 import { memoize } from './memoize.ts';
 import { normalize } from './normalize.ts';
+import type { Cluster } from './types.ts';
 
 /** What makes two failures the same one. */
 export interface Signature {
   id: string;
   headline: string;
-  /** A `check` is red because of the code, which is the agent's normal work; `setup` is the machine or the call. */
-  nature: 'check' | 'setup' | 'other';
+  nature: Cluster['nature'];
 }
 
 const SEARCH_TOOL = /grep|glob|search|find/i;
@@ -20,7 +20,6 @@ const ANSWER_CODES = [1, 123, null];
 const TEMPORARY = /(?:^|[\\/])(?:te?mp|var\/folders)[\\/]/i;
 
 const idOf = memoize(shortHash);
-const placeOf = memoize((dir) => hashOf(baseName(dir)));
 
 /** An exit code that answers a question, as grep's does, is no failure. */
 function isAnswer({ call, exitCode }: Failure, steps: Step[], cause: Cause): boolean {
@@ -69,12 +68,4 @@ export function failureSignature(failure: Failure, steps: Step[]): Signature | n
 export function refusalSignature({ kind, call, reason }: Refusal): Signature {
   const subject = call.args.split(/\s+/).map(targetOf).join(' ');
   return { id: idOf(`${kind}\n${call.isShell ? '' : call.tool}\n${subject}`), headline: reason, nature: 'other' };
-}
-
-/** Equal for two calls that do the same thing in the same folder, so that the success of one clears the other. */
-export function attemptOf(call: Call, step: Step | undefined, root: string): number {
-  if (!step) return hashOf(call.args, hashOf(call.tool));
-  const place = placeOf((step.dir === '.' ? undefined : step.dir) ?? call.cwd ?? root);
-  const isPlain = step.words[1] !== 'run' && !step.text.startsWith('timeout ');
-  return hashOf(isPlain ? step.text : step.text.replace(/^timeout \S+ |(?<=\b(?:npm|pnpm|yarn) )run /g, ''), place);
 }

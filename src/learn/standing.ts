@@ -1,5 +1,5 @@
 import { DAY, HOUR } from '../store/duration.ts';
-import type { Cluster } from './schema.ts';
+import type { Cluster } from './types.ts';
 
 function isPersonal({ kind, by }: Cluster): boolean {
   return kind === 'rejection' && by !== 'guard' && by !== 'host';

@@ -1,4 +1,4 @@
-import type { Cluster, FollowUp, Lesson } from './schema.ts';
+import type { Cluster, FollowUp, Lesson } from './types.ts';
 
 /** The clusters seen so far, with what is needed to add the next observation in constant time. */
 export interface Tally {

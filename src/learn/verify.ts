@@ -1,6 +1,6 @@
 import { redactFields } from '../store/events.ts';
-import type { Cluster, Lesson } from './schema.ts';
 import { isActive } from './standing.ts';
+import type { Cluster, Lesson } from './types.ts';
 
 export interface Verified {
   retired: string[];

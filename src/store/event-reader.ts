@@ -57,19 +57,6 @@ function holds({ stats, head }: OpenFile, cursor: Cursor): boolean {
   return stats.ino === cursor.inode && stats.size >= cursor.offset && head.startsWith(cursor.head);
 }
 
-const MINUTE_CHARS = 'YYYY-MM-DDThh:mm:'.length;
-const ISO_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:[0-5]\d\.\d{3}Z$/;
-let minute = { text: 'none', time: 0 };
-
-/** Date.parse costs half as much as parsing the row, and neighbouring rows mostly share their minute. */
-function timeOf(at: string): number {
-  if (!ISO_TIME.test(at)) return Date.parse(at);
-  const text = at.slice(0, MINUTE_CHARS);
-  if (text !== minute.text) minute = { text, time: Date.parse(`${text}00Z`) };
-  const digit = (index: number): number => at.charCodeAt(MINUTE_CHARS + index) - 48;
-  return minute.time + digit(0) * 10_000 + digit(1) * 1000 + digit(3) * 100 + digit(4) * 10 + digit(5);
-}
-
 /** False for a line that is neither a row nor blank. */
 function visitLine(line: string, visit: RowVisitor): boolean {
   const text = line.trim();
@@ -77,7 +64,7 @@ function visitLine(line: string, visit: RowVisitor): boolean {
   // A failed parse costs far more than this look at both ends.
   const row = text.startsWith('{') && text.endsWith('}') ? (parseJson(text) as BusRow | undefined) : undefined;
   if (typeof row?.type !== 'string' || typeof row.at !== 'string') return false;
-  const time = timeOf(row.at);
+  const time = Date.parse(row.at);
   if (Number.isNaN(time) || (row.version !== undefined && !(Number(row.version) <= FORMAT_VERSION))) return false;
   visit(row, time);
   return true;

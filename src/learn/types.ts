@@ -1,0 +1,77 @@
+export const REPEATS = 3;
+
+export interface Remedy {
+  /** Another command worked `instead`; a command run `first` cured it; or an `edit` of these files did. */
+  how: 'instead' | 'first' | 'edit';
+  text: string;
+  times: number;
+}
+
+/** The occurrences of one cause. Times are milliseconds since the epoch. */
+export interface Cluster {
+  id: string;
+  kind: 'failure' | 'rejection' | 'abort';
+  /** A `check` is red because of the code, which is the agent's normal work; `setup` is the machine or the call. */
+  nature: 'check' | 'setup' | 'other';
+  tool: string;
+  isShell: boolean;
+  /** The latest occurrence's. */
+  command: string;
+  cwd?: string;
+  error: string;
+  /** More of the output, for the paths in it. */
+  evidence: string;
+  /** Who refused. */
+  by: string;
+  /** Hashes of the calls whose success would mean that it is gone. */
+  attempts: number[];
+  count: number;
+  /** Occurrences since the agent last worked on it. */
+  streak: number;
+  /** The latest sessions that met it with no pass between them. */
+  sessions: string[];
+  /** It has earned a signal and a lesson. */
+  ripe: boolean;
+  gone: boolean;
+  firstAt: number;
+  lastAt: number;
+  /** When it last failed, passed or found a remedy. */
+  changedAt: number;
+  remedy: Remedy | null;
+}
+
+export interface Lesson extends Cluster {
+  module: string | null;
+  /** How often it came back after it was retired. */
+  recurrences: number;
+  /** No session has been told of it yet. */
+  fresh: boolean;
+  /** The latest sessions that were told of it right after failing. */
+  reminded: string[];
+}
+
+/** What a session did after a failure. */
+export interface FollowUp {
+  id: string;
+  session: string;
+  at: number;
+  callsLeft: number;
+  commands: string[];
+  files: string[];
+  solved: boolean;
+}
+
+export function blankCluster(): Cluster {
+  const texts = { id: '', tool: '', command: '', error: '', evidence: '', by: '' };
+  const counts = { count: 0, streak: 0, firstAt: 0, lastAt: 0, changedAt: 0, attempts: [], sessions: [] };
+  return {
+    kind: 'failure',
+    nature: 'other',
+    isShell: true,
+    ripe: false,
+    gone: false,
+    remedy: null,
+    ...texts,
+    ...counts,
+  };
+}
