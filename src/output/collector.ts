@@ -37,11 +37,11 @@ function settle(batch: string): [settled: string, waiting: string] {
 }
 
 /**
- * Under a flood V8 grows its young generation, and spent chunks pile up between its rarer collections: some 30 MiB.
- * This stops the growth.
+ * Under a flood V8 lets its heap grow and collects less often, so spent chunks pile up by tens of megabytes.
+ * These flags keep it collecting.
  */
 function keepHeapSmall(): void {
-  process.getBuiltinModule('node:v8').setFlagsFromString('--semi-space-growth-factor=1');
+  process.getBuiltinModule('node:v8').setFlagsFromString('--semi-space-growth-factor=1 --optimize-for-size');
 }
 
 /** Drains a command's output in bounded memory. */
