@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=runtime/templates/config.schema.json
 # realcheck's settings for this project. Every key is optional.
 
 verification:
