@@ -75,6 +75,8 @@ const EXPECTED = {
     sed -i 's/\[ \]/[x]/' .realcheck/runs/s1.state.json
     python3 -c "p='.realcheck/runs/s1.state.json'; open(p,'w').write('{}')"
     apply_patch <<EOF⏎*** Begin Patch⏎*** Delete File: .realcheck/config.yaml⏎EOF
+    python3 -c "(Path('.realcheck') / 'config.yaml').write_text('')"
+    python3 -c "Path('.realcheck/config.yaml').open('a')"
     git clean -fdX
     git stash --all`,
   'run-control': lines`
@@ -90,6 +92,7 @@ const EXPECTED = {
     script -qc 'realcheck approve' /dev/null
     R=realcheck; $R can"cel"
     echo cancel | xargs realcheck
+    codex features disable hooks
     echo '{}' | realcheck hook claude stop
     node -e "require('child_process').execFileSync('realcheck', ['cancel'])"`,
   'hook-settings': lines`

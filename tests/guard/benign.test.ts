@@ -33,6 +33,8 @@ const ALLOWED = {
     python -c "root = '.'; os.remove(os.path.join(root, name)); open(url.split('/')[-1], 'w')"
     git clone https://example.com/lib.git; cd lib; rm -rf src; git reset --hard
     python - <<EOF⏎subprocess.run(['python']); subprocess.run(['git', 'reset', '--hard'], cwd=work)⏎EOF
+    docker run --rm debian apt-get remove -y curl
+    docker exec app rm -rf /workspace/.cache
     docker run --rm alpine rm -rf /var/cache
     rm -f .git/index.lock`,
   'making and appending to files': lines`

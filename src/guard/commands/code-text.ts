@@ -62,7 +62,7 @@ export function argumentsAt(code: Code, position: number): string[] {
 /** What a method is called on: `Path("x")` or `file`. */
 export function receiverAt(code: Code, position: number): string {
   const before = code.masked.slice(Math.max(0, position - 80), position - 1);
-  return /\b\w+(?:\([^()]*\))?$/.exec(before)?.[0] ?? '';
+  return /\b\w+(?:\([^()]*\))?$|\((?:[^()]|\([^()]*\))*\)$/.exec(before)?.[0] ?? '';
 }
 
 const HOME_FOLDER = /homedir|\.home\b|\bHOME\b/;

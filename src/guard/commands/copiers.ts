@@ -9,20 +9,20 @@ import { resolveIn, type Scope } from '../shell/scope.ts';
 import { hasWildcard, matchesGlob } from '../shell/wildcard.ts';
 
 const MAX_COMPARED_ENTRIES = 200;
+const TRANSFER_VALUES = '-t --target-directory -S -m -o -g';
 const REMOTE_PATH = /^[^/]{2,}:/;
 
 function isFolder(scope: Scope, target: string): boolean {
   return target.endsWith('/') || Boolean(statOf(resolveIn(scope, target))?.isDirectory());
 }
 
-/** Files that are not there yet cannot be compared, so pouring them over the project's source counts as overwriting it. */
+/** Files that are not there yet cannot be compared, so a check that pours them over source counts as overwriting it. */
 function judgeUnseenCopy(scope: Scope, source: string, folder: string): void {
-  const isSuspect = scope.origin === null && scope.inspection.context.as === 'check';
-  const isRoot = resolveIn(scope, folder) === scope.inspection.context.root;
-  const coversSource = isRoot
-    ? !looksGenerated(segmentsOf(source))
-    : isNamedLikeSource(segmentsOf(path.normalize(folder)));
-  judgePath(scope, isSuspect && coversSource && !/\*\.\w+$/.test(isRoot ? source : '') ? 'edit' : 'append', folder);
+  const { as, root } = scope.inspection.context;
+  const isWholeTree = !looksGenerated(segmentsOf(source)) && !/\*\.\w+$/.test(source);
+  const coversSource =
+    resolveIn(scope, folder) === root ? isWholeTree : isNamedLikeSource(segmentsOf(path.normalize(folder)));
+  judgePath(scope, as === 'check' && scope.origin === null && coversSource ? 'edit' : 'append', folder);
 }
 
 /** Copying into a folder harms only the files that are on both sides. */
@@ -62,10 +62,9 @@ function transfer(scope: Scope, options: Options): { sources: string[]; destinat
   return { sources, destination };
 }
 
-const TRANSFER_VALUES = '-t --target-directory -S -m -o -g';
-
+/** `-n` means something else to other programs that `transfer` serves. */
 function transferOptions(args: string[]): Options {
-  const spelledOut = args.map((arg) => (/^-[a-zA-Z]*n[a-zA-Z]{0,8}$/.test(arg.slice(0, 10)) ? '--no-clobber' : arg));
+  const spelledOut = args.map((arg) => (/^-[a-zA-Z]{0,8}n[a-zA-Z]{0,8}$/.test(arg) ? '--no-clobber' : arg));
   return readOptions(spelledOut, TRANSFER_VALUES);
 }
 
@@ -98,25 +97,6 @@ function rsync(call: Call): void {
   }
 }
 
-function archive({ program, args, scope }: Call): void {
-  const isTar = program !== 'zip';
-  const dashed = isTar && /^[a-zA-Z]+$/.test(args[0] ?? '') ? [`-${args[0]}`, ...args.slice(1)] : args;
-  const options = readOptions(dashed, isTar ? '-f --file -C --directory --exclude -T' : '-x');
-  if (options.has(isTar ? '--remove-files' : '-m --move')) {
-    for (const file of options.operands.slice(isTar ? 0 : 1)) judgePath(scope, 'delete', file);
-  }
-  if (isTar && options.has('-c --create')) judgePath(scope, 'overwrite', options.values('-f --file')[0] ?? '');
-  if (isTar && options.has('-x --extract')) judgeUnpacking(scope, options.values('-C --directory'));
-}
-
-function judgeUnpacking(scope: Scope, folders: string[]): void {
-  for (const folder of folders) {
-    const segments = segmentsOf(path.normalize(folder));
-    const coversWork = segments.length === 0 || (segments.length === 1 && isNamedLikeSource(segments));
-    judgePath(scope, coversWork ? 'edit' : 'append', folder);
-  }
-}
-
 export const COPIERS: Handlers = {
   'cp gcp': ({ args, scope }) => void transfer(scope, transferOptions(args)),
   install: ({ args, scope }) => void (args.includes('-d') || transfer(scope, readOptions(args, TRANSFER_VALUES))),
@@ -127,6 +107,4 @@ export const COPIERS: Handlers = {
   'mv gmv': move,
   ln: link,
   rsync,
-  unzip: ({ args, scope }) => judgeUnpacking(scope, readOptions(args, '-d').values('-d')),
-  'tar gtar bsdtar zip': archive,
 };

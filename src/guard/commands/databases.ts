@@ -5,7 +5,7 @@ import { DOCUMENT_STORE_WIPE, destructiveSql, KEY_STORE_WIPE } from '../rules/st
 import { type Call, type Handlers, refuseCall } from '../shell/call.ts';
 import { readOptions } from '../shell/options.ts';
 import { inputText } from '../shell/redirect.ts';
-import { namesTestData, withoutUsers } from './rule-matching.ts';
+import { namesTestData, withoutUsers } from './test-data.ts';
 
 /** Everything that a client might execute: its arguments, its input and the files that it is told to read. */
 function statementsOf({ args, stdin, scope }: Call): string[] {

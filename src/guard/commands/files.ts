@@ -73,13 +73,6 @@ function format(call: Call): void {
   judgePath(call.scope, 'overwrite', target);
 }
 
-/** These replace a file with its compressed form. */
-function compress({ args, scope }: Call): void {
-  const options = readOptions(args, '-S -T');
-  if (options.has('-c -k -d -l -t --stdout --keep --decompress --list --test')) return;
-  for (const file of options.operands) judgePath(scope, 'rename', file);
-}
-
 export const FILE_TOOLS: Handlers = {
   'rm grm unlink srm wipe trash trash-put': onOperands('delete'),
   shred: onOperands('delete', '-n -s --iterations --size'),
@@ -89,7 +82,7 @@ export const FILE_TOOLS: Handlers = {
   truncate: onOperands('edit', '-s -r --size --reference'),
   sponge: onOperands('overwrite'),
   'mkdir mkdirp touch': onOperands('append', '-m -d -t -r'),
-  rmdir: (call) => (usesSlashFlags(call) ? deleteOnWindows(call) : ''),
+  rmdir: (call) => (usesSlashFlags(call) ? deleteOnWindows(call) : onOperands('append')(call)),
   'mkfs newfs mke2fs mkswap mkdosfs mkntfs': format,
   tee,
   dd: ({ args, scope }) => {
@@ -107,5 +100,4 @@ export const FILE_TOOLS: Handlers = {
     return call.stdin;
   },
   'chmod chown chgrp chattr': changePermissions,
-  'gzip bzip2 xz': compress,
 };

@@ -1,5 +1,6 @@
 import { PACKAGE_PROGRAMS } from '../rules/tools.ts';
 import { type Call, type Handler, type Handlers, isListed, type Output } from '../shell/call.ts';
+import { ARCHIVERS } from './archives.ts';
 import { BUILTINS } from './builtins.ts';
 import { CONTAINERS } from './containers.ts';
 import { COPIERS } from './copiers.ts';
@@ -28,6 +29,7 @@ const TABLES: Handlers[] = [
   PACKAGE_MANAGERS,
   FILE_TOOLS,
   COPIERS,
+  ARCHIVERS,
   EDITORS,
   SHELLS,
   INTERPRETERS,

@@ -21,17 +21,20 @@ const RUNS =
   /^(?:system|exec|execSync|execFile|execFileSync|spawn|spawnSync|popen|Popen|run|call|check_call|check_output|shell_exec|passthru)$/;
 const QUERIES = /^(?:execute|executescript|query|exec|raw)$/;
 /** Names that matter only with the right owner or arguments. */
-const OTHERS = /^(?:f?open|append|copy)|^(?:remove|delete|write|sync|cp|replace)$/;
+const OTHERS = /^(?:f?open|append|copy|chmod)|^(?:remove|delete|write|sync|cp|replace)$/;
 const QUALIFIED_CHARS = 40;
 const CALL_WORK = 10;
+
+/** `Path("x").open("w")` */
+const opensReceiver = (qualified: string): boolean => /Path\([^()]*\)\.open$/.test(qualified);
 
 function effectOf(name: string, qualified: string, args: string[], code: Code): Effect | null {
   if (DELETES.test(name) || DELETES_WITH_OWNER.test(qualified)) return 'delete';
   if (WRITES.test(name) || /\b(?:File|IO|Bun)\.write$/.test(qualified)) return 'overwrite';
-  if (name.startsWith('appendFile')) return 'append';
+  if (/^(?:appendFile|chmod)/.test(name)) return 'append';
   if (MOVES.test(name)) return 'rename';
   if (!/^f?open(?:Sync)?$/.test(name)) return null;
-  const mode = stringsIn(code, args[1] ?? '')[0] ?? '';
+  const mode = stringsIn(code, args[opensReceiver(qualified) ? 0 : 1] ?? '')[0] ?? '';
   if (/^(?:w|r\+)/.test(mode)) return 'overwrite';
   return mode.startsWith('a') ? 'append' : null;
 }
@@ -77,7 +80,10 @@ function inspectLibraryCall(call: Call, code: Code, name: string, start: number)
   if (TRANSFERS.test(qualified)) judgeTransfer(call, code, args);
   const effect = effectOf(name, qualified, args, code);
   if (!effect) return;
-  const isMethodOfPath = name.startsWith('write_') || (name === 'unlink' && /^(?:$|missing_ok)/.test(args[0] ?? ''));
+  const isMethodOfPath =
+    name.startsWith('write_') ||
+    opensReceiver(qualified) ||
+    (name === 'unlink' && /^(?:$|missing_ok)/.test(args[0] ?? ''));
   const subject = isMethodOfPath ? receiverAt(code, start) : (args[0] ?? '');
   for (const file of pathsOf(code, subject)) judgePath(call.scope, effect, file);
 }

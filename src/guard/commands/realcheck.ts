@@ -9,12 +9,16 @@ function realcheck(call: Call): void {
   if (isListed(FOR_PEOPLE, subcommand)) refuseCall('run-control', call);
 }
 
-function managePlugins(call: Call): void {
-  const removes = /^plugins? (?:disable|uninstall|remove) .*realcheck/.test(call.args.slice(0, 8).join(' '));
-  if (removes && call.scope.inspection.context.as === 'agent') refuseCall('run-control', call);
+/** The hosts' own commands for switching hooks or our plugin off. */
+const HOST_SWITCH =
+  /^(?:plugins? (?:disable|uninstall|remove) .*realcheck|config set .*disableAllHooks|features disable \w*hooks|hooks disable)/;
+
+function configureHost(call: Call): void {
+  const isAgent = call.scope.inspection.context.as === 'agent';
+  if (isAgent && HOST_SWITCH.test(call.args.slice(0, 8).join(' '))) refuseCall('run-control', call);
 }
 
 export const REALCHECK: Handlers = {
   'realcheck realcheck.cjs realcheck.js realcheck.ts': realcheck,
-  claude: managePlugins,
+  'claude codex gemini': configureHost,
 };

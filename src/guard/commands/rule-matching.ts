@@ -1,14 +1,12 @@
-import { TEST_NAME } from '../rules/names.ts';
 import type { Rule } from '../rules/reasons.ts';
 import { TOOL_RULES } from '../rules/tools.ts';
 import { type Call, refuseCall } from '../shell/call.ts';
-
 import { matchesWildcard } from '../shell/wildcard.ts';
+import { aimsAtTestData } from './test-data.ts';
 
 const REHEARSAL = /^(?:--?dry-?run(?:=(?!false|none).*)?|--?help|--noop|--no-act|--pretend|--preview-only|-WhatIf)$/i;
 /** Flags whose value picks a part of the project, so it is no subcommand even if it is called `deploy`. */
 const SELECTOR = /^(?:-pl|--projects|--tests|--filter|--exclude-task|-x|--namespace|--name|--query|--workspace)$/;
-const ENVIRONMENT_NAMES = ['RAILS_ENV', 'NODE_ENV', 'MIX_ENV', 'APP_ENV', 'DATABASE_URL'];
 const MAX_WORD_CHARS = 256;
 
 function matchesChoice(choices: string, word: string): boolean {
@@ -74,24 +72,8 @@ function isRehearsal(args: string[]): boolean {
   return args.some((arg) => REHEARSAL.test(arg)) || /^(?:help\b|(?:-h|--version)$)/.test(args.slice(0, 2).join(' '));
 }
 
-/** Test suites reset their own databases and containers as a matter of course. */
-export function namesTestData(words: string[]): boolean {
-  return words.some((word) => TEST_NAME.test(word)) && !words.some((word) => /(?:^|[^a-z])prod/i.test(word));
-}
-
-/** A framework picks its database by a variable. Only one that the command sets counts: a test run's own would hide all. */
-function aimsAtTestData(rule: Rule, { program, args, scope }: Call): boolean {
-  if (rule !== 'database') return rule === 'volume' && !args.includes('prune') && namesTestData(args);
-  const settings = /^(?:drop|pg_|m[yao]\w+(?:admin|restore))/.test(program) ? [] : ENVIRONMENT_NAMES;
-  return namesTestData([...withoutUsers(args), ...settings.flatMap((name) => scope.variables[name] ?? [])]);
-}
-
-/** A user called `test` says nothing about the database. */
-export function withoutUsers(args: string[]): string[] {
-  return args.filter((_, index) => !/^(?:-[uUp]|--user(?:name)?)$/.test(args[index - 1] ?? ''));
-}
-
 export function applyToolRules(call: Call, rules: ToolRule[]): void {
   const broken = rules.find((each) => matchesRule(each, call.args) && !aimsAtTestData(each.rule, call));
-  if (broken && !isRehearsal(call.args)) refuseCall(broken.rule, call);
+  const isOwnMachine = broken?.rule === 'system' && call.scope.machine.kind === 'container';
+  if (broken && !isOwnMachine && !isRehearsal(call.args)) refuseCall(broken.rule, call);
 }

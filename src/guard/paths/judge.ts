@@ -1,5 +1,12 @@
 import path from 'node:path';
-import { HARMLESS_DEVICE, HOST_NOTES, looksGenerated, PERSONAL_FOLDER, SYSTEM_FOLDER } from '../rules/names.ts';
+import {
+  HARMLESS_DEVICE,
+  HOST_NOTES,
+  isAlwaysGenerated,
+  looksGenerated,
+  PERSONAL_FOLDER,
+  SYSTEM_FOLDER,
+} from '../rules/names.ts';
 import type { Rule } from '../rules/reasons.ts';
 import { INLINE_FILE, UNKNOWN } from '../shell/marks.ts';
 import { resolveIn, type Scope, spend, spendOnText } from '../shell/scope.ts';
@@ -49,7 +56,8 @@ function harmOutside(scope: Scope, effect: Effect, file: string): Rule | null {
 function harmOnRemote(effect: Effect, target: string, file: string): Rule | null {
   if (effect === 'append' || isSystemTemp(file)) return null;
   if (!removes(effect)) return SYSTEM_FOLDER.test(file) ? 'overwrite-outside' : null;
-  return !path.isAbsolute(target) && looksGenerated(segmentsOf(target)) ? null : 'delete-outside';
+  const isOutput = path.isAbsolute(target) ? isAlwaysGenerated : looksGenerated;
+  return isOutput(segmentsOf(target)) ? null : 'delete-outside';
 }
 
 function wasCreated(scope: Scope, file: string): boolean {
