@@ -16,7 +16,8 @@ if [ "$1" = hook ] && [ -z "$REALCHECK_DOCTOR" ]; then
   # The plugin stands down in a session that the settings' entries serve.
   [ "$REALCHECK_VIA" = plugin ] && [ -f "$state/sessions/$CLAUDE_CODE_SESSION_ID" ] && exit 0
   case $2:$3 in
-    *:stop | *:interrupt) any "$state"/live/*.json || any "$state"/turns/*.json || exit 0 ;;
+    *:stop) any "$state"/live/*.json || any "$state"/turns/*.json || exit 0 ;;
+    *:interrupt) any "$state"/live/*.json || any "$state"/turns/*.json || any "$state"/watch/ask-* || exit 0 ;;
     gemini:pre-tool)
       if ! any "$state"/live/*.json; then
         payload=$(cat)
