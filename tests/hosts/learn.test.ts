@@ -24,7 +24,7 @@ describe.each(HOSTS)('%s', (host) => {
     );
 
     expect(await session(shell(COMMAND), shell(COMMAND), shell(COMMAND))).toEqual([[], [], [], [lesson]]);
-    expect((await session(FIX, shell(COMMAND)))[0]).toEqual([lesson]);
+    expect((await session(shell(COMMAND), FIX, shell(COMMAND)))[0]).toEqual([lesson]);
     expect(await session()).toEqual([[]]);
     expect((await box.realcheck(['lessons', '--all', '--json'])).json.lessons).toMatchObject([
       { status: 'retired', workedAfterwards: expect.stringContaining('add.js') },
