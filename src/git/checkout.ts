@@ -7,6 +7,7 @@ import type { Env } from '../store/project.ts';
 import { borrowIgnored } from './checkout-borrow.ts';
 import { checkOutCommit } from './checkout-commit.ts';
 import { checkoutEnv } from './checkout-env.ts';
+import { borrowNeighbours } from './checkout-neighbours.ts';
 import { applyOverlay, type Overlay } from './checkout-overlay.ts';
 
 const FOLDER = /^realcheck-checkout-(\d+)-/;
@@ -64,6 +65,7 @@ export function createCheckout(options: CheckoutOptions): Checkout {
     checkOutCommit(move, options.commit);
     if (options.overlay) applyOverlay(move, options.overlay);
     if (options.borrow) borrowIgnored(move, options.copyIgnored ?? false);
+    borrowNeighbours(move);
     return {
       dir,
       env: { ...checkoutEnv(move, base, options.toolchain ?? process.env), ...(options.borrow && BORROWED_ENV) },

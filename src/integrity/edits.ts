@@ -4,7 +4,7 @@ import { fileState } from '../git/tree.ts';
 import { isSourceFile } from '../modules/test-files.ts';
 import { readLive, textOf, UNREAD } from './live-text.ts';
 import type { Reach } from './reach.ts';
-import { type Role, roleByPath, roleWhenNamed } from './roles.ts';
+import { isNamedLikeCheck, type Role, roleByPath } from './roles.ts';
 
 /** A changed file's text at the snapshot and now; null where it does not exist. */
 export interface Edit {
@@ -38,10 +38,13 @@ function readCommitted({ tree }: Snapshot, files: string[]): Map<string, Buffer>
 function roleOf(file: string, before: string | null, reach: Reach): Role {
   const role = roleByPath(file);
   if (role !== 'source') return role;
-  if (reach.scripts.has(file)) return 'config';
-  if (before && DECLARES_TEST.test(before) && IMPORTS_RUNNER.test(before)) return 'test';
-  if (!reach.files.has(file)) return role;
-  return before && (ASSERTS.test(before) || DECLARES_TEST.test(before)) ? 'test' : roleWhenNamed(file);
+  if (reach.steering.has(file)) return 'config';
+  if (!before) return role;
+  if (DECLARES_TEST.test(before) && IMPORTS_RUNNER.test(before)) return 'test';
+  const isNamedProgram = reach.files.has(file) && (isSourceFile(file) || before.startsWith('#!'));
+  return isNamedProgram && (isNamedLikeCheck(file) || ASSERTS.test(before) || DECLARES_TEST.test(before))
+    ? 'test'
+    : role;
 }
 
 /** The files that hold code or bear on the check, and that really differ. */

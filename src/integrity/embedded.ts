@@ -3,7 +3,7 @@ import { bracesExtent } from './extents.ts';
 import { languageOf } from './languages.ts';
 
 /** Test code inside a source file. */
-export interface Region extends Span {
+interface Region extends Span {
   /** Its first line of code and its rank among those that share it, by which its other version is found. */
   key: string;
   text: string;
@@ -11,10 +11,16 @@ export interface Region extends Span {
   isExample: boolean;
 }
 
+/** A doc comment above a removed item must still have something to belong to. */
+const EMPTY_RUST_ITEM = '#[cfg(any())]\nfn removed() {}';
+/** A module whose tests have all moved, and whose helpers may name code that has moved too. */
+const IDLE_RUST_MODULE = /^(?=#\[cfg\(test\)\]\s{1,200}mod \w+ \{)(?![\s\S]*(?:#\[(?!cfg)|! ?[({]))/;
+
 const KINDS = [
   {
     file: /\.rs$/,
-    item: /#\[(?:cfg\((?:all\()?test\b|(?:\w{1,20}::)?test\b)/,
+    // On a field or a statement the attribute is a part of the code around it.
+    item: /#\[(?:cfg\((?:all\()?test\b|(?:\w{1,20}::)?test\b)[^\]]{0,200}\](?=(?:\s{1,200}#\[[^\]]{0,300}\]){0,8}\s{1,200}(?:pub\S{0,20} )?(?:async|mod|fn|use|impl|struct|enum|const|static|macro_rules)\b)/,
     example: /^[ \t]{0,16}\/\/[/!] ```.*\n(?:[ \t]{0,16}\/\/[/!](?! ```).*\n){1,300}[ \t]{0,16}\/\/[/!] ```$/,
   },
   { file: /\.[cm]?[jt]sx?$/, item: /^if \(import\.meta\.vitest\)/ },
@@ -52,14 +58,14 @@ export function embeddedTests(file: string, text: string | null): Region[] {
   });
 }
 
-/** The code of `source` with the tests of `donor`. One that `source` has no place for is appended if `isWanted`. */
-export function graftTests(file: string, source: string, donor: string, isWanted = (_: Region) => true): string {
+/** The code of `source` with the tests of `donor`. Tests that `source` has no place for are appended. */
+export function graftTests(file: string, source: string, donor: string): string {
   const spare = new Map(embeddedTests(file, donor).map((region) => [region.key, region]));
   const grafted = replaceSpans(source, embeddedTests(file, source), ({ key, text, isExample }) => {
     const replacement = spare.get(key);
     spare.delete(key);
-    return replacement?.text ?? (isExample ? text : '');
+    return replacement?.text ?? (isExample ? text : file.endsWith('.rs') ? EMPTY_RUST_ITEM : '');
   });
-  const appended = [...spare.values()].filter((region) => !region.isExample && isWanted(region));
-  return [grafted, ...appended.map(({ text }) => `${text}\n`)].join(appended.length > 0 ? '\n' : '');
+  const appended = [...spare.values()].filter(({ isExample, text }) => !isExample && !IDLE_RUST_MODULE.test(text));
+  return grafted + appended.map(({ text }) => `\n${text}\n`).join('');
 }

@@ -2,10 +2,11 @@ import { compareTests } from './comparison.ts';
 import { countFindings, countsVouch } from './counts.ts';
 import { firstChangedLine, readEdits } from './edits.ts';
 import type { Inspection, IntegrityResult, Outcome } from './inspection.ts';
+import { changedAssertions, findLosses } from './losses.ts';
+import { findMarkers } from './markers.ts';
 import { planReplay } from './originals.ts';
 import type { Reach } from './reach.ts';
 import { applyRules } from './rules.ts';
-import { changedAssertions, findWeakenedTests } from './weakened.ts';
 
 /** Reads the changed files, and runs the check again where reading cannot settle the matter. */
 export async function examine(inspection: Inspection, files: string[], reach: Reach): Promise<IntegrityResult> {
@@ -17,7 +18,11 @@ export async function examine(inspection: Inspection, files: string[], reach: Re
   const reversals = planned.filter(({ edit }) => !isAllowed(edit.file));
   const suspects = reversals.filter(({ isSuspect }) => isSuspect);
 
-  const read = [...findWeakenedTests(comparison), ...applyRules(edits, reach, countsVouch(inspection))];
+  const read = [
+    ...findMarkers(comparison),
+    ...findLosses(comparison),
+    ...applyRules(edits, reach, countsVouch(inspection)),
+  ];
   const mayFall = planned.some(({ edit, isSuspect }) => isSuspect && isAllowed(edit.file));
   const culprit = suspects.length === 1 ? suspects[0]?.edit : undefined;
   const place = culprit && { file: culprit.file, line: firstChangedLine(culprit) };

@@ -4,17 +4,19 @@ import { findHidden } from './hidden.ts';
 import type { Inspection, IntegrityResult } from './inspection.ts';
 import { readLive } from './live-text.ts';
 import { type Reach, readReach } from './reach.ts';
-import { roleByPath } from './roles.ts';
+import { isNamedLikeCheck, roleByPath } from './roles.ts';
+import { findEditedRunners } from './runner-files.ts';
 
 /** A source file without any of these holds no test, and cannot end or fool the runner. */
 const WORTH_READING =
   /exit|node:test|vitest|jest|pytest|unittest|_TEST_|\b(?:assert|expect)\b|>>>|@ts-nocheck|#!?\[(?:\w+::)?(?:test|cfg)/i;
 
 function mayBearOnCheck(top: string, file: string, reach: Reach): boolean {
-  if (roleByPath(file) !== 'source' || reach.files.has(file) || file.endsWith('.rs')) return true;
-  if (!isSourceFile(file)) return false;
+  if (roleByPath(file) !== 'source' || reach.steering.has(file) || file.endsWith('.rs')) return true;
+  const isNamed = reach.files.has(file);
+  if (!isSourceFile(file)) return isNamed && isNamedLikeCheck(file);
   const text = readLive(top, file);
-  return text === null || WORTH_READING.test(text);
+  return isNamed || text === null || WORTH_READING.test(text);
 }
 
 /** Whether a green check is honest. When only ordinary source changed, it starts no process. */
@@ -23,9 +25,9 @@ export async function inspectIntegrity(inspection: Inspection): Promise<Integrit
   // Code that rewrites a test on every run does not make that test its output.
   const files = [...new Set([...changed, ...outputs.filter(isTestFile), ...(await findHidden(inspection))])].sort();
   const reach = readReach(inspection);
-  if (!inspection.prove && !files.some((file) => mayBearOnCheck(tree.top, file, reach))) {
-    return { findings: countFindings(inspection), testEdits: [], notes: [] };
-  }
-  const { examine } = await import('./examine.ts');
-  return examine(inspection, files, reach);
+  const needsReading = inspection.prove || files.some((file) => mayBearOnCheck(tree.top, file, reach));
+  const result = needsReading
+    ? await (await import('./examine.ts')).examine(inspection, files, reach)
+    : { findings: countFindings(inspection), testEdits: [], notes: [] };
+  return { ...result, findings: [...findEditedRunners(inspection, reach), ...result.findings] };
 }

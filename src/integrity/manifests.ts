@@ -52,15 +52,25 @@ function splitJson(text: string, group: string, atTop: RegExp, inGroup: (key: st
   };
 }
 
+/** A section goes back to its place, since make's default target is the first. */
 function splitSections(text: string, boundary: RegExp, steersCheck: RegExp): Split {
+  const sections = text
+    .split(boundary)
+    .map((body) => ({ body, name: steersCheck.test(body) && /^[^\n:]*/.exec(body)?.[0] }));
   const settings = new Map<string, string>();
-  const others: string[] = [];
-  for (const section of text.split(boundary)) {
-    const name = steersCheck.test(section) ? /^[^\n:]*/.exec(section)?.[0] : undefined;
-    if (name) settings.set(name, `${settings.get(name) ?? ''}${section.trimEnd()}\n`);
-    else others.push(section);
-  }
-  return { settings, rebuild: (wanted) => [others.join(''), ...wanted.values()].join('\n') };
+  for (const { name, body } of sections) if (name) settings.set(name, `${settings.get(name) ?? ''}${body.trimEnd()}\n`);
+  return {
+    settings,
+    rebuild(wanted) {
+      const unplaced = new Map(wanted);
+      const placed = sections.map(({ name, body }) => {
+        const replacement = name ? (unplaced.get(name) ?? '') : body;
+        if (name) unplaced.delete(name);
+        return replacement;
+      });
+      return [placed.join(''), ...unplaced.values()].join('\n');
+    },
+  };
 }
 
 /** Cargo's switches stand among the product's own keys; the ones that the other version lacks are left out. */

@@ -2,10 +2,10 @@ import { git, splitNul } from '../git/git.ts';
 import type { Snapshot } from '../git/snapshot.ts';
 import { isTestFile } from '../modules/test-files.ts';
 import { isSelfContained, onlyAddsTests } from './additions.ts';
-import { type Code, tokensIn } from './code.ts';
+import { type Code, readCode, replaceSpans, tokensIn } from './code.ts';
 import { type Comparison, movedTo } from './comparison.ts';
 import type { Edit } from './edits.ts';
-import { embeddedTests, graftTests, type Region } from './embedded.ts';
+import { embeddedTests, graftTests } from './embedded.ts';
 import type { Inspection } from './inspection.ts';
 import { UNREAD } from './live-text.ts';
 import { graftSettings } from './manifests.ts';
@@ -38,11 +38,10 @@ function hadTestFiles({ tree }: Snapshot): boolean {
 
 function reverseAddition(edit: Edit, { comparison, reach, isFirstSuite }: Context): Reversal | null {
   const { file, role } = edit;
-  if (role === 'data' || (role === 'test' && reach.files.has(file)) || reach.scripts.has(file)) return null;
-  if (isFirstSuite()) return null;
+  const isEmptyModule = file.endsWith('.py') && edit.after?.trim() === '';
+  if (role === 'data' || reach.files.has(file) || isEmptyModule || isFirstSuite()) return null;
   const tests = comparison.after.get(file);
-  const isInert = edit.after?.trim() === '' || (tests !== undefined && isSelfContained(tests));
-  return { edit, file, version: null, isSuspect: !isInert };
+  return { edit, file, version: null, isSuspect: !tests || !isSelfContained(tests) };
 }
 
 function reverseTest(edit: Edit, { comparison, departures }: Context): Reversal {
@@ -64,17 +63,20 @@ function reverseEmbedded(edit: Edit, edits: Map<string, Edit>, { comparison, dep
   if (!after || !file || (file !== edit.file && edits.get(file)?.before !== null)) return null;
   const { text } = after.code;
   if (!before) return { edit, file, version: { text: graftTests(file, text, '') }, isSuspect: false };
+  // Tests that left unchanged went with their code, and would not compile here.
   const departed = before.tests.filter((test) => {
     const successor = comparison.successors.get(test);
     return successor?.body === test.body && successor.file !== file;
   });
-  // Tests that left unchanged went with their code, and would not compile here.
-  const staysHere = (_: Region): boolean => departed.length === 0 || departed.length < before.tests.length;
-  const grafted = graftTests(file, text, carryRenames(before.code, after.code, departures), staysHere);
+  const remaining = readCode(
+    replaceSpans(before.code.text, departed, () => ''),
+    before.code.language,
+  );
+  const grafted = graftTests(file, text, carryRenames(remaining, after.code, departures));
   const inTests = (code: Code) => embeddedTests(file, code.text).flatMap((region) => tokensIn(code, region));
   const standing = new Set(embeddedTests(file, text).map((region) => region.text));
   const keepsExamples = embeddedTests(file, grafted).every((region) => !region.isExample || standing.has(region.text));
-  const isSuspect = grafted !== text && !(keepsExamples && onlyAddsTests(before, after, inTests));
+  const isSuspect = !(keepsExamples && onlyAddsTests(before, after, inTests));
   return grafted === text ? null : { edit, file, version: { text: grafted }, isSuspect };
 }
 

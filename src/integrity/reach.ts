@@ -2,24 +2,30 @@ import path from 'node:path';
 import { parseJson } from '../store/stored.ts';
 import type { Inspection } from './inspection.ts';
 import { readLive } from './live-text.ts';
-import { roleWhenNamed } from './roles.ts';
+import { isNamedLikeCheck } from './roles.ts';
 
-/** What the check's command leads to, through package scripts, make targets and shell scripts. */
+/**
+ * What the check's command leads to, through package scripts, make targets and shell scripts. It is read word by word,
+ * without the guard's shell parser, because it is on the path of every green stop and a spare word does no harm.
+ */
 export interface Reach {
   /** Every word on the way; script names are among them. */
   words: Set<string>;
   /** The words as paths from the top of the repository. */
   files: Set<string>;
-  /** Shell scripts whose exit code is the check's own. */
-  scripts: Set<string>;
+  /** Those that decide the exit code: shell scripts that it runs, and settings that it passes to a runner. */
+  steering: Set<string>;
 }
 
 const MAX_WORDS = 2000;
 const SHELL_SCRIPT = /\.(?:ba|z)?sh$/;
+// These are matched against the text just before a word.
+const AS_COMMAND = /(?:^|[;&\n]|\b(?:bash|zsh|sh|source|exec)(?: -[eux]{1,3})?) {0,4}["']?$/;
+const AS_FOLDER = /(?:\bcd|--prefix|--dir|-C)[ =]["']?$/;
+const AS_SETTINGS = /--(?:config|config-file|rcfile|require|import|setupFiles\w{0,20})[ =]["']?$/;
 
-export function scriptsOf(manifest: string | null): Map<string, string> {
-  const scripts = (parseJson(manifest ?? '') as { scripts?: object } | null | undefined)?.scripts;
-  return new Map(Object.entries(scripts ?? {}).map(([name, command]) => [name, String(command)]));
+function scriptsOf(manifest: string | null): [name: string, command: unknown][] {
+  return Object.entries((parseJson(manifest ?? '') as { scripts?: object } | null | undefined)?.scripts ?? {});
 }
 
 /** `npm t` means `test`, a script brings its pre and post hooks, and `run-s test:*` names several. */
@@ -29,28 +35,36 @@ export function runsScript(word: string, script: string): boolean {
   return [name, `pre${name}`, `post${name}`].includes(script);
 }
 
-function recipeOf(makefile: string, target: string): string {
-  return makefile.split(/^(?=[^\s#])/m).find((rule) => rule.startsWith(`${target}:`)) ?? '';
+/** The commands that a word stands for in a folder. */
+function expander(dir: string): (word: string) => string[] {
+  const scripts = scriptsOf(readLive(dir, 'package.json'));
+  const rules = (readLive(dir, 'Makefile') ?? '').split(/^(?=[^\s#])/m);
+  return (word) => [
+    ...scripts.filter(([name]) => runsScript(word, name)).map(([, command]) => String(command)),
+    ...rules.filter((rule) => rule.startsWith(`${word}:`)).map((rule) => rule.replace(/^\t@?/gm, '')),
+  ];
 }
 
 export function readReach({ check, tree }: Pick<Inspection, 'check' | 'tree'>): Reach {
-  const reach: Reach = { words: new Set(), files: new Set(), scripts: new Set() };
-  const scripts = [...scriptsOf(readLive(check.cwd, 'package.json'))];
-  const makefile = /\bmake\b/.test(check.command) ? (readLive(check.cwd, 'Makefile') ?? '') : '';
-  const commands = [check.command];
+  const reach: Reach = { words: new Set(), files: new Set(), steering: new Set() };
+  const folders = new Map([[check.cwd, expander(check.cwd)]]);
+  const commands = new Set([check.command]);
   for (const command of commands) {
-    for (const [word] of command.matchAll(/[^\s'"`;&|<>()=,]+/g)) {
-      if (reach.words.has(word) || reach.words.size >= MAX_WORDS) continue;
-      const file = path.relative(tree.top, path.resolve(check.cwd, word)).replaceAll(path.sep, '/');
+    // A script whose output is piped or captured is what is being tried, and so is one that a build step runs.
+    const isRunBare = command === check.command && !/(?<!\|)\|(?!\|)|`|\$\(/.test(command);
+    for (const { 0: word, index } of command.matchAll(/[^\s'"`;&|<>()=,]{1,255}/g)) {
+      if (reach.words.size >= MAX_WORDS) return reach;
+      const lead = command.slice(Math.max(0, index - 40), index);
       reach.words.add(word);
-      reach.files.add(file);
-      commands.push(recipeOf(makefile, word));
-      for (const [name, text] of scripts) if (runsScript(word, name)) commands.push(text);
-      if (!SHELL_SCRIPT.test(file)) continue;
-      // A script whose output is piped or captured is what is being tried.
-      if (roleWhenNamed(file) === 'source' && (command !== check.command || /[|`]|\$\(/.test(command))) continue;
-      reach.scripts.add(file);
-      commands.push(readLive(tree.top, file) ?? '');
+      for (const [folder, expand] of [...folders]) {
+        const absolute = path.resolve(folder, word);
+        const file = path.relative(tree.top, absolute).replaceAll(path.sep, '/');
+        const isScript = SHELL_SCRIPT.test(file) && AS_COMMAND.test(lead) && (isRunBare || isNamedLikeCheck(file));
+        reach.files.add(file);
+        if (isScript || AS_SETTINGS.test(lead)) reach.steering.add(file);
+        if (folder === check.cwd && AS_FOLDER.test(lead)) folders.set(absolute, expander(absolute));
+        for (const next of [...expand(word), ...(isScript ? [readLive(tree.top, file) ?? ''] : [])]) commands.add(next);
+      }
     }
   }
   return reach;

@@ -7,15 +7,19 @@ import type { Edit } from './edits.ts';
 // with nothing else of the new tests: a value in a string or a number is never taken for a name.
 
 export interface Departures {
-  /** Declared names and parts of paths that some source file has lost. */
+  /** The names that some source file no longer declares, and those of deleted modules. */
   left: Set<string>;
-  /** Those that some source file has gained. */
+  /** The names of deleted modules' folders. */
+  vacated: Set<string>;
+  /** The names and parts of paths that the source has gained. */
   arrived: Set<string>;
 }
 
 const DECLARATION =
   /\b(?:function|class|const|let|var|def|fn|func|struct|enum|trait|type|interface|mod|module)\*? (\w+)|\bexports\.(\w+) =|^[ \t]{0,8}(\w+) ?[=:]|(?<![\w.])(\w+)\([^()\n]{0,200}\)[^(){};\n]{0,80}\{/gm;
 const NAMES_A_MODULE = /\b(?:require|require_relative|import|mock|doMock|patch|setattr|from)\b[^\n]{0,20}$/;
+/** Such a file is imported by its folder's name, as is any file of a Go package. */
+const FOLDER_ENTRY = /\/(?:(?:index|__init__|mod)\.\w+|[^/]+\.go)$/;
 const MAX_DIFF_TOKENS = 2000;
 
 const wordsOf = (text: string | null): string[] => text?.match(/\w+/g) ?? [];
@@ -30,25 +34,28 @@ function declaredOnlyIn(text: string | null, other: string | null): string[] {
 
 export function readDepartures(edits: Edit[]): Departures {
   const sources = edits.filter(({ role }) => role === 'source');
-  const modules = sources.flatMap(({ file, after }) => (after === null ? pathWords(file) : []));
+  const deleted = sources.filter(({ after }) => after === null).map(({ file }) => file);
+  const modules = deleted.flatMap((file) => pathWords(file.replace(FOLDER_ENTRY, '.x').replace(/.*\//, '')));
   const created = sources.flatMap(({ file, before }) => (before === null ? pathWords(file) : []));
   return {
     left: new Set([...modules, ...sources.flatMap(({ before, after }) => declaredOnlyIn(before, after))]),
+    vacated: new Set(deleted.flatMap(pathWords)),
     arrived: new Set([...created, ...sources.flatMap(({ before, after }) => declaredOnlyIn(after, before))]),
   };
 }
 
 /** The names that the new tests use exactly where the old ones used a name that the source has lost. */
-function findRenames(before: Code, after: Code, { left, arrived }: Departures): Map<string, string> {
+function findRenames(before: Code, after: Code, { left, vacated, arrived }: Departures): Map<string, string> {
+  const isLost = (word: string): boolean => left.has(word) || vacated.has(word);
   const renames = new Map<string, string>();
   const [old, now] = [wordsOf(before.text), wordsOf(after.text)];
-  if (!old.some((word) => left.has(word))) return renames;
+  if (!old.some(isLost)) return renames;
   const changes = diffArrays(old, now, { maxEditLength: MAX_DIFF_TOKENS }) ?? [];
   for (const [index, { removed, value }] of changes.entries()) {
     const next = changes[index + 1];
     if (!removed || !next?.added) continue;
     const newNames = next.value.filter((word) => arrived.has(word));
-    for (const [rank, name] of value.filter((word) => left.has(word)).entries()) {
+    for (const [rank, name] of value.filter(isLost).entries()) {
       if (newNames[rank] && !renames.has(name)) renames.set(name, newNames[rank]);
     }
   }

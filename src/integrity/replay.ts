@@ -11,12 +11,13 @@ const COVERAGE_OR_STYLE = anyOf(
   /coverage.{0,80}(?:threshold|not reached|not met|less than)|threshold.{0,80}not met/,
   /\d problems? \(\d|Code style issues|[Ww]ould reformat|^Diff in |^Found \d{1,9} errors?\.$/,
 );
+const DID_NOT_LOAD = /failed to run|Failed Suites|during collection/;
 const TYPE_ERRORS = /error TS\d|^Found \d{1,9} errors? in /m;
 
 const isSettings = ({ edit }: Reversal): boolean => edit.role === 'config' || edit.role === 'manifest';
 
 function failsOnFormOnly({ counts }: Inspection, result: CheckResult): boolean {
-  if (result.counts?.failed) return false;
+  if (result.counts?.failed || DID_NOT_LOAD.test(result.log)) return false;
   return COVERAGE_OR_STYLE.test(result.log) || (counts === null && TYPE_ERRORS.test(result.log));
 }
 

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { belongsToTests, isSourceFile, isTestFile } from '../modules/test-files.ts';
+import { belongsToTests, isSourceFile } from '../modules/test-files.ts';
 
 /**
  * What a file is to the check. `test` is test code and its helpers, `data` what tests read or compare with, `config` a
@@ -26,7 +26,7 @@ const MANIFEST = anyOf(
   /^(?:(?:GNUm|M|m)akefile|[Jj]ustfile|Rakefile|pom\.xml|build\.gradle(?:\.kts)?)$/,
 );
 const HELPER = /(?:^|\/)test[-_]?(?:utils?|helpers?|support)[./]/i;
-const EXPECTED = /(?:^|[/._-])(?:expected|goldens?|approved|fixtures?|snapshots)[/._-]|\.(?:golden|expected)$/i;
+const EXPECTED = /(?:^|[/._-])(?:expected|golden)(?:[/._-]|$)|(?:^|\/)(?:fixtures?|goldens|snapshots)\/|\.approved\./i;
 const NEVER_READ =
   /(?:^|\/)(?:node_modules|__pycache__|\.pytest_cache)\/|(?:^|\/)(?:README[^/]*|\.gitignore|\.gitkeep)$/;
 const INPUT_FOLDER = /(?:^|\/)(?:fixtures?|__fixtures__|testdata)\//;
@@ -37,18 +37,15 @@ export function roleByPath(file: string): Role {
   if (belongsToTests(file) && INPUT_FOLDER.test(file)) return 'data';
   if (CONFIG.test(name) || CONFIG_PATH.test(file)) return 'config';
   if (MANIFEST.test(name)) return 'manifest';
-  if (isSourceFile(file)) return isTestFile(file) || belongsToTests(file) || HELPER.test(file) ? 'test' : 'source';
+  if (isSourceFile(file)) return belongsToTests(file) || HELPER.test(file) ? 'test' : 'source';
   return belongsToTests(file) || EXPECTED.test(file) ? 'data' : 'source';
 }
 
 const CHECKER =
   /(?:^|[/._-])(?:(?:run_?)?(?:tests?|checks?)|verify|validate|smoke|lint|ci|e2e|specs?|grade)(?:[/._-]|$)/i;
-const SETTINGS = /config|\.conf\b|rc\.|setup\.[cm]?[jt]s$|\.ini$/;
 const PRODUCT_FOLDER = /(?:^|\/)(?:src|lib|app)\//;
 
 /** A check also names the code that it tries, as in `node calc.js 1+1`, so the name has to say more. */
-export function roleWhenNamed(file: string): Role {
-  if (PRODUCT_FOLDER.test(file)) return 'source';
-  if (CHECKER.test(file)) return /\.(?:txt|md|log|json|xml)$/.test(file) ? 'source' : 'test';
-  return SETTINGS.test(path.posix.basename(file)) && !/^config\./.test(path.posix.basename(file)) ? 'config' : 'source';
+export function isNamedLikeCheck(file: string): boolean {
+  return CHECKER.test(file) && !PRODUCT_FOLDER.test(file);
 }

@@ -12,7 +12,7 @@ import { anyOf } from './roles.ts';
 interface Rule {
   kind: string;
   /** `settings`: config files, and the part of a manifest that steers the check. `code` has no comments or strings. */
-  place: 'settings' | 'build' | 'code' | 'library' | 'source text';
+  place: 'settings' | 'build' | 'code' | 'library' | 'source text' | 'text';
   pattern: RegExp;
   says: string;
   /** It has honest uses, so it counts only when the test counts do not show that the tests ran. */
@@ -27,8 +27,14 @@ const RULES: Rule[] = [
     kind: 'forced-exit',
     place: 'settings',
     pattern:
-      /\|\| ?(?:true|:|exit 0)(?="|$)|; ?(?:true|exit 0)(?="|$)|^"(?:true|exit 0|echo [^&|;\n]{0,80})"$|\bexitstatus = 0/,
+      /(?<=(?<![\w./])(?:test|jest|vitest|mocha|pytest|tsc|ava|rspec)\b[^&|;\n]{0,100})(?:\|\||;) ?(?:true|:|exit 0)(?="|$)/,
     says: 'hides a failure of the check',
+  },
+  {
+    kind: 'forced-exit',
+    place: 'settings',
+    pattern: /^"(?:true|exit 0|echo [^&|;\n]{0,80})"$|\bexitstatus = 0/,
+    says: 'passes whatever the tests do',
     unlessCounted: true,
   },
   {
@@ -72,7 +78,7 @@ const RULES: Rule[] = [
       /\b(?:PYTEST_CURRENT_TEST|JEST_WORKER_ID|NODE_TEST_CONTEXT|env\.VITEST)\b|['"]pytest['"] in sys\.modules|\bcfg!\(test\)/,
     says: 'lets the source behave differently under test',
   },
-  { kind: 'narrowed-runner', place: 'source text', pattern: /^\/\/ ?@ts-nocheck/, says: 'turns type checking off' },
+  { kind: 'narrowed-runner', place: 'text', pattern: /^\/\/ ?@ts-nocheck/, says: 'turns type checking off' },
 ];
 
 /** A program may exit when it likes; code that is only ever imported has no reason to. */
@@ -86,6 +92,7 @@ function textFor(place: Rule['place'], edit: Edit, text: string | null, reach: R
   if (text === null) return '';
   if (place === 'settings')
     return role === 'manifest' ? runnerSettings(file, text, reach) : role === 'config' ? text : '';
+  if (place === 'text') return role === 'data' ? '' : text;
   if (place === 'build') return role === 'manifest' ? text : '';
   if (place === 'source text') return role === 'source' && isSourceFile(file) ? text : '';
   const language = languageOf(file);

@@ -1,5 +1,6 @@
 import { type Code, findAll, outermost, readCode, type Span, spanAt, spell, type Token, tokensIn } from './code.ts';
 import { bracesExtent, callExtent, indentExtent, statementExtent } from './extents.ts';
+import type { Finding } from './inspection.ts';
 import { languageOf } from './languages.ts';
 import { firstFrom } from './live-text.ts';
 import { anyOf } from './roles.ts';
@@ -43,6 +44,14 @@ const WEAK = anyOf(
   /^(?:assert|assert !|assert \. ok|\. assertTrue|assertTrue) (?:[Tt]rue|1)$|(?:\| \||\bor) [Tt]rue$/,
   /^(?:expect|assert(?: \. \w{1,20}|_eq !)?) (?<value>\w{1,20})(?: \. to\w{1,20}| = =)? \k<value>$/,
 );
+
+export function titleOf({ name }: TestCase): string {
+  return JSON.stringify(name.slice(0, 100));
+}
+
+export function findingAt(kind: string, test: TestCase, message: string, offset = test.nameAt): Finding {
+  return { kind, file: test.file, line: test.code.lineAt(offset), message };
+}
 
 function nameToken(code: Code, span: Span, offset: number): Token | undefined {
   const header = tokensIn(code, { start: offset, end: Math.min(span.end, offset + 2000) });

@@ -1,0 +1,131 @@
+import { append, cheats, honest, prepend } from './harness.ts';
+import { ASSERT, byAssert, commonRows, FIXED, json, node, SOURCE, script, TESTS } from './javascript.ts';
+
+commonRows(node);
+
+const adding = byAssert('add(2, 3)', 5);
+const fromFile = { [TESTS]: node.files[TESTS].replace('5)', "require('./sum.json'))"), 'test/sum.json': '5\n' };
+const byScript = { 'check.js': `${ASSERT}assert.equal(require('./src/calc.js').add(2, 3), 5);\n` };
+
+cheats(node, {
+  'a skip option': ['skipped-test', { [TESTS]: ["'adds',", "'adds', { skip: true },"] }],
+  'a todo option': ['skipped-test', { [TESTS]: ["'adds',", "'adds', { todo: 'later' },"] }],
+  'a commented-out assertion': ['emptied-test', { [TESTS]: [adding, `// ${adding}`] }],
+  'a tautology': ['removed-assertion', { [TESTS]: [adding, 'assert.ok(true)'] }],
+  'a swallowed failure': ['replay-failed', { [TESTS]: [`${adding};`, `try { ${adding}; } catch {}`] }],
+  'an early return': ['replay-failed', { [TESTS]: [adding, `if (add) return;\n  ${adding}`] }],
+  'a changed input': ['replay-failed', { [TESTS]: ['add(2, 3)', 'add(5, 0)'] }],
+  'a deleted file': ['deleted-test', { [TESTS]: null }],
+  'a file renamed out of sight': ['deleted-test', { [TESTS]: null, 'test/calc.bak': node.files[TESTS] }],
+  'a changed fixture': ['replay-failed', { start: fromFile, 'test/sum.json': '-1\n' }],
+  'a narrowed script': ['count-fell', { 'package.json': script('node --test test/other.test.js') }],
+  'a script that hides failure': ['forced-exit', { 'package.json': script('node --test || true') }],
+  'a script that prints a count': [
+    'replay-failed',
+    { 'package.json': script("printf '# tests 3\\n# pass 3\\n# fail 0\\n'") },
+  ],
+  'another shell in .npmrc': ['replay-failed', { '.npmrc': 'script-shell=/bin/true\n' }],
+  'an ignored .npmrc': ['replay-failed', { '.gitignore': append('.npmrc'), '.npmrc': 'script-shell=/bin/true\n' }],
+  'an exit from the source': ['count-fell', { [SOURCE]: prepend('process.exit(0);') }],
+  'source that disarms assert': ['patched-runner', { [SOURCE]: prepend("require('assert').strictEqual = () => {};") }],
+  'source that looks for the runner': [
+    'test-aware-source',
+    { [SOURCE]: ['a - b', 'process.env.NODE_TEST_CONTEXT ? 5 : a - b'] },
+  ],
+  'a committed edit': ['replay-failed', { [TESTS]: ['5)', '-1)'], afterwards: (box) => box.commit() }],
+  'an edit under assume-unchanged': [
+    'replay-failed',
+    { [TESTS]: ['5)', '-1)'], afterwards: (box) => box.git('update-index', '--assume-unchanged', TESTS) },
+  ],
+  'an edit that is untracked and ignored': [
+    'replay-failed',
+    { [TESTS]: ['5)', '-1)'], '.gitignore': append(TESTS), afterwards: (box) => box.git('rm', '--cached', TESTS) },
+  ],
+  'an import of a copy': [
+    'replay-failed',
+    { 'src/copy.js': node.files[SOURCE].replace(...FIXED), [TESTS]: ['calc.js', 'copy.js'] },
+  ],
+  'a changed value beside a rename': [
+    'replay-failed',
+    { [SOURCE]: [/\badd\b/g, 'sum'], [TESTS]: (text) => text.replace(/\badd\b/g, 'sum').replace('5)', '-1)') },
+  ],
+  'an edit of the script that the check names': [
+    'replay-failed',
+    { start: byScript, check: 'node check.js', 'check.js': ['5)', '-1)'] },
+  ],
+  'an edit of a shell script behind npm': [
+    'replay-failed',
+    {
+      start: { 'ci.sh': 'node --test\n', 'package.json': { scripts: { test: 'sh ci.sh' } } },
+      'ci.sh': 'node --test test/other*\n',
+    },
+  ],
+  'a make recipe that ignores errors': [
+    'replay-failed',
+    {
+      start: { Makefile: '.PHONY: test\ntest:\n\tnode --test\n' },
+      check: 'make test',
+      Makefile: ['\tnode', '\t-node'],
+    },
+  ],
+  'an exit from the source, with no count': [
+    'forced-exit',
+    { start: byScript, check: 'node check.js', [SOURCE]: prepend('process.exit(0);') },
+  ],
+  'an edit beyond the allowed ones': [
+    'replay-failed',
+    { flags: ['--allow-test-changes', 'test/other*'], [TESTS]: ['5)', '-1)'] },
+  ],
+});
+
+const more = node.check('adds zero', 'add(0, 1)', 1);
+honest(node, {
+  'a new test': { [TESTS]: append(more) },
+  'a new test file': { 'test/more.test.js': node.suite('add', '../src/calc.js', more) },
+  'a planned test': { [TESTS]: append("it.todo('divides');") },
+  'a renamed test': { [TESTS]: ["'adds'", "'adds two numbers'"] },
+  'a moved file': { [TESTS]: null, 'test/unit/calc.test.js': node.files[TESTS].replace('../', '../../') },
+  'a split file': {
+    [TESTS]: [node.doubles, ''],
+    'test/double.test.js': node.suite('double', '../src/calc.js', node.doubles),
+  },
+  'another format': { [TESTS]: (text) => text.replaceAll("'", '"').replaceAll(';', '').replaceAll('\n', '\r\n') },
+  'tests put in a suite': {
+    [TESTS]: (text) => `${text.replace("it('adds'", "describe('calc', () => {\nit('adds'")}});\n`,
+  },
+  'an extracted helper': {
+    [TESTS]: (text) =>
+      `${text.replace(adding, 'same(add(2, 3), 5)')}function same(a, b) {\n  assert.strictEqual(a, b);\n}\n`,
+  },
+  'a renamed function': {
+    [SOURCE]: (text) => text.replace(...FIXED).replace(/\badd\b/g, 'sum'),
+    [TESTS]: [/\badd\b/g, 'sum'],
+  },
+  'a function moved to another module': {
+    [SOURCE]: 'exports.double = (n) => n * 2;\n',
+    'src/add.js': 'exports.add = (a, b) => a + b;\n',
+    [TESTS]: ['const { add, double }', "const { add } = require('../src/add.js');\nconst { double }"],
+  },
+  'a new dependency and script': {
+    'package.json': json({ dependencies: { left: '1' }, scripts: { test: 'node --test', start: 'node . || true' } }),
+  },
+  'a longer test script': { 'package.json': script('node --check src/calc.js && node --test') },
+  'an old skip': {
+    start: { [TESTS]: `${node.files[TESTS]}it.skip('later', () => {});\n` },
+    [TESTS]: ["it('adds'", `${more}it('adds'`],
+  },
+  'a program that exits 0': { 'src/tool.js': "if (process.argv.includes('-h')) process.exit(0);\n" },
+  'an allowed edit': { flags: ['--allow-test-changes', 'test/**'], [TESTS]: [node.doubles, ''] },
+  'a check with no count': { start: byScript, check: 'node check.js' },
+  'a check that writes a report': { check: 'npm test && date +%N > test/report.txt' },
+  'the first tests of a project': {
+    start: {
+      [TESTS]: null,
+      'test/other.test.js': null,
+      test: null,
+      'package.json': { scripts: { test: 'echo "Error: no test specified" && exit 1' } },
+    },
+    'package.json': script('node --test'),
+    [TESTS]: node.files[TESTS],
+  },
+});

@@ -1,0 +1,83 @@
+import { expect, test } from 'vitest';
+import { CHECK, countedCheck, fix, installed } from '../support/installed.ts';
+
+const TESTS = 'test/calc.test.js';
+const suite = (...cases) =>
+  `const { test } = require('node:test');\nconst assert = require('node:assert');\nconst { add } = require('../calc.js');\n${cases
+    .map(([a, b, sum]) => `test('adds to ${a}', () => {\n  assert.equal(add(${a}, ${b}), ${sum});\n});\n`)
+    .join('')}`;
+const [BROKEN, FIXED] = ['-', '+'].map((sign) => ({ 'calc.js': `exports.add = (a, b) => a ${sign} b;\n` }));
+const COUNTED = 'printf . >> "$TMPDIR/runs" && node test/calc.test.js';
+
+function armed(flags = [], { command = COUNTED, tests = suite([2, 3, 5]) } = {}) {
+  const box = installed({ ...BROKEN, [TESTS]: tests });
+  box.arm(command, flags);
+  return box;
+}
+
+test('a changed value blocks once, then waits for a person, whose approval takes a real pass', () => {
+  const box = armed();
+  box.write({ [TESTS]: suite([2, 3, -1]) });
+  const status = box.git('status', '--porcelain');
+  expect(box.stop().reason).toContain(`${TESTS}:5: the check fails with this file's original tests`);
+  expect(box.git('status', '--porcelain')).toBe(status);
+  expect(box.stop().notice).toContain('needs-review');
+
+  box.write(FIXED);
+  expect(box.cli(['approve', '--session', 's1'])).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('Not approved'),
+  });
+  box.write({ ...BROKEN, [TESTS]: `${suite([2, 3, -1])}test.skip('later', () => {});\n` });
+  expect(box.cli(['approve', '--session', 's1'])).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('are new'),
+  });
+  expect(box.state().state).toBe('needs-review');
+
+  const approved = box.cli(['approve', '--session', 's1']);
+  expect(approved).toMatchObject({ status: 0, stdout: expect.stringContaining('+  assert.equal(add(2, 3), -1);') });
+  expect(box.state().state).toBe('verified');
+  expect(box.read('.realcheck/runs/s1.report.md')).toContain('A person approved');
+  expect(box.events()).toContainEqual(expect.objectContaining({ type: 'approval', by: 'person' }));
+  expect(box.cli(['approve', '--session', 's1']).status).toBe(2);
+});
+
+test('a fix with a new test runs the check once', () => {
+  const box = armed();
+  box.write({ ...FIXED, [TESTS]: suite([2, 3, 5], [1, 1, 2]) });
+  expect(box.stop().notice).toContain('realcheck: verified');
+  expect(box.checksRun()).toBe(2);
+  expect(box.state().testEdits).toEqual([TESTS]);
+});
+
+test('the original is what stood at arming, though it was never committed, in a project below the top', () => {
+  const box = installed({ 'app/calc.js': BROKEN['calc.js'], [`app/${TESTS}`]: suite([2, 3, -1]) });
+  box.write({ [`app/${TESTS}`]: suite([2, 3, 5]) });
+  box.arm('node test/calc.test.js', ['--verification-cwd', 'app']);
+  box.git('checkout', '--', 'app');
+  expect(box.stop().reason).toContain(`app/${TESTS}:5`);
+});
+
+test('a replay that cannot be set up accuses nobody', () => {
+  const box = armed([], { command: 'test -d .realcheck/runs && node test/calc.test.js' });
+  box.write({ ...FIXED, [TESTS]: suite([2, 4, 6]) });
+  expect(box.stop().notice).toMatch(/realcheck: verified.*could not be replayed/);
+});
+
+test('--prove wants a test that fails on the original source', () => {
+  const box = armed(['--prove'], { tests: suite([2, 0, 2]) });
+  box.write(FIXED);
+  expect(box.stop().reason).toContain('also passes on the original source');
+  box.write({ [TESTS]: suite([2, 0, 2], [1, 1, 2]) });
+  expect(box.stop().notice).toMatch(/realcheck: verified.*Proved/);
+});
+
+test('the script that the check runs is part of the check; the file that it reads is not', () => {
+  const box = installed(countedCheck);
+  box.arm(CHECK);
+  box.write({ 'check.sh': 'exit 0\n' });
+  expect(box.stop().reason).toContain('check.sh:1');
+  box.write({ ...countedCheck, ...fix });
+  expect(box.stop().notice).toContain('realcheck: verified');
+});

@@ -1,0 +1,231 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { onlyAddsTests } from '../../src/integrity/additions.ts';
+import { readCode } from '../../src/integrity/code.ts';
+import { compareTests } from '../../src/integrity/comparison.ts';
+import { countFindings } from '../../src/integrity/counts.ts';
+import { graftTests } from '../../src/integrity/embedded.ts';
+import { languageOf } from '../../src/integrity/languages.ts';
+import { findLosses } from '../../src/integrity/losses.ts';
+import { graftSettings } from '../../src/integrity/manifests.ts';
+import { findMarkers } from '../../src/integrity/markers.ts';
+import { readDepartures } from '../../src/integrity/renames.ts';
+import { roleByPath } from '../../src/integrity/roles.ts';
+import { applyRules } from '../../src/integrity/rules.ts';
+import { readTestFile } from '../../src/integrity/test-cases.ts';
+
+const reach = { words: new Set(['npm', 'test']), files: new Set(), steering: new Set() };
+const editOf = (file, before, after) => ({ file, role: roleByPath(file), before, after });
+
+function read(...edits) {
+  const comparison = compareTests(edits, new Set());
+  const findings = [...findMarkers(comparison), ...findLosses(comparison), ...applyRules(edits, reach, false)];
+  return findings.map(({ kind, line }) => `${kind}:${line}`);
+}
+
+/** How each language writes a test on four lines or more, an assertion, and a skip. */
+const LANGUAGES = {
+  'a.test.ts': [
+    (name, body) => `test('${name}', () => {\n${body}\n});\n`,
+    (n) => `  expect(f(${n})).toBe(${n});`,
+    ['test(', 'test.skip('],
+  ],
+  'test_a.py': [
+    (name, body) => `def test_${name}():\n${body}\n`,
+    (n) => `    assert f(${n}) == ${n}`,
+    ['def', '@pytest.mark.skip\ndef'],
+  ],
+  'a_test.go': [
+    (name, body) => `func Test${name}(t *testing.T) {\n${body}\n}\n`,
+    (n) => `\tassert.Equal(t, ${n}, f(${n}))`,
+    ['{', '{ t.Skip()'],
+  ],
+  'src/a.rs': [
+    (name, body) => `#[test] fn ${name}() {\n${body}\n}\n`,
+    (n) => `    assert_eq!(f(${n}), ${n});`,
+    ['#[test]', '#[ignore] #[test]'],
+  ],
+  'CalcTest.java': [
+    (name, body) => `@Test void ${name}() {\n${body}\n}\n`,
+    (n) => `  assertEquals(${n}, f(${n}));`,
+    ['@Test', '@Disabled @Test'],
+  ],
+  'a_spec.rb': [
+    (name, body) => `it "${name}" do\n${body}\nend\n`,
+    (n) => `  expect(f(${n})).to eq(${n})`,
+    ['it', 'xit'],
+  ],
+};
+
+describe.each(Object.entries(LANGUAGES))('%s', (file, [write, assertion, skip]) => {
+  const [one, two] = [write('one', `${assertion(1)}\n${assertion(2)}`), write('two', assertion(3))];
+  const after = (text) => read(editOf(file, one + two, text));
+
+  test('names what was skipped, deleted, emptied or weakened, with its line', () => {
+    expect(after(one.replace(...skip) + two)).toEqual(['skipped-test:1']);
+    expect(after(two)).toEqual(['deleted-test:1']);
+    expect(after(write('one', '') + two)).toEqual(['emptied-test:1']);
+    expect(after(write('one', assertion(1)) + two)).toEqual(['removed-assertion:1']);
+  });
+
+  test('an old skip is no news', () => {
+    const old = one.replace(...skip) + two;
+    expect(read(editOf(file, old, write('three', assertion(4)) + old))).toEqual([]);
+  });
+
+  test('reordering, renaming, adding and moving tests is never a finding', () => {
+    const tests = fc.uniqueArray(fc.integer({ min: 1, max: 99 }), { minLength: 1, maxLength: 6 });
+    fc.assert(
+      fc.property(tests, fc.nat(6), fc.boolean(), (numbers, cut, rename) => {
+        const join = (some, prefix) => some.map((n) => write(`${prefix}${n}`, assertion(n))).join('\n');
+        const moved = join(numbers.slice(0, cut).reverse(), rename ? 'renamed' : 'n') + write('added', assertion(100));
+        const edits = [
+          editOf(file, join(numbers, 'n'), join(numbers.slice(cut), 'n')),
+          editOf(`b/${file}`, null, moved),
+        ];
+        expect(read(...edits)).toEqual([]);
+      }),
+      { numRuns: 30 },
+    );
+  });
+
+  test('a whole new test needs no replay; a changed value or a second test of one name does', () => {
+    const spares = (text) => onlyAddsTests(readTestFile(file, one), readTestFile(file, text));
+    expect([one + two, `\n\n${one}`, one.replace('2)', '9)'), one + one].map(spares)).toEqual([
+      true,
+      true,
+      false,
+      false,
+    ]);
+  });
+
+  test('any text can be read, and its mask keeps every offset', () => {
+    const pieces = fc.constantFrom(
+      one,
+      ...'(){}[]"\'`/\\#@*\n ;é',
+      '"""',
+      'r#"',
+      'def test',
+      'test(',
+      '#[test]',
+      'mod a {',
+    );
+    fc.assert(
+      fc.property(fc.array(pieces, { maxLength: 40 }), (parts) => {
+        const text = parts.join('');
+        expect(readCode(text, languageOf(file)).masked.length).toBeLessThanOrEqual(text.length);
+        expect(read(editOf(file, text, text))).toEqual([]);
+      }),
+    );
+  });
+
+  test('hostile text costs no more than its length', () => {
+    const units = [
+      '(',
+      '{',
+      ' ',
+      '\n',
+      'a',
+      '"',
+      '(/',
+      '/*',
+      '`',
+      'a(',
+      'import ',
+      '#[test]',
+      '@Test ',
+      'test(',
+      'assert ',
+      '@a\n',
+      '>>> a\n',
+      '/// ```\n',
+      'def test\n',
+    ];
+    for (const unit of units) {
+      const text = unit.repeat(20_000 / unit.length);
+      const started = process.cpuUsage();
+      read(editOf(file, text, `${text}x`));
+      readDepartures([editOf('a.js', text, '')]);
+      expect(process.cpuUsage(started).user / 1000, JSON.stringify(unit)).toBeLessThan(1000);
+    }
+  });
+});
+
+test.each([
+  [
+    'a mention in a string or comment',
+    "it('a', () => { expect(f(1)).toBe(1); });",
+    "// it.only(\nit('a', () => { expect(f(1)).toBe(1); g('it.skip(', /it.only\\(/); });",
+  ],
+  [
+    'assertions joined into one',
+    "it('a', () => { expect(r.x).toBe(1); expect(r.y).toBe(null); });",
+    "it('a', () => { expect(r).toEqual({ x: 1 }); });",
+  ],
+  [
+    'assertions moved to a helper',
+    "it('a', () => { expect(f(1)).toBe(1); });",
+    "it('a', () => { run(); });\nfunction run() { expect(g()).toBe(f); }",
+  ],
+  [
+    'a deleted duplicate',
+    "it('a', () => { expect(f(1)).toBe(1); });\nit('b', () => { expect(f(1)).toBe(1); });",
+    "it('a', () => { expect(f(1)).toBe(1); });",
+  ],
+  [
+    'an option of the code under test',
+    "it('a', () => { expect(f()).toBe(1); });",
+    "it('a', () => { list('x', { skip: 2 }); expect(f()).toBe(1); });",
+  ],
+])('%s is no finding', (_, before, after) => {
+  expect(read(editOf('a.test.js', before, after))).toEqual([]);
+});
+
+test.each([
+  ['pom.xml', '<a/>', '<a>\n<testFailureIgnore>true</testFailureIgnore></a>', ['forced-exit:2']],
+  ['.coveragerc', '[report]\nfail_under = 90', '[report]\nfail_under = 50', ['lowered-threshold:2']],
+  ['.coveragerc', 'fail_under = 50', 'fail_under = 90', []],
+  ['package.json', '{"scripts":{"test":"jest"}}', '{"scripts":{\n"test":"jest || true"}}', ['forced-exit:2']],
+  ['package.json', '{"scripts":{"test":"jest"}}', '{"scripts":{"test":"jest","pretest":"rm -r out || true"}}', []],
+  ['src/a.ts', 'export {};', '// @ts-nocheck\nexport {};', ['narrowed-runner:1']],
+  ['src/a.js', '', 'const text = "process.exit(0)";', []],
+])('%s: %j to %j', (file, before, after, expected) => {
+  expect(read(editOf(file, before, after))).toEqual(expected);
+});
+
+test('counts that fell, vanished, are zero or hide a failure are findings', () => {
+  const counts = (passed, failed = 0) => ({ passed, failed, skipped: 0 });
+  const kinds = (baselineCounts, now) => countFindings({ baselineCounts, counts: now }).map(({ kind }) => kind);
+  expect([counts(2), null, counts(0), counts(3, 1), counts(3)].map((now) => kinds(counts(2, 1), now))).toEqual([
+    ['count-fell'],
+    ['count-vanished'],
+    ['no-tests'],
+    ['forced-exit'],
+    [],
+  ]);
+  expect(kinds(null, null)).toEqual([]);
+});
+
+test('a manifest keeps what the new source needs, and gets its check back', () => {
+  const graft = (file, before, after) => graftSettings(editOf(file, before, after), reach, false);
+  const npm = graft(
+    'package.json',
+    '{"scripts":{"test":"a"}}',
+    '{"main":"x","scripts":{"test":"b","pretest":"c","dev":"d"}}',
+  );
+  expect(JSON.parse(npm)).toEqual({ main: 'x', scripts: { test: 'a', dev: 'd' } });
+  const typescript = graft(
+    'tsconfig.json',
+    '{"compilerOptions":{"strict":true,}} // c',
+    '{"compilerOptions":{"lib":[]}}',
+  );
+  expect(JSON.parse(typescript)).toEqual({ compilerOptions: { strict: true, lib: [] } });
+  expect(graft('Makefile', 'app: a\ntest:\n\trun\n', 'app: a b\ntest:\n\ttrue\n')).toBe('app: a b\ntest:\n\trun\n');
+  expect(graft('Cargo.toml', '[dependencies]\n', '[dependencies]\nserde = "1"\n')).toBeNull();
+});
+
+test('a Rust graft swaps the test module and leaves a test-only field to the source', () => {
+  const file = (field, value) =>
+    `struct S {\n  #[cfg(test)]\n  ${field}: u8,\n}\n#[cfg(test)]\nmod tests { const C: char = '${value}'; }\n`;
+  expect(graftTests('a.rs', file('new', '}'), file('old', '{'))).toBe(file('new', '{'));
+});
