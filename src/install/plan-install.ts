@@ -28,8 +28,8 @@ export function planRelease(plan: Plan): void {
   // The manifest's release is written last, so the notes survive an update that was killed.
   const from = plan.installed?.release ?? running;
   if (from) plan.notes.push(...upgradeNotes(from, version));
-  planRuntime(plan);
   plan.manifest.release = version;
+  planRuntime(plan);
 }
 
 export function planHostHooks(plan: Plan, host: HostName): void {

@@ -1,4 +1,4 @@
-import { addChange, hashOf, type Plan, plannedBytes } from './plan.ts';
+import { addChange, hashOf, type Plan, plannedBytes, recordHash } from './plan.ts';
 import { withUnixEndings } from './text-file.ts';
 
 /** Plans a Markdown file that is realcheck's as a whole, and that git may have checked out with CRLF. */
@@ -9,7 +9,7 @@ export function planOwnedText(plan: Plan, name: string, text: string): void {
     const saveFirst = found !== null && hashOf(found) !== plan.installed?.hashes[name];
     addChange(plan, { name, before, after: Buffer.from(text), saveFirst });
   }
-  plan.manifest.hashes[name] = hashOf(text);
+  recordHash(plan, name, text, found === text);
 }
 
 /** Whether the bytes are what the last install wrote. */

@@ -4,7 +4,7 @@ import { isExecutable } from '../check/toolchain.ts';
 import { packageRoot } from '../store/package.ts';
 import { LAUNCHER, STATE_DIR, STATE_GITIGNORE } from '../store/project.ts';
 import { packageFiles } from './package-files.ts';
-import { addChange, hashOf, type Plan, plannedBytes } from './plan.ts';
+import { addChange, hashOf, type Plan, plannedBytes, recordHash } from './plan.ts';
 import { planLeftovers } from './plan-owned.ts';
 
 export const RUNTIME = `${STATE_DIR}/runtime`;
@@ -23,7 +23,7 @@ function planCopy(plan: Plan, source: string, name: string): void {
     const saveFirst = !isSame && before !== null && known !== undefined && known !== hashOf(before);
     addChange(plan, { name, before, after, executable, saveFirst });
   }
-  plan.manifest.hashes[name] = hashOf(after);
+  recordHash(plan, name, after, isSame);
 }
 
 function startsNode(file: string): boolean {

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { readPackageFile } from '../store/package.ts';
 import { packageFiles } from './package-files.ts';
-import { hashOf, type Plan } from './plan.ts';
+import { hashOf, type Plan, recordHash } from './plan.ts';
 import { type Edit, planAddition, planRemoval } from './plan-shared-file.ts';
 import { markSection, setSections } from './sections.ts';
 
@@ -17,7 +17,7 @@ function sectionEdit(plan: Plan, wanted: Map<string, string>, current: Map<strin
     const { text, dropped } = setSections(file, wanted);
     const isOurText = ({ name, text }: { name: string; text: string }): boolean =>
       text === current.get(name) || hashOf(text) === plan.installed?.hashes[`${file.name}#${name}`];
-    for (const [name, section] of wanted) plan.manifest.hashes[`${file.name}#${name}`] = hashOf(section);
+    for (const [name, section] of wanted) recordHash(plan, `${file.name}#${name}`, section, text === file.text);
     return { text, saveFirst: !dropped.every(isOurText) };
   };
 }

@@ -67,6 +67,13 @@ export function addChange(plan: Plan, change: Change): void {
 }
 
 export function hashOf(content: Buffer | string): string {
-  // Loaded late: arming imports this module, and seldom has anything to install.
+  // Loaded late, since a call with nothing to do hashes nothing.
   return process.getBuiltinModule('node:crypto').createHash('sha256').update(content).digest('hex').slice(0, 32);
+}
+
+/** Notes what a file or section will hold. One that this release has already written is not hashed again. */
+export function recordHash(plan: Plan, key: string, content: Buffer | string, isUnchanged: boolean): void {
+  const { installed, manifest } = plan;
+  if (isUnchanged && installed?.release === manifest.release && key in installed.hashes) return;
+  manifest.hashes[key] = hashOf(content);
 }
