@@ -81,7 +81,7 @@ const ruby: FindImports = (file, text, index) =>
 /** A test also reaches a program that it starts by name, as in `node calc.js`. */
 const mentions: FindImports = (_file, text, index) =>
   (text.match(/[\w./-]+/g) ?? []).filter(isSourceFile).flatMap((word) => {
-    const name = word.replace(/^[./]+/, '');
+    const name = word.slice(word.lastIndexOf('./') + 1).replace(/^\//, '');
     const atRoot = index.at(stemOf(name));
     const matches = atRoot.length > 0 ? atRoot : index.endingIn(stemOf(name));
     return matches.length === 1 && matches[0]?.endsWith(name) ? matches : [];

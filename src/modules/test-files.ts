@@ -13,7 +13,7 @@ const TEST_NAMES = [
   /^(?:test_.*|tests?)\.py$/,
   /_test\.(?:py|go|rs|rb|exs|dart|c|cc|cpp|sh)$/,
   /^tests?\.rs$|_tests\.rs$/,
-  /[a-z\d](?:Tests?|IT)\.(?:java|kt|scala|groovy|cs|php|swift)$/,
+  /(?:\wTests?|[a-z\d]IT)\.(?:java|kt|scala|groovy|cs|php|swift)$/,
   /^test_.*\.rb$|_spec\.(?:rb|lua)$/,
   /\.bats$/,
 ];
