@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { handleStop } from '../src/gate/stop.ts';
+import { stopAndShip } from '../scripts/support/finish-stop.ts';
 import { HOSTS } from '../src/hosts/index.ts';
 import { SECOND } from '../src/store/duration.ts';
 import { statePath } from '../src/store/project.ts';
@@ -13,6 +13,6 @@ export const main = defineHook(async ({ host, event, project, env }) => {
     await endTurn(project, session);
   }
   const clientPid = HOSTS[host].clientPid?.(env);
-  const outcome = await handleStop(project, { session, message, waitsForSubagent, arrivedAt, clientPid });
+  const outcome = await stopAndShip(project, { session, message, waitsForSubagent, arrivedAt, clientPid });
   return outcome?.reply ?? null;
 });

@@ -69,6 +69,7 @@ const results = await Promise.all([
     outdir: dist,
     entryPoints: LIBRARIES.map((name) => ({ in: name, out: `bundles/${bundleName(name)}` })),
   }),
+  build({ ...common, outdir: dist, entryPoints: { 'bundles/preload': 'src/ship/stages/preload.ts' } }),
   build({ ...common, outdir: dist, entryPoints: ['scripts/realcheck.ts', 'scripts/setup-autonomous.ts'] }),
   build({ ...common, ...forBrowser, outdir: dist, entryPoints: { dashboard: 'src/web/client/main.ts' } }),
 ]);

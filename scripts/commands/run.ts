@@ -3,7 +3,6 @@ import tty from 'node:tty';
 import { type Command, Option } from 'commander';
 import { findProgram } from '../../src/check/toolchain.ts';
 import { describeArmed } from '../../src/gate/armed-text.ts';
-import { handleStop } from '../../src/gate/stop.ts';
 import { type ClientSetup, setUpClient } from '../../src/headless/clients.ts';
 import { startProgress } from '../../src/headless/progress.ts';
 import { runHeadless } from '../../src/headless/run-headless.ts';
@@ -23,6 +22,7 @@ import { UsageError } from '../../src/store/errors.ts';
 import { type Project, projectAt } from '../../src/store/project.ts';
 import { writeFully } from '../../src/store/stdio.ts';
 import { type ArmOptions, addArmOptions, armRequest } from '../support/arm-options.ts';
+import { stopAndShip } from '../support/finish-stop.ts';
 import { durationMs } from '../support/options.ts';
 import { print, printJson } from '../support/print.ts';
 
@@ -99,7 +99,7 @@ async function run(clientArgs: string[], options: Options, command: Command): Pr
     progress,
     signal,
     waitLimitMs: options.waitOnLimit,
-    gate: handleStop,
+    gate: stopAndShip,
   });
   if (ended.run.state !== 'verified') {
     process.exitCode = signal.aborted ? 128 + os.constants.signals[signal.reason as NodeJS.Signals] : 1;

@@ -1,0 +1,19 @@
+import type { Command } from 'commander';
+import { nameFiles } from '../../src/ship/repo/diff.ts';
+import { restoreFiles } from '../../src/ship/undo/restore.ts';
+import { printJson } from '../support/print.ts';
+import { type JsonOption, workspaceHere } from '../support/ship-output.ts';
+
+export default function (command: Command): void {
+  command
+    .argument('<id>', 'as ship or watchdog printed it')
+    .option('--json', 'print the result as JSON')
+    .action(async (id: string, options: JsonOption) => {
+      const workspace = workspaceHere(options);
+      const { restored, blocked } = await restoreFiles(workspace, id);
+      process.exitCode = blocked.length > 0 ? 1 : 0;
+      if (options.json) printJson({ id, restored, blocked });
+      else if (restored.length > 0) workspace.say(`Restored ${nameFiles(restored)}.`);
+      else if (blocked.length === 0) workspace.say('Nothing to restore: the work is already in your files.');
+    });
+}

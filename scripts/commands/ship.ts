@@ -1,0 +1,73 @@
+import path from 'node:path';
+import type { Command } from 'commander';
+import { callingAgent } from '../../src/hosts/index.ts';
+import { detectChecks } from '../../src/install/detect-check.ts';
+import type { ModuleTest } from '../../src/modules/modules.ts';
+import { approveShipment } from '../../src/ship/approval.ts';
+import { isAutomatic } from '../../src/ship/score.ts';
+import { ship } from '../../src/ship/ship.ts';
+import type { Shipment } from '../../src/ship/shipment.ts';
+import { UsageError } from '../../src/store/errors.ts';
+import { repeatable } from '../support/options.ts';
+import { type JsonOption, printShipment, workspaceHere } from '../support/ship-output.ts';
+
+interface Options extends JsonOption {
+  message: string[];
+  session?: string;
+  rollback?: boolean;
+  dryRun?: boolean;
+}
+
+/** Each `--expect` belongs to the `--test` before it. */
+function collectTests(command: Command): ModuleTest[] {
+  const tests: ModuleTest[] = [];
+  command.on('option:test', (text: string) => {
+    if (text.trim() === '') throw new UsageError('--test is empty. Give it a command.');
+    tests.push({ command: text });
+  });
+  command.on('option:expect', (expect: string) => {
+    const test = tests.at(-1);
+    if (!test || test.expect !== undefined) throw new UsageError('Each --expect must follow a --test of its own.');
+    test.expect = expect;
+  });
+  return tests;
+}
+
+async function personAgrees({ state, decision, holds }: Shipment, { json }: Options): Promise<boolean> {
+  if (state !== 'waiting' || decision !== 'approval-required' || json || callingAgent(process.env)) return false;
+  if (!process.stdin.isTTY || !process.stdout.isTTY) return false;
+  const { confirm } = await import('@clack/prompts');
+  return (
+    (await confirm({ message: `Held because ${holds.join('; ')}. Commit it anyway?`, initialValue: false })) === true
+  );
+}
+
+export default function (command: Command): void {
+  const tests = collectTests(command);
+  command
+    .argument('[paths...]', 'what to commit; "." is everything (default: what the session\'s run changed)')
+    .requiredOption('-m, --message <text>', 'the commit message; each further one is a paragraph', repeatable)
+    .option('--test <command>', 'a further test that must pass; repeatable')
+    .option('--expect <text>', 'what the --test before it must print')
+    .option('--rollback', 'if a stage fails, save the change and put the original files back')
+    .option('--dry-run', 'check and score, and change nothing; exit 0 if it would be committed')
+    .option('--session <id>', "the session whose run made the change (default: the calling agent's)")
+    .option('--json', 'print the result as JSON')
+    .action(async (paths: string[], options: Options) => {
+      if (paths.includes('')) throw new UsageError('A path is empty. Name a file, or "." for everything.');
+      const workspace = workspaceHere(options);
+      let shipment = await ship(workspace, {
+        message: options.message.join('\n\n'),
+        paths: paths.map((file) => path.resolve(file)),
+        session: options.session,
+        tests,
+        rollback: options.rollback ?? false,
+        dryRun: options.dryRun ?? false,
+        detectCheck: () => detectChecks(workspace.project.root)[0],
+      });
+      if (await personAgrees(shipment, options)) shipment = await approveShipment(workspace, shipment.id);
+      const isYes = options.dryRun ? isAutomatic(shipment.decision) : shipment.state === 'committed';
+      process.exitCode = isYes ? 0 : 1;
+      printShipment(shipment, options);
+    });
+}

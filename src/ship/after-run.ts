@@ -1,0 +1,41 @@
+import { writeReport } from '../run/conclude.ts';
+import type { Run } from '../run/schema.ts';
+import { updateRun } from '../run/store.ts';
+import { brief } from '../run/wording.ts';
+import { redact } from '../secrets/redact.ts';
+import { describeError } from '../store/errors.ts';
+import type { Project } from '../store/project.ts';
+import { openWorkspace } from './repo/workspace.ts';
+import { ship } from './ship.ts';
+import { describeSummary } from './wording.ts';
+
+const SUBJECT_CHARS = 72;
+const CAUSE_CHARS = 300;
+
+async function messageFor({ goal }: Run): Promise<string> {
+  const text = (await redact(goal)).trim();
+  const subject = brief(text.split('\n', 1)[0] ?? '', SUBJECT_CHARS);
+  return subject === text ? subject : `${subject}\n\n${text}`;
+}
+
+async function tryToShip(project: Project, run: Run): Promise<string> {
+  try {
+    const shipment = await ship(
+      openWorkspace(project, process.env, () => {}),
+      { message: await messageFor(run), paths: [], tests: [], rollback: false, dryRun: false, verifiedRun: run },
+    );
+    const [cause] = shipment.errors;
+    return `Ship: ${describeSummary(shipment)}${cause ? ` Cause: ${brief(cause, CAUSE_CHARS)}` : ''}`;
+  } catch (error) {
+    // The run is verified whatever becomes of its commit.
+    return `Ship did not finish: ${brief(await redact(describeError(error)), CAUSE_CHARS)}`;
+  }
+}
+
+/** Ships a run that has just been verified, and notes the result in its report. Returns one line for the receipt. */
+export async function shipAfterRun(project: Project, run: Run): Promise<string> {
+  const line = await tryToShip(project, run);
+  const noted = updateRun(project, run, (current) => ({ ...current, notes: [...current.notes, line] }));
+  if (noted) await writeReport(project, noted);
+  return line;
+}

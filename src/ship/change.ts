@@ -1,0 +1,91 @@
+import path from 'node:path';
+import { entryAt } from '../git/checkout-paths.ts';
+import { git } from '../git/git.ts';
+import { loadSnapshot } from '../git/snapshot.ts';
+import { changedPaths, fileState, readTree, type Tree } from '../git/tree.ts';
+import { folderOf } from '../modules/layout.ts';
+import { isFinal, type Run } from '../run/schema.ts';
+import { UsageError } from '../store/errors.ts';
+import { isInside } from '../store/files.ts';
+import { dirtyAtArming, findRivalRun } from './own-run.ts';
+import { nameFiles } from './repo/diff.ts';
+import { headOf, type Workspace } from './repo/workspace.ts';
+
+const MAX_FILES = 20_000;
+const MAX_BYTES = 256 * 1024 * 1024;
+const NAME_THEM = 'Name what to commit: realcheck ship -m MESSAGE PATH… ("." is everything).';
+
+export class NothingToShip extends UsageError {}
+
+export type WorkingTree = Tree & { head: string };
+
+export function readWorkingTree(workspace: Workspace, earlier?: Tree): WorkingTree {
+  const tree = readTree(workspace.top, earlier);
+  if (!tree) throw new UsageError('git cannot read the working tree. Run "git status" to see why.');
+  return { ...tree, head: tree.head ?? headOf(workspace) };
+}
+
+function selfAndFolders(file: string): string[] {
+  return file === '' ? [''] : [file, ...selfAndFolders(folderOf(file))];
+}
+
+/** Paths are literal: the shell has already expanded any pattern. */
+function namedFiles({ top }: Workspace, tree: WorkingTree, paths: string[]): string[] {
+  const outside = paths.find((file) => !isInside(top, file));
+  if (outside) throw new UsageError(`${outside} is outside the repository ${top}. Name files inside it.`);
+  const named = new Set(paths.map((file) => path.relative(top, file).split(path.sep).join('/')));
+  const dirty = Object.keys(tree.files);
+  const known = new Set(dirty.flatMap(selfAndFolders));
+  for (const name of [...named].filter((file) => !known.has(file))) {
+    const submodule = selfAndFolders(name).find((folder) => folder && entryAt(path.join(top, folder, '.git')));
+    if (submodule && submodule !== name) throw nestedRefusal(submodule);
+    if (!entryAt(path.join(top, name)))
+      throw new NothingToShip(`${name} does not exist, here or in HEAD. Check its spelling.`);
+  }
+  return dirty.filter((file) => selfAndFolders(file).some((name) => named.has(name)));
+}
+
+function filesOfRun(workspace: Workspace, tree: WorkingTree, run: Run | null): string[] {
+  if (!run) throw new UsageError(`No run of this session says what changed. ${NAME_THEM}`);
+  const snapshot = run.snapshot ? loadSnapshot(workspace.project, run.snapshot) : null;
+  if (!snapshot) throw new UsageError(`The run's snapshot is gone, so its change is not known. ${NAME_THEM}`);
+  const rival = findRivalRun(workspace, run);
+  if (rival)
+    throw new UsageError(
+      `Session ${rival.key} also had a run in this working tree, so their files may be mixed. ${NAME_THEM}`,
+    );
+  const changed = isFinal(run) ? run.changed : changedPaths(snapshot.tree, tree, run.outputs);
+  const files = changed.filter((file) => fileState(tree, file));
+  const shared = dirtyAtArming(workspace.top, snapshot, tree.head, files);
+  if (shared.length > 0)
+    throw new UsageError(`Uncommitted work from before the run is in ${nameFiles(shared)}. ${NAME_THEM}`);
+  return files;
+}
+
+function nestedRefusal(folder: string): UsageError {
+  return new UsageError(
+    `${folder} is a submodule or a repository of its own. Commit it with git, and name the other paths.`,
+  );
+}
+
+function refuseUnfit({ top }: Workspace, tree: Tree, files: string[]): void {
+  const nested = files.find((file) => fileState(tree, file)?.id?.startsWith('160000'));
+  if (nested) throw nestedRefusal(nested);
+  const garbled = files.find((file) => file.includes('\ufffd') && !entryAt(path.join(top, file)));
+  if (garbled) throw new UsageError(`The name of ${garbled} is not UTF-8. Rename it, or commit it with git.`);
+  if (git(top, ['ls-files', '--unmerged']))
+    throw new UsageError('The index has unresolved conflicts. Resolve them first: "git status" lists them.');
+  const bytes = (): number => files.reduce((sum, file) => sum + (entryAt(path.join(top, file))?.size ?? 0), 0);
+  if (files.length > MAX_FILES || bytes() > MAX_BYTES) {
+    throw new UsageError(
+      `The change is over ${MAX_FILES} files or 256 MiB. Ship it in parts, or ignore what is generated.`,
+    );
+  }
+}
+
+/** The files to commit, by path from the top: those under the absolute `paths`, else those that the run changed. */
+export function selectFiles(workspace: Workspace, tree: WorkingTree, paths: string[], run: Run | null): string[] {
+  const files = paths.length > 0 ? namedFiles(workspace, tree, paths) : filesOfRun(workspace, tree, run);
+  refuseUnfit(workspace, tree, files);
+  return files;
+}

@@ -1,0 +1,54 @@
+import fs from 'node:fs';
+import * as z from 'zod/mini';
+import { preview, record } from '../store/events.ts';
+import { removeFile } from '../store/files.ts';
+import { type Project, statePath } from '../store/project.ts';
+import { readStored, writeStored } from '../store/stored.ts';
+import type { Workspace } from './repo/workspace.ts';
+import { resultOf, type Shipment, saveShipment, shipmentSchema } from './shipment.ts';
+import { shipPath } from './undo/saved-files.ts';
+import { applyUndo, type Undo, undoSchema } from './undo/undo.ts';
+
+/** The step in progress. It is written before the step and removed after it, so a kill leaves it for the next call. */
+const journalSchema = z.object({ shipment: z.nullable(shipmentSchema), undo: z.nullable(undoSchema) });
+export type Journal = z.output<typeof journalSchema>;
+
+function journalPath(project: Project): string {
+  return statePath(project, 'ship-in-progress.json');
+}
+
+export function readJournal(project: Project): Journal | null {
+  return readStored(journalPath(project), journalSchema);
+}
+
+export function writeJournal(project: Project, journal: Journal): void {
+  writeStored(journalPath(project), journal);
+}
+
+/** Applies an undo that belongs to no shipment. False if the branch moved first. */
+export function undoAlone(workspace: Workspace, undo: Undo): boolean {
+  writeJournal(workspace.project, { shipment: null, undo });
+  const applied = applyUndo(workspace, undo);
+  removeFile(journalPath(workspace.project));
+  return applied;
+}
+
+/** Stores and logs a shipment that has come to rest. */
+export async function closeShipment({ project }: Workspace, shipment: Shipment): Promise<Shipment> {
+  const { id, sessionId, commit, errors, state } = shipment;
+  saveShipment(project, shipment);
+  const decision = {
+    type: 'ship.decision',
+    sessionId,
+    state,
+    message: await preview(shipment.message),
+    ...resultOf(shipment),
+  };
+  const reverts = shipment.reverted
+    ? [{ type: 'ship.revert', sessionId, id, commit, by: 'ship', reason: errors[0] }]
+    : [];
+  await record(project, decision, ...reverts);
+  removeFile(journalPath(project));
+  if (!shipment.restorable) fs.rmSync(shipPath(project, id, 'files'), { recursive: true, force: true });
+  return shipment;
+}

@@ -1,0 +1,55 @@
+import * as z from 'zod/mini';
+import { type CheckSpec, checkSpec, checkSpecSchema } from '../check/spec.ts';
+import { classifyCommand } from '../guard/classify.ts';
+import { hiddenFailure } from '../guard/hidden-failure.ts';
+import type { Config } from '../store/config-schema.ts';
+import { UsageError } from '../store/errors.ts';
+import type { Workspace } from './repo/workspace.ts';
+
+const text = z.string();
+const maybe = z.optional(text);
+const testSchema = z.object({ label: text, command: text, expect: maybe });
+export type PlannedTest = z.output<typeof testSchema>;
+
+/** What a change must pass. It is pinned with the shipment, so that an approval checks what was scored. */
+export const planSchema = z.object({
+  /** How commands run in the project's root. Its own `command` is empty. */
+  shell: checkSpecSchema,
+  check: z.nullable(checkSpecSchema),
+  moduleTests: z.array(testSchema),
+  extraTests: z.array(testSchema),
+  prepare: maybe,
+  health: z.object({ command: maybe, url: maybe, observe: z.number(), browser: maybe }),
+  guardAllow: z.array(text),
+});
+export type Plan = z.output<typeof planSchema>;
+
+export function planFromConfig({ project, env }: Workspace, config: Config): Plan {
+  const { prepare, health } = config.ship;
+  const shell = checkSpec(config, '', project.root, env);
+  return { shell, check: null, moduleTests: [], extraTests: [], prepare, health, guardAllow: config.guard.allow };
+}
+
+export function specFor(plan: Plan, command: string): CheckSpec {
+  return { ...plan.shell, command };
+}
+
+/** Refuses a destructive command, and one whose exit code is the verdict but cannot say no. */
+export function vetCommand({ project, env }: Workspace, plan: Plan, spec: CheckSpec, mustBeAbleToFail: boolean): void {
+  const { command, cwd } = spec;
+  const verdict = classifyCommand(command, { as: 'check', cwd, root: project.root, env, allow: plan.guardAllow });
+  if (!verdict.allowed) throw new UsageError(`\`${command}\` is refused: ${verdict.reason}`);
+  const hidden = mustBeAbleToFail && hiddenFailure(command, cwd);
+  if (hidden) throw new UsageError(`\`${command}\` hides its own failure: ${hidden}`);
+}
+
+export async function vetPlan(workspace: Workspace, plan: Plan): Promise<void> {
+  if (plan.check) vetCommand(workspace, plan, plan.check, true);
+  for (const command of [plan.prepare, plan.health.command]) {
+    if (command) vetCommand(workspace, plan, specFor(plan, command), false);
+  }
+  for (const { command, expect } of [...plan.moduleTests, ...plan.extraTests]) {
+    vetCommand(workspace, plan, specFor(plan, command), expect === undefined);
+  }
+  if (plan.health.url) (await import('./stages/browser.ts')).findBrowser(plan);
+}

@@ -1,0 +1,92 @@
+import * as z from 'zod/mini';
+import { git, gitBytes, splitNul } from '../../git/git.ts';
+import { entryId } from '../../git/status.ts';
+import { decodeText } from '../../store/files.ts';
+import type { Env } from '../../store/project.ts';
+
+/** One path's two states, each `MODE:ID`, or null where it is absent. */
+export const deltaSchema = z.object({ path: z.string(), from: z.nullable(z.string()), to: z.nullable(z.string()) });
+export type Delta = z.output<typeof deltaSchema>;
+
+/** A changed text file. `before` is null for a new one, `after` for a deleted one. */
+export interface TextChange {
+  path: string;
+  before: string | null;
+  after: string | null;
+}
+
+const RAW = ['--raw', '-z', '--no-renames', '--no-abbrev', '--ignore-submodules=none'];
+const LFS_POINTER = 'version https://git-lfs';
+
+export function parseRawDiff(output: string): Delta[] {
+  const fields = splitNul(output);
+  const deltas: Delta[] = [];
+  for (let index = 0; index + 1 < fields.length; index += 2) {
+    const [oldMode, newMode, oldId, newId] = (fields[index] as string).slice(1).split(' ');
+    deltas.push({ path: fields[index + 1] as string, from: entryId(oldMode, oldId), to: entryId(newMode, newId) });
+  }
+  return deltas;
+}
+
+export function diffCommits(top: string, from: string, to: string): Delta[] {
+  return from === to ? [] : parseRawDiff(git(top, ['diff-tree', '-r', ...RAW, from, to]));
+}
+
+/** From a commit to the user's index, or to the one that `env` names. */
+export function diffIndex(top: string, commit: string, env?: Env): Delta[] {
+  return parseRawDiff(git(top, ['diff-index', '--cached', '--ita-invisible-in-index', ...RAW, commit], { env }));
+}
+
+/** Added plus deleted lines, by each file's new path. A moved file counts only what changed in it. */
+export function parseLineCounts(output: string): Map<string, number> {
+  const fields = splitNul(output);
+  const counts = new Map<string, number>();
+  for (let index = 0; index < fields.length; index++) {
+    const [added, deleted, ...name] = (fields[index] as string).split('\t');
+    const isMove = name.join('\t') === '';
+    if (isMove) index += 2;
+    counts.set(isMove ? (fields[index] ?? '') : name.join('\t'), Number(added) + Number(deleted) || 0);
+  }
+  return counts;
+}
+
+export function pathsOf(files: { path: string }[]): string[] {
+  return files.map((file) => file.path);
+}
+
+/** The bytes of regular files, by `MODE:ID`. */
+export function readBlobs(top: string, entries: (string | null)[], env?: Env): Map<string, Buffer> {
+  const wanted = [...new Set(entries)].filter((entry): entry is string => entry?.startsWith('100') ?? false);
+  const blobs = new Map<string, Buffer>();
+  if (wanted.length === 0) return blobs;
+  const input = wanted.map((entry) => `${entry.split(':')[1]}\n`).join('');
+  const output = gitBytes(top, ['cat-file', '--batch'], { input, env });
+  let offset = 0;
+  for (const entry of wanted) {
+    const start = output.indexOf('\n', offset) + 1;
+    const size = Number(output.toString('latin1', offset, start).split(' ')[2]);
+    blobs.set(entry, output.subarray(start, start + size));
+    offset = start + size + 1;
+  }
+  return blobs;
+}
+
+/** The text on both sides, as git stores it. Links, binary files and LFS pointers have none. */
+export function readTexts(top: string, deltas: Delta[], env?: Env): TextChange[] {
+  const blobs = readBlobs(
+    top,
+    deltas.flatMap(({ from, to }) => [from, to]),
+    env,
+  );
+  const textOf = (entry: string | null): string | null => {
+    const bytes = blobs.get(entry ?? '');
+    if (!bytes || bytes.subarray(0, 8000).includes(0)) return null;
+    const text = decodeText(bytes);
+    return text.startsWith(LFS_POINTER) ? null : text;
+  };
+  return deltas.map(({ path, from, to }) => ({ path, before: textOf(from), after: textOf(to) }));
+}
+
+export function nameFiles(files: string[]): string {
+  return files.slice(0, 10).join(', ') + (files.length > 10 ? ` and ${files.length - 10} more` : '');
+}

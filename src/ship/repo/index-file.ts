@@ -1,0 +1,82 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { git, splitNul, tryGit } from '../../git/git.ts';
+import { unlessMissing } from '../../store/files.ts';
+import type { Env } from '../../store/project.ts';
+import { type Delta, diffIndex, parseLineCounts, readTexts, type TextChange } from './diff.ts';
+import { withScratch } from './scratch.ts';
+import { awaitIndex, type Workspace } from './workspace.ts';
+
+export function nulList(items: string[]): string {
+  return items.map((item) => `${item}\0`).join('');
+}
+
+/** An index of `commit` in `dir`, and the variable that selects it. The user's own index is only read. */
+export function privateIndex({ top, gitDir }: Workspace, commit: string, dir: string): Env {
+  const env = { GIT_INDEX_FILE: path.join(dir, 'index') };
+  // Starting from a copy keeps git's record of file times, without which it would read every file again.
+  unlessMissing(() => fs.cpSync(path.join(gitDir, 'index'), env.GIT_INDEX_FILE, { preserveTimestamps: true }));
+  git(top, ['-c', 'core.splitIndex=false', 'read-tree', '--reset', '--no-recurse-submodules', commit], { env });
+  return env;
+}
+
+export function stageFiles(top: string, files: string[], env: Env): void {
+  const args = ['-c', 'core.splitIndex=false', 'update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
+  git(top, args, { input: nulList(files), env });
+}
+
+/** What a commit of some working files would hold. */
+export interface Preview {
+  deltas: Delta[];
+  texts: TextChange[];
+  lines: Map<string, number>;
+}
+
+/** Writes nothing to the repository: the files may hold a secret, and the call may be a dry run. */
+export function previewCommit(workspace: Workspace, base: string, files: string[]): Promise<Preview> {
+  const { top, objectsDir } = workspace;
+  return withScratch((dir) => {
+    fs.mkdirSync(path.join(dir, 'info'));
+    fs.writeFileSync(path.join(dir, 'info', 'alternates'), `${objectsDir}\n`);
+    const env = { ...privateIndex(workspace, base, dir), GIT_OBJECT_DIRECTORY: dir };
+    stageFiles(top, files, env);
+    const deltas = diffIndex(top, base, env);
+    const lines = parseLineCounts(git(top, ['diff-index', '--cached', '--numstat', '-z', '-M', base], { env }));
+    return { deltas, texts: readTexts(top, deltas, env), lines };
+  });
+}
+
+function readIndex(top: string): Map<string, string> {
+  const entries = splitNul(git(top, ['ls-files', '--stage', '-z'])).map((row): [string, string] => {
+    const [mode, id] = row.split(' ', 2);
+    return [row.slice(row.indexOf('\t') + 1), `${mode}:${id}`];
+  });
+  return new Map(entries);
+}
+
+/**
+ * Changes each entry of the user's index that still is `from`; what they staged meanwhile stays. One that already is
+ * `to` is written again, since git takes a file whose size changed with its line endings for a modified one.
+ */
+export function moveIndex(workspace: Workspace, moves: Delta[]): void {
+  if (moves.length === 0) return;
+  const { top } = workspace;
+  const current = readIndex(top);
+  const rows = moves
+    .filter(({ path: file, from, to }) =>
+      current.has(file) ? [from, to].includes(current.get(file) ?? null) : !from && to,
+    )
+    .sort((a, b) => Number(a.to !== null) - Number(b.to !== null))
+    .map(({ path: file, from, to }) => `${to ? to.replace(':', ' ') : `0 ${from?.split(':')[1]}`}\t${file}`);
+  if (rows.length === 0) return;
+  awaitIndex(workspace);
+  git(top, ['update-index', '-z', '--index-info'], { input: nulList(rows) });
+  // Only file times are at stake, and the next `git status` records them if this fails.
+  tryGit(top, ['update-index', '-q', '--refresh']);
+}
+
+/** The user's index entries for these paths, null where there is none. */
+export function indexEntries(top: string, files: string[]): Record<string, string | null> {
+  const index = readIndex(top);
+  return Object.fromEntries(files.map((file) => [file, index.get(file) ?? null]));
+}

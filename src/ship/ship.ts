@@ -1,0 +1,130 @@
+import { checkSpec } from '../check/spec.ts';
+import { callingAgent } from '../hosts/index.ts';
+import type { Module, ModuleTest } from '../modules/modules.ts';
+import { isFinal, type Run } from '../run/schema.ts';
+import { plural } from '../run/wording.ts';
+import { findSecrets } from '../secrets/scan.ts';
+import { loadConfig } from '../store/config.ts';
+import type { Config } from '../store/config-schema.ts';
+import { UsageError } from '../store/errors.ts';
+import { assess, findTouched } from './assess.ts';
+import { NothingToShip, readWorkingTree, selectFiles } from './change.ts';
+import { commitShipment } from './commit.ts';
+import { findWeakenedTests } from './findings.ts';
+import { closeShipment } from './journal.ts';
+import { findOwnRun } from './own-run.ts';
+import { type Plan, planFromConfig, vetPlan } from './plan.ts';
+import { withRecovery } from './recover.ts';
+import { nameFiles, pathsOf } from './repo/diff.ts';
+import { previewCommit } from './repo/index-file.ts';
+import { requireQuietRepository, type Workspace } from './repo/workspace.ts';
+import { isAutomatic } from './score.ts';
+import { NOT_COMMITTED, type Shipment } from './shipment.ts';
+import { checkWorkingTree } from './stages/pipeline.ts';
+import { rollBack } from './undo/rollback.ts';
+import { newShipId, workingState } from './undo/saved-files.ts';
+import { describeScore } from './wording.ts';
+
+export interface ShipRequest {
+  message: string;
+  /** Absolute. With none, the change is that of the session's run. */
+  paths: string[];
+  session?: string;
+  tests: ModuleTest[];
+  rollback: boolean;
+  dryRun: boolean;
+  /** The test command that the project's files suggest, for when nothing declares one. */
+  detectCheck?(): string | undefined;
+  /** A run that the gate has verified this moment, so that its tests need no second inspection. */
+  verifiedRun?: Run;
+}
+
+async function vetMessage(message: string): Promise<void> {
+  if (message.trim() === '') throw new UsageError('The commit message is empty. Say what the change does with -m.');
+  const [secret] = await findSecrets(message, 'message');
+  if (secret)
+    throw new UsageError(`The commit message holds a secret (${secret.kind}) on line ${secret.line}. Remove it.`);
+}
+
+function planFor(workspace: Workspace, config: Config, request: ShipRequest, run: Run | null, modules: Module[]): Plan {
+  const command = run?.check?.command ?? config.verification.command ?? request.detectCheck?.();
+  const plan = planFromConfig(workspace, config);
+  const extraTests = new Map(request.tests.map((test) => [JSON.stringify(test), { ...test, label: '--test' }]));
+  return {
+    ...plan,
+    // A host may start its hooks with less of a PATH than the run was armed with.
+    shell: { ...plan.shell, toolchain: request.verifiedRun?.check?.toolchain ?? plan.shell.toolchain },
+    check: run?.check ?? (command ? checkSpec(config, command, workspace.project.root, workspace.env) : null),
+    moduleTests: modules.flatMap(({ name, tests }) => tests.map((test) => ({ ...test, label: name }))),
+    extraTests: [...extraTests.values()],
+  };
+}
+
+/** A run that has ended says nothing about files that it never changed. */
+function concerns(run: Run, files: string[]): boolean {
+  const changed = new Set(run.changed);
+  return !isFinal(run) || files.some((file) => changed.has(file));
+}
+
+/** Runs every stage and scores the change. Nothing is written. */
+async function scoreChange(workspace: Workspace, request: ShipRequest): Promise<Shipment> {
+  const { project, top, env, say } = workspace;
+  const config = await loadConfig(project);
+  requireQuietRepository(workspace);
+  const tree = readWorkingTree(workspace);
+  const latest = request.verifiedRun ?? findOwnRun(workspace, request.session, request.paths.length > 0);
+  const preview = await previewCommit(workspace, tree.head, selectFiles(workspace, tree, request.paths, latest));
+  const files = pathsOf(preview.deltas);
+  if (files.length === 0)
+    throw new NothingToShip('Nothing to ship: these files are as in HEAD, or git ignores them. See "git status".');
+  const states = Object.fromEntries(files.map((file) => [file, workingState(top, file)]));
+  const run = latest && concerns(latest, files) ? latest : null;
+  const touched = findTouched(workspace, config, preview);
+  const plan = planFor(workspace, config, request, run, touched.modules);
+  await vetPlan(workspace, plan);
+
+  say(`Checking ${plural(files.length, 'file')}: ${nameFiles(files)}`);
+  const report = await checkWorkingTree(workspace, { plan, base: tree.head, texts: preview.texts });
+  const inspects = report.errors.length === 0 && !request.verifiedRun;
+  const findings = inspects ? await findWeakenedTests(workspace, plan, tree, files, run) : [];
+  const assessment = assess(workspace, config.ship.threshold, { preview, plan, touched, report, findings });
+  for (const line of describeScore(assessment)) say(line);
+  return {
+    ...NOT_COMMITTED,
+    ...assessment,
+    id: newShipId(),
+    at: Date.now(),
+    state: 'scored',
+    sessionId: run?.session ?? callingAgent(env)?.session ?? null,
+    message: request.message,
+    plan,
+    rollback: request.rollback,
+    base: tree.head,
+    files: states,
+    deltas: preview.deltas,
+    snapshot: run?.snapshot ?? null,
+    errors: report.errors,
+    syntaxError: report.syntaxError,
+  };
+}
+
+function actOn(workspace: Workspace, shipment: Shipment): Promise<Shipment> {
+  if (isAutomatic(shipment.decision)) return commitShipment(workspace, shipment);
+  if (shipment.errors.length === 0) return closeShipment(workspace, { ...shipment, state: 'waiting' });
+  return (shipment.rollback ? rollBack : closeShipment)(workspace, { ...shipment, state: 'failed' });
+}
+
+/** Checks and scores a change, and commits it if the score allows. */
+export async function ship(workspace: Workspace, request: ShipRequest): Promise<Shipment> {
+  await vetMessage(request.message);
+  if (request.dryRun) return scoreChange(workspace, request);
+  return withRecovery(workspace, async (recovered) => {
+    try {
+      return await actOn(workspace, await scoreChange(workspace, request));
+    } catch (error) {
+      // This call repeats one that was killed, and finishing that one has left nothing to do.
+      if (error instanceof NothingToShip && recovered?.message === request.message) return recovered;
+      throw error;
+    }
+  });
+}

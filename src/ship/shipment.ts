@@ -1,0 +1,108 @@
+import fs from 'node:fs';
+import * as z from 'zod/mini';
+import { listDir, pruneDir } from '../store/files.ts';
+import { type Project, statePath } from '../store/project.ts';
+import { readDerived, readStored, writeStored } from '../store/stored.ts';
+import { planSchema } from './plan.ts';
+import { deltaSchema } from './repo/diff.ts';
+import { DECISIONS, isAutomatic } from './score.ts';
+import { shipPath } from './undo/saved-files.ts';
+
+const SHIPMENTS_KEPT = 500;
+
+const text = z.string();
+const maybeText = z.nullable(text);
+const states = z.record(text, maybeText);
+
+/** One call of `ship`, from its score to its end. Paths are from the repository's top. */
+export const shipmentSchema = z.object({
+  id: text,
+  at: z.number(),
+  state: z.enum(['scored', 'waiting', 'committing', 'verifying', 'committed', 'failed', 'rejected']),
+  sessionId: maybeText,
+  message: text,
+  plan: planSchema,
+  rollback: z.boolean(),
+  /** The commit that the change applies to. */
+  base: text,
+  /** The change's working files, as they were when the stages passed. */
+  files: states,
+  /** The same files, as git would store them. */
+  deltas: z.array(deltaSchema),
+  /** The snapshot of the run that made the change. */
+  snapshot: maybeText,
+  modules: z.array(text),
+
+  decision: z.enum(DECISIONS),
+  confidence: z.number(),
+  factors: z.array(z.object({ name: text, points: z.number(), reason: text })),
+  /** Why a person is needed. */
+  holds: z.array(text),
+  errors: z.array(text),
+  syntaxError: z.optional(text),
+  approvedByPerson: z.boolean(),
+
+  /** The user's index entries for `files`, as the commit began. */
+  index: states,
+  /** The other files with uncommitted changes then, and the states of those that a hook could stash or reset. */
+  bystanders: z.array(text),
+  bystanderStates: states,
+  commit: maybeText,
+  reverted: z.boolean(),
+  /** Whether `restore` has files to bring back. */
+  restorable: z.boolean(),
+});
+export type Shipment = z.output<typeof shipmentSchema>;
+
+/** The public result: `--json`, and the event log. */
+export function resultOf(shipment: Shipment) {
+  const { id, decision, confidence, factors, errors, commit, reverted, syntaxError, holds, restorable } = shipment;
+  const autoApproved = isAutomatic(decision) || (commit !== null && !shipment.approvedByPerson);
+  const humanApprovalRequired = errors.length === 0 && !isAutomatic(decision);
+  const details = { holds, restorable, files: Object.keys(shipment.files), modules: shipment.modules };
+  return {
+    id,
+    decision,
+    confidence,
+    factors,
+    autoApproved,
+    humanApprovalRequired,
+    errors,
+    commit,
+    reverted,
+    syntaxError,
+    ...details,
+  };
+}
+
+export function failed(shipment: Shipment, ...errors: string[]): Shipment {
+  return { ...shipment, state: 'failed', decision: 'abort', errors };
+}
+
+export function loadShipment(project: Project, id: string): Shipment | null {
+  return readStored(shipPath(project, id, 'shipment.json'), shipmentSchema);
+}
+
+/** Old records go, but never saved files. */
+export function saveShipment(project: Project, shipment: Shipment): void {
+  writeStored(shipPath(project, shipment.id, 'shipment.json'), { ...shipment, bystanders: [], bystanderStates: {} });
+  const holdsWork = (name: string): boolean => fs.existsSync(statePath(project, 'ships', name, 'saved.json'));
+  pruneDir(statePath(project, 'ships'), SHIPMENTS_KEPT, holdsWork);
+}
+
+/** Newest first. */
+export function listShipments(project: Project): Shipment[] {
+  return listDir(statePath(project, 'ships'))
+    .flatMap((name) => readDerived(statePath(project, 'ships', name, 'shipment.json'), shipmentSchema) ?? [])
+    .sort((a, b) => b.at - a.at);
+}
+
+export const NOT_COMMITTED = {
+  approvedByPerson: false,
+  index: {},
+  bystanders: [],
+  bystanderStates: {},
+  commit: null,
+  reverted: false,
+  restorable: false,
+} satisfies Partial<Shipment>;

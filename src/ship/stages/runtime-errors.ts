@@ -1,0 +1,63 @@
+import path from 'node:path';
+import * as z from 'zod/mini';
+import { readText } from '../../store/files.ts';
+import { packageRoot } from '../../store/package.ts';
+import type { Env } from '../../store/project.ts';
+import { parseJson } from '../../store/stored.ts';
+import { withScratch } from '../repo/scratch.ts';
+
+const runtimeErrorSchema = z.object({ kind: z.string(), text: z.string() });
+export type RuntimeError = z.output<typeof runtimeErrorSchema>;
+
+const STACK_FRAME = /^\s+at /;
+/** What the engine says about a mistake in the code, as opposed to an error that a test provokes on purpose. */
+const ENGINE_FAULT =
+  /Cannot (?:read|set) propert|Cannot destructure|is not (?:a function|a constructor|defined|iterable)|before initialization|Assignment to constant/;
+
+export function isEngineFault({ text }: RuntimeError): boolean {
+  return ENGINE_FAULT.test(text);
+}
+
+export function parseRuntimeErrors(rows: string): RuntimeError[] {
+  return rows.split('\n').flatMap((row) => runtimeErrorSchema.safeParse(parseJson(row)).data ?? []);
+}
+
+/** Collects the errors of every Node process that `run` starts with the variables it is given. */
+export function watchNode<T>(nodeOptions: string, run: (env: Env) => Promise<T>): Promise<[T, RuntimeError[]]> {
+  return withScratch(async (dir) => {
+    const file = path.join(dir, 'errors.jsonl');
+    const preload = JSON.stringify(path.join(packageRoot, 'dist/bundles/preload.cjs'));
+    const result = await run({
+      NODE_OPTIONS: `--require ${preload} ${nodeOptions}`.trim(),
+      REALCHECK_ERRORS_FILE: file,
+    });
+    return [result, parseRuntimeErrors(readText(file) ?? '')];
+  });
+}
+
+/** Makes an error read the same in the live tree and in a checkout. */
+export function relativeTo(top: string, { kind, text }: RuntimeError): RuntimeError {
+  return { kind, text: text.replaceAll(`file://${encodeURI(top)}/`, '').replaceAll(`${top}${path.sep}`, '') };
+}
+
+/** What stays the same when an error happens again: not its stack, nor the times, ports and ids in it. */
+function identityOf({ kind, text }: RuntimeError): string {
+  const message = text
+    .split('\n')
+    .filter((line) => !STACK_FRAME.test(line))
+    .join('\n');
+  return `${kind}: ${message.replace(/[\w-]+/g, (word) => (/\d/.test(word) ? '#' : word))}`;
+}
+
+export function newErrors(errors: RuntimeError[], known: RuntimeError[]): RuntimeError[] {
+  const distinct = new Map(errors.map((error) => [identityOf(error), error]));
+  for (const error of known) distinct.delete(identityOf(error));
+  return [...distinct.values()];
+}
+
+/** The message, and the first place in the project's own code. */
+export function describeRuntimeError({ kind, text }: RuntimeError): string {
+  const lines = text.split('\n');
+  const place = lines.find((line) => STACK_FRAME.test(line) && !/\bnode:|node_modules/.test(line));
+  return `${kind}: ${lines.filter((line) => !STACK_FRAME.test(line)).join(' ')}${place ? ` ${place.trim()}` : ''}`;
+}

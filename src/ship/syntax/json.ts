@@ -1,0 +1,32 @@
+import { parseJson } from '../../store/stored.ts';
+import { lineAt, type SyntaxFault } from './fault.ts';
+
+/** Files whose readers accept comments and trailing commas. */
+const RELAXED =
+  /\.jsonc$|(?:^|\/)\.(?:vscode|devcontainer|zed)\/|(?:^|\/)(?:[tj]sconfig[^/]*|\.[^/]+|devcontainer|deno|biome|turbo|nx|tslint|typedoc|cspell|renovate|wrangler|pyrightconfig|appsettings[^/]*|launchSettings|language-configuration)\.json$/;
+const ALWAYS_STRICT = /(?:^|\/)(?:package|package-lock|composer)\.json$/;
+
+function isJsonLines(text: string): boolean {
+  const lines = text.split('\n').filter((line) => line.trim() !== '');
+  return lines.length > 1 && lines.every((line) => parseJson(line) !== undefined);
+}
+
+export async function jsonFault(file: string, text: string): Promise<SyntaxFault | null> {
+  if (parseJson(text) !== undefined) return null;
+  const isStrict = ALWAYS_STRICT.test(file);
+  if (!isStrict && isJsonLines(text)) return null;
+  const { printParseErrorCode, stripComments, visit } = await import('jsonc-parser');
+  // Nobody writes a comment by accident, so a file with one is meant for a reader that accepts them.
+  const relaxed = !isStrict && (RELAXED.test(file) || stripComments(text, ' ') !== text);
+  let first: { offset: number; code: number } | undefined;
+  const onError = (code: number, offset: number): void => {
+    first ??= { code, offset };
+  };
+  try {
+    visit(text, { onError }, { disallowComments: !relaxed, allowTrailingComma: relaxed, allowEmptyContent: relaxed });
+  } catch {
+    return { line: 1, message: 'invalid JSON, nested too deeply to say where' };
+  }
+  if (first) return { line: lineAt(text, first.offset), message: `invalid JSON (${printParseErrorCode(first.code)})` };
+  return relaxed ? null : { line: 1, message: 'invalid JSON' };
+}

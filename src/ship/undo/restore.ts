@@ -1,0 +1,42 @@
+import fs from 'node:fs';
+import { fileState } from '../../git/tree.ts';
+import { UsageError } from '../../store/errors.ts';
+import { record } from '../../store/events.ts';
+import { readWorkingTree } from '../change.ts';
+import { undoAlone } from '../journal.ts';
+import { withRecovery } from '../recover.ts';
+import { type Delta, nameFiles, pathsOf } from '../repo/diff.ts';
+import type { Workspace } from '../repo/workspace.ts';
+import { loadShipment } from '../shipment.ts';
+import { copyOf, keepBytes, keepFile, newShipId, readSaved, workingState, writeSaved } from './saved-files.ts';
+
+/** Brings saved files back into the working tree. Newer uncommitted work is never replaced. */
+export function restoreFiles(workspace: Workspace, id: string): Promise<{ restored: string[]; blocked: string[] }> {
+  const { project, top } = workspace;
+  return withRecovery(workspace, async () => {
+    const saved = readSaved(project, id);
+    if (!saved && loadShipment(project, id)) return { restored: [], blocked: [] };
+    if (!saved) throw new UsageError(`Nothing is saved under ${id} here. "realcheck log" shows the IDs.`);
+    const tree = readWorkingTree(workspace);
+    const due = saved.filter(({ path, from }) => workingState(top, path) !== from);
+    const edited = due.filter(({ path, to }) => fileState(tree, path)?.id && workingState(top, path) !== to);
+    if (edited.length > 0) {
+      throw new UsageError(
+        `Newer uncommitted work is in ${nameFiles(pathsOf(edited))}. Commit or stash it, then restore again.`,
+      );
+    }
+
+    const undoId = newShipId();
+    const swaps = due.map(({ path, from: work }) => ({
+      path,
+      from: keepFile(project, undoId, top, path),
+      to: work && keepBytes(project, undoId, work.slice(0, 6), fs.readFileSync(copyOf(project, id, work))),
+    }));
+    writeSaved(project, undoId, swaps);
+    undoAlone(workspace, { id: undoId, head: null, index: [], swaps });
+    const isBack = ({ path, to }: Delta): boolean => workingState(top, path) === to;
+    const restored = pathsOf(swaps.filter(isBack));
+    await record(project, { type: 'ship.restore', id, files: restored, replacedSavedAs: undoId });
+    return { restored, blocked: pathsOf(swaps.filter((swap) => !isBack(swap))) };
+  });
+}

@@ -1,0 +1,94 @@
+import { createHash, randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import * as z from 'zod/mini';
+import { entryAt, obstacleAbove } from '../../git/checkout-paths.ts';
+import { git } from '../../git/git.ts';
+import { UsageError } from '../../store/errors.ts';
+import { removeFile, writeAtomic } from '../../store/files.ts';
+import { type Project, statePath } from '../../store/project.ts';
+import { readStored, writeStored } from '../../store/stored.ts';
+import { type Delta, deltaSchema } from '../repo/diff.ts';
+import { nulList, privateIndex } from '../repo/index-file.ts';
+import { withScratch } from '../repo/scratch.ts';
+import type { Workspace } from '../repo/workspace.ts';
+
+// A working file's state is `MODE:SHA256` of its exact bytes, or null when it is absent. Git's own ids would not
+// do: they are taken after filters and line-ending conversion.
+
+export const LINK_MODE = '120000';
+
+export function newShipId(): string {
+  return randomBytes(4).toString('hex');
+}
+
+export function shipPath(project: Project, id: string, ...parts: string[]): string {
+  if (!/^[\da-f]{8}$/.test(id))
+    throw new UsageError('An ID is eight hex digits, as ship printed it. See "realcheck log".');
+  return statePath(project, 'ships', id, ...parts);
+}
+
+export function copyOf(project: Project, id: string, state: string): string {
+  return shipPath(project, id, 'files', state.slice(state.indexOf(':') + 1));
+}
+
+function stateOf(mode: string, bytes: Buffer): string {
+  return `${mode}:${createHash('sha256').update(bytes).digest('hex')}`;
+}
+
+function readEntry(dir: string, file: string): { mode: string; bytes: Buffer } | null {
+  const absolute = path.join(dir, file);
+  const entry = obstacleAbove(dir, absolute) ? null : entryAt(absolute);
+  if (entry?.isSymbolicLink()) return { mode: LINK_MODE, bytes: fs.readlinkSync(absolute, 'buffer') };
+  return entry?.isFile() ? { mode: entry.mode.toString(8), bytes: fs.readFileSync(absolute) } : null;
+}
+
+export function workingState(dir: string, file: string): string | null {
+  const entry = readEntry(dir, file);
+  return entry && stateOf(entry.mode, entry.bytes);
+}
+
+export function keepBytes(project: Project, id: string, mode: string, bytes: Buffer): string {
+  const state = stateOf(mode, bytes);
+  fs.mkdirSync(shipPath(project, id), { recursive: true, mode: 0o700 });
+  writeAtomic(copyOf(project, id, state), bytes);
+  return state;
+}
+
+/** Copies a file to safety, and returns its state. */
+export function keepFile(project: Project, id: string, dir: string, file: string): string | null {
+  const entry = readEntry(dir, file);
+  return entry && keepBytes(project, id, entry.mode, entry.bytes);
+}
+
+/** Plans to give working files their content in `commit`. Both sides are in safety when it returns. */
+export function swapsToCommit(workspace: Workspace, id: string, commit: string, files: string[]): Promise<Delta[]> {
+  const { project, top } = workspace;
+  return withScratch((dir) => {
+    const env = privateIndex(workspace, commit, dir);
+    const present = new Set(git(top, ['ls-files', '-z'], { env }).split('\0'));
+    const out = path.join(dir, 'files');
+    const input = nulList(files.filter((file) => present.has(file)));
+    git(top, ['checkout-index', `--prefix=${out}/`, '-z', '--stdin'], { input, env });
+    return files.map((file) => ({
+      path: file,
+      from: keepFile(project, id, top, file),
+      to: keepFile(project, id, out, file),
+    }));
+  });
+}
+
+const savedSchema = z.object({ swaps: z.array(deltaSchema) });
+
+/** Records what `restore` brings back: each working file as it was (`from`), and as it was left (`to`). */
+export function writeSaved(project: Project, id: string, swaps: Delta[]): boolean {
+  const displaced = swaps.filter(({ from, to }) => from !== to);
+  const file = shipPath(project, id, 'saved.json');
+  if (displaced.length > 0) writeStored(file, { swaps: displaced });
+  else removeFile(file);
+  return displaced.length > 0;
+}
+
+export function readSaved(project: Project, id: string): Delta[] | null {
+  return readStored(shipPath(project, id, 'saved.json'), savedSchema)?.swaps ?? null;
+}

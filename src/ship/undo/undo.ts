@@ -1,0 +1,71 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import * as z from 'zod/mini';
+import { entryAt, obstacleAbove } from '../../git/checkout-paths.ts';
+import { git } from '../../git/git.ts';
+import { listDir, removeFile } from '../../store/files.ts';
+import { type Delta, deltaSchema, nameFiles } from '../repo/diff.ts';
+import { moveIndex } from '../repo/index-file.ts';
+import { headOf, isInHistory, type Workspace } from '../repo/workspace.ts';
+import { copyOf, LINK_MODE, workingState } from './saved-files.ts';
+
+/**
+ * Every rollback, revert and restore, worked out in full before anything moves. Each part changes only what still is
+ * as it was planned from, so applying it again after a kill finishes the job and overwrites nobody's newer work.
+ */
+export const undoSchema = z.object({
+  /** The ship folder that holds both sides of the swaps. */
+  id: z.string(),
+  head: z.nullable(z.object({ from: z.string(), to: z.string() })),
+  index: z.array(deltaSchema),
+  swaps: z.array(deltaSchema),
+});
+export type Undo = z.output<typeof undoSchema>;
+
+function removeWithEmptyFolders(top: string, file: string): void {
+  removeFile(file);
+  const isDisposable = (dir: string): boolean => dir !== top && dir !== process.cwd() && listDir(dir).length === 0;
+  for (let dir = path.dirname(file); isDisposable(dir); dir = path.dirname(dir)) fs.rmdirSync(dir);
+}
+
+function place(copy: string, mode: string, file: string, temporary: string): void {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  removeFile(temporary);
+  if (mode === LINK_MODE) {
+    fs.symlinkSync(fs.readFileSync(copy), temporary);
+  } else {
+    fs.copyFileSync(copy, temporary);
+    fs.chmodSync(temporary, Number.parseInt(mode, 8) & 0o7777);
+  }
+  fs.renameSync(temporary, file);
+}
+
+/** False when something newer is in the way. */
+function swapFile({ project, top }: Workspace, id: string, { path: name, from, to }: Delta): boolean {
+  const current = workingState(top, name);
+  if (current === to) return true;
+  if (current !== from) return false;
+  const file = path.join(top, name);
+  if (to === null) {
+    removeWithEmptyFolders(top, file);
+    return true;
+  }
+  if (obstacleAbove(top, file) || entryAt(file)?.isDirectory()) return false;
+  const temporary = path.join(path.dirname(file), `.realcheck-${id}.tmp`);
+  place(copyOf(project, id, to), to.split(':')[0] ?? '', file, temporary);
+  return true;
+}
+
+/** False, with nothing changed, when the branch has moved since the undo was planned. */
+export function applyUndo(workspace: Workspace, { id, head, index, swaps }: Undo): boolean {
+  if (head && !isInHistory(workspace, head.to)) {
+    if (headOf(workspace) !== head.from) return false;
+    git(workspace.top, ['update-ref', '-m', 'realcheck: revert', 'HEAD', head.to, head.from]);
+  }
+  // Deletions go first, since a file may have taken the place of a folder.
+  const ordered = swaps.toSorted((a, b) => Number(a.to !== null) - Number(b.to !== null));
+  const skipped = ordered.filter((swap) => !swapFile(workspace, id, swap)).map((swap) => swap.path);
+  if (skipped.length > 0) workspace.say(`Changed meanwhile, so left alone: ${nameFiles(skipped)}`);
+  moveIndex(workspace, index);
+  return true;
+}

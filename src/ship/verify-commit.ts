@@ -1,0 +1,47 @@
+import { describeError } from '../store/errors.ts';
+import { closeShipment } from './journal.ts';
+import { type Delta, diffCommits, readBlobs, readTexts } from './repo/diff.ts';
+import type { Workspace } from './repo/workspace.ts';
+import { failed, type Shipment } from './shipment.ts';
+import { checkCommit } from './stages/pipeline.ts';
+import { revertShipment } from './undo/rollback.ts';
+import { keepBytes, writeSaved } from './undo/saved-files.ts';
+
+/** A version of a shipped file that was only in the index has just been replaced there, so it is saved. */
+function saveStagedVersions({ project, top }: Workspace, { id, index, deltas, files }: Shipment): boolean {
+  const staged = deltas.filter(({ path, from, to }) => index[path] && index[path] !== from && index[path] !== to);
+  const blobs = readBlobs(
+    top,
+    staged.map(({ path }) => index[path] ?? null),
+  );
+  const swaps = staged.flatMap(({ path }): Delta[] => {
+    const entry = index[path] ?? '';
+    const bytes = blobs.get(entry);
+    return bytes?.length
+      ? [{ path, from: keepBytes(project, id, entry.slice(0, 6), bytes), to: files[path] ?? null }]
+      : [];
+  });
+  return writeSaved(project, id, swaps);
+}
+
+/** Checks what was really committed, and reverts it if it fails. */
+export async function verifyCommit(workspace: Workspace, shipment: Shipment, commit: string): Promise<Shipment> {
+  const { top, say } = workspace;
+  if (shipment.errors.length > 0) return revertShipment(workspace, failed(shipment, ...shipment.errors), commit);
+  say('Checking the commit in a clean checkout');
+  const { plan, base } = shipment;
+  const texts = readTexts(top, diffCommits(top, base, commit));
+  const { errors, syntaxError } = await checkCommit(workspace, { plan, base, texts }, commit).catch(
+    // A commit that cannot be checked must not stand.
+    (error: unknown) => ({
+      errors: [`The commit could not be checked: ${describeError(error)}`],
+      syntaxError: undefined,
+    }),
+  );
+  if (errors.length > 0) return revertShipment(workspace, { ...failed(shipment, ...errors), syntaxError }, commit);
+  return closeShipment(workspace, {
+    ...shipment,
+    state: 'committed',
+    restorable: saveStagedVersions(workspace, shipment),
+  });
+}

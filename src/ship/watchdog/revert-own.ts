@@ -1,0 +1,86 @@
+import { git, splitNul } from '../../git/git.ts';
+import { fileState } from '../../git/tree.ts';
+import { sanitize } from '../../output/sanitize.ts';
+import { DAY, SECOND } from '../../store/duration.ts';
+import { record } from '../../store/events.ts';
+import { readWorkingTree } from '../change.ts';
+import { undoAlone } from '../journal.ts';
+import { diffCommits, diffIndex, nameFiles, pathsOf } from '../repo/diff.ts';
+import { buildRevert } from '../repo/revert-commit.ts';
+import { shortId, type Workspace } from '../repo/workspace.ts';
+import { listShipments } from '../shipment.ts';
+import { newShipId, swapsToCommit, writeSaved } from '../undo/saved-files.ts';
+import type { Booter } from './boot.ts';
+
+const REASON = 'The app did not boot with it, so the realcheck watchdog took it back.';
+
+interface OwnCommit {
+  commit: string;
+  shipId: string;
+  subject: string;
+}
+
+export interface Remedy {
+  head: { from: string; to: string };
+  commits: OwnCommit[];
+}
+
+/** Newest first. A commit is known by its id in this project's records: a trailer survives a person's amend. */
+function ownRecentCommits({ project, top }: Workspace, good: string, head: string): OwnCommit[] {
+  const shipIds = new Map(listShipments(project).map(({ commit, id }) => [commit, id]));
+  const log = git(top, ['log', '-z', '--topo-order', '--no-show-signature', '--format=%H %ct %B', `${good}..${head}`]);
+  const reverted = new Set(log.match(/(?<=This reverts commit )[\da-f]+/g));
+  return splitNul(log).flatMap((entry) => {
+    const [, commit = '', time, subject = ''] = /^(\w+) (\d+) (.*)/.exec(entry) ?? [];
+    const shipId = shipIds.get(commit);
+    const isRecent = Date.now() - Number(time) * SECOND < DAY;
+    return shipId && isRecent && !reverted.has(commit) ? [{ commit, shipId, subject }] : [];
+  });
+}
+
+/** Tries the reverts in clean checkouts, so that none is made unless together they bring the app back. */
+export async function findRemedy(
+  workspace: Workspace,
+  boot: Booter,
+  good: string,
+  head: string,
+): Promise<Remedy | null> {
+  const commits: OwnCommit[] = [];
+  let tip = head;
+  for (const own of ownRecentCommits(workspace, good, head)) {
+    const revert = await buildRevert(workspace, own.commit, tip, REASON);
+    if (!revert) continue;
+    tip = revert;
+    commits.push(own);
+    if ((await boot.at(tip)) === null) return { head: { from: head, to: tip }, commits };
+  }
+  return null;
+}
+
+/** Returns what stands in the way, or null once the reverts are made. */
+export async function applyRemedy(workspace: Workspace, { head, commits }: Remedy): Promise<string | null> {
+  const { project, top, say } = workspace;
+  const index = diffCommits(top, head.from, head.to);
+  const id = newShipId();
+  const swaps = await swapsToCommit(workspace, id, head.to, pathsOf(index));
+  const tree = readWorkingTree(workspace);
+  const staged = new Set(pathsOf(diffIndex(top, head.from)));
+  const dirty = pathsOf(index).filter((file) => fileState(tree, file) || staged.has(file));
+  if (dirty.length > 0)
+    return `A shipped commit broke it, but reverting would touch uncommitted work in ${nameFiles(dirty)}`;
+
+  writeSaved(project, id, swaps);
+  for (const { commit, subject } of commits)
+    say(`Boot watchdog: reverting ${shortId(commit)} ${await sanitize(subject)}`);
+  if (!undoAlone(workspace, { id, head, index, swaps })) return 'A commit landed meanwhile';
+  const reverts = commits.map(({ commit, shipId }) => ({
+    type: 'ship.revert',
+    id: shipId,
+    commit,
+    by: 'watchdog',
+    savedAs: id,
+  }));
+  await record(project, ...reverts);
+  say(`Boot watchdog: \`realcheck restore ${id}\` brings the reverted work back into the working tree.`);
+  return null;
+}

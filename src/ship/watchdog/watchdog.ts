@@ -1,0 +1,103 @@
+import { fileState } from '../../git/tree.ts';
+import { sanitize } from '../../output/sanitize.ts';
+import { readWorkingTree } from '../change.ts';
+import { readJournal } from '../journal.ts';
+import { withRecovery } from '../recover.ts';
+import { diffCommits, nameFiles, pathsOf } from '../repo/diff.ts';
+import { headOf, isNested, requireQuietRepository, shortId, type Workspace } from '../repo/workspace.ts';
+import { type Booter, createBooter, goodCommits, recordGoodBoot } from './boot.ts';
+import { restoreGoodFiles } from './restore-good.ts';
+import { applyRemedy, findRemedy } from './revert-own.ts';
+
+export interface WatchdogResult {
+  boots: boolean;
+  /** The commits that were reverted, newest first. */
+  reverted: string[];
+  /** The ID under which `--restore` saved the files that it replaced. */
+  restoreId: string | null;
+  /** Why it does not boot, and what to do. */
+  problem: string | null;
+}
+
+const BOOTS: WatchdogResult = { boots: true, reverted: [], restoreId: null, problem: null };
+
+function broken(problem: string, reverted: string[] = []): WatchdogResult {
+  return { boots: false, reverted, restoreId: null, problem };
+}
+
+async function firstThatBoots(boot: Booter, commits: string[]): Promise<string | null> {
+  for (const commit of commits) if ((await boot.at(commit)) === null) return commit;
+  return null;
+}
+
+function blameUncommitted(workspace: Workspace): string {
+  const tree = readWorkingTree(workspace);
+  const files = Object.keys(tree.files).sort(
+    (a, b) => Number(!!fileState(tree, a)?.added) - Number(!!fileState(tree, b)?.added),
+  );
+  return `HEAD boots in a clean checkout, so the cause is ${files.length > 0 ? `uncommitted work: ${nameFiles(files)}` : 'in ignored files'}`;
+}
+
+/** Reverts realcheck's own commits if they are the cause. `good` is then the newest commit known to boot. */
+async function repairHistory(
+  workspace: Workspace,
+  boot: Booter,
+  good: string,
+): Promise<{ good: string; reverted: string[]; cause: string | null }> {
+  const head = headOf(workspace);
+  if (head === good || (await boot.at(head)) === null)
+    return { good: head, reverted: [], cause: blameUncommitted(workspace) };
+  const remedy = await findRemedy(workspace, boot, good, head);
+  if (!remedy) {
+    const files = nameFiles(pathsOf(diffCommits(workspace.top, good, head)));
+    const cause = `Reverting realcheck's commits of the last 24 hours would not help, so the cause is another commit since ${shortId(good)}, in ${files}`;
+    return { good, reverted: [], cause };
+  }
+  const obstacle = await applyRemedy(workspace, remedy);
+  if (obstacle) return { good, reverted: [], cause: obstacle };
+  recordGoodBoot(workspace, remedy.head.to);
+  const cause = (await boot.live()) === null ? null : blameUncommitted(workspace);
+  return { good: remedy.head.to, reverted: remedy.commits.map(({ commit }) => commit), cause };
+}
+
+async function repair(workspace: Workspace, boot: Booter, restore: boolean): Promise<WatchdogResult> {
+  requireQuietRepository(workspace);
+  const known = goodCommits(workspace);
+  if (known.length === 0) return broken('No good boot has been recorded yet, so there is nothing to go back to.');
+  const lastGood = await firstThatBoots(boot, known);
+  if (!lastGood) {
+    return broken(
+      'The last good commit does not boot either, so the cause is outside the code: check services, settings and dependencies.',
+    );
+  }
+  const { good, reverted, cause } = await repairHistory(workspace, boot, lastGood);
+  if (!cause) return { ...BOOTS, reverted };
+  if (!restore)
+    return broken(
+      `${cause}. \`realcheck watchdog --restore\` saves those files and puts the last good ones back.`,
+      reverted,
+    );
+  const restoreId = await restoreGoodFiles(workspace, boot, good);
+  return restoreId
+    ? { ...BOOTS, reverted, restoreId }
+    : broken(`${cause}. The last good files do not boot here.`, reverted);
+}
+
+/** Boots the app, and repairs what it may if that fails. A good boot takes no lock, so it never waits for a ship. */
+export async function watchBoot(workspace: Workspace, restore: boolean): Promise<WatchdogResult> {
+  const boot = await createBooter(workspace);
+  if (readJournal(workspace.project) && !isNested(workspace)) await withRecovery(workspace, async () => {});
+  const head = headOf(workspace);
+  const failure = await boot.live();
+  if (failure === null) {
+    if (!isNested(workspace)) recordGoodBoot(workspace, head);
+    return BOOTS;
+  }
+  workspace.say(`Boot watchdog: ${await sanitize(failure)}`);
+  if (isNested(workspace)) return broken('A ship is checking this change, and will decide about it.');
+  return withRecovery(workspace, async () => {
+    // Another watchdog may have repaired it while this one waited for the lock.
+    const isRepaired = headOf(workspace) !== head && (await boot.live()) === null;
+    return isRepaired ? BOOTS : repair(workspace, boot, restore);
+  });
+}

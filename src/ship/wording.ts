@@ -1,0 +1,46 @@
+import type { Assessment } from './assess.ts';
+import { shortId } from './repo/workspace.ts';
+import { isAutomatic } from './score.ts';
+import type { Shipment } from './shipment.ts';
+
+export function describeScore({ confidence, factors, decision }: Assessment): string[] {
+  const lines = factors.map(({ points, reason }) => `  ${points > 0 ? '+' : ''}${points}   ${reason}`);
+  return [`Confidence ${confidence}: ${decision}`, ...lines];
+}
+
+function verdictOf(shipment: Shipment): string {
+  const { id, commit, confidence, holds, state, decision, errors } = shipment;
+  const why = `confidence ${confidence}; ${holds.join('; ')}`;
+  if (state === 'rejected') return `Rejected ${id}. Its files are as they were.`;
+  if (state === 'waiting') {
+    return `Not committed (${why}). A person decides: \`realcheck approve ${id}\` or \`realcheck reject ${id}\`.`;
+  }
+  if (state === 'scored' && errors.length === 0) {
+    return isAutomatic(decision) ? 'Dry run: it would be committed.' : `Dry run: it would wait for a person (${why}).`;
+  }
+  if (!commit) return 'Not committed.';
+  if (state === 'committed') {
+    const flag = decision === 'auto-commit-logged' ? ', flagged for a later look' : '';
+    return `Committed ${shortId(commit)} (confidence ${confidence}${flag}). Nothing was pushed.`;
+  }
+  if (!shipment.reverted) return `Commit ${shortId(commit)} did not pass its checks, and was not reverted.`;
+  return `Commit ${shortId(commit)} failed in a clean checkout and was reverted. If it needs a file that was left out, name that too; if it needs a build, set ship.prepare.`;
+}
+
+function whereTheWorkIs({ id, state, restorable }: Shipment): string {
+  if (state === 'committed')
+    return restorable ? ` \`realcheck restore ${id}\` brings back a version that was only staged.` : '';
+  if (state !== 'failed') return '';
+  return restorable
+    ? ` The work is saved: \`realcheck restore ${id}\` brings it back.`
+    : ' The work is still in your files.';
+}
+
+/** One line: how it ended, and what to do next. */
+export function describeSummary(shipment: Shipment): string {
+  return verdictOf(shipment) + whereTheWorkIs(shipment);
+}
+
+export function describeOutcome(shipment: Shipment): string {
+  return [...shipment.errors, describeSummary(shipment)].join('\n');
+}

@@ -1,0 +1,214 @@
+import fs from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { sandbox } from '../support/sandbox.ts';
+import {
+  ADD,
+  addUsersWork,
+  CALC,
+  calcFiles,
+  calcProject,
+  EDITED,
+  QUICK_CHECK,
+  WRONG,
+  withShip,
+} from './calc-project.ts';
+
+const TOKEN = `${'gh'}p_${'a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8'}`;
+/** Passes in the working tree, and fails in a checkout. */
+const LIVE_ONLY = 'test -f scratch.txt';
+
+describe("the user's own work", () => {
+  it.each([
+    ['a commit', QUICK_CHECK, EDITED, [], EDITED],
+    ['a rollback', QUICK_CHECK, WRONG, ['--rollback'], CALC],
+    ['a revert', LIVE_ONLY, EDITED, [], EDITED],
+    ['a revert with a rollback', LIVE_ONLY, EDITED, ['--rollback'], CALC],
+  ])('survives %s, index included', (_, check, edit, flags, expected) => {
+    const box = calcProject({ check });
+    const readWork = addUsersWork(box);
+    const before = readWork();
+    box.write({ [ADD]: edit });
+    const { id } = box.ship([...flags, ADD]).json;
+    expect(readWork()).toEqual(before);
+    expect([box.read(ADD), box.git('diff', '--cached', '--', ADD)]).toEqual([expected, '']);
+    expect(box.cli(['restore', id]).status).toBe(0);
+    expect(box.read(ADD)).toBe(edit);
+  });
+
+  it('is not committed when a hook stages everything', () => {
+    const box = calcProject();
+    const readWork = addUsersWork(box);
+    const before = readWork();
+    box.gitHook('pre-commit', 'git add -A');
+    box.write({ [ADD]: EDITED });
+    expect(box.ship([ADD]).json).toMatchObject({ commit: null, errors: [expect.stringContaining('scratch.txt')] });
+    expect([readWork(), box.subjects(), box.read(ADD)]).toEqual([before, ['Start'], EDITED]);
+  });
+
+  it('is saved from a failing hook that discards it', () => {
+    const box = calcProject();
+    box.gitHook('pre-commit', 'git checkout -- todo.txt; echo "lint: bad name" >&2; exit 1');
+    box.write({ [ADD]: EDITED, 'todo.txt': 'mine\n' });
+    const { status, json } = box.ship(['--rollback', ADD]);
+    expect(json).toMatchObject({ commit: null, errors: [expect.stringContaining('lint: bad name')] });
+    box.cli(['restore', json.id]);
+    expect([status, box.read(ADD), box.read('todo.txt')]).toEqual([1, EDITED, 'mine\n']);
+  });
+
+  it('keeps a version of a shipped file that was only staged', () => {
+    const staged = `${CALC}// staged\n`;
+    const box = calcProject({ check: LIVE_ONLY });
+    box.write({ [ADD]: staged, 'scratch.txt': '' });
+    box.git('add', ADD);
+    box.write({ [ADD]: EDITED });
+    expect(box.ship([ADD]).json.reverted).toBe(true);
+    expect(`${box.git('show', `:${ADD}`)}\n`).toBe(staged);
+    const { id } = box.ship().json;
+    expect(box.status()).toBe('');
+    box.cli(['restore', id]);
+    expect(box.read(ADD)).toBe(staged);
+  });
+});
+
+describe('other commits', () => {
+  const personCommits = (box) => `git -C '${box.dir}' commit -q --no-verify -m Mine todo.txt`;
+
+  it('stay when they land during the stages', () => {
+    const box = calcProject();
+    box.write({ [ADD]: EDITED, 'todo.txt': 'mine\n', '../person.sh': `${personCommits(box)}\n` });
+    expect(box.ship(['--test', 'sh ../person.sh', ADD]).status).toBe(0);
+    expect([box.subjects(), box.atHead('todo.txt'), box.status()]).toEqual([
+      ['Change calc', 'Mine', 'Start'],
+      'mine\n',
+      '',
+    ]);
+  });
+
+  it('are not reverted when they land on top of a bad commit', () => {
+    const box = calcProject({ check: 'sh "$HOME/check.sh"' });
+    const check = `${LIVE_ONLY} && exit\n${personCommits(box)}\nexit 1\n`;
+    box.write({ [ADD]: EDITED, 'todo.txt': 'mine\n', 'scratch.txt': '', '../check.sh': check });
+    expect(box.ship([ADD]).json.reverted).toBe(true);
+    expect(box.subjects()).toEqual(['Revert "Change calc"', 'Mine', 'Change calc', 'Start']);
+    expect([box.atHead('todo.txt'), box.atHead(ADD)]).toEqual(['mine\n', CALC]);
+  });
+
+  it('never mix the files of two ships at once', async () => {
+    const box = calcProject();
+    const files = [ADD, 'src/calc/two.js', 'src/calc/three.js'];
+    box.write(Object.fromEntries(files.map((file) => [file, EDITED])));
+    const results = await Promise.all(files.map((file) => box.startCli(['ship', '-m', file, '--json', file]).done));
+    expect(results.map(({ json }) => box.committedFiles(json.commit))).toEqual(files.map((file) => [file]));
+    expect(box.status()).toBe('');
+  });
+
+  it('refuses a change that was edited while its stages ran', () => {
+    const box = calcProject({ check: `${QUICK_CHECK} && echo // >> ${ADD}` });
+    box.write({ [ADD]: EDITED });
+    expect(box.ship().json).toMatchObject({ commit: null, errors: [expect.stringContaining('changed while')] });
+  });
+});
+
+describe('secrets', () => {
+  it('are refused by file and line, and reach neither git nor a log', () => {
+    const box = calcProject();
+    box.write({ [ADD]: `${CALC}const key = '${TOKEN}';\n` });
+    const objects = box.git('count-objects');
+    const { status, json, stdout, stderr } = box.ship();
+    expect([status, json.errors]).toEqual([1, [expect.stringContaining(`${ADD}:2: holds a secret`)]]);
+    expect(stdout + stderr + box.read('.realcheck/events.jsonl')).not.toContain(TOKEN);
+    expect(box.git('count-objects')).toBe(objects);
+    box.git('add', ADD);
+    expect(box.ship().json.errors).toEqual(json.errors);
+    box.commit();
+    box.write({ [ADD]: `${EDITED}const key = '${TOKEN}';\n` });
+    expect(box.ship().status).toBe(0);
+  });
+
+  it('that a hook adds are taken out of history', () => {
+    const box = calcProject();
+    box.gitHook('pre-commit', `echo '${TOKEN}' > key.txt; git add key.txt`);
+    box.write({ [ADD]: EDITED });
+    expect(box.ship().json.errors).toEqual([expect.stringContaining('key.txt:1')]);
+    expect(box.subjects()).toEqual(['Start']);
+  });
+});
+
+describe('unusual repositories', () => {
+  function expectRefusal(box, message, args = ['.']) {
+    const before = box.status();
+    expect(box.ship(args)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+    expect(box.status()).toBe(before);
+  }
+
+  it('refuses without git, and before the first commit', () => {
+    const box = withShip(sandbox(calcFiles, { git: false }));
+    expectRefusal(box, /not in a git repository/);
+    box.git('init', '-q');
+    expectRefusal(box, /no first commit/);
+  });
+
+  it('refuses during a merge, and while the index is locked', () => {
+    const box = calcProject();
+    box.git('checkout', '-qb', 'side');
+    box.commit();
+    box.git('checkout', '-q', 'main');
+    box.git('merge', '--no-commit', '--no-ff', 'side');
+    box.write({ [ADD]: EDITED });
+    expectRefusal(box, /merge is in progress/);
+    box.git('merge', '--quit');
+    box.write({ '.git/index.lock': '' });
+    expectRefusal(box, /index.lock exists/);
+  });
+
+  it('ships beside a submodule, and refuses what is in it', () => {
+    const box = calcProject();
+    box.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', sandbox({ 'a.txt': 'a\n' }).dir, 'sub');
+    box.commit();
+    box.write({ [ADD]: EDITED, 'sub/a.txt': 'b\n' });
+    expectRefusal(box, /sub is a submodule/);
+    expectRefusal(box, /sub is a submodule/, ['sub/a.txt']);
+    expect([box.ship([ADD]).status, box.read('sub/a.txt')]).toEqual([0, 'b\n']);
+  });
+
+  it('rolls back, restores and commits binary files, links, modes, deletions and odd names', () => {
+    const box = calcProject({
+      files: { '.gitattributes': '*.txt text eol=crlf\n', 'was-file': 'x', 'was-folder/a': 'x' },
+    });
+    const odd = {
+      'ünï "cödé" *.bin': Buffer.from([0, 255, 13, 10]),
+      ':(top)-x\n.txt': 'a\r\n',
+      'src/calc/run.sh': '#!/bin/sh\n',
+    };
+    box.write({ 'was-file': null, 'was-folder': null, 'notes.txt': null });
+    box.write({ ...odd, 'was-file/a': 'y', 'was-folder': 'y' });
+    fs.symlinkSync('todo.txt', box.path('link'));
+    const before = box.status();
+    const { id } = box.ship(['--rollback', '--test', 'test -f nothing', '.']).json;
+    expect([box.status(), box.read('notes.txt')]).toEqual(['', 'one\r\n']);
+    box.cli(['restore', id]);
+    expect(box.status()).toBe(before);
+    for (const [file, bytes] of Object.entries(odd))
+      expect(fs.readFileSync(box.path(file))).toEqual(Buffer.from(bytes));
+    expect([box.ship().status, box.status()]).toEqual([0, '']);
+    expect(box.git('ls-tree', 'HEAD', 'link', 'src/calc/run.sh')).toMatch(/^120000.*\n100755/);
+  });
+
+  it('works in a linked worktree, from a subfolder, and keeps the message as it is', () => {
+    const box = calcProject();
+    box.git('worktree', 'add', '-q', '--detach', '../linked');
+    box.write({ [`../linked/${ADD}`]: EDITED });
+    const message = "# it's $(touch pwned) `x` 🎉";
+    expect(box.cli(['ship', '-m', message, 'add.js'], { cwd: '../linked/src/calc' }).status).toBe(0);
+    expect([box.git('-C', '../linked', 'log', '-1', '--format=%s'), box.subjects()]).toEqual([message, ['Start']]);
+  });
+
+  it('scores a project that is a subfolder of its repository', () => {
+    const files = { ...calcFiles, '.realcheck/config.yaml': { verification: { command: QUICK_CHECK } } };
+    const box = withShip(
+      sandbox(Object.fromEntries(Object.entries(files).map(([file, text]) => [`test/app/${file}`, text]))),
+    );
+    box.write({ [`test/app/${ADD}`]: EDITED });
+    expect(box.ship(['.'], { cwd: 'test/app' }).json).toMatchObject({ modules: ['src/calc'], commit: box.head() });
+  });
+});

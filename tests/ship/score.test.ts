@@ -1,0 +1,53 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { decide, isAutomatic, score } from '../../src/ship/score.ts';
+
+const plain = { changedLines: 1, untestedModules: [], criticalModules: [], runtimeErrors: 0, newTests: 0 };
+
+describe('the score', () => {
+  it.each([
+    [{ changedLines: 50 }, 100],
+    [{ changedLines: 51 }, 80],
+    [{ changedLines: 100 }, 80],
+    [{ changedLines: 101 }, 60],
+    [{ untestedModules: ['a', 'b'] }, 70],
+    [{ criticalModules: ['a', 'b'] }, 85],
+    [{ runtimeErrors: 1 }, 50],
+    [{ changedLines: 51, newTests: 2 }, 80],
+    [{ changedLines: 51, newTests: 3 }, 90],
+    [{ newTests: 3 }, 100],
+    [{ changedLines: 101, untestedModules: ['a'], runtimeErrors: 2 }, 0],
+  ])('of %j is %i', (facts, confidence) => {
+    expect(score({ ...plain, ...facts }).confidence).toBe(confidence);
+  });
+});
+
+describe('the decision', () => {
+  it.each([
+    [85, 70, 'auto-commit'],
+    [84, 70, 'auto-commit-logged'],
+    [70, 70, 'auto-commit-logged'],
+    [69, 0, 'approval-required'],
+    [50, 70, 'approval-required'],
+    [49, 0, 'abort'],
+    [90, 90, 'auto-commit'],
+    [89, 90, 'approval-required'],
+  ])('at %i with threshold %i is %s', (confidence, threshold, decision) => {
+    expect(decide({ confidence, threshold, stagesPassed: true, held: false })).toBe(decision);
+  });
+
+  it('is never automatic after a failed stage, with a hold, or under the threshold', () => {
+    const facts = fc.record({
+      confidence: fc.nat(100),
+      threshold: fc.nat(100),
+      stagesPassed: fc.boolean(),
+      held: fc.boolean(),
+    });
+    fc.assert(
+      fc.property(facts, (given) => {
+        if (!given.stagesPassed) expect(decide(given)).toBe('abort');
+        if (given.held || given.confidence < given.threshold) expect(isAutomatic(decide(given))).toBe(false);
+      }),
+    );
+  });
+});
