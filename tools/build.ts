@@ -11,13 +11,10 @@ const dist = path.join(root, 'dist');
 const LIBRARIES = [
   '@babel/parser',
   '@clack/prompts',
-  '@secretlint/core',
-  '@secretlint/secretlint-rule-preset-recommend',
   'diff',
   'gray-matter',
   'jsonc-parser',
   'smol-toml',
-  'write-file-atomic',
   'yaml',
   'zx/core',
 ];
@@ -52,6 +49,19 @@ const separateLibraries: Plugin = {
   },
 };
 
+/** esbuild copies every property of a built-in module for each file that imports it. This way they share the module. */
+const shareBuiltins: Plugin = {
+  name: 'share-builtins',
+  setup(plugin) {
+    plugin.onResolve({ filter: /^node:(?:fs|os|path|vm)$/ }, ({ path: name, kind }) =>
+      kind === 'import-statement' ? { path: name, namespace: 'builtin' } : undefined,
+    );
+    plugin.onLoad({ filter: /./, namespace: 'builtin' }, ({ path: name }) => ({
+      contents: `export default process.getBuiltinModule('${name}')`,
+    }));
+  },
+};
+
 const hookEntries = fs
   .readdirSync(path.join(root, 'hooks'))
   .filter((file) => file.endsWith('.ts'))
@@ -62,7 +72,7 @@ const results = await Promise.all([
     ...common,
     outdir: dist,
     entryPoints: [...hookEntries, { in: 'scripts/support/cli.ts', out: 'bundles/cli' }],
-    plugins: [separateLibraries],
+    plugins: [separateLibraries, shareBuiltins],
   }),
   build({
     ...common,
@@ -70,7 +80,12 @@ const results = await Promise.all([
     entryPoints: LIBRARIES.map((name) => ({ in: name, out: `bundles/${bundleName(name)}` })),
   }),
   build({ ...common, outdir: dist, entryPoints: { 'bundles/preload': 'src/ship/stages/preload.ts' } }),
-  build({ ...common, outdir: dist, entryPoints: ['scripts/realcheck.ts', 'scripts/setup-autonomous.ts'] }),
+  build({
+    ...common,
+    outdir: dist,
+    entryPoints: ['scripts/realcheck.ts', 'scripts/setup-autonomous.ts'],
+    plugins: [shareBuiltins],
+  }),
   build({ ...common, ...forBrowser, outdir: dist, entryPoints: { dashboard: 'src/web/client/main.ts' } }),
 ]);
 

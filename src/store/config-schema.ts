@@ -1,15 +1,17 @@
 import * as z from 'zod/mini';
-import { DURATION_HINT, HOUR, parseDuration } from './duration.ts';
+import { DURATION_HINT, HOUR, parseDuration, WITH_UNITS } from './duration.ts';
 
 /** The timeout of the Stop hook's entry. It never changes, because Codex ties its trust to the entry. */
 export const STOP_HOOK_TIMEOUT_MS = 24 * HOUR;
 export const MAX_ITERATIONS = 100_000;
 export const DIGEST_CHARS = { min: 200, max: 8000, default: 4000 };
 
+const NOT_A_DURATION = `must be ${DURATION_HINT}`;
 const duration = z.pipe(
-  z
-    .string(`must be ${DURATION_HINT}`)
-    .check(z.refine((text) => parseDuration(text) !== null, `must be ${DURATION_HINT}`)),
+  z.string(NOT_A_DURATION).check(
+    z.regex(WITH_UNITS, NOT_A_DURATION),
+    z.refine((text) => parseDuration(text) !== null, NOT_A_DURATION),
+  ),
   z.transform((text: string) => parseDuration(text) ?? 0),
 );
 const text = z.string('must be text; put it in quotes').check(z.regex(/\S/, 'must not be empty'));

@@ -8,7 +8,8 @@ export const DAY = 24 * HOUR;
 export const DURATION_HINT = 'a duration with a unit, such as 90s, 10m or 1h30m';
 
 // The library alone would read "5" as 5 ms and "1,5s" as 15 s.
-const WITH_UNITS = /^(?:\d{1,9}(?:\.\d{1,9})? ?(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?) ?){1,5}$/;
+export const WITH_UNITS: RegExp =
+  /^(?:\d{1,9}(?:\.\d{1,9})? ?(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?) ?){1,5}$/;
 
 /** Milliseconds, or null unless the text is a positive duration with units. */
 export function parseDuration(text: string): number | null {
