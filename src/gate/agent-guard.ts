@@ -1,5 +1,5 @@
 import type { GuardContext, Verdict } from '../guard/verdict.ts';
-import type { ToolCall } from '../hosts/event.ts';
+import { callSubject, type ToolCall } from '../hosts/event.ts';
 import type { PlacedRun } from '../run/store.ts';
 import { redact } from '../secrets/redact.ts';
 import { decisionEvents, preview, record } from '../store/events.ts';
@@ -24,8 +24,7 @@ export async function guardToolCall(placed: PlacedRun, tool: ToolCall, cwd: stri
     allow: placed.run.guardAllow,
   });
   const refusal = verdicts.flatMap((verdict) => (verdict.allowed ? [] : verdict.reason))[0] ?? null;
-  const subject = tool.shell?.command ?? (tool.edits.map(({ path }) => path).join(', ') || JSON.stringify(tool.input));
-  const call = { sessionId: placed.run.session, tool: tool.name, argsPreview: await preview(subject) };
+  const call = { sessionId: placed.run.session, tool: tool.name, argsPreview: await preview(callSubject(tool)) };
   const decision = refusal ? decisionEvents({ ...call, decision: 'rejection', by: 'guard', reason: refusal }) : [];
   await record(placed.project, { type: 'agent.tool_call', ...call, runId: placed.run.id }, ...decision);
   return refusal && `realcheck refused this during the run: ${await redact(refusal)}`;

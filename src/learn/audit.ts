@@ -1,5 +1,4 @@
-import type { HookEvent, ToolCall, ToolResult } from '../hosts/event.ts';
-import { fieldsOf, textOf } from '../hosts/event.ts';
+import { callSubject, fieldsOf, type HookEvent, type ToolCall, type ToolResult, textOf } from '../hosts/event.ts';
 import { decisionEvents, preview, record } from '../store/events.ts';
 import { readText } from '../store/files.ts';
 import { type Env, type Project, projectAt, statePath } from '../store/project.ts';
@@ -11,8 +10,7 @@ import { isAwaited, readWatch } from './marker-files.ts';
 const DIALOGUE_TOOLS = ['AskUserQuestion', 'ExitPlanMode'];
 
 async function auditedCall(session: string, tool: ToolCall): Promise<AuditedCall> {
-  const subject = tool.shell?.command ?? (tool.edits.map(({ path }) => path).join(', ') || JSON.stringify(tool.input));
-  return { sessionId: session, tool: tool.name, argsPreview: await preview(subject) };
+  return { sessionId: session, tool: tool.name, argsPreview: await preview(callSubject(tool)) };
 }
 
 /** The session's live run, without the cost of validating all of it. It may have been armed in another worktree. */

@@ -1,42 +1,23 @@
 import { DAY } from '../store/duration.ts';
-import { readBus } from '../store/event-reader.ts';
 import { busHome, redactFields } from '../store/events.ts';
 import type { Env, Project } from '../store/project.ts';
-import { cluster } from './cluster.ts';
 import { delegate, lazyRouter, lessonOf } from './delegate.ts';
-import { detect } from './detect.ts';
 import { isOpen } from './follow-up.ts';
 import { renderLessons } from './lesson-text.ts';
 import { syncMarkers } from './markers.ts';
 import { type Memory, updateMemory } from './memory.ts';
+import { tallyNewRows } from './new-rows.ts';
 import { isLoopEnabled } from './schedule.ts';
 import { bestFirst, isActive } from './standing.ts';
-import { createTally } from './tally.ts';
 import type { Cluster, Lesson } from './types.ts';
 import { verify } from './verify.ts';
 
-/** A hook reads only the newest rows, and leaves any before them to the next pass. */
-const MAX_BYTES = 48 * 1024;
 const RECENT_KEPT = 30;
 const RECENT_MS = 7 * DAY;
 
 async function catchUp(project: Project, home: string, memory: Memory, now: number): Promise<void> {
   const counted = new Map(memory.recent.map(({ id, changedAt }) => [id, changedAt]));
-  let tally = createTally(project.root, memory.lessons, memory.recent, memory.followUps);
-  const { cursor } = readBus(
-    home,
-    (row, time) => {
-      const observation = time > now - DAY ? detect(row, time) : null;
-      if (observation) cluster(tally, observation);
-    },
-    {
-      after: memory.cursor,
-      maxBytes: MAX_BYTES,
-      onRestart() {
-        tally = createTally(project.root, memory.lessons);
-      },
-    },
-  );
+  const { tally, cursor } = tallyNewRows(project.root, home, memory, now);
   const recent = [...tally.clusters.values()]
     .filter(({ lastAt }) => lastAt > now - RECENT_MS)
     .sort((a, b) => b.lastAt - a.lastAt)

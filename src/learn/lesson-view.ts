@@ -4,8 +4,10 @@ import { shellQuote } from '../store/shell-quote.ts';
 import { mainStep, stepsOf } from './command.ts';
 import { lessonText } from './lesson-text.ts';
 import { loadMemory } from './memory.ts';
+import { tallyNewRows } from './new-rows.ts';
 import { bestFirst, isActive } from './standing.ts';
 import type { Lesson } from './types.ts';
+import { verify } from './verify.ts';
 
 const text = z.string();
 
@@ -63,7 +65,9 @@ export function viewOf(lesson: Lesson, root: string, now: number): LessonView {
   };
 }
 
-/** Active lessons first, in the order in which the model would get them. */
-export function listLessons(home: string, root: string, now: number): LessonView[] {
-  return bestFirst(loadMemory(home).lessons, now).map((lesson) => viewOf(lesson, root, now));
+/** Active lessons first, in the order in which the model would get them. It writes nothing. */
+export async function listLessons(home: string, root: string, now: number): Promise<LessonView[]> {
+  const memory = loadMemory(home);
+  await verify(memory.lessons, tallyNewRows(root, home, memory, now).tally.clusters, now);
+  return bestFirst(memory.lessons, now).map((lesson) => viewOf(lesson, root, now));
 }

@@ -7,6 +7,8 @@ import { FORMAT_VERSION, parseJson } from './stored.ts';
 const CHUNK_BYTES = 64 * 1024;
 /** A longer line is skipped without being held in memory. */
 export const MAX_ROW_BYTES = 4 * 1024 * 1024;
+/** Deeper nesting would overflow the stack of whatever walks the row. Only a long row can be nested that deep. */
+const MAX_DEPTH = 200;
 const HEAD_BYTES = 96;
 const NEWLINE = 0x0a;
 
@@ -57,6 +59,11 @@ function holds({ stats, head }: OpenFile, cursor: Cursor): boolean {
   return stats.ino === cursor.inode && stats.size >= cursor.offset && head.startsWith(cursor.head);
 }
 
+function isTooDeep(value: unknown, depth = 0): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth === MAX_DEPTH || Object.values(value).some((field) => isTooDeep(field, depth + 1));
+}
+
 /** False for a line that is neither a row nor blank. */
 function visitLine(line: string, visit: RowVisitor): boolean {
   const text = line.trim();
@@ -64,6 +71,7 @@ function visitLine(line: string, visit: RowVisitor): boolean {
   // A failed parse costs far more than this look at both ends.
   const row = text.startsWith('{') && text.endsWith('}') ? (parseJson(text) as BusRow | undefined) : undefined;
   if (typeof row?.type !== 'string' || typeof row.at !== 'string') return false;
+  if (text.length > 2 * MAX_DEPTH && isTooDeep(row)) return false;
   const time = Date.parse(row.at);
   if (Number.isNaN(time) || (row.version !== undefined && !(Number(row.version) <= FORMAT_VERSION))) return false;
   visit(row, time);

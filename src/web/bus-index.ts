@@ -1,3 +1,4 @@
+import { causeOf } from '../learn/cause.ts';
 import { type BusRow, type Cursor, readBus } from '../store/event-reader.ts';
 import { busFiles } from '../store/events.ts';
 import { type Moment, momentSchema, type Ship, shipSchema, type Timeline } from './contracts.ts';
@@ -42,7 +43,8 @@ function addMoment(index: BusIndex, row: BusRow): void {
   if (row.type === 'run.state' && row.state !== 'active') index.runOfSession.delete(row.sessionId);
   else if (row.sessionId && row.trigger !== 'verify') setNewest(index.runOfSession, row.sessionId, runId, RUNS_KEPT);
   const timeline = index.timelines.get(runId) ?? { events: [] as Moment[], omitted: 0 };
-  if (timeline.events.push(momentSchema.parse(row)) > MOMENTS_KEPT) {
+  const headline = typeof row.digest === 'string' ? causeOf(row.digest).headline : null;
+  if (timeline.events.push(momentSchema.parse({ ...row, headline })) > MOMENTS_KEPT) {
     timeline.events.shift();
     timeline.omitted++;
   }
@@ -52,10 +54,11 @@ function addMoment(index: BusIndex, row: BusRow): void {
 function addRow(index: BusIndex, row: BusRow): void {
   index.count++;
   if (row.type === 'ship.decision') {
-    const ship = shipSchema.parse(row);
+    const ship = shipSchema.parse({ ...row, rejected: row.state === 'rejected' });
     setNewest(index.ships, ship.id ?? `row ${index.count}`, ship, SHIPS_KEPT);
   }
-  const ship = index.ships.get(String(row.shipId ?? row.id));
+  const id = row.shipId ?? row.id;
+  const ship = typeof id === 'string' ? index.ships.get(id) : undefined;
   if (ship && row.type === 'ship.revert') ship.reverted = true;
   if (ship && row.type === 'rejection') ship.rejected = true;
   if (MOMENT_TYPES.has(row.type)) addMoment(index, row);

@@ -54,6 +54,8 @@ export const momentSchema = z.object({
   durationMs: lenient(number),
   counts: lenient(countsSchema),
   digest: lenient(text),
+  /** The digest's most telling line. */
+  headline: lenient(text),
   iteration: lenient(number),
   cause: lenient(text),
   state: lenient(text),
@@ -75,6 +77,8 @@ export const shipSchema = z.object({
   message: lenient(text),
   factors: lenient(z.array(z.object({ reason: text, points: number }))),
   errors: lenient(z.array(text)),
+  /** What needs a person besides the score. */
+  holds: lenient(z.array(text)),
   files: lenient(z.array(text)),
   commit: lenient(text),
   reverted: lenient(flag),

@@ -10,7 +10,8 @@ import { sandbox } from '../support/sandbox.ts';
 import { bus, edited, failed, learnFrom, linesOf, passed, rejected, thrice } from './support.ts';
 
 const crash = failed('node src/calc/run.js', 'TypeError: add is not a function');
-const statuses = ({ home }, now = Date.now()) => listLessons(home, '/', now).map(({ status }) => status);
+const statuses = async ({ home, project }, now = Date.now()) =>
+  (await listLessons(home, project.root, now)).map(({ status }) => status);
 const token = `ghp_${'a1B2c3'.repeat(6)}`;
 
 test('under another root, a dry run writes nothing, a rejection is one signal, and the project is untouched', () => {
@@ -71,10 +72,10 @@ test('a lesson retires when its command passes, and is marked when it recurs', a
   ]);
   expect((await loop.pass()).retired).toEqual([]);
   loop.add([edited('src/calc/add.js'), passed('node src/calc/run.js 2>&1 && echo fine')]);
-  expect([(await loop.pass()).retired, statuses(loop)]).toEqual([[id], ['retired']]);
+  expect([(await loop.pass()).retired, await statuses(loop)]).toEqual([[id], ['retired']]);
   loop.add([crash]);
   expect(await loop.pass()).toMatchObject({ recurred: [id], signals: [] });
-  expect(listLessons(loop.home, '/', Date.now())).toMatchObject([
+  expect(await listLessons(loop.home, loop.project.root, Date.now())).toMatchObject([
     { status: 'recurred', count: 4, workedAfterwards: 'src/calc/add.js' },
   ]);
   expect(await loop.pass()).toMatchObject({ recurred: [], retired: [] });
@@ -83,8 +84,9 @@ test('a lesson retires when its command passes, and is marked when it recurs', a
 test('a lesson retires by a pass whose failures lie before the window, or after a quiet week', async () => {
   const loop = bus([...thrice({ ...crash, at: new Date(Date.now() - 2 * DAY).toISOString() }), rejected('rm x')]);
   await loop.pass({ windowMs: 3 * DAY });
-  expect(statuses(loop, Date.now() + 8 * DAY)).toEqual(['active', 'retired']);
+  expect(await statuses(loop, Date.now() + 8 * DAY)).toEqual(['active', 'retired']);
   loop.add([passed(crash.argsPreview), { ...rejected('rm x'), type: 'approval' }]);
+  expect(await statuses(loop)).toEqual(['retired', 'retired']);
   expect((await loop.pass()).retired).toHaveLength(2);
 });
 

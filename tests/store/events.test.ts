@@ -39,6 +39,7 @@ test('a BOM, CRLF, blank lines and a missing last newline are fine; the rest is 
   const bad = [
     '{"at":"2027',
     'null',
+    row(0, { deep: 0 }).replace('0}', `${'['.repeat(50_000)}${']'.repeat(50_000)}}`),
     '[]',
     '{"type":"x"}',
     row(0, { at: 'never' }),

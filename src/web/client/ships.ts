@@ -45,6 +45,7 @@ export function shipItem(ship: Ship): Item {
       ),
       confidence !== null && scoreBar(confidence),
       factors.length > 0 && el('ul', '', ...factors),
+      ...(isWaiting(ship) ? (ship.holds ?? []) : []).map((hold) => el('p', 'meta toned', hold)),
       errors !== null && errors.length > 0 && el('pre', '', errors.join('\n\n')),
       isWaiting(ship) && /^[\w-]+$/.test(ship.id ?? '') && commandBox(`realcheck approve ${ship.id}`),
     );

@@ -33,15 +33,15 @@ function describe(moment: Moment): { tone: Tone; title: string; detail?: string 
   return { tone: 'busy', title: 'Run armed' };
 }
 
-function digestOf(digest: string, isOpen: boolean): HTMLElement {
-  const details = el('details', '', el('summary', 'meta', 'Output'), el('pre', '', digest));
+function digestOf({ digest, headline }: Moment, isOpen: boolean): HTMLElement {
+  const details = el('details', '', el('summary', 'meta headline', headline || 'Output'), el('pre', '', digest));
   details.open = isOpen;
   return details;
 }
 
 function drawMoment(moment: Moment, extra: Child): HTMLElement {
   const { tone, title, detail } = describe(moment);
-  const what = el('span', '', title, detail && el('span', 'meta', ` · ${detail}`));
+  const what = el('span', '', title, detail && el('span', 'meta detail', detail));
   return el('li', `moment ${tone}`, el('div', 'row', what, el('span', 'meta', timeOfDay(moment.at))), extra);
 }
 
@@ -54,7 +54,7 @@ export function timelineItems({ events, omitted }: Timeline): Item[] {
       const { digest, argsPreview } = moment;
       return drawMoment(
         moment,
-        digest ? digestOf(digest, moment === lastOutput) : argsPreview && el('code', '', argsPreview),
+        digest ? digestOf(moment, moment === lastOutput) : argsPreview && el('code', '', argsPreview),
       );
     }),
   );

@@ -1,0 +1,28 @@
+import { DAY } from '../store/duration.ts';
+import { type Cursor, type RowVisitor, readBus } from '../store/event-reader.ts';
+import { cluster } from './cluster.ts';
+import { detect } from './detect.ts';
+import type { Memory } from './memory.ts';
+import { createTally, type Tally } from './tally.ts';
+
+/** Rows before these are left to the next pass. */
+const MAX_BYTES = 48 * 1024;
+
+/** The memory's tally, with the rows added since a hook last read the bus. */
+export function tallyNewRows(
+  root: string,
+  home: string,
+  memory: Memory,
+  now: number,
+): { tally: Tally; cursor: Cursor | null } {
+  let tally = createTally(root, memory.lessons, memory.recent, memory.followUps);
+  const onRestart = (): void => {
+    tally = createTally(root, memory.lessons);
+  };
+  const visit: RowVisitor = (row, time) => {
+    const observation = time > now - DAY ? detect(row, time) : null;
+    if (observation) cluster(tally, observation);
+  };
+  const { cursor } = readBus(home, visit, { after: memory.cursor, maxBytes: MAX_BYTES, onRestart });
+  return { tally, cursor };
+}
