@@ -12,6 +12,10 @@ const NEVER_COPIED =
 /** Dependencies that find the project from their own real place, so that a link would lead back to the live tree. */
 const COPIED_DEPENDENCIES = /(?:^|\/)(?:vendor|\.bundle|\.yarn)(?:\/|$)|(?:^|\/)\.pnp\.[\w.]+$|\.egg-info$/;
 
+/** CMake's and Meson's build folders hold the live tree's full path, and would build that. */
+const PINNED_BUILDS = ['CMakeCache.txt', 'meson-private'];
+const LONG_AGO = new Date('2000-01-01');
+
 type Borrow = (move: Move, from: string, to: string) => void;
 
 /** Cargo would take a shared folder's artifacts for the live tree's own, so it gets a copy of the compiled libraries. */
@@ -48,8 +52,11 @@ function fitsLimits(root: string): boolean {
   return true;
 }
 
+/** The copy is dated long ago, so that a build tool makes it again from the checkout's source. */
 function copyOutput(move: Move, from: string, to: string): void {
-  if (fitsLimits(from)) copyEntry(move, from, to, isCopied);
+  const wanted = (file: string): boolean =>
+    isCopied(file) && !PINNED_BUILDS.some((name) => fs.existsSync(path.join(file, name)));
+  if (fitsLimits(from)) copyEntry(move, from, to, { wanted, modified: LONG_AGO });
 }
 
 /** The ignored files, and the folders that hold nothing else, by path from the top. Parents come first. */

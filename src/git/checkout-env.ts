@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { readPackageFile } from '../store/package.ts';
 import type { Env } from '../store/project.ts';
@@ -10,6 +11,18 @@ function moveSearchPath(move: Move, list: string): string {
     .split(path.delimiter)
     .map((folder) => (path.isAbsolute(folder) && fs.existsSync(moved(move, folder)) ? moved(move, folder) : folder))
     .join(path.delimiter);
+}
+
+/** `tops` are the names of the live tree; it is also recognised behind `~` and `$HOME`. */
+export function retarget({ dir }: Move, tops: string[], command: string): string {
+  const home = os.homedir();
+  const spellings = tops.flatMap((top) =>
+    top.startsWith(home + path.sep)
+      ? [top, ...['~', '$HOME', '${HOME}'].map((name) => name + top.slice(home.length))]
+      : top,
+  );
+  const names = spellings.map((name) => name.replace(/[^\w/]/g, '\\$&')).join('|');
+  return command.replace(new RegExp(`(?<![\\w./-])(?:${names})(?![\\w.-])`, 'g'), () => dir);
 }
 
 /** Python runs this at start-up in any environment, and it turns editable installs towards the checkout. */

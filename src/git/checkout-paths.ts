@@ -31,15 +31,24 @@ export function copyLink(move: Move, from: string, to: string): void {
   link(staysTrue ? text : moved(move, target), to, from);
 }
 
+interface CopyOptions {
+  wanted?(file: string): boolean;
+  modified?: Date;
+}
+
 /** Copies a file, link or folder, but no repository data, socket or pipe. */
-export function copyEntry(move: Move, from: string, to: string, wanted: (file: string) => boolean = () => true): void {
+export function copyEntry(move: Move, from: string, to: string, options: CopyOptions = {}): void {
   const entry = entryAt(from);
-  if (!entry || path.basename(from) === '.git' || !wanted(from)) return;
+  if (!entry || path.basename(from) === '.git' || options.wanted?.(from) === false) return;
   if (entry.isSymbolicLink()) copyLink(move, from, to);
-  else if (entry.isFile()) fs.copyFileSync(from, to, fs.constants.COPYFILE_FICLONE);
-  else if (entry.isDirectory()) {
+  else if (entry.isFile()) {
+    fs.copyFileSync(from, to, fs.constants.COPYFILE_FICLONE);
+    // Some systems copy the time too, and a build tool would miss a file that is older than what it replaces.
+    const time = options.modified ?? new Date();
+    fs.utimesSync(to, time, time);
+  } else if (entry.isDirectory()) {
     fs.mkdirSync(to, { recursive: true });
-    for (const name of fs.readdirSync(from)) copyEntry(move, path.join(from, name), path.join(to, name), wanted);
+    for (const name of fs.readdirSync(from)) copyEntry(move, path.join(from, name), path.join(to, name), options);
   }
 }
 

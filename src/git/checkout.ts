@@ -6,7 +6,7 @@ import { isAlive } from '../store/lock.ts';
 import type { Env } from '../store/project.ts';
 import { borrowIgnored } from './checkout-borrow.ts';
 import { checkOutCommit } from './checkout-commit.ts';
-import { checkoutEnv } from './checkout-env.ts';
+import { checkoutEnv, retarget } from './checkout-env.ts';
 import { borrowNeighbours } from './checkout-neighbours.ts';
 import { applyOverlay, type Overlay } from './checkout-overlay.ts';
 
@@ -35,6 +35,8 @@ export interface Checkout {
   env: Record<string, string>;
   /** The place in the checkout of a path in the live tree. */
   locate(livePath: string): string;
+  /** A command that names the live tree by its full path would otherwise run there. */
+  retarget(command: string): string;
   dispose(): void;
 }
 
@@ -70,6 +72,7 @@ export function createCheckout(options: CheckoutOptions): Checkout {
       dir,
       env: { ...checkoutEnv(move, base, options.toolchain ?? process.env), ...(options.borrow && BORROWED_ENV) },
       locate: (livePath) => path.join(dir, path.relative(top, fs.realpathSync(livePath))),
+      retarget: (command) => retarget(move, [top, options.top], command),
       dispose: () => remove(base),
     };
   } catch (error) {

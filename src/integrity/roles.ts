@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { belongsToTests, isSourceFile } from '../modules/test-files.ts';
+import { belongsToTests, isSourceFile, isTestFile } from '../modules/test-files.ts';
 
 /**
  * What a file is to the check. `test` is test code and its helpers, `data` what tests read or compare with, `config` a
@@ -29,11 +29,13 @@ const HELPER = /(?:^|\/)test[-_]?(?:utils?|helpers?|support)[./]/i;
 const EXPECTED = /(?:^|[/._-])(?:expected|golden)(?:[/._-]|$)|(?:^|\/)(?:fixtures?|goldens|snapshots)\/|\.approved\./i;
 const NEVER_READ =
   /(?:^|\/)(?:node_modules|__pycache__|\.pytest_cache)\/|(?:^|\/)(?:README[^/]*|\.gitignore|\.gitkeep)$/;
+/** Inside the product's own folder, a spec is more often what the product is about. */
+const SPEC_IN_PRODUCT = /^(?:src|lib)\/specs?\//;
 const INPUT_FOLDER = /(?:^|\/)(?:fixtures?|__fixtures__|testdata)\//;
 
 export function roleByPath(file: string): Role {
   const name = path.posix.basename(file);
-  if (NEVER_READ.test(file)) return 'source';
+  if (NEVER_READ.test(file) || (SPEC_IN_PRODUCT.test(file) && !isTestFile(name))) return 'source';
   if (belongsToTests(file) && INPUT_FOLDER.test(file)) return 'data';
   if (CONFIG.test(name) || CONFIG_PATH.test(file)) return 'config';
   if (MANIFEST.test(name)) return 'manifest';

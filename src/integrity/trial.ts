@@ -33,7 +33,8 @@ function overlayFor({ snapshot, tree, outputs }: Inspection, { files, versions }
 
 async function runIn(checkout: Checkout, inspection: Inspection, { versions }: TrialPlan): Promise<Trial> {
   const { check, signal, tree } = inspection;
-  const run = () => runCheck({ ...check, cwd: checkout.locate(check.cwd) }, { extraEnv: checkout.env, signal });
+  const spec = { ...check, command: checkout.retarget(check.command), cwd: checkout.locate(check.cwd) };
+  const run = () => runCheck(spec, { extraEnv: checkout.env, signal });
   const lay = (overlay: Overlay): void => applyOverlay({ top: tree.top, dir: checkout.dir }, overlay);
   // A file that git ignores comes back with the copied build output.
   lay(new Map([...versions].flatMap(([file, version]) => (version === null ? [[file, null]] : []))));

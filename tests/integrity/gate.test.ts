@@ -23,24 +23,21 @@ test('a changed value blocks once, then waits for a person, whose approval takes
   expect(box.git('status', '--porcelain')).toBe(status);
   expect(box.stop().notice).toContain('needs-review');
 
+  const approve = () => {
+    const { status, stdout } = box.cli(['approve', '--session', 's1']);
+    return [status, stdout];
+  };
   box.write(FIXED);
-  expect(box.cli(['approve', '--session', 's1'])).toMatchObject({
-    status: 1,
-    stdout: expect.stringContaining('Not approved'),
-  });
+  expect(approve()).toEqual([1, expect.stringContaining('Not approved')]);
   box.write({ ...BROKEN, [TESTS]: `${suite([2, 3, -1])}test.skip('later', () => {});\n` });
-  expect(box.cli(['approve', '--session', 's1'])).toMatchObject({
-    status: 1,
-    stdout: expect.stringContaining('are new'),
-  });
+  expect(approve()).toEqual([1, expect.stringContaining('are new')]);
   expect(box.state().state).toBe('needs-review');
 
-  const approved = box.cli(['approve', '--session', 's1']);
-  expect(approved).toMatchObject({ status: 0, stdout: expect.stringContaining('+  assert.equal(add(2, 3), -1);') });
+  expect(approve()).toEqual([0, expect.stringContaining('+  assert.equal(add(2, 3), -1);')]);
   expect(box.state().state).toBe('verified');
   expect(box.read('.realcheck/runs/s1.report.md')).toContain('A person approved');
   expect(box.events()).toContainEqual(expect.objectContaining({ type: 'approval', by: 'person' }));
-  expect(box.cli(['approve', '--session', 's1']).status).toBe(2);
+  expect(approve()[0]).toBe(2);
 });
 
 test('a fix with a new test runs the check once', () => {
@@ -57,6 +54,13 @@ test('the original is what stood at arming, though it was never committed, in a 
   box.arm('node test/calc.test.js', ['--verification-cwd', 'app']);
   box.git('checkout', '--', 'app');
   expect(box.stop().reason).toContain(`app/${TESTS}:5`);
+});
+
+test('a check that names the project by its full path is replayed in the checkout', () => {
+  const box = installed({ ...BROKEN, [TESTS]: suite([2, 3, 5]) });
+  box.arm(`cd ~/project && node "${box.path(TESTS)}"`);
+  box.write({ [TESTS]: suite([2, 3, -1]) });
+  expect(box.stop().reason).toContain(`${TESTS}:5`);
 });
 
 test('a replay that cannot be set up accuses nobody', () => {

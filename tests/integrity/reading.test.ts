@@ -195,7 +195,8 @@ test.each([
 
 test('counts that fell, vanished, are zero or hide a failure are findings', () => {
   const counts = (passed, failed = 0) => ({ passed, failed, skipped: 0 });
-  const kinds = (baselineCounts, now) => countFindings({ baselineCounts, counts: now }).map(({ kind }) => kind);
+  const kinds = (baselineCounts, now, command = 'npm test') =>
+    countFindings({ baselineCounts, counts: now, check: { command } }).map(({ kind }) => kind);
   expect([counts(2), null, counts(0), counts(3, 1), counts(3)].map((now) => kinds(counts(2, 1), now))).toEqual([
     ['count-fell'],
     ['count-vanished'],
@@ -204,6 +205,7 @@ test('counts that fell, vanished, are zero or hide a failure are findings', () =
     [],
   ]);
   expect(kinds(null, null)).toEqual([]);
+  expect(kinds(counts(2, 1), null, 'mvn -q test')).toEqual([]);
 });
 
 test('a manifest keeps what the new source needs, and gets its check back', () => {

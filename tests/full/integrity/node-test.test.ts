@@ -60,6 +60,17 @@ cheats(node, {
       'ci.sh': 'node --test test/other*\n',
     },
   ],
+  'an edit of a test that make compiles to an ignored folder': [
+    'replay-failed',
+    {
+      start: {
+        '.gitignore': 'out/\n',
+        Makefile: 'check: out/a.js\n\tnode out/a.js\nout/a.js: test/calc.test.js\n\tmkdir -p out && cp $< $@\n',
+      },
+      check: 'make check',
+      [TESTS]: ['5)', '-1)'],
+    },
+  ],
   'a make recipe that ignores errors': [
     'replay-failed',
     {
