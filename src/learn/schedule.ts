@@ -7,7 +7,7 @@ import { packageRoot } from '../store/package.ts';
 import type { Env, Project } from '../store/project.ts';
 import { lastPassAt } from './journal.ts';
 
-export const PASS_INTERVAL_MS = 6 * HOUR;
+const PASS_INTERVAL_MS = 6 * HOUR;
 /** A pass that was started but never finished is tried again after this long. */
 const RETRY_MS = 10 * MINUTE;
 const LONGEST_WINDOW_MS = 7 * DAY;

@@ -50,15 +50,17 @@ export function strongest(tally: Tally, limit: number): Cluster[] {
   return seen.sort((a, b) => worth(b) - worth(a) || b.lastAt - a.lastAt).slice(0, limit);
 }
 
-const MAX_CLUSTERS = 20_000;
+const MAX_CLUSTERS = 5000;
 const MAX_SESSIONS = 1000;
 
 /** Keeps memory flat on a bus of failures that never repeat. */
 export function trimTally(tally: Tally): void {
   if (tally.followUps.size > MAX_SESSIONS) tally.followUps = new Map([...tally.followUps].slice(-MAX_SESSIONS / 2));
-  if (tally.clusters.size <= MAX_CLUSTERS && tally.failing.size <= 2 * MAX_CLUSTERS) return;
-  const seeds = [...tally.clusters.values()].filter(({ count }) => count === 0);
-  const kept = [...seeds, ...strongest(tally, MAX_CLUSTERS / 4)];
+  if (tally.clusters.size <= MAX_CLUSTERS && tally.failing.size <= 4 * MAX_CLUSTERS) return;
+  const all = [...tally.clusters.values()];
+  const seeds = all.filter(({ count }) => count === 0);
+  const repeating = all.filter(({ count, ripe }) => count > 1 && !ripe).slice(-MAX_CLUSTERS / 5);
+  const kept = new Set([...seeds, ...strongest(tally, MAX_CLUSTERS / 5), ...repeating]);
   tally.clusters.clear();
   tally.failing.clear();
   tally.followed.clear();
