@@ -93,6 +93,12 @@ describe('a change that needs a person', () => {
     expect(box.ship().json).toMatchObject({ confidence: 70, decision: 'approval-required', commit: null });
   });
 
+  it('does not take failing tests for missing ones', () => {
+    const box = calcProject({ check: "printf '# tests 1\\n# pass 0\\n# fail 1\\n'; test -d nothing" });
+    box.write({ [ADD]: WRONG });
+    expect(box.ship().json).toMatchObject({ decision: 'abort', factors: [], humanApprovalRequired: false });
+  });
+
   it('holds a change that weakens a test', () => {
     const box = calcProject({ check: CHECK });
     box.write({ [ADD]: WRONG, 'test/add.test.js': calcFiles['test/add.test.js'].replace('2)', '0)') });

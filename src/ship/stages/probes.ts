@@ -35,7 +35,7 @@ export async function runWatched(
 }
 
 export function ranNoTest(counts: TestCounts | null | undefined): boolean {
-  return counts?.passed === 0;
+  return counts?.passed === 0 && counts.failed === 0;
 }
 
 async function mismatchOf({ command, expect }: PlannedTest, stdout: string, maxChars: number): Promise<string | null> {

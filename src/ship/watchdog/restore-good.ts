@@ -1,8 +1,8 @@
-import { fileState } from '../../git/tree.ts';
+import { changedPaths, fileState } from '../../git/tree.ts';
 import { record } from '../../store/events.ts';
 import { readWorkingTree } from '../change.ts';
 import { undoAlone } from '../journal.ts';
-import { diffCommits, nameFiles, pathsOf } from '../repo/diff.ts';
+import { nameFiles, pathsOf } from '../repo/diff.ts';
 import { shortId, type Workspace } from '../repo/workspace.ts';
 import { newShipId, swapsToCommit, writeSaved } from '../undo/saved-files.ts';
 import type { Booter } from './boot.ts';
@@ -36,7 +36,7 @@ async function tryFiles(workspace: Workspace, boot: Booter, good: string, files:
 export async function restoreGoodFiles(workspace: Workspace, boot: Booter, good: string): Promise<string | null> {
   const tree = readWorkingTree(workspace);
   const dirty = Object.keys(tree.files);
-  const committed = pathsOf(diffCommits(workspace.top, good, tree.head));
+  const committed = changedPaths({ ...tree, head: good, files: {} }, { ...tree, files: {} });
   const edited = dirty.filter((file) => !fileState(tree, file)?.added);
   let tried = 0;
   for (const group of [edited, dirty]) {
