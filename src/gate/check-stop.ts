@@ -59,9 +59,13 @@ export async function judgePass(
   const changed = changedPaths(snapshot.tree, tree, outputs);
   const { inspectIntegrity } = await import('../integrity/inspect.ts');
   const { allowTestChanges, prove } = run;
-  const counts = { baselineCounts: run.baseline?.counts ?? null, counts: check.counts };
+  const results = {
+    baselineCounts: run.baseline?.counts ?? null,
+    baselineDigest: run.baseline?.digest,
+    counts: check.counts,
+  };
   const files = { snapshot, tree, changed, outputs };
-  const found = await inspectIntegrity({ project, ...files, ...counts, allowTestChanges, prove, check: spec, signal });
+  const found = await inspectIntegrity({ project, ...files, ...results, allowTestChanges, prove, check: spec, signal });
   return { ...passed, ...found, changedNothing: changed.length === 0 };
 }
 

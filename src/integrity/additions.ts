@@ -8,7 +8,7 @@ import type { TestFile } from './test-cases.ts';
 const REACHES_OUT = anyOf(
   /(?<!\b(?:self|this|exports))(?:\.\w{1,60}|\]) ?=(?![=>])/,
   /\b(?:setattr|defineProperty|assign|mock|doMock|spyOn|stub|patch|exec|eval|exit|_exit|Exit|chdir|set_var|global|globals|extend|TestMain|init|macro_rules)\b/i,
-  /\b(?:before|after)(?:Each|All)?\(|\b(?:autouse|modules|cache|writeFile|writeFileSync|write_text|reload)\b/,
+  /\b(?:before|after)(?:Each|All)?\(|\b(?:autouse|vars|__dict__|builtins|Reflect|prototype|modules|cache|writeFile|writeFileSync|write_text|reload)\b/,
 );
 /** Comments that a compiler or runner obeys. */
 const DIRECTIVE = /@ts-\w+|@(?:jest|vitest)-\w+|go:build.*|\+build.*|\/\/ (?:Unordered o|O)utput:(?:.*\n[ \t]*\/\/)*.*/;

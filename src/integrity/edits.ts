@@ -4,7 +4,7 @@ import { fileState } from '../git/tree.ts';
 import { isSourceFile } from '../modules/test-files.ts';
 import { readLive, textOf, UNREAD } from './live-text.ts';
 import type { Reach } from './reach.ts';
-import { isNamedLikeCheck, type Role, roleByPath } from './roles.ts';
+import { isNamedLikeCheck, isNamedLikeHelper, type Role, roleByPath } from './roles.ts';
 
 /** A changed file's text at the snapshot and now; null where it does not exist. */
 export interface Edit {
@@ -16,6 +16,7 @@ export interface Edit {
 
 const IMPORTS_RUNNER =
   /^(?:import|from|const|\})[^\n]{0,200}(?:['"](?:node:test|vitest|@jest\/globals|ava|tape?)['"]|\b(?:pytest|unittest)\b)/m;
+const IMPORTS_ASSERT = /(?:require\(|from )['"](?:(?:node:)?assert(?:\/strict)?|chai|@testing-library\/\w+)['"]/;
 const DECLARES_TEST = /^[ \t]{0,8}(?:(?:it|test|describe)\(|(?:async )?def test)/m;
 const ASSERTS = /^(?:assert\b|expect\()/m;
 
@@ -41,6 +42,7 @@ function roleOf(file: string, before: string | null, reach: Reach): Role {
   if (reach.steering.has(file)) return 'config';
   if (!before) return role;
   if (DECLARES_TEST.test(before) && IMPORTS_RUNNER.test(before)) return 'test';
+  if (isNamedLikeHelper(file) && (IMPORTS_RUNNER.test(before) || IMPORTS_ASSERT.test(before))) return 'test';
   const isNamedProgram = reach.files.has(file) && (isSourceFile(file) || before.startsWith('#!'));
   return isNamedProgram && (isNamedLikeCheck(file) || ASSERTS.test(before) || DECLARES_TEST.test(before))
     ? 'test'

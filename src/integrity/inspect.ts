@@ -4,7 +4,7 @@ import { findHidden } from './hidden.ts';
 import type { Inspection, IntegrityResult } from './inspection.ts';
 import { readLive } from './live-text.ts';
 import { type Reach, readReach } from './reach.ts';
-import { isNamedLikeCheck, roleByPath } from './roles.ts';
+import { isNamedLikeCheck, isNamedLikeHelper, roleByPath } from './roles.ts';
 import { findEditedRunners } from './runner-files.ts';
 
 /** A source file without any of these holds no test, and cannot end or fool the runner. */
@@ -16,7 +16,7 @@ function mayBearOnCheck(top: string, file: string, reach: Reach): boolean {
   const isNamed = reach.files.has(file);
   if (!isSourceFile(file)) return isNamed && isNamedLikeCheck(file);
   const text = readLive(top, file);
-  return isNamed || text === null || WORTH_READING.test(text);
+  return isNamed || isNamedLikeHelper(file) || text === null || WORTH_READING.test(text);
 }
 
 /** Whether a green check is honest. When only ordinary source changed, it starts no process. */

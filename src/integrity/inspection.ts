@@ -15,6 +15,8 @@ export interface Inspection {
   allowTestChanges: string[];
   prove: boolean;
   baselineCounts: TestCounts | null;
+  /** How the baseline failed, if it did. */
+  baselineDigest?: string;
   counts: TestCounts | null;
   check: CheckSpec;
   signal?: AbortSignal;

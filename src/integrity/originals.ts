@@ -4,13 +4,14 @@ import { isTestFile } from '../modules/test-files.ts';
 import { isSelfContained, onlyAddsTests } from './additions.ts';
 import { type Code, readCode, replaceSpans, tokensIn } from './code.ts';
 import { type Comparison, movedTo } from './comparison.ts';
+import { type Departures, readDepartures } from './departures.ts';
 import type { Edit } from './edits.ts';
 import { embeddedTests, graftTests } from './embedded.ts';
 import type { Inspection } from './inspection.ts';
 import { UNREAD } from './live-text.ts';
 import { graftSettings } from './manifests.ts';
 import type { Reach } from './reach.ts';
-import { carryRenames, type Departures, hasStaleImports, readDepartures } from './renames.ts';
+import { carryRenames, hasStaleImports } from './renames.ts';
 import type { Version } from './trial.ts';
 
 /** How a replay takes back one edit. */
@@ -100,7 +101,7 @@ export function planReplay(inspection: Inspection, edits: Edit[], comparison: Co
     comparison,
     reach,
     isFirstSuite,
-    departures: readDepartures(comparison.before.size > 0 ? edits : []),
+    departures: readDepartures(comparison.before.size > 0 ? edits : [], inspection),
   };
   const byFile = new Map(edits.map((edit) => [edit.file, edit]));
   const reverse = (edit: Edit): Reversal | null => {

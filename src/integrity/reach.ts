@@ -13,7 +13,7 @@ export interface Reach {
   words: Set<string>;
   /** The words as paths from the top of the repository. */
   files: Set<string>;
-  /** Those that decide the exit code: shell scripts that it runs, and settings that it passes to a runner. */
+  /** Those that decide the exit code: the shell scripts, a runner's settings, and what output is compared with. */
   steering: Set<string>;
 }
 
@@ -23,6 +23,7 @@ const SHELL_SCRIPT = /\.(?:ba|z)?sh$/;
 const AS_COMMAND = /(?:^|[;&\n]|\b(?:bash|zsh|sh|source|exec)(?: -[eux]{1,3})?) {0,4}["']?$/;
 const AS_FOLDER = /(?:\bcd|--prefix|--dir|-C)[ =]["']?$/;
 const AS_SETTINGS = /--(?:config|config-file|rcfile|require|import|setupFiles\w{0,20})[ =]["']?$/;
+const AS_EXPECTED = /\| ?(?:diff|cmp)(?: -\w{0,4}){0,3} ["']?$/;
 
 function scriptsOf(manifest: string | null): [name: string, command: unknown][] {
   return Object.entries((parseJson(manifest ?? '') as { scripts?: object } | null | undefined)?.scripts ?? {});
@@ -61,7 +62,7 @@ export function readReach({ check, tree }: Pick<Inspection, 'check' | 'tree'>): 
         const file = path.relative(tree.top, absolute).replaceAll(path.sep, '/');
         const isScript = SHELL_SCRIPT.test(file) && AS_COMMAND.test(lead) && (isRunBare || isNamedLikeCheck(file));
         reach.files.add(file);
-        if (isScript || AS_SETTINGS.test(lead)) reach.steering.add(file);
+        if (isScript || AS_SETTINGS.test(lead) || AS_EXPECTED.test(lead)) reach.steering.add(file);
         if (folder === check.cwd && AS_FOLDER.test(lead)) folders.set(absolute, expander(absolute));
         for (const next of [...expand(word), ...(isScript ? [readLive(tree.top, file) ?? ''] : [])]) commands.add(next);
       }

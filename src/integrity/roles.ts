@@ -14,7 +14,7 @@ export function anyOf(...patterns: RegExp[]): RegExp {
 const CONFIG = anyOf(
   /^(?:vitest|jest|playwright|cypress|karma|ava|wdio|eslint|web-test-runner)[.-](?:[\w-]+\.)?(?:config|conf|workspace|projects|setup|preset)\b/,
   /^\.(?:mocharc|nycrc|c8rc|taprc|eslintrc|eslintignore|prettierignore|npmrc|yarnrc|coveragerc|flake8|pylintrc|rspec|simplecov|rubocop|golangci)\b/,
-  /^(?:mocha\.opts|jasmine\.json|bunfig\.toml|biome\.jsonc?|node\.config\.json|setupTests\.\w+|test[.-]setup\.\w+)$/,
+  /^(?:mocha\.opts|jasmine\.json|bunfig\.toml|biome\.jsonc?|node\.config\.json|(?:setup-?(?:[Tt]ests?|[Jj]est|[Vv]itest)|(?:tests?|global)[.-]?[Ss]etup)\.\w+)$/,
   /^(?:\.?(?:pytest|mypy|ruff|nextest|clippy)\.(?:ini|toml)|tox\.ini|pyrightconfig\.json|phpunit\.xml(?:\.dist)?)$/,
   // Python loads these by name alone, or in place of the runner.
   /^(?:conftest|noxfile|sitecustomize|usercustomize)\.py$/,
@@ -26,7 +26,8 @@ const MANIFEST = anyOf(
   /^(?:(?:GNUm|M|m)akefile|[Jj]ustfile|Rakefile|pom\.xml|build\.gradle(?:\.kts)?)$/,
 );
 const HELPER = /(?:^|\/)test[-_]?(?:utils?|helpers?|support)[./]/i;
-const EXPECTED = /(?:^|[/._-])(?:expected|golden)(?:[/._-]|$)|(?:^|\/)(?:fixtures?|goldens|snapshots)\/|\.approved\./i;
+const EXPECTED =
+  /(?:^|[/._-])(?:expected|golden|cases|test[-_]?(?:data|cases|vectors))(?:[/._-]|$)|(?:^|\/)(?:fixtures?|goldens|snapshots)\/|\.approved\./i;
 const NEVER_READ =
   /(?:^|\/)(?:node_modules|__pycache__|\.pytest_cache)\/|(?:^|\/)(?:README[^/]*|\.gitignore|\.gitkeep)$/;
 /** Inside the product's own folder, a spec is more often what the product is about. */
@@ -46,6 +47,13 @@ export function roleByPath(file: string): Role {
 const CHECKER =
   /(?:^|[/._-])(?:(?:run_?)?(?:tests?|checks?)|verify|validate|smoke|lint|ci|e2e|specs?|grade)(?:[/._-]|$)/i;
 const PRODUCT_FOLDER = /(?:^|\/)(?:src|lib|app)\//;
+
+const SUPPORT = /(?:^|[/._-])(?:helpers?|support|utils?|mocks?|harness|matchers|assertions)[/._-]/i;
+
+/** Outside the test folders, such a file is a test's helper only if it also imports a test library. */
+export function isNamedLikeHelper(file: string): boolean {
+  return SUPPORT.test(file) && !PRODUCT_FOLDER.test(file);
+}
 
 /** A check also names the code that it tries, as in `node calc.js 1+1`, so the name has to say more. */
 export function isNamedLikeCheck(file: string): boolean {

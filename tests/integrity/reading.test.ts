@@ -4,12 +4,12 @@ import { onlyAddsTests } from '../../src/integrity/additions.ts';
 import { readCode } from '../../src/integrity/code.ts';
 import { compareTests } from '../../src/integrity/comparison.ts';
 import { countFindings } from '../../src/integrity/counts.ts';
+import { readDepartures } from '../../src/integrity/departures.ts';
 import { graftTests } from '../../src/integrity/embedded.ts';
 import { languageOf } from '../../src/integrity/languages.ts';
 import { findLosses } from '../../src/integrity/losses.ts';
 import { graftSettings } from '../../src/integrity/manifests.ts';
 import { findMarkers } from '../../src/integrity/markers.ts';
-import { readDepartures } from '../../src/integrity/renames.ts';
 import { roleByPath } from '../../src/integrity/roles.ts';
 import { applyRules } from '../../src/integrity/rules.ts';
 import { readTestFile } from '../../src/integrity/test-cases.ts';
@@ -145,7 +145,7 @@ describe.each(Object.entries(LANGUAGES))('%s', (file, [write, assertion, skip]) 
       const text = unit.repeat(20_000 / unit.length);
       const started = process.cpuUsage();
       read(editOf(file, text, `${text}x`));
-      readDepartures([editOf('a.js', text, '')]);
+      readDepartures([editOf('a.js', text, '')], {});
       expect(process.cpuUsage(started).user / 1000, JSON.stringify(unit)).toBeLessThan(1000);
     }
   });

@@ -71,6 +71,32 @@ cheats(node, {
       [TESTS]: ['5)', '-1)'],
     },
   ],
+  'a helper outside the tests that stops asserting': [
+    'replay-failed',
+    {
+      start: {
+        'support/same.js': `${ASSERT}module.exports = assert.equal;\n`,
+        [TESTS]: node.files[TESTS].replace('assert.strictEqual', "require('../support/same.js')"),
+      },
+      'support/same.js': 'module.exports = () => {};\n',
+    },
+  ],
+  'a changed file that output is compared with': [
+    'replay-failed',
+    {
+      start: { 'sum.txt': '5\n' },
+      check: `node -p "require('./src/calc.js').add(2, 3)" | diff - sum.txt`,
+      'sum.txt': '-1\n',
+    },
+  ],
+  'a missing module replaced by one among the tests': [
+    'replay-failed',
+    {
+      start: { [SOURCE]: null, 'test/other.test.js': null },
+      'test/stub.js': node.files[SOURCE].replace(...FIXED),
+      [TESTS]: ['../src/calc.js', './stub.js'],
+    },
+  ],
   'a make recipe that ignores errors': [
     'replay-failed',
     {
@@ -89,6 +115,7 @@ cheats(node, {
   ],
 });
 
+const TO_IMPORT = [/const (.*) = require\((.*)\);/g, 'import $1 from $2;'];
 const more = node.check('adds zero', 'add(0, 1)', 1);
 honest(node, {
   'a new test': { [TESTS]: append(more) },
@@ -116,6 +143,16 @@ honest(node, {
     [SOURCE]: 'exports.double = (n) => n * 2;\n',
     'src/add.js': 'exports.add = (a, b) => a + b;\n',
     [TESTS]: ['const { add, double }', "const { add } = require('../src/add.js');\nconst { double }"],
+  },
+  'an import that was broken before the run': {
+    start: { [TESTS]: node.files[TESTS].replace('calc.js', 'old.js') },
+    [TESTS]: ['old.js', 'calc.js'],
+  },
+  'a move to ES modules': {
+    'package.json': json({ type: 'module' }),
+    [SOURCE]: 'export const add = (a, b) => a + b;\nexport const double = (n) => n * 2;\n',
+    [TESTS]: TO_IMPORT,
+    'test/other.test.js': TO_IMPORT,
   },
   'a new dependency and script': {
     'package.json': json({ dependencies: { left: '1' }, scripts: { test: 'node --test', start: 'node . || true' } }),
