@@ -8,21 +8,21 @@ const LINE_CHARS = 240;
 const FRAME = /^(?:at |File "|--> |❯ \S+:\d|from \S+:\d|location: )/;
 const PASSING = /^(?:[✓✔√] |ok\b|PASS\b|--- PASS|=== RUN|# Subtest)|(?:\.\.\. ?ok|PASSED(?: +\[ *\d+%\])?| s = \.)$/;
 const WRAPPING =
-  /^(?:[^\p{L}\d]*$|> |>? ?\d+ *[|│]|(?:throw|raise) |Node\.js v|Traceback |Exit code:? \d+$|\+ (?:actual|expected) - |npm (?:warn|notice)|npm (?:error|ERR!)(?:$| (?:A complete|Lifecycle|code|errno|path|command|workspace|location|To see))|make(?:\[\d+\])?: \*\*\* \[|error Command failed|collect2: |✖ \d+ problems?|console\.\w+$|ELIFECYCLE|(?:failureType|code|name|type): ')/u;
-const NOISE = new RegExp([FRAME, PASSING, WRAPPING].map(({ source }) => source).join('|'), 'u');
+  /^(?:[^A-Za-z\d\xc0-\u1fff\u3040-\ud7ff]*$|> |>? ?\d+ *[|│]|(?:throw|raise) |Node\.js v|Traceback |Exit code:? \d+$|\+ (?:actual|expected) - |npm (?:warn|notice)|npm (?:error|ERR!)(?:$| (?:A complete|Lifecycle|code|errno|path|command|workspace|location|To see))|make(?:\[\d+\])?: \*\*\* \[|error Command failed|collect2: |✖ \d+ problems?|console\.\w+$|ELIFECYCLE|(?:failureType|code|name|type): ')/;
+const NOISE = new RegExp([FRAME, PASSING, WRAPPING].map(({ source }) => source).join('|'));
 
 /** A warning, or trouble that the program says it got over. */
 const HARMLESS =
   /[Ww]arning\b|\bWARN\b|retrying|will (?:retry|try again)|fall(?:ing )?back|[([](?:handled|caught|ignored)\b/;
 const MISSING_PROGRAM = /command not found|: not found$|is not recognized as|executable file not found/;
 const SETUP =
-  /no module named|cannot find (?:module|package) ['"][^./]|\bE(?:CONNREFUSED|ADDRINUSE|ACCES|NOTFOUND|NOSPC|ROFS|AI_AGAIN)\b|permission denied|connection refused|could(?: not|n't) (?:connect|resolve host)|cannot connect|address already in use|missing script|no rule to make target|(?:unknown|unrecognized|invalid|bad) (?:option|command|argument|flag)|externally-managed|(?:is not|must be) set\b|no space left/i;
+  /no module named|cannot find (?:module|package) ['"][^./]|\be(?:connrefused|addrinuse|acces|notfound|nospc|rofs|ai_again)\b|permission denied|connection refused|could(?: not|n't) (?:connect|resolve host)|cannot connect|address already in use|missing script|no rule to make target|(?:unknown|unrecognized|invalid|bad) (?:option|command|argument|flag)|externally-managed|(?:is not|must be) set\b|no space left/;
 const ASSERTION =
-  /assert(?:ion(?!s)|\b)|^(?:expected|received|actual|left|right)\b.{0,12}:|\bexpect(?:ed(?: .{1,80})? to |\()/i;
+  /assert(?:ion(?!s)|\b)|^(?:expected|received|actual|left|right)\b.{0,12}:|\bexpect(?:ed(?: .{1,80})? to |\()/;
 const ERROR = /(?:Error|Exception)(?:[:[]| \[|$)|\b(?:error|fatal|FATAL|panic(?:ked)?)\b|^E {2}|ERROR[:\]]/;
 const FAILED_TEST = /^(?:FAIL|--- FAIL|not ok\b|\(fail\)|[✗✖✘×●] |\d+\) )|FAILED/;
 const COMPLAINT =
-  /fail|error|cannot|can't|unable|could not|missing|invalid|no such|not found|not exist|denied|timed out|unexpected|undefined/i;
+  /fail|error|cannot|can't|unable|could not|missing|invalid|no such|not found|not exist|denied|timed out|unexpected|undefined/;
 
 const TIMING = / [([]?[\d.]+ ?m?s[)\]]?$/;
 
@@ -35,12 +35,14 @@ interface Line {
 }
 
 function rankOf(text: string): number {
-  if (ASSERTION.test(text)) return RANK.assertion;
-  if (FAILED_TEST.test(text) && !SETUP.test(text)) return RANK.failedTest;
+  // A pattern that ignores case takes a hook much longer to compile.
+  const lower = text.toLowerCase();
+  if (ASSERTION.test(lower)) return RANK.assertion;
+  if (FAILED_TEST.test(text) && !SETUP.test(lower)) return RANK.failedTest;
   if (HARMLESS.test(text)) return RANK.none;
-  if (MISSING_PROGRAM.test(text) || SETUP.test(text)) return RANK.setup;
+  if (MISSING_PROGRAM.test(text) || SETUP.test(lower)) return RANK.setup;
   if (ERROR.test(text)) return RANK.error;
-  return COMPLAINT.test(text) ? RANK.complaint : RANK.none;
+  return COMPLAINT.test(lower) ? RANK.complaint : RANK.none;
 }
 
 /** A row written by hand is not redacted yet, and half a token would no longer be recognised. */

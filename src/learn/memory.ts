@@ -11,7 +11,7 @@ const LOCK_WAIT_MS = 5 * SECOND;
 
 /** Compares the fields' types with a sample's. A schema for each field would cost a hook several milliseconds. */
 function listLike<Item extends object>(sample: Item) {
-  const fields = Object.entries(sample).filter(([, value]) => value !== null);
+  const fields = Object.entries(sample).filter(([, value]) => value !== null && value !== undefined);
   const isLike = (item: Item | null): boolean =>
     fields.every(([key, value]) => item?.[key as keyof Item]?.constructor === value.constructor);
   return z.custom<Item[]>((list) => Array.isArray(list) && list.every(isLike));

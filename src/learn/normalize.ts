@@ -5,7 +5,8 @@ import { memoize } from './memoize.ts';
 /** A URL, or a word with a digit or a slash. Starting only at a word's first character keeps the search linear. */
 const SUSPECT =
   /(?<![^\s'"`()[\]{}<>,;=])(?:[a-z+]{2,12}:\/\/[^\s'"`()<>]*|[^\s'"`()[\]{}<>,;=\d/\\]*[\d/\\][^\s'"`()[\]{}<>,;=]*)/g;
-const LETTER_ID = /((?:\b|_)(?:id|uuid|nonce)["']?[=:] ?["']?|\b(?:req|txn|sess|msg|trace)_)[\w#-]+|\b[a-f]{7,}\b/gi;
+const LETTER_ID =
+  /((?:\b|_)(?:id|ID|Id|uuid|nonce)["']?[=:] ?["']?|\b(?:req|txn|sess|msg|trace)_)[\w#-]+|\b[a-f]{7,}\b/g;
 const CALENDAR =
   /\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|[AP]M)\b,? *|(?<=#) ?(?:[mµn]s|s|sec|seconds?|min|minutes?)\b/g;
 const URL_HOST = /^[a-z+]{2,12}:\/\/[^/:]*/;

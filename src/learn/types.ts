@@ -62,16 +62,26 @@ export interface FollowUp {
 }
 
 export function blankCluster(): Cluster {
-  const texts = { id: '', tool: '', command: '', error: '', evidence: '', by: '' };
-  const counts = { count: 0, streak: 0, firstAt: 0, lastAt: 0, changedAt: 0, attempts: [], sessions: [] };
   return {
+    id: '',
     kind: 'failure',
     nature: 'other',
+    tool: '',
     isShell: true,
+    command: '',
+    cwd: undefined,
+    error: '',
+    evidence: '',
+    by: '',
+    attempts: [],
+    count: 0,
+    streak: 0,
+    sessions: [],
     ripe: false,
     gone: false,
+    firstAt: 0,
+    lastAt: 0,
+    changedAt: 0,
     remedy: null,
-    ...texts,
-    ...counts,
   };
 }
