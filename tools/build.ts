@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
+import { type BuildOptions, build, type OutputChunk, type Plugin } from 'rolldown';
 import { licenceNotices } from './licences.ts';
 
 const root = path.resolve(import.meta.dirname, '..');
 const dist = path.join(root, 'dist');
 
-/** Each is a bundle of its own, read only by a call that reaches a module importing it. */
+/** Each is a bundle of its own, shared by the entries that reach it. */
 const LIBRARIES = [
   '@babel/parser',
   '@clack/prompts',
@@ -18,84 +18,104 @@ const LIBRARIES = [
   'yaml',
   'zx/core',
 ];
-
 const bundleName = (library: string): string => `lib-${library.replace('@', '').replaceAll('/', '-')}`;
 
-const common = {
-  absWorkingDir: root,
-  bundle: true,
-  platform: 'node',
-  format: 'cjs',
-  target: 'node20.19',
-  minify: true,
-  legalComments: 'none',
-  mainFields: ['module', 'main'],
-  outExtension: { '.js': '.cjs' },
-  supported: { 'dynamic-import': false },
-  define: { 'import.meta.dirname': '__dirname' },
-  external: ['playwright-core'],
-  metafile: true,
-  write: false,
-} satisfies BuildOptions;
-
-const forBrowser = { platform: 'browser', format: 'iife', target: 'es2022', outExtension: {} } satisfies BuildOptions;
-
-const separateLibraries: Plugin = {
-  name: 'separate-libraries',
-  setup(plugin) {
-    plugin.onResolve({ filter: /^[^./]/ }, ({ path: name }) =>
-      LIBRARIES.includes(name) ? { path: `./${bundleName(name)}.cjs`, external: true } : undefined,
-    );
-  },
-};
-
-/** esbuild copies every property of a built-in module for each file that imports it. This way they share the module. */
+/** A default import of a built-in module copies its every property, once per chunk. This way chunks share the module. */
 const shareBuiltins: Plugin = {
   name: 'share-builtins',
-  setup(plugin) {
-    plugin.onResolve({ filter: /^node:(?:fs|os|path|vm)$/ }, ({ path: name, kind }) =>
-      kind === 'import-statement' ? { path: name, namespace: 'builtin' } : undefined,
-    );
-    plugin.onLoad({ filter: /./, namespace: 'builtin' }, ({ path: name }) => ({
-      contents: `export default process.getBuiltinModule('${name}')`,
-    }));
+  resolveId: {
+    filter: { id: /^node:(?:fs|os|path|vm)$/ },
+    handler: (id, importer) => (importer?.endsWith('.ts') ? `\0${id}` : null),
+  },
+  load: { filter: { id: /^\0node:/ }, handler: (id) => `export default process.getBuiltinModule('${id.slice(1)}')` },
+};
+
+const bundledFiles: string[] = [];
+
+async function compile(input: string, options: BuildOptions = {}): Promise<OutputChunk[]> {
+  const { output } = await build({
+    cwd: root,
+    input,
+    platform: 'node',
+    resolve: { mainFields: ['module', 'main'] },
+    transform: { target: 'node20.19', define: { 'import.meta.dirname': '__dirname' } },
+    checks: { eval: false, ineffectiveDynamicImport: false, mixedExports: false },
+    // js-yaml, inside gray-matter, asks for esprima only to evaluate code in YAML.
+    external: ['esprima'],
+    plugins: [shareBuiltins],
+    write: false,
+    ...options,
+    output: {
+      format: 'cjs',
+      minify: true,
+      comments: false,
+      dynamicImportInCjs: false,
+      entryFileNames: 'main.js',
+      chunkFileNames: '[name].js',
+      ...options.output,
+    },
+  });
+  const chunks = output.filter((file) => file.type === 'chunk');
+  bundledFiles.push(...chunks.flatMap((chunk) => chunk.moduleIds));
+  return chunks;
+}
+
+/** V8 holds a source with any character beyond Latin-1 at two bytes each, and is slow to decode it. */
+function toAscii(code: string): string {
+  return code.replace(/[^\0-\x7f]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** One file for an entry and its chunks, behind the line of offsets that `scripts/support/loader.ts` reads. */
+function pack(chunks: OutputChunk[]): string {
+  const index: Record<string, [number, number, string]> = {};
+  let offset = 0;
+  const texts = chunks.map(({ code }) => toAscii(code));
+  for (const [at, code] of texts.entries()) {
+    const fileName = chunks[at]?.fileName;
+    const length = Buffer.byteLength(code);
+    index[`./${fileName}`] = [offset, length, createHash('sha256').update(code).digest('hex').slice(0, 16)];
+    offset += length + 1;
+  }
+  return [JSON.stringify(index), ...texts].join('\n');
+}
+
+const withSharedLibraries: BuildOptions = {
+  preserveEntrySignatures: 'allow-extension',
+  external: [...LIBRARIES, 'playwright-core'],
+  output: {
+    // What every call of an entry needs is one chunk; the rest follows its `import()` calls.
+    codeSplitting: { groups: [{ name: 'initial', tags: ['$initial'] }] },
+    paths: Object.fromEntries(LIBRARIES.map((name) => [name, `bundle:${bundleName(name)}`])),
   },
 };
 
-const hookEntries = fs
-  .readdirSync(path.join(root, 'hooks'))
-  .filter((file) => file.endsWith('.ts'))
-  .map((file) => ({ in: `hooks/${file}`, out: `bundles/hook-${path.parse(file).name}` }));
+const bundle = async (input: string, options?: BuildOptions): Promise<string> => pack(await compile(input, options));
+const script = async (input: string, options?: BuildOptions): Promise<string> =>
+  (await compile(input, options))[0]?.code ?? '';
 
-const results = await Promise.all([
-  build({
-    ...common,
-    outdir: dist,
-    entryPoints: [...hookEntries, { in: 'scripts/support/cli.ts', out: 'bundles/cli' }],
-    plugins: [separateLibraries, shareBuiltins],
-  }),
-  build({
-    ...common,
-    outdir: dist,
-    entryPoints: LIBRARIES.map((name) => ({ in: name, out: `bundles/${bundleName(name)}` })),
-  }),
-  build({ ...common, outdir: dist, entryPoints: { 'bundles/preload': 'src/ship/stages/preload.ts' } }),
-  build({
-    ...common,
-    outdir: dist,
-    entryPoints: ['scripts/realcheck.ts', 'scripts/setup-autonomous.ts'],
-    plugins: [shareBuiltins],
-  }),
-  build({ ...common, ...forBrowser, outdir: dist, entryPoints: { dashboard: 'src/web/client/main.ts' } }),
-]);
+const outputs: Record<string, Promise<string>> = {
+  'realcheck.cjs': script('scripts/realcheck.ts'),
+  'setup-autonomous.cjs': script('scripts/setup-autonomous.ts'),
+  'dashboard.js': script('src/web/client/main.ts', { platform: 'browser', output: { format: 'iife' } }),
+  'bundles/preload.cjs': script('src/ship/stages/preload.ts'),
+  'bundles/cli.pack': bundle('scripts/support/cli.ts', withSharedLibraries),
+};
+for (const file of fs.readdirSync(path.join(root, 'hooks')).filter((name) => name.endsWith('.ts'))) {
+  outputs[`bundles/hook-${path.parse(file).name}.pack`] = bundle(`hooks/${file}`, withSharedLibraries);
+}
+for (const library of LIBRARIES) outputs[`bundles/${bundleName(library)}.pack`] = bundle(library);
 
+await Promise.all(Object.values(outputs));
 fs.rmSync(dist, { recursive: true, force: true });
 fs.mkdirSync(path.join(dist, 'bundles'), { recursive: true });
-for (const { path: file, text } of results.flatMap((result) => result.outputFiles)) {
-  if (text.startsWith('#!')) fs.writeFileSync(file, text, { mode: 0o755 });
-  // The loader keys its code cache on this first line.
-  else fs.writeFileSync(file, `// ${createHash('sha256').update(text).digest('hex').slice(0, 16)}\n${text}`);
+for (const [name, output] of Object.entries(outputs)) {
+  const text = await output;
+  fs.writeFileSync(path.join(dist, name), text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
 }
-
-const inputs = results.flatMap(({ metafile }: { metafile: Metafile }) => Object.keys(metafile.inputs));
-fs.writeFileSync(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), licenceNotices(root, inputs));
+fs.writeFileSync(
+  path.join(dist, 'THIRD-PARTY-NOTICES.txt'),
+  licenceNotices(
+    root,
+    bundledFiles.filter((file) => path.isAbsolute(file)),
+  ),
+);

@@ -4,8 +4,6 @@ import { packageVersion } from '../../src/store/package.ts';
 import { COMMANDS } from './commands.ts';
 import { warn } from './print.ts';
 
-type CommandModule = { default(command: Command): void };
-
 async function run(args: string[]): Promise<void> {
   const program = new Command('realcheck')
     .description('A run ends when the check passes, not when the agent says so.')
@@ -14,12 +12,11 @@ async function run(args: string[]): Promise<void> {
     .exitOverride()
     .addHelpText('after', '\nExit 0 is yes, 1 is no, 2 is a wrong call or bad input.');
   const wanted = args[0] === 'help' ? args[1] : args[0];
-  for (const [name, summary] of Object.entries(COMMANDS)) {
+  for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary);
-    // Only the command in use is loaded.
     if (name !== wanted) continue;
     command.showHelpAfterError(`Run "realcheck ${name} --help" for its options.`);
-    ((await import(`../commands/${name}.ts`)) as CommandModule).default(command);
+    (await load()).default(command);
   }
   await program.showHelpAfterError('Run "realcheck --help" for the commands.').parseAsync(args, { from: 'user' });
 }

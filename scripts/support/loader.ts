@@ -1,56 +1,47 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import vm from 'node:vm';
+import { compile } from './code-cache.ts';
 
-const bundles = path.join(import.meta.dirname, 'bundles');
-const packageRoot = path.dirname(import.meta.dirname);
-// Only a project's own copy keeps a code cache; an installed package is never written to.
-const cacheDir = path.basename(packageRoot) === 'runtime' ? path.join(packageRoot, '../cache') : null;
-/** One call in this many looks whether it compiled code that the cache lacks. */
-const REFRESH_ODDS = 8;
+// A bundle is one file: a line of offsets, then its chunks. A call reads only the chunks that it reaches, through
+// a descriptor that stays open, so an update that replaces the file mid-call cannot mix two versions.
 
-const loaded = new Map<string, unknown>();
+type Index = Record<string, [offset: number, length: number, hash: string]>;
 
-/** V8 crashes on a damaged cache, so the file holds two copies, which cost less to compare than to checksum. */
-function readCache(file: string): Buffer | undefined {
-  if (!fs.existsSync(file)) return undefined;
-  const both = fs.readFileSync(file);
-  const first = both.subarray(0, both.length / 2);
-  return first.length > 0 && first.equals(both.subarray(first.length)) ? first : undefined;
+const INDEX_BYTES = 16 * 1024;
+const MAIN = './main.js';
+const BUNDLE = 'bundle:';
+const bundleDir = path.join(import.meta.dirname, 'bundles');
+const loaded = new Map<string, { exports: unknown }>();
+
+function readAt(descriptor: number, offset: number, length: number): Buffer {
+  const buffer = Buffer.allocUnsafe(length);
+  return buffer.subarray(0, fs.readSync(descriptor, buffer, 0, length, offset));
 }
 
-function saveCache(file: string, script: vm.Script, knownBytes: number): void {
-  // The call may have been `uninstall`.
-  if (!fs.existsSync(bundles)) return;
-  const data = script.createCachedData();
-  if (data.length <= knownBytes * 1.02) return;
-  try {
-    fs.mkdirSync(path.dirname(file), { recursive: true });
-    // No rename is needed: a torn write fails the comparison in readCache.
-    fs.writeFileSync(file, Buffer.concat([data, data]));
-  } catch {
-    // A full or read-only disk only costs speed.
+function loadBundle(name: string): unknown {
+  const known = loaded.get(`${name} ${MAIN}`);
+  if (known) return known.exports;
+  const filename = path.join(bundleDir, `${name}.pack`);
+  const descriptor = fs.openSync(filename, 'r');
+  const head = readAt(descriptor, 0, INDEX_BYTES);
+  const start = head.indexOf('\n') + 1;
+  const index: Index = JSON.parse(head.toString('utf8', 0, start));
+
+  function resolve(id: string): unknown {
+    if (id.startsWith(BUNDLE)) return loadBundle(id.slice(BUNDLE.length));
+    const place = index[id];
+    if (!place) return require(id);
+    const key = `${name} ${id}`;
+    if (!loaded.has(key)) {
+      const module = { exports: {} };
+      loaded.set(key, module);
+      const code = readAt(descriptor, start + place[0], place[1]).toString('latin1');
+      const script = compile(`(function(module,exports,require,__filename,__dirname){${code}\n})`, place[2], key);
+      script.runInThisContext()(module, module.exports, resolve, filename, bundleDir);
+    }
+    return loaded.get(key)?.exports;
   }
-}
-
-function load(name: string, refresh: boolean): unknown {
-  if (loaded.has(name)) return loaded.get(name);
-  const filename = path.join(bundles, name);
-  const source = fs.readFileSync(filename, 'utf8');
-  const cacheFile = cacheDir && path.join(cacheDir, `${name}-${source.slice(3, 19)}-${process.version}.v8`);
-  const cachedData = cacheFile ? readCache(cacheFile) : undefined;
-  const script = new vm.Script(`(function(module,exports,require,__filename,__dirname){${source}\n})`, {
-    filename,
-    cachedData,
-  });
-  const knownBytes = cachedData && !script.cachedDataRejected ? cachedData.length : 0;
-  if (cacheFile && (refresh || knownBytes === 0)) process.once('exit', () => saveCache(cacheFile, script, knownBytes));
-
-  const module = { exports: {} };
-  const requireFrom = (id: string): unknown => (id.startsWith('./') ? load(id.slice(2), refresh) : require(id));
-  script.runInThisContext()(module, module.exports, requireFrom, filename, bundles);
-  loaded.set(name, module.exports);
-  return module.exports;
+  return resolve(MAIN);
 }
 
 /** Puts back the variables that the launcher kept from Node's start. */
@@ -62,10 +53,10 @@ function restoreVariables(): void {
   }
 }
 
-/** Runs a bundle's `main`, through V8's code cache where there is one. */
+/** Runs a bundle's `main`. */
 export function startBundle(name: string, args: string[]): void {
   restoreVariables();
-  process.setMaxListeners(32);
-  const entry = load(`${name}.cjs`, Math.random() * REFRESH_ODDS < 1) as { main(args: string[]): void };
-  entry.main(args);
+  // Each chunk may listen for the exit, to save its code cache.
+  process.setMaxListeners(0);
+  (loadBundle(name) as { main(args: string[]): void }).main(args);
 }

@@ -1,8 +1,9 @@
 import type { GuardContext, Verdict } from '../guard/verdict.ts';
-import { callSubject, type ToolCall } from '../hosts/event.ts';
-import type { PlacedRun } from '../run/store.ts';
+import { auditedCall } from '../hosts/audited-call.ts';
+import type { HookEvent, ToolCall } from '../hosts/event.ts';
+import type { LiveRun } from '../run/live.ts';
 import { redact } from '../secrets/redact.ts';
-import { decisionEvents, preview, record } from '../store/events.ts';
+import { decisionEvents, record } from '../store/events.ts';
 import type { Env } from '../store/project.ts';
 
 /** An edit never loads the shell parser, and a read loads no rules at all. */
@@ -15,17 +16,16 @@ async function judge({ shell, edits }: ToolCall, context: GuardContext): Promise
 }
 
 /** Guards and audits one tool call of a run. Returns the reason to refuse it, or null. */
-export async function guardToolCall(placed: PlacedRun, tool: ToolCall, cwd: string, env: Env): Promise<string | null> {
-  const verdicts = await judge(tool, {
-    as: 'agent',
-    cwd,
-    root: placed.project.root,
-    env,
-    allow: placed.run.guardAllow,
-  });
+export async function guardToolCall(
+  run: LiveRun,
+  { session, cwd }: HookEvent,
+  tool: ToolCall,
+  env: Env,
+): Promise<string | null> {
+  const verdicts = await judge(tool, { as: 'agent', cwd, root: run.project.root, env, allow: run.guardAllow });
   const refusal = verdicts.flatMap((verdict) => (verdict.allowed ? [] : verdict.reason))[0] ?? null;
-  const call = { sessionId: placed.run.session, tool: tool.name, argsPreview: await preview(callSubject(tool)) };
+  const call = await auditedCall(session, tool);
   const decision = refusal ? decisionEvents({ ...call, decision: 'rejection', by: 'guard', reason: refusal }) : [];
-  await record(placed.project, { type: 'agent.tool_call', ...call, runId: placed.run.id }, ...decision);
+  await record(run.project, { type: 'agent.tool_call', ...call, runId: run.runId }, ...decision);
   return refusal && `realcheck refused this during the run: ${await redact(refusal)}`;
 }

@@ -4,6 +4,7 @@ import { removeFile } from '../store/files.ts';
 import { withLockSync } from '../store/lock.ts';
 import { type Project, projectAt, statePath } from '../store/project.ts';
 import { DamagedFile, readDerived, readStored, writeStored } from '../store/stored.ts';
+import { livePath } from './live.ts';
 import { isGated, type Run, runSchema } from './schema.ts';
 
 export const RUN_FILES = ['md', 'breaker.json', 'seen.json', 'report.md', 'state.json'] as const;
@@ -14,11 +15,6 @@ export function runPath(
   file: (typeof RUN_FILES)[number] | 'lock' | 'stop.lock',
 ): string {
   return statePath(project, 'runs', `${key}.${file}`);
-}
-
-/** The launcher starts Node only while such a file exists. It is also a second copy of the run. */
-export function livePath(project: Project, key: string): string {
-  return statePath(project, 'live', `${key}.json`);
 }
 
 export function loadRun(project: Project, key: string): Run | null {

@@ -47,7 +47,7 @@ stop() { echo '{"session_id":"s1"}' | realcheck hook claude stop; }
 
 @test "a missing or damaged runtime lets the session go, and says so" {
   realcheck setup-autonomous --session s1 --verification-command 'test -f done'
-  echo 'syntax error (' >.realcheck/runtime/dist/bundles/hook-stop.cjs
+  echo 'syntax error (' >.realcheck/runtime/dist/bundles/hook-stop.pack
   run stop
   assert_success
   assert_output --partial 'runtime is damaged'

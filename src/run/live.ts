@@ -1,0 +1,28 @@
+import * as z from 'zod/mini';
+import { readText } from '../store/files.ts';
+import { type Project, projectAt, statePath } from '../store/project.ts';
+import { parseJson } from '../store/stored.ts';
+
+const liveSchema = z.object({ id: z.string(), root: z.string(), state: z.string(), guardAllow: z.array(z.string()) });
+
+export interface LiveRun {
+  /** Where it was armed, which may be another worktree. */
+  project: Project;
+  runId: string | undefined;
+  interrupted: boolean;
+  guardAllow: string[];
+}
+
+/** The launcher starts Node only while such a file exists. It is also a second copy of the run. */
+export function livePath(project: Project, key: string): string {
+  return statePath(project, 'live', `${key}.json`);
+}
+
+/** The little that a tool call needs of its session's run, without the cost of the whole schema. */
+export function liveRun(here: Project, session: string): LiveRun | null {
+  const text = readText(livePath(here, session));
+  if (text === null) return null;
+  // A damaged copy still says that there is a run to guard.
+  const { id, root = here.root, state, guardAllow = [] } = liveSchema.safeParse(parseJson(text)).data ?? {};
+  return { project: projectAt(root), runId: id, interrupted: state === 'interrupted', guardAllow };
+}
