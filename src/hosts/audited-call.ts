@@ -1,5 +1,5 @@
 import { preview } from '../store/events.ts';
-import type { ToolCall } from './event.ts';
+import { callSubject, type ToolCall } from './event.ts';
 
 export interface AuditedCall {
   sessionId: string;
@@ -7,8 +7,7 @@ export interface AuditedCall {
   argsPreview: string;
 }
 
-/** A tool call as the audit trail names it: by its command, else its files, else its input. */
+/** A tool call as the audit trail names it. */
 export async function auditedCall(session: string, tool: ToolCall): Promise<AuditedCall> {
-  const subject = tool.shell?.command ?? (tool.edits.map(({ path }) => path).join(', ') || JSON.stringify(tool.input));
-  return { sessionId: session, tool: tool.name, argsPreview: await preview(subject) };
+  return { sessionId: session, tool: tool.name, argsPreview: await preview(callSubject(tool)) };
 }
