@@ -24,6 +24,7 @@ const FAILED_TEST = /^(?:FAIL|--- FAIL|not ok\b|\(fail\)|[✗✖✘×●] |\d+\)
 const COMPLAINT =
   /fail|error|cannot|can't|unable|could not|missing|invalid|no such|not found|not exist|denied|timed out|unexpected|undefined/;
 
+const VALUE = /^(?:[Ee]xpected|[Rr]eceived|[Aa]ctual) *:/;
 const TIMING = / [([]?[\d.]+ ?m?s[)\]]?$/;
 
 /** Higher says more. */
@@ -77,6 +78,13 @@ function tellingLines(lines: Line[], top: Line, test: Line | undefined): Line[] 
   return lines.filter((line) => kept.includes(line));
 }
 
+/** The line without which `top` says too little: the rest of its sentence, or the other value of a comparison. */
+function detailOf(lines: Line[], top: Line): Line | undefined {
+  const later = lines.slice(lines.indexOf(top) + 1);
+  if (top.text.endsWith(':')) return later[0];
+  return VALUE.test(top.text) ? later.find(({ text }) => VALUE.test(text)) : undefined;
+}
+
 export interface Cause {
   /** The one line to quote. Empty when the call printed nothing. */
   headline: string;
@@ -93,7 +101,7 @@ function findCause(output: string): Cause {
     return { headline: top.text, text: top.text, kind: MISSING_PROGRAM.test(top.text) ? 'missing-program' : 'setup' };
   }
   const test = lines.find(({ rank }) => rank === RANK.failedTest);
-  const detail = top.text.endsWith(':') ? lines[lines.indexOf(top) + 1] : undefined;
+  const detail = detailOf(lines, top);
   const error = detail ? `${top.text} ${detail.text}` : top.text;
   return {
     headline:

@@ -181,6 +181,7 @@ test.each([
   ['eslint-error-among-warnings', "'shipingFee' is not defined"],
   ['gcc-make-keepgoing', 'has no member named'],
   ['go-v', 'TestTotals'],
+  ['minitest-verbose', 'Expected: :expired Actual: :active'],
   ['nodetest-tap-middle', '412 !== 413'],
   ['pytest-warnings-tail', 'assert 4100 == 4550'],
   ['unittest-verbose', 'test_merges_guest_cart'],
