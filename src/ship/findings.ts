@@ -31,6 +31,10 @@ export async function findWeakenedTests(
       check,
     }),
   );
-  const standing = run && run.state !== 'verified' ? run.findings : [];
-  return Promise.all([...new Set([...findings, ...standing].map(describeFinding))].map((text) => sanitize(text)));
+  // The findings that a verified run still has are those that a person waived.
+  const earlier = run?.findings ?? [];
+  const isWaived = ({ file, message }: Run['findings'][number]): boolean =>
+    earlier.some((waived) => waived.file === file && waived.message === message);
+  const standing = run?.state === 'verified' ? findings.filter((found) => !isWaived(found)) : [...findings, ...earlier];
+  return Promise.all([...new Set(standing.map(describeFinding))].map((text) => sanitize(text)));
 }

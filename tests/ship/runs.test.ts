@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { installed } from '../support/installed.ts';
-import { ADD, addUsersWork, calcFiles, EDITED, QUICK_CHECK, WRONG, withShip } from './calc-project.ts';
+import { ADD, addUsersWork, CHECK, calcFiles, EDITED, QUICK_CHECK, WRONG, withShip } from './calc-project.ts';
 
 const brokenCalc = () => withShip(installed({ ...calcFiles, [ADD]: WRONG }));
 
@@ -24,6 +24,16 @@ describe("shipping a session's run", () => {
     box.write({ [ADD]: `${EDITED}// mine\n` });
     expect(box.stop().notice).toContain(`Uncommitted work from before the run is in ${ADD}`);
     expect([box.state().state, box.subjects()[0]]).toEqual(['verified', 'Install']);
+  });
+
+  it('holds test edits until a person has approved them, and not after', () => {
+    const box = brokenCalc();
+    box.arm(CHECK);
+    box.write({ 'test/add.test.js': calcFiles['test/add.test.js'].replace('2)', '0)') });
+    expect([box.stop().blocked, box.stop().blocked]).toEqual([true, false]);
+    expect(box.ship([]).json.decision).toBe('approval-required');
+    expect(box.cli(['approve', '--session', 's1', '--json']).json).toEqual({ session: 's1', approved: true });
+    expect(box.ship([]).json).toMatchObject({ holds: [], commit: box.head() });
   });
 
   it('rolls a named file back to how it was at arming', () => {

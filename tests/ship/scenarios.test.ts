@@ -176,6 +176,13 @@ describe('a bad commit', () => {
     expect(box.ship().json.commit).toBe(box.head());
   });
 
+  it('is checked in the checkout even when the command names the live project', () => {
+    const box = calcProject();
+    const command = `cd ${box.dir} && test -f left-out.txt`;
+    box.write({ [ADD]: EDITED, 'left-out.txt': '', '.realcheck/config.yaml': { verification: { command } } });
+    expect(box.ship([ADD]).json.reverted).toBe(true);
+  });
+
   it('is checked after ship.prepare, in place of borrowed dependencies', () => {
     const box = calcProject({
       files: { '.gitignore': 'built\n' },

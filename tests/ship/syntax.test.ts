@@ -4,6 +4,7 @@ import { checkSpec } from '../../src/check/spec.ts';
 import { parseLineCounts, parseRawDiff } from '../../src/ship/repo/diff.ts';
 import { newErrors, parseRuntimeErrors } from '../../src/ship/stages/runtime-errors.ts';
 import { findSyntaxErrors } from '../../src/ship/syntax/syntax.ts';
+import { parseFaults } from '../../src/ship/syntax/toolchain.ts';
 import { configSchema } from '../../src/store/config-schema.ts';
 import { tempDir } from '../support/sandbox.ts';
 
@@ -82,6 +83,15 @@ describe('parsers', () => {
         expect(parseRawDiff(`:000000 100644 00 ab A\0${path}\0`)).toEqual([{ path, from: null, to: '100644:ab' }]);
         const counts = parseLineCounts(`${count}\t1\t\0old\0${path}\0-\t-\t${path}x\0`);
         expect(Object.fromEntries(counts)).toEqual({ [path]: count + 1, [`${path}x`]: 0 });
+      }),
+    );
+  });
+
+  it("read the first fault of each file from bash's, dash's and Python's wording", () => {
+    fc.assert(
+      fc.property(fc.nat(), fc.nat(), fc.string(), fc.constantFrom(' line ', ' ', ''), (file, line, text, style) => {
+        const faults = parseFaults(`${file}:${style}${line}: ${text}\n${file}: line 1: more\n`);
+        expect([...faults]).toEqual([[file, { line, message: text.trim() }]]);
       }),
     );
   });

@@ -42,7 +42,7 @@ export async function withCheckout<T>(
   const checkout = createCheckout({ top: workspace.top, commit, borrow: !plan.prepare, toolchain });
   const run: Site['run'] = (spec, options) =>
     liveSite(workspace).run(
-      { ...spec, cwd: checkout.locate(spec.cwd) },
+      { ...spec, command: checkout.retarget(spec.command), cwd: checkout.locate(spec.cwd) },
       { ...options, extraEnv: { ...checkout.env, ...options?.extraEnv } },
     );
   try {
