@@ -18,6 +18,8 @@ const CASES: Record<string, RegExp> = {
 
 /** A script with no test framework is one test if it has a way to fail. */
 const CAN_FAIL = /assert|\bexpect\b|\bthrow\b|\braise\b|\bexit(?:Code)?\b|\bset -e|\bdiff\b|\bgrep\b|^\[\[? |^test /im;
+/** A JavaScript file that is named as a test fails if what it loads throws. */
+const LOADS_MODULE = /\b(?:require|import|from)[ (]['"]/;
 const SWITCHED_OFF = /\b(?:it|test|describe)\.(?:skip|todo)\b|\bx(?:it|test|describe)\(/;
 const HELPER = /(?:^|\/)(?:conftest|__init__|(?:\w{1,40}[-_])?helpers?|utils?|support|setup|common)[./]/;
 
@@ -35,5 +37,6 @@ export function countTestCases(file: string, text: string): number {
   const code = withoutCommentLines(text);
   const cases = code.match(CASES[path.posix.extname(file)] ?? JAVASCRIPT_CASE)?.length ?? 0;
   if (cases > 0 || file.endsWith('.rs') || HELPER.test(file) || SWITCHED_OFF.test(code)) return cases;
-  return CAN_FAIL.test(code) ? 1 : 0;
+  const isSmokeTest = isTestFile(path.posix.basename(file)) && LOADS_MODULE.test(code);
+  return isSmokeTest || CAN_FAIL.test(code) ? 1 : 0;
 }

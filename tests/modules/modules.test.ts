@@ -63,6 +63,12 @@ describe('modules and their tests', () => {
     });
   });
 
+  it('takes a test that only loads a module for a test, and an empty file or a helper for none', () => {
+    const files = { 'a.js': '', 'b.js': '', 'c/c.js': '', 'c/c.test.js': '// later\n' };
+    const tests = { 'test/a.test.js': "require('../a');", 'test/load.js': "require('../b');" };
+    expect(testsPerModule({ ...files, ...tests })).toEqual({ 'a.js': 1, 'b.js': 0, c: 0 });
+  });
+
   it('takes workspace packages as modules', () => {
     const counts = testsPerModule({
       'packages/a/package.json': { name: '@x/a', exports: { '.': { import: './src/main.js' } } },
