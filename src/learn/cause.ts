@@ -113,4 +113,9 @@ function findCause(output: string): Cause {
   };
 }
 
-export const causeOf = memoize(findCause);
+const knownCause = memoize(findCause);
+
+/** Stack frames go first, since they are often all that differs from an output read before. */
+export function causeOf(output: string): Cause {
+  return knownCause(output.replace(/\n[ \t]*at [^\n]*/g, ''));
+}
