@@ -52,7 +52,7 @@ function lossDetector(comparison: Comparison): (test: TestCase) => boolean {
 
 /** Tells whether a test now calls something that it did not, in a file where a helper asserts. */
 function helperDetector({ after }: Comparison): (original: TestCase, successor: TestCase) => boolean {
-  const calls = ({ body }: TestCase): string[] => body.match(/(?<![\w.] ?)\b\w+(?= (?:! )?\()|(?<=self \. )\w+/g) ?? [];
+  const calls = ({ body }: TestCase): string[] => body.match(/(?<!\. )\b\w+(?= (?:! )?\()|(?<=self \. )\w+/g) ?? [];
   const hasHelpers = countStrong(outsideTests(after)) > 0;
   return (original, successor) => {
     const known = new Set([...calls(original), ...successor.assertions.map(({ key }) => key.split(' ')[0])]);

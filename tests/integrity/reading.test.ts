@@ -165,7 +165,7 @@ test.each([
   [
     'assertions moved to a helper',
     "it('a', () => { expect(f(1)).toBe(1); });",
-    "it('a', () => { run(); });\nfunction run() { expect(g()).toBe(f); }",
+    "it('a', () => { x = true\nrun(); });\nfunction run() { expect(g()).toBe(f); }",
   ],
   [
     'a deleted duplicate',
