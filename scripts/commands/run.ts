@@ -11,6 +11,7 @@ import { findUnfinished, type TakenRun, takeNew, takeUnfinished } from '../../sr
 import { describeClient } from '../../src/headless/wording.ts';
 import { HOST_NAMES, type HostName } from '../../src/hosts/host.ts';
 import { hostsInUse } from '../../src/install/choose-hosts.ts';
+import { detectChecks } from '../../src/install/detect-check.ts';
 import { ensureInstalled } from '../../src/install/ensure.ts';
 import { mainCheckout } from '../../src/install/git-folder.ts';
 import { projectToInit } from '../../src/install/init.ts';
@@ -76,7 +77,9 @@ async function take(clientArgs: string[], options: Options, command: Command): P
     if (options.baseline) tell('Taking the baseline.\n');
     return written;
   };
-  return [await takeNew(project, armRequest(project, options), setup, options.session, prepare), setup];
+  const asked = armRequest(project, options);
+  const request = { ...asked, fallbackCommand: detectChecks(asked.cwd)[0] };
+  return [await takeNew(project, request, setup, options.session, prepare), setup];
 }
 
 async function run(clientArgs: string[], options: Options, command: Command): Promise<void> {

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
-import type { ArmRequest } from '../../src/gate/arm.ts';
+import type { ArmRequest } from '../../src/gate/plan-run.ts';
 import { MAX_ITERATIONS } from '../../src/store/config-schema.ts';
 import { unlessMissing } from '../../src/store/files.ts';
 import type { Project } from '../../src/store/project.ts';

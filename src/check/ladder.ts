@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { SECOND } from '../store/duration.ts';
 import type { Ending } from './ending.ts';
-import { settlesWithin, signalGroup } from './process-group.ts';
+import { settlesWithin, signalGroup, signalSession } from './process-group.ts';
 
 /** Between SIGTERM and SIGKILL. */
 export const GRACE_MS: number = 2 * SECOND;
@@ -34,11 +34,13 @@ export async function superviseGroup(child: ChildProcess, timeoutMs: number, sig
   const ending = await firstEnding(child, timeoutMs, signal);
   if (child.pid !== undefined) {
     const endedItself = ending.kind === 'exit' || ending.kind === 'signal';
-    if (!endedItself || !(await settlesWithin(drained, DRAIN_MS))) {
-      signalGroup(child.pid, 'SIGTERM');
+    if (endedItself && (await settlesWithin(drained, DRAIN_MS))) {
+      signalGroup(child.pid, 'SIGKILL');
+    } else {
+      signalSession(child.pid, 'SIGTERM');
       await settlesWithin(drained, GRACE_MS);
+      signalSession(child.pid, 'SIGKILL');
     }
-    signalGroup(child.pid, 'SIGKILL');
     await settlesWithin(drained, DRAIN_MS);
   }
   for (const pipe of child.stdio) pipe?.destroy();

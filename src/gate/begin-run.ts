@@ -28,13 +28,16 @@ export async function recordStart(project: Project, run: Run): Promise<void> {
   });
 }
 
-/** Stores a new run in the place of its session's finished one. */
-export async function beginRun(project: Project, run: Run): Promise<void> {
-  withRunLock(project, run.key, () => {
+/** Stores a new run in the place of its session's finished one. False when another process just stored this very run. */
+export async function beginRun(project: Project, run: Run): Promise<boolean> {
+  const isNew = withRunLock(project, run.key, () => {
     const earlier = loadRun(project, run.key);
+    if (earlier?.id === run.id) return false;
     refuseOverUnfinished(earlier);
     if (earlier) archiveRun(project, earlier);
     writeRun(project, run);
+    return true;
   });
-  if (run.session) await recordStart(project, run);
+  if (isNew && run.session) await recordStart(project, run);
+  return isNew;
 }

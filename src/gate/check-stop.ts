@@ -1,18 +1,22 @@
 import fs from 'node:fs';
+import { describeEnding } from '../check/ending.ts';
 import type { CheckSpec } from '../check/spec.ts';
 import { loadSnapshot } from '../git/snapshot.ts';
-import { changedPaths, fileState, readTree, type Tree } from '../git/tree.ts';
+import { changedPaths, readTree, type Tree } from '../git/tree.ts';
 import { type CheckRecord, isGated, type Run, runSchema } from '../run/schema.ts';
 import { runPath } from '../run/store.ts';
 import { eventOwner } from '../run/transition.ts';
+import { redact } from '../secrets/redact.ts';
 import { UsageError } from '../store/errors.ts';
 import type { Project } from '../store/project.ts';
 import { readDerived } from '../store/stored.ts';
 import type { Evidence } from './decide.ts';
 import { ownOutput, writesOf } from './outputs.ts';
-import { realcheckGate } from './realcheck-gate.ts';
+import { type GateResult, realcheckGate } from './realcheck-gate.ts';
 
 const CANCEL_POLL_MS = 250;
+/** Judging a pass takes longer than this when it replays the check, and the files may change meanwhile. */
+const SLOW_JUDGING_SECONDS = 0.25;
 
 /** What a stop learned, beside its evidence. */
 export interface Observation {
@@ -20,8 +24,6 @@ export interface Observation {
   /** The files after the check. */
   tree: Tree | null;
   outputs: string[];
-  /** What the check changed that is not yet known as its output. */
-  wrote: string[];
 }
 
 /** Aborts when another process cancels, pauses or replaces the run. */
@@ -32,6 +34,17 @@ function watchForCancel(project: Project, run: Run): { signal: AbortSignal; stop
     if (current && (current.id !== run.id || !isGated(current))) controller.abort();
   }, CANCEL_POLL_MS);
   return { signal: controller.signal, stop: () => clearInterval(timer) };
+}
+
+type Found = Pick<Run, 'findings' | 'testEdits' | 'notes'>;
+
+/** Findings and notes quote tests and their output, and are stored with the run. */
+async function withoutSecrets({ findings, testEdits, notes }: Found): Promise<Found> {
+  return {
+    findings: await Promise.all(findings.map(async (found) => ({ ...found, message: await redact(found.message) }))),
+    testEdits,
+    notes: await Promise.all(notes.map((note) => redact(note))),
+  };
 }
 
 /** What a pass is worth, given the files that it passed on. */
@@ -66,60 +79,75 @@ export async function judgePass(
   };
   const files = { snapshot, tree, changed, outputs };
   const found = await inspectIntegrity({ project, ...files, ...results, allowTestChanges, prove, check: spec, signal });
-  return { ...passed, ...found, changedNothing: changed.length === 0 };
+  return { ...passed, ...(await withoutSecrets(found)), changedNothing: changed.length === 0 };
 }
 
-/** Runs the check for a claimed stop, until its verdict is about the files as they now are. */
+interface Settled extends Omit<Observation, 'evidence'> {
+  result: GateResult;
+  /** What changed under the last pass, and is not the check's own output. */
+  restless: string[];
+}
+
+/** Runs the check, and once more if files changed during a pass. */
+async function runUntilSettled(
+  project: Project,
+  run: Run,
+  check: CheckSpec,
+  before: Tree | null,
+  signal: AbortSignal,
+): Promise<Settled> {
+  const { guardAllow, retries, outputs } = run;
+  const owner = eventOwner(run);
+  const attempt = async (start: Tree | null) => {
+    const result = await realcheckGate({ project, check, guardAllow, retries, trigger: 'stop', owner, signal });
+    return { result, ...writesOf(start, start && readTree(start.top, start), outputs) };
+  };
+  const first = await attempt(before);
+  const passed = first.result.refused === undefined && first.result.check.passed;
+  if (!passed || first.changed.length === 0) return { result: first.result, tree: first.tree, outputs, restless: [] };
+  const second = await attempt(first.tree);
+  const own = new Set(ownOutput(first, second));
+  const restless = second.changed.filter((file) => !own.has(file));
+  return { result: second.result, tree: second.tree, outputs: [...outputs, ...own], restless };
+}
+
+function failure(check: CheckRecord): Evidence {
+  return { kind: 'checked', check, changedNothing: false, findings: [], testEdits: [], notes: [] };
+}
+
+async function weigh(
+  project: Project,
+  run: Run,
+  spec: CheckSpec,
+  { result, restless, tree, outputs }: Settled,
+  signal: AbortSignal,
+): Promise<Evidence> {
+  if (result.refused !== undefined) return { kind: 'refused', reason: result.refused };
+  const { check } = result;
+  if (!check.passed) return failure(check);
+  if (restless.length > 0) return { kind: 'unsettled', check, files: restless };
+  const passedAt = process.uptime();
+  const judged = await judgePass(project, run, spec, check, { tree, outputs }, signal);
+  // A replay that a pause cut short finds nothing, and the run may have been resumed since.
+  if (signal.aborted) return failure({ ...check, passed: false, ending: describeEnding({ kind: 'aborted' }) });
+  if (!tree || process.uptime() - passedAt < SLOW_JUDGING_SECONDS) return judged;
+  const { changed } = writesOf(tree, readTree(tree.top, tree), outputs);
+  return changed.length > 0 ? { kind: 'unsettled', check, files: changed } : judged;
+}
+
+/** Runs the check for a claimed stop, so that its verdict is about the files as they now are. */
 export async function checkStop(
   project: Project,
   run: Run,
   spec: CheckSpec,
   before: Tree | null,
-  wroteEarlier: string[],
 ): Promise<Observation> {
   if (!fs.existsSync(spec.cwd)) throw new UsageError(`the run's directory ${spec.cwd} is gone.`);
   const { signal, stop } = watchForCancel(project, run);
-  const { guardAllow, retries } = run;
-  const attempt = async (start: Tree | null) => {
-    const result = await realcheckGate({
-      project,
-      check: spec,
-      guardAllow,
-      retries,
-      trigger: 'stop',
-      owner: eventOwner(run),
-      signal,
-    });
-    const tree = start && readTree(start.top, start);
-    return { result, tree, writes: writesOf(start, tree, run.outputs) };
-  };
   try {
-    let last = await attempt(before);
-    let learned = ownOutput({ changed: wroteEarlier, created: [] }, { ...last.writes, created: [] }, () => false);
-    const unexplained = (): string[] => {
-      const known = new Set(learned);
-      return last.writes.changed.filter((file) => !known.has(file));
-    };
-    if (last.result.refused === undefined && last.result.check.passed && unexplained().length > 0) {
-      const first = last;
-      last = await attempt(first.tree);
-      const statIn = (tree: Tree | null, file: string): string | undefined =>
-        tree ? fileState(tree, file)?.stat : undefined;
-      const rewritten = (file: string): boolean => statIn(first.tree, file) !== statIn(last.tree, file);
-      learned = [...learned, ...ownOutput(first.writes, last.writes, rewritten)];
-    }
-    const seen = { tree: last.tree, outputs: [...new Set([...run.outputs, ...learned])], wrote: unexplained() };
-    if (last.result.refused !== undefined)
-      return { ...seen, evidence: { kind: 'refused', reason: last.result.refused } };
-    const { check } = last.result;
-    if (!check.passed) {
-      return {
-        ...seen,
-        evidence: { kind: 'checked', check, changedNothing: false, findings: [], testEdits: [], notes: [] },
-      };
-    }
-    if (seen.wrote.length > 0) return { ...seen, evidence: { kind: 'unsettled', check, files: seen.wrote } };
-    return { ...seen, evidence: await judgePass(project, run, spec, check, seen, signal) };
+    const settled = await runUntilSettled(project, run, spec, before, signal);
+    const { tree, outputs } = settled;
+    return { evidence: await weigh(project, run, spec, settled, signal), tree, outputs };
   } finally {
     stop();
   }

@@ -11,7 +11,7 @@ import { describeError } from '../store/errors.ts';
 import type { Project } from '../store/project.ts';
 import { DamagedFile } from '../store/stored.ts';
 import { isOutOfFaults } from './decide.ts';
-import { BLOCK_PREFIX, receipt } from './messages.ts';
+import { BLOCK_PREFIX, describeFault, receipt } from './messages.ts';
 import { applyDecision, type StopOutcome } from './stop.ts';
 
 function locateOrRecover(project: Project, session: string): PlacedRun | null {
@@ -39,9 +39,19 @@ function mayBlockAgain(project: Project, session: string): boolean {
   }
 }
 
+async function causeOf(error: unknown): Promise<string> {
+  return brief(await sanitize(describeError(error)), 600);
+}
+
+/** Lets the session stop, and tells the user that nothing was checked. */
+export async function giveUp(error: unknown): Promise<StopOutcome> {
+  const text = `realcheck: not verified. realcheck could not check the work: ${await causeOf(error)}`;
+  return { reply: { kind: 'notice', text } };
+}
+
 /** A fault of realcheck's own must neither pass a run nor trap its session. */
 export async function handleFault(project: Project, session: string, error: unknown): Promise<StopOutcome | null> {
-  const cause = brief(await sanitize(describeError(error)), 600);
+  const cause = await causeOf(error);
   try {
     const placed = locateOrRecover(project, session);
     if (!placed) return null;
@@ -51,9 +61,7 @@ export async function handleFault(project: Project, session: string, error: unkn
     await revive(placed.project, placed.run, undefined);
     return await applyDecision(placed, { now: Date.now(), moved: true, evidence: { kind: 'fault', cause } });
   } catch {
-    const problem = `realcheck could not check the work: ${cause}`;
-    if (!mayBlockAgain(project, session))
-      return { reply: { kind: 'notice', text: `realcheck: not verified. ${problem}` } };
-    return { reply: { kind: 'block', reason: `${BLOCK_PREFIX} ${problem}\nRepair that if you can, then stop again.` } };
+    if (!mayBlockAgain(project, session)) return giveUp(error);
+    return { reply: { kind: 'block', reason: `${BLOCK_PREFIX} ${describeFault(cause)}` } };
   }
 }

@@ -11,8 +11,6 @@ const lastStopSchema = z.object({
   /** The reason it was blocked with. */
   reason: z.nullable(z.string()),
   tree: z.nullable(treeSchema),
-  /** What the check last changed; changed again with no edit in between, it is the check's output. */
-  wrote: z.array(z.string()),
 });
 
 /** What the previous stop, or arming, saw. It is kept apart from the state because the tree can be large. */

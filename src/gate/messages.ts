@@ -18,8 +18,12 @@ const LISTED = 12;
 const LINE_CHARS = 300;
 
 /** A command that works from any folder. */
-export function commandFor(project: Project, rest: string): string {
+function commandFor(project: Project, rest: string): string {
   return `${shellQuote(path.join(project.root, LAUNCHER))} ${rest}`;
+}
+
+export function describeWayOut(project: Project, run: Run): string {
+  return `If you cannot go on without a person, run: ${commandFor(project, `blocked --session ${run.key} "REASON"`)}`;
 }
 
 function capped(lines: string[]): string[] {
@@ -55,10 +59,13 @@ async function unclaimed(
   ];
 }
 
+export function describeFault(cause: string): string {
+  return `realcheck could not check the work: ${cause}\nRepair that if you can, then stop again.`;
+}
+
 async function explain(project: Project, run: Run, cause: BlockCause, evidence: Evidence): Promise<string[]> {
   if (evidence.kind === 'unclaimed') return unclaimed(project, run, evidence);
-  if (evidence.kind === 'fault')
-    return [`realcheck could not check the work: ${evidence.cause}`, 'Repair that if you can, then stop again.'];
+  if (evidence.kind === 'fault') return [describeFault(evidence.cause)];
   if (evidence.kind === 'refused') return [`The check was not run, because the guard refuses it: ${evidence.reason}`];
   if (evidence.kind === 'unsettled') {
     const files = fenceAsData((await listed(evidence.files)).join('\n'));
@@ -95,13 +102,12 @@ async function explain(project: Project, run: Run, cause: BlockCause, evidence: 
 
 /** All that the model sees of a blocked stop. */
 export async function blockReason(project: Project, run: Run, cause: BlockCause, evidence: Evidence): Promise<string> {
-  const wayOut = commandFor(project, `blocked --session ${run.key} "REASON"`);
   const lines = [
     `${BLOCK_PREFIX} Blocked stop ${run.iteration} of ${run.limits.maxIterations}.`,
     `Goal: ${brief(await redact(run.goal), LINE_CHARS)}`,
     run.check ? `Check: ${brief(await redact(run.check.command), LINE_CHARS)}` : '',
     ...(await explain(project, run, cause, evidence)),
-    `If you cannot go on without a person, run: ${wayOut}`,
+    describeWayOut(project, run),
   ];
   return lines.filter(Boolean).join('\n');
 }

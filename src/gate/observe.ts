@@ -1,4 +1,4 @@
-import { changedPaths, hasMoved, readTree, type Tree } from '../git/tree.ts';
+import { hasMoved, readTree, type Tree } from '../git/tree.ts';
 import type { Run } from '../run/schema.ts';
 import { readTicks } from '../run/ticks.ts';
 import type { Project } from '../store/project.ts';
@@ -36,10 +36,8 @@ export async function observeStop(
   last: LastStop | null,
 ): Promise<Observation & { moved: boolean; breakerOpen: boolean }> {
   const tree = run.snapshot ? readTree(run.cwd, last?.tree) : null;
-  const edited = new Set(last?.tree && tree ? changedPaths(last.tree, tree) : []);
-  const wrote = last?.wrote.filter((file) => !edited.has(file)) ?? [];
   const moved = hasMoved(last?.tree ?? null, tree, run.outputs);
-  const without = (evidence: Evidence) => ({ evidence, tree, outputs: run.outputs, wrote, moved, breakerOpen: false });
+  const without = (evidence: Evidence) => ({ evidence, tree, outputs: run.outputs, moved, breakerOpen: false });
 
   const unclaimed = await missingClaim(project, run, message);
   if (unclaimed) return without(unclaimed);
@@ -47,7 +45,7 @@ export async function observeStop(
   if (breakerHolds(project, run, tree, moved)) return without({ kind: 'breaker-open' });
 
   const { checkStop } = await import('./check-stop.ts');
-  const seen = await checkStop(project, run, run.check, tree, wrote);
+  const seen = await checkStop(project, run, run.check, tree);
   let breakerOpen = false;
   if ('check' in seen.evidence) {
     const now = Date.now();

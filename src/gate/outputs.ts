@@ -5,21 +5,28 @@ export interface Writes {
   changed: string[];
   /** Those of `changed` that did not exist before. */
   created: string[];
+  /** The files after it. */
+  tree: Tree | null;
 }
 
-export function writesOf(before: Tree | null, after: Tree | null, known: string[]): Writes {
-  if (!before || !after) return { changed: [], created: [] };
-  const changed = changedPaths(before, after, known);
-  return { changed, created: changed.filter((file) => !fileState(before, file) && fileState(after, file)?.added) };
+export function writesOf(before: Tree | null, tree: Tree | null, known: string[]): Writes {
+  if (!before || !tree) return { changed: [], created: [], tree };
+  const changed = changedPaths(before, tree, known);
+  const created = changed.filter((file) => !fileState(before, file) && fileState(tree, file)?.added);
+  return { changed, created, tree };
 }
 
 /**
- * The check's own output, from two runs with no edit between them: what both changed, and what they created if the
- * second wrote files too, as when a report is named after the time. A formatter's edits are not among them, since
- * its second run changes nothing.
+ * The check's own output, from two runs with no edit between them: what both changed, and a new file that the second
+ * wrote again. When both create files, as with reports named after the time, it is all of those. A formatter's or a
+ * generator's edits are not among them, since its second run changes nothing.
  */
-export function ownOutput(first: Writes, second: Writes, rewritten: (file: string) => boolean): string[] {
-  const twice = new Set(first.changed);
-  const created = second.created.length > 0 ? [...first.created, ...second.created] : first.created.filter(rewritten);
-  return [...new Set([...second.changed.filter((file) => twice.has(file)), ...created])];
+export function ownOutput(first: Writes, second: Writes): string[] {
+  const stat = ({ tree }: Writes, file: string): string | undefined => (tree ? fileState(tree, file)?.stat : undefined);
+  const created =
+    first.created.length > 0 && second.created.length > 0
+      ? [...first.created, ...second.created]
+      : first.created.filter((file) => stat(first, file) !== stat(second, file));
+  const changedFirst = new Set(first.changed);
+  return [...new Set([...second.changed.filter((file) => changedFirst.has(file)), ...created])];
 }

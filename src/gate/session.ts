@@ -9,11 +9,13 @@ import { checklist, readTicks } from '../run/ticks.ts';
 import { revive, settleDeadline, transition } from '../run/transition.ts';
 import { brief } from '../run/wording.ts';
 import { redact } from '../secrets/redact.ts';
-import { listDir } from '../store/files.ts';
+import { DAY } from '../store/duration.ts';
+import { listDir, removeFile } from '../store/files.ts';
+import { isAlive } from '../store/lock.ts';
 import { type Env, type Project, statePath } from '../store/project.ts';
 import { readDerived } from '../store/stored.ts';
 import { recordStart } from './begin-run.ts';
-import { commandFor } from './messages.ts';
+import { describeWayOut } from './messages.ts';
 import { promiseTag } from './promise.ts';
 
 interface SessionStart {
@@ -23,12 +25,19 @@ interface SessionStart {
   clientPid: number | undefined;
 }
 
-/** Ends the live runs that are past their deadline, and returns the pending ones. */
+/** An agent may work past the deadline. Its own stop then ends the run, and can still verify it or say why not. */
+function mayStillStop(run: Run): boolean {
+  return (
+    run.state === 'active' && Date.now() < run.deadline + DAY && (run.clientPid === null || isAlive(run.clientPid))
+  );
+}
+
+/** Ends the abandoned runs that are past their deadline, and returns the pending ones. */
 async function sweepLiveRuns(project: Project): Promise<Run[]> {
   const runs: Run[] = [];
   for (const name of listDir(statePath(project, 'live')).filter((entry) => entry.endsWith('.json'))) {
     const run = readDerived(runPath(project, name.slice(0, -'.json'.length), 'state.json'), runSchema);
-    if (!run) continue;
+    if (!run || mayStillStop(run)) continue;
     const settled = await settleDeadline(project, run);
     if (settled.state === 'pending') runs.push(settled);
     else if (!isGated(settled)) dropStaleLiveFiles(project, project, run.key);
@@ -58,7 +67,7 @@ export async function briefing(project: Project, run: Run): Promise<string> {
     run.tasks.length > 0 &&
       `Tick each task in that file as you finish it:\n${(await redact(checklist(run.tasks, ticks))).slice(0, 3000)}`,
     run.promise && `When the goal is met, put ${promiseTag(run.promise)} on a line of its own in your final message.`,
-    `If you cannot go on without a person, run: ${commandFor(project, `blocked --session ${run.key} "REASON"`)}`,
+    describeWayOut(project, run),
   ];
   return lines.filter(Boolean).join('\n');
 }
@@ -77,6 +86,8 @@ export async function startSession(project: Project, start: SessionStart): Promi
     const run = readDerived(runPath(home, event.session, 'state.json'), runSchema);
     const revived = run && isGated(run) ? await revive(home, run, start.clientPid) : null;
     if (!revived) continue;
+    // A killed hook leaves its lock, and after a restart its process id may be another program's.
+    if (event.source === 'resume') removeFile(runPath(home, revived.key, 'stop.lock'));
     // The session may have come back in another worktree than the one that holds its run.
     updateRun(home, revived, (current) => ({ ...current, links: [...new Set([...current.links, project.root])] }));
     return briefing(home, revived);

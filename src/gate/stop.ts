@@ -1,14 +1,15 @@
+import fs from 'node:fs';
 import { joinPaths } from '../check/toolchain.ts';
 import type { Tree } from '../git/tree.ts';
 import type { Reply } from '../hosts/event.ts';
 import { isGated, type Run } from '../run/schema.ts';
-import { dropStaleLiveFiles, loadRun, locateRun, type PlacedRun, runPath } from '../run/store.ts';
+import { dropStaleLiveFiles, loadRun, locateRun, type PlacedRun, runPath, turnPath } from '../run/store.ts';
 import { eventOwner, revive, transition } from '../run/transition.ts';
 import { STOP_HOOK_TIMEOUT_MS } from '../store/config-schema.ts';
 import { record } from '../store/events.ts';
 import { withLock } from '../store/lock.ts';
 import type { Project } from '../store/project.ts';
-import { type BlockCause, decide, type StopFacts } from './decide.ts';
+import { type BlockCause, decide, type Evidence, type StopFacts } from './decide.ts';
 import { readLastStop, writeLastStop } from './last-stop.ts';
 import { blockReason, breakerNotice, receipt } from './messages.ts';
 import { observeStop } from './observe.ts';
@@ -55,6 +56,12 @@ export async function applyDecision(
   return { reply: { kind: 'block', reason: await blockReason(project, next, decided.block, facts.evidence) } };
 }
 
+/** An always-on turn has no baseline, and its first failure raises the question of who caused it. */
+function needsLateBaseline(run: Run, evidence: Evidence): boolean {
+  const isFirstCheck = run.origin === 'always' && !run.baseline && !run.lastCheck;
+  return isFirstCheck && evidence.kind === 'checked' && !evidence.check.passed;
+}
+
 async function gateStop(project: Project, stop: Stop): Promise<StopOutcome | null> {
   const stored = loadRun(project, stop.session);
   if (!stored || !isGated(stored)) return null;
@@ -67,22 +74,16 @@ async function gateStop(project: Project, stop: Stop): Promise<StopOutcome | nul
 
   // A host may start hooks with a bare PATH, and git must be found as it was at arming.
   process.env.PATH = joinPaths(process.env.PATH, run.check?.toolchain.PATH);
-  const { evidence, moved, tree, outputs, wrote, breakerOpen } = await observeStop(project, run, stop.message, last);
+  const { evidence, moved, tree, outputs, breakerOpen } = await observeStop(project, run, stop.message, last);
   const learned: Partial<Run> = { outputs, breakerNoticed: run.breakerNoticed || breakerOpen };
-  if (
-    run.origin === 'always' &&
-    !run.baseline &&
-    !run.lastCheck &&
-    evidence.kind === 'checked' &&
-    !evidence.check.passed
-  ) {
+  if (needsLateBaseline(run, evidence)) {
     const { lateBaseline } = await import('./red-before.ts');
     // It only adds a remark to the block, which must not be lost over it.
     learned.baseline = await lateBaseline(project, run).catch(() => null);
   }
   const outcome = await applyDecision({ project, run }, { now: Date.now(), moved, evidence }, learned, tree);
   const reply = outcome?.reply;
-  writeLastStop(project, run, { reason: reply?.kind === 'block' ? reply.reason : null, tree, wrote });
+  writeLastStop(project, run, { reason: reply?.kind === 'block' ? reply.reason : null, tree });
   if (reply?.kind === 'block' && breakerOpen && !run.breakerNoticed) {
     reply.notice = breakerNotice(run);
     await record(project, { type: 'gate.breaker', ...eventOwner(run), ...run.breaker });
@@ -90,8 +91,7 @@ async function gateStop(project: Project, stop: Stop): Promise<StopOutcome | nul
   return outcome;
 }
 
-/** The gate at a session's stop. Null lets it stop in silence. */
-export async function handleStop(project: Project, stop: Stop): Promise<StopOutcome | null> {
+async function gateSession(project: Project, stop: Stop): Promise<StopOutcome | null> {
   try {
     const placed = locateRun(project, stop.session);
     if (!placed) return null;
@@ -105,4 +105,23 @@ export async function handleStop(project: Project, stop: Stop): Promise<StopOutc
     const { handleFault } = await import('./fault.ts');
     return handleFault(project, stop.session, error);
   }
+}
+
+/** Begins the run of an always-on turn. Returns what to tell the user when that fails. */
+async function closeTurn(project: Project, { session, waitsForSubagent }: Stop): Promise<StopOutcome | null> {
+  if (waitsForSubagent || !fs.existsSync(turnPath(project, session))) return null;
+  try {
+    const { endTurn } = await import('./turn.ts');
+    await endTurn(project, session);
+    return null;
+  } catch (error) {
+    const { giveUp } = await import('./fault.ts');
+    return giveUp(error);
+  }
+}
+
+/** The gate at a session's stop. Null lets it stop in silence. */
+export async function handleStop(project: Project, stop: Stop): Promise<StopOutcome | null> {
+  const ungated = await closeTurn(project, stop);
+  return (await gateSession(project, stop)) ?? ungated;
 }

@@ -1,18 +1,19 @@
 import * as z from 'zod/mini';
 import { checkSpec } from '../check/spec.ts';
-import { loadSnapshot, takeSnapshot } from '../git/snapshot.ts';
-import { changedPaths, readTree, visibleTree } from '../git/tree.ts';
+import { recallTree, takeSnapshot } from '../git/snapshot.ts';
+import { changedPaths, readTree, type Tree, visibleTree } from '../git/tree.ts';
 import type { HookEvent } from '../hosts/event.ts';
 import type { HostName } from '../hosts/host.ts';
 import { stopRun } from '../run/lifecycle.ts';
 import { isFinal, isGated, type Run, runSchema } from '../run/schema.ts';
-import { locateRun } from '../run/store.ts';
+import { locateRun, type PlacedRun, turnPath } from '../run/store.ts';
 import { transition } from '../run/transition.ts';
 import { loadConfig } from '../store/config.ts';
+import type { Config } from '../store/config-schema.ts';
 import { UsageError } from '../store/errors.ts';
 import { pruneDir, removeFile } from '../store/files.ts';
 import { type Project, statePath } from '../store/project.ts';
-import { readDerived, writeStored } from '../store/stored.ts';
+import { readDerived, readStored, writeStored } from '../store/stored.ts';
 import { readLastStop, writeLastStop } from './last-stop.ts';
 import { BLOCK_PREFIX } from './messages.ts';
 import { newRun } from './new-run.ts';
@@ -24,10 +25,6 @@ const TURN_SNAPSHOT = 'turn-';
 const TURNS_KEPT = 50;
 const turnSchema = z.object({ run: runSchema });
 
-function turnPath(project: Project, session: string): string {
-  return statePath(project, 'turns', `${session}.json`);
-}
-
 export function dropTurn(project: Project, session: string): void {
   removeFile(turnPath(project, session));
 }
@@ -37,62 +34,95 @@ function continuesTurn(prompt: string): boolean {
   return prompt.includes(BLOCK_PREFIX) || prompt.startsWith('<task-notification>');
 }
 
-export async function beginTurn(project: Project, host: HostName, { session, prompt = '' }: HookEvent): Promise<void> {
-  const earlier = locateRun(project, session);
-  const underWay = (earlier && isGated(earlier.run)) || readDerived(turnPath(project, session), turnSchema);
-  if (underWay && continuesTurn(prompt)) return;
-  dropTurn(project, session);
-  if (earlier && !isFinal(earlier.run)) {
-    if (earlier.run.origin !== 'always') return;
-    await transition(earlier.project, earlier.run, (run) => stopRun(run, 'cancelled', 'a new turn began', Date.now()));
-  }
-  const config = await loadConfig(project);
-  if (!config.gate.always) return;
+/** The session's last run keeps its snapshot, which `ship` and `approve` need in a later turn. */
+function snapshotName(session: string, earlier: Run | undefined): string {
+  const name = `${TURN_SNAPSHOT}${session}`;
+  return earlier?.snapshot === `${name}-a` ? `${name}-b` : `${name}-a`;
+}
+
+function pinTurn(
+  project: Project,
+  config: Config,
+  owner: { session: string; host: HostName },
+  earlier: PlacedRun | null,
+): Run {
   const { command } = config.verification;
   if (!command)
     throw new UsageError('gate.always is on, but verification.command is not set. Add it to .realcheck/config.yaml.');
-
-  const last = earlier && readLastStop(earlier.project, earlier.run);
-  const tree = visibleTree(project, project.root, last?.tree);
-  const snapshot = tree && `${TURN_SNAPSHOT}${session}`;
-  const known = earlier?.run.check?.command === command ? earlier.run : null;
+  const name = snapshotName(owner.session, earlier?.run);
+  const lastSeen = earlier && readLastStop(earlier.project, earlier.run)?.tree;
+  // Any earlier fingerprint spares reading the uncommitted files again.
+  const tree = visibleTree(project, project.root, lastSeen ?? recallTree(project, name));
+  if (tree) takeSnapshot(project, name, tree);
+  const known = earlier?.run.check?.command === command && earlier.run.cwd === project.root ? earlier.run : null;
   const outputs = known?.outputs ?? [];
-  const isSame = last?.tree && tree && changedPaths(last.tree, tree, outputs).length === 0;
-  const pin: Partial<Run> = {
-    snapshot,
+  const isSame = known && lastSeen && tree && changedPaths(lastSeen, tree, outputs).length === 0;
+  const pin = {
+    goal: 'Leave the check passing after the changes of this turn.',
+    cwd: project.root,
+    check: checkSpec(config, command, project.root),
+    snapshot: tree && name,
     outputs,
     // A turn that undoes its own changes has nothing left to do.
     warnedUnchanged: true,
     // The last turn's result is this turn's baseline, unless files changed in between.
-    baseline: isSame ? (known?.lastCheck ?? null) : null,
+    baseline: isSame ? known.lastCheck : null,
     limits: { durationMs: config.limits.duration, maxIterations: ALWAYS_ON_BLOCKS, stall: config.limits.stall },
   };
-  const check = checkSpec(config, command, project.root);
-  const goal = 'Leave the check passing after the changes of this turn.';
-  const run = newRun(
-    project,
-    config,
-    { session, host, origin: 'always', goal, cwd: project.root, check, ...pin },
-    Date.now(),
-  );
-  if (tree && snapshot) takeSnapshot(project, snapshot, tree);
-  writeStored(turnPath(project, session), { run });
+  return newRun(project, config, { ...owner, origin: 'always', ...pin }, Date.now());
+}
+
+export async function beginTurn(project: Project, host: HostName, { session, prompt = '' }: HookEvent): Promise<void> {
+  const earlier = locateRun(project, session);
+  const isGating = earlier !== null && isGated(earlier.run);
+  if (continuesTurn(prompt) && (isGating || readDerived(turnPath(project, session), turnSchema))) return;
+  dropTurn(project, session);
+  const open = earlier && !isFinal(earlier.run) ? earlier : null;
+  if (open?.run.origin === 'always') {
+    await transition(open.project, open.run, (run) => stopRun(run, 'cancelled', 'a new turn began', Date.now()));
+  } else if (isGating) return;
+  const config = await loadConfig(project);
+  if (!config.gate.always) return;
+  if (open && open.run.origin !== 'always') {
+    const named = `--session ${session}`;
+    throw new UsageError(
+      `The session's run is ${open.run.state}. Run "realcheck resume ${named}" or "realcheck cancel ${named}".`,
+    );
+  }
+  writeStored(turnPath(project, session), { run: pinTurn(project, config, { session, host }, earlier) });
   pruneDir(statePath(project, 'turns'), TURNS_KEPT);
   pruneDir(statePath(project, 'snapshots'), TURNS_KEPT, (name) => !name.startsWith(TURN_SNAPSHOT));
 }
 
-/** At a stop: begins the turn's run if the turn changed a file, and the session has armed no run meanwhile. */
-export async function endTurn(project: Project, session: string): Promise<void> {
-  const pinned = readDerived(turnPath(project, session), turnSchema)?.run;
-  dropTurn(project, session);
+/** A turn counts as having changed files unless git shows that it did not. */
+function changedNothing(before: Tree | null, outputs: string[]): boolean {
+  try {
+    const tree = before && readTree(before.top, before);
+    return before !== null && tree !== null && changedPaths(before, tree, outputs).length === 0;
+  } catch {
+    // The stop meets the same fault, and blocks with its cause.
+    return false;
+  }
+}
+
+async function beginPinnedRun(project: Project, session: string): Promise<void> {
+  const pinned = readStored(turnPath(project, session), turnSchema)?.run;
   if (!pinned) return;
   const other = locateRun(project, session)?.run;
   if (other && (!isFinal(other) || other.armedAt > pinned.armedAt)) return;
-  const before = pinned.snapshot ? loadSnapshot(project, pinned.snapshot)?.tree : null;
-  const tree = before && readTree(before.top, before);
-  if (before && tree && changedPaths(before, tree, pinned.outputs).length === 0) return;
+  const before = pinned.snapshot ? recallTree(project, pinned.snapshot) : null;
+  if (changedNothing(before, pinned.outputs)) return;
   const run = { ...pinned, deadline: Date.now() + pinned.limits.durationMs };
   const { beginRun } = await import('./begin-run.ts');
-  await beginRun(project, run);
-  writeLastStop(project, run, { reason: null, tree: before ?? null, wrote: [] });
+  if (await beginRun(project, run)) writeLastStop(project, run, { reason: null, tree: before });
+}
+
+/** At a stop: begins the turn's run if the turn changed a file, and the session has armed no run meanwhile. */
+export async function endTurn(project: Project, session: string): Promise<void> {
+  try {
+    await beginPinnedRun(project, session);
+  } finally {
+    // Only now, so that a hook which is killed, or fires twice at once, finds either the pin or its run.
+    dropTurn(project, session);
+  }
 }

@@ -51,6 +51,6 @@ export function refuseMissingRunner({ ending, digest, counts }: CheckResult): vo
     (ending.code === 126 || ending.code === 127 || (ending.code !== 0 && NO_RUNNER.test(digest)));
   if (ending.kind !== 'unstartable' && (!notFound || counts)) return;
   throw new UsageError(
-    `The verification command's runner is missing: it ${describeEnding(ending)}.\n${fenceAsData(digest)}\n${INSTALL_IT}`,
+    `The verification command's runner is missing: it ${describeEnding(ending)}.\n${fenceAsData(digest)}\n${INSTALL_IT} If the agent is to write it, add --no-baseline.`,
   );
 }

@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { unlessMissing } from '../store/files.ts';
 import { type Project, statePath } from '../store/project.ts';
-import { readStored, writeStored } from '../store/stored.ts';
+import { readDerived, readStored, writeStored } from '../store/stored.ts';
 import { gitBytes, tryGit } from './git.ts';
-import { fileState, type Tree, treeSchema } from './tree.ts';
+import { fileState, sizeOf, type Tree, treeSchema } from './tree.ts';
 
 /**
  * The files at one moment: the commit in `tree`, plus a copy of each file that differed from it. Nothing is written
@@ -30,7 +30,8 @@ export function takeSnapshot(project: Project, id: string, tree: Tree): Snapshot
   fs.mkdirSync(dir, { recursive: true, mode: 0o700 });
   for (const [file, state] of Object.entries(tree.files)) {
     const copy = copyPath(dir, state.id);
-    if (!copy || fs.existsSync(copy)) continue;
+    // A copy that is already there may have been cut short by a kill or a full disk.
+    if (!copy || fs.statSync(copy, { throwIfNoEntry: false })?.size === sizeOf(state)) continue;
     const source = path.join(tree.top, file);
     unlessMissing(() =>
       state.id?.startsWith('120000')
@@ -46,6 +47,11 @@ export function loadSnapshot(project: Project, id: string): Snapshot | null {
   const dir = snapshotDir(project, id);
   const tree = readStored(path.join(dir, 'tree.json'), treeSchema);
   return tree && { dir, tree };
+}
+
+/** A snapshot's fingerprint, for a caller that can do without it. */
+export function recallTree(project: Project, id: string): Tree | null {
+  return readDerived(path.join(snapshotDir(project, id), 'tree.json'), treeSchema);
 }
 
 /** Where the copy of a file is, if it differed from the commit. */

@@ -8,7 +8,11 @@ import { git, splitNul, tryGit } from './git.ts';
 import { entryId, readStatus } from './status.ts';
 
 /** A larger file is known by its size and times, and a snapshot does not copy it. */
-export const MAX_HASHED_BYTES = 64 * 1024 * 1024;
+const MAX_HASHED_BYTES = 64 * 1024 * 1024;
+/** Untracked files above this size are mostly data. They share an allowance, and the rest are known the same way. */
+const BULKY_BYTES = 256 * 1024;
+const BULKY_ALLOWANCE_BYTES = 32 * 1024 * 1024;
+const UNREAD = 'unread:';
 /** File times tick coarsely, so a file this fresh could change again without its times moving. */
 const SETTLE_MS = 100;
 
@@ -35,6 +39,10 @@ export function fileState(tree: Tree, file: string): FileState | undefined {
   return Object.hasOwn(tree.files, file) ? tree.files[file] : undefined;
 }
 
+export function sizeOf({ stat }: FileState): number {
+  return Number.parseInt(stat, 10);
+}
+
 function blobId(bytes: Buffer, head: string | null): string {
   const hash = process.getBuiltinModule('node:crypto').createHash(head?.length === 64 ? 'sha256' : 'sha1');
   return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
@@ -50,7 +58,7 @@ function nestedId(dir: string): string | null {
 
 function contentId(file: string, stats: fs.Stats, head: string | null): string | undefined {
   if (stats.isSymbolicLink()) return `120000:${blobId(fs.readlinkSync(file, 'buffer'), head)}`;
-  if (!stats.isFile() || stats.size > MAX_HASHED_BYTES) return undefined;
+  if (!stats.isFile()) return undefined;
   try {
     return `${stats.mode & 0o100 ? '100755' : '100644'}:${blobId(fs.readFileSync(file), head)}`;
   } catch (error) {
@@ -59,13 +67,22 @@ function contentId(file: string, stats: fs.Stats, head: string | null): string |
   }
 }
 
-function readFileState(file: string, head: string | null, known: FileState | undefined): FileState {
+function readFileState(file: string, head: string | null, known: FileState | undefined, maxBytes: number): FileState {
   const stats = fs.lstatSync(file);
   if (stats.isDirectory()) return { id: nestedId(file), stat: '' };
   const stat = `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.ino}`;
   if (known?.stat === stat && !known.fresh) return known;
   const fresh = Date.now() - stats.ctimeMs < SETTLE_MS || undefined;
-  return { id: contentId(file, stats, head) ?? `unread:${stat}`, stat, fresh };
+  const id = stats.size <= maxBytes ? contentId(file, stats, head) : undefined;
+  return { id: id ?? `${UNREAD}${stat}`, stat, fresh };
+}
+
+function isUnread(state: FileState | undefined): boolean {
+  return state?.id?.startsWith(UNREAD) === true;
+}
+
+function isOwnState(file: string): boolean {
+  return `/${file}/`.includes(`/${STATE_DIR}/`);
 }
 
 /** Hosts put other sessions' worktrees inside the project; their edits are not this tree's. */
@@ -80,11 +97,14 @@ export function readTree(dir: string, earlier?: Tree | null): Tree | null {
   const status = top && readStatus(top);
   if (!top || !status) return null;
   const files: [string, FileState][] = [];
+  let allowance = BULKY_ALLOWANCE_BYTES;
   for (const { path: file, headId } of status.entries) {
-    if (`/${file}/`.includes(`/${STATE_DIR}/`)) continue;
+    if (isOwnState(file)) continue;
     const absolute = path.join(top, file);
     const known = earlier ? fileState(earlier, file) : undefined;
-    const state = unlessMissing(() => readFileState(absolute, status.head, known)) ?? { id: null, stat: '' };
+    const maxBytes = headId === null ? Math.max(BULKY_BYTES, allowance) : MAX_HASHED_BYTES;
+    const state = unlessMissing(() => readFileState(absolute, status.head, known, maxBytes)) ?? { id: null, stat: '' };
+    if (headId === null && sizeOf(state) > BULKY_BYTES && !isUnread(state)) allowance -= sizeOf(state);
     if (state.id === headId || (state.id?.startsWith('160000') && isLinkedWorktree(absolute))) continue;
     files.push([file, { ...state, added: headId === null || undefined }]);
   }
@@ -118,10 +138,15 @@ export function changedPaths(before: Tree, after: Tree, ignore: readonly string[
     const state = fileState(tree, file);
     return state ? state.id : committed.get(file)?.[side];
   };
+  // The allowance may reach a file in one fingerprint and not in the other.
+  const isUntouched = (file: string): boolean => {
+    const [old, now] = [fileState(before, file), fileState(after, file)];
+    return (isUnread(old) || isUnread(now)) && old?.stat === now?.stat;
+  };
   const candidates = new Set([...Object.keys(before.files), ...Object.keys(after.files), ...committed.keys()]);
   for (const file of ignore) candidates.delete(file);
   return [...candidates]
-    .filter((file) => idIn(before, 0, file) !== idIn(after, 1, file) && !`/${file}`.includes(`/${STATE_DIR}/`))
+    .filter((file) => idIn(before, 0, file) !== idIn(after, 1, file) && !isUntouched(file) && !isOwnState(file))
     .sort();
 }
 

@@ -1,5 +1,9 @@
+import { readLastStop } from '../gate/last-stop.ts';
+import { writesOf } from '../gate/outputs.ts';
+import { readTree } from '../git/tree.ts';
 import { reactivate } from '../run/lifecycle.ts';
 import { updateRun } from '../run/store.ts';
+import { transition } from '../run/transition.ts';
 import { isOpen } from './follow.ts';
 import type { Job } from './job.ts';
 
@@ -10,6 +14,17 @@ export function activate(job: Job): Promise<unknown> {
     // An outage before the first session leaves it waiting for one again.
     return active.session ? active : { ...active, state: 'pending' };
   });
+}
+
+/** A client can go on after its verified stop, as when another hook blocks it. What it changed then is unchecked. */
+export async function reopenIfChanged(job: Job): Promise<void> {
+  const { project } = job;
+  const run = job.run.read();
+  // What was shipped has been checked as a commit.
+  const checked = run.state === 'verified' && !run.ship ? readLastStop(project, run)?.tree : null;
+  if (!checked || writesOf(checked, readTree(checked.top, checked), run.outputs).changed.length === 0) return;
+  job.progress.say('Files changed after the check passed, so it must pass again.');
+  await transition(project, run, (current) => ({ ...current, state: 'active', why: null, stoppedAt: null }));
 }
 
 /** The stop that the client's hook did not get to decide. Returns the block's reason, if it blocks. */

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { outOfTime, stopRun } from '../run/lifecycle.ts';
 import { moveRun } from '../run/move.ts';
 import { updateRun } from '../run/store.ts';
-import { activate, applyGate } from './apply-gate.ts';
+import { activate, applyGate, reopenIfChanged } from './apply-gate.ts';
 import { attendClient } from './attend.ts';
 import { isOpen } from './follow.ts';
 import { type History, newHistory, noteLaunch } from './history.ts';
@@ -76,6 +76,7 @@ export async function drive(job: Job, hasSession: boolean): Promise<History> {
     await activate(job);
     const resumed = history.hasSession;
     const launch = await startClient(job, history);
+    await reopenIfChanged(job);
     if (!goesOn() || !(await recover(job, history, launch, resumed))) break;
   }
   if (job.signal.aborted) await halt(job, 'interrupted', `it was stopped by ${job.signal.reason}`);

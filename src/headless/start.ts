@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { type ArmRequest, armRun } from '../gate/arm.ts';
+import { armRun } from '../gate/arm.ts';
+import type { ArmRequest } from '../gate/plan-run.ts';
 import { reactivate } from '../run/lifecycle.ts';
 import { listRuns } from '../run/list.ts';
 import { isFinal, type Run } from '../run/schema.ts';

@@ -1,9 +1,8 @@
 import { spawn, spawnSync } from 'node:child_process';
-import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { GRACE_MS } from '../check/ladder.ts';
-import { errorCode } from '../store/errors.ts';
-import { listDir } from '../store/files.ts';
+import { signalIfThere } from '../check/process-group.ts';
+import { listProcesses, readProc, readProcess } from '../check/process-table.ts';
 import { isAlive } from '../store/lock.ts';
 
 // Clients give each shell command a process group of its own, and a killed client orphans them. So a start of the
@@ -18,28 +17,11 @@ interface Process {
   marked: boolean;
 }
 
-function readProc(pid: string, file: string): string {
-  try {
-    return fs.readFileSync(`/proc/${pid}/${file}`, 'latin1');
-  } catch {
-    // It has ended, or is another user's.
-    return '';
-  }
-}
-
-function readStat(pid: string): { parent: number; startedAt: number } {
-  const stat = readProc(pid, 'stat');
-  const afterName = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return { parent: Number(afterName[1]), startedAt: Number(afterName[19]) };
-}
-
 function listFromProc(mark: string): Process[] {
-  const since = readStat('self').startedAt;
-  return listDir('/proc')
-    .filter((name) => /^\d+$/.test(name))
-    .map((pid) => ({ pid, ...readStat(pid) }))
+  const since = readProcess(process.pid).startedAt;
+  return listProcesses()
     .filter(({ startedAt }) => startedAt >= since)
-    .map(({ pid, parent }) => ({ pid: Number(pid), parent, marked: readProc(pid, 'environ').includes(mark) }));
+    .map(({ pid, parent }) => ({ pid, parent, marked: readProc(pid, 'environ').includes(mark) }));
 }
 
 function listFromPs(mark: string): Process[] {
@@ -62,13 +44,7 @@ export function findStrays(launch: string): number[] {
 }
 
 function signalAll(pids: number[], signal: NodeJS.Signals): void {
-  for (const pid of pids) {
-    try {
-      process.kill(pid, signal);
-    } catch (error) {
-      if (errorCode(error) !== 'ESRCH' && errorCode(error) !== 'EPERM') throw error;
-    }
-  }
+  for (const pid of pids) signalIfThere(pid, signal);
 }
 
 /** `seen` are those found before the client was ended, while it still linked them to the mark. */

@@ -17,6 +17,11 @@ export function runPath(
   return statePath(project, 'runs', `${key}.${file}`);
 }
 
+/** The run that an always-on prompt has pinned for its turn. */
+export function turnPath(project: Project, session: string): string {
+  return statePath(project, 'turns', `${session}.json`);
+}
+
 export function loadRun(project: Project, key: string): Run | null {
   return readStored(runPath(project, key, 'state.json'), runSchema);
 }

@@ -38,6 +38,12 @@ describe.concurrent('the timeout ladder', () => {
     await gone(box);
   });
 
+  test.runIf(process.platform === 'linux')('a group that the check made for itself ends with it', async () => {
+    const box = bare({ 'stubborn.sh': 'trap "" TERM; echo $$ > pid.new; mv pid.new pid; exec sleep 60' });
+    await run(box, 'timeout 60 sh stubborn.sh', {}, { signal: signalWhen(() => box.exists('pid')) });
+    await gone(box);
+  });
+
   test('nothing in the group survives a pass', async () => {
     const box = bare();
     expect((await run(box, '(trap "" TERM; exec sleep 600) >/dev/null 2>&1 & echo $! > pid')).passed).toBe(true);

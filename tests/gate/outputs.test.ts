@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { ownOutput } from '../../src/gate/outputs.ts';
 import { CHECK, countedCheck, fix, installed } from '../support/installed.ts';
 
 function writing(script, flags = ['--no-baseline'], files = {}) {
@@ -39,6 +40,30 @@ test("a formatter's edits stay part of the change", () => {
   box.write(fix);
   box.stop();
   expect(box.state()).toMatchObject({ state: 'verified', changed: ['answer.txt'], outputs: [] });
+});
+
+test("a generator's edit is checked and stays part of the change, though an earlier run made one too", () => {
+  const generator = "require('fs').copyFileSync('source.txt', 'answer.txt')";
+  const box = installed({
+    ...countedCheck,
+    'generate.js': generator,
+    'source.txt': 'right\n',
+    'answer.txt': 'right, but old\n',
+  });
+  box.arm(`${CHECK} && node generate.js`);
+  box.write({ 'source.txt': 'wrong\n' });
+  expect(box.stop().reason).toContain('FAIL: expected right');
+  expect(box.state().outputs).toEqual([]);
+});
+
+test.each([
+  ['changed both times', { changed: ['a', 'b'] }, { changed: ['a', 'c'] }, ['a']],
+  ['created each time', { created: ['r1'] }, { created: ['r2'] }, ['r1', 'r2']],
+  ['created once, by someone else', { changed: ['a'] }, { changed: ['new'], created: ['new'] }, []],
+  ['created and then left alone', { changed: ['new'], created: ['new'] }, {}, []],
+])("of files %s, the check's own output is known", (_, first, second, own) => {
+  const writes = (given) => ({ changed: [], created: [], tree: null, ...given });
+  expect(ownOutput(writes(first), writes(second))).toEqual(own);
 });
 
 test('a pass on files that changed under it is not trusted', () => {

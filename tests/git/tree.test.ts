@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { diffstat } from '../../src/git/diffstat.ts';
-import { readOriginal, takeSnapshot } from '../../src/git/snapshot.ts';
+import { originalCopy, readOriginal, takeSnapshot } from '../../src/git/snapshot.ts';
 import { parseStatus } from '../../src/git/status.ts';
 import { changedPaths, readTree, visibleTree } from '../../src/git/tree.ts';
 import { findProject, projectAt } from '../../src/store/project.ts';
@@ -83,4 +83,29 @@ test('status rows give back any path', () => {
       );
     }),
   );
+});
+
+test('bulky untracked files share an allowance; the rest are not read or copied, and their edits still show', () => {
+  const box = sandbox();
+  box.write({ 'a.bin': 'a', 'b.bin': 'b', 'small.txt': 'small' });
+  for (const name of ['a.bin', 'b.bin']) fs.truncateSync(box.path(name), 17 << 20);
+  const before = readTree(box.dir);
+  const snapshot = takeSnapshot(projectAt(box.base), 'test', before);
+  expect(['a.bin', 'b.bin', 'small.txt'].map((name) => originalCopy(snapshot, name) !== null)).toEqual([
+    true,
+    false,
+    true,
+  ]);
+  box.write({ 'a.bin': null });
+  expect(changedPaths(before, readTree(box.dir))).toEqual(['a.bin']);
+  fs.appendFileSync(box.path('b.bin'), 'more');
+  expect(changedPaths(before, readTree(box.dir))).toEqual(['a.bin', 'b.bin']);
+});
+
+test('a copy that was cut short is made again', () => {
+  const box = sandbox();
+  box.write({ 'work.txt': 'all of my work' });
+  const take = () => takeSnapshot(projectAt(box.base), 'test', readTree(box.dir));
+  fs.truncateSync(originalCopy(take(), 'work.txt'), 3);
+  expect(readOriginal(take(), 'work.txt').toString()).toBe('all of my work');
 });
