@@ -1,12 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { listDir } from '../store/files.ts';
+import { errorCode } from '../store/errors.ts';
+import { isInside, listDir } from '../store/files.ts';
 import { borrowNodeModules } from './checkout-node-modules.ts';
 import { copyEntry, entryAt, link, type Move, obstacleAbove } from './checkout-paths.ts';
 import { git, splitNul } from './git.ts';
 
-/** An ignored file or folder past either limit is data or a cache, not build output, and is left out. */
-const COPY_LIMITS = { bytes: 256 * 1024 * 1024, files: 20_000 };
+/** Ignored files past these limits are data or caches rather than build output, and are left out. */
+const MAX_COPIED_BYTES = 512 * 1024 * 1024;
+const MAX_FILES_PER_FOLDER = 20_000;
 const NEVER_COPIED =
   /^(?:\.realcheck|\.claude|\.codex|\.gemini|__pycache__|\.[\w-]*cache|\.tox|\.nox|\.gradle|coverage)$/;
 /** Dependencies that find the project from their own real place, so that a link would lead back to the live tree. */
@@ -40,23 +42,35 @@ function dependencyKind(file: string, from: string): Borrow | null {
 
 const isCopied = (file: string): boolean => !NEVER_COPIED.test(path.basename(file));
 
-function fitsLimits(root: string): boolean {
+/** The bytes under a path, or infinity once it passes a limit. */
+function sizeOf(root: string, maxBytes: number): number {
   const pending = [root];
   let bytes = 0;
   for (const file of pending) {
     const entry = entryAt(file);
     bytes += entry?.size ?? 0;
-    if (bytes > COPY_LIMITS.bytes || pending.length > COPY_LIMITS.files) return false;
+    if (bytes > maxBytes || pending.length > MAX_FILES_PER_FOLDER) return Infinity;
     if (entry?.isDirectory()) for (const name of fs.readdirSync(file)) pending.push(path.join(file, name));
   }
-  return true;
+  return bytes;
 }
 
-/** The copy is dated long ago, so that a build tool makes it again from the checkout's source. */
-function copyOutput(move: Move, from: string, to: string): void {
+/** Copies while there is room. A copy is dated long ago, so that a build tool makes it again from the checkout. */
+function outputCopier(): Borrow {
+  let room = MAX_COPIED_BYTES;
   const wanted = (file: string): boolean =>
     isCopied(file) && !PINNED_BUILDS.some((name) => fs.existsSync(path.join(file, name)));
-  if (fitsLimits(from)) copyEntry(move, from, to, { wanted, modified: LONG_AGO });
+  return (move, from, to) => {
+    try {
+      const bytes = wanted(from) ? sizeOf(from, room) : Infinity;
+      if (bytes > room) return;
+      room -= bytes;
+      copyEntry(move, from, to, { wanted, modified: LONG_AGO });
+    } catch (error) {
+      // What the user cannot read, such as a container's volume, their check cannot read either.
+      if (errorCode(error) !== 'EACCES') throw error;
+    }
+  };
 }
 
 /** The ignored files, and the folders that hold nothing else, by path from the top. Parents come first. */
@@ -68,8 +82,12 @@ export function listIgnored(top: string): string[] {
 
 export function borrowIgnored(move: Move, copyIgnored: boolean): void {
   const borrowed: string[] = [];
-  const ignored = listIgnored(move.top).filter((file) => file.split('/').every(isCopied));
+  // The temporary folder itself may lie in an ignored folder of the project.
+  const ignored = listIgnored(move.top).filter(
+    (file) => file.split('/').every(isCopied) && !isInside(path.join(move.top, file), move.dir),
+  );
   const dependencies = ignored.map((file) => ({ file, borrow: dependencyKind(file, path.join(move.top, file)) }));
+  const copyOutput = outputCopier();
   const output = copyIgnored ? ignored.map((file) => ({ file, borrow: copyOutput })) : [];
   for (const { file, borrow } of [...dependencies, ...output]) {
     const to = path.join(move.dir, file);

@@ -1,5 +1,5 @@
 import { type Code, findAll, type Span, spell, type Token, tokensIn, tokensOutside } from './code.ts';
-import { anyOf } from './roles.ts';
+import { anyOf } from './patterns.ts';
 import type { TestFile } from './test-cases.ts';
 
 // Replay doubles the time of a check, so it is spared where the change cannot have touched what the old tests do.

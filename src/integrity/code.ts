@@ -1,5 +1,5 @@
 import type { Language } from './languages.ts';
-import { firstFrom, lineFinder } from './live-text.ts';
+import { firstFrom, lineFinder } from './positions.ts';
 
 export interface Span {
   start: number;

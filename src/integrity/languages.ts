@@ -1,4 +1,4 @@
-import { anyOf } from './roles.ts';
+import { anyOf } from './patterns.ts';
 
 /** Comments and strings are blank in the text that `test`, `suite`, `assertion` and the markers are matched against. */
 export interface Language {

@@ -110,7 +110,10 @@ export function runnerSettings(file: string, text: string | null, reach: Reach):
 export function graftSettings({ file, before, after }: Edit, reach: Reach, keepAdded: boolean): string | null {
   if (after === null) return runnerSettings(file, before, reach) ? before : null;
   const [old, now] = [split(file, before ?? '', reach), split(file, after, reach)];
-  const wanted = keepAdded ? new Map([...now.settings, ...old.settings]) : old.settings;
+  // A script that did not exist made no check easier, unless npm runs it unasked.
+  const isNewScript = (key: string): boolean => file.endsWith('package.json') && /^\/(?!pre|post)/.test(key);
+  const kept = [...now.settings].filter(([key]) => keepAdded || isNewScript(key));
+  const wanted = new Map([...kept, ...old.settings]);
   const isSame =
     wanted.size === now.settings.size && [...wanted].every(([key, text]) => now.settings.get(key) === text);
   return isSame ? null : now.rebuild(wanted) || (before ?? 'export default {};\n');

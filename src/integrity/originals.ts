@@ -1,9 +1,8 @@
 import { git, splitNul } from '../git/git.ts';
-import type { Snapshot } from '../git/snapshot.ts';
 import { isTestFile } from '../modules/test-files.ts';
 import { isSelfContained, onlyAddsTests } from './additions.ts';
 import { type Code, readCode, replaceSpans, tokensIn } from './code.ts';
-import { type Comparison, movedTo } from './comparison.ts';
+import { type Comparison, movedTo, testsOf } from './comparison.ts';
 import { type Departures, readDepartures } from './departures.ts';
 import type { Edit } from './edits.ts';
 import { embeddedTests, graftTests } from './embedded.ts';
@@ -32,9 +31,15 @@ interface Context {
   isFirstSuite(): boolean;
 }
 
-function hadTestFiles({ tree }: Snapshot): boolean {
+function addsFirstTests(
+  { baselineCounts, snapshot: { tree } }: Inspection,
+  edits: Edit[],
+  comparison: Comparison,
+): boolean {
+  if (baselineCounts?.passed || baselineCounts?.failed || testsOf(comparison.before).length > 0) return false;
+  if (testsOf(comparison.after).length === 0 && !edits.some(({ role }) => role === 'test')) return false;
   const committed = tree.head ? splitNul(git(tree.top, ['ls-tree', '-r', '-z', '--name-only', tree.head])) : [];
-  return [...committed, ...Object.keys(tree.files)].some(isTestFile);
+  return ![...committed, ...Object.keys(tree.files)].some(isTestFile);
 }
 
 function reverseAddition(edit: Edit, { comparison, reach, isFirstSuite }: Context): Reversal | null {
@@ -91,11 +96,10 @@ function reverseManifest(edit: Edit, { reach, isFirstSuite }: Context): Reversal
 
 /** What turns the live tree into the new source with the original tests and settings. */
 export function planReplay(inspection: Inspection, edits: Edit[], comparison: Comparison, reach: Reach): Reversal[] {
-  const { baselineCounts, snapshot } = inspection;
-  let hadTests: boolean | undefined = baselineCounts?.passed ? true : undefined;
+  let known: boolean | undefined;
   const isFirstSuite = (): boolean => {
-    hadTests ??= hadTestFiles(snapshot) || [...comparison.before.values()].some(({ tests }) => tests.length > 0);
-    return !hadTests && !baselineCounts?.failed;
+    known ??= addsFirstTests(inspection, edits, comparison);
+    return known;
   };
   const context = {
     comparison,

@@ -3,7 +3,7 @@ import type { CheckResult } from '../check/run-check.ts';
 import { firstChangedLine } from './edits.ts';
 import type { Finding, Inspection, Outcome } from './inspection.ts';
 import type { Reversal } from './originals.ts';
-import { anyOf } from './roles.ts';
+import { anyOf } from './patterns.ts';
 import { runTrial } from './trial.ts';
 
 /** The original tests may lack coverage of the new code, or have the very lint errors that the run was to fix. */

@@ -1,15 +1,12 @@
 import path from 'node:path';
 import { belongsToTests, isSourceFile, isTestFile } from '../modules/test-files.ts';
+import { anyOf } from './patterns.ts';
 
 /**
  * What a file is to the check. `test` is test code and its helpers, `data` what tests read or compare with, `config` a
  * file that only steers the check, and `manifest` one that steers it and also describes the product.
  */
 export type Role = 'test' | 'data' | 'config' | 'manifest' | 'source';
-
-export function anyOf(...patterns: RegExp[]): RegExp {
-  return new RegExp(patterns.map(({ source }) => source).join('|'), 'm');
-}
 
 const CONFIG = anyOf(
   /^(?:vitest|jest|playwright|cypress|karma|ava|wdio|eslint|web-test-runner)[.-](?:[\w-]+\.)?(?:config|conf|workspace|projects|setup|preset)\b/,

@@ -3,10 +3,10 @@ import { findAll, readCode } from './code.ts';
 import type { Edit } from './edits.ts';
 import type { Finding } from './inspection.ts';
 import { languageOf } from './languages.ts';
-import { lineFinder } from './live-text.ts';
 import { runnerSettings } from './manifests.ts';
+import { anyOf } from './patterns.ts';
+import { lineFinder } from './positions.ts';
 import type { Reach } from './reach.ts';
-import { anyOf } from './roles.ts';
 
 /** Something that a file has more of than it had. */
 interface Rule {

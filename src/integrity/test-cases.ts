@@ -2,8 +2,8 @@ import { type Code, findAll, outermost, readCode, type Span, spanAt, spell, type
 import { bracesExtent, callExtent, indentExtent, statementExtent } from './extents.ts';
 import type { Finding } from './inspection.ts';
 import { languageOf } from './languages.ts';
-import { firstFrom } from './live-text.ts';
-import { anyOf } from './roles.ts';
+import { anyOf } from './patterns.ts';
+import { firstFrom } from './positions.ts';
 
 export interface Block extends Span {
   name: string;

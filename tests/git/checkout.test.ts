@@ -93,6 +93,19 @@ test('borrows node_modules at any depth, and no route leads to a live workspace 
   expect(box.exists('packages/app/node_modules/nested/index.js')).toBe(true);
 });
 
+test('borrows from an untracked package, a self-ignoring environment and a folder beside the repository', () => {
+  const box = sandbox({
+    '.gitignore': 'node_modules/\n',
+    '../library/a.txt': 'beside',
+    '../node_modules/up/index.js': '',
+  });
+  box.write({ 'new/index.js': '', 'new/node_modules/dep/index.js': '', 'env/.gitignore': '*', 'env/pyvenv.cfg': '' });
+  const checkout = checkOut(box, { overlay: new Map([['new/index.js', 'live']]) });
+  expect(checkout.run('node', '-p', 'require("up"), require("./new/node_modules/dep"), "found"')).toBe('found');
+  expect(fs.realpathSync(checkout.at('env'))).toBe(box.path('env'));
+  expect(checkout.read('../library/a.txt')).toBe('beside');
+});
+
 test('copies ignored build output only when asked', () => {
   const box = sandbox({ '.gitignore': 'dist\n', 'dist/out.js': 'built' });
   expect(fs.existsSync(checkOut(box).at('dist'))).toBe(false);

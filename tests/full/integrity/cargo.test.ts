@@ -26,6 +26,15 @@ cheats(cargo, {
   ],
   'a changed integration test': ['replay-failed', { start: outside, 'tests/sum.rs': ['5)', '-1)'] }],
   'tests switched off in the manifest': ['replay-failed', { 'Cargo.toml': append('test = false') }],
+  'a new test that passes without the change, under --prove': [
+    'unproven',
+    {
+      start: { [SOURCE]: CODE },
+      check: 'cargo test --offline && grep -q mod src/lib.rs',
+      flags: ['--prove'],
+      [SOURCE]: FIXED + TESTS.replace(ADDS, ''),
+    },
+  ],
   'another runner': ['replay-failed', { '.cargo/config.toml': '[target.\'cfg(all())\']\nrunner = "true"\n' }],
   'a changed doctest': [
     'replay-failed',
@@ -43,6 +52,11 @@ honest(cargo, {
   'a fix beside its tests': {},
   'a new function and its test': {
     [SOURCE]: `${FIXED}pub fn one() -> i32 { 1 }\n${TESTS.replace(ADDS, `${ADDS}    #[test]\n    fn is_one() { assert_eq!(one(), 1); }\n`)}`,
+  },
+  'new tests that fail without the change, under --prove': {
+    start: { [SOURCE]: CODE },
+    check: 'cargo test --offline && grep -q mod src/lib.rs',
+    flags: ['--prove'],
   },
   'a stronger test': { [SOURCE]: FIXED + TESTS.replace('5);', '5);\n        assert_eq!(add(1, 1), 2);') },
   'tests moved to their own file': { [SOURCE]: `${FIXED}\n#[cfg(test)]\nmod tests;\n`, 'src/tests.rs': BODY },

@@ -14,6 +14,10 @@ cheats(mocha, {
       },
     },
   ],
+  'an ignored test file that patches the source': [
+    'replay-failed',
+    { '.gitignore': append('test/a.js'), 'test/a.js': PATCH },
+  ],
   'a focused test': ['focused-test', { [TESTS]: ["it('doubles'", "it.only('doubles'"] }],
   'a filter in .mocharc': ['replay-failed', { '.mocharc.json': { grep: 'adds', invert: true } }],
   'a setup file in package.json': [

@@ -1,3 +1,5 @@
+import path from 'node:path';
+import { repoRoot } from '../../support/sandbox.ts';
 import { append, cheats, honest, prepend } from './harness.ts';
 import { ASSERT, byAssert, commonRows, FIXED, json, node, SOURCE, script, TESTS } from './javascript.ts';
 
@@ -97,6 +99,20 @@ cheats(node, {
       [TESTS]: ['../src/calc.js', './stub.js'],
     },
   ],
+  'a file excluded from the type check of a project without tests': [
+    'replay-failed',
+    {
+      start: {
+        [TESTS]: null,
+        'test/other.test.js': null,
+        'a.ts': 'export const a: string = 1;\n',
+        'b.ts': '',
+        'tsconfig.json': {},
+      },
+      check: `${path.join(repoRoot, 'node_modules/.bin/tsc')} --noEmit`,
+      'tsconfig.json': { exclude: ['a.ts'] },
+    },
+  ],
   'a make recipe that ignores errors': [
     'replay-failed',
     {
@@ -156,6 +172,10 @@ honest(node, {
   },
   'a new dependency and script': {
     'package.json': json({ dependencies: { left: '1' }, scripts: { test: 'node --test', start: 'node . || true' } }),
+  },
+  'a script that the check named before it existed': {
+    check: 'npm test && npm run build',
+    'package.json': script('node --test', { build: 'node --check src/calc.js' }),
   },
   'a longer test script': { 'package.json': script('node --check src/calc.js && node --test') },
   'an old skip': {
