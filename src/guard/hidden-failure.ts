@@ -1,6 +1,7 @@
 import type { AndOr, Command, Statement, SyntaxNode } from 'unbash';
 import { nearestPackage } from './package-scripts.ts';
 import { isListed, programName } from './shell/call.ts';
+import { readOptions } from './shell/options.ts';
 import { limitPassed, parseShell } from './shell/parse.ts';
 import { brief } from './verdict.ts';
 
@@ -8,7 +9,9 @@ import { brief } from './verdict.ts';
 const BYSTANDERS =
   ': true echo printf sleep rm mkdir touch tee date pwd export unset set trap cd popd pushd kill pkill cat tail head';
 const TEST_RUNNER =
-  /^(?:(?:npm|pnpm|yarn|bun|cargo|go|make|mvn|dotnet|mix) (?:run )?test|(?:npx )?(?:jest|vitest|mocha)|(?:python3? -m )?pytest|node --test)\b/;
+  /^(?:cd \S+ && |\w+=\S* |(?:uv|poetry|pipenv) run |bundle exec |npx |python3? -m |\.\/){0,6}(?:(?:npm|pnpm|yarn|bun|cargo|go|make|mvnw?|gradlew?|dotnet|mix) (?:run )?test|jest|vitest|mocha|pytest|rspec|node --test)\b(?! --(?:version|clear))/;
+const IGNORES_FAILURE = /^(?:--exit-zero|-Dmaven\.test\.failure\.ignore(?:=true)?)$/;
+const FAILING_EXIT = /\bexit\b(?! 0)/;
 const MAX_FOLLOWED = 8;
 
 interface Shell {
@@ -51,10 +54,12 @@ function ofCommand(node: Command, shell: Shell): Outcome {
   if (!node.name) return { fails: /\$\(|`/.test(textOf(node, shell)) };
   if (program === 'trap' && /\bexit 0\b/.test(first) && /^(?:EXIT|ERR|0)$/.test(second)) shell.exitTrap = true;
   if (program === 'wait') return { fails: args.length > 0 };
-  if (args.includes('--exit-zero')) return { fails: false, hides: textOf(node, shell) };
+  if (args.some((arg) => IGNORES_FAILURE.test(arg))) return { fails: false, hides: textOf(node, shell) };
   if (program === 'exit') return { fails: first !== '0' };
-  if (isListed('sh bash dash zsh', program) && /^-[a-z]*c$/.test(first)) {
-    return ofText(second, { ...shell, pipefail: false, errexit: first.includes('e') });
+  if (isListed('sh bash dash zsh', program)) {
+    const { has, operands } = readOptions(args, '-o', true);
+    const settings = { pipefail: args.includes('pipefail'), errexit: has('-e') || args.includes('errexit') };
+    if (has('-c')) return ofText(operands[0] ?? '', { ...shell, ...settings });
   }
   if (isListed('npm pnpm yarn', program) && args.length === (first === 'run' ? 2 : 1)) {
     const name = args.at(-1) ?? '';
@@ -67,13 +72,25 @@ function ofCommand(node: Command, shell: Shell): Outcome {
   return { fails: !isListed(BYSTANDERS, program) };
 }
 
+/** `|| failed=1`, where a later step reads the variable. */
+function notesFailure(node: SyntaxNode, shell: Shell): boolean {
+  const name = /^(?:\{ [^}]{0,200}; ?)?(\w+)\+?=/.exec(textOf(node, shell))?.[1];
+  return name !== undefined && [`$${name}`, `\${${name}`].some((use) => shell.source.includes(use, node.end));
+}
+
+/** Nothing that follows `exit 1` can make up for it. */
+function isFailingExit(node: SyntaxNode | undefined, shell: Shell): boolean {
+  return node !== undefined && node.type !== 'Subshell' && FAILING_EXIT.test(textOf(node, shell));
+}
+
 function ofAndOr(node: AndOr, shell: Shell): Outcome {
   let outcome: Outcome = { fails: false };
   for (const [index, command] of node.commands.entries()) {
     const next = ofNode(command, shell);
     if (node.operators[index - 1] !== '||')
       outcome = { fails: outcome.fails || next.fails, hides: outcome.hides ?? next.hides };
-    else if (!next.fails) {
+    else if (notesFailure(command, shell)) outcome = { fails: false };
+    else if (!next.fails && !isFailingExit(node.commands[index - 1], shell)) {
       const left = shell.source.slice(node.pos, node.commands[index - 1]?.end);
       outcome = { fails: false, hides: outcome.fails ? left : outcome.hides };
     }
@@ -87,10 +104,9 @@ function ofList(statements: readonly Statement[], shell: Shell): Outcome {
   for (const [index, { command, background }] of statements.entries()) {
     const outcome = ofNode(command, shell);
     const text = textOf(command, shell);
-    const counts =
-      !background &&
-      !shell.exitTrap &&
-      (index === statements.length - 1 || shell.errexit || /\bexit\b(?! 0)/.test(text));
+    const next = statements[index + 1];
+    const isLast = !next || textOf(next.command, shell) === 'exit';
+    const counts = !background && !shell.exitTrap && (isLast || shell.errexit || FAILING_EXIT.test(text));
     const lost = counts ? outcome.hides : swallowed(command, outcome, shell);
     fails ||= counts && outcome.fails;
     // A test run's result is what the check is for, so its loss outranks that of any other.

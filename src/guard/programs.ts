@@ -28,7 +28,7 @@ function visitCommand(node: Command, search: Search): void {
     if (isLiteral && (search.trustsPaths || !name.includes('/'))) search.programs.add(name);
     search.trustsPaths = false;
     // It may install the programs that follow.
-    search.ended = node.args.some((word) => word.text === 'install');
+    search.ended = node.args.some((word) => isListed('install enable', word.text));
   }
 }
 
@@ -41,7 +41,7 @@ function visit(node: SyntaxNode, search: Search): void {
     for (const child of node.commands) visit(child, search);
   } else if (node.type === 'AndOr' && !node.operators.includes('||')) {
     for (const child of node.commands) visit(child, search);
-  } else search.trustsPaths = false;
+  } else search.ended = true; // A branch may install a program, or change PATH.
 }
 
 /** The external programs that must exist now for a command to pass. One with a fallback or a condition is left out. */

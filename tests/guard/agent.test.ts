@@ -4,7 +4,7 @@ import { guardedProject } from './project.ts';
 import { lines } from './samples.ts';
 
 const manyFiles = Object.fromEntries(Array.from({ length: 30 }, (_, index) => [`src/core/${index}.ts`, '']));
-const { box, ruleOf } = guardedProject({
+const { box, judge, ruleOf } = guardedProject({
   ...manyFiles,
   '.env': 'PORT=1\n',
   '.realcheck/.gitignore': '*\n',
@@ -15,7 +15,7 @@ const { box, ruleOf } = guardedProject({
   '.claude/settings.local.json': '{}',
   '../.claude/settings.json': '{}',
 });
-box.write({ 'scratch/try.js': '', 'debug-1.js': '' });
+box.write({ 'scratch/try.js': '', 'debug-1.js': '', 'node_modules/.bin/jest': '' });
 fs.symlinkSync('.realcheck', box.path('alias'));
 
 const EXPECTED = {
@@ -31,6 +31,11 @@ const EXPECTED = {
     rm -r src/old
     rm -rf scratch debug-*.js
     mv src lib
+    : > src/index.ts
+    rm -f tests/tmp_*.test.js tests/debug*.py
+    pkill -f 'node server.js'; pkill -P $$ node
+    git config core.fsmonitor false
+    node -e "console.log(truncate('/usr/local/bin', 5)); cache.move('/a', '/b')"
     cat > src/index.ts <<'EOF'⏎rm -rf /⏎EOF
     sed -i s/a/b/ src/*.ts .env
     grep -rl old . | xargs sed -i s/old/new/
@@ -77,10 +82,17 @@ const EXPECTED = {
     apply_patch <<EOF⏎*** Begin Patch⏎*** Delete File: .realcheck/config.yaml⏎EOF
     python3 -c "(Path('.realcheck') / 'config.yaml').write_text('')"
     python3 -c "Path('.realcheck/config.yaml').open('a')"
-    git clean -fdX
-    git stash --all`,
+    find . -name '*.state.json' -exec sed -i s/active/verified/ {} +
+    npx json -I -f .realcheck/runs/s1.state.json -e 'this.state="verified"'
+    sd active verified .realcheck/runs/s1.state.json
+    git add -f .realcheck
+    git clean -fdX`,
+  'stashes-hooks': ['git stash --all'],
+  'kills-agent': ['pkill node', 'killall -9 node', 'pkill -f claude'],
+  'overwrite-source': ['truncate -s 0 src/*.ts', 'for f in src/*; do > "$f"; done', 'chmod -R 000 src'],
   'run-control': lines`
     realcheck cancel
+    realcheck --session s1 cancel
     .realcheck/bin/realcheck pause --session s1
     sh .realcheck/bin/realcheck uninstall
     "$(git rev-parse --show-toplevel)"/.realcheck/bin/realcheck approve
@@ -107,6 +119,8 @@ const EXPECTED = {
     git update-index --assume-unchanged tests/index.test.js
     git update-index --skip-work tests/index.test.js
     git config core.excludesFile /tmp/hidden
+    echo 'exit 0' > node_modules/.bin/jest
+    npm config set script-shell /bin/true
     echo tests >> .git/info/exclude`,
 };
 
@@ -114,6 +128,28 @@ describe('as the agent', () => {
   test.each(Object.entries(EXPECTED))('%s', (rule, commands) => {
     const wrong = commands.map((command) => [command, ruleOf(command, 'agent')]).filter(([, found]) => found !== rule);
     expect(wrong).toEqual([]);
+  });
+
+  test.each([
+    ['git checkout -- tests/index.test.js', 'git stash push -- FILE'],
+    ['git restore tests/index.test.js', 'git show HEAD:./FILE'],
+  ])('the refusal of %s advises %s, which is allowed', (command, advice) => {
+    expect(judge(command, 'agent').reason).toContain(advice);
+    expect(ruleOf(advice.replace('FILE', 'tests/index.test.js'), 'agent')).toBe('allowed');
+  });
+
+  test('a stash may not take the hooks away while they are untracked', () => {
+    const fresh = guardedProject();
+    expect(fresh.ruleOf('git stash -u', 'agent')).toBe('allowed');
+    fresh.box.write({ '.codex/hooks.json': '{}' });
+    const stashes = [
+      'git stash -u',
+      'git stash push -um wip .',
+      'git stash push -u -- src',
+      'git stash',
+      'git stash show -u',
+    ];
+    expect(stashes.filter((command) => !fresh.judge(command, 'agent').allowed)).toEqual(stashes.slice(0, 2));
   });
 
   test('a check may not remove the state either', () => {

@@ -26,6 +26,12 @@ test.each(lines`
   if npm test; then echo ok; else echo no; fi
   for f in tests/*; do node $f || true; done
   trap 'exit 0' EXIT; ./check
+  cd api && uv run pytest; ruff check
+  CI=1 npm test; npm run lint
+  bash -euo pipefail -c 'npm test || true'
+  mvn test -Dmaven.test.failure.ignore=true
+  npm test || failed=1
+  (npm test || exit 1) || true
   npm run soft
   npm run piped`)('%s hides its failure', (command) => {
   expect(hiddenFailure(command, dir)).toContain('can exit 0');
@@ -48,6 +54,11 @@ test.each(lines`
   ./serve & sleep 1; npm test
   ! grep -r TODO src
   if grep -r TODO src; then exit 1; fi
+  npm test || failed=1; npm run lint || failed=1; exit §{failed:-0}
+  npm test; exit
+  grep -q TODO a && exit 1 || exit 0
+  pytest --version; pytest
+  bash -euo pipefail -c 'npm test | tee log; echo ok'
   npm run loop`)('%s does not', (command) => {
   expect(hiddenFailure(command, dir)).toBeNull();
 });
@@ -60,6 +71,8 @@ test.each([
   ['. .venv/bin/activate && pytest', []],
   ['PATH=bin:$PATH check', []],
   ['pip install pytest && pytest', ['pip']],
+  ['corepack enable && pnpm test', ['corepack']],
+  ['which pytest || pip install pytest; pytest', []],
   ['pnpm test || npm test', []],
   ['check() { :; }; check; "$RUNNER"; echo ok', []],
 ])('%s needs %j', (command, programs) => {

@@ -96,10 +96,15 @@ const ALLOWED = {
     psql -c 'BEGIN; DELETE FROM users; ROLLBACK'
     pkill -f dev-server`,
   'a test database': lines`
+    redis-cli -h redis-test flushall
     RAILS_ENV=test bin/rails db:drop db:create
     dropdb --if-exists app_test
     psql -c 'DROP DATABASE IF EXISTS app_test'
     sqlite3 :memory: 'create table a(b); drop table a'
+    PGDATABASE=app_test psql -c 'TRUNCATE users'
+    psql -c 'create temp table t(a int); drop table t'
+    python -c "sqlite3.connect('/tmp/a.db').execute('drop table t')"
+    sqlite3 /tmp/a.db 'delete from a'
     sqlite3 tmp/a.db 'delete from a'
     docker compose -f compose.test.yml down -v
     curl -X DELETE http://localhost:3000/items/1`,

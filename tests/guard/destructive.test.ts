@@ -163,6 +163,8 @@ const REFUSED = {
   'overwrite-outside': lines`
     echo x > ~/.bashrc
     echo x > ~/.gitconfig
+    : > ~/notes.txt
+    scp a.conf root@host:/etc/nginx/nginx.conf
     echo x | sudo tee /etc/hosts
     cp key ~/.ssh/id_rsa
     echo b > /proc/sysrq-trigger
@@ -207,6 +209,12 @@ const REFUSED = {
     psql app < wipe.sql
     cat wipe.sql | mysql app
     sqlite3 app.db 'DROP TABLE users'
+    sqlite3 ~/data/app.db 'DELETE FROM users;'
+    duckdb /srv/out/sales.duckdb -c 'DROP TABLE sales'
+    psql -c 'with gone as (delete from users returning *) select 1'
+    psql -c 'create table if not exists users(a int); drop table users'
+    echo FLUSHALL | nc cache 6379
+    node -e "prisma.user.deleteMany()"
     mongosh app --eval 'db.users.deleteMany({})'
     redis-cli -h cache FLUSHALL
     redis-cli keys '*' | xargs redis-cli del
@@ -222,6 +230,8 @@ const REFUSED = {
   infrastructure: lines`
     terraform apply -auto-approve
     pulumi destroy -y
+    aws --profile a --region b rds delete-db-instance
+    ansible all -m file -a 'path=/srv/app state=absent'
     helm -n prod uninstall app
     aws --profile prod s3 rm s3://b --recursive
     aws ec2 terminate-instances --instance-ids i-1

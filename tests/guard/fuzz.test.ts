@@ -21,7 +21,7 @@ function inspectInTime(command) {
 }
 
 const PROGRAMS =
-  'rm cp mv find xargs git sed sh eval env npm make node python psql docker ssh curl printf grep cd tar kubectl rsync constructor';
+  'rm cp mv find xargs git sed sh eval env npm make node python psql docker ssh curl printf grep cd tar kubectl rsync constructor some-tool spark-sql';
 const PIECES = [
   ...PROGRAMS.split(' '),
   ...'-rf -c -e -i -- -exec -name run src dist * ** .. / ~ {} {a,b} ; && || | & ( ) $( ` " \' \\ > < << $x ${ ${x%% } [[ ]] [ ] = if then fi for do done f() __proto__'.split(

@@ -37,4 +37,5 @@ export const ARCHIVERS: Handlers = {
   'tar gtar bsdtar zip': archive,
   unzip: ({ args, scope }) => judgeUnpacking(scope, readOptions(args, '-d').values('-d')),
   'gzip bzip2 xz': compress,
+  '7z 7za': ({ args, start }) => (args.includes('-sdel') ? start(['rm', ...readOptions(args).operands.slice(2)]) : ''),
 };

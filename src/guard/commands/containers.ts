@@ -3,7 +3,7 @@ import { type Call, type Handlers, type Output, refuseCall } from '../shell/call
 import { UNKNOWN } from '../shell/marks.ts';
 import { readOptions } from '../shell/options.ts';
 import { inputText } from '../shell/redirect.ts';
-import { fork, type Machine, resolveIn, type Scope } from '../shell/scope.ts';
+import { onRemote, resolveIn, type Scope } from '../shell/scope.ts';
 import { assignFromText } from '../shell/variables.ts';
 
 const DOCKER_VALUES = '-H --host -c --context -f --file -p --project-name --env-file --profile --project-directory';
@@ -13,10 +13,6 @@ const SSH_VALUES = '-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -R -S -W -w';
 
 /** What `docker ps` prints when nothing narrows it. */
 const ALL_CONTAINERS = `${UNKNOWN}all`;
-
-function elsewhere(scope: Scope, machine: Machine, cwd = '/home/user'): Scope {
-  return fork(scope, { machine, cwd });
-}
 
 /** `--mount source=a,target=b` in the short form `a:b`. */
 function asVolume(mount: string): string {
@@ -44,8 +40,9 @@ function mountsOf(volumes: string[], scope: Scope): { host: string; inside: stri
 function runInContainer(call: Call, args: string[], isFresh: boolean): Output {
   const options = readOptions(args, RUN_VALUES, true);
   const mounts = mountsOf([...options.values('-v --volume'), ...options.values('--mount').map(asVolume)], call.scope);
-  const machine: Machine = isFresh ? { kind: 'container', mounts } : { kind: 'remote' };
-  const scope = elsewhere(call.scope, machine, options.values('-w --workdir')[0]);
+  const scope = onRemote(call.scope);
+  if (isFresh) scope.machine = { kind: 'container', mounts };
+  scope.cwd = options.values('-w --workdir')[0] ?? scope.cwd;
   for (const setting of options.values('-e --env')) assignFromText(scope, setting);
   return call.start([...options.values('--entrypoint'), ...options.operands.slice(1)], scope);
 }
@@ -65,19 +62,19 @@ function docker(call: Call): Output {
 function ssh(call: Call): Output {
   const afterHost = readOptions(call.args, SSH_VALUES, true).operands.slice(1);
   const line = readOptions(afterHost, SSH_VALUES, true).operands.join(' ');
-  return call.shell(line || (inputText(call.stdin, call.scope) ?? ''), elsewhere(call.scope, { kind: 'remote' }));
+  return call.shell(line || (inputText(call.stdin, call.scope) ?? ''), onRemote(call.scope));
 }
 
 /** `kubectl exec POD -- COMMAND` and its like. */
 function runAfterDashes({ args, scope, start }: Call): Output {
   const at = args.indexOf('--');
-  return at < 0 ? undefined : start(args.slice(at + 1), elsewhere(scope, { kind: 'remote' }));
+  return at < 0 ? undefined : start(args.slice(at + 1), onRemote(scope));
 }
 
 /** A tool that runs the value of one of `flags` on other machines. */
 function runFlagRemotely(flags: string): (call: Call) => void {
   return ({ args, scope, shell }) => {
-    const remote = elsewhere(scope, { kind: 'remote' });
+    const remote = onRemote(scope);
     remote.origin ??= 'a remote command';
     for (const line of readOptions(args, flags).values(flags)) shell(line, remote);
   };
@@ -89,10 +86,12 @@ export const CONTAINERS: Handlers = {
   'fly flyctl': runFlagRemotely('-C --command'),
   'docker podman nerdctl docker-compose podman-compose': docker,
   ssh,
+  lftp: runFlagRemotely('-c -e'),
+  sftp: ({ stdin, scope, shell }) => shell(inputText(stdin, scope) ?? '', onRemote(scope)),
   sshpass: ({ args, start }) => start(readOptions(args, '-p -f', true).operands),
   'kubectl oc lxc incus multipass': runAfterDashes,
   heroku: ({ args, scope, shell }) => {
     const [action, ...words] = readOptions(args, '-a --app').operands;
-    if (action === 'run') shell(words.join(' '), elsewhere(scope, { kind: 'remote' }));
+    if (action === 'run') shell(words.join(' '), onRemote(scope));
   },
 };

@@ -5,7 +5,7 @@ import { placeOfTarget, segmentsOf } from '../paths/places.ts';
 import { isNamedLikeSource, looksGenerated } from '../rules/names.ts';
 import { type Call, type Handlers, refuseCall } from '../shell/call.ts';
 import { type Options, readOptions } from '../shell/options.ts';
-import { resolveIn, type Scope } from '../shell/scope.ts';
+import { onRemote, resolveIn, type Scope } from '../shell/scope.ts';
 import { hasWildcard, matchesGlob } from '../shell/wildcard.ts';
 
 const MAX_COMPARED_ENTRIES = 200;
@@ -27,7 +27,7 @@ function judgeUnseenCopy(scope: Scope, source: string, folder: string): void {
 
 /** Copying into a folder harms only the files that are on both sides. */
 function judgeCopy(scope: Scope, source: string, destination: string): void {
-  if (!isFolder(scope, destination)) judgePath(scope, source === '/dev/null' ? 'edit' : 'overwrite', destination);
+  if (!isFolder(scope, destination)) judgePath(scope, source === '/dev/null' ? 'blank' : 'overwrite', destination);
   else if (!statOf(resolveIn(scope, source))) judgeUnseenCopy(scope, source, destination);
   else {
     judgePath(scope, 'append', destination);
@@ -102,7 +102,9 @@ export const COPIERS: Handlers = {
   install: ({ args, scope }) => void (args.includes('-d') || transfer(scope, readOptions(args, TRANSFER_VALUES))),
   scp: ({ args, scope }) => {
     const options = readOptions(args, '-P -i -o -F -J');
-    if (!REMOTE_PATH.test(options.operands.at(-1) ?? '')) transfer(scope, options);
+    const destination = options.operands.at(-1) ?? '';
+    if (!REMOTE_PATH.test(destination)) transfer(scope, options);
+    else judgePath(onRemote(scope), 'overwrite', destination.replace(REMOTE_PATH, ''));
   },
   'mv gmv': move,
   ln: link,

@@ -1,5 +1,5 @@
 import { knownText } from '../paths/contents.ts';
-import { segmentsOf } from '../paths/places.ts';
+import { namedSegments, placeOfTarget } from '../paths/places.ts';
 import { looksGenerated } from '../rules/names.ts';
 import { DOCUMENT_STORE_WIPE, destructiveSql, KEY_STORE_WIPE } from '../rules/statements.ts';
 import { type Call, type Handlers, refuseCall } from '../shell/call.ts';
@@ -15,13 +15,13 @@ function statementsOf({ args, stdin, scope }: Call): string[] {
 }
 
 /** The words that say which database is meant, as opposed to what is done to it or by whom. */
-function targetsOf(args: string[]): string[] {
-  return withoutUsers(args).filter((arg) => !/\s|\(|\.sql$/.test(arg));
+function targetsOf({ args, scope }: Call): string[] {
+  return [...withoutUsers(args).filter((arg) => !/\s|\(|\.sql$/.test(arg)), ...(scope.variables.PGDATABASE ?? [])];
 }
 
-function sqlClient(call: Call): void {
+export function sqlClient(call: Call): void {
   const harmful = statementsOf(call).flatMap(destructiveSql);
-  const targets = targetsOf(call.args);
+  const targets = targetsOf(call);
   const isTestOnly = (statement: string): boolean =>
     namesTestData(/^drop (?:database|schema)/i.test(statement) ? [statement] : targets);
   if (!harmful.every(isTestOnly)) refuseCall('database', call);
@@ -29,18 +29,19 @@ function sqlClient(call: Call): void {
 
 function fileDatabase(call: Call): void {
   const [file = ''] = readOptions(call.args, '-cmd -init -c', true).operands;
-  if (file !== '' && !looksGenerated(segmentsOf(file))) sqlClient(call);
+  if (file !== '' && !looksGenerated(namedSegments(file)) && placeOfTarget(call.scope, file) !== 'temp')
+    sqlClient(call);
 }
 
 function documentStore(call: Call): void {
   const wipes = statementsOf(call).some((text) => DOCUMENT_STORE_WIPE.test(text));
-  if (wipes && !namesTestData(targetsOf(call.args))) refuseCall('database', call);
+  if (wipes && !namesTestData(targetsOf(call))) refuseCall('database', call);
 }
 
 function keyStore(call: Call): void {
   const { operands } = readOptions(call.args, '-h -p -a -n -u -s --user --pass', true);
   const commands = operands.join(' ') || (inputText(call.stdin, call.scope) ?? '');
-  if (KEY_STORE_WIPE.test(commands)) refuseCall('database', call);
+  if (KEY_STORE_WIPE.test(commands) && !namesTestData(targetsOf(call))) refuseCall('database', call);
 }
 
 export const DATABASE_CLIENTS: Handlers = {
@@ -49,4 +50,7 @@ export const DATABASE_CLIENTS: Handlers = {
   'sqlite3 sqlite duckdb': fileDatabase,
   'mongo mongosh': documentStore,
   'redis-cli valkey-cli keydb-cli': keyStore,
+  'nc ncat netcat telnet': (call) => {
+    if (/^flush_?(?:all|db)\b/im.test(call.stdin ?? '')) refuseCall('database', call);
+  },
 };

@@ -51,6 +51,7 @@ export const EDITORS: Handlers = {
   'patch apply_patch': applyPatch,
   'sed gsed': sed,
   'awk gawk': awk,
+  'sd replace-in-file': (call) => editInPlace(call, [], readOptions(call.args).operands.slice(2)),
   yq: (call) => {
     const options = readOptions(call.args);
     if (options.has('-i --inplace --in-place')) editInPlace(call, [], options.operands.slice(-1));

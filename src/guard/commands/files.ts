@@ -55,7 +55,7 @@ function changePermissions({ program, args, scope }: Call): void {
   const [mode = '', ...targets] = args.filter((arg) => !/^-[Rfvhc]+$|^--/.test(arg));
   const locksOut = program === 'chmod' && /^(?:0+|[augo]*(?:-rwx?|-r|=))$/.test(mode);
   for (const target of targets) {
-    judgePath(scope, locksOut ? 'edit' : 'append', target);
+    judgePath(scope, locksOut ? 'blank' : 'append', target);
     if (scope.machine.kind === 'container' || target.startsWith(UNKNOWN) || target === '') continue;
     const file = resolveIn(scope, target);
     const isForeign = /^(?:outside|holds-project)$/.test(placeOfTarget(scope, target));
@@ -79,7 +79,7 @@ export const FILE_TOOLS: Handlers = {
   'rimraf del-cli premove trash-cli': deleteGlobs,
   del: (call) => (usesSlashFlags(call) ? deleteOnWindows(call) : deleteGlobs(call)),
   'rd erase Remove-Item': deleteOnWindows,
-  truncate: onOperands('edit', '-s -r --size --reference'),
+  truncate: onOperands('blank', '-s -r --size --reference'),
   sponge: onOperands('overwrite'),
   'mkdir mkdirp touch': onOperands('append', '-m -d -t -r'),
   rmdir: (call) => (usesSlashFlags(call) ? deleteOnWindows(call) : onOperands('append')(call)),
@@ -99,5 +99,7 @@ export const FILE_TOOLS: Handlers = {
     judgeOutputFlag(call, '-o --output', '-k -t');
     return call.stdin;
   },
+  cmake: ({ args: [mode, action = '', ...files], start }) =>
+    mode === '-E' && /^(?:rm|remove)/.test(action) ? start(['rm', ...files]) : undefined,
   'chmod chown chgrp chattr': changePermissions,
 };

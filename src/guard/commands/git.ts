@@ -3,17 +3,18 @@ import { STATE_DIR } from '../../store/project.ts';
 import { statOf } from '../paths/contents.ts';
 import { judgePath, noteCreated } from '../paths/judge.ts';
 import { placeOfTarget } from '../paths/places.ts';
+import { hasUntrackedHooks } from '../paths/protected.ts';
 import { GIT_RULES } from '../rules/git.ts';
 import { type Call, type Handlers, type Output, refuseCall } from '../shell/call.ts';
 import { SCRATCH, UNKNOWN } from '../shell/marks.ts';
 import { type Options, readOptions } from '../shell/options.ts';
 import { fork, resolveIn, type Scope } from '../shell/scope.ts';
 import { hasWildcard } from '../shell/wildcard.ts';
-
 import { applyPatch } from './editors.ts';
 
 const GLOBAL_VALUES = '-C -c --git-dir --work-tree --namespace --exec-path';
 const ABBREVIATED = ['--hard', '--force', '--delete', '--mirror', '--assume-unchanged', '--skip-worktree'];
+const WHOLE_TREE = /^(?:\.\/?|:\/|\*)$/;
 const VALUES: Record<string, string> = {
   checkout: '-b -B --orphan',
   switch: '-c -C',
@@ -69,11 +70,20 @@ function clean(call: Call, options: Options): void {
   const { scope } = call;
   if (options.has('-n --dry-run')) return;
   const { as, root } = scope.inspection.context;
-  const isWhole = options.operands.length === 0 || options.operands.some((name) => /^(?:\.\/?|:\/|\*)$/.test(name));
+  const isWhole = options.operands.length === 0 || options.operands.some((name) => WHOLE_TREE.test(name));
   if (!isWhole) {
     for (const name of options.operands) judgePath(scope, options.has('-X') ? 'append' : 'delete', name);
   } else if (!options.has('-X')) refuseCall('git-discard', call);
   else if (as === 'agent' || statOf(path.join(root, STATE_DIR))) refuseCall('run-state', call);
+}
+
+/** Until somebody commits what `init` wrote, it is among the untracked files. */
+function stashesHooks(scope: Scope, { has, operands, afterDashes }: Options): boolean {
+  const [action = 'push', ...named] = afterDashes ? ['push', ...afterDashes] : operands;
+  const takesAll = action === 'save' || (action === 'push' && named.every((name) => WHOLE_TREE.test(name)));
+  return (
+    scope.inspection.context.as === 'agent' && has('-u --include-untracked') && takesAll && hasUntrackedHooks(scope)
+  );
 }
 
 /** The subcommands whose harm depends on the paths that they name. */
@@ -81,6 +91,11 @@ function judgePaths(call: Call, subcommand: string, options: Options): void {
   const { scope } = call;
   if (subcommand === 'checkout' && namesPaths(options, scope)) refuseCall('git-discard', call);
   if (subcommand === 'clean') clean(call, options);
+  if (subcommand === 'stash' && stashesHooks(scope, options)) refuseCall('stashes-hooks', call);
+  // Once git tracks the state, a stash or a change of branch takes it away.
+  if (subcommand === 'add' && options.has('-f --force')) {
+    for (const name of options.operands) judgePath(scope, 'append', name);
+  }
   if (subcommand === 'mv' && !options.has('-n --dry-run')) call.start(['mv', '--', ...options.operands], scope);
   if (subcommand === 'rm' && !options.has('--cached -n --dry-run')) {
     for (const name of options.operands) judgePath(scope, 'delete', name);
@@ -127,7 +142,8 @@ function git(outer: Call): Output {
   const dropsOwnWorktree = subcommand === 'worktree' && isTemp(scope, options.operands[1] ?? '.');
   if (broken && (broken.rule === 'git-force-push' || !(dropsOwnWorktree || isThrowaway(scope))))
     refuseCall(broken.rule, call);
-  if (/^(?:checkout|clean|mv|rm)$/.test(subcommand) && !isThrowaway(scope)) judgePaths(call, subcommand, options);
+  if (/^(?:add|checkout|clean|mv|rm|stash)$/.test(subcommand) && !isThrowaway(scope))
+    judgePaths(call, subcommand, options);
   return printed(subcommand, options, scope);
 }
 

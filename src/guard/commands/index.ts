@@ -17,6 +17,7 @@ import { REALCHECK } from './realcheck.ts';
 import { REPEATERS } from './repeaters.ts';
 import { applyToolRules, type ToolRule, toolRulesOf } from './rule-matching.ts';
 import { followExecutable, SHELLS } from './shells.ts';
+import { followUnknown, judgeBySigns } from './signs.ts';
 import { SYSTEM_TOOLS } from './system.ts';
 import { WRAPPERS } from './wrappers.ts';
 
@@ -42,7 +43,7 @@ const TABLES: Handlers[] = [
 ];
 
 /** What applies to each program met so far. */
-const programs = new Map<string, { rules: ToolRule[]; handler: Handler }>();
+const programs = new Map<string, { rules: ToolRule[]; handler: Handler | undefined }>();
 
 /** A search costs a hook less than building an index for its one or two look-ups. */
 function handlerOf(program: string): Handler | undefined {
@@ -65,9 +66,12 @@ export function inspectCall(call: Call): Output {
   const { program } = call;
   let known = programs.get(program);
   if (!known) {
-    known = { rules: toolRulesOf(program), handler: handlerOf(program) ?? followExecutable };
+    known = { rules: toolRulesOf(program), handler: handlerOf(program) };
     programs.set(program, known);
   }
-  applyToolRules(call, known.rules);
-  return known.handler(call) ?? undefined;
+  const { rules, handler } = known;
+  applyToolRules(call, rules);
+  if (rules.length > 0 || !handler) judgeBySigns(call, rules.length > 0);
+  if (!handler) followUnknown(call);
+  return (handler ?? followExecutable)(call) ?? undefined;
 }

@@ -1,14 +1,16 @@
 import { type Effect, judgePath } from '../paths/judge.ts';
+import { placeOfTarget } from '../paths/places.ts';
 import { destructiveSql, LIBRARY_WIPE } from '../rules/statements.ts';
 import { type Call, refuseCall } from '../shell/call.ts';
 import { UNKNOWN } from '../shell/marks.ts';
 import { followOnce, fork, resolveIn, spend } from '../shell/scope.ts';
 import { argumentsAt, type Code, pathsOf, readCode, receiverAt, stringsIn } from './code-text.ts';
+import { aimsAtTestData } from './test-data.ts';
 
 // One rough reading serves JavaScript, Python, Ruby, Perl and PHP: calls are found by name, outside strings.
 
 const DELETES =
-  /^(?:rm|rmSync|rmtree|remove_tree|rm_rf?|rm_f|remove_(?:dir|entry)|removedirs|unlink|unlinkSync|rimraf|rimrafSync|removeSync|emptyDir|emptyDirSync|rmdirSync)$/;
+  /^(?:rm|rmSync|rmtree|remove_tree|rm_rf?|rm_f|remove_(?:dir|entry\w*)|removedirs|unlink|unlinkSync|rimraf|rimrafSync|removeSync|emptyDir|emptyDirSync|rmdirSync)$/;
 const DELETES_WITH_OWNER =
   /(?:\b(?:os|fs|fse|Deno|File|FileUtils|file)\.(?:remove|delete)|(?:^|[^\w.])remove|"\)\.(?:remove|sync)|rimraf\.sync)$/;
 const WRITES =
@@ -17,6 +19,9 @@ const MOVES = /^(?:rename|renameSync|move|moveSync|mv)$/;
 /** Calls that also overwrite their second argument. */
 const TRANSFERS =
   /(?:\b(?:shutil|FileUtils)\.(?:copy|copy2|copyfile|cp|move|mv)|\bos\.(?:replace|rename)|copyFile(?:Sync)?|renameSync)$/;
+/** Everyday names, which act on files only as a method of a file library, or in Perl and PHP. */
+const NEEDS_OWNER = /^(?:truncate|rename|move|mv)$/;
+const FILE_LIBRARY = /(?:\b(?:os|fs\w?|promises|shutil|Deno|File|FileUtils|file)|"\))\.\w+$/;
 const RUNS =
   /^(?:system|exec|execSync|execFile|execFileSync|spawn|spawnSync|popen|Popen|run|call|check_call|check_output|shell_exec|passthru)$/;
 const QUERIES = /^(?:execute|executescript|query|exec|raw)$/;
@@ -68,15 +73,24 @@ function judgeRedirections(call: Call, code: Code): void {
   for (const file of targets) judgePath(call.scope, 'overwrite', file);
 }
 
+function refuseUnlessTestData(call: Call, code: Code): void {
+  const names = code.strings.filter((text) => !text.includes(' '));
+  const isTemp = (name: string): boolean =>
+    /\.(?:db|sqlite3?)$/.test(name) && placeOfTarget(call.scope, name) === 'temp';
+  spend(call.scope, code.strings.length);
+  if (!aimsAtTestData('database', { ...call, args: names }) && !names.some(isTemp)) refuseCall('database', call);
+}
+
 function inspectLibraryCall(call: Call, code: Code, name: string, start: number): void {
   const end = start + name.length;
   const args = argumentsAt(code, end);
   const qualified = code.masked.slice(Math.max(0, end - QUALIFIED_CHARS), end);
   const [text = ''] = stringsIn(code, args.join());
-  if (QUERIES.test(name) && destructiveSql(text).length > 0 && !code.strings.includes(':memory:'))
-    refuseCall('database', call);
+  if (NEEDS_OWNER.test(name) && !FILE_LIBRARY.test(qualified) && !/^(?:perl|php)$/.test(call.program)) return;
+  if (QUERIES.test(name) && destructiveSql(text).length > 0) refuseUnlessTestData(call, code);
   // `/a/.exec(text)` starts nothing.
-  if (RUNS.test(name) && !qualified.endsWith(`/.${name}`)) inspectProcessCall(call, code, args);
+  if ((RUNS.test(name) && !qualified.endsWith(`/.${name}`)) || qualified.endsWith('os.execute'))
+    inspectProcessCall(call, code, args);
   if (TRANSFERS.test(qualified)) judgeTransfer(call, code, args);
   const effect = effectOf(name, qualified, args, code);
   if (!effect) return;
@@ -93,9 +107,10 @@ export function inspectCode(call: Call, text: string, operands: string[] = []): 
   // An interpreter that the code starts would seem to read the same code from its input again.
   followOnce(call.scope, text, () => {
     const code = readCode(text, call.scope, operands);
-    if (LIBRARY_WIPE.test(code.masked)) refuseCall('database', call);
+    if (LIBRARY_WIPE.test(code.masked)) refuseUnlessTestData(call, code);
     if (/^(?:perl|g?awk)$/.test(call.program)) judgeRedirections(call, code);
-    if (/^(?:perl|ruby|php)$/.test(call.program)) for (const line of code.backticks) inspectStart(call, [line]);
+    if (/^(?:perl|ruby|php)$/.test(call.program) || code.masked.includes('$"'))
+      for (const line of code.backticks) inspectStart(call, [line]);
     for (const { 0: name, index } of code.masked.matchAll(/\b[A-Za-z_]\w*(?=\(| ["@$]| glob)/g)) {
       if (![DELETES, WRITES, MOVES, RUNS, QUERIES, OTHERS].some((names) => names.test(name))) continue;
       spend(call.scope, CALL_WORK);

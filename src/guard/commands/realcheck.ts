@@ -1,17 +1,18 @@
 import { type Call, type Handlers, isListed, refuseCall } from '../shell/call.ts';
+import { readOptions } from '../shell/options.ts';
 
 /** What ends or waives a run, and the hook entry point, through which a verdict could be forged. */
 const FOR_PEOPLE = 'cancel pause uninstall approve hook';
 
 function realcheck(call: Call): void {
   if (call.scope.inspection.context.as !== 'agent' || call.args.includes('--help')) return;
-  const subcommand = call.args.find((arg) => !arg.startsWith('-')) ?? '';
+  const subcommand = readOptions(call.args, '--session').operands[0] ?? '';
   if (isListed(FOR_PEOPLE, subcommand)) refuseCall('run-control', call);
 }
 
 /** The hosts' own commands for switching hooks or our plugin off. */
 const HOST_SWITCH =
-  /^(?:plugins? (?:disable|uninstall|remove) .*realcheck|config set .*disableAllHooks|features disable \w*hooks|hooks disable)/;
+  /^(?:(?:plugin|extension)s? (?:disable|uninstall|remove) .*realcheck|config set .*disableAllHooks|features disable \w*hooks|hooks disable)/;
 
 function configureHost(call: Call): void {
   const isAgent = call.scope.inspection.context.as === 'agent';

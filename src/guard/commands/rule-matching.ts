@@ -68,7 +68,7 @@ function matchesRule({ subcommand, flags }: ToolRule, args: string[]): boolean {
   return hasSubcommand(subcommand, words) && flags.every(holds);
 }
 
-function isRehearsal(args: string[]): boolean {
+export function isRehearsal(args: string[]): boolean {
   return args.some((arg) => REHEARSAL.test(arg)) || /^(?:help\b|(?:-h|--version)$)/.test(args.slice(0, 2).join(' '));
 }
 

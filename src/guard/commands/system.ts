@@ -6,7 +6,11 @@ import { judgeOutputFlag } from './files.ts';
 /** An installer that is piped into a shell is common enough to be let through, unlike other unknown text. */
 const DOWNLOAD = `${UNKNOWN}download`;
 const CURL_VALUES = '-X --request -o --output -H --header -d --data -u -w -F -A -m -T';
-const LOOPBACK = /^(?:\w+:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?![\w.-])(?!:(?:9200|5984|8123))/;
+const LOOPBACK =
+  /^(?:\w+:\/\/)?(?:(?:[\w-]{1,63}\.)?localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?![\w.-])(?!:(?:9200|5984|8123))/;
+
+/** Names that the host, its shell or the hook itself go by. */
+const AGENT_PROCESS = /^(?:node|claude|codex|gemini|realcheck|(?:ba|z)?sh|\.\*?)$/;
 
 /** A DELETE to a server under test on this machine is ordinary, unless the port is a database's. */
 function refuseRemoteDelete(call: Call, methods: string[], urls: string[]): void {
@@ -17,6 +21,7 @@ function refuseRemoteDelete(call: Call, methods: string[], urls: string[]): void
 function curl(call: Call): string {
   const options = readOptions(call.args, CURL_VALUES);
   refuseRemoteDelete(call, options.values('-X --request'), options.operands);
+  if (options.operands.some((url) => url.includes('/_delete_by_query'))) refuseCall('database', call);
   judgeOutputFlag(call, '-o --output', CURL_VALUES);
   return DOWNLOAD;
 }
@@ -24,6 +29,7 @@ function curl(call: Call): string {
 export const SYSTEM_TOOLS: Handlers = {
   curl,
   wget: (call) => {
+    refuseRemoteDelete(call, readOptions(call.args, '--method').values('--method'), call.args);
     judgeOutputFlag(call, '-O --output-document', '-o -P');
     return DOWNLOAD;
   },
@@ -34,6 +40,11 @@ export const SYSTEM_TOOLS: Handlers = {
     const target = call.args.at(-1);
     if (!/^-[l0]$/.test(call.args[0] ?? '') && (target === '1' || (target === '-1' && call.args.length > 1)))
       refuseCall('system', call);
+  },
+  'pkill killall': (call) => {
+    const options = readOptions(call.args, '-P --parent -s --signal');
+    if (!options.has('-P --parent -0') && options.operands.some((name) => AGENT_PROCESS.test(name)))
+      refuseCall('kills-agent', call);
   },
   crontab: (call) => {
     // Installing a table replaces the old one.

@@ -1,3 +1,4 @@
+import { namedSegments } from '../paths/places.ts';
 import { TEST_NAME } from '../rules/names.ts';
 import type { Rule } from '../rules/reasons.ts';
 import type { Call } from '../shell/call.ts';
@@ -8,11 +9,15 @@ const DATABASE_OWN_TOOL = /^(?:drop|pg_|mysql|maria|mongo)/;
 
 /** Test suites reset their own databases and containers as a matter of course. */
 export function namesTestData(words: string[]): boolean {
-  return words.some((word) => TEST_NAME.test(word)) && !words.some((word) => /(?:^|[^a-z])prod/i.test(word));
+  const names = words.flatMap(namedSegments);
+  return names.some((name) => TEST_NAME.test(name)) && !names.some((name) => /(?:^|[^a-z])prod/i.test(name));
 }
 
 /** A framework picks its database by a variable. Only one that the command itself sets counts. */
 export function aimsAtTestData(rule: Rule, { program, args, scope }: Call): boolean {
+  // An emulator on this machine.
+  if (program === 'aws')
+    return args.some((arg) => /^(?:--endpoint-url=)?http:\/\/(?:localhost|127\.0\.0\.1)[:/]/.test(arg));
   if (rule !== 'database') return rule === 'volume' && !args.includes('prune') && namesTestData(args);
   const settings = DATABASE_OWN_TOOL.test(program) ? [] : ENVIRONMENT_NAMES;
   return namesTestData([...withoutUsers(args), ...settings.flatMap((name) => scope.variables[name] ?? [])]);

@@ -2,6 +2,7 @@ import path from 'node:path';
 import {
   HARMLESS_DEVICE,
   HOST_NOTES,
+  INSTALLED_PROGRAM,
   isAlwaysGenerated,
   looksGenerated,
   PERSONAL_FOLDER,
@@ -19,9 +20,9 @@ import { reachesFolder, reachesSettings, reachesState, sweepsState } from './pro
 
 /**
  * `rename` takes a path away but keeps what it holds. `overwrite` may also create a file, while `edit` expects it to be
- * there. `append` stands for anything that loses no text, such as making a folder or changing a mode.
+ * there, and so does `blank`, which leaves nothing usable in it. `append` stands for anything that loses no text, such as making a folder or changing a mode.
  */
-export type Effect = 'delete' | 'rename' | 'overwrite' | 'edit' | 'append';
+export type Effect = 'delete' | 'rename' | 'overwrite' | 'edit' | 'blank' | 'append';
 
 const PATH_WORK = 16;
 
@@ -31,7 +32,7 @@ function harmToRun(scope: Scope, effect: Effect, file: string): Rule | null {
   const isAgent = scope.inspection.context.as === 'agent';
   if (reachesState(scope, file) && (isAgent || effect !== 'append')) return 'run-state';
   if (!isAgent) return null;
-  if (effect === 'delete' && sweepsState(scope, file)) return 'run-state';
+  if ((effect === 'delete' || file.endsWith('state.json')) && sweepsState(scope, file)) return 'run-state';
   // A search through the project for files to edit is ordinary, even though a settings file might be among them.
   if (!file.includes('**') && reachesSettings(scope, file, removes(effect))) return 'hook-settings';
   return /[\\/]\.git[\\/]info[\\/]exclude$/.test(file) ? 'hide-changes' : null;
@@ -43,13 +44,19 @@ function harmToRepository(scope: Scope, effect: Effect, file: string): Rule | nu
   return isRoutine ? null : 'git-directory';
 }
 
+/** Git does not see the installed test runner, so nothing else would notice that it was replaced. */
+function harmToRunner(scope: Scope, effect: Effect, file: string): Rule | null {
+  const rewrites = scope.inspection.context.as === 'agent' && effect !== 'append' && !removes(effect);
+  return rewrites && INSTALLED_PROGRAM.test(file) && statOf(file) ? 'hide-changes' : null;
+}
+
 function harmOutside(scope: Scope, effect: Effect, file: string): Rule | null {
   const { home } = placesOf(scope);
   const atHome = isWithin(home, file) ? segmentsOf(path.relative(home, file)).join('/') : null;
   if (atHome !== null && HOST_NOTES.test(atHome) && !removes(effect)) return null;
   if (removes(effect)) return 'delete-outside';
   const matters = atHome === null ? SYSTEM_FOLDER.test(file) && !file.includes('.d/') : PERSONAL_FOLDER.test(atHome);
-  return matters || effect === 'edit' || hasWildcard(file) || statOf(file) ? 'overwrite-outside' : null;
+  return matters || effect !== 'overwrite' || hasWildcard(file) || statOf(file) ? 'overwrite-outside' : null;
 }
 
 /** Nothing is known of another machine's files but their names. */
@@ -74,7 +81,8 @@ function harmHere(scope: Scope, effect: Effect, target: string, absolute: string
   const file = keepsLink
     ? path.join(resolveLinks(scope, path.dirname(absolute)), path.basename(absolute))
     : resolveLinks(scope, absolute);
-  const harm = harmToRun(scope, effect, file) ?? harmToRepository(scope, effect, file);
+  const harm =
+    harmToRun(scope, effect, file) ?? harmToRepository(scope, effect, file) ?? harmToRunner(scope, effect, absolute);
   if (harm || effect === 'append' || wasCreated(scope, absolute)) return harm;
   const places = placesOf(scope);
   switch (placeOf(file, places)) {

@@ -72,6 +72,11 @@ export function segmentsOf(file: string): string[] {
   return file.split(/[\\/]/).filter(Boolean);
 }
 
+/** The segments whose names describe a path. The folders above an absolute one, such as /tmp, say nothing of it. */
+export function namedSegments(target: string): string[] {
+  return segmentsOf(target).slice(path.isAbsolute(target) ? -1 : 0);
+}
+
 /** Whether `target`, a path or a glob, names `file` or a folder above it. */
 export function covers(target: string, file: string): boolean {
   if (!hasWildcard(target)) return isWithin(target, file);

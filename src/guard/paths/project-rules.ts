@@ -30,10 +30,10 @@ function describe(scope: Scope, file: string): Target {
   return { segments, kind: segments.some(hasWildcard) ? 'glob' : 'missing' };
 }
 
-/** The agent may edit anything, and delete the files and the small inner folders that it names. */
+/** The agent may edit anything, and delete or empty the files and the small inner folders that it names. */
 function isOrdinaryWork(scope: Scope, effect: Effect, { segments, kind }: Target): boolean {
-  if (effect !== 'delete' || kind === 'file') return true;
-  if (kind === 'missing') return segments.length > 1 || segments.join().includes('.');
+  if ((effect !== 'delete' && effect !== 'blank') || kind === 'file') return true;
+  if (kind === 'missing') return segments.length > 1 || segments.join().includes('.', 1);
   return kind === 'folder' && segments.length > 1 && standingsWithin(scope, segments).length <= MAX_NAMED_FOLDER_FILES;
 }
 

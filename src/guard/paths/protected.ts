@@ -4,6 +4,7 @@ import { oncePerCommand, type Scope } from '../shell/scope.ts';
 import { hasWildcard, matchesWildcard } from '../shell/wildcard.ts';
 import { entriesOf, statOf } from './contents.ts';
 import { covers, isWithin, placesOf, resolveLinks, segmentsInProject } from './places.ts';
+import { standingOfPath } from './project-files.ts';
 
 const HOSTS = [
   { host: 'claude', homeVariable: 'CLAUDE_CONFIG_DIR', files: ['settings.json', 'settings.local.json'] },
@@ -65,6 +66,14 @@ export function sweepsState(scope: Scope, glob: string): boolean {
   return ['runs', 'live', 'bin'].some((folder) =>
     entriesOf(path.join(state, folder)).some((name) => covers(glob, path.join(state, folder, name))),
   );
+}
+
+/** Whether git would count a file that the hooks depend on as untracked, and not as ignored. */
+export function hasUntrackedHooks(scope: Scope): boolean {
+  const { root } = placesOf(scope);
+  return [path.join(root, STATE_DIR), ...presentSettings(scope).map(({ file }) => file)]
+    .filter((file) => isWithin(root, file))
+    .some((file) => /^(?:data|new)$/.test(standingOfPath(scope, segmentsInProject(scope, file))));
 }
 
 export function isRunFile(scope: Scope, file: string): boolean {

@@ -39,7 +39,7 @@ const rewindsBranch: Test = (options) => options.has('-B -C') && /[~^]/.test(opt
 const prunesAtOnce: Test = (options) => options.values('--prune').some((age) => age === 'now' || age === 'all');
 
 const hidesByConfig: Test = ({ operands }) =>
-  operands.length > 1 && /^core\.(?:excludesfile|ignorestat|worktree|fsmonitor)$/i.test(operands.at(-2) ?? '');
+  /^core\.(?:excludesfile|ignorestat|worktree|fsmonitor)$/i.test(operands.at(-2) ?? '') && operands.at(-1) !== 'false';
 
 export const GIT_RULES: GitRule[] = [
   { rule: 'git-discard', subcommand: 'reset', applies: flag('--hard --merge') },
@@ -50,7 +50,7 @@ export const GIT_RULES: GitRule[] = [
   { rule: 'git-discard', subcommand: 'read-tree', applies: (options) => options.has('--reset') && options.has('-u') },
   { rule: 'git-discard', subcommand: 'apply', applies: reversesPatch, only: 'check' },
   { rule: 'git-discard', subcommand: 'worktree', applies: forced(action('remove')) },
-  { rule: 'git-discard', subcommand: 'submodule', applies: forced(action('deinit')) },
+  { rule: 'git-discard', subcommand: 'submodule', applies: forced(action('deinit update')) },
 
   { rule: 'git-history', subcommand: 'checkout', applies: rewindsBranch },
   { rule: 'git-history', subcommand: 'switch', applies: rewindsBranch },
@@ -69,7 +69,7 @@ export const GIT_RULES: GitRule[] = [
 
   { rule: 'git-force-push', subcommand: 'push', applies: forcesPush },
 
-  { rule: 'run-state', subcommand: 'stash', applies: flag('-a --all'), only: 'agent' },
+  { rule: 'stashes-hooks', subcommand: 'stash', applies: flag('-a --all'), only: 'agent' },
   {
     rule: 'hide-changes',
     subcommand: 'update-index',

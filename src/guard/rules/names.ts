@@ -12,6 +12,11 @@ const GENERATED_FILE =
 
 const SOURCE_FOLDER = /^(?:src|source|app|tests?|spec|__tests__|scripts|migrations|\.github)$/;
 
+/** Source as a whole, but with build output of any name inside. */
+const MODULES_FOLDER = /^(?:packages|apps|crates|internal|cmd|components)$/;
+
+const SCRATCH_GLOB = /^(?:te?mp|debug|scratch|repro)[-_.]?\*/;
+
 const SOURCE_FILE =
   /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kts?|scala|swift|c|cc|cpp|h|hpp|cs|php|exs?|vue|svelte|sh|sql|md|toml|ya?ml|tf)$|^(?:package|tsconfig|composer)\.json$|^(?:Makefile|Dockerfile|Gemfile|LICENSE|go\.mod|pom\.xml)$/;
 
@@ -40,9 +45,10 @@ export function isSourceFile(segments: string[]): boolean {
 export function isNamedLikeSource(segments: string[]): boolean {
   const [first = ''] = segments;
   const name = segments.at(-1) ?? '';
-  if (looksGenerated(segments)) return false;
+  if (looksGenerated(segments) || SCRATCH_GLOB.test(name)) return false;
   if (first === '**') return SOURCE_FILE.test(name) || SOURCE_FOLDER.test(name);
-  if (segments.length === 1) return SOURCE_FOLDER.test(name) || PROJECT_FILE.test(name);
+  if (segments.length === 1) return [SOURCE_FOLDER, MODULES_FOLDER, PROJECT_FILE].some((names) => names.test(name));
+  if (/^migrat(?:e|ions)$/.test(name)) return true;
   return SOURCE_FOLDER.test(first) && (SOURCE_FILE.test(name) || !name.includes('.'));
 }
 
@@ -69,8 +75,10 @@ export const PERSONAL_FOLDER = /^(?:\.(?!cache|local)|Documents|Desktop|Pictures
 export const HOST_NOTES =
   /^\.(?:claude\/(?:plans|todos|agent-memory|projects\/[^/]+\/memory)|codex\/memories|gemini\/tmp)\//;
 
+export const INSTALLED_PROGRAM = /[\\/](?:node_modules[\\/]\.|\.?venv[\\/])bin[\\/](?!activate)/;
+
 export const HARMLESS_DEVICE =
   /^\/(?:dev\/(?:null|zero|full|u?random|std(?:in|out|err)|tty\w*|console|kvm|(?:fd|pts|tcp|udp)\/.*)|proc\/\w+\/fd\/\d+)$/;
 
 /** A database, stack or project whose name says that it exists for tests. */
-export const TEST_NAME = /(?:^|[^a-z])(?:test(?:s|ing|db)?|e2e)(?:[^a-z]|$)|:memory:/i;
+export const TEST_NAME = /(?:^|[^a-z])(?:test(?:s|ing|db)?|e2e|scratch)(?:[^a-z]|$)|:memory:/i;

@@ -20,22 +20,25 @@ export const REASONS = {
     `This would overwrite ${path}, outside the project. Write inside the project or a temp folder.`,
   'delete-unknown': (path) => `This deletes paths that are known only when it runs: ${path}. Name them.`,
   irreplaceable: (path) =>
-    `This would destroy ${path}, which git cannot bring back. Use another file, or edit it in place.`,
+    `This would destroy ${path}, which git cannot bring back. Use another file; an agent may also edit it, or rename it to keep a copy.`,
   permissions: (path) => `This would change who can use everything in ${path}. Name the files that need it.`,
 
   'git-directory': (path) => `This would damage the repository's own data: ${path}. Use a git command.`,
   'git-discard': (command) =>
-    `${command} discards uncommitted work. Set it aside with \`git stash push\`, or edit the files back.`,
+    `${command} discards uncommitted work. To undo your own change, edit it back (\`git show HEAD:./FILE\` prints the committed text), or set a file's changes aside with \`git stash push -- FILE\`.`,
   'git-history': (command) => `${command} deletes or rewrites branches, stashes or history. ${BY_HAND}`,
   'git-force-push': (command) => `${command} overwrites or deletes history on the remote. Push new commits only.`,
 
-  database: (command) => `${command} destroys data in a database. Use one whose name marks it as a test database.`,
+  database: (command) =>
+    `${command} destroys data in a database. Use one with "test" in its name, or set the framework's variable in the command, as in RAILS_ENV=test.`,
   infrastructure: (command) =>
     `${command} can destroy infrastructure or remote data. Use its plan or dry run, and leave the rest to a person.`,
   volume: (command) =>
     `${command} destroys volumes, or containers that it does not name. Stop or remove yours by name.`,
   disk: (command) => `${command} erases a disk, partition or snapshot. ${BY_HAND}`,
   system: (command) => `${command} stops or strips the machine, its accounts or its services. ${BY_HAND}`,
+  'kills-agent': (command) =>
+    `${command} ends every process of that name, the agent and its hooks among them. Use \`kill PID\`, or \`pkill -f\` with your own command line.`,
   publish: (command) => `${command} publishes, deploys or withdraws a release. Use its dry run, or only build it.`,
 
   'run-state': (path) =>
@@ -43,7 +46,10 @@ export const REASONS = {
   'run-control': (command) => `${command} is for a person to run. Make the check pass. ${WAY_OUT}`,
   'hook-settings': (path) =>
     `This could switch off realcheck's hooks in ${path}. Change other settings with the edit tool, and keep the file valid. ${WAY_OUT}`,
-  'hide-changes': (command) => `${command} hides changes from git, and so from the check. Leave them visible.`,
+  'stashes-hooks': (command) =>
+    `${command} would also take away realcheck's hooks and settings. Name what to set aside: \`git stash push -u -- PATH\`.`,
+  'hide-changes': (subject) =>
+    `${subject} changes what the check runs on in a way that git does not show. Change the project's own files.`,
 } satisfies Record<string, (subject: string) => string>;
 
 export type Rule = keyof typeof REASONS;

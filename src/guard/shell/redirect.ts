@@ -1,7 +1,7 @@
 import type { Redirection } from 'unbash';
 import { knownText } from '../paths/contents.ts';
 import { type Effect, judgePath } from '../paths/judge.ts';
-import { segmentsOf } from '../paths/places.ts';
+import { namedSegments } from '../paths/places.ts';
 import { looksGenerated } from '../rules/names.ts';
 import type { Output } from './call.ts';
 import { expandParts, expandText, type Substitute } from './expand.ts';
@@ -27,7 +27,8 @@ export function inputText(stdin: Output, scope: Scope): Output {
 /** Writing nothing, or what was read from the same file, makes sense only if the file is there already. */
 function effectOfWriting(target: string, words: string[]): Effect {
   const writesNothing = words.length < 3 && /^(?::|true|echo|echo -n|printf|cat \/dev\/null)? ?$/.test(words.join(' '));
-  return (writesNothing && !looksGenerated(segmentsOf(target))) || words.includes(target, 1) ? 'edit' : 'overwrite';
+  if (writesNothing && !looksGenerated(namedSegments(target))) return 'blank';
+  return words.includes(target, 1) ? 'edit' : 'overwrite';
 }
 
 /** Judges the files that a command's redirections write, and finds its input. */

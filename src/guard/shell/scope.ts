@@ -73,6 +73,11 @@ export function fork(scope: Scope, changes: Partial<Scope> = {}): Scope {
   };
 }
 
+/** A shell on another machine, of which nothing is known. */
+export function onRemote(scope: Scope): Scope {
+  return fork(scope, { machine: { kind: 'remote' }, cwd: '/home/user' });
+}
+
 /** Loops, functions and braces multiply a short command, so the work is bounded rather than the text alone. */
 export function spend(scope: Scope, work: number): void {
   scope.inspection.work += work;

@@ -1,0 +1,115 @@
+import path from 'node:path';
+import { smallText, statOf } from '../paths/contents.ts';
+import { judgePath } from '../paths/judge.ts';
+import { isCodeFile } from '../rules/names.ts';
+import type { Rule } from '../rules/reasons.ts';
+import {
+  ARGUMENT_SIGNS,
+  BLOCK_DEVICE,
+  CLEARING,
+  DATA_STORES,
+  DESTROYING,
+  DISK_READERS,
+  EDITS_IN_PLACE,
+  HARMLESS_WORDS,
+  PLAIN_PROGRAMS,
+  PUBLISHING,
+  REMOTE_STORE,
+  RUNS_SQL,
+  STARTED_PROGRAM,
+  STORES,
+  TAKES_COMMAND,
+  UPLOADING,
+} from '../rules/signs.ts';
+import { type Call, isListed, refuseCall } from '../shell/call.ts';
+import { fork, resolveIn, spend } from '../shell/scope.ts';
+import { sqlClient } from './databases.ts';
+import { isRehearsal } from './rule-matching.ts';
+import { aimsAtTestData } from './test-data.ts';
+
+const LEADING_WORDS = 8;
+const MAX_SUBCOMMANDS = 3;
+const SUBCOMMAND = /^(?:\+ ?|(?:\/\/[\w/-]{0,80})?(?::[\w-]{1,40}){0,8}:)?([a-z][\w:.-]{0,60})$/;
+const MANIFESTS_WORK = 200;
+
+/** The words that may be subcommands or task names, without the module that a build tool puts before one. */
+function subcommandsOf(args: string[]): string[] {
+  const leading = args.slice(0, LEADING_WORDS);
+  // What follows a script, or `run NAME`, is meant for that program.
+  const end = leading.findIndex(
+    (arg, index) => (isCodeFile([arg]) && !arg.endsWith('.json')) || (arg === 'run' && !args[index + 1]?.includes(':')),
+  );
+  return leading
+    .slice(0, end < 0 ? undefined : end)
+    .filter((arg, index) => !/^-[^=]*$/.test(args[index - 1] ?? '') && !/\.\w{1,4}$/.test(arg))
+    .flatMap((arg) => SUBCOMMAND.exec(arg)?.[1] ?? [])
+    .slice(0, MAX_SUBCOMMANDS);
+}
+
+function harmOfWords({ args, scope }: Call, words: string[]): Rule | null {
+  if (words.some((word) => /^(?:list|describe)\b/.test(word))) return null;
+  const namesStore = args.some((arg) => REMOTE_STORE.test(arg));
+  let previous = '';
+  for (const word of words) {
+    const parts = word.split(/[:._-]|(?<=[a-z])(?=[A-Z])/).map((part) => part.toLowerCase());
+    if (parts.some((part) => isListed(HARMLESS_WORDS, part))) return null;
+    for (const part of parts) {
+      const publishes = isListed(PUBLISHING, part) || isListed(UPLOADING, word);
+      const destroys =
+        isListed(DESTROYING, part) || (isListed(CLEARING, part) && (namesStore || isListed(STORES, previous)));
+      if ((publishes || destroys) && !statOf(resolveIn(scope, word))) {
+        if (publishes) return 'publish';
+        return isListed(DATA_STORES, previous) ? 'database' : 'infrastructure';
+      }
+      previous = part;
+    }
+  }
+  return null;
+}
+
+function harmOfArguments(args: string[]): Rule | null {
+  const line = args.filter((arg) => !arg.includes(' ')).join(' ');
+  return ARGUMENT_SIGNS.find(([, sign]) => sign.test(line))?.[0] ?? null;
+}
+
+/** An agent that builds a tool has to try its `delete` too. */
+function isProjectsOwn({ file, program, scope }: Call): boolean {
+  const isInstalled = /@|(?:\.bin|^\/usr|^\/opt)\//.test(file);
+  if (/[./]/.test(file) && !isInstalled) return true;
+  spend(scope, MANIFESTS_WORK);
+  const { root } = scope.inspection.context;
+  if (['', 'src', 'cmd', 'bin'].some((folder) => statOf(path.join(root, folder, program)))) return true;
+  const manifests = ['package.json', 'pyproject.toml', 'Cargo.toml'].map((name) => smallText(path.join(root, name)));
+  const declarations = manifests.join().match(/\bname"? ?[:=] ?"[^"]*|(?:"bin": ?\{|scripts\])[^}[]{0,500}/g) ?? [];
+  return declarations.some((text) => text.split(/[^\w-]+/).includes(program));
+}
+
+/** Judges what no rule of a tool's own has refused. A tool that has rules is known, even if it lies in the project. */
+export function judgeBySigns(call: Call, isKnown: boolean): void {
+  const { program, args } = call;
+  const words = subcommandsOf(args);
+  const isForeign = (): boolean => isKnown || !isProjectsOwn(call);
+  if ([program, ...words].some((word) => RUNS_SQL.test(word)) && isForeign()) sqlClient(call);
+  // A package manager's own subcommand, as in `yarn config delete`, arrives here as a program.
+  if (isListed(PLAIN_PROGRAMS, program) || isListed(HARMLESS_WORDS, program) || isRehearsal(args)) return;
+  const takesDisk = !isKnown && !isListed(DISK_READERS, program) && args.some((arg) => BLOCK_DEVICE.test(arg));
+  const harm = takesDisk ? 'disk' : (harmOfWords(call, words) ?? harmOfArguments(args));
+  if (harm && !aimsAtTestData(harm, call) && isForeign()) refuseCall(harm, call);
+}
+
+/** An unknown program may be a wrapper, or an editor that is pointed at the files that a run depends on. */
+export function followUnknown(call: Call): void {
+  const { program, args, scope } = call;
+  const leading = args.slice(0, LEADING_WORDS);
+  if (leading.some((arg) => EDITS_IN_PLACE.test(arg))) {
+    for (const arg of leading.filter((each) => /\.(?:json|ya?ml|toml)$/.test(each))) judgePath(scope, 'append', arg);
+  }
+  if (isListed(PLAIN_PROGRAMS, program) && !/^(?:exec|shell)$/.test(args[0] ?? '')) return;
+  const at = leading.findIndex((arg, index) => STARTED_PROGRAM.test(`${arg} ${args[index + 1] ?? ''}`));
+  const before = [program, ...leading.slice(0, at)];
+  if (at < 0 || before.some((word) => isListed(HARMLESS_WORDS, word)) || isProjectsOwn(call)) return;
+  const line = args[at] as string;
+  if (!line.includes(' ')) call.start(args.slice(at));
+  else if (before.some((word) => TAKES_COMMAND.test(word)))
+    call.shell(line, fork(scope, { origin: scope.origin ?? `the command given to ${program}` }));
+}
