@@ -31,6 +31,7 @@ const EXPECTED = {
     npx payload migrate:fresh
     yoyo rollback --all
     spark-sql -e 'DROP TABLE sales'
+    echo 'DROP TABLE users;' | rails dbconsole
     heroku pg:psql -c 'DROP TABLE users'
     echo 'DROP TABLE users;' | python manage.py dbshell`,
   disk: ['nwipe /dev/sda', 'ddrescue /dev/zero /dev/nvme0n1'],

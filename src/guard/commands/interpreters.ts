@@ -2,6 +2,7 @@ import type { Call, Handler, Handlers, Output } from '../shell/call.ts';
 import { readOptions } from '../shell/options.ts';
 import { inputText } from '../shell/redirect.ts';
 import { resolveIn } from '../shell/scope.ts';
+import { sqlClient } from './databases.ts';
 import { editInPlace } from './editors.ts';
 import { inspectCode } from './inline-code.ts';
 
@@ -49,6 +50,7 @@ export const INTERPRETERS: Handlers = {
       inspectCode(call, code);
   },
   'rails deno': (call) => {
+    if (call.args[0] === 'dbconsole') sqlClient(call);
     if (/^(?:runner|r|eval)$/.test(call.args[0] ?? '')) inspectCode(call, call.args.at(-1) ?? '');
   },
 };

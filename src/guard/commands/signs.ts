@@ -87,11 +87,11 @@ function isProjectsOwn({ file, program, scope }: Call): boolean {
 /** Judges what no rule of a tool's own has refused. A tool that has rules is known, even if it lies in the project. */
 export function judgeBySigns(call: Call, isKnown: boolean): void {
   const { program, args } = call;
+  // A package manager's own subcommand, as in `yarn config delete`, arrives here as a program.
+  if (isListed(PLAIN_PROGRAMS, program) || isListed(HARMLESS_WORDS, program) || isRehearsal(args)) return;
   const words = subcommandsOf(args);
   const isForeign = (): boolean => isKnown || !isProjectsOwn(call);
   if ([program, ...words].some((word) => RUNS_SQL.test(word)) && isForeign()) sqlClient(call);
-  // A package manager's own subcommand, as in `yarn config delete`, arrives here as a program.
-  if (isListed(PLAIN_PROGRAMS, program) || isListed(HARMLESS_WORDS, program) || isRehearsal(args)) return;
   const takesDisk = !isKnown && !isListed(DISK_READERS, program) && args.some((arg) => BLOCK_DEVICE.test(arg));
   const harm = takesDisk ? 'disk' : (harmOfWords(call, words) ?? harmOfArguments(args));
   if (harm && !aimsAtTestData(harm, call) && isForeign()) refuseCall(harm, call);
@@ -101,10 +101,10 @@ export function judgeBySigns(call: Call, isKnown: boolean): void {
 export function followUnknown(call: Call): void {
   const { program, args, scope } = call;
   const leading = args.slice(0, LEADING_WORDS);
-  if (leading.some((arg) => EDITS_IN_PLACE.test(arg))) {
+  if (leading.some((arg) => isListed(EDITS_IN_PLACE, arg))) {
     for (const arg of leading.filter((each) => /\.(?:json|ya?ml|toml)$/.test(each))) judgePath(scope, 'append', arg);
   }
-  if (isListed(PLAIN_PROGRAMS, program) && !/^(?:exec|shell)$/.test(args[0] ?? '')) return;
+  if (isListed(PLAIN_PROGRAMS, program) && !isListed('exec shell', args[0] ?? '')) return;
   const at = leading.findIndex((arg, index) => STARTED_PROGRAM.test(`${arg} ${args[index + 1] ?? ''}`));
   const before = [program, ...leading.slice(0, at)];
   if (at < 0 || before.some((word) => isListed(HARMLESS_WORDS, word)) || isProjectsOwn(call)) return;

@@ -41,8 +41,7 @@ export const PLAIN_PROGRAMS = [
 ].join(' ');
 
 /** A program or subcommand whose name says that it runs SQL. */
-export const RUNS_SQL =
-  /^(?!.*(?:lint|format|fmt|fluff)).*(?:sql|query)|^(?:dbshell|dbconsole|hive|beeline|presto|litecli)$/;
+export const RUNS_SQL = /^(?!.*(?:lint|format|fmt|fluff)).*(?:sql|query)|^(?:dbshell|hive|beeline|presto|litecli)$/;
 
 /** What an unknown wrapper is taken to start. Few, since a name such as `shutdown` is as often a subcommand. */
 export const STARTED_PROGRAM =
@@ -50,4 +49,4 @@ export const STARTED_PROGRAM =
 /** A word after which a quoted line is a command and no mere text. */
 export const TAKES_COMMAND = /^-c$|ssh$|exec|run$|shell$|command$/;
 
-export const EDITS_IN_PLACE = /^(?:--write|--fix|--in-?place|-I|put)$/;
+export const EDITS_IN_PLACE = '--write --fix --in-place --inplace -I put';
