@@ -1,5 +1,5 @@
 import { preview } from '../store/events.ts';
-import { callSubject, type ToolCall } from './event.ts';
+import type { ToolCall } from './event.ts';
 
 export interface AuditedCall {
   sessionId: string;
@@ -7,7 +7,8 @@ export interface AuditedCall {
   argsPreview: string;
 }
 
-/** A tool call as the audit trail names it. */
-export async function auditedCall(session: string, tool: ToolCall): Promise<AuditedCall> {
-  return { sessionId: session, tool: tool.name, argsPreview: await preview(callSubject(tool)) };
+/** A tool call as the audit trail names it: by its command, its files, or else its arguments. */
+export async function auditedCall(session: string, { name, shell, edits, input }: ToolCall): Promise<AuditedCall> {
+  const subject = shell?.command ?? (edits.map(({ path }) => path).join(', ') || JSON.stringify(input));
+  return { sessionId: session, tool: name, argsPreview: await preview(subject) };
 }

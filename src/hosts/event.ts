@@ -12,11 +12,6 @@ export interface ToolCall {
   edits: FileEdit[];
 }
 
-/** What the audit trail shows of a call: its command, its files, or else its arguments. */
-export function callSubject({ shell, edits, input }: ToolCall): string {
-  return shell?.command ?? (edits.map(({ path }) => path).join(', ') || JSON.stringify(input));
-}
-
 export interface ToolResult {
   /** Null when the host does not say. */
   failed: boolean | null;

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
+import type { AuditedCall } from '../hosts/audited-call.ts';
 import { HOUR } from '../store/duration.ts';
-import { type Decision, decisionEvents, type NewEvent, record } from '../store/events.ts';
+import { decisionEvents, type NewEvent, record } from '../store/events.ts';
 import { listDir, readText, removeFile, writeAtomic } from '../store/files.ts';
 import { type Project, statePath } from '../store/project.ts';
 import { FORMAT_VERSION, parseJson } from '../store/stored.ts';
@@ -9,8 +10,6 @@ import { shortHash } from './hash.ts';
 // A host says that it asks for permission, but not what the answer was. A result for the call means yes; a turn
 // that is over without one means no. Each open question is a file in both marker folders, so that the launcher starts
 // the hooks that can tell.
-
-export type AuditedCall = Pick<Decision, 'sessionId' | 'tool' | 'argsPreview'>;
 
 /** After this long a question of another session is forgotten, with no verdict. */
 const OPEN_MS = HOUR;

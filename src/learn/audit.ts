@@ -1,25 +1,17 @@
-import { callSubject, fieldsOf, type HookEvent, type ToolCall, type ToolResult, textOf } from '../hosts/event.ts';
-import { decisionEvents, preview, record } from '../store/events.ts';
-import { readText } from '../store/files.ts';
-import { type Env, type Project, projectAt, statePath } from '../store/project.ts';
-import { parseJson } from '../store/stored.ts';
-import { type AuditedCall, closeAsk, openAsk, settleAsks } from './asks.ts';
-import { isAwaited, readWatch } from './marker-files.ts';
+import { auditedCall } from '../hosts/audited-call.ts';
+import type { HookEvent, ToolResult } from '../hosts/event.ts';
+import { sanitize } from '../output/sanitize.ts';
+import { liveRun } from '../run/live.ts';
+import { busHome, decisionEvents, type NewEvent, preview, record } from '../store/events.ts';
+import type { Env, Project } from '../store/project.ts';
+import { closeAsk, openAsk, settleAsks } from './asks.ts';
+import { isAwaited, readWatch, setWatch } from './marker-files.ts';
+import { isLoopEnabled } from './schedule.ts';
+import { mayEarnLesson } from './worth-learning.ts';
 
 /** These ask the user something else than permission, and a "no" is no preference. */
 const DIALOGUE_TOOLS = ['AskUserQuestion', 'ExitPlanMode'];
-
-async function auditedCall(session: string, tool: ToolCall): Promise<AuditedCall> {
-  return { sessionId: session, tool: tool.name, argsPreview: await preview(callSubject(tool)) };
-}
-
-/** The session's live run, without the cost of validating all of it. It may have been armed in another worktree. */
-function liveRun(project: Project, session: string): { project: Project; runId: string | undefined } | null {
-  const text = readText(statePath(project, 'live', `${session}.json`));
-  if (text === null) return null;
-  const { root, id } = fieldsOf(parseJson(text));
-  return { project: projectAt(textOf(root) ?? project.root), runId: textOf(id) };
-}
+const ERROR_CHARS = 800;
 
 export async function auditPermission(project: Project, { name, session, tool, reason }: HookEvent): Promise<void> {
   if (!tool || DIALOGUE_TOOLS.includes(tool.name)) return;
@@ -37,40 +29,49 @@ export async function auditPermission(project: Project, { name, session, tool, r
   }
 }
 
+async function storedError(output: string, env: Env): Promise<string> {
+  const text = (await sanitize(output, env)).trim();
+  return text.length <= ERROR_CHARS ? text : (await import('../output/excerpt.ts')).excerpt(text, ERROR_CHARS);
+}
+
+async function recordFailure(project: Project, env: Env, result: NewEvent, output: string): Promise<string | null> {
+  const row = { ...result, error: await storedError(output, env) };
+  const learns = isLoopEnabled(env);
+  if (learns && mayEarnLesson(busHome(project, env), row)) {
+    return (await import('./after-call.ts')).learnFromFailure(project, env, row);
+  }
+  await record(project, row);
+  if (!learns) return null;
+  const watch = readWatch(project);
+  if (!watch?.following) setWatch(project, { at: Date.now(), attempts: watch?.attempts ?? [], following: true });
+  return null;
+}
+
 /** Records how a tool call ended. Returns a lesson for the model, if this failure has earned one. */
 export async function auditResult(
   here: Project,
-  event: HookEvent,
-  result: ToolResult,
+  { session, tool }: HookEvent,
+  { failed, exitCode, interrupted, output }: ToolResult,
   env: Env,
 ): Promise<string | null> {
-  const { session, tool } = event;
   if (!tool) return null;
   const run = liveRun(here, session);
   const project = run?.project ?? here;
   const call = await auditedCall(session, tool);
   const approved = closeAsk(here, call);
-  const watch = readWatch(project);
-  if (!run && !approved && !watch && !result.failed && !result.interrupted)
-    return settleAsks(here, null).then(() => null);
+  if (approved) await record(project, ...decisionEvents({ ...call, decision: 'approval', by: 'person' }));
 
   // Starting a background job says nothing about how it ends.
-  const ok = result.failed === null || (tool.input.run_in_background && !result.failed) ? null : !result.failed;
-  const { exitCode, interrupted } = result;
+  const ok = failed === null || (tool.input.run_in_background && !failed) ? null : !failed;
   const row = { type: 'agent.tool_result', ...call, runId: run?.runId, cwd: tool.shell?.cwd, ok, exitCode };
-  const before = approved ? decisionEvents({ ...call, decision: 'approval', by: 'person' }) : [];
   if (interrupted) {
-    await record(
-      project,
-      ...before,
-      { ...row, interrupted },
-      ...decisionEvents({ ...call, decision: 'abort', by: 'person' }),
-    );
+    await record(project, { ...row, interrupted }, ...decisionEvents({ ...call, decision: 'abort', by: 'person' }));
     return null;
   }
-  const attempt = { tool: tool.name, args: call.argsPreview, cwd: row.cwd };
-  if (!result.failed && !(watch && isAwaited(watch, attempt, project.root)))
-    return record(project, ...before, row).then(() => null);
-  const { recordAndLearn } = await import('./after-call.ts');
-  return recordAndLearn(project, env, before, row, result.failed ? result.output : null);
+  if (failed) return recordFailure(project, env, row, output);
+
+  const watch = readWatch(project);
+  await (run || approved || watch ? record(project, row) : settleAsks(here, null));
+  if (!watch || !isAwaited(watch, { tool: tool.name, args: call.argsPreview, cwd: row.cwd }, project.root)) return null;
+  return (await import('./catch-up.ts')).learnAndTell(project, env, () => []);
 }

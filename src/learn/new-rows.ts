@@ -4,9 +4,7 @@ import { cluster } from './cluster.ts';
 import { detect } from './detect.ts';
 import type { Memory } from './memory.ts';
 import { createTally, type Tally } from './tally.ts';
-
-/** Rows before these are left to the next pass. */
-const MAX_BYTES = 48 * 1024;
+import { CATCH_UP_BYTES } from './types.ts';
 
 /** The memory's tally, with the rows added since a hook last read the bus. */
 export function tallyNewRows(
@@ -23,6 +21,6 @@ export function tallyNewRows(
     const observation = time > now - DAY ? detect(row, time) : null;
     if (observation) cluster(tally, observation);
   };
-  const { cursor } = readBus(home, visit, { after: memory.cursor, maxBytes: MAX_BYTES, onRestart });
+  const { cursor } = readBus(home, visit, { after: memory.cursor, maxBytes: CATCH_UP_BYTES, onRestart });
   return { tally, cursor };
 }

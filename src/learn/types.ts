@@ -1,4 +1,6 @@
 export const REPEATS = 3;
+/** How much of the bus's end a hook reads. Rows before that are left to the next pass. */
+export const CATCH_UP_BYTES = 48 * 1024;
 
 export interface Remedy {
   /** Another command worked `instead`; a command run `first` cured it; or an `edit` of these files did. */
