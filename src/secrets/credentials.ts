@@ -1,22 +1,29 @@
-import { type Span, spanAtEnd } from './span.ts';
-import { isPlaceholder, looksRandom } from './values.ts';
+import { findPasswordArguments } from './commands.ts';
+import { isSecretName } from './names.ts';
+import { findMatches, type Span, secretOf } from './span.ts';
+import { isPlaceholder, looksGenerated, looksRandom } from './values.ts';
 
 // Secrets with no shape of their own, known by what stands before them. Each pattern ends with the secret.
 
 const URL_PASSWORD = /:\/\/(?:[^\s/:@'"]{0,200}:(?!\d{1,5}[?#,])([^\s/'"]{1,400})|([A-Za-z\d]{24,200}))(?=@[\w[])/g;
 const HEADER =
-  /\b(?:(?:authorization|cookie)\\?["']?[ \t]?[:=][ \t]?\\?["']?(?:(?:bearer|basic|token|digest|bot) |[\w.-]{1,40}=)?|bearer )([\w.~+/%=-]{8,})/gi;
-const PASSWORD_FLAG =
-  /(?:\bcurl\b[^\n|;]{0,200}? (?:-u|--user) ?["']?[^\s:]{1,80}:|\bmysql\w{0,5} [^\n|;]{0,200}?(?<= )-p|\bsshpass -p ?)["']?([^\s"']{3,})/g;
+  /\b(?:(?:authorization|cookie)\\?["']?[ \t]?[:=][ \t]?\\?["']?(?:[a-z-]{3,12} |[\w.-]{1,40}=)?|bearer )([\w.~+/%=-]{8,})/gi;
+const LATER_COOKIE = /; ?[\w.-]{1,40}=(?<=[Cc]ookie["']?:[^\n]{1,1000})([\w.~+/%=-]{16,})/g;
+/** A name with a secret's word anywhere in it, and whatever follows it, in a setting or in a sentence. */
+const MENTION =
+  /(?:pass|secret|token|key|cred|auth|jwt|pat|signature)[\w-]{0,30}(?![\w-])(?<=([\w-]{1,80}))(\\?["']?(?: (?:is|was|provided))?[ \t:=>]{1,20}\\?["']?)((?![:=>])[^\s"'`&,;\\]{8,})/gi;
 
 const NAME =
-  /passw(?:or)?d|passphrase|[_-]pass|_pwd|secret(?:_key_base)?|token|credentials?|_auth|_key|(?:api|access|account|auth|secret|private|signing|encryption|master|license)[_-]?key|[?&](?:sig|signature|key)/;
-const OPERATOR = /\\?["']?[ \t]{0,3}(?::=|=>|[:=])[ \t]{0,3}| (?<=--[a-z-]{4,30} )/;
-const VALUE = /\\?"([^"\\\n]+)|'([^'\n]+)|([^\s"'`&,;\\]+)/;
+  /passw(?:or)?d|passphrase|[_-]pass|[_;]pwd|secret(?:_key_base)?|token|credentials?|_auth|(?:api|access|account|auth|secret|private|signing|encryption|master|license)[_-]?key|[?&](?:sig|signature|key)/;
+const OPERATOR = /\\?["']?[ \t]{0,20}(?::=|=>|[:=])[ \t]{0,20}| (?<=--[a-z-]{4,30} | -password )|>(?=[^\s<]{1,200}<\/)/;
+const VALUE = /\\"([^"\\\n]+)|"((?:[^"\\\n]|\\"(?![,}\s])){1,9000})|'([^'\n]+)|((?<=>)[^\s<]+(?=<\/)|[^\s"'`&,;\\]+)/;
 const ASSIGNMENT = new RegExp(`(${NAME.source})(${OPERATOR.source})(?:${VALUE.source})`, 'gi');
 /** A call, a property, a path, or the rest of an operator. */
 const CODE = /^[\w$.]+[([<]|^[a-z_$]\w*(?:\.[a-z_$][a-z_]*)+\W*$|^\.{0,2}\/[a-z]+\/|\.[a-z]{1,4}:\d|^[=:>]/i;
 const KEYWORD = /^(?:undefined|null|none|nil|true|false|string|required|missing|password|secret|token)\W*$/i;
+const PARSER_TOKEN = /^(?:(?:[A-Z][a-z]{2,12}){1,4}\d{0,3}|\d+\.\d+\.\d[\w.-]{0,12})$/;
+/** What follows a flag's name in a sentence about it, or in its help. */
+const PROSE = /^(?:-|[A-Z_]+$|(?:requires|option|argument|cannot|should|instead|\w+ing)\W*$)/;
 const SHORTEST_PASSWORD = 6;
 
 /** `login(password=new_password)` passes a variable. */
@@ -25,41 +32,50 @@ function isArgument({ 0: whole, index, input }: RegExpExecArray, value: string):
 }
 
 function isAssignedSecret(match: RegExpExecArray): boolean {
-  const [, name = '', operator = '', double, single, bare] = match;
-  const value = double ?? single ?? bare ?? '';
+  const [, name = '', operator = '', ...forms] = match;
+  const value = secretOf(match);
+  const bare = forms.at(-1);
   if (value.length < SHORTEST_PASSWORD || isPlaceholder(value) || KEYWORD.test(value)) return false;
   if (bare !== undefined && (CODE.test(bare) || isArgument(match, bare))) return false;
   // `TOKEN=word` is a setting, where `token: word` may be prose or a parser's output.
   const isVariable = operator === '=' && name === name.toUpperCase();
-  if (name.toLowerCase() === '_key') return isVariable && looksRandom(value);
+  if (name === 'token' && operator !== '=' && bare !== undefined && PARSER_TOKEN.test(bare)) return false;
   if (isVariable || looksRandom(value)) return true;
   if (!/pass|pwd/i.test(name)) return false;
-  return operator === '=' || /\d/.test(value) || (bare === undefined && !value.includes(' '));
+  if (operator === ' ') return !PROSE.test(value);
+  return operator === '=' || operator === '>' || /\d/.test(value) || (bare === undefined && !value.includes(' '));
 }
 
-/** The last group that took part in a match. */
-const secretOf = (match: RegExpExecArray): string => match.findLast(Boolean) ?? '';
-
-function find(text: string, pattern: RegExp, kind: string, accept: (match: RegExpExecArray) => boolean): Span[] {
-  return [...text.matchAll(pattern)].filter(accept).map((match) => spanAtEnd(match, secretOf(match), kind));
+function isMentionedSecret([, name = '', operator, value = '']: RegExpExecArray): boolean {
+  if (!isSecretName(name) && !/-signature$/i.test(name)) return false;
+  if (CODE.test(value) || isPlaceholder(value) || value.includes('://')) return false;
+  // A plain `key` before a hash is a cache's or a map's.
+  if (/^keys?$/i.test(name)) return looksGenerated(value) && /[A-Z]/.test(value);
+  return operator === '=' && name === name.toUpperCase() ? looksRandom(value) : looksGenerated(value);
 }
 
 const isLiteral = (match: RegExpExecArray): boolean => !isPlaceholder(secretOf(match));
 const isEncoded = (match: RegExpExecArray): boolean => looksRandom(secretOf(match)) || secretOf(match).endsWith('=');
 
 export function findUrlPasswords(text: string): Span[] {
-  return text.includes('://') && text.includes('@') ? find(text, URL_PASSWORD, 'password in a URL', isLiteral) : [];
+  return text.includes('://') && text.includes('@')
+    ? findMatches(text, URL_PASSWORD, 'password in a URL', isLiteral)
+    : [];
 }
 
 export function findAssignedSecrets(text: string): Span[] {
-  const isWorthSearching = /pass[wp"' :=]|pwd|secret|token|key|credential|_auth|[?&]sig/i.test(text);
-  return isWorthSearching ? find(text, ASSIGNMENT, 'credential', isAssignedSecret) : [];
+  if (!/pass[wp"' :=]|pwd|secret|token|key|credential|auth|jwt|_pat\b|[?&-]sig/i.test(text)) return [];
+  return [
+    ...findMatches(text, ASSIGNMENT, 'credential', isAssignedSecret),
+    ...findMatches(text, MENTION, 'credential', isMentionedSecret),
+  ];
 }
 
 export function findCredentials(text: string): Span[] {
   return [
     ...findAssignedSecrets(text),
-    ...(/authoriz|bearer|cookie/i.test(text) ? find(text, HEADER, 'credential', isEncoded) : []),
-    ...(/curl|mysql|sshpass/.test(text) ? find(text, PASSWORD_FLAG, 'password', isLiteral) : []),
+    ...(/authoriz|bearer|cookie/i.test(text) ? findMatches(text, HEADER, 'credential', isEncoded) : []),
+    ...(text.includes('ookie') ? findMatches(text, LATER_COOKIE, 'credential', isEncoded) : []),
+    ...findPasswordArguments(text),
   ];
 }

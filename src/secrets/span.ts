@@ -7,10 +7,19 @@ export interface Span {
   kind: string;
 }
 
-/** The span of `value`, which is the end of `match`. */
-export function spanAtEnd(match: RegExpExecArray, value: string, kind: string): Span {
-  const end = match.index + match[0].length;
-  return { start: end - value.length, end, kind };
+/** A pattern ends with its secret: the last group that took part, or else the whole match. */
+export const secretOf = (match: RegExpExecArray): string => match.findLast(Boolean) ?? '';
+
+export function findMatches(
+  text: string,
+  pattern: RegExp,
+  kind: string,
+  accept: (match: RegExpExecArray) => boolean = () => true,
+): Span[] {
+  return [...text.matchAll(pattern)].filter(accept).map((match) => {
+    const end = match.index + match[0].length;
+    return { start: end - secretOf(match).length, end, kind };
+  });
 }
 
 export function inOrder(spans: Span[]): Span[] {

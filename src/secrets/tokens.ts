@@ -1,4 +1,4 @@
-import { type Span, spanAtEnd } from './span.ts';
+import { findMatches, type Span } from './span.ts';
 
 /** Not inside a word, though it may follow an escape such as `\n` or `%20`. */
 const START = String.raw`(?<=^|[^\w-]|\\[nrt]|%[0-9A-F]{2})`;
@@ -45,6 +45,12 @@ const SHAPES: [kind: string, marks: string, pattern: string][] = [
   ['Postman key', 'PMAK-', String.raw`PMAK-[a-f\d-]{50,}`],
   ['1Password token', 'ops_ey', String.raw`ops_ey[\w+/=-]{60,}`],
   ['age key', 'AGE-SECRET-KEY-', String.raw`AGE-SECRET-KEY-1[A-Z\d]{50,}`],
+  ['Tailscale key', 'tskey-', String.raw`tskey-[a-z]{3,8}-${RANDOM}[\w-]{20,}`],
+  ['Pulumi token', 'pul-', String.raw`pul-[a-f\d]{40}`],
+  ['PlanetScale token', 'pscale_', String.raw`pscale_(?:pw|tkn|oauth)_[\w.=-]{32,}`],
+  ['LangSmith key', 'lsv2_', String.raw`lsv2_(?:pt|sk)_[a-f\d]{32}\w*`],
+  ['Tavily key', 'tvly-', String.raw`tvly-${RANDOM}[\w-]{28,}`],
+  ['New Relic key', 'NRAK-', String.raw`NRAK-[A-Z\d]{27}`],
   ['JWT', 'eyJ', String.raw`${START}eyJ[\w-]{8,}\.[\w-]{8,}\.[\w.-]*`],
 ];
 
@@ -56,6 +62,6 @@ const SHORTEST_TOKEN = 16;
 export function findTokens(text: string): Span[] {
   if (text.length < SHORTEST_TOKEN) return [];
   return RULES.filter(({ marks }) => marks.some((mark) => text.includes(mark))).flatMap(({ kind, source }) =>
-    Array.from(text.matchAll(new RegExp(source, 'g')), (match) => spanAtEnd(match, match[0], kind)),
+    findMatches(text, new RegExp(source, 'g'), kind),
   );
 }

@@ -42,6 +42,37 @@ test.each([
   ['deploy --token @@ --prod', random(16)],
   ['curl -s -u admin:@@ localhost', 'opensesame'],
   ['mysql -uroot -p@@ shop', 'opensesame'],
+  ...[
+    'docker login -u me -p @@ registry.example',
+    'mongosh -u me -p @@',
+    'redis-cli -h cache -a @@ ping',
+    'sqlcmd -U sa -P @@',
+    'http -a me:@@ localhost',
+    'curl --user=me:@@ localhost',
+    'gh secret set NAME --body @@',
+    'echo @@ | docker login --password-stdin',
+    'openssl rsa -passin pass:@@',
+    'keytool -storepass @@',
+    'deploy --password @@',
+    'machine example.com login me password @@',
+    "CREATE USER app WITH PASSWORD '@@';",
+    '<password>@@</password>',
+    'Server=db;Pwd=@@;',
+    'password        = "@@"',
+  ].map((template) => [template, 'opensesame']),
+  ...[
+    'Ocp-Apim-Subscription-Key: @@',
+    'Authorization: ApiKey @@',
+    'Cookie: theme=dark; sid=@@; lang=en',
+    'aws configure set aws_secret_access_key @@',
+    '{"auth":"@@"}',
+    'GET /a?X-Amz-Signature=@@&b=1',
+    'Incorrect API key provided: @@',
+    "token '@@' has expired",
+  ].map((template) => [template, random(32)]),
+  ['APP_KEY="@@"', `base64:${random(32)}=`],
+  ['DB_PASSWORD_PROD=@@', 'hunter22'],
+  ['{"password":"@@"}', 'open\\"sesame'],
 ])('masks only the secret in %s', async (template, secret) => {
   expect(await redact(template.replace('@@', secret), {})).toBe(template.replace('@@', '[REDACTED]'));
 });
@@ -68,6 +99,14 @@ test.each([
   'max_tokens: 4096, cache_key=orders-2024-01',
   'Bearer authentication is required',
   'mysql --protocol=tcp shop',
+  'Unexpected token: Identifier2',
+  'SORT_KEY=created_at2 TOKEN_FILE=secrets2024',
+  'option --password requires an argument',
+  'docker run --name mongo -p 27017:27017 mongo',
+  'no entry for key 3f786850e387550fdab836ed7e6dc881de23001b',
+  'author 3f786850e387550fdab836ed7e6dc881de23001b',
+  'PASS src/auth/refreshTokenV2.test.ts',
+  'auth shouldRejectAnExpiredSession',
   `if (pem.startsWith("${KEY_HEADER}")) return parseTraditionalEncoding(pem);`,
 ])('leaves %s readable', async (text) => {
   expect(await redact(text, {})).toBe(text);
@@ -129,4 +168,12 @@ test('no token survives among other text, and a second pass changes nothing', as
       expect(await redact(shown, {})).toBe(shown);
     }),
   );
+});
+
+test('near misses, repeated, take linear time', async () => {
+  for (const unit of ['key', 'key=', 'token ', 'curl -u ', 'Cookie: ; a=', 'password>', 'password="\\"', 'mysql ']) {
+    const before = process.cpuUsage();
+    await redact(unit.repeat(100_000 / unit.length), {});
+    expect(process.cpuUsage(before).user / 1000, unit).toBeLessThan(2000);
+  }
 });
