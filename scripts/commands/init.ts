@@ -9,7 +9,6 @@ import { hostsInUse } from '../../src/install/choose-hosts.ts';
 import { detectChecks } from '../../src/install/detect-check.ts';
 import { firstRunAdvice } from '../../src/install/first-run.ts';
 import { type InitChoices, initPlanner, projectToInit } from '../../src/install/init.ts';
-import { CONFIG_FILE } from '../../src/install/plan-config.ts';
 import { hookProblems } from '../../src/install/readiness.ts';
 import { configPath, loadConfig } from '../../src/store/config.ts';
 import { isInstalled, type Project } from '../../src/store/project.ts';
@@ -63,8 +62,7 @@ async function init(options: Options): Promise<void> {
   const state = plan.changes.size > 0 ? 'is installed' : 'was already installed';
   printPlan(plan, `realcheck ${release} ${state} in ${plan.root} for ${titles}.`);
   printProblems(problems);
-  print(command ? `\nThe check is: ${command}` : `\nNo check is set. Put verification.command in ${CONFIG_FILE}.`);
-  print(`\n${firstRunAdvice(project, process.cwd(), command ?? detectChecks(project.root)[0] ?? null)}`);
+  print(`\n${firstRunAdvice(project, process.cwd(), command, config.gate.always || choices.always)}`);
 }
 
 export default function (command: Command): void {

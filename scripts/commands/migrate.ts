@@ -2,11 +2,20 @@ import type { Command } from 'commander';
 import { install, makePlan } from '../../src/install/apply.ts';
 import { planMigration } from '../../src/install/migrate.ts';
 import { outdatedNotice } from '../../src/install/outdated.ts';
+import { describeError } from '../../src/store/errors.ts';
 import { findProject } from '../../src/store/project.ts';
-import { print, printJson } from '../support/print.ts';
+import { print, printJson, warn } from '../support/print.ts';
 import { planJson, printDryRun, printPlan } from '../support/print-plan.ts';
 
-async function migrate({ dryRun, check, json }: { dryRun?: true; check?: true; json?: true }): Promise<void> {
+interface Options {
+  dryRun?: true;
+  check?: true;
+  json?: true;
+}
+
+const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepare'];
+
+async function migrate({ dryRun, check, json }: Options): Promise<void> {
   const project = findProject(process.cwd());
   const plan = (dryRun || check ? makePlan : install)(project, planMigration);
   const { release } = plan.manifest;
@@ -25,10 +34,20 @@ async function migrate({ dryRun, check, json }: { dryRun?: true; check?: true; j
   }
 }
 
+/** A package manager's install must succeed where migrating cannot, as in an image built from package.json alone. */
+async function migrateSparingInstalls(options: Options): Promise<void> {
+  try {
+    await migrate(options);
+  } catch (error) {
+    if (options.check || !INSTALL_SCRIPTS.includes(process.env.npm_lifecycle_event ?? '')) throw error;
+    warn(`realcheck did not migrate: ${describeError(error)}`);
+  }
+}
+
 export default function (command: Command): void {
   command
     .option('--dry-run', 'show the diff and write nothing')
     .option('--check', 'write nothing, and exit 1 if anything would change')
     .option('--json', 'print the changes as JSON')
-    .action(migrate);
+    .action(migrateSparingInstalls);
 }

@@ -8,7 +8,7 @@ import { writeStored } from '../store/stored.ts';
 import { manifestPath } from './manifest.ts';
 import { type Plan, realName, startPlan } from './plan.ts';
 import { RUNTIME } from './plan-runtime.ts';
-import { nearestExisting, refuseUnwritable, removeTemporaries, writeChange } from './write-change.ts';
+import { nearestExisting, refuseUnwritable, removeFolder, removeTemporaries, writeChange } from './write-change.ts';
 
 export type Planner = (plan: Plan) => void;
 
@@ -24,7 +24,7 @@ function saveEdits(plan: Plan): void {
     if (!saveFirst || before === null) continue;
     const copy = `${folder}/${name.replaceAll('../', '')}`;
     writeAtomic(path.join(plan.root, copy), before);
-    plan.notes.push(`You had edited realcheck's part of ${name}. Your version is saved as ${copy}.`);
+    plan.notes.push(`${name} differed from what realcheck last wrote here. That version is saved as ${copy}.`);
   }
 }
 
@@ -66,7 +66,7 @@ export function install(project: Project, planner: Planner): Plan {
     const hashes = { ...manifest.hashes, ...installed?.hashes };
     writeStored(manifestPath(project), { ...manifest, hashes, release: installed?.release ?? null });
     if ([...plan.changes.keys()].some((name) => name.startsWith(`${RUNTIME}/dist/`))) {
-      fs.rmSync(statePath(project, 'cache'), { recursive: true, force: true, maxRetries: 3 });
+      removeFolder(statePath(project, 'cache'));
     }
     writeChanges(plan);
     writeStored(manifestPath(project), manifest);

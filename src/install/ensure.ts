@@ -37,7 +37,11 @@ export async function ensureInstalled(
   const { changes } = install(project, (plan) => {
     const { manifest } = plan;
     if (!isInstalled(project)) planWorktreeConfig(plan, main);
-    if (needsRuntime(project)) planRelease(plan);
+    if (needsRuntime(project)) {
+      planRelease(plan);
+      // The skills, the sections and the upgrade notes still wait for `migrate`.
+      manifest.release = plan.installed?.release ?? manifest.release;
+    }
     for (const host of wanted) {
       if (host === 'claude' && env.REALCHECK_VIA === 'plugin') continue;
       if (![...manifest.hosts, ...manifest.hooksOnly].includes(host)) manifest.hooksOnly.push(host);

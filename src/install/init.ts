@@ -1,9 +1,13 @@
+import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import type { HostName } from '../hosts/host.ts';
+import { UsageError } from '../store/errors.ts';
+import { unlessMissing } from '../store/files.ts';
 import { findProject, isInstalled, type Project, projectAt } from '../store/project.ts';
 import type { Planner } from './apply.ts';
 import { addHosts, adoptCommittedInstall, hostsInUse } from './choose-hosts.ts';
+import { detectChecks } from './detect-check.ts';
 import { type Plan, plannedBytes } from './plan.ts';
 import { CONFIG_FILE, newConfigText, planNewConfig } from './plan-config.ts';
 import { planInstall } from './plan-install.ts';
@@ -20,10 +24,17 @@ export interface InitChoices {
   command: string | null;
 }
 
-/** A repository of dotfiles must not make the home folder the project of everything below it. */
+/** Hosts read the home folder's settings and instructions in every project, and hooks search upwards. */
+function isAboveAllProjects(folder: string): boolean {
+  return folder === path.dirname(folder) || folder === unlessMissing(() => fs.realpathSync(os.homedir()));
+}
+
+/** A repository of dotfiles is not the project of everything below it. A container's home may be a project, though. */
 export function projectToInit(cwd: string): Project {
-  const project = findProject(cwd);
-  return project.root === os.homedir() && !isInstalled(project) ? projectAt(path.resolve(cwd)) : project;
+  const found = findProject(cwd);
+  if (isInstalled(found) || !isAboveAllProjects(found.root) || detectChecks(found.root).length > 0) return found;
+  if (!isAboveAllProjects(cwd)) return projectAt(cwd);
+  throw new UsageError(`An install in ${cwd} would reach every project below it. Change to a project's folder first.`);
 }
 
 function planAlwaysOn(plan: Plan, before: Buffer, turnOn: (file: TextFile) => string): void {

@@ -52,3 +52,8 @@ export function readManifest(project: Project): Manifest | null {
     throw error;
   }
 }
+
+/** Every file that holds something of realcheck's. */
+export function recordedFiles({ hashes, blanks }: Manifest): string[] {
+  return [...Object.keys(hashes).map((key) => key.replace(/#[\w-]+$/, '')), ...Object.keys(blanks)];
+}

@@ -2,14 +2,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isExecutable } from '../check/toolchain.ts';
 import { packageRoot } from '../store/package.ts';
-import { LAUNCHER, STATE_DIR, STATE_GITIGNORE } from '../store/project.ts';
+import { LAUNCHER, STATE_DIR } from '../store/project.ts';
 import { packageFiles } from './package-files.ts';
 import { addChange, hashOf, type Plan, plannedBytes, recordHash } from './plan.ts';
+import { planIgnoreFile } from './plan-ignore.ts';
 import { planLeftovers } from './plan-owned.ts';
 
 export const RUNTIME = `${STATE_DIR}/runtime`;
 export const NODE_PATH_FILE = `${RUNTIME}/node-path`;
-export const IGNORE_FILE = `${STATE_DIR}/.gitignore`;
 const LAUNCHER_SOURCE = 'hooks/launcher.sh';
 const FOLDERS = ['dist', 'templates', 'skills', 'upgrades'];
 
@@ -43,10 +43,7 @@ function planNodePath(plan: Plan): void {
 
 /** The project's own copy of the package, so that hooks outlive the place it was installed from. */
 export function planRuntime(plan: Plan): void {
-  if (plannedBytes(plan, IGNORE_FILE) === null) {
-    addChange(plan, { name: IGNORE_FILE, before: null, after: Buffer.from(STATE_GITIGNORE) });
-    plan.manifest.hashes[IGNORE_FILE] = hashOf(STATE_GITIGNORE);
-  }
+  planIgnoreFile(plan);
   const inFolders = FOLDERS.flatMap((folder) => packageFiles(folder).map((file) => `${folder}/${file}`));
   const sources = [...inFolders, LAUNCHER_SOURCE, 'package.json'];
   for (const source of sources) planCopy(plan, source, `${RUNTIME}/${source}`);

@@ -7,10 +7,20 @@ import { addChange, type Plan, plannedBytes, realName } from './plan.ts';
 import { isAsInstalled, planLeftovers, planOwnedText } from './plan-owned.ts';
 import { withUnixEndings } from './text-file.ts';
 
-/** Whether realcheck wrote the skill in this folder. A fresh clone has no manifest, so there its text decides. */
-function holdsOurSkill(plan: Plan, skillFolder: string): boolean {
-  const name = `${skillFolder}/SKILL.md`;
-  return plan.installed?.hashes[name] !== undefined || (plannedBytes(plan, name)?.includes(LAUNCHER) ?? false);
+const skillNames = (): string[] => listDir(path.join(packageRoot, 'skills')).sort();
+const otherName = (skill: string): string => `realcheck-${skill}`;
+
+/**
+ * The name under which realcheck wrote this skill, if it did. A fresh clone has no manifest, so there the text
+ * decides. The other name comes first, because it means that the plain one is the user's, whatever that mentions.
+ */
+function installedName(plan: Plan, folder: string, skill: string): string | undefined {
+  const names = [otherName(skill), skill];
+  const file = (name: string): string => `${folder}/${name}/SKILL.md`;
+  return (
+    names.find((name) => plan.installed?.hashes[file(name)] !== undefined) ??
+    names.find((name) => plannedBytes(plan, file(name))?.includes(LAUNCHER))
+  );
 }
 
 function skillFiles(folder: string, skill: string, installedAs: string): [name: string, text: string][] {
@@ -20,14 +30,12 @@ function skillFiles(folder: string, skill: string, installedAs: string): [name: 
   ]);
 }
 
-const skillNames = (): string[] => listDir(path.join(packageRoot, 'skills')).sort();
-const otherName = (skill: string): string => `realcheck-${skill}`;
-
 export function planSkills(plan: Plan, skillsFolder: string): void {
   const folder = realName(plan, skillsFolder);
   const files = skillNames().flatMap((skill) => {
-    const isTaken = plannedBytes(plan, `${folder}/${skill}/SKILL.md`) && !holdsOurSkill(plan, `${folder}/${skill}`);
-    if (isTaken && !holdsOurSkill(plan, `${folder}/${otherName(skill)}`)) {
+    const current = installedName(plan, folder, skill);
+    const isTaken = current !== skill && plannedBytes(plan, `${folder}/${skill}/SKILL.md`) !== null;
+    if (isTaken && !current) {
       plan.notes.push(`${folder}/${skill} is a skill of your own, so realcheck's is named ${otherName(skill)}.`);
     }
     return skillFiles(folder, skill, isTaken ? otherName(skill) : skill);
@@ -38,11 +46,10 @@ export function planSkills(plan: Plan, skillsFolder: string): void {
 
 export function planSkillRemoval(plan: Plan, skillsFolder: string): void {
   const folder = realName(plan, skillsFolder);
-  const files = skillNames().flatMap((skill) =>
-    [skill, otherName(skill)]
-      .filter((installedAs) => holdsOurSkill(plan, `${folder}/${installedAs}`))
-      .flatMap((installedAs) => skillFiles(folder, skill, installedAs)),
-  );
+  const files = skillNames().flatMap((skill) => {
+    const current = installedName(plan, folder, skill);
+    return current ? skillFiles(folder, skill, current) : [];
+  });
   for (const [name, text] of files) {
     const before = plannedBytes(plan, name);
     if (before === null) continue;

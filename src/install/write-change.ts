@@ -24,6 +24,10 @@ export function refuseUnwritable(plan: Plan, { name, before }: Change): void {
   }
 }
 
+export function removeFolder(folder: string): void {
+  fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+}
+
 /** What a write that was killed left beside the file. */
 export function removeTemporaries(file: string): void {
   const prefix = `${path.basename(file)}.`;
@@ -42,15 +46,21 @@ function removeEmptyFolders(plan: Plan, name: string): void {
   }
 }
 
+/** Clears what a killed command may have left at a file: a half-written copy, or folders that hold nothing. */
+export function tidyAround(plan: Plan, name: string): void {
+  removeTemporaries(path.resolve(plan.root, name));
+  removeEmptyFolders(plan, name);
+}
+
 /** Replaces or removes the file in one step. An existing file keeps its mode and owner. */
 export function writeChange(plan: Plan, { name, after, executable }: Change): void {
   const file = path.resolve(plan.root, name);
-  removeTemporaries(file);
   if (after === null) {
     removeFile(file);
-    removeEmptyFolders(plan, name);
+    tidyAround(plan, name);
     return;
   }
+  removeTemporaries(file);
   const old = unlessMissing(() => fs.statSync(file));
   const mode = executable ? 0o755 : old?.mode;
   writeAtomic(file, after, mode ?? 0o666);

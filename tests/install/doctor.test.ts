@@ -39,17 +39,6 @@ test('a dead path, a broken config and a newer package are each reported with a 
   expect(box.cli(['doctor']).stdout).toMatch(/bin\/realcheck is missing[\s\S]*realcheck 99.0.0 is in node_modules/);
 });
 
-test('a Node that does not start is reported', () => {
-  const { box } = installed('claude');
-  box.write({ '../node': '#!/bin/sh\nexit 126\n', '.realcheck/runtime/node-path': `${box.path('../node')}\n` });
-  expect(box.cli(['doctor'])).toMatchObject({
-    status: 1,
-    stdout: expect.stringContaining('/node, is missing or broken'),
-  });
-  succeeds(box.cli(['migrate']));
-  succeeds(box.cli(['doctor']));
-});
-
 test('without an install it says to run init', () => {
   const result = sandbox({}, { git: false }).cli(['doctor']);
   expect(result).toMatchObject({ status: 1, stdout: expect.stringContaining('realcheck init') });

@@ -21,10 +21,20 @@ test('a linked worktree gets the runtime, the entries and the config, and nothin
   expect(await ensureInstalled(linked, { env: {} })).toEqual([]);
   expect(commandsIn(box, `../linked/${LOCAL}`, 'Stop')).toHaveLength(1);
   expect(box.read('../linked/.realcheck/config.yaml')).toContain('go test ./...');
-  expect(box.git('-C', linked.root, 'status', '--porcelain')).toBe('?? .realcheck/');
+  expect(box.git('-C', linked.root, 'status', '--porcelain', '-uall')).toBe('?? .realcheck/config.yaml');
   succeeds(box.cli(['migrate', '--check'], { cwd: linked.root }));
-  succeeds(box.cli(['uninstall'], { cwd: linked.root }));
+  succeeds(box.cli(['uninstall']));
   expect(box.git('check-ignore', LOCAL)).toBe(LOCAL);
+  succeeds(box.cli(['uninstall'], { cwd: linked.root }));
+  expect(box.exists('.git/info/exclude')).toBe(false);
+});
+
+test('what a run installs does not show in git, until init makes it an install for the team', async () => {
+  const box = sandbox();
+  await ensureInstalled(projectAt(box.dir), { hosts: ['claude'], env: {} });
+  expect(box.git('status', '--porcelain')).toBe('');
+  succeeds(box.cli(['init']));
+  expect(box.git('status', '--porcelain', '-uall')).toContain('.realcheck/.gitignore');
 });
 
 test('through the plugin only the runtime is written', async () => {

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { hostsInUse } from '../../src/install/choose-hosts.ts';
 import { hookCommand } from '../../src/install/hook-command.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { ALL_HOSTS, commandsIn, LOCAL, release, SKILL, snapshot, succeeds } from './support.ts';
@@ -22,16 +23,19 @@ test('a second init writes nothing, and only files for the team show in git', ()
   ]);
 });
 
-test('the last line arms a run from where init was called', () => {
-  const box = sandbox({ ...node, 'src/a.js': '' }, { name: `it's "é" $x` });
-  const line = succeeds(box.cli(['init'], { cwd: 'src' }))
+test.each([
+  ['the root', '.'],
+  ['a package of a monorepo', 'packages/a'],
+])('the last line arms a run from where init was called, with the check of %s', (_, folder) => {
+  const cwd = 'packages/a/src';
+  const box = sandbox({ [`${folder}/Makefile`]: 'check:\n', [`${cwd}/a.js`]: '' }, { name: `it's "é" $x` });
+  box.write({ '../bin/make': '#!/bin/sh\npwd > "$HOME/ran-in"\n' });
+  const line = succeeds(box.cli(['init'], { cwd }))
     .stdout.trim()
     .split('\n')
     .at(-1);
-  succeeds(box.exec('sh', ['-c', line], { cwd: 'src' }));
-  expect(box.cli(['status', '--json']).json.runs).toMatchObject([
-    { state: 'pending', verificationCommand: 'npm test' },
-  ]);
+  succeeds(box.exec('sh', ['-c', line], { cwd, env: { PATH: `${box.home}/bin:${box.env.PATH}` } }));
+  expect(box.read('../ran-in')).toBe(`${box.path(folder)}\n`);
 });
 
 test('after three installs and with the package deleted, one entry works from a subfolder of an awkward path', () => {
@@ -82,12 +86,12 @@ test.each([
   [{ '.codex/config.toml': '', 'AGENTS.md': '' }, ['codex']],
   [{ 'AGENTS.md': '' }, ['claude', 'codex']],
 ])('%j means %j', (files, hosts) => {
-  expect(sandbox(files, { git: false }).cli(['init', '--dry-run', '--json']).json.hosts).toEqual(hosts);
+  expect(hostsInUse(sandbox(files, { git: false }).dir)).toEqual(hosts);
 });
 
 test('no CLAUDE.md is made to hide AGENTS.md from Claude Code', () => {
   const box = sandbox({ 'AGENTS.md': 'Rules\n' }, { git: false });
-  succeeds(box.cli(['init', '--host', 'claude']));
+  expect(succeeds(box.cli(['init', '--host', 'claude'])).stdout).toContain('not a git repository');
   expect(box.exists('CLAUDE.md')).toBe(false);
   expect(box.read('AGENTS.md')).toMatch(/^Rules\n\n<!-- realcheck:begin autonomous -->/);
 });
@@ -149,10 +153,11 @@ test("the empty .git that Codex's sandbox leaves behind does not mark a project"
   expect(box.cli(['init', '--dry-run', '--json'], { cwd: 'sub' }).json.project).toBe(box.dir);
 });
 
-test('installs at the same time leave one entry', async () => {
+test('the home folder is refused, however it is spelled, unless it holds a project', () => {
   const box = sandbox({}, { git: false });
-  const results = await Promise.all(['claude', 'codex', 'claude'].map((h) => box.startCli(['init', '--host', h]).done));
-  results.forEach(succeeds);
-  expect(commandsIn(box, LOCAL, 'Stop')).toHaveLength(1);
-  expect(box.cli(['migrate', '--check', '--json']).json).toMatchObject({ hosts: ['claude', 'codex'], changes: [] });
+  fs.symlinkSync(box.home, box.path('link'));
+  const init = () => box.cli(['init', '--dry-run'], { cwd: box.home, env: { HOME: box.path('link') } });
+  expect(init()).toMatchObject({ status: 2, stderr: expect.stringContaining('every project below it') });
+  box.write({ '../go.mod': '' });
+  succeeds(init());
 });

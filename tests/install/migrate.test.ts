@@ -1,10 +1,11 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { ensureInstalled } from '../../src/install/ensure.ts';
 import { hookCommand } from '../../src/install/hook-command.ts';
 import { outdatedNotice } from '../../src/install/outdated.ts';
 import { compareVersions } from '../../src/install/versions.ts';
 import { projectAt } from '../../src/store/project.ts';
-import { cliPath, sandbox } from '../support/sandbox.ts';
+import { sandbox } from '../support/sandbox.ts';
 import { ALL_HOSTS, backups, commandsIn, LOCAL, release, SKILL, snapshot, succeeds } from './support.ts';
 
 const SECTION = 'templates/sections/autonomous.md';
@@ -100,21 +101,17 @@ test('a damaged manifest, a lost mode and a dead Node path are repaired; a newer
   expect(box.cli(['migrate'])).toMatchObject({ status: 2, stderr: expect.stringContaining('update realcheck') });
 });
 
-/** Kills the process between writing a file whose path ends in KILL_AT and renaming it into place. */
-const KILLER = `const fs = require('node:fs');
-const rename = fs.renameSync;
-fs.renameSync = (from, to) => (to.endsWith(process.env.KILL_AT) ? process.kill(process.pid, 'SIGKILL') : rename(from, to));`;
+test('as an install script, migrate says what went wrong and lets the install succeed, but --check does not', () => {
+  const box = sandbox({}, { git: false });
+  const env = { npm_lifecycle_event: 'postinstall' };
+  expect(box.cli(['migrate'], { env })).toMatchObject({ status: 0, stderr: expect.stringContaining('not installed') });
+  expect(box.cli(['migrate', '--check'], { env }).status).toBe(2);
+  expect(fs.readdirSync(box.dir)).toEqual([]);
+});
 
-test.each(['install.json', 'cli.cjs', 'bin/realcheck', 'CLAUDE.md', 'SKILL.md', 'config.yaml'])(
-  'killed while writing %s, init finishes when run again and can still be undone',
-  (KILL_AT) => {
-    const box = sandbox({ 'CLAUDE.md': 'Mine', [LOCAL]: '{ }', '../killer.cjs': KILLER }, { git: false });
-    const before = snapshot(box.dir);
-    const killed = box.exec(process.execPath, ['-r', '../killer.cjs', cliPath, 'init'], { env: { KILL_AT } });
-    expect(killed.signal).toBe('SIGKILL');
-    succeeds(box.cli(['init']));
-    expect(Object.keys(snapshot(box.dir)).filter((name) => /\.(tmp|lock)$|backups/.test(name))).toEqual([]);
-    succeeds(box.cli(['uninstall']));
-    expect(snapshot(box.dir)).toEqual(before);
-  },
-);
+test('the notes are still printed after a run has brought the runtime up to date', async () => {
+  const box = sandbox({}, { git: false });
+  succeeds(release('0.0.1').cli(box, ['init']));
+  expect(await ensureInstalled(projectAt(box.dir), { env: {} })).toContain('.realcheck/runtime/package.json');
+  expect(succeeds(box.cli(['migrate'])).stdout).toContain('# realcheck 0.1.0');
+});

@@ -62,8 +62,14 @@ test.each(Object.keys(PROJECTS))('install, then uninstall, restores the bytes of
 test("a skill of the user's with the same name stays, and ours goes beside it", () => {
   const box = sandbox({ [SKILL]: 'Mine' }, { git: false });
   expect(succeeds(box.cli(['init'])).stdout).toContain('named realcheck-autonomous');
-  expect(box.read(SKILL)).toBe('Mine');
   expect(box.read('.claude/skills/realcheck-autonomous/SKILL.md')).toMatch(/^---\nname: realcheck-autonomous\n/);
+  const mine = 'Mine, which now calls .realcheck/bin/realcheck';
+  box.write({ [SKILL]: mine });
+  succeeds(box.cli(['migrate', '--check']));
+  box.write({ '.realcheck/install.json': null });
+  succeeds(box.cli(['uninstall']));
+  expect(fs.readdirSync(box.path('.claude/skills'))).toEqual(['autonomous']);
+  expect(box.read(SKILL)).toBe(mine);
 });
 
 test('uninstalling in a fresh clone restores the commit before the install', () => {
@@ -91,7 +97,7 @@ test('later edits, an edited config and history are kept, and a run is cancelled
   expect(box.read('CLAUDE.md')).toBe('Above\n\nBelow\n');
   expect(backups(box)).toContain('Inside');
   expect(box.cli(['status', '--json']).json.runs).toMatchObject([{ session: 's1', state: 'cancelled' }]);
-  expect(box.git('status', '--porcelain', '-uall')).not.toContain('events.jsonl');
+  expect(box.git('status', '--porcelain', '-uall')).toBe('?? .realcheck/config.yaml\n?? CLAUDE.md');
   expect(box.cli(['migrate']).stderr).toContain('not installed');
 });
 

@@ -30,6 +30,8 @@ function readLayer(folder: string): Layer {
   }
 }
 
+const BYPASS_HOOK_TRUST = '--dangerously-bypass-hook-trust';
+const waiver = (flag: string): string => `In CI, give codex ${flag} (with "realcheck run", after "--").`;
 const snakeCase = (event: string): string => event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
 
 /** What Codex stores when the user trusts an entry: the hash of its fields, with defaults filled in and keys sorted. */
@@ -52,10 +54,10 @@ function hookTrustProblems({ mainRoot, hooks, clientArgs }: Situation, user: Lay
       fix: 'Start codex in this project, enter /hooks and turn them on.',
     });
   }
-  if (untrusted.length > 0 && !clientArgs.includes('--dangerously-bypass-hook-trust')) {
+  if (untrusted.length > 0 && !clientArgs.includes(BYPASS_HOOK_TRUST)) {
     problems.push({
       problem: `Codex has not trusted these hooks, and skips them without a word: ${names(untrusted)}.`,
-      fix: "Start codex in this project, enter /hooks and trust realcheck's entries. In CI, pass codex --dangerously-bypass-hook-trust.",
+      fix: `Start codex in this project, enter /hooks and trust realcheck's entries. ${waiver(BYPASS_HOOK_TRUST)}`,
     });
   }
   return problems;
@@ -77,7 +79,7 @@ export const codexObstacles: Obstacles = {
     if (levels.find(Boolean) !== 'trusted' && !clientArgs.includes('--trust')) {
       problems.push({
         problem: 'Codex has not trusted this project, so it loads none of its hooks.',
-        fix: 'Start codex in this project and trust the folder. In CI, pass codex --trust.',
+        fix: `Start codex in this project and trust the folder. ${waiver('--trust')}`,
       });
     }
     return [...problems, ...hookTrustProblems(situation, user)];

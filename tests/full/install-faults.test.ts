@@ -1,0 +1,68 @@
+import { expect, test } from 'vitest';
+import { commandsIn, LOCAL, release, snapshot, succeeds } from '../install/support.ts';
+import { cliPath, sandbox, until } from '../support/sandbox.ts';
+
+/** Kills the process just before its STEP-th rename or removal. One file stands for all of the runtime's. */
+const KILLER = `const fs = require('node:fs');
+let steps = 0;
+for (const name of ['renameSync', 'unlinkSync', 'rmdirSync']) {
+  const original = fs[name];
+  fs[name] = (file, ...rest) => {
+    const counts = !/runtime|closed-loop|ship/.test(file) || file.includes('hook-stop');
+    if (counts && ++steps === Number(process.env.STEP)) process.kill(process.pid, 'SIGKILL');
+    return original(file, ...rest);
+  };
+}`;
+
+test.each([
+  ['init', ['init', 'uninstall']],
+  ['init', ['uninstall']],
+  ['uninstall', ['uninstall']],
+])('%s, killed at each step and followed by %j, leaves the original bytes', (killed, following) => {
+  let step = 1;
+  for (; ; step++) {
+    const box = sandbox({ 'CLAUDE.md': 'Mine', [LOCAL]: '{ }', '../killer.cjs': KILLER }, { git: false });
+    const before = snapshot(box.dir);
+    if (killed === 'uninstall') succeeds(box.cli(['init']));
+    const { signal } = box.exec(process.execPath, ['-r', '../killer.cjs', cliPath, killed], { env: { STEP: step } });
+    if (signal !== 'SIGKILL') break;
+    for (const command of following) succeeds(box.cli([command]));
+    expect(snapshot(box.dir), `step ${step}`).toEqual(before);
+  }
+  expect(step).toBeGreaterThan(8);
+});
+
+test('an update while the Stop hook waits for the check does not lose the verdict', async () => {
+  const box = sandbox({ 'check.sh': 'touch ../started; until [ -f ../go ]; do sleep 0.05; done' });
+  succeeds(box.cli(['init']));
+  const flags = ['--goal', 'g', '--verification-command', 'sh check.sh', '--session', 's', '--no-baseline'];
+  succeeds(box.cli(['setup-autonomous', ...flags]));
+  box.write({ 'work.txt': '' });
+  const input = JSON.stringify({ session_id: 's', cwd: box.dir, hook_event_name: 'Stop' });
+  const stop = box.start('/bin/sh', ['-c', commandsIn(box, LOCAL, 'Stop')[0]], { input });
+  await until(() => box.exists('../started'));
+  // A bundle that cannot be loaded shows that the waiting hook keeps to the one that it started with.
+  succeeds(release('9.0.0', { 'dist/bundles/hook-stop.pack': 'other' }).cli(box, ['migrate']));
+  box.write({ '../go': '' });
+  expect((await stop.done).json.systemMessage).toMatch(/^realcheck: verified/);
+});
+
+test('a Node that does not start is reported', () => {
+  const box = sandbox({}, { git: false });
+  succeeds(box.cli(['init']));
+  box.write({ '../node': '#!/bin/sh\nexit 126\n', '.realcheck/runtime/node-path': `${box.path('../node')}\n` });
+  expect(box.cli(['doctor'])).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('/node, is missing or broken'),
+  });
+  succeeds(box.cli(['migrate']));
+  succeeds(box.cli(['doctor']));
+});
+
+test('installs at the same time leave one entry', async () => {
+  const box = sandbox({}, { git: false });
+  const results = await Promise.all(['claude', 'codex', 'claude'].map((h) => box.startCli(['init', '--host', h]).done));
+  results.forEach(succeeds);
+  expect(commandsIn(box, LOCAL, 'Stop')).toHaveLength(1);
+  expect(box.cli(['migrate', '--check', '--json']).json).toMatchObject({ hosts: ['claude', 'codex'], changes: [] });
+});
