@@ -5,8 +5,9 @@ import { memoize } from './memoize.ts';
 /** A URL, or a word with a digit or a slash. Starting only at a word's first character keeps the search linear. */
 const SUSPECT =
   /(?<![^\s'"`()[\]{}<>,;=])(?:[a-z+]{2,12}:\/\/[^\s'"`()<>]*|[^\s'"`()[\]{}<>,;=\d/\\]*[\d/\\][^\s'"`()[\]{}<>,;=]*)/g;
+/** An id that happens to have no digit: after a label, from mktemp, in hex, or at the end of a pod's name. */
 const LETTER_ID =
-  /((?:\b|_)(?:id|ID|Id|uuid|nonce)["']?[=:] ?["']?|\b(?:req|txn|sess|msg|trace)_)[\w#-]+|\b[a-f]{7,}\b/g;
+  /((?:\b|_)(?:id|ID|Id|uuid|nonce)["']?[=:] ?["']?|\b(?:req|txn|sess|msg|trace)_|\btmp\.)[\w#-]+|\b[a-f]{7,}\b|(?<=#-)[b-df-hj-np-tv-z]{5}\b/g;
 const CALENDAR =
   /\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|[AP]M)\b,? *|(?<=#) ?(?:[mµn]s|s|sec|seconds?|min|minutes?)\b/g;
 const URL_HOST = /^[a-z+]{2,12}:\/\/[^/:]*/;
@@ -36,8 +37,9 @@ function normalizeWord(word: string, offset: number, text: string): string {
   if (word.includes('/') || word.includes('\\')) {
     const host = URL_HOST.exec(word)?.[0];
     if (host) return host.replace(PART_WITH_DIGIT, '#');
-    // `@scope/name` and `origin/main` are names.
-    if (!word.startsWith('@') && PATH.test(word)) return '/';
+    // `@scope/name`, `origin/main` and the import `./cart` are names.
+    const isName = word.startsWith('@') || (word.startsWith('.') && BEFORE_NAME.test(before));
+    if (!isName && PATH.test(word)) return '/';
   }
   const end = offset + word.length;
   if (ERROR_CODE.test(word) || BEFORE_NAME.test(before) || AFTER_NAME.test(text.slice(end, end + 16))) return word;

@@ -8,7 +8,7 @@ import { CATCH_UP_BYTES, REPEATS } from './types.ts';
 const MEMORY_BYTES = 1024 * 1024;
 const LINE_CHARS = 200;
 /** A word that may differ between two occurrences, or that JSON would escape. */
-const VARYING = /[^ ]*[^A-Za-z :,.-][^ ]*/;
+const VARYING = /[^ ]*[^A-Za-z :,][^ ]*/;
 
 /** Of each line, the longest run of plain words: what another occurrence of the same cause would print too. */
 function phrasesOf(error: string): string[] {

@@ -1,34 +1,30 @@
 import { describe, expect, test } from 'vitest';
-import { digestText } from '../../src/output/digest.ts';
+import { excerpt } from '../../src/output/excerpt.ts';
 import { TOKENS } from '../secrets/samples.ts';
 import { cliPath, sandbox } from '../support/sandbox.ts';
 import { chatter, FAILURE } from './support.ts';
 
-test('the first cause outranks its cascade', async () => {
+test('the first cause outranks its cascade', () => {
   const cascade = chatter(50_000, (index) => `src/a.c:${index + 9}:1: error: 'row${index}' undeclared`);
   const text = `${chatter(9000)}src/a.c:3:1: error: unknown type name 'Row'\n${cascade}`;
-  expect(await digestText(text, 300, {})).toContain("unknown type name 'Row'");
+  expect(excerpt(text, 300)).toContain("unknown type name 'Row'");
 });
 
-test('an error outranks warnings, and keeps the file that it stands under', async () => {
+test('an error outranks warnings, and keeps the file that it stands under', () => {
   const warnings = chatter(9000, (index) => `src/f${index}.js\n  1:1  warning  Unexpected var`);
   const text = `${warnings}src/f77.js\n${'  1:1  warning  Unexpected var\n'.repeat(40)}  9:2  error  'fee' is not defined\n${warnings}`;
-  expect(await digestText(text, 400, {})).toMatch(/src\/f77\.js[^/]*'fee' is not defined/);
+  expect(excerpt(text, 400)).toMatch(/src\/f77\.js[^/]*'fee' is not defined/);
 });
 
-test("a frame of the project outranks the library's frames before it", async () => {
+test("a frame of the project outranks the library's frames before it", () => {
   const frames = chatter(9000, (index) => `    at run (node_modules/lib/f${index}.js:1:1)`);
-  const digest = await digestText(
-    `TypeError: no rows\n${frames.slice(0, 4000)}\n    at src/a.js:7:1\n${chatter(9000)}`,
-    400,
-    {},
-  );
+  const digest = excerpt(`TypeError: no rows\n${frames.slice(0, 4000)}\n    at src/a.js:7:1\n${chatter(9000)}`, 400);
   expect(digest).toContain('src/a.js:7');
   expect(digest).not.toContain('node_modules/lib/f1');
 });
 
-test('a command that hung shows where it stopped', async () => {
-  const digest = await digestText(`${chatter(50_000)}handled request 99999 in 1 ms`, 400, {});
+test('a command that hung shows where it stopped', () => {
+  const digest = excerpt(`${chatter(50_000)}handled request 99999 in 1 ms`, 400);
   expect(digest).toMatch(/request 99999 in 1 ms$/);
 });
 
