@@ -1,17 +1,11 @@
-import fs from 'node:fs';
 import { stopAndShip } from '../scripts/support/finish-stop.ts';
 import { HOSTS } from '../src/hosts/index.ts';
 import { SECOND } from '../src/store/duration.ts';
-import { statePath } from '../src/store/project.ts';
 import { defineHook } from './support/define-hook.ts';
 
 export const main = defineHook(async ({ host, event, project, env }) => {
   const arrivedAt = Date.now() - process.uptime() * SECOND;
   const { session, message, waitsForSubagent } = event;
-  if (!waitsForSubagent && fs.existsSync(statePath(project, 'turns', `${session}.json`))) {
-    const { endTurn } = await import('../src/gate/turn.ts');
-    await endTurn(project, session);
-  }
   const clientPid = HOSTS[host].clientPid?.(env);
   const outcome = await stopAndShip(project, { session, message, waitsForSubagent, arrivedAt, clientPid });
   return outcome?.reply ?? null;

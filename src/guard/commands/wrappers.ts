@@ -8,7 +8,8 @@ import { assignFromText } from '../shell/variables.ts';
 export function unwrap(call: Call, wrapper: Wrapper, args = call.args): Output {
   const { values = '', chdir = '', script = '', skip = 0, after } = wrapper;
   const allValues = `${values} ${chdir} ${script}`;
-  const outer = readOptions(args, allValues, true);
+  // A lone dash is an option to `su` and `env`, and more can follow it.
+  const outer = readOptions(args[0] === '-' ? args.slice(1) : args, allValues, true);
   if (after && !after.split(' ').includes(outer.operands[0] ?? '')) return undefined;
   const skipped = after ? skip + 1 : skip;
   const inner = readOptions(outer.operands.slice(after ? 1 : skipped), allValues, true);
