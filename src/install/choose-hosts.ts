@@ -2,9 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { HOST_NAMES, type HostName } from '../hosts/host.ts';
 import { REGISTRATIONS, settingsFiles } from '../hosts/registration.ts';
-import { readText } from '../store/files.ts';
 import { LAUNCHER } from '../store/project.ts';
-import type { Plan } from './plan.ts';
+import { type Plan, plannedBytes } from './plan.ts';
 import { SECTION_SIGN } from './plan-sections.ts';
 
 /** Claude Code reads AGENTS.md too, so that file alone does not say which of the two a project uses. */
@@ -15,24 +14,31 @@ export function hostsInUse(root: string): HostName[] {
   return HOST_NAMES.filter((host) => signsOf(host).length > 0 || (isUnclear && host === 'claude'));
 }
 
+function holds(plan: Plan, file: string | undefined, sign: string): boolean {
+  return file !== undefined && (plannedBytes(plan, file)?.includes(sign) ?? false);
+}
+
+/** Many teams keep a host's folder out of git, so sections count alone where they can be for no other host. */
+function hasSections(plan: Plan, host: HostName): boolean {
+  const { instructionFiles, skillsFolder } = REGISTRATIONS[host];
+  const hasSkill = ['autonomous', 'realcheck-autonomous'].some((skill) =>
+    holds(plan, `${skillsFolder}/${skill}/SKILL.md`, LAUNCHER),
+  );
+  const isForHostAlone = (file: string): boolean =>
+    !fs.lstatSync(path.join(plan.root, file)).isSymbolicLink() &&
+    HOST_NAMES.every((other) => other === host || !REGISTRATIONS[other].instructionFiles.includes(file));
+  return instructionFiles.some((file) => holds(plan, file, SECTION_SIGN) && (hasSkill || isForHostAlone(file)));
+}
+
 /** Without a manifest, as in a fresh clone, the committed files show what the team installed. */
 export function adoptCommittedInstall(plan: Plan): void {
-  if (plan.installed?.hosts.length) return;
-  const holds = (file: string | undefined, sign: string): boolean =>
-    file !== undefined && (readText(path.join(plan.root, file))?.includes(sign) ?? false);
-  const hasTrace = (host: HostName): boolean => {
-    const { instructionFiles, skillsFolder } = REGISTRATIONS[host];
-    const hasSkill = ['autonomous', 'realcheck-autonomous'].some((skill) =>
-      holds(`${skillsFolder}/${skill}/SKILL.md`, LAUNCHER),
-    );
-    const hasEntries = settingsFiles(host).some((file) => holds(file, ` hook ${host} stop `));
-    return (
-      (hasEntries && !plan.manifest.hooksOnly.includes(host)) ||
-      (hasSkill && instructionFiles.some((file) => holds(file, SECTION_SIGN)))
-    );
-  };
-  addHosts(plan, HOST_NAMES.filter(hasTrace));
-  plan.manifest.shared ||= holds(REGISTRATIONS.claude.sharedSettingsFile, ' hook claude stop ');
+  const { installed, manifest } = plan;
+  if (installed?.hosts.length) return;
+  const hasEntries = (host: HostName): boolean =>
+    !manifest.hooksOnly.includes(host) && settingsFiles(host).some((file) => holds(plan, file, ` hook ${host} stop `));
+  const adopted = HOST_NAMES.filter((host) => hasEntries(host) || hasSections(plan, host));
+  addHosts(plan, adopted);
+  manifest.shared ||= holds(plan, REGISTRATIONS.claude.sharedSettingsFile, ' hook claude stop ');
 }
 
 export function addHosts({ manifest }: Plan, hosts: HostName[]): void {

@@ -1,5 +1,6 @@
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { commandsIn, LOCAL, release, snapshot, succeeds } from '../install/support.ts';
+import { ALL_HOSTS, commandsIn, LOCAL, release, snapshot, succeeds } from '../install/support.ts';
 import { cliPath, sandbox, until } from '../support/sandbox.ts';
 
 /** Kills the process just before its STEP-th rename or removal. One file stands for all of the runtime's. */
@@ -65,4 +66,34 @@ test('installs at the same time leave one entry', async () => {
   results.forEach(succeeds);
   expect(commandsIn(box, LOCAL, 'Stop')).toHaveLength(1);
   expect(box.cli(['migrate', '--check', '--json']).json).toMatchObject({ hosts: ['claude', 'codex'], changes: [] });
+});
+
+test('after three installs and with the package deleted, one entry works from a subfolder of an awkward path', () => {
+  const box = sandbox({ 'a/b/c.txt': '' }, { name: `it's "é" $x *` });
+  const copy = release('0.1.0');
+  for (let round = 0; round < 3; round++) succeeds(copy.cli(box, ['init', ...ALL_HOSTS]));
+  fs.rmSync(copy.dir, { recursive: true });
+  for (const [file, event] of [
+    [LOCAL, 'Stop'],
+    ['.codex/hooks.json', 'Stop'],
+    ['.gemini/settings.json', 'AfterAgent'],
+  ]) {
+    const [command, ...others] = commandsIn(box, file, event);
+    expect(others).toEqual([]);
+    const result = box.exec('/bin/sh', ['-c', command], { cwd: 'a/b', env: { REALCHECK_DOCTOR: '1' } });
+    expect(result).toMatchObject({ status: 0, stdout: '', stderr: 'realcheck 0.1.0\n' });
+  }
+  succeeds(box.exec('.realcheck/bin/realcheck', ['migrate', '--check']));
+});
+
+test('a damaged manifest, a lost mode and a dead Node path are repaired; a newer manifest is refused', () => {
+  const box = sandbox({}, { git: false });
+  succeeds(box.cli(['init']));
+  box.write({ '.realcheck/install.json': '{"vers', '.realcheck/runtime/node-path': '/gone/node\n' });
+  fs.chmodSync(box.path('.realcheck/bin/realcheck'), 0o644);
+  succeeds(box.cli(['migrate']));
+  succeeds(box.exec('.realcheck/bin/realcheck', ['migrate', '--check']));
+  expect(box.read('.realcheck/runtime/node-path')).toBe(`${process.execPath}\n`);
+  box.write({ '.realcheck/install.json': { version: 2 } });
+  expect(box.cli(['migrate'])).toMatchObject({ status: 2, stderr: expect.stringContaining('update realcheck') });
 });

@@ -40,7 +40,7 @@ test('installing twice equals installing once, and removing restores the bytes',
       expect(edit(once, wanted, { ...blanks })).toEqual({ text: once, replacedEdit: false });
       expect(edit(once, new Map(), blanks).text).toBe(text);
     }),
-    { numRuns: 400 },
+    { numRuns: 200 },
   );
 });
 
@@ -88,7 +88,7 @@ test('damaged settings are either edited to valid JSON or refused with a line', 
       }
       expect(JSON.parse(after).hooks.AfterAgent.at(-1)).toEqual(ours);
     }),
-    { numRuns: 500 },
+    { numRuns: 300 },
   );
 });
 

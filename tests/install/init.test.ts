@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { hostsInUse } from '../../src/install/choose-hosts.ts';
 import { hookCommand } from '../../src/install/hook-command.ts';
 import { sandbox } from '../support/sandbox.ts';
-import { ALL_HOSTS, commandsIn, LOCAL, release, SKILL, snapshot, succeeds } from './support.ts';
+import { ALL_HOSTS, commandsIn, LOCAL, SKILL, snapshot, succeeds } from './support.ts';
 
 const node = { 'package.json': { scripts: { test: 'node -e 0' } } };
 
@@ -36,24 +36,6 @@ test.each([
     .at(-1);
   succeeds(box.exec('sh', ['-c', line], { cwd, env: { PATH: `${box.home}/bin:${box.env.PATH}` } }));
   expect(box.read('../ran-in')).toBe(`${box.path(folder)}\n`);
-});
-
-test('after three installs and with the package deleted, one entry works from a subfolder of an awkward path', () => {
-  const box = sandbox({ 'a/b/c.txt': '' }, { name: `it's "é" $x *` });
-  const copy = release('0.1.0');
-  for (let round = 0; round < 3; round++) succeeds(copy.cli(box, ['init', ...ALL_HOSTS]));
-  fs.rmSync(copy.dir, { recursive: true });
-  for (const [file, event] of [
-    [LOCAL, 'Stop'],
-    ['.codex/hooks.json', 'Stop'],
-    ['.gemini/settings.json', 'AfterAgent'],
-  ]) {
-    const [command, ...others] = commandsIn(box, file, event);
-    expect(others).toEqual([]);
-    const result = box.exec('/bin/sh', ['-c', command], { cwd: 'a/b', env: { REALCHECK_DOCTOR: '1' } });
-    expect(result).toMatchObject({ status: 0, stdout: '', stderr: 'realcheck 0.1.0\n' });
-  }
-  succeeds(box.exec('.realcheck/bin/realcheck', ['migrate', '--check']));
 });
 
 test.each(['claude', 'codex', 'gemini'])("%s's command is silent without a runtime, even with no PATH", (host) => {

@@ -79,26 +79,14 @@ test("a user's edit is saved before it is replaced, and a CRLF checkout is no ed
   succeeds(box.cli(['migrate', '--check']));
 });
 
-test("migrate gives a fresh clone the team's install, and leaves nothing to commit", () => {
-  const box = sandbox();
+test("migrate gives a fresh clone the team's install, even with .claude ignored, and leaves nothing to commit", () => {
+  const box = sandbox({ '.gitignore': '.claude\n' });
   succeeds(box.cli(['init', '--host', 'claude,gemini']));
   box.commit();
   box.git('clone', '-q', '.', '../clone');
   expect(succeeds(box.cli(['migrate', '--json'], { cwd: '../clone' })).json.hosts).toEqual(['claude', 'gemini']);
   expect(commandsIn(box, `../clone/${LOCAL}`, 'Stop')).toHaveLength(1);
   expect(box.git('-C', '../clone', 'status', '--porcelain')).toBe('');
-});
-
-test('a damaged manifest, a lost mode and a dead Node path are repaired; a newer manifest is refused', () => {
-  const box = sandbox({}, { git: false });
-  succeeds(box.cli(['init']));
-  box.write({ '.realcheck/install.json': '{"vers', '.realcheck/runtime/node-path': '/gone/node\n' });
-  fs.chmodSync(box.path('.realcheck/bin/realcheck'), 0o644);
-  succeeds(box.cli(['migrate']));
-  succeeds(box.exec('.realcheck/bin/realcheck', ['migrate', '--check']));
-  expect(box.read('.realcheck/runtime/node-path')).toBe(`${process.execPath}\n`);
-  box.write({ '.realcheck/install.json': { version: 2 } });
-  expect(box.cli(['migrate'])).toMatchObject({ status: 2, stderr: expect.stringContaining('update realcheck') });
 });
 
 test('as an install script, migrate says what went wrong and lets the install succeed, but --check does not', () => {

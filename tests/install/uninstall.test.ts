@@ -38,7 +38,8 @@ const PROJECTS = {
     fs.symlinkSync('../.agents/skills', box.path('.claude/skills'));
     fs.symlinkSync('../../dotfiles/settings.json', box.path(LOCAL));
   },
-  "the user's own config and skill of the same name": (box) => {
+  "the user's own config, script and skill of the same name": (box) => {
+    box.write({ '.realcheck/.gitignore': 'bin\n', '.realcheck/bin/mine.sh': 'Mine' });
     box.write({ '.realcheck/config.yaml': '# mine\n', [SKILL]: '---\nname: autonomous\n---\nMine\n' });
   },
 };
