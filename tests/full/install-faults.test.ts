@@ -97,3 +97,25 @@ test('a damaged manifest, a lost mode and a dead Node path are repaired; a newer
   box.write({ '.realcheck/install.json': { version: 2 } });
   expect(box.cli(['migrate'])).toMatchObject({ status: 2, stderr: expect.stringContaining('update realcheck') });
 });
+
+test('a file that cannot be edited stops the whole uninstall', () => {
+  const box = sandbox({}, { git: false });
+  succeeds(box.cli(['init']));
+  box.write({ [LOCAL]: box.read(LOCAL).slice(0, -9) });
+  const before = snapshot(box.dir);
+  expect(box.cli(['uninstall'])).toMatchObject({ status: 2, stderr: expect.stringMatching(/local\.json:\d+/) });
+  expect(snapshot(box.dir)).toEqual(before);
+});
+
+test('a dead path, a broken config and a newer package are each reported with a fix', () => {
+  const box = sandbox({}, { git: false });
+  succeeds(box.cli(['init']));
+  box.write({ '.realcheck/runtime/dist': null, '.realcheck/config.yaml': '\ngates: 1' });
+  const { status, stdout } = box.cli(['doctor']);
+  expect(status).toBe(1);
+  expect(stdout).toContain('0 of 9 hook commands answered');
+  expect(stdout).toMatch(/runtime is missing.*\n +Fix: Run "realcheck migrate"/);
+  expect(stdout).toContain('config.yaml:2');
+  box.write({ '.realcheck/bin': null, 'node_modules/realcheck/package.json': { version: '99.0.0' } });
+  expect(box.cli(['doctor']).stdout).toMatch(/bin\/realcheck is missing[\s\S]*realcheck 99.0.0 is in node_modules/);
+});

@@ -27,18 +27,6 @@ test('a healthy install passes, and only a real call counts as a hook firing', (
   expect(succeeds(box.cli(['doctor'])).stdout).toMatch(/A hook last fired \S+ ago/);
 });
 
-test('a dead path, a broken config and a newer package are each reported with a fix', () => {
-  const { box } = installed('claude');
-  box.write({ '.realcheck/runtime/dist': null, '.realcheck/config.yaml': '\ngates: 1' });
-  const { status, stdout } = box.cli(['doctor']);
-  expect(status).toBe(1);
-  expect(stdout).toContain('0 of 9 hook commands answered');
-  expect(stdout).toMatch(/runtime is missing.*\n +Fix: Run "realcheck migrate"/);
-  expect(stdout).toContain('config.yaml:2');
-  box.write({ '.realcheck/bin': null, 'node_modules/realcheck/package.json': { version: '99.0.0' } });
-  expect(box.cli(['doctor']).stdout).toMatch(/bin\/realcheck is missing[\s\S]*realcheck 99.0.0 is in node_modules/);
-});
-
 test('without an install it says to run init', () => {
   const result = sandbox({}, { git: false }).cli(['doctor']);
   expect(result).toMatchObject({ status: 1, stdout: expect.stringContaining('realcheck init') });

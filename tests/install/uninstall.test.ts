@@ -102,15 +102,6 @@ test('later edits, an edited config and history are kept, and a run is cancelled
   expect(box.cli(['migrate']).stderr).toContain('not installed');
 });
 
-test('a file that cannot be edited stops the whole uninstall', () => {
-  const box = sandbox({}, { git: false });
-  succeeds(box.cli(['init']));
-  box.write({ [LOCAL]: box.read(LOCAL).slice(0, -9) });
-  const before = snapshot(box.dir);
-  expect(box.cli(['uninstall'])).toMatchObject({ status: 2, stderr: expect.stringMatching(/local\.json:\d+/) });
-  expect(snapshot(box.dir)).toEqual(before);
-});
-
 test('where nothing is installed, nothing is touched', () => {
   const box = sandbox({ [LOCAL]: '{ broken' }, { git: false });
   const before = snapshot(box.dir);
