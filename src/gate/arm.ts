@@ -7,6 +7,7 @@ import { siblingProjects } from '../git/worktrees.ts';
 import { type ListedRun, listRuns } from '../run/list.ts';
 import { writeRunFile } from '../run/run-file.ts';
 import { isFinal, type Run } from '../run/schema.ts';
+import { loadRun } from '../run/store.ts';
 import { eventOwner, settleDeadline } from '../run/transition.ts';
 import { configPath, loadConfig } from '../store/config.ts';
 import type { Config } from '../store/config-schema.ts';
@@ -19,6 +20,7 @@ import { writeLastStop } from './last-stop.ts';
 import { writesOf } from './outputs.ts';
 import { type ArmRequest, type Owner, planRun } from './plan-run.ts';
 import { recordCheck } from './realcheck-gate.ts';
+import { cancelTurnRun } from './turn.ts';
 import { longestTimeout, refuseMissingRunner } from './vet-check.ts';
 
 const AUTO_BASELINE_MS = 30 * MINUTE;
@@ -65,6 +67,7 @@ async function startRun(project: Project, planned: Run, beforeBaseline: Tree | n
   if (tree && snapshot) takeSnapshot(project, snapshot, tree);
   const now = Date.now();
   const run = { ...planned, snapshot, outputs, armedAt: now, deadline: now + planned.limits.durationMs };
+  await cancelTurnRun(project, loadRun(project, run.key), 'an armed run took its place');
   await beginRun(project, run);
   await writeRunFile(project, run);
   writeLastStop(project, run, { reason: null, tree });

@@ -58,7 +58,7 @@ export async function adoptRun(
 }
 
 /** What the model must know of its run, at the start and again after compaction. */
-export async function briefing(project: Project, run: Run): Promise<string> {
+async function briefing(project: Project, run: Run): Promise<string> {
   const ticks = readTicks(project, run);
   const lines = [
     `realcheck gates this session: it cannot end until the work is done. The run is in ${runPath(project, run.key, 'md')}.`,

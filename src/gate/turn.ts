@@ -4,6 +4,7 @@ import { recallTree, takeSnapshot } from '../git/snapshot.ts';
 import { changedPaths, readTree, type Tree, visibleTree } from '../git/tree.ts';
 import type { HookEvent } from '../hosts/event.ts';
 import type { HostName } from '../hosts/host.ts';
+import { isSourceFile } from '../modules/test-files.ts';
 import { stopRun } from '../run/lifecycle.ts';
 import { isFinal, isGated, type Run, runSchema } from '../run/schema.ts';
 import { locateRun, type PlacedRun, turnPath } from '../run/store.ts';
@@ -55,7 +56,8 @@ function pinTurn(
   const tree = visibleTree(project, project.root, lastSeen ?? recallTree(project, name));
   if (tree) takeSnapshot(project, name, tree);
   const known = earlier?.run.check?.command === command && earlier.run.cwd === project.root ? earlier.run : null;
-  const outputs = known?.outputs ?? [];
+  // Someone's editing during two checks can pass for output, and must not hide that file from every later turn.
+  const outputs = known?.outputs.filter((file) => !isSourceFile(file)) ?? [];
   const isSame = known && lastSeen && tree && changedPaths(lastSeen, tree, outputs).length === 0;
   const pin = {
     goal: 'Leave the check passing after the changes of this turn.',
@@ -72,21 +74,28 @@ function pinTurn(
   return newRun(project, config, { ...owner, origin: 'always', ...pin }, Date.now());
 }
 
+/** An unfinished always-on run gives way to whatever comes next in its session. Any other run is left alone. */
+export async function cancelTurnRun(project: Project, run: Run | null, why: string): Promise<void> {
+  if (run?.origin !== 'always' || isFinal(run)) return;
+  await transition(project, run, (current) =>
+    isFinal(current) ? current : stopRun(current, 'cancelled', why, Date.now()),
+  );
+}
+
 export async function beginTurn(project: Project, host: HostName, { session, prompt = '' }: HookEvent): Promise<void> {
   const earlier = locateRun(project, session);
   const isGating = earlier !== null && isGated(earlier.run);
   if (continuesTurn(prompt) && (isGating || readDerived(turnPath(project, session), turnSchema))) return;
   dropTurn(project, session);
-  const open = earlier && !isFinal(earlier.run) ? earlier : null;
-  if (open?.run.origin === 'always') {
-    await transition(open.project, open.run, (run) => stopRun(run, 'cancelled', 'a new turn began', Date.now()));
-  } else if (isGating) return;
+  if (earlier) await cancelTurnRun(earlier.project, earlier.run, 'a new turn began');
+  const armed = earlier && earlier.run.origin !== 'always' && !isFinal(earlier.run) ? earlier.run : null;
+  if (armed && isGating) return;
   const config = await loadConfig(project);
   if (!config.gate.always) return;
-  if (open && open.run.origin !== 'always') {
+  if (armed) {
     const named = `--session ${session}`;
     throw new UsageError(
-      `The session's run is ${open.run.state}. Run "realcheck resume ${named}" or "realcheck cancel ${named}".`,
+      `The session's run is ${armed.state}. Run "realcheck resume ${named}" or "realcheck cancel ${named}".`,
     );
   }
   writeStored(turnPath(project, session), { run: pinTurn(project, config, { session, host }, earlier) });

@@ -11,8 +11,6 @@ export interface GitOptions {
   env?: Env;
 }
 
-export class GitError extends UsageError {}
-
 function spawnGit(cwd: string, args: string[], options: GitOptions): { ok: boolean; bytes: Buffer; stderr: string } {
   const inherited = Object.entries(process.env).filter(([name]) => !GIT_REDIRECTS.test(name));
   // Loaded here because most hook calls never start a process.
@@ -41,7 +39,7 @@ export function gitBytes(cwd: string, args: string[], options: GitOptions = {}):
   const { ok, bytes, stderr } = spawnGit(cwd, args, options);
   if (ok) return bytes;
   const verb = args.find((arg) => /^[a-z][a-z-]*$/.test(arg));
-  throw new GitError(`git ${verb} failed: ${stderr.trim()}`);
+  throw new UsageError(`git ${verb} failed: ${stderr.trim()}`);
 }
 
 /** Git's stdout, untrimmed. */

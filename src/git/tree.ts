@@ -12,6 +12,8 @@ const MAX_HASHED_BYTES = 64 * 1024 * 1024;
 /** Untracked files above this size are mostly data. They share an allowance, and the rest are known the same way. */
 const BULKY_BYTES = 256 * 1024;
 const BULKY_ALLOWANCE_BYTES = 32 * 1024 * 1024;
+/** Installed packages that nobody has told git to ignore: very many files, and none of them anyone's work. */
+const INSTALLED = /(?:^|\/)(?:node_modules|site-packages)\//;
 const UNREAD = 'unread:';
 /** File times tick coarsely, so a file this fresh could change again without its times moving. */
 const SETTLE_MS = 100;
@@ -77,6 +79,11 @@ function readFileState(file: string, head: string | null, known: FileState | und
   return { id: id ?? `${UNREAD}${stat}`, stat, fresh };
 }
 
+/** The largest size at which an untracked file is read. */
+function untrackedLimit(file: string, allowance: number): number {
+  return INSTALLED.test(file) ? -1 : Math.max(BULKY_BYTES, allowance);
+}
+
 function isUnread(state: FileState | undefined): boolean {
   return state?.id?.startsWith(UNREAD) === true;
 }
@@ -102,7 +109,7 @@ export function readTree(dir: string, earlier?: Tree | null): Tree | null {
     if (isOwnState(file)) continue;
     const absolute = path.join(top, file);
     const known = earlier ? fileState(earlier, file) : undefined;
-    const maxBytes = headId === null ? Math.max(BULKY_BYTES, allowance) : MAX_HASHED_BYTES;
+    const maxBytes = headId === null ? untrackedLimit(file, allowance) : MAX_HASHED_BYTES;
     const state = unlessMissing(() => readFileState(absolute, status.head, known, maxBytes)) ?? { id: null, stat: '' };
     if (headId === null && sizeOf(state) > BULKY_BYTES && !isUnread(state)) allowance -= sizeOf(state);
     if (state.id === headId || (state.id?.startsWith('160000') && isLinkedWorktree(absolute))) continue;

@@ -6,7 +6,7 @@ import { RESUMABLE_STATES, type Run, type RunState } from './schema.ts';
 export const PENDING_MS: number = 15 * MINUTE;
 const INTERRUPTED_MS = 7 * DAY;
 
-export function isResumable(run: Run): boolean {
+function isResumable(run: Run): boolean {
   return (RESUMABLE_STATES as readonly string[]).includes(run.state);
 }
 

@@ -1,9 +1,12 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { superviseGroup } from '../../src/check/ladder.ts';
 import { runCheck } from '../../src/check/run-check.ts';
 import { recordToolchain } from '../../src/check/toolchain.ts';
-import { backstop } from '../../src/check/wrapper.ts';
+import { backstop, wrapCommand } from '../../src/check/wrapper.ts';
 import { isAlive } from '../../src/store/lock.ts';
 import { sandbox, until } from '../support/sandbox.ts';
 
@@ -28,7 +31,7 @@ describe.concurrent('the timeout ladder', () => {
 
   test('SIGTERM comes first, and a grandchild that ignores it is killed', async () => {
     const box = bare({ 'stubborn.sh': 'trap "" TERM; echo $$ > pid; while :; do sleep 1; done' });
-    const command = 'trap "echo cleaning up; exit 0" TERM; sh stubborn.sh & wait';
+    const command = 'trap "sleep 0.3; echo cleaning up; exit 0" TERM; sh stubborn.sh & wait';
     const result = await run(box, command, {}, { signal: signalWhen(() => box.exists('pid')) });
     expect(result).toMatchObject({
       passed: false,
@@ -81,6 +84,33 @@ describe.concurrent('the timeout ladder', () => {
     },
   );
 
+  test('the backstop ends a wrapped command that nobody supervises', async () => {
+    const box = bare();
+    const { shell, script } = wrapCommand('sleep 5', {
+      backstopSeconds: 1,
+      searchPath: box.env.PATH,
+      separateStderr: false,
+    });
+    const child = spawn(shell, ['-c', script], { detached: true, stdio: ['ignore', 'pipe', 'pipe', 'pipe'] });
+    expect(await once(child, 'exit')).toEqual([null, 'SIGKILL']);
+    for (const pipe of child.stdio) pipe?.destroy();
+  });
+
+  test('a child with no time limit is waited for, and its quiet leftovers are killed', async () => {
+    const box = bare();
+    const child = spawn('sh', ['-c', 'sleep 20 >/dev/null 2>&1 & echo $! > pid; sleep 0.1'], {
+      cwd: box.dir,
+      detached: true,
+    });
+    for (const pipe of [child.stdout, child.stderr]) pipe.resume();
+    expect(await superviseGroup(child, Number.POSITIVE_INFINITY)).toEqual({ kind: 'exit', code: 0 });
+    await gone(box);
+  });
+
+  test('a check whose run was cancelled before it started is stopped', async () => {
+    expect((await run(bare(), 'sleep 5', {}, { signal: AbortSignal.abort() })).ending.kind).toBe('aborted');
+  });
+
   test("with no backstop on PATH, Node's timers end the check", async () => {
     expect(backstop(1, '/nowhere')).toEqual([]);
     const result = await run(bare(), 'sleep 600', { timeoutMs: 200 }, { env: { PATH: '/nowhere' } });
@@ -88,11 +118,13 @@ describe.concurrent('the timeout ladder', () => {
   });
 });
 
-test("the check gets CI, no stdin, none of the caller's descriptors, and a stdout that it can reopen", async () => {
+test("the check gets CI, no secret, no stdin, none of the caller's descriptors, and a stdout that it can reopen", async () => {
   const box = bare({ '../.bashrc': 'echo sourced' });
   const { log } = await run(
     box,
-    'cat; echo "ci=$CI" > /dev/stdout; echo two > /dev/stderr; { true >&3; } 2>/dev/null || echo closed',
+    'cat; echo "ci=$CI$DB_PASSWORD" > /dev/stdout; echo two > /dev/stderr; { true >&3; } 2>/dev/null || echo closed',
+    {},
+    { env: { DB_PASSWORD: 'made-up-value' } },
   );
   expect(log.trim().split('\n')).toEqual(['ci=true', 'two', 'closed']);
 });

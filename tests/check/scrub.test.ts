@@ -8,14 +8,14 @@ test.each(
   `NODE_OPTIONS NODE_PATH NODE_TEST_CONTEXT npm_config_script_shell NPM_CONFIG_IGNORE_SCRIPTS BASH_ENV SHELLOPTS
    BASH_FUNC_npm%% ZX_POSTFIX GIT_DIR GIT_INDEX_FILE GIT_CONFIG_COUNT LD_PRELOAD PYTHONOPTIMIZE PYTEST_ADDOPTS RUBYOPT
    GOFLAGS MAKEFLAGS JAVA_TOOL_OPTIONS CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER ENV CLAUDECODE CLAUDE_PROJECT_DIR
-   CODEX_THREAD_ID GEMINI_CLI REALCHECK_ROOT`.split(/\s+/),
+   PYTHONPATH ANTHROPIC_MODEL CODEX_THREAD_ID GEMINI_CLI REALCHECK_ROOT`.split(/\s+/),
 )('%s is dropped, unless it is passed', (name) => {
   expect(scrub({ [name]: '/x' })).toEqual(scrub({}));
   expect(scrub({ [name]: '/x' }, [name]).env[name]).toBe('/x');
 });
 
 test('secrets are dropped by name and by shape, and named', () => {
-  const { env, droppedSecrets } = scrub({ DB_PASSWORD: 'made-up-value', INNOCENT: token, API_KEY: 'passed-on-value' }, [
+  const { env, droppedSecrets } = scrub({ INNOCENT: token, DB_PASSWORD: 'made-up-value', API_KEY: 'passed-on-value' }, [
     'API_KEY',
   ]);
   expect(droppedSecrets).toEqual(['DB_PASSWORD', 'INNOCENT']);

@@ -37,6 +37,29 @@ describe('always on', () => {
     expect(box.cli(['status', '--json']).json.runs).toMatchObject([{ iteration: 1 }]);
   });
 
+  test("a turn's run that an armed run replaces does not stay active", () => {
+    const box = installed(countedCheck, { config });
+    prompt(box);
+    box.write({ 'notes.txt': '' });
+    box.stop();
+    box.arm(CHECK);
+    expect(box.cli(['status', '--json']).json.runs.map((run) => run.state)).toEqual(['active', 'cancelled']);
+  });
+
+  test('a source file that once changed under the check still gates a later turn, and a log does not', () => {
+    const writer = "for (const file of ['a.js', 'out.log']) require('fs').appendFileSync(file, '\\n')";
+    const check = { 'write.js': writer, 'check.sh': `node write.js\n${countedCheck['check.sh']}` };
+    const box = installed({ ...countedCheck, ...check, 'a.js': '' }, { config });
+    const turn = (files) => {
+      prompt(box);
+      box.write(files);
+      return box.stop().notice;
+    };
+    expect(turn(fix)).toContain('realcheck: verified');
+    expect(turn({ 'out.log': 'more' })).toBe(undefined);
+    expect(turn({ 'a.js': 'edited' })).toContain('realcheck: ');
+  });
+
   test('a turn that a blocked run keeps from being gated says so', () => {
     const box = installed(countedCheck, { config });
     box.arm(CHECK);

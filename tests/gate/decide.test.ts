@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isOpen } from '../../src/gate/breaker.ts';
 import { decide } from '../../src/gate/decide.ts';
 import { newRun } from '../../src/gate/new-run.ts';
 import { applyDeadline, reactivate, stopRun } from '../../src/run/lifecycle.ts';
@@ -155,13 +154,33 @@ test('time spent stopped is not charged, and a pending run expires after 15 minu
   expect([HOUR / 4 - 1, HOUR / 4].map((now) => applyDeadline(pending, now).state)).toEqual(['pending', 'expired']);
 });
 
-test('the breaker is open from its threshold until its cooldown ends, and not when the clock went back', () => {
-  const open = (failures, now) => isOpen({ failures, failedAt: 1000 }, start(), now);
-  expect([open(2, 1000), open(3, 1000), open(3, 600_999), open(3, 601_000), open(3, 999)]).toEqual([
-    false,
-    true,
-    true,
-    false,
-    false,
-  ]);
+test('at a limit a pass with findings needs review, and one with no work is unchanged', () => {
+  const atDeadline = (evidence) => outcomes(start({ baseline: result(true) }), [{ evidence, now: 4 * HOUR }]);
+  expect(atDeadline(checked(true, { findings: [finding('a')] }))).toEqual(['needs-review']);
+  expect(atDeadline(checked(true, { changedNothing: true }))).toEqual(['unchanged']);
+  expect(outcomes(start({ iteration: 50 }), [checked(false)])).toEqual(['expired']);
+});
+
+test('a pass with no changed file is verified unless the baseline was green', () => {
+  for (const baseline of [null, result(false)]) {
+    expect(outcomes(start({ baseline }), [checked(true, { changedNothing: true })])).toEqual(['verified']);
+  }
+});
+
+test('a block keeps the result that caused it', () => {
+  for (const found of [checked(false), { kind: 'unsettled', check: result(true), files: ['a'] }]) {
+    expect(decide(start(), { now: 1, moved: true, evidence: found }).run.lastCheck).toBe(found.check);
+  }
+});
+
+test('only a person resets the stall count by resuming, and a clock that went back takes no time away', () => {
+  const resumed = (state) => reactivate(stopRun(start({ stalled: 3 }), state, 'why', HOUR), 0);
+  expect(resumed('interrupted')).toMatchObject({ stalled: 3, deadline: 4 * HOUR });
+  expect(resumed('blocked')).toMatchObject({ stalled: 0 });
+});
+
+test('with no hook firing, an active run expires at its deadline and an interrupted one after a week', () => {
+  const around = (run, time) => [time - 1, time].map((now) => applyDeadline(run, now).state);
+  expect(around(start(), 4 * HOUR)).toEqual(['active', 'expired']);
+  expect(around(stopRun(start(), 'interrupted', 'why', 0), 7 * 24 * HOUR)).toEqual(['interrupted', 'expired']);
 });

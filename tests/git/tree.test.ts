@@ -87,7 +87,7 @@ test('status rows give back any path', () => {
 
 test('bulky untracked files share an allowance; the rest are not read or copied, and their edits still show', () => {
   const box = sandbox();
-  box.write({ 'a.bin': 'a', 'b.bin': 'b', 'small.txt': 'small' });
+  box.write({ 'a.bin': 'a', 'b.bin': 'b', 'small.txt': 'small', 'node_modules/a/index.js': '' });
   for (const name of ['a.bin', 'b.bin']) fs.truncateSync(box.path(name), 17 << 20);
   const before = readTree(box.dir);
   const snapshot = takeSnapshot(projectAt(box.base), 'test', before);
@@ -96,6 +96,7 @@ test('bulky untracked files share an allowance; the rest are not read or copied,
     false,
     true,
   ]);
+  expect(originalCopy(snapshot, 'node_modules/a/index.js')).toBe(null);
   box.write({ 'a.bin': null });
   expect(changedPaths(before, readTree(box.dir))).toEqual(['a.bin']);
   fs.appendFileSync(box.path('b.bin'), 'more');

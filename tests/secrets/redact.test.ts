@@ -41,6 +41,8 @@ test.each([
   ['GET /file?sig=@@&v=2', random(30)],
   ['deploy --token @@ --prod', random(16)],
   ['curl -s -u admin:@@ localhost', 'opensesame'],
+  ['sshpass -p @@ ssh host', 'opensesame'],
+  ['DB_PASSWORD=@@', 'sesame'],
   ['mysql -uroot -p@@ shop', 'opensesame'],
   ...[
     'docker login -u me -p @@ registry.example',
@@ -124,6 +126,15 @@ describe('a private key', () => {
     expect(KEY_LINES.filter((line) => leaks(shown, line))).toEqual([]);
     expect(shown).toMatch(/^before\n[\s\S]*\nafter$/);
   });
+
+  test('is masked up to its footer, with a short last line', async () => {
+    expect(await redact(PRIVATE_KEY.replace('\n-----END', '\nZm9vQkFS\n-----END'), {})).not.toContain('Zm9vQkFS');
+  });
+
+  test('that was cut short does not take the output after it along', async () => {
+    const later = `${'the test failed. '.repeat(20)}HTTPConnectionPoolError`;
+    expect(await redact(`${PRIVATE_KEY.slice(0, 900)}\n${later}`, {})).toContain(later);
+  });
 });
 
 describe('the value of a secret variable', () => {
@@ -151,6 +162,20 @@ describe('the value of a secret variable', () => {
     const env = { A_TOKEN: '1', B_SECRET: 'test', PGPASSWORD: 'postgres', HOME: '/home/someone' };
     const text = '1 test needs postgres in /home/someone';
     expect(await redact(text, env)).toBe(text);
+  });
+
+  test.each([
+    ['of six characters', 'k3t7le', 'k3t7le'],
+    ['with space around it', '  blue-horse-7 ', 'blue-horse-7'],
+    ['with a written line break', 'first of two lines\\nsecond of them', 'second of them'],
+    ['in base64 without padding', 'blue-horse-77', Buffer.from('blue-horse-77').toString('base64').replace(/=/g, '')],
+  ])('is masked each time, %s', async (_, secret, shown) => {
+    expect(await redact(`<${shown}> <${shown}>`, { A_SECRET: secret })).toBe('<[REDACTED]> <[REDACTED]>');
+  });
+
+  test('leaves no part of a token that holds it, nor a token that stands before it', async () => {
+    const env = { A_SECRET: TOKENS.github.slice(10, 20) };
+    expect(await redact(`${TOKENS.aws} ${TOKENS.github} ${TOKENS.aws}`, env)).toBe('[REDACTED] [REDACTED] [REDACTED]');
   });
 
   test('leaves no part when it overlaps a token', async () => {
