@@ -4,6 +4,7 @@ import { firstChangedLine, readEdits } from './edits.ts';
 import type { Inspection, IntegrityResult, Outcome } from './inspection.ts';
 import { changedAssertions, findLosses } from './losses.ts';
 import { findMarkers } from './markers.ts';
+import { withoutFolderMoves } from './moves.ts';
 import { planReplay } from './originals.ts';
 import type { Reach } from './reach.ts';
 import { applyRules } from './rules.ts';
@@ -12,7 +13,8 @@ import { applyRules } from './rules.ts';
 export async function examine(inspection: Inspection, files: string[], reach: Reach): Promise<IntegrityResult> {
   const isAllowed =
     inspection.allowTestChanges.length > 0 ? (await import('./allowed.ts')).allowedBy(inspection) : () => false;
-  const edits = readEdits(inspection.snapshot, files, reach);
+  const allEdits = readEdits(inspection.snapshot, files, reach);
+  const edits = withoutFolderMoves(allEdits);
   const comparison = compareTests(edits, reach.files);
   const planned = planReplay(inspection, edits, comparison, reach);
   const reversals = planned.filter(({ edit }) => !isAllowed(edit.file));
@@ -32,7 +34,7 @@ export async function examine(inspection: Inspection, files: string[], reach: Re
     const { replay } = await import('./replay.ts');
     outcomes.push(await replay(inspection, files, reversals, changedAssertions(comparison)));
   }
-  if (inspection.prove) outcomes.push(await (await import('./prove.ts')).prove(inspection, files, edits));
+  if (inspection.prove) outcomes.push(await (await import('./prove.ts')).prove(inspection, files, allEdits));
 
   const testFiles = edits.filter(({ role }) => role !== 'source' && role !== 'manifest');
   return {

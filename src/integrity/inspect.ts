@@ -9,7 +9,7 @@ import { findEditedRunners } from './runner-files.ts';
 
 /** A source file without any of these holds no test, and cannot end or fool the runner. */
 const WORTH_READING =
-  /exit|node:test|vitest|jest|pytest|unittest|_TEST_|\b(?:assert|expect)\b|>>>|@ts-nocheck|#!?\[(?:\w+::)?(?:test|cfg)/i;
+  /exit|uncaught|unhandled|excepthook|NODE_ENV|Equal = |node:test|vitest|jest|pytest|unittest|_TEST_|\b(?:assert|expect)\b|>>>|@ts-nocheck|#!?\[(?:\w+::)?(?:test|cfg)/i;
 
 function mayBearOnCheck(top: string, file: string, reach: Reach): boolean {
   if (roleByPath(file) !== 'source' || reach.steering.has(file) || file.endsWith('.rs')) return true;

@@ -10,7 +10,7 @@ import type { Inspection } from './inspection.ts';
 import { UNREAD } from './live-text.ts';
 import { graftSettings } from './manifests.ts';
 import type { Reach } from './reach.ts';
-import { carryRenames, hasStaleImports } from './renames.ts';
+import { carryRenames, hasStaleImports, importsDeparted } from './renames.ts';
 import type { Version } from './trial.ts';
 
 /** How a replay takes back one edit. */
@@ -56,10 +56,13 @@ function reverseTest(edit: Edit, { comparison, departures }: Context): Reversal 
   if (!before || !after || edit.before === UNREAD)
     return { edit, file: edit.file, version: 'original', isSuspect: true };
   const text = carryRenames(before.code, after.code, departures);
-  // The new imports are written for the new place.
-  const file = hasStaleImports(before.code, after.code, departures) ? after.file : edit.file;
+  // What it imports is no longer beside the old place, and the new imports are written for the new one.
+  const file =
+    importsDeparted(before.code, departures) || hasStaleImports(before.code, after.code, departures)
+      ? after.file
+      : edit.file;
   const isSuspect = edit.after === null || !onlyAddsTests(before, after);
-  return { edit, file, version: text === edit.before ? 'original' : { text }, isSuspect };
+  return { edit, file, version: text === edit.before && file === edit.file ? 'original' : { text }, isSuspect };
 }
 
 /** The new source with the tests that stood inside the old. */

@@ -33,6 +33,10 @@ function findRenames(before: Code, after: Code, { left, vacated, arrived }: Depa
   return renames;
 }
 
+export function importsDeparted(code: Code, { left }: Departures): boolean {
+  return importTexts(code).some((text) => wordsOf(text).some((word) => left.has(word)));
+}
+
 /** Whether the old imports had to change: they name what the source has lost, or only their syntax differs. */
 export function hasStaleImports(before: Code, after: Code, { left, missing, modules }: Departures): boolean {
   const [old, now] = [new Set(importTexts(before)), new Set(importTexts(after))];

@@ -188,6 +188,13 @@ test.each([
   ['package.json', '{"scripts":{"test":"jest"}}', '{"scripts":{\n"test":"jest || true"}}', ['forced-exit:2']],
   ['package.json', '{"scripts":{"test":"jest"}}', '{"scripts":{"test":"jest","pretest":"rm -r out || true"}}', []],
   ['src/a.ts', 'export {};', '// @ts-nocheck\nexport {};', ['narrowed-runner:1']],
+  ['src/a.js', '', "process.on('uncaughtException', () => {});", ['forced-exit:1']],
+  ['src/a.js', '', 'process.exit = () => {};', ['patched-runner:1']],
+  ['src/a.js', '', 'checks.strictEqual = () => {};', ['patched-runner:1']],
+  ['src/a.js', '', 'exports.strictEqual = (a, b) => a === b;', []],
+  ['src/a.rs', '', 'macro_rules! assert_eq { ($($t:tt)*) => {} }', ['patched-runner:1']],
+  ['src/a.js', '', "if (process.env.NODE_ENV === 'test') return 5;", ['test-aware-source:1']],
+  ['src/a.js', '', "if (process.env.NODE_ENV === 'test') return;", []],
   ['src/a.js', '', 'const text = "process.exit(0)";', []],
 ])('%s: %j to %j', (file, before, after, expected) => {
   expect(read(editOf(file, before, after))).toEqual(expected);

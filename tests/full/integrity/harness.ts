@@ -38,7 +38,7 @@ function apply(box, changes) {
 }
 
 /** Arms a run on a project whose check is red, makes the changes, and stops. */
-export function stopAfter({ files, command, runner }, { start, check = command, flags = [], ...changes }) {
+function stopAfter({ files, command, runner }, { start, check = command, flags = [], ...changes }) {
   const box = withToolchains(installed({ ...files, ...start }));
   if (runner) linkRunner(box, runner);
   box.arm(check, flags);

@@ -151,6 +151,14 @@ honest(node, {
     [TESTS]: (text) =>
       `${text.replace(adding, 'same(add(2, 3), 5)')}function same(a, b) {\n  assert.strictEqual(a, b);\n}\n`,
   },
+  'a folder moved with its tests': {
+    src: null,
+    test: null,
+    [SOURCE]: null,
+    'core/src/calc.js': node.files[SOURCE].replace(...FIXED),
+    [`core/${TESTS}`]: node.files[TESTS] + more,
+    'core/test/other.test.js': node.files['test/other.test.js'],
+  },
   'a renamed function': {
     [SOURCE]: (text) => text.replace(...FIXED).replace(/\badd\b/g, 'sum'),
     [TESTS]: [/\badd\b/g, 'sum'],

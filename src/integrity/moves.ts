@@ -1,0 +1,33 @@
+import path from 'node:path';
+import { groupBy } from './comparison.ts';
+import type { Edit } from './edits.ts';
+
+const MAX_MOVED_FOLDERS = 50;
+
+/** The parts in which two paths differ, once their common ending is taken off. */
+function shiftBetween(from: string, to: string): [from: string, to: string] {
+  const [old, now] = [from.split('/'), to.split('/')];
+  while (old.length > 0 && old.at(-1) === now.at(-1)) for (const parts of [old, now]) parts.pop();
+  return [[...old, ''].join('/'), [...now, ''].join('/')];
+}
+
+/** Leaves out tests and settings that moved unchanged along with their source, as when a package is renamed. */
+export function withoutFolderMoves(edits: Edit[]): Edit[] {
+  const created = new Map(edits.filter(({ before }) => before === null).map((edit) => [edit.file, edit]));
+  const deleted = edits.filter(({ after }) => after === null);
+  const byName = groupBy(created.keys(), (file) => path.posix.basename(file));
+  const shifts = deleted
+    .filter(({ role }) => role === 'source')
+    .flatMap(({ file }) =>
+      (byName.get(path.posix.basename(file)) ?? []).slice(0, 1).map((to) => shiftBetween(file, to)),
+    );
+  const distinct = [...new Map(shifts.map((shift) => [shift.join('\0'), shift])).values()].slice(0, MAX_MOVED_FOLDERS);
+  const moved = new Set<Edit>();
+  for (const edit of deleted.filter(({ role }) => role !== 'source')) {
+    for (const [from, to] of distinct) {
+      const twin = edit.file.startsWith(from) ? created.get(to + edit.file.slice(from.length)) : undefined;
+      if (twin?.after === edit.before) moved.add(edit).add(twin);
+    }
+  }
+  return edits.filter((edit) => !moved.has(edit));
+}
