@@ -26,7 +26,7 @@ export default function (command: Command): void {
         const dropped = await dropLesson(project, home, drop);
         return json ? printJson({ dropped }) : print(`Dropped lesson ${dropped} for good.`);
       }
-      const known = await listLessons(home, project.root, Date.now());
+      const known = listLessons(home, project.root, Date.now());
       const lessons = known.filter(({ status }) => all || status !== 'retired');
       if (json) return printJson({ lessons });
       print(

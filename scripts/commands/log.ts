@@ -37,8 +37,8 @@ export default function (command: Command): void {
       TRAIL_LIMIT.default,
     )
     .option('--json', 'print {events, total, skipped}')
-    .action(async ({ json, session, limit }: Options) => {
-      const trail = await readTrail(busHome(findProject(process.cwd())), limit, session);
+    .action(({ json, session, limit }: Options) => {
+      const trail = readTrail(busHome(findProject(process.cwd())), limit, session);
       if (json) printJson(trail);
       else printTrail(trail, session);
     });

@@ -23,13 +23,13 @@ async function catchUp(project: Project, home: string, memory: Memory, now: numb
     .sort((a, b) => b.lastAt - a.lastAt)
     .slice(0, RECENT_KEPT);
   const route = lazyRouter(project);
-  await verify(memory.lessons, tally.clusters, now);
+  verify(memory.lessons, tally.clusters, now);
   await delegate(home, memory, recent, async (each) => lessonOf(each, await route(each)), now);
   // A row written by hand may hold a secret.
   const stored = (each: Cluster) => (counted.get(each.id) === each.changedAt ? each : redactFields(each));
   const followUps = [...tally.followUps.values()].flat().filter((followUp) => isOpen(followUp, now));
-  memory.recent = await Promise.all(recent.map(stored));
-  memory.followUps = await redactFields(followUps.slice(-RECENT_KEPT));
+  memory.recent = recent.map(stored);
+  memory.followUps = redactFields(followUps.slice(-RECENT_KEPT));
   memory.cursor = cursor;
 }
 

@@ -18,8 +18,8 @@ export function lazyRouter(project: Project): (cluster: Cluster) => Promise<stri
   };
 }
 
-export async function lessonOf(cluster: Cluster, module: string | null): Promise<Lesson> {
-  return { ...(await redactFields(cluster)), evidence: '', module, recurrences: 0, fresh: true, reminded: [] };
+export function lessonOf(cluster: Cluster, module: string | null): Lesson {
+  return { ...redactFields({ ...cluster, evidence: '' }), module, recurrences: 0, fresh: true, reminded: [] };
 }
 
 /** DELEGATE: makes a lesson of each ripe cluster that has none and was never dropped. Returns the new ones. */

@@ -54,7 +54,9 @@ export function lessonText(lesson: Lesson): string {
 export function renderLessons(lessons: Lesson[]): string | null {
   const lines: string[] = [];
   let room = MAX_CHARS - HEADING.length;
-  for (const lesson of lessons.slice(0, 2 * MAX_LESSONS)) {
+  for (const lesson of lessons
+    .filter(({ tool, command, error }) => tool || command || error)
+    .slice(0, 2 * MAX_LESSONS)) {
     const line = `\n[learned] ${lessonText(lesson)}`;
     if (lines.length === MAX_LESSONS || line.length > room) continue;
     lines.push(line);

@@ -66,8 +66,8 @@ export function viewOf(lesson: Lesson, root: string, now: number): LessonView {
 }
 
 /** Active lessons first, in the order in which the model would get them. It writes nothing. */
-export async function listLessons(home: string, root: string, now: number): Promise<LessonView[]> {
+export function listLessons(home: string, root: string, now: number): LessonView[] {
   const memory = loadMemory(home);
-  await verify(memory.lessons, tallyNewRows(root, home, memory, now).tally.clusters, now);
+  verify(memory.lessons, tallyNewRows(root, home, memory, now).tally.clusters, now);
   return bestFirst(memory.lessons, now).map((lesson) => viewOf(lesson, root, now));
 }

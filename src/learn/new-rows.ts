@@ -18,7 +18,7 @@ export function tallyNewRows(
     tally = createTally(root, memory.lessons);
   };
   const visit: RowVisitor = (row, time) => {
-    const observation = time > now - DAY ? detect(row, time) : null;
+    const observation = Math.abs(now - time) < DAY ? detect(row, time) : null;
     if (observation) cluster(tally, observation);
   };
   const { cursor } = readBus(home, visit, { after: memory.cursor, maxBytes: CATCH_UP_BYTES, onRestart });

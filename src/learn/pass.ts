@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { MINUTE } from '../store/duration.ts';
+import { DAY, MINUTE } from '../store/duration.ts';
 import { type RowVisitor, readBus } from '../store/event-reader.ts';
 import { withLock } from '../store/lock.ts';
 import { ensureStateDir, type Project } from '../store/project.ts';
@@ -42,13 +42,13 @@ export interface PassReport {
   recurred: string[];
 }
 
-/** OBSERVE: streams the rows of the window. */
-function observe(home: string, since: number, visit: RowVisitor): { events: number; skipped: number } {
+/** OBSERVE: streams the rows of the window. One dated far ahead would make a lesson that nothing could retire. */
+function observe(home: string, since: number, now: number, visit: RowVisitor): { events: number; skipped: number } {
   let events = 0;
   let unknown = 0;
   const onRow: RowVisitor = (row, time) => {
     if (time < since) return;
-    if (isKnownType(row.type)) {
+    if (isKnownType(row.type) && time < now + DAY) {
       events++;
       visit(row, time);
     } else unknown++;
@@ -61,7 +61,7 @@ async function runStages({ project, home, windowMs, dryRun, now }: PassRequest):
   const since = Math.max(0, now - windowMs);
   const tally = createTally(project.root, loadMemory(home).lessons);
   const detected = { failures: 0, rejections: 0 };
-  const observed = observe(home, since, (row, time) => {
+  const observed = observe(home, since, now, (row, time) => {
     const observation = detect(row, time);
     if (observation?.kind === 'failure') detected.failures++;
     if (observation?.kind === 'rejection') detected.rejections++;
@@ -71,13 +71,13 @@ async function runStages({ project, home, windowMs, dryRun, now }: PassRequest):
   const ripe = strongest(tally, MAX_SIGNALS).filter((each) => each.ripe);
   const route = lazyRouter(project);
   const routed = new Map<string, Lesson>();
-  for (const each of ripe) routed.set(each.id, await lessonOf(each, await route(each)));
+  for (const each of ripe) routed.set(each.id, lessonOf(each, await route(each)));
   const view = (lesson: Lesson): LessonView => viewOf(lesson, project.root, now);
   const signals = emit(home, [...routed.values()].map(view), dryRun);
 
   const teach = async ({ id }: Cluster): Promise<Lesson> => routed.get(id) as Lesson;
   const learn = async (memory: Memory) => {
-    const verified = await verify(memory.lessons, tally.clusters, now);
+    const verified = verify(memory.lessons, tally.clusters, now);
     const lessons = (await delegate(home, memory, ripe, teach, now)).map(view);
     if (!dryRun) syncInstalledMarkers(project, home, memory, now);
     return { lessons, ...verified };

@@ -24,7 +24,7 @@ function isOfSession({ sessionId }: BusRow, session: string): boolean {
 }
 
 /** The newest rows of the bus. They are redacted again, since anyone may have appended them. */
-export async function readTrail(home: string, limit: number, session?: string): Promise<Trail> {
+export function readTrail(home: string, limit: number, session?: string): Trail {
   let rows: BusRow[] = [];
   let total = 0;
   const { skipped } = readBus(home, (row) => {
@@ -32,7 +32,7 @@ export async function readTrail(home: string, limit: number, session?: string): 
     total++;
     if (rows.push(row) >= 2 * limit) rows = rows.slice(-limit);
   });
-  return { events: await redactFields(rows.slice(-limit)), total, skipped };
+  return { events: redactFields(rows.slice(-limit)), total, skipped };
 }
 
 /** A decision's flat row repeats the envelope before it. */

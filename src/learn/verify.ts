@@ -7,8 +7,8 @@ export interface Verified {
   recurred: string[];
 }
 
-async function revise(lesson: Lesson, cluster: Cluster): Promise<void> {
-  const { command, cwd, error, by, remedy } = await redactFields(cluster);
+function revise(lesson: Lesson, cluster: Cluster): void {
+  const { command, cwd, error, by, remedy } = redactFields(cluster);
   if (cluster.lastAt > lesson.lastAt) {
     const count = Math.max(cluster.count, lesson.count + 1);
     Object.assign(lesson, { command, cwd, error, by, count, lastAt: cluster.lastAt, attempts: [...cluster.attempts] });
@@ -19,7 +19,7 @@ async function revise(lesson: Lesson, cluster: Cluster): Promise<void> {
 }
 
 /** VERIFY: brings earlier lessons up to date. It goes by times, so the same rows may be read any number of times. */
-export async function verify(lessons: Lesson[], clusters: Map<string, Cluster>, now: number): Promise<Verified> {
+export function verify(lessons: Lesson[], clusters: Map<string, Cluster>, now: number): Verified {
   const verified: Verified = { retired: [], recurred: [] };
   for (const lesson of lessons) {
     const cluster = clusters.get(lesson.id);
@@ -28,7 +28,7 @@ export async function verify(lessons: Lesson[], clusters: Map<string, Cluster>, 
     if (!isNewer && cluster.gone === lesson.gone && cluster.remedy?.text === lesson.remedy?.text) continue;
     const wasActive = isActive(lesson, now);
     const cameBack = lesson.gone ? isNewer || !cluster.gone : isNewer && !isActive(lesson, cluster.lastAt);
-    await revise(lesson, cluster);
+    revise(lesson, cluster);
     if (cameBack) {
       Object.assign(lesson, { recurrences: lesson.recurrences + 1, fresh: true, reminded: [] });
       verified.recurred.push(lesson.id);

@@ -1,4 +1,4 @@
-const MASK = '[REDACTED]';
+export const MASK = '[REDACTED]';
 
 /** Where a secret stands in a text. `end` is exclusive. */
 export interface Span {

@@ -1,7 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { sanitize } from '../output/sanitize.ts';
-import { redact } from '../secrets/redact.ts';
+import { isSecretName } from '../secrets/names.ts';
+import { findEverySecret } from '../secrets/redact.ts';
+import { MASK, mask } from '../secrets/span.ts';
+import { findTokens } from '../secrets/tokens.ts';
 import { listDir, pruneDir } from './files.ts';
 import { tryLock } from './lock.ts';
 import { type Env, ensureStateDir, type Project, statePath } from './project.ts';
@@ -33,17 +36,19 @@ export async function preview(text: string, maxChars = PREVIEW_CHARS): Promise<s
   return clean.length > maxChars ? `${clean.slice(0, maxChars - 1).replace(/[\ud800-\udbff]$/, '')}…` : clean;
 }
 
-async function redactValue(value: unknown): Promise<unknown> {
-  if (typeof value === 'string') return redact(value);
+function redactValue(value: unknown, name = ''): unknown {
+  if (typeof value === 'string') {
+    return name !== 'key' && isSecretName(name) ? MASK : mask(value, findEverySecret(value, process.env));
+  }
   if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return Promise.all(value.map(redactValue));
-  const entries = Object.entries(value).map(async ([key, field]) => [key, await redactValue(field)]);
-  return Object.fromEntries(await Promise.all(entries));
+  if (Array.isArray(value)) return value.map((item) => redactValue(item));
+  const fields = Object.entries(value).map(([key, field]) => [mask(key, findTokens(key)), redactValue(field, key)]);
+  return Object.fromEntries(fields);
 }
 
-/** A copy with every string in it redacted. */
-export function redactFields<Value>(value: Value): Promise<Value> {
-  return redactValue(value) as Promise<Value>;
+/** A copy with every string in it redacted, and a field such as `password` masked whole. */
+export function redactFields<Value>(value: Value): Value {
+  return redactValue(value) as Value;
 }
 
 /** A rename loses nothing: a writer that still has the file open appends to it under its new name. */
@@ -82,8 +87,7 @@ export function appendLines(file: string, lines: string): number {
 export async function record(project: Project, ...events: NewEvent[]): Promise<void> {
   try {
     const stamp = { version: FORMAT_VERSION, at: new Date().toISOString() };
-    const rows = await Promise.all(events.map(redactFields));
-    const lines = rows.map((row) => `${JSON.stringify({ ...stamp, ...row })}\n`).join('');
+    const lines = events.map((row) => `${JSON.stringify({ ...stamp, ...redactFields(row) })}\n`).join('');
     const home = busHome(project);
     if (home === project.dir) ensureStateDir(project);
     const file = path.join(home, 'events.jsonl');

@@ -89,8 +89,8 @@ export function createApi(project: Project, env: Env): Record<string, Route> {
       redactFields({ ships: [...indexOf(home).ships.values()].reverse() }),
     ),
 
-    '/api/lessons': route('Lessons, active ones first', lessonsSchema, {}, async () => ({
-      lessons: await listLessons(home, project.root, Date.now()),
+    '/api/lessons': route('Lessons, active ones first', lessonsSchema, {}, () => ({
+      lessons: listLessons(home, project.root, Date.now()),
     })),
 
     '/api/audit': route(

@@ -4,8 +4,10 @@ import { expect, test } from 'vitest';
 import { renderLessons } from '../../src/learn/lesson-text.ts';
 import { listLessons } from '../../src/learn/lesson-view.ts';
 import { loadMemory } from '../../src/learn/memory.ts';
+import { readTrail } from '../../src/learn/trail.ts';
 import { DAY } from '../../src/store/duration.ts';
 import { decisionEvents } from '../../src/store/events.ts';
+import { TOKENS } from '../secrets/samples.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { bus, edited, failed, learnFrom, linesOf, passed, rejected, thrice } from './support.ts';
 
@@ -185,4 +187,15 @@ test('log shows the newest rows, one line each, and nothing that a terminal woul
     total: 2,
   });
   expect(box.cli(['log', '--limit', '0']).status).toBe(2);
+});
+
+test('a field of a row written by hand is masked when its name says that it is a secret', () => {
+  const { home } = bus([passed('login', { args: { user: 'me', password: 'open sesame', key: 'Enter', [TOKENS.github]: 1 } })]);
+  expect(readTrail(home, 1).events[0].args).toEqual({ user: 'me', password: '[REDACTED]', key: 'Enter', '[REDACTED]': 1 });
+});
+
+test('a row from the far future is skipped, and a rejection of nothing in particular is not told', async () => {
+  const { home, pass } = bus([rejected('git push', { at: '9999-01-01T00:00:00.000Z' }), { type: 'rejection' }]);
+  expect(await pass()).toMatchObject({ skipped: 1, signals: [{ command: '' }] });
+  expect(renderLessons(loadMemory(home).lessons)).toBeNull();
 });
