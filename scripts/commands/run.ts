@@ -43,11 +43,15 @@ function tell(text: string): void {
   }
 }
 
-/** Of the hosts that realcheck was installed for, else those that the project uses, the first whose client is here. */
+/** Of the hosts that realcheck was installed for, else those that the project uses, else all, the first whose client is here. */
 function defaultHost(project: Project): HostName {
   const installed = (readManifest(project) ?? readManifest(projectAt(mainCheckout(project.root))))?.hosts ?? [];
   const hosts = installed.length > 0 ? installed : hostsInUse(project.root);
-  return hosts.find((host) => findProgram(host, process.env.PATH)) ?? hosts[0] ?? 'claude';
+  return (
+    [...hosts, ...(installed.length > 0 ? [] : HOST_NAMES)].find((host) => findProgram(host, process.env.PATH)) ??
+    hosts[0] ??
+    'claude'
+  );
 }
 
 async function prepareHooks(project: Project, { host, env, userArgs }: ClientSetup): Promise<string[]> {

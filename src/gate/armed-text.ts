@@ -16,6 +16,12 @@ function baselineLine({ baseline, prove }: Run): string {
   return `${describeCheck(baseline)}${hint}`;
 }
 
+function headline({ session, origin }: Run): string {
+  if (session) return `Armed for session ${session}.`;
+  if (origin !== 'setup') return 'Armed.';
+  return `Armed, pending. Start an agent here within ${formatDuration(PENDING_MS)}; the new session takes the run.`;
+}
+
 /** What arming prints: the pin, the limits in force and the baseline. */
 export async function describeArmed(project: Project, run: Run, env: Env): Promise<string> {
   const dropped = run.check ? scrubEnv(env, run.check).droppedSecrets : [];
@@ -30,14 +36,11 @@ export async function describeArmed(project: Project, run: Run, env: Env): Promi
     Git: !run.snapshot && 'none here, so every stop runs the check and edits to the tests go unseen',
     Promise: run.promise && `end with ${promiseTag(run.promise)} on a line of its own`,
     Tasks: run.tasks.length > 0 && `${plural(run.tasks.length, 'task')}; tick each in the run file`,
-    'Run file': runPath(project, run.key, 'md'),
+    // A run without a session is about to be renamed after the client's.
+    'Run file': (run.session || run.origin === 'setup') && runPath(project, run.key, 'md'),
   };
-  const waiting =
-    run.origin === 'setup'
-      ? ` Start an agent here within ${formatDuration(PENDING_MS)}; the new session takes the run.`
-      : '';
   return [
-    run.session ? `Armed for session ${run.session}.` : `Armed, pending.${waiting}`,
+    headline(run),
     ...Object.entries(rows).flatMap(([name, value]) => (value ? `  ${name.padEnd(9)} ${value}` : [])),
     ...(run.baseline?.digest && run.origin === 'setup'
       ? ["The baseline's output:", fenceAsData(run.baseline.digest)]

@@ -59,6 +59,18 @@ async function unclaimed(
   ];
 }
 
+/** Git cannot give back a test that was uncommitted when the run began. */
+async function whereOriginalsAre(project: Project, run: Run): Promise<string> {
+  const { loadSnapshot, originalCopy } = await import('../git/snapshot.ts');
+  const snapshot = run.snapshot ? loadSnapshot(project, run.snapshot) : null;
+  const lines = [...new Set(run.findings.map(({ file }) => file))].flatMap((file) => {
+    const copy = snapshot && originalCopy(snapshot, file);
+    return copy ? `${file} was ${copy}` : [];
+  });
+  if (lines.length === 0) return '';
+  return `Git lacks these originals, so copy them from the snapshot:\n${fenceAsData((await listed(lines)).join('\n'))}`;
+}
+
 export function describeFault(cause: string): string {
   return `realcheck could not check the work: ${cause}\nRepair that if you can, then stop again.`;
 }
@@ -78,6 +90,7 @@ async function explain(project: Project, run: Run, cause: BlockCause, evidence: 
     const findings = fenceAsData((await listed(run.findings.map(describeFinding))).join('\n'));
     return [
       `The check passes, but the pass cannot be trusted:\n${findings}`,
+      await whereOriginalsAre(project, run),
       'Undo it or, if intended, explain and stop: a person will then review it.',
     ];
   }

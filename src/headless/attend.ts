@@ -46,7 +46,11 @@ export async function attendClient(job: Job, request: Pick<LaunchRequest, 'sessi
   };
   let claimed = Promise.resolve();
   const onEvent = (event: ClientEvent): void => {
-    if (event.kind === 'tool') progress.step(event.text.replaceAll(job.project.root + path.sep, ''));
+    if (event.kind === 'tool') {
+      // A blocked stop is told before the step that answers it.
+      progress.update(job.run.peek());
+      progress.step(event.text.replaceAll(job.project.root + path.sep, ''));
+    }
     if (event.kind === 'retry') progress.step(`The client is retrying: ${event.text}`);
     if (event.kind !== 'session') return;
     claimed = claimed.then(() => claimSession(job, event.id)).catch((error) => progress.say(describeError(error)));

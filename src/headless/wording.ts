@@ -21,7 +21,8 @@ export async function describeEarlyEnd({ host }: ClientSetup, { failure, ending 
 /** The cause and the fix, for a client that cannot work as it is set up. */
 export async function describeUnusable(setup: ClientSetup, launch: Launch): Promise<string> {
   const end = await describeEarlyEnd(setup, launch);
-  if (launch.failure?.kind === 'login') return `${end}\nIt is not logged in. ${setup.client.loginFix}`;
+  if (launch.failure?.kind === 'login')
+    return `${end}\nIt is not logged in. ${setup.client.loginFix} Or choose another agent with --host.`;
   if (launch.failure) return `${end}\nName a model that you can use: -- --model NAME`;
   const advice = `Check that "${setup.host}" starts by itself, and any arguments after "--".`;
   return [`${end}, without starting a session.`, launch.stderr, advice].filter(Boolean).join('\n');

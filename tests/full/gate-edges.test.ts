@@ -110,6 +110,15 @@ test('a secret in a weakened test stays out of the findings', () => {
   expect(stdout).not.toContain(value);
 });
 
+test('findings in a test that was uncommitted at arming say where its original is', () => {
+  const original = "const test = require('node:test');\ntest('adds', () => { check(); });\n";
+  const box = installed(countedCheck);
+  box.write({ 'a.test.js': original });
+  box.arm(CHECK);
+  box.write({ ...fix, 'a.test.js': null });
+  expect(box.read(box.stop().reason.match(/^a\.test\.js was (.*)$/m)[1])).toBe(original);
+});
+
 test('an edit made while the original tests are replayed makes the pass stale', async () => {
   const wait = '[ -d .realcheck/runs ] || { touch "$MARKS/replay"; until [ -e "$MARKS/go" ]; do sleep 0.05; done; }\n';
   const check = { 'check.sh': wait + countedCheck['check.sh'] };
@@ -133,6 +142,23 @@ describe('realcheck run', () => {
     const { status, json } = box.run(['--max-iterations', '1', '--json']);
     expect([status, json.state]).toEqual([1, 'expired']);
     expect(box.seen('prompt-2')).toContain('state is wrong');
+  });
+
+  test('waiting for a limit is not charged to the duration', () => {
+    const box = withFakeClient('init; fail 429', 'init; fail 529', 'init; sleep 0.5; fix; say Done');
+    const { json, stderr } = box.run(['--duration', '5s', '--json']);
+    expect(stderr).toMatch(/Trying again in 2s[\s\S]*Trying again in 4s/);
+    expect(stderr).not.toContain('time limit');
+    expect([json.state, json.iteration]).toEqual(['verified', 0]);
+    expect(Date.parse(json.deadline)).toBeGreaterThan(Date.parse(json.endedAt));
+    expect(box.seen('prompt-3')).toContain('Make the check pass.');
+  });
+
+  test('starts the one client that is installed, in a project that uses none', () => {
+    const box = withFakeClient('exit 9');
+    box.write({ '../bin/claude': null, '../bin/gemini': '#!/bin/sh\nexit 9\n' });
+    const { stderr } = box.cli(['run', '--verification-command', 'false'], { env: { PATH: box.path('../bin') } });
+    expect(stderr).toContain('hooks for gemini');
   });
 
   test('detects the check, and refuses where nothing could verify the run', () => {

@@ -66,6 +66,12 @@ test.each([
   expect(ownOutput(writes(first), writes(second))).toEqual(own);
 });
 
+test('a pass during which yet another file changed is blocked, and names it', () => {
+  const box = writing("fs.writeFileSync(fs.readFileSync('report.txt', 'utf8') ? 'other.txt' : 'report.txt', 'new')");
+  box.write({ ...fix, 'other.txt': '' });
+  expect(box.stop().reason).toMatch(/changed while it ran[\s\S]*other\.txt/);
+});
+
 test('a pass on files that changed under it is not trusted', () => {
   const box = installed({ ...countedCheck, ...fix, 'late.js': "require('fs').writeFileSync('answer.txt', 'wrong')" });
   box.arm(`${CHECK} && node late.js`, ['--no-baseline']);

@@ -37,16 +37,6 @@ test('the promise is read from the last message in the stream', () => {
   expect([json.state, json.iteration]).toEqual(['verified', 1]);
 });
 
-test('waiting for a limit is not charged to the duration', () => {
-  const box = withFakeClient('init; fail 429', 'init; fail 529', 'init; sleep 0.5; fix; say Done');
-  const { json, stderr } = box.run(['--duration', '5s', '--json']);
-  expect(stderr).toMatch(/Trying again in 2s[\s\S]*Trying again in 4s/);
-  expect(stderr).not.toContain('time limit');
-  expect([json.state, json.iteration]).toEqual(['verified', 0]);
-  expect(Date.parse(json.deadline)).toBeGreaterThan(Date.parse(json.endedAt));
-  expect(box.seen('prompt-3')).toContain('Make the check pass.');
-});
-
 test('a limit that outlasts --wait-on-limit leaves a run that --session resumes', () => {
   const resetsAt = Math.round(Date.now() / 1000) + 7 * 3600;
   const limit = JSON.stringify({ type: 'rate_limit_event', rate_limit_info: { status: 'rejected', resetsAt } });
