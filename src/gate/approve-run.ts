@@ -1,7 +1,7 @@
 import { loadSnapshot } from '../git/snapshot.ts';
 import { hasMoved, readTree } from '../git/tree.ts';
 import { diffSinceSnapshot } from '../integrity/test-diff.ts';
-import { sanitize } from '../output/sanitize.ts';
+import { preview, sanitize } from '../output/sanitize.ts';
 import { writeReport } from '../run/conclude.ts';
 import { stopRun } from '../run/lifecycle.ts';
 import type { Run } from '../run/schema.ts';
@@ -9,7 +9,7 @@ import { requireRun } from '../run/select.ts';
 import { eventOwner, transition } from '../run/transition.ts';
 import { describeCheck, describeFinding, plural } from '../run/wording.ts';
 import { UsageError } from '../store/errors.ts';
-import { decisionEvents, preview, record } from '../store/events.ts';
+import { decisionEvents, record } from '../store/events.ts';
 import type { Project } from '../store/project.ts';
 import { judgePass } from './check-stop.ts';
 import { realcheckGate } from './realcheck-gate.ts';

@@ -2,9 +2,10 @@ import { describeEnding } from '../check/ending.ts';
 import { type CheckResult, runCheck } from '../check/run-check.ts';
 import type { CheckSpec } from '../check/spec.ts';
 import { classifyCommand } from '../guard/classify.ts';
+import { preview } from '../output/sanitize.ts';
 import type { CheckRecord } from '../run/schema.ts';
 import { redact } from '../secrets/redact.ts';
-import { decisionEvents, preview, record } from '../store/events.ts';
+import { decisionEvents, record } from '../store/events.ts';
 import { pruneDir, writeAtomic } from '../store/files.ts';
 import { type Project, statePath } from '../store/project.ts';
 

@@ -1,4 +1,4 @@
-import { preview } from '../store/events.ts';
+import { preview } from '../output/sanitize.ts';
 import type { ToolCall } from './event.ts';
 
 export interface AuditedCall {

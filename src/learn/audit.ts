@@ -1,8 +1,8 @@
 import { auditedCall } from '../hosts/audited-call.ts';
 import type { HookEvent, ToolResult } from '../hosts/event.ts';
-import { sanitize } from '../output/sanitize.ts';
+import { preview, sanitize } from '../output/sanitize.ts';
 import { liveRun } from '../run/live.ts';
-import { busHome, decisionEvents, type NewEvent, preview, record } from '../store/events.ts';
+import { busHome, decisionEvents, type NewEvent, record } from '../store/events.ts';
 import type { Env, Project } from '../store/project.ts';
 import { closeAsk, openAsk, settleAsks } from './asks.ts';
 import { isAwaited, readWatch, setWatch } from './marker-files.ts';

@@ -1,8 +1,17 @@
 import { redact } from '../secrets/redact.ts';
 import type { Env } from '../store/project.ts';
 import { clean } from './clean.ts';
+import { betweenCharacters } from './cut.ts';
+
+const PREVIEW_CHARS = 500;
 
 /** Valid UTF-8, then clean, then redacted: in that order a colour code inside a token cannot hide it. */
 export function sanitize(text: string, env: Env = process.env): Promise<string> {
   return redact(clean(Buffer.from(text).toString()), env);
+}
+
+/** Text for an event's field. It is redacted before it is cut, so that no secret survives in part. */
+export async function preview(text: string, maxChars = PREVIEW_CHARS): Promise<string> {
+  const whole = await sanitize(text);
+  return whole.length > maxChars ? `${whole.slice(0, betweenCharacters(whole, maxChars - 1))}…` : whole;
 }

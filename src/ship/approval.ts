@@ -1,6 +1,7 @@
 import { callingAgent } from '../hosts/index.ts';
+import { preview } from '../output/sanitize.ts';
 import { UsageError } from '../store/errors.ts';
-import { decisionEvents, preview, record } from '../store/events.ts';
+import { decisionEvents, record } from '../store/events.ts';
 import { commitShipment, staleFiles } from './commit.ts';
 import { closeShipment } from './journal.ts';
 import { vetPlan } from './plan.ts';

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import * as z from 'zod/mini';
-import { preview, record } from '../store/events.ts';
+import { preview } from '../output/sanitize.ts';
+import { record } from '../store/events.ts';
 import { removeFile } from '../store/files.ts';
 import { type Project, statePath } from '../store/project.ts';
 import { readStored, writeStored } from '../store/stored.ts';

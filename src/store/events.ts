@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { sanitize } from '../output/sanitize.ts';
 import { isSecretName } from '../secrets/names.ts';
 import { findEverySecret } from '../secrets/redact.ts';
 import { MASK, mask } from '../secrets/span.ts';
@@ -12,7 +11,6 @@ import { FORMAT_VERSION } from './stored.ts';
 
 const ROTATE_BYTES = 16 * 1024 * 1024;
 const ROTATED_KEPT = 8;
-const PREVIEW_CHARS = 500;
 
 export interface NewEvent {
   type: string;
@@ -28,12 +26,6 @@ export function busHome(project: Project, env: Env = process.env): string {
 export function busFiles(home: string): string[] {
   const rotated = listDir(path.join(home, 'events')).filter((name) => name.endsWith('.jsonl'));
   return [...rotated.sort().map((name) => path.join(home, 'events', name)), path.join(home, 'events.jsonl')];
-}
-
-/** Text for an event's field. It is redacted before it is cut, so that no secret survives in part. */
-export async function preview(text: string, maxChars = PREVIEW_CHARS): Promise<string> {
-  const clean = await sanitize(text);
-  return clean.length > maxChars ? `${clean.slice(0, maxChars - 1).replace(/[\ud800-\udbff]$/, '')}…` : clean;
 }
 
 function redactValue(value: unknown, name = ''): unknown {

@@ -190,8 +190,15 @@ test('log shows the newest rows, one line each, and nothing that a terminal woul
 });
 
 test('a field of a row written by hand is masked when its name says that it is a secret', () => {
-  const { home } = bus([passed('login', { args: { user: 'me', password: 'open sesame', key: 'Enter', [TOKENS.github]: 1 } })]);
-  expect(readTrail(home, 1).events[0].args).toEqual({ user: 'me', password: '[REDACTED]', key: 'Enter', '[REDACTED]': 1 });
+  const { home } = bus([
+    passed('login', { args: { user: 'me', password: 'open sesame', key: 'Enter', [TOKENS.github]: 1 } }),
+  ]);
+  expect(readTrail(home, 1).events[0].args).toEqual({
+    user: 'me',
+    password: '[REDACTED]',
+    key: 'Enter',
+    '[REDACTED]': 1,
+  });
 });
 
 test('a row from the far future is skipped, and a rejection of nothing in particular is not told', async () => {
