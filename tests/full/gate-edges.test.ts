@@ -28,6 +28,14 @@ describe('always on', () => {
     expect(box.stop().reason).toContain('FAIL: expected right');
   });
 
+  test('a turn whose pin is damaged is let go as not verified, once', () => {
+    const box = installed(countedCheck, { config });
+    prompt(box);
+    box.write({ '.realcheck/turns/s1.json': '{' });
+    expect(box.stop().notice).toMatch(/not verified.*s1\.json is damaged/);
+    expect(box.stop().stdout).toBe('');
+  });
+
   test('the same stop reported twice at once begins one run, and both calls block', async () => {
     const box = installed({ ...countedCheck, 'check.sh': `sleep 1\n${countedCheck['check.sh']}` }, { config });
     prompt(box);
