@@ -43,7 +43,7 @@ const REFUSED = {
     env -C src rm index.ts
     env -S 'rm -rf src'
     su -c 'rm -rf src' app
-    su - app -c 'git reset --hard'
+    su - app -c 'rm -rf src'
     flock /tmp/lock -c 'rm -rf src'
     busybox rm -rf src
     watch -n 1 rm -rf src
