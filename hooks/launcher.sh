@@ -58,8 +58,8 @@ fi
 
 entry=$state/runtime/dist/realcheck.cjs
 problem=
-[ -s "$entry" ] || problem='its runtime is missing. Run: npx realcheck init'
-[ -n "$node" ] || problem='Node was not found. Install Node 20.19 or later, then run: npx realcheck init'
+[ -s "$entry" ] || problem='its runtime is missing. Run: realcheck init'
+[ -n "$node" ] || problem='Node was not found. Install Node 20.19 or later, then run: realcheck init'
 if [ -n "$problem" ]; then
   echo "realcheck cannot start: $problem" >&2
   [ "$1" = hook ] || exit 2

@@ -9,6 +9,6 @@ if (args[0] !== 'hook') {
     startBundle(`hook-${args[2]}`, args.slice(1));
   } catch (error) {
     // Exit 0 all the same: a host can read another code as a block, again and again.
-    console.error(`realcheck: the runtime is damaged (${error}). Run "npx realcheck migrate".`);
+    console.error(`realcheck: the runtime is damaged (${error}). Run "realcheck migrate".`);
   }
 }

@@ -43,7 +43,7 @@ export default function (command: Command): void {
     const project = findProject(process.cwd());
     if (!viaPlugin && ![project, ...siblingProjects(project)].some(isInstalled)) {
       throw new UsageError(
-        `realcheck is not installed in ${project.root}, so nothing would gate the run. Run "npx realcheck init".`,
+        `realcheck is not installed in ${project.root}, so nothing would gate the run. Run "realcheck init".`,
       );
     }
     const caller = innermostAgent(project);

@@ -7,7 +7,7 @@ export const FORMAT_VERSION = 1;
 
 export class DamagedFile extends UsageError {}
 
-export function refuseNewerFormat(file: string, version: unknown): void {
+function refuseNewerFormat(file: string, version: unknown): void {
   if (typeof version !== 'number' || version <= FORMAT_VERSION) return;
   throw new UsageError(`${file} was written by a newer realcheck (format ${version}): update realcheck.`);
 }

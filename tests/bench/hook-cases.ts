@@ -29,7 +29,7 @@ export function gateJob(files, colour, { host, command, payload } = {}) {
   return { box, before: checkpoint(box), call: stopCall(box, host, payload), expect };
 }
 
-export const gitStatus = (box) => ({ box, call: ['git', ['status', '--porcelain']] });
+const gitStatus = (box) => ({ box, call: ['git', ['status', '--porcelain']] });
 
 const flood = (source) => () => gateJob(1000, 'red', { command: `{ ${source}; } 2>&1; ${CHECK}` });
 

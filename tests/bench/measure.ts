@@ -8,7 +8,7 @@ const GNU_TIME = '/usr/bin/time';
  * A job is `{box, call: [program, args, options], before?, expect?}`. `before` is not timed. `expect` is matched against
  * every result, so that a call which fails early cannot look fast.
  */
-export function runOnce(job, wrapper = []) {
+function runOnce(job, wrapper = []) {
   job.before?.();
   const [program, args, options = {}] = typeof job.call === 'function' ? job.call() : job.call;
   const [first, ...rest] = [...wrapper, program, ...args];

@@ -7,7 +7,7 @@ export const ALL_HOSTS = 'claude,codex,gemini';
 export const CHECK = 'grep -q right answer.txt';
 const UNLIMITED = 'limits: { maxIterations: 100000, duration: 24h }\n';
 
-export function sourceFiles(count) {
+function sourceFiles(count) {
   const files = { 'answer.txt': 'wrong\n', 'test/m0.test.js': "require('../src/m0/f0.js');\n" };
   for (let index = 0; index < count - 2; index++) {
     files[`src/m${index % 50}/${index < 5000 ? '' : `d${index % 997}/`}f${index}.js`] =
