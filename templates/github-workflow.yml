@@ -68,13 +68,15 @@ jobs:
       # Add the steps that install your project's toolchain and dependencies here.
 
       - name: Install the agent
+        env:
+          PACKAGE: ${{ vars.REALCHECK_PACKAGE }}
         run: |
           case $AGENT in
             claude) client=@anthropic-ai/claude-code ;;
             codex) client=@openai/codex ;;
             gemini) client=@google/gemini-cli ;;
           esac
-          npm install --global realcheck "$client"
+          npm install --global "${PACKAGE:?Set the repository variable REALCHECK_PACKAGE to the tarball of realcheck}" "$client"
 
       - name: Install the hooks
         run: |

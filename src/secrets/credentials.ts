@@ -6,6 +6,11 @@ import { isPlaceholder, looksGenerated, looksRandom } from './values.ts';
 // Secrets with no shape of their own, known by what stands before them. Each pattern ends with the secret.
 
 const URL_PASSWORD = /:\/\/(?:[^\s/:@'"]{0,200}:(?!\d{1,5}[?#,])([^\s/'"]{1,400})|([A-Za-z\d]{24,200}))(?=@[\w[])/g;
+/** Generated passwords hold slashes, which people forget to encode. A port or a drive is followed by one too. */
+const URL_PASSWORD_WITH_SLASH =
+  /:\/\/[\w.-]{0,100}:(?![\d${<]\w{0,30}[}>]?\/|\$\{)([^\s/@'"]{1,100}\/[^\s@'"]{1,100})(?<!\/)(?=@[a-z])/gi;
+/** A line of YAML that holds nothing else, where even a plain word is the password. */
+const PASSWORD_LINE = /^[ \t-]{0,40}[\w.]{0,40}passw(?:or)?d: {1,20}([a-z]{6,100})(?=\r?$)/gim;
 const HEADER =
   /\b(?:(?:authorization|cookie)\\?["']?[ \t]?[:=][ \t]?\\?["']?(?:[a-z-]{3,12} |[\w.-]{1,40}=)?|bearer )([\w.~+/%=-]{8,})/gi;
 const LATER_COOKIE = /; ?[\w.-]{1,40}=(?<=[Cc]ookie["']?:[^\n]{1,1000})([\w.~+/%=-]{16,})/g;
@@ -14,9 +19,10 @@ const MENTION =
   /(?:pass|secret|token|key|cred|auth|jwt|pat|signature)[\w-]{0,30}(?![\w-])(?<=([\w-]{1,80}))(\\?["']?(?: (?:is|was|provided))?[ \t:=>]{1,20}\\?["']?)((?![:=>])[^\s"'`&,;\\]{8,})/gi;
 
 const NAME =
-  /passw(?:or)?d|passphrase|[_-]pass|[_;]pwd|secret(?:_key_base)?|token|credentials?|_auth|(?:api|access|account|auth|secret|private|signing|encryption|master|license)[_-]?key|[?&](?:sig|signature|key)/;
+  /passw(?:or)?d|passphrase|[_-]pass|[_;]pwd|secret(?:_key_base)?|token|credentials?|_auth|sonar\.login|(?:api|access|account|auth|secret|private|signing|encryption|master|license)[_-]?key|[?&](?:sig|signature|key)/;
 const OPERATOR = /\\?["']?[ \t]{0,20}(?::=|=>|[:=])[ \t]{0,20}| (?<=--[a-z-]{4,30} | -password )|>(?=[^\s<]{1,200}<\/)/;
-const VALUE = /\\"([^"\\\n]+)|"((?:[^"\\\n]|\\"(?![,}\s])){1,9000})|'([^'\n]+)|((?<=>)[^\s<]+(?=<\/)|[^\s"'`&,;\\]+)/;
+const VALUE =
+  /\\"([^"\\\n]+)|"((?:[^"\\\n]|\\"(?![,}\s])){1,9000})|'([^'\n]+)|((?<=>)[^\s<]+(?=<\/)|(?:[^\s"'`&,;\\]|&(?=[^\s&])(?![\w.-]{1,40}[=;])){1,9000})/;
 const ASSIGNMENT = new RegExp(`(${NAME.source})(${OPERATOR.source})(?:${VALUE.source})`, 'gi');
 /** A call, a property, a path, or the rest of an operator. */
 const CODE = /^[\w$.]+[([<]|^[a-z_$]\w*(?:\.[a-z_$][a-z_]*)+\W*$|^\.{0,2}\/[a-z]+\/|\.[a-z]{1,4}:\d|^[=:>]/i;
@@ -59,12 +65,14 @@ const isEncoded = (match: RegExpExecArray): boolean => looksRandom(secretOf(matc
 
 export function findUrlPasswords(text: string): Span[] {
   return text.includes('://') && text.includes('@')
-    ? findMatches(text, URL_PASSWORD, 'password in a URL', isLiteral)
+    ? [URL_PASSWORD, URL_PASSWORD_WITH_SLASH].flatMap((pattern) =>
+        findMatches(text, pattern, 'password in a URL', isLiteral),
+      )
     : [];
 }
 
 export function findAssignedSecrets(text: string): Span[] {
-  if (!/pass[wp"' :=]|pwd|secret|token|key|credential|auth|jwt|_pat\b|[?&-]sig/i.test(text)) return [];
+  if (!/pass[wp"' :=]|pwd|secret|token|key|credential|auth|jwt|sonar|_pat\b|[?&-]sig/i.test(text)) return [];
   return [
     ...findMatches(text, ASSIGNMENT, 'credential', isAssignedSecret),
     ...findMatches(text, MENTION, 'credential', isMentionedSecret),
@@ -76,6 +84,9 @@ export function findCredentials(text: string): Span[] {
     ...findAssignedSecrets(text),
     ...(/authoriz|bearer|cookie/i.test(text) ? findMatches(text, HEADER, 'credential', isEncoded) : []),
     ...(text.includes('ookie') ? findMatches(text, LATER_COOKIE, 'credential', isEncoded) : []),
+    ...(/passw/i.test(text)
+      ? findMatches(text, PASSWORD_LINE, 'credential', (match) => !KEYWORD.test(secretOf(match)))
+      : []),
     ...findPasswordArguments(text),
   ];
 }

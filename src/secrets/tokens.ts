@@ -51,6 +51,7 @@ const SHAPES: [kind: string, marks: string, pattern: string][] = [
   ['LangSmith key', 'lsv2_', String.raw`lsv2_(?:pt|sk)_[a-f\d]{32}\w*`],
   ['Tavily key', 'tvly-', String.raw`tvly-${RANDOM}[\w-]{28,}`],
   ['New Relic key', 'NRAK-', String.raw`NRAK-[A-Z\d]{27}`],
+  ['API key', 'sk_ re_', String.raw`${START}(?:sk_|re_[A-Za-z\d]{8}_)${RANDOM}[A-Za-z\d]{24,}`],
   ['JWT', 'eyJ', String.raw`${START}eyJ[\w-]{8,}\.[\w-]{8,}\.[\w.-]*`],
 ];
 

@@ -21,6 +21,11 @@ test.each(Object.entries(TOKENS))('masks a %s token wherever it stands', async (
 
 test.each([
   ['postgres://app:@@@db.internal:5432/shop', 'p%40ss:w@rd'],
+  ['postgres://app:@@@db/shop', 'aB3/dE5+fG'],
+  ['db:\n  password: @@\n  port: 1', 'opensesame'],
+  ['DB_PASSWORD=@@ && ls', 'open&sesame'],
+  ['mvn -Dsonar.login=@@', random(40)],
+  ['using @@ now', `sk_${random(32)}`],
   ['redis://:@@@cache', 'hunter2'],
   ['https://@@@git.host/repo.git', random(40)],
   ['https://hooks.slack.com/services/@@', `T0000/B0000/${random(24)}`],
@@ -94,6 +99,7 @@ test.each([
   'postgres://app:${PASSWORD}@db/shop',
   'http://localhost:3000?email=a@example.com',
   'git@example.com:shop/app.git',
+  'http://localhost:5173/node_modules/vue@next http://app:${PORT}/a@b file://C:/lib/vue@next',
   'tests/test_token.py:12: AssertionError',
   'test secret::tests::rotates_v2 ... ok',
   'task-runner-for-the-nightly-build-2024 sk-learn-compatible-estimators',
