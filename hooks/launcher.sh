@@ -37,6 +37,8 @@ if [ "$1" = hook ] && [ -z "$REALCHECK_DOCTOR" ]; then
       any "$state"/news/* && wanted=news
       if [ -r "$state/config.yaml" ]; then
         while IFS= read -r line || [ -n "$line" ]; do
+          # With bare CR line ends the whole file is one line, comments included.
+          case $line in *'always: true'*) wanted=always ;; esac
           case ${line%%#*} in *'always: false'*) ;; *always*) wanted=always ;; esac
         done <"$state/config.yaml"
       fi

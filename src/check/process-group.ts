@@ -1,5 +1,5 @@
 import { errorCode } from '../store/errors.ts';
-import { listProcesses } from './process-table.ts';
+import { listProcesses } from '../store/process-table.ts';
 
 export function signalIfThere(pid: number, signal: NodeJS.Signals): void {
   try {

@@ -10,7 +10,7 @@ import { revive, settleDeadline, transition } from '../run/transition.ts';
 import { brief } from '../run/wording.ts';
 import { redact } from '../secrets/redact.ts';
 import { DAY } from '../store/duration.ts';
-import { listDir, removeFile } from '../store/files.ts';
+import { listDir } from '../store/files.ts';
 import { isAlive } from '../store/lock.ts';
 import { type Env, type Project, statePath } from '../store/project.ts';
 import { readDerived } from '../store/stored.ts';
@@ -86,8 +86,6 @@ export async function startSession(project: Project, start: SessionStart): Promi
     const run = readDerived(runPath(home, event.session, 'state.json'), runSchema);
     const revived = run && isGated(run) ? await revive(home, run, start.clientPid) : null;
     if (!revived) continue;
-    // A killed hook leaves its lock, and after a restart its process id may be another program's.
-    if (event.source === 'resume') removeFile(runPath(home, revived.key, 'stop.lock'));
     // The session may have come back in another worktree than the one that holds its run.
     updateRun(home, revived, (current) => ({ ...current, links: [...new Set([...current.links, project.root])] }));
     return briefing(home, revived);

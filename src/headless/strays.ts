@@ -2,8 +2,8 @@ import { spawn, spawnSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { GRACE_MS } from '../check/ladder.ts';
 import { signalIfThere } from '../check/process-group.ts';
-import { listProcesses, readProc, readProcess } from '../check/process-table.ts';
 import { isAlive } from '../store/lock.ts';
+import { listProcesses, readProc, readProcess } from '../store/process-table.ts';
 
 // Clients give each shell command a process group of its own, and a killed client orphans them. So a start of the
 // client is marked with a variable, which everything that it starts inherits.

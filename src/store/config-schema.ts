@@ -20,7 +20,7 @@ const list = <Item extends z.ZodMiniType>(item: Item) => z.prefault(z.array(item
 
 function whole(min: number, max: number, fallback: number) {
   const message = `must be a whole number from ${min} to ${max}`;
-  return z.prefault(z.int(message).check(z.gte(min, message), z.lte(max, message)), fallback);
+  return z.prefault(z.int(`${message}, without quotes`).check(z.gte(min, message), z.lte(max, message)), fallback);
 }
 
 function section<Shape extends z.core.$ZodLooseShape>(shape: Shape) {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { SECOND } from './duration.ts';
 import { errorCode, UsageError } from './errors.ts';
 import { readText, removeFile, unlessMissing } from './files.ts';
+import { readProcess } from './process-table.ts';
 import { sleepSync } from './stdio.ts';
 
 // A lock is a file holding its owner's process id, so a killed owner's lock is taken over at once and a moved
@@ -21,27 +22,25 @@ export function isAlive(pid: number): boolean {
     return errorCode(error) === 'EPERM';
   }
   // An orphan that nobody reaps, as in many containers, still takes signals.
-  return !/\) Z [^)]*$/.test(processStat(pid));
+  return !readProcess(pid).isZombie;
 }
 
-function processStat(pid: number): string {
-  try {
-    return fs.readFileSync(`/proc/${pid}/stat`, 'utf8');
-  } catch {
-    return '';
-  }
+/** After a restart another program can have the same process id, but not the same start time. */
+function signature(pid: number): string {
+  return `${pid} ${readProcess(pid).startedAt || 0}`;
 }
 
 export function isHeld(file: string): boolean {
   const owner = readText(file);
   if (owner === null) return false;
-  if (/^[1-9]\d{0,8}$/.test(owner)) return isAlive(Number(owner));
+  const pid = Number(owner.match(/^([1-9]\d{0,8}) \d+$/)?.[1]);
+  if (pid) return isAlive(pid) && owner === signature(pid);
   return Math.abs(Date.now() - (unlessMissing(() => fs.statSync(file).mtimeMs) ?? 0)) < UNSIGNED_MS;
 }
 
 function create(file: string): boolean {
   try {
-    fs.writeFileSync(file, String(process.pid), { flag: 'wx' });
+    fs.writeFileSync(file, signature(process.pid), { flag: 'wx' });
     return true;
   } catch (error) {
     if (errorCode(error) === 'EEXIST') return false;

@@ -87,11 +87,10 @@ test("another session's start leaves an overdue run to its own stop, and ends on
   expect(box.stop().notice).toContain('not verified (expired)');
 });
 
-test("a resumed session does not wait for a lock whose process id is now another program's", () => {
+test("a stop does not wait for a lock whose process id is now another program's", () => {
   const box = installed(countedCheck);
   box.arm(CHECK);
-  box.write({ '.realcheck/runs/s1.stop.lock': String(process.pid) });
-  box.hook('session-start', { source: 'resume' });
+  box.write({ '.realcheck/runs/s1.stop.lock': `${process.pid} 1` });
   expect(box.stop({}, { timeout: 30_000 }).blocked).toBe(true);
 });
 

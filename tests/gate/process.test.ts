@@ -65,9 +65,9 @@ test("node and the check's tools are found without the hook's PATH", () => {
 });
 
 test('size never changes a verdict, and memory stays flat', () => {
-  // The hook's own peak is read by the check's last step, from the process above its backstop.
+  // The hook's own peak is read by the check's last step, from the process that holds the stop's lock.
   const flood = `yes "ok, a line of output that says nothing much at all" | head -c 200000000
-    grep VmHWM "/proc/$(cat .realcheck/runs/s1.stop.lock)/status" > "$TMPDIR/peak"; ${CHECK}\n`;
+    grep VmHWM "/proc/$(cut -d' ' -f1 .realcheck/runs/s1.stop.lock)/status" > "$TMPDIR/peak"; ${CHECK}\n`;
   const box = installed({ ...countedCheck, 'flood.sh': flood });
   box.arm('sh flood.sh', ['--no-baseline']);
   expect(box.stop().reason).toContain('FAIL: expected right');

@@ -69,4 +69,4 @@ export function gitShim(box, script) {
 }
 
 /** Ends the realcheck process that holds the ship lock, from a git hook, a check or the shim. */
-export const killShip = (box) => `kill -9 "$(cat '${box.path('.git/realcheck-ship.lock')}')"; exit 1`;
+export const killShip = (box) => `kill -9 "$(cut -d' ' -f1 '${box.path('.git/realcheck-ship.lock')}')"; exit 1`;

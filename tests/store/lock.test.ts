@@ -10,7 +10,10 @@ test("a live owner's lock is respected; a dead or unreadable one's is taken over
   const release = tryLock(lock);
   expect(tryLock(lock)).toBeNull();
   release();
-  box.exec('sh', ['-c', 'printf $$ > lock']);
+  box.exec('sh', ['-c', 'printf "$$ 1" > lock']);
+  tryLock(lock)();
+  // The id of a live process that started at another time.
+  box.write({ lock: `${process.pid} 1` });
   tryLock(lock)();
   box.write({ lock: '' });
   expect(tryLock(lock)).toBeNull();
@@ -22,7 +25,7 @@ test('four processes counting under a lock lose no step', async () => {
   const script = `import fs from 'node:fs';
     import { withLockSync } from ${JSON.stringify(path.join(repoRoot, 'src/store/lock.ts'))};
     for (let step = 0; step < 100; step++) withLockSync('lock', () => fs.writeFileSync('n', String(+fs.readFileSync('n') + 1)));`;
-  const box = sandbox({ n: '0', lock: '999999999' }, { git: false });
+  const box = sandbox({ n: '0', lock: '999999999 1' }, { git: false });
   const { build } = await import('esbuild');
   await build({
     stdin: { contents: script, resolveDir: repoRoot },

@@ -1,10 +1,11 @@
 import fs from 'node:fs';
-import { listDir } from '../store/files.ts';
+import { listDir } from './files.ts';
 
 // Linux's table of processes. Without /proc it is empty.
 
 interface ProcessEntry {
   pid: number;
+  isZombie: boolean;
   parent: number;
   group: number;
   session: number;
@@ -25,7 +26,14 @@ export function readProcess(pid: number): ProcessEntry {
   const stat = readProc(pid, 'stat');
   const afterName = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   const field = (index: number): number => Number(afterName[index]);
-  return { pid, parent: field(1), group: field(2), session: field(3), startedAt: field(19) };
+  return {
+    pid,
+    isZombie: afterName[0] === 'Z',
+    parent: field(1),
+    group: field(2),
+    session: field(3),
+    startedAt: field(19),
+  };
 }
 
 export function listProcesses(): ProcessEntry[] {
