@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { entryAt } from '../git/checkout-paths.ts';
-import { git } from '../git/git.ts';
+import { git, splitNul, tryGit } from '../git/git.ts';
 import { loadSnapshot } from '../git/snapshot.ts';
 import { changedPaths, fileState, readTree, type Tree } from '../git/tree.ts';
 import { folderOf } from '../modules/layout.ts';
@@ -8,8 +8,10 @@ import { isFinal, type Run } from '../run/schema.ts';
 import { UsageError } from '../store/errors.ts';
 import { isInside } from '../store/files.ts';
 import { dirtyAtArming, findRivalRun } from './own-run.ts';
-import { nameFiles } from './repo/diff.ts';
+import { diffIndex, nameFiles } from './repo/diff.ts';
+import { nulList } from './repo/index-file.ts';
 import { headOf, type Workspace } from './repo/workspace.ts';
+import { workingState } from './undo/saved-files.ts';
 
 const MAX_FILES = 20_000;
 const MAX_BYTES = 256 * 1024 * 1024;
@@ -39,6 +41,8 @@ function namedFiles({ top }: Workspace, tree: WorkingTree, paths: string[]): str
   for (const name of [...named].filter((file) => !known.has(file))) {
     const submodule = selfAndFolders(name).find((folder) => folder && entryAt(path.join(top, folder, '.git')));
     if (submodule && submodule !== name) throw nestedRefusal(submodule);
+    if (name.split('/').includes('.realcheck'))
+      throw new UsageError(`Ship never commits its own settings. Commit ${name} with git.`);
     if (!entryAt(path.join(top, name)))
       throw new NothingToShip(`${name} does not exist, here or in HEAD. Check its spelling.`);
   }
@@ -83,9 +87,18 @@ function refuseUnfit({ top }: Workspace, tree: Tree, files: string[]): void {
   }
 }
 
+/** After `git rm --cached`, an ignored file still differs from HEAD, but what it holds now is private. */
+function withoutNewlyIgnored({ top }: Workspace, head: string, files: string[]): string[] {
+  const untracked = diffIndex(top, head).filter(({ path: file, to }) => !to && workingState(top, file));
+  if (untracked.length === 0) return files;
+  const input = nulList(untracked.map(({ path: file }) => `./${file}`));
+  const ignored = new Set(splitNul(tryGit(top, ['check-ignore', '--no-index', '-z', '--stdin'], { input }).stdout));
+  return files.filter((file) => !ignored.has(`./${file}`));
+}
+
 /** The files to commit, by path from the top: those under the absolute `paths`, else those that the run changed. */
 export function selectFiles(workspace: Workspace, tree: WorkingTree, paths: string[], run: Run | null): string[] {
   const files = paths.length > 0 ? namedFiles(workspace, tree, paths) : filesOfRun(workspace, tree, run);
   refuseUnfit(workspace, tree, files);
-  return files;
+  return withoutNewlyIgnored(workspace, tree.head, files);
 }

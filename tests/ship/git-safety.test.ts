@@ -45,6 +45,15 @@ describe("the user's own work", () => {
     expect([readWork(), box.subjects(), box.read(ADD)]).toEqual([before, ['Start'], EDITED]);
   });
 
+  it('is not committed from a file that they have untracked and ignored', () => {
+    const box = calcProject();
+    box.git('rm', '-q', '--cached', 'notes.txt');
+    box.git('rm', '-q', 'todo.txt');
+    box.write({ '.gitignore': '*.txt\n', 'notes.txt': 'private\n' });
+    expect(box.ship().json.files).toEqual(['.gitignore', 'todo.txt']);
+    expect([box.status(), box.read('notes.txt')]).toEqual(['D  notes.txt\n', 'private\n']);
+  });
+
   it('is saved from a failing hook that discards it', () => {
     const box = calcProject();
     box.gitHook('pre-commit', 'git checkout -- todo.txt; echo "lint: bad name" >&2; exit 1');
@@ -121,8 +130,15 @@ describe('secrets', () => {
     box.git('add', ADD);
     expect(box.ship().json.errors).toEqual(json.errors);
     box.commit();
-    box.write({ [ADD]: `${EDITED}const key = '${TOKEN}';\n` });
+    box.write({ [ADD]: EDITED, 'src/calc/moved.js': `const key = '${TOKEN}';\n` });
     expect(box.ship().status).toBe(0);
+  });
+
+  it('are found in UTF-16', () => {
+    const box = calcProject();
+    const text = () => Buffer.from(`\ufeff\r\n${TOKEN}\r\n`, 'utf16le');
+    box.write({ 'big.txt': text().swap16(), 'little.txt': text() });
+    expect(box.ship().json.errors.join()).toMatch(/big.txt:2.*little.txt:2/);
   });
 
   it('that a hook adds are taken out of history', () => {

@@ -143,10 +143,34 @@ describe('runtime errors', () => {
     expect(box.ship().json).toMatchObject({ errors: [], confidence: 100, commit: box.head() });
   });
 
-  it('count in the verification command only when the engine raised them', () => {
+  it('count in the verification command unless a test may have provoked them', () => {
     const box = calcProject({ check: CHECK });
-    box.write({ [ADD]: `${CALC}console.error(new TypeError('expected a number'));\n${CAUGHT}` });
+    box.write({ [ADD]: `${CALC}console.error('usage'); console.error(new TypeError('not a number'));\n${CAUGHT}` });
+    const fault = expect.stringContaining('Cannot read properties of null');
+    expect(box.ship().json.errors).toEqual([expect.stringContaining('not a number'), fault]);
+    box.write({ 'test/input.test.js': '' });
+    expect(box.ship().json.errors).toEqual([fault]);
+  });
+
+  it("are seen on a test runner's own console", () => {
+    const box = calcProject({ check: CHECK });
+    const quiet = "class Quiet extends require('node:console').Console { error() {} }";
+    box.write({ [ADD]: `${CALC}${quiet}\nglobalThis.console = new Quiet(process.stdout);\n${CAUGHT}` });
     expect(box.ship().json.errors).toEqual([expect.stringContaining('Cannot read properties of null')]);
+  });
+});
+
+describe('restore', () => {
+  it('says when it replaces a later commit, and can be undone', () => {
+    const box = calcProject();
+    box.write({ [ADD]: WRONG });
+    const { id } = box.ship(['--rollback', ADD]).json;
+    box.write({ [ADD]: EDITED });
+    box.commit('Mine');
+    const { stdout } = box.cli(['restore', id]);
+    expect([stdout, box.read(ADD)]).toEqual([expect.stringContaining(`a newer version of ${ADD}`), WRONG]);
+    box.cli(['restore', /restore (\w+)/.exec(stdout)[1]]);
+    expect(box.read(ADD)).toBe(EDITED);
   });
 });
 
@@ -199,6 +223,7 @@ describe('a wrong call', () => {
     [[], /No run.*Name what to commit/],
     [['notes.txt'], /Nothing to ship/],
     [['nope.js'], /does not exist/],
+    [['.realcheck/config.yaml'], /never commits its own settings/],
     [['..'], /outside the repository/],
     [['--expect', '2', '.'], /must follow a --test/],
     [['--test', 'git reset --hard', '--dry-run', '.'], /is refused/],

@@ -74,6 +74,14 @@ describe('the boot watchdog', () => {
     expect([box.watchdog().status, box.subjects()]).toEqual([1, ['Change calc', 'Start']]);
   });
 
+  it('does not bring a deleted file back over an ignored one', () => {
+    const box = bootedProject();
+    box.shipFiles({ [ADD]: CRASHES, 'notes.txt': null, '.gitignore': 'notes.txt\n' });
+    box.write({ 'notes.txt': 'mine\n' });
+    expect(box.watchdog()).toMatchObject({ status: 1, stdout: expect.stringContaining('work in notes.txt') });
+    expect(box.read('notes.txt')).toBe('mine\n');
+  });
+
   it('finishes a revert that was killed', () => {
     const box = bootedProject();
     box.shipFiles({ [ADD]: CRASHES });

@@ -16,6 +16,7 @@ export interface TextChange {
 }
 
 const RAW = ['--raw', '-z', '--no-renames', '--no-abbrev', '--ignore-submodules=none'];
+const UTF16_MARKS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 const LFS_POINTER = 'version https://git-lfs';
 
 export function parseRawDiff(output: string): Delta[] {
@@ -71,6 +72,13 @@ export function readBlobs(top: string, entries: (string | null)[], env?: Env): M
   return blobs;
 }
 
+/** Windows tools write UTF-16, which git takes for binary. A secret in it is still a secret. */
+function decode(bytes: Buffer): string | null {
+  const utf16 = UTF16_MARKS[bytes.toString('hex', 0, 2)];
+  if (utf16) return new TextDecoder(utf16).decode(bytes);
+  return bytes.subarray(0, 8000).includes(0) ? null : decodeText(bytes);
+}
+
 /** The text on both sides, as git stores it. Links, binary files and LFS pointers have none. */
 export function readTexts(top: string, deltas: Delta[], env?: Env): TextChange[] {
   const blobs = readBlobs(
@@ -80,9 +88,8 @@ export function readTexts(top: string, deltas: Delta[], env?: Env): TextChange[]
   );
   const textOf = (entry: string | null): string | null => {
     const bytes = blobs.get(entry ?? '');
-    if (!bytes || bytes.subarray(0, 8000).includes(0)) return null;
-    const text = decodeText(bytes);
-    return text.startsWith(LFS_POINTER) ? null : text;
+    const text = bytes ? decode(bytes) : null;
+    return text?.startsWith(LFS_POINTER) ? null : text;
   };
   return deltas.map(({ path, from, to }) => ({ path, before: textOf(from), after: textOf(to) }));
 }

@@ -1,9 +1,10 @@
+import { belongsToTests } from '../../modules/test-files.ts';
 import type { TestCounts } from '../../output/counts.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { brief, describeCounts, plural } from '../../run/wording.ts';
 import type { Plan } from '../plan.ts';
 import { nameFiles, pathsOf, type TextChange } from '../repo/diff.ts';
-import type { Workspace } from '../repo/workspace.ts';
+import { fromProjectRoot, type Workspace } from '../repo/workspace.ts';
 import { findSyntaxErrors } from '../syntax/syntax.ts';
 import { healthProbes } from './health.ts';
 import { type Probe, testProbe, verificationProbe } from './probes.ts';
@@ -78,10 +79,11 @@ async function runProbes(
   tests: Plan['moduleTests'],
 ): Promise<StageReport> {
   const { plan, texts } = candidate;
+  const testsChanged = texts.some(({ path }) => belongsToTests(fromProjectRoot(workspace, path)));
   const probes = [
     ...tests.map((test) => testProbe(plan, test)),
     ...healthProbes(plan, { top: workspace.top, files: pathsOf(texts) }),
-    ...(plan.check ? [verificationProbe(plan.check)] : []),
+    ...(plan.check ? [verificationProbe(plan.check, testsChanged)] : []),
   ];
   let counts: TestCounts | null = null;
   for (const probe of probes) {

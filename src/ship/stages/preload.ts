@@ -26,11 +26,18 @@ function report(kind: string, values: unknown[]): void {
   }
 }
 
-const logError = console.error;
-console.error = function error(...values: unknown[]): void {
-  report('console.error', values);
-  logError.apply(this, values);
-};
+function watch(target: Console): Console {
+  const logError = target.error;
+  target.error = function error(...values: unknown[]): void {
+    report('console.error', values);
+    logError.apply(this, values);
+  };
+  return target;
+}
+
+watch(console);
+// Jest and Vitest give the code under test a console of their own.
+console.Console = new Proxy(console.Console, { construct: (...call) => watch(Reflect.construct(...call)) });
 
 if (isMainThread) {
   const emit = process.emit as (name: string, ...values: unknown[]) => boolean;

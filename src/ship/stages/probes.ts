@@ -4,7 +4,7 @@ import type { TestCounts } from '../../output/counts.ts';
 import { fenceAsData } from '../../output/fence.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { type Plan, type PlannedTest, specFor } from '../plan.ts';
-import { isEngineFault, type RuntimeError, relativeTo, watchNode } from './runtime-errors.ts';
+import { isMistake, type RuntimeError, relativeTo, watchNode } from './runtime-errors.ts';
 import { failureOf, type Site } from './site.ts';
 
 /** Output beyond this cannot equal what a test expects. */
@@ -66,14 +66,14 @@ export function testProbe(plan: Plan, test: PlannedTest): Probe {
   };
 }
 
-/** A whole suite logs errors on purpose, so only the engine's own complaints count as runtime errors here. */
-export function verificationProbe(check: CheckSpec): Probe {
+/** A whole suite logs errors on purpose, so only signs of a mistake in the code count as runtime errors here. */
+export function verificationProbe(check: CheckSpec, testsChanged: boolean): Probe {
   return {
     stage: 'verification',
     label: check.command,
     async run(site) {
       const [result, errors] = await runWatched(site, check);
-      const runtimeErrors = result.passed ? errors.filter(isEngineFault) : [];
+      const runtimeErrors = result.passed ? errors.filter((error) => isMistake(error, testsChanged)) : [];
       return { failure: failureOf(check.command, result), runtimeErrors, counts: result.counts };
     },
   };

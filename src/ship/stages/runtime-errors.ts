@@ -14,8 +14,9 @@ const STACK_FRAME = /^\s+at /;
 const ENGINE_FAULT =
   /Cannot (?:read|set) propert|Cannot destructure|is not (?:a function|a constructor|defined|iterable)|before initialization|Assignment to constant/;
 
-export function isEngineFault({ text }: RuntimeError): boolean {
-  return ENGINE_FAULT.test(text);
+/** A TypeError of the code's own making may be on purpose, but then a test that provokes it comes with it. */
+export function isMistake({ text }: RuntimeError, testsChanged: boolean): boolean {
+  return ENGINE_FAULT.test(text) || (!testsChanged && /\b(?:Type|Reference)Error\b/.test(text));
 }
 
 export function parseRuntimeErrors(rows: string): RuntimeError[] {

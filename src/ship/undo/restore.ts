@@ -19,7 +19,8 @@ export function restoreFiles(workspace: Workspace, id: string): Promise<{ restor
     if (!saved) throw new UsageError(`Nothing is saved under ${id} here. "realcheck log" shows the IDs.`);
     const tree = readWorkingTree(workspace);
     const due = saved.filter(({ path, from }) => workingState(top, path) !== from);
-    const edited = due.filter(({ path, to }) => fileState(tree, path)?.id && workingState(top, path) !== to);
+    const newer = due.filter(({ path, to }) => ![to, null].includes(workingState(top, path)));
+    const edited = newer.filter(({ path }) => fileState(tree, path));
     if (edited.length > 0) {
       throw new UsageError(
         `Newer uncommitted work is in ${nameFiles(pathsOf(edited))}. Commit or stash it, then restore again.`,
@@ -34,6 +35,11 @@ export function restoreFiles(workspace: Workspace, id: string): Promise<{ restor
     }));
     writeSaved(project, undoId, swaps);
     undoAlone(workspace, { id: undoId, head: null, index: [], swaps });
+    if (newer.length > 0) {
+      workspace.say(
+        `This replaced a newer version of ${nameFiles(pathsOf(newer))}. \`realcheck restore ${undoId}\` undoes it.`,
+      );
+    }
     const isBack = ({ path, to }: Delta): boolean => workingState(top, path) === to;
     const restored = pathsOf(swaps.filter(isBack));
     await record(project, { type: 'ship.restore', id, files: restored, replacedSavedAs: undoId });

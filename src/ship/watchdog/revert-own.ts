@@ -5,11 +5,11 @@ import { DAY, SECOND } from '../../store/duration.ts';
 import { record } from '../../store/events.ts';
 import { readWorkingTree } from '../change.ts';
 import { undoAlone } from '../journal.ts';
-import { diffCommits, diffIndex, nameFiles, pathsOf } from '../repo/diff.ts';
+import { type Delta, diffCommits, diffIndex, nameFiles, pathsOf } from '../repo/diff.ts';
 import { buildRevert } from '../repo/revert-commit.ts';
 import { shortId, type Workspace } from '../repo/workspace.ts';
 import { listShipments } from '../shipment.ts';
-import { newShipId, swapsToCommit, writeSaved } from '../undo/saved-files.ts';
+import { newShipId, swapsToCommit, workingState, writeSaved } from '../undo/saved-files.ts';
 import type { Booter } from './boot.ts';
 
 const REASON = 'The app did not boot with it, so the realcheck watchdog took it back.';
@@ -65,7 +65,9 @@ export async function applyRemedy(workspace: Workspace, { head, commits }: Remed
   const swaps = await swapsToCommit(workspace, id, head.to, pathsOf(index));
   const tree = readWorkingTree(workspace);
   const staged = new Set(pathsOf(diffIndex(top, head.from)));
-  const dirty = pathsOf(index).filter((file) => fileState(tree, file) || staged.has(file));
+  // Where the revert brings a file back, an ignored one may lie now.
+  const isInTheWay = ({ path, from }: Delta) => (from ? fileState(tree, path) : workingState(top, path));
+  const dirty = pathsOf(index.filter((delta) => isInTheWay(delta) || staged.has(delta.path)));
   if (dirty.length > 0)
     return `A shipped commit broke it, but reverting would touch uncommitted work in ${nameFiles(dirty)}`;
 
