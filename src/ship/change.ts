@@ -7,6 +7,7 @@ import { folderOf } from '../modules/layout.ts';
 import { isFinal, type Run } from '../run/schema.ts';
 import { UsageError } from '../store/errors.ts';
 import { isInside } from '../store/files.ts';
+import { STATE_DIR } from '../store/project.ts';
 import { dirtyAtArming, findRivalRun } from './own-run.ts';
 import { diffIndex, nameFiles } from './repo/diff.ts';
 import { nulList } from './repo/index-file.ts';
@@ -41,12 +42,19 @@ function namedFiles({ top }: Workspace, tree: WorkingTree, paths: string[]): str
   for (const name of [...named].filter((file) => !known.has(file))) {
     const submodule = selfAndFolders(name).find((folder) => folder && entryAt(path.join(top, folder, '.git')));
     if (submodule && submodule !== name) throw nestedRefusal(submodule);
-    if (name.split('/').includes('.realcheck'))
+    if (name.split('/').includes(STATE_DIR))
       throw new UsageError(`Ship never commits its own settings. Commit ${name} with git.`);
     if (!entryAt(path.join(top, name)))
       throw new NothingToShip(`${name} does not exist, here or in HEAD. Check its spelling.`);
   }
   return dirty.filter((file) => selfAndFolders(file).some((name) => named.has(name)));
+}
+
+/** A snapshot leaves ignored files out, so those that the run stopped ignoring would pass for its own. */
+function ignoredAtArming({ top }: Workspace, tree: Tree, run: Run, files: string[]): string[] {
+  if (!files.some((file) => path.basename(file) === '.gitignore')) return [];
+  const isOlder = (file: string): boolean => (entryAt(path.join(top, file))?.ctimeMs ?? run.armedAt) < run.armedAt;
+  return files.filter((file) => fileState(tree, file)?.added && isOlder(file));
 }
 
 function filesOfRun(workspace: Workspace, tree: WorkingTree, run: Run | null): string[] {
@@ -60,7 +68,10 @@ function filesOfRun(workspace: Workspace, tree: WorkingTree, run: Run | null): s
     );
   const changed = isFinal(run) ? run.changed : changedPaths(snapshot.tree, tree, run.outputs);
   const files = changed.filter((file) => fileState(tree, file));
-  const shared = dirtyAtArming(workspace.top, snapshot, tree.head, files);
+  const shared = [
+    ...dirtyAtArming(workspace.top, snapshot, tree.head, files),
+    ...ignoredAtArming(workspace, tree, run, files),
+  ];
   if (shared.length > 0)
     throw new UsageError(`Uncommitted work from before the run is in ${nameFiles(shared)}. ${NAME_THEM}`);
   return files;

@@ -1,5 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { expect } from 'vitest';
+import { installed } from '../support/installed.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 export const CALC = 'exports.add = (a, b) => a + b;\n';
@@ -70,3 +72,24 @@ export function gitShim(box, script) {
 
 /** Ends the realcheck process that holds the ship lock, from a git hook, a check or the shim. */
 export const killShip = (box) => `kill -9 "$(cut -d' ' -f1 '${box.path('.git/realcheck-ship.lock')}')"; exit 1`;
+
+const calcTest = { command: `node -p "require('./${ADD}').add(1, 1)"`, expect: '2' };
+export const calcModule = (extra = {}) => ({
+  modules: { calc: { paths: ['src/calc/**'], tests: [calcTest], ...extra } },
+});
+export const CAUGHT = 'try { null.total; } catch (error) { console.error(error); }\n';
+
+export const CRASHES = `${CALC}// CRASH\n`;
+
+export function bootedProject() {
+  const box = calcProject({ ship: { boot: { command: '! grep -rq CRASH src && test ! -e "$HOME/outage"' } } });
+  const watchdog = (args = [], options = {}) => box.cli(['watchdog', ...args], options);
+  expect(watchdog().status).toBe(0);
+  const shipFiles = (files, options) => {
+    box.write(files);
+    expect(box.ship(Object.keys(files), options).status).toBe(0);
+  };
+  return Object.assign(box, { watchdog, shipFiles });
+}
+
+export const brokenCalc = () => withShip(installed({ ...calcFiles, [ADD]: WRONG }));

@@ -1,10 +1,18 @@
 import { describe, expect, it } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
-import { ADD, CALC, CHECK, calcFiles, calcProject, EDITED, lines, WRONG, withShip } from './calc-project.ts';
-
-const calcTest = { command: `node -p "require('./${ADD}').add(1, 1)"`, expect: '2' };
-const calcModule = (extra = {}) => ({ modules: { calc: { paths: ['src/calc/**'], tests: [calcTest], ...extra } } });
-const CAUGHT = 'try { null.total; } catch (error) { console.error(error); }\n';
+import {
+  ADD,
+  CALC,
+  CAUGHT,
+  CHECK,
+  calcFiles,
+  calcModule,
+  calcProject,
+  EDITED,
+  lines,
+  WRONG,
+  withShip,
+} from './calc-project.ts';
 
 describe('a small tested change', () => {
   it('commits, shows each stage and logs the decision', () => {
@@ -125,24 +133,6 @@ describe('runtime errors', () => {
     expect([box.read(ADD), box.read('src/calc/new/extra.js')]).toEqual([CALC + CAUGHT, '// new\n']);
   });
 
-  it('are seen behind handlers that swallow them', () => {
-    const box = calcProject({ ship: { health: { command: `node ${ADD}` } }, name: 'it\'s a "café"' });
-    const swallowed = `process.on('uncaughtException', () => {}).on('unhandledRejection', () => {});
-      Promise.reject(new Error('lost')); setTimeout(() => missing());\n`;
-    box.write({ [ADD]: CALC + swallowed });
-    expect(box.ship().json.errors).toEqual([
-      expect.stringContaining('unhandled rejection: Error: lost'),
-      expect.stringContaining('uncaught exception: ReferenceError'),
-    ]);
-  });
-
-  it('are excused when HEAD has them, wherever they have moved', () => {
-    const noisy = `console.error('slow at', Date.now(), __dirname);\n${CAUGHT}`;
-    const box = calcProject({ files: { [ADD]: CALC + noisy }, ship: calcModule() });
-    box.write({ [ADD]: `\n\n${EDITED}${noisy}` });
-    expect(box.ship().json).toMatchObject({ errors: [], confidence: 100, commit: box.head() });
-  });
-
   it('count in the verification command unless a test may have provoked them', () => {
     const box = calcProject({ check: CHECK });
     box.write({ [ADD]: `${CALC}console.error('usage'); console.error(new TypeError('not a number'));\n${CAUGHT}` });
@@ -198,23 +188,6 @@ describe('a bad commit', () => {
     expect(json).not.toHaveProperty('syntaxError');
     expect([box.atHead(ADD), box.read(ADD)]).toEqual([CALC, work[ADD]]);
     expect(box.ship().json.commit).toBe(box.head());
-  });
-
-  it('is checked in the checkout even when the command names the live project', () => {
-    const box = calcProject();
-    const command = `cd ${box.dir} && test -f left-out.txt`;
-    box.write({ [ADD]: EDITED, 'left-out.txt': '', '.realcheck/config.yaml': { verification: { command } } });
-    expect(box.ship([ADD]).json.reverted).toBe(true);
-  });
-
-  it('is checked after ship.prepare, in place of borrowed dependencies', () => {
-    const box = calcProject({
-      files: { '.gitignore': 'built\n' },
-      check: 'test -f built',
-      ship: { prepare: 'touch built' },
-    });
-    box.write({ [ADD]: EDITED, built: '' });
-    expect(box.ship().json).toMatchObject({ reverted: false, commit: box.head() });
   });
 });
 

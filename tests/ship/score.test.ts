@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { decide, isAutomatic, score } from '../../src/ship/score.ts';
+import { assess } from '../../src/ship/assess.ts';
+import { DECISIONS, decide, isAutomatic, score } from '../../src/ship/score.ts';
 
 const plain = { changedLines: 1, untestedModules: [], criticalModules: [], runtimeErrors: 0, newTests: 0 };
 
@@ -15,6 +16,7 @@ describe('the score', () => {
     [{ runtimeErrors: 1 }, 50],
     [{ changedLines: 51, newTests: 2 }, 80],
     [{ changedLines: 51, newTests: 3 }, 90],
+    [{ changedLines: 51, newTests: 4 }, 90],
     [{ newTests: 3 }, 100],
     [{ changedLines: 101, untestedModules: ['a'], runtimeErrors: 2 }, 0],
   ])('of %j is %i', (facts, confidence) => {
@@ -36,6 +38,11 @@ describe('the decision', () => {
     expect(decide({ confidence, threshold, stagesPassed: true, held: false })).toBe(decision);
   });
 
+  it('is automatic in the two upper bands, and a hold never raises it', () => {
+    expect(DECISIONS.filter(isAutomatic)).toEqual(['auto-commit', 'auto-commit-logged']);
+    expect(decide({ confidence: 49, threshold: 70, stagesPassed: true, held: true })).toBe('abort');
+  });
+
   it('is never automatic after a failed stage, with a hold, or under the threshold', () => {
     const facts = fc.record({
       confidence: fc.nat(100),
@@ -49,5 +56,33 @@ describe('the decision', () => {
         if (given.held || given.confidence < given.threshold) expect(isAutomatic(decide(given))).toBe(false);
       }),
     );
+  });
+});
+
+describe('the assessment', () => {
+  const workspace = { top: '/app', project: { root: '/app' } };
+  const assessed = ({ texts = [], plan = {}, report = {}, findings = [] }) =>
+    assess(workspace, 70, {
+      preview: { lines: new Map(), texts },
+      plan: { check: {}, moduleTests: [], extraTests: [], ...plan },
+      touched: { modules: [], unreached: [] },
+      report: { errors: [], runtimeErrors: 0, counts: null, ...report },
+      findings,
+    });
+
+  it('takes no test that was already there for a new one', () => {
+    const cases = (count) => "it('adds', check);\n".repeat(count);
+    const factorsFor = (after) => assessed({ texts: [{ path: 'a.test.js', before: cases(3), after }] }).factors;
+    expect([factorsFor(cases(5)), factorsFor(cases(6))]).toMatchObject([[], [{ name: 'new-tests' }]]);
+  });
+
+  it('needs no verification command when a module test ran', () => {
+    expect(assessed({ plan: { check: null, moduleTests: [{}] } }).decision).toBe('auto-commit');
+    expect(assessed({ plan: { check: null } }).decision).toBe('approval-required');
+  });
+
+  it('asks for no person after a failed stage', () => {
+    const report = { errors: ['TypeError'], runtimeErrors: 1 };
+    expect(assessed({ report })).toMatchObject({ decision: 'abort', confidence: 50, holds: [] });
   });
 });

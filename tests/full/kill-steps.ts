@@ -1,5 +1,15 @@
 import { expect } from 'vitest';
-import { ADD, addUsersWork, CALC, calcProject, EDITED, gitShim, killShip, QUICK_CHECK, WRONG } from './calc-project.ts';
+import {
+  ADD,
+  addUsersWork,
+  CALC,
+  calcProject,
+  EDITED,
+  gitShim,
+  killShip,
+  QUICK_CHECK,
+  WRONG,
+} from '../ship/calc-project.ts';
 
 const EXTRA = 'src/calc/extra.js';
 
