@@ -9,7 +9,7 @@ import { indexEntries, moveIndex } from './repo/index-file.ts';
 import { headOf, requireQuietRepository, shortId, type Workspace } from './repo/workspace.ts';
 import { failed, type Shipment } from './shipment.ts';
 import { checkSecrets, sayStage } from './stages/pipeline.ts';
-import { keepFile, workingState, writeSaved } from './undo/saved-files.ts';
+import { changesSince, keepFile, workingState, writeSaved } from './undo/saved-files.ts';
 import { verifyCommit } from './verify-commit.ts';
 
 /** The files that were edited, or that someone committed, since the shipment was scored. */
@@ -40,8 +40,7 @@ function prepareCommit(workspace: Workspace, shipment: Shipment): Shipment {
 }
 
 function closeUncommitted(workspace: Workspace, shipment: Shipment, errors: string[]): Promise<Shipment> {
-  const before = Object.entries({ ...shipment.files, ...shipment.bystanderStates });
-  const swaps = before.map(([path, from]) => ({ path, from, to: workingState(workspace.top, path) }));
+  const swaps = changesSince(workspace.top, { ...shipment.files, ...shipment.bystanderStates });
   const restorable = writeSaved(workspace.project, shipment.id, swaps);
   return closeShipment(workspace, { ...failed(shipment, ...errors), restorable });
 }
@@ -89,7 +88,9 @@ export async function afterGitCommit(
     deltas.map((delta) => (Object.hasOwn(index, delta.path) ? { ...delta, from: index[delta.path] ?? null } : delta)),
   );
   sayStage(workspace, 'commit', true, shortId(commit));
-  const verifying: Shipment = { ...shipment, state: 'verifying', commit, errors: taint };
+  const rewritten = changesSince(top, shipment.bystanderStates).map(({ path, from }) => [path, from]);
+  const bystanderStates = Object.fromEntries(rewritten);
+  const verifying: Shipment = { ...shipment, state: 'verifying', commit, errors: taint, bystanderStates };
   writeJournal(project, { shipment: verifying, undo: null });
   return verifyCommit(workspace, verifying, commit);
 }

@@ -39,11 +39,15 @@ export interface ShipRequest {
   verifiedRun?: Run;
 }
 
-async function vetMessage(message: string): Promise<void> {
+/** The message goes into the commit, and the tests into the shipment's record. */
+async function vetRequest({ message, tests }: ShipRequest): Promise<void> {
   if (message.trim() === '') throw new UsageError('The commit message is empty. Say what the change does with -m.');
   const [secret] = await findSecrets(message, 'message');
   if (secret)
     throw new UsageError(`The commit message holds a secret (${secret.kind}) on line ${secret.line}. Remove it.`);
+  const [inTest] = await findSecrets(tests.flatMap(Object.values).join('\n'), 'tests');
+  if (inTest)
+    throw new UsageError(`A --test or --expect holds a secret (${inTest.kind}). Pass it by verification.passEnv.`);
 }
 
 function planFor(workspace: Workspace, config: Config, request: ShipRequest, run: Run | null, modules: Module[]): Plan {
@@ -116,7 +120,7 @@ function actOn(workspace: Workspace, shipment: Shipment): Promise<Shipment> {
 
 /** Checks and scores a change, and commits it if the score allows. */
 export async function ship(workspace: Workspace, request: ShipRequest): Promise<Shipment> {
-  await vetMessage(request.message);
+  await vetRequest(request);
   if (request.dryRun) return scoreChange(workspace, request);
   return withRecovery(workspace, async (recovered) => {
     try {

@@ -44,7 +44,7 @@ export const shipmentSchema = z.object({
 
   /** The user's index entries for `files`, as the commit began. */
   index: states,
-  /** The other files with uncommitted changes then, and the states of those that a hook could stash or reset. */
+  /** The other files with uncommitted changes then, and the states of those that a hook could, and later did, change. */
   bystanders: z.array(text),
   bystanderStates: states,
   commit: maybeText,

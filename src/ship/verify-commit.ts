@@ -5,28 +5,27 @@ import type { Workspace } from './repo/workspace.ts';
 import { failed, type Shipment } from './shipment.ts';
 import { checkCommit } from './stages/pipeline.ts';
 import { revertShipment } from './undo/rollback.ts';
-import { keepBytes, writeSaved } from './undo/saved-files.ts';
+import { changesSince, keepBytes, writeSaved } from './undo/saved-files.ts';
 
 /** A version of a shipped file that was only in the index has just been replaced there, so it is saved. */
-function saveStagedVersions({ project, top }: Workspace, { id, index, deltas, files }: Shipment): boolean {
+function keepStagedVersions({ project, top }: Workspace, { id, index, deltas, files }: Shipment): Delta[] {
   const staged = deltas.filter(({ path, from, to }) => index[path] && index[path] !== from && index[path] !== to);
   const blobs = readBlobs(
     top,
     staged.map(({ path }) => index[path] ?? null),
   );
-  const swaps = staged.flatMap(({ path }): Delta[] => {
+  return staged.flatMap(({ path }): Delta[] => {
     const entry = index[path] ?? '';
     const bytes = blobs.get(entry);
     return bytes?.length
       ? [{ path, from: keepBytes(project, id, entry.slice(0, 6), bytes), to: files[path] ?? null }]
       : [];
   });
-  return writeSaved(project, id, swaps);
 }
 
 /** Checks what was really committed, and reverts it if it fails. */
 export async function verifyCommit(workspace: Workspace, shipment: Shipment, commit: string): Promise<Shipment> {
-  const { top, say } = workspace;
+  const { project, top, say } = workspace;
   if (shipment.errors.length > 0) return revertShipment(workspace, failed(shipment, ...shipment.errors), commit);
   say('Checking the commit in a clean checkout');
   const { plan, base } = shipment;
@@ -39,9 +38,7 @@ export async function verifyCommit(workspace: Workspace, shipment: Shipment, com
     }),
   );
   if (errors.length > 0) return revertShipment(workspace, { ...failed(shipment, ...errors), syntaxError }, commit);
-  return closeShipment(workspace, {
-    ...shipment,
-    state: 'committed',
-    restorable: saveStagedVersions(workspace, shipment),
-  });
+  const displaced = [...keepStagedVersions(workspace, shipment), ...changesSince(top, shipment.bystanderStates)];
+  const restorable = writeSaved(project, shipment.id, displaced);
+  return closeShipment(workspace, { ...shipment, state: 'committed', restorable });
 }

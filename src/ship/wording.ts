@@ -24,12 +24,14 @@ function verdictOf(shipment: Shipment): string {
     return `Committed ${shortId(commit)} (confidence ${confidence}${flag}). Nothing was pushed.`;
   }
   if (!shipment.reverted) return `Commit ${shortId(commit)} did not pass its checks, and was not reverted.`;
-  return `Commit ${shortId(commit)} failed in a clean checkout and was reverted. If it needs a file that was left out, name that too; if it needs a build, set ship.prepare.`;
+  return `Commit ${shortId(commit)} failed in a clean checkout and was reverted. If it needs a file that was left out, name that too; if it needs a build or an ignored file, set ship.prepare.`;
 }
 
 function whereTheWorkIs({ id, state, restorable }: Shipment): string {
   if (state === 'committed')
-    return restorable ? ` \`realcheck restore ${id}\` brings back a version that was only staged.` : '';
+    return restorable
+      ? ` \`realcheck restore ${id}\` brings back work that was only staged, or that a git hook changed.`
+      : '';
   if (state !== 'failed') return '';
   return restorable
     ? ` The work is saved: \`realcheck restore ${id}\` brings it back.`

@@ -52,6 +52,19 @@ describe("the user's own work", () => {
     expect([status, box.read(ADD), box.read('todo.txt')]).toEqual([1, EDITED, 'mine\n']);
   });
 
+  it.each([
+    ['stands', QUICK_CHECK],
+    ['is reverted', LIVE_ONLY],
+  ])('is saved from a passing hook that discards it, when the commit %s', (_, check) => {
+    const box = calcProject({ check });
+    box.gitHook('pre-commit', 'git checkout -- todo.txt');
+    box.write({ [ADD]: EDITED, 'todo.txt': 'mine\n', 'scratch.txt': '' });
+    const { json } = box.ship([ADD]);
+    expect(json).toMatchObject({ reverted: check === LIVE_ONLY, restorable: true });
+    box.cli(['restore', json.id]);
+    expect([box.read(ADD), box.read('todo.txt')]).toEqual([EDITED, 'mine\n']);
+  });
+
   it('keeps a version of a shipped file that was only staged', () => {
     const staged = `${CALC}// staged\n`;
     const box = calcProject({ check: LIVE_ONLY });
@@ -120,6 +133,14 @@ describe('secrets', () => {
     box.commit();
     box.write({ [ADD]: EDITED, 'src/calc/moved.js': `const key = '${TOKEN}';\n` });
     expect(box.ship().status).toBe(0);
+  });
+
+  it.each(['-m', '--test'])('are refused in %s', (flag) => {
+    const box = calcProject();
+    box.write({ [ADD]: EDITED });
+    const { status, stderr } = box.ship([flag, `echo ${TOKEN}`, ADD]);
+    expect([status, stderr]).toEqual([2, expect.stringContaining('holds a secret')]);
+    expect(stderr).not.toContain(TOKEN);
   });
 
   it('are found in UTF-16', () => {

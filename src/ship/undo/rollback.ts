@@ -6,7 +6,7 @@ import { type Delta, diffCommits, pathsOf } from '../repo/diff.ts';
 import { buildRevert } from '../repo/revert-commit.ts';
 import { headOf, isInHistory, shortId, type Workspace } from '../repo/workspace.ts';
 import type { Shipment } from '../shipment.ts';
-import { keepBytes, swapsToCommit, writeSaved } from './saved-files.ts';
+import { changesSince, keepBytes, swapsToCommit, writeSaved } from './saved-files.ts';
 import { applyUndo, type Undo } from './undo.ts';
 
 const REVERT_REASON = 'It failed its checks in a clean checkout, so realcheck took it back.';
@@ -94,6 +94,7 @@ export async function revertShipment(workspace: Workspace, shipment: Shipment, c
     from: work,
     to: left.get(path) ?? null,
   }));
+  saved.push(...changesSince(workspace.top, shipment.bystanderStates));
   const restorable = writeSaved(workspace.project, shipment.id, saved);
   return finishUndo(workspace, { ...shipment, reverted: true, restorable }, undo);
 }

@@ -78,6 +78,12 @@ export function swapsToCommit(workspace: Workspace, id: string, commit: string, 
   });
 }
 
+/** From the states that files had to those that they have now, for the ones that differ. */
+export function changesSince(top: string, states: Record<string, string | null>): Delta[] {
+  const deltas = Object.entries(states).map(([file, from]) => ({ path: file, from, to: workingState(top, file) }));
+  return deltas.filter(({ from, to }) => from !== to);
+}
+
 const savedSchema = z.object({ swaps: z.array(deltaSchema) });
 
 /** Records what `restore` brings back: each working file as it was (`from`), and as it was left (`to`). */
