@@ -69,7 +69,7 @@ function toAscii(code: string): string {
 function pack(chunks: OutputChunk[]): string {
   const index: Record<string, [number, number, string]> = {};
   let offset = 0;
-  const texts = chunks.map(({ code }) => toAscii(code));
+  const texts = chunks.map(({ code }) => `(function(module,exports,require,__filename,__dirname){${toAscii(code)}\n})`);
   for (const [at, code] of texts.entries()) {
     const fileName = chunks[at]?.fileName;
     const length = Buffer.byteLength(code);

@@ -2,6 +2,7 @@ import { type HookEvent, payloadSchema, type Reply } from '../../src/hosts/event
 import { type HostName, isHostName } from '../../src/hosts/host.ts';
 import { HOSTS, renderReply } from '../../src/hosts/index.ts';
 import { describeError } from '../../src/store/errors.ts';
+import { decodeText } from '../../src/store/files.ts';
 import { packageVersion } from '../../src/store/package.ts';
 import { type Env, findProject, type Project, projectAt } from '../../src/store/project.ts';
 import { readChunks, writeFully } from '../../src/store/stdio.ts';
@@ -20,13 +21,7 @@ async function answer(handle: Handler, host: string | undefined): Promise<void> 
   const { env } = process;
   if (env.REALCHECK_DOCTOR) writeFully(2, `realcheck ${packageVersion()}\n`);
   if (!isHostName(host)) throw new Error(`unknown host "${host}". Run "realcheck migrate".`);
-  const payload = payloadSchema.safeParse(
-    parseJson(
-      Buffer.concat([...readChunks(0)])
-        .toString()
-        .trimStart(),
-    ),
-  );
+  const payload = payloadSchema.safeParse(parseJson(decodeText(Buffer.concat([...readChunks(0)]))));
   const event = payload.success ? HOSTS[host].readEvent(payload.data) : null;
   if (!event) return;
   const project = env.REALCHECK_ROOT ? projectAt(env.REALCHECK_ROOT) : findProject(event.cwd);

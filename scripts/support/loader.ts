@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { compile } from './code-cache.ts';
 
-// A bundle is one file: a line of offsets, then its chunks. A call reads only the chunks that it reaches, through
+// A bundle is one file: a line of offsets, then its chunks, each an ASCII function expression.
+// A call reads only the chunks that it reaches, through
 // a descriptor that stays open, so an update that replaces the file mid-call cannot mix two versions.
 
 type Index = Record<string, [offset: number, length: number, hash: string]>;
@@ -36,7 +37,7 @@ function loadBundle(name: string): unknown {
       const module = { exports: {} };
       loaded.set(key, module);
       const code = readAt(descriptor, start + place[0], place[1]).toString('latin1');
-      const script = compile(`(function(module,exports,require,__filename,__dirname){${code}\n})`, place[2], key);
+      const script = compile(code, place[2], key);
       script.runInThisContext()(module, module.exports, resolve, filename, bundleDir);
     }
     return loaded.get(key)?.exports;

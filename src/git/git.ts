@@ -19,6 +19,7 @@ function spawnGit(cwd: string, args: string[], options: GitOptions): { ok: boole
     // Without optional locks, reading never rewrites the user's index.
     env: { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0', ...options.env },
     input: options.input,
+    stdio: [options.input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
     maxBuffer: Number.POSITIVE_INFINITY,
     windowsHide: true,
   });

@@ -1,8 +1,6 @@
 import * as z from 'zod/mini';
-import { DURATION_HINT, HOUR, parseDuration, WITH_UNITS } from './duration.ts';
+import { DURATION_HINT, parseDuration, WITH_UNITS } from './duration.ts';
 
-/** The timeout of the Stop hook's entry. It never changes, because Codex ties its trust to the entry. */
-export const STOP_HOOK_TIMEOUT_MS = 24 * HOUR;
 export const MAX_ITERATIONS = 100_000;
 export const DIGEST_CHARS = { min: 200, max: 8000, default: 4000 };
 

@@ -12,8 +12,8 @@ export function unlessMissing<T>(read: () => T): T | null {
   }
 }
 
-export function decodeText(bytes: Uint8Array): string {
-  return new TextDecoder().decode(bytes);
+export function decodeText(bytes: Buffer): string {
+  return bytes.toString().replace(/^\ufeff/, '');
 }
 
 /** A file's text without its BOM, or null when there is no such file. */

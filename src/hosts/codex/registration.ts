@@ -1,6 +1,6 @@
-import { STOP_HOOK_TIMEOUT_MS } from '../../store/config-schema.ts';
 import { SECOND } from '../../store/duration.ts';
 import type { Registration } from '../registration.ts';
+import { STOP_HOOK_TIMEOUT_MS } from '../stop-timeout.ts';
 
 export const codexRegistration: Registration = {
   title: 'Codex',

@@ -1,5 +1,5 @@
-import { STOP_HOOK_TIMEOUT_MS } from '../../store/config-schema.ts';
 import type { Registration } from '../registration.ts';
+import { STOP_HOOK_TIMEOUT_MS } from '../stop-timeout.ts';
 
 export const geminiRegistration: Registration = {
   title: 'Gemini CLI',
