@@ -6,6 +6,6 @@ import { defineHook } from './support/define-hook.ts';
 export const main = defineHook(async ({ event, project }) => {
   dropTurn(project, event.session);
   await interruptSession(project, event);
-  await settleAsks(project, event.session);
+  settleAsks(project, event.session);
   return null;
 });

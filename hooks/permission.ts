@@ -2,6 +2,6 @@ import { auditPermission } from '../src/learn/audit.ts';
 import { defineHook } from './support/define-hook.ts';
 
 export const main = defineHook(async ({ event, project, env }) => {
-  if (!env.REALCHECK_DOCTOR) await auditPermission(project, event);
+  if (!env.REALCHECK_DOCTOR) auditPermission(project, event);
   return null;
 });

@@ -9,7 +9,7 @@ export default function (command: Command): void {
   addRunOptions(command)
     .argument('<reason...>', 'what is needed from a person')
     .action(async (words: string[], options: RunOptions) => {
-      const reason = brief(await sanitize(words.join(' ')), 2000);
+      const reason = brief(sanitize(words.join(' ')), 2000);
       if (!reason) throw new UsageError('The reason is empty. Say what is needed from a person.');
       await changeState(options, (run, now) => stopRun(run, 'blocked', `the agent cannot go on: ${reason}`, now));
     });

@@ -15,11 +15,11 @@ export default function (command: Command): void {
     )
     .option('--json', 'print the digest and the test counts as JSON')
     .addHelpText('after', '\nExample: npm test 2>&1 | realcheck digest')
-    .action(async ({ maxChars, json }: { maxChars: number; json?: boolean }) => {
+    .action(({ maxChars, json }: { maxChars: number; json?: boolean }) => {
       // The line break that ends the printed digest counts too.
       const collector = createCollector({ env: process.env, maxChars: json ? maxChars : maxChars - 1 });
       for (const chunk of readChunks(0)) collector.write(chunk, 'stdout');
-      const { digest, counts } = await collector.finish();
+      const { digest, counts } = collector.finish();
       if (json) printJson({ digest, counts });
       else if (digest) print(digest);
     });

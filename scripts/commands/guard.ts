@@ -28,7 +28,7 @@ export default function (command: Command): void {
       const { allow } = (await loadConfig(project)).guard;
       const verdict = classifyCommand(line, { as: options.as, cwd, root: project.root, env: process.env, allow });
       if (verdict.allowed) return options.json ? printJson(verdict) : print('allowed');
-      const reason = await redact(verdict.reason);
+      const reason = redact(verdict.reason);
       process.exitCode = 1;
       return options.json ? printJson({ ...verdict, reason }) : print(`refused (${verdict.rule}): ${reason}`);
     });

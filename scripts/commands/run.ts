@@ -96,10 +96,8 @@ async function run(clientArgs: string[], options: Options, command: Command): Pr
   const [taken, setup] = await take(clientArgs, options, command);
   const signal = abortOnSignals();
   const { project } = taken;
-  tell(
-    `${taken.isNew ? await describeArmed(project, taken.run, process.env) : `Resuming session ${taken.run.key}.`}\n`,
-  );
-  tell(`Starting: ${await describeClient(setup)}  (change it after "--")\n`);
+  tell(`${taken.isNew ? describeArmed(project, taken.run, process.env) : `Resuming session ${taken.run.key}.`}\n`);
+  tell(`Starting: ${describeClient(setup)}  (change it after "--")\n`);
   const progress = startProgress(taken.run, tell, tty.isatty(2) && process.env.TERM !== 'dumb');
   const ended = await runHeadless(taken, {
     setup,
@@ -111,7 +109,7 @@ async function run(clientArgs: string[], options: Options, command: Command): Pr
   if (ended.run.state !== 'verified') {
     process.exitCode = signal.aborted ? 128 + os.constants.signals[signal.reason as NodeJS.Signals] : 1;
   }
-  if (options.json) printJson(await runSummary({ project, run: ended.run, archived: false }));
+  if (options.json) printJson(runSummary({ project, run: ended.run, archived: false }));
   else print(ended.report.trimEnd());
 }
 

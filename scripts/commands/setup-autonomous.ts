@@ -60,7 +60,7 @@ export default function (command: Command): void {
       },
       () => installMissing(project, agent),
     );
-    if (options.json) printJson(await runSummary({ project, run, archived: false }));
-    else print(await describeArmed(project, run, process.env));
+    if (options.json) printJson(runSummary({ project, run, archived: false }));
+    else print(describeArmed(project, run, process.env));
   });
 }

@@ -35,13 +35,12 @@ export default function (command: Command): void {
       if (options.report) {
         const listed = await settled(requireRun(project, options.session, process.env));
         const report = await reportOf(listed);
-        return options.json ? printJson({ runs: [await runSummary(listed)], report }) : print(report.trimEnd());
+        return options.json ? printJson({ runs: [runSummary(listed)], report }) : print(report.trimEnd());
       }
       const { runs, problems } = listRuns(project);
       const summaries = [];
       for (const listed of runs) {
-        if (!options.session || listed.run.key === options.session)
-          summaries.push(await runSummary(await settled(listed)));
+        if (!options.session || listed.run.key === options.session) summaries.push(runSummary(await settled(listed)));
       }
       const lastFired = hooksLastFired(project);
       if (options.json) printJson({ runs: summaries, hooksLastFired: lastFired, problems });

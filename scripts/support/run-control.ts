@@ -37,7 +37,7 @@ export async function changeState(options: RunOptions, change: (run: Run, now: n
     return changed;
   });
   if (!next) throw new UsageError('Another run has just taken its place. Look at "realcheck status".');
-  const summary = await runSummary({ project, run: next, archived: false });
+  const summary = runSummary({ project, run: next, archived: false });
   if (options.json) printJson(summary);
   else print(`Run ${next.key}: ${verdictOf(next)}${summary.why ? `: ${summary.why}` : ''}`);
 }

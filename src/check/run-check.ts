@@ -84,5 +84,5 @@ export async function runCheck(spec: CheckSpec, options: CheckOptions = {}): Pro
   }
   const durationMs = Math.round((process.uptime() - startedAt) * SECOND);
   const passed = ending.kind === 'exit' && ending.code === 0;
-  return { passed, ending, durationMs, droppedSecrets, ...(await collector.finish()) };
+  return { passed, ending, durationMs, droppedSecrets, ...collector.finish() };
 }

@@ -24,8 +24,8 @@ export async function guardToolCall(
 ): Promise<string | null> {
   const verdicts = await judge(tool, { as: 'agent', cwd, root: run.project.root, env, allow: run.guardAllow });
   const refusal = verdicts.flatMap((verdict) => (verdict.allowed ? [] : verdict.reason))[0] ?? null;
-  const call = await auditedCall(session, tool);
+  const call = auditedCall(session, tool);
   const decision = refusal ? decisionEvents({ ...call, decision: 'rejection', by: 'guard', reason: refusal }) : [];
-  await record(run.project, { type: 'agent.tool_call', ...call, runId: run.runId }, ...decision);
-  return refusal && `realcheck refused this during the run: ${await redact(refusal)}`;
+  record(run.project, { type: 'agent.tool_call', ...call, runId: run.runId }, ...decision);
+  return refusal && `realcheck refused this during the run: ${redact(refusal)}`;
 }

@@ -16,11 +16,11 @@ import { realcheckGate } from './realcheck-gate.ts';
 
 type Print = (text: string) => void;
 
-async function showEdits(project: Project, run: Run, print: Print): Promise<void> {
+function showEdits(project: Project, run: Run, print: Print): void {
   const snapshot = run.snapshot ? loadSnapshot(project, run.snapshot) : null;
   const files = new Set([...run.findings.map(({ file }) => file), ...run.testEdits].filter(Boolean));
   const diffs = snapshot ? [...files].map((file) => diffSinceSnapshot(snapshot, file)) : [];
-  print(await sanitize([...diffs, ...run.findings.map(describeFinding)].join('\n')));
+  print(sanitize([...diffs, ...run.findings.map(describeFinding)].join('\n')));
 }
 
 /** Runs the check again. Gives what the run has become, or why it cannot be approved. */
@@ -51,7 +51,7 @@ async function waive(project: Project, run: Run, print: Print): Promise<boolean>
       : current,
   );
   if (!approved) throw new UsageError(`Session ${run.key} has a newer run. "realcheck status" shows it.`);
-  const argsPreview = await preview(run.findings.map(describeFinding).join('\n'));
+  const argsPreview = preview(run.findings.map(describeFinding).join('\n'));
   const decision = {
     sessionId: run.session,
     tool: 'approve',
@@ -59,7 +59,7 @@ async function waive(project: Project, run: Run, print: Print): Promise<boolean>
     by: 'person',
     argsPreview,
   } as const;
-  await record(project, ...decisionEvents(decision));
+  record(project, ...decisionEvents(decision));
   print(`Verified: ${why}. ${waiver}`);
   return true;
 }
@@ -72,10 +72,10 @@ export async function approveRun(here: Project, session: string, print: Print): 
       `Run ${run.key} is ${run.state}, and only one that needs review can be approved. See "realcheck status".`,
     );
   }
-  await showEdits(project, run, print);
+  showEdits(project, run, print);
   const now = await recheck(project, run);
   if (typeof now === 'string') {
-    print(await sanitize(`Not approved: ${now}`));
+    print(sanitize(`Not approved: ${now}`));
     return false;
   }
   const identify = (finding: Run['findings'][number]): string => describeFinding({ ...finding, line: 0 });
@@ -83,8 +83,8 @@ export async function approveRun(here: Project, session: string, print: Print): 
   const unseen = now.findings.filter((finding) => !shown.has(identify(finding)));
   if (unseen.length === 0) return waive(project, { ...run, ...now }, print);
   const updated = await transition(project, run, (current) => ({ ...current, ...now }));
-  if (updated) await writeReport(project, updated);
+  if (updated) writeReport(project, updated);
   const advice = 'Not approved: these findings are new since the run ended. To accept them too, approve again.';
-  print(await sanitize([advice, ...unseen.map(describeFinding)].join('\n')));
+  print(sanitize([advice, ...unseen.map(describeFinding)].join('\n')));
   return false;
 }

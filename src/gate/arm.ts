@@ -31,7 +31,7 @@ async function withBaseline(project: Project, run: Run, check: CheckSpec, isAuto
   const result = await runCheck(isAuto ? { ...check, timeoutMs: AUTO_BASELINE_MS } : check);
   refuseMissingRunner(result);
   const request = { project, check, guardAllow: run.guardAllow, retries: 0, owner: eventOwner(run) };
-  const baseline = await recordCheck({ ...request, trigger: 'baseline' }, result, 0);
+  const baseline = recordCheck({ ...request, trigger: 'baseline' }, result, 0);
   const auto = Math.min(Math.max(AUTO_TIMEOUT_MS, 2 * result.durationMs), longestTimeout(run.retries));
   return { ...run, baseline, check: isAuto ? { ...check, timeoutMs: auto } : check };
 }
@@ -68,8 +68,8 @@ async function startRun(project: Project, planned: Run, beforeBaseline: Tree | n
   const now = Date.now();
   const run = { ...planned, snapshot, outputs, armedAt: now, deadline: now + planned.limits.durationMs };
   await cancelTurnRun(project, loadRun(project, run.key), 'an armed run took its place');
-  await beginRun(project, run);
-  await writeRunFile(project, run);
+  beginRun(project, run);
+  writeRunFile(project, run);
   writeLastStop(project, run, { reason: null, tree });
   return run;
 }
@@ -82,7 +82,7 @@ export async function armRun(
   prepare: () => Promise<string[]>,
 ): Promise<Run> {
   const config = await configFor(project);
-  const planned = await planRun(project, config, request, owner);
+  const planned = planRun(project, config, request, owner);
   const { runs } = listRuns(project);
   for (const rival of runs.filter((listed) => isRival(planned, listed))) {
     refuseOverUnfinished(await settleDeadline(rival.project, rival.run));

@@ -23,12 +23,12 @@ function headline({ session, origin }: Run): string {
 }
 
 /** What arming prints: the pin, the limits in force and the baseline. */
-export async function describeArmed(project: Project, run: Run, env: Env): Promise<string> {
+export function describeArmed(project: Project, run: Run, env: Env): string {
   const dropped = run.check ? scrubEnv(env, run.check).droppedSecrets : [];
   const rows = {
-    Goal: brief(await redact(run.goal), 300),
+    Goal: brief(redact(run.goal), 300),
     Check: run.check
-      ? `${await redact(run.check.command)}  (in ${run.cwd})`
+      ? `${redact(run.check.command)}  (in ${run.cwd})`
       : 'none, so the run can end "claimed" but never "verified"',
     Baseline: run.check && baselineLine(run),
     Limits: describeLimits(run),

@@ -18,8 +18,8 @@ export function refuseOverUnfinished(earlier: Run | null): void {
   );
 }
 
-export async function recordStart(project: Project, run: Run): Promise<void> {
-  await record(project, {
+export function recordStart(project: Project, run: Run): void {
+  record(project, {
     type: 'agent.start',
     ...eventOwner(run),
     host: run.host,
@@ -29,7 +29,7 @@ export async function recordStart(project: Project, run: Run): Promise<void> {
 }
 
 /** Stores a new run in the place of its session's finished one. False when another process just stored this very run. */
-export async function beginRun(project: Project, run: Run): Promise<boolean> {
+export function beginRun(project: Project, run: Run): boolean {
   const isNew = withRunLock(project, run.key, () => {
     const earlier = loadRun(project, run.key);
     if (earlier?.id === run.id) return false;
@@ -38,6 +38,6 @@ export async function beginRun(project: Project, run: Run): Promise<boolean> {
     writeRun(project, run);
     return true;
   });
-  if (isNew && run.session) await recordStart(project, run);
+  if (isNew && run.session) recordStart(project, run);
   return isNew;
 }

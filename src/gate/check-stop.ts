@@ -39,11 +39,11 @@ function watchForCancel(project: Project, run: Run): { signal: AbortSignal; stop
 type Found = Pick<Run, 'findings' | 'testEdits' | 'notes'>;
 
 /** Findings and notes quote tests and their output, and are stored with the run. */
-async function withoutSecrets({ findings, testEdits, notes }: Found): Promise<Found> {
+function withoutSecrets({ findings, testEdits, notes }: Found): Found {
   return {
-    findings: await Promise.all(findings.map(async (found) => ({ ...found, message: await redact(found.message) }))),
+    findings: findings.map((found) => ({ ...found, message: redact(found.message) })),
     testEdits,
-    notes: await Promise.all(notes.map((note) => redact(note))),
+    notes: notes.map((note) => redact(note)),
   };
 }
 
@@ -79,7 +79,7 @@ export async function judgePass(
   };
   const files = { snapshot, tree, changed, outputs };
   const found = await inspectIntegrity({ project, ...files, ...results, allowTestChanges, prove, check: spec, signal });
-  return { ...passed, ...(await withoutSecrets(found)), changedNothing: changed.length === 0 };
+  return { ...passed, ...withoutSecrets(found), changedNothing: changed.length === 0 };
 }
 
 interface Settled extends Omit<Observation, 'evidence'> {

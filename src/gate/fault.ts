@@ -39,25 +39,25 @@ function mayBlockAgain(project: Project, session: string): boolean {
   }
 }
 
-async function causeOf(error: unknown): Promise<string> {
-  return brief(await sanitize(describeError(error)), 600);
+function causeOf(error: unknown): string {
+  return brief(sanitize(describeError(error)), 600);
 }
 
 /** Lets the session stop, and tells the user that nothing was checked. */
-export async function giveUp(error: unknown): Promise<StopOutcome> {
-  const text = `realcheck: not verified. realcheck could not check the work: ${await causeOf(error)}`;
+export function giveUp(error: unknown): StopOutcome {
+  const text = `realcheck: not verified. realcheck could not check the work: ${causeOf(error)}`;
   return { reply: { kind: 'notice', text } };
 }
 
 /** A fault of realcheck's own must neither pass a run nor trap its session. */
 export async function handleFault(project: Project, session: string, error: unknown): Promise<StopOutcome | null> {
-  const cause = await causeOf(error);
+  const cause = causeOf(error);
   try {
     const placed = locateOrRecover(project, session);
     if (!placed) return null;
     // The verdict was stored, and only what follows it failed.
     if (!isGated(placed.run))
-      return { reply: { kind: 'notice', text: `${await receipt(placed.project, placed.run)} Then: ${cause}` } };
+      return { reply: { kind: 'notice', text: `${receipt(placed.project, placed.run)} Then: ${cause}` } };
     await revive(placed.project, placed.run, undefined);
     return await applyDecision(placed, { now: Date.now(), moved: true, evidence: { kind: 'fault', cause } });
   } catch {

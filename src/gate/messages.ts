@@ -31,8 +31,8 @@ function capped(lines: string[]): string[] {
   return [...lines.slice(0, LISTED).map((line) => brief(line, LINE_CHARS)), ...more];
 }
 
-async function listed(lines: string[]): Promise<string[]> {
-  return capped(await Promise.all(lines.map((line) => redact(line))));
+function listed(lines: string[]): string[] {
+  return capped(lines.map((line) => redact(line)));
 }
 
 function failure(check: CheckRecord): string[] {
@@ -46,12 +46,8 @@ function failure(check: CheckRecord): string[] {
   ];
 }
 
-async function unclaimed(
-  project: Project,
-  run: Run,
-  evidence: Extract<Evidence, { kind: 'unclaimed' }>,
-): Promise<string[]> {
-  const tasks = checklist(await listed(evidence.openTasks), []);
+function unclaimed(project: Project, run: Run, evidence: Extract<Evidence, { kind: 'unclaimed' }>): string[] {
+  const tasks = checklist(listed(evidence.openTasks), []);
   const promise = evidence.promiseMissing ? promiseTag(run.promise ?? '') : '';
   return [
     tasks && `Finish these tasks, and tick each in ${runPath(project, run.key, 'md')}:\n${tasks}`,
@@ -68,7 +64,7 @@ async function whereOriginalsAre(project: Project, run: Run): Promise<string> {
     return copy ? `${file} was ${copy}` : [];
   });
   if (lines.length === 0) return '';
-  return `Git lacks these originals, so copy them from the snapshot:\n${fenceAsData((await listed(lines)).join('\n'))}`;
+  return `Git lacks these originals, so copy them from the snapshot:\n${fenceAsData(listed(lines).join('\n'))}`;
 }
 
 export function describeFault(cause: string): string {
@@ -80,14 +76,14 @@ async function explain(project: Project, run: Run, cause: BlockCause, evidence: 
   if (evidence.kind === 'fault') return [describeFault(evidence.cause)];
   if (evidence.kind === 'refused') return [`The check was not run, because the guard refuses it: ${evidence.reason}`];
   if (evidence.kind === 'unsettled') {
-    const files = fenceAsData((await listed(evidence.files)).join('\n'));
+    const files = fenceAsData(listed(evidence.files).join('\n'));
     return [
       `The check passed, but these files changed while it ran:\n${files}`,
       'End whatever still writes them, then stop again.',
     ];
   }
   if (cause === 'findings') {
-    const findings = fenceAsData((await listed(run.findings.map(describeFinding))).join('\n'));
+    const findings = fenceAsData(listed(run.findings.map(describeFinding)).join('\n'));
     return [
       `The check passes, but the pass cannot be trusted:\n${findings}`,
       await whereOriginalsAre(project, run),
@@ -117,8 +113,8 @@ async function explain(project: Project, run: Run, cause: BlockCause, evidence: 
 export async function blockReason(project: Project, run: Run, cause: BlockCause, evidence: Evidence): Promise<string> {
   const lines = [
     `${BLOCK_PREFIX} Blocked stop ${run.iteration} of ${run.limits.maxIterations}.`,
-    `Goal: ${brief(await redact(run.goal), LINE_CHARS)}`,
-    run.check ? `Check: ${brief(await redact(run.check.command), LINE_CHARS)}` : '',
+    `Goal: ${brief(redact(run.goal), LINE_CHARS)}`,
+    run.check ? `Check: ${brief(redact(run.check.command), LINE_CHARS)}` : '',
     ...(await explain(project, run, cause, evidence)),
     describeWayOut(project, run),
   ];
@@ -131,12 +127,12 @@ export function breakerNotice({ breaker }: Run): string {
 }
 
 /** The one line that the user sees when a run ends. */
-export async function receipt(project: Project, run: Run): Promise<string> {
+export function receipt(project: Project, run: Run): string {
   const notes = run.notes.map((note) => ` ${note.replace(/\.?$/, '.')}`).join('');
   if (run.state === 'verified' && run.check && run.lastCheck) {
-    const command = brief(await redact(run.check.command), 120);
-    return brief(await redact(`realcheck: verified. \`${command}\` ${describeCheck(run.lastCheck)}.${notes}`), 1000);
+    const command = brief(redact(run.check.command), 120);
+    return brief(redact(`realcheck: verified. \`${command}\` ${describeCheck(run.lastCheck)}.${notes}`), 1000);
   }
-  const why = brief(await redact(`${run.why?.replace(/\.$/, '')}.${notes}`), 600);
+  const why = brief(redact(`${run.why?.replace(/\.$/, '')}.${notes}`), 600);
   return `realcheck: ${verdictOf(run)}: ${why} Report: ${runPath(project, run.key, 'report.md')}`;
 }

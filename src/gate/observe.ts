@@ -13,7 +13,7 @@ async function missingClaim(project: Project, run: Run, message: string): Promis
   if (ticks.includes(null)) {
     // A deleted task stays open, and needs its line back to be ticked.
     const { writeRunFile } = await import('../run/run-file.ts');
-    await writeRunFile(project, run, ticks);
+    writeRunFile(project, run, ticks);
   }
   const openTasks = run.tasks.filter((_, index) => !ticks[index]);
   const promiseMissing = run.promise !== null && !givesPromise(message, run.promise);

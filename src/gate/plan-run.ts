@@ -56,7 +56,7 @@ function defaultGoal(tasks: string[], check: CheckSpec | null): string {
 }
 
 /** The run that a request asks for, once everything in it has been vetted. Nothing is written. */
-export async function planRun(project: Project, config: Config, request: ArmRequest, owner: Owner): Promise<Run> {
+export function planRun(project: Project, config: Config, request: ArmRequest, owner: Owner): Run {
   const { cwd, prove, ship, allowTestChanges } = request;
   if (!fs.statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UsageError(`${cwd} is not a directory. Correct --verification-cwd.`);
@@ -69,8 +69,8 @@ export async function planRun(project: Project, config: Config, request: ArmRequ
       'No check is configured or was found, so nothing could verify the run. Add --verification-command.',
     );
   // Redacted once, here: the hooks may lack the variable that gives a secret away.
-  const tasks = await Promise.all(request.tasks.map((task) => redact(task)));
-  const goal = request.goal ? await redact(request.goal) : defaultGoal(tasks, check);
+  const tasks = request.tasks.map((task) => redact(task));
+  const goal = request.goal ? redact(request.goal) : defaultGoal(tasks, check);
   const limits = {
     durationMs: request.durationMs ?? config.limits.duration,
     maxIterations: request.maxIterations ?? config.limits.maxIterations,

@@ -64,16 +64,12 @@ export function toCheckRecord(result: CheckResult, retriesUsed: number, logPath:
 }
 
 /** Saves a result's log and audits it. */
-export async function recordCheck(
-  request: GateRequest,
-  result: CheckResult,
-  retriesUsed: number,
-): Promise<CheckRecord> {
+export function recordCheck(request: GateRequest, result: CheckResult, retriesUsed: number): CheckRecord {
   const { project, owner, trigger } = request;
   const check = toCheckRecord(result, retriesUsed, saveLog(project, request, result.log));
   const { command, cwd } = request.check;
   const { passed, ending, durationMs, counts, digest } = check;
-  await record(project, {
+  record(project, {
     type: 'gate.check',
     ...owner,
     trigger,
@@ -93,9 +89,9 @@ export async function realcheckGate(request: GateRequest): Promise<GateResult> {
   const { project, check, owner, retries, signal } = request;
   const refusal = guardRefusal(project, check, request.guardAllow);
   if (refusal) {
-    const argsPreview = await preview(check.command);
+    const argsPreview = preview(check.command);
     const { sessionId } = owner;
-    await record(
+    record(
       project,
       ...decisionEvents({
         sessionId,
@@ -106,10 +102,10 @@ export async function realcheckGate(request: GateRequest): Promise<GateResult> {
         reason: refusal,
       }),
     );
-    return { refused: await redact(refusal) };
+    return { refused: redact(refusal) };
   }
   for (let retriesUsed = 0; ; retriesUsed++) {
-    const result = await recordCheck(request, await runCheck(check, { signal }), retriesUsed);
+    const result = recordCheck(request, await runCheck(check, { signal }), retriesUsed);
     if (result.passed || retriesUsed >= retries || signal?.aborted) return { check: result };
   }
 }

@@ -46,26 +46,26 @@ async function sweepLiveRuns(project: Project): Promise<Run[]> {
 }
 
 /** Gives a pending run to a session. Null when another session was faster, or this one has had a run. */
-export async function adoptRun(
+export function adoptRun(
   project: Project,
   pending: Run,
   owner: Pick<Run, 'host' | 'clientPid'> & { session: string },
-): Promise<Run | null> {
+): Run | null {
   const deadline = Date.now() + pending.limits.durationMs;
   const adopted = moveRun(project, pending, owner.session, { ...owner, state: 'active', deadline });
-  if (adopted) await recordStart(project, adopted);
+  if (adopted) recordStart(project, adopted);
   return adopted;
 }
 
 /** What the model must know of its run, at the start and again after compaction. */
-async function briefing(project: Project, run: Run): Promise<string> {
+function briefing(project: Project, run: Run): string {
   const ticks = readTicks(project, run);
   const lines = [
     `realcheck gates this session: it cannot end until the work is done. The run is in ${runPath(project, run.key, 'md')}.`,
-    `Goal: ${brief(await redact(run.goal), 3000)}`,
-    run.check && `At each stop this must exit 0, with no test weakened: ${brief(await redact(run.check.command), 500)}`,
+    `Goal: ${brief(redact(run.goal), 3000)}`,
+    run.check && `At each stop this must exit 0, with no test weakened: ${brief(redact(run.check.command), 500)}`,
     run.tasks.length > 0 &&
-      `Tick each task in that file as you finish it:\n${(await redact(checklist(run.tasks, ticks))).slice(0, 3000)}`,
+      `Tick each task in that file as you finish it:\n${(redact(checklist(run.tasks, ticks))).slice(0, 3000)}`,
     run.promise && `When the goal is met, put ${promiseTag(run.promise)} on a line of its own in your final message.`,
     describeWayOut(project, run),
   ];
@@ -80,7 +80,7 @@ export async function startSession(project: Project, start: SessionStart): Promi
     env.REALCHECK_RUN ? run.key === env.REALCHECK_RUN : run.origin === 'setup',
   );
   const owner = { session: event.session, host: start.host, clientPid: start.clientPid ?? null };
-  const adopted = pending && event.source === 'startup' ? await adoptRun(project, pending, owner) : null;
+  const adopted = pending && event.source === 'startup' ? adoptRun(project, pending, owner) : null;
   if (adopted) return briefing(project, adopted);
   for (const home of [project, ...siblingProjects(project)]) {
     const run = readDerived(runPath(home, event.session, 'state.json'), runSchema);
@@ -98,7 +98,7 @@ export async function interruptSession(project: Project, event: HookEvent): Prom
   const placed = locateRun(project, event.session);
   if (!placed || !isGated(placed.run)) return;
   const hasEnded = event.name === 'SessionEnd';
-  const detail = brief(await redact(event.message || event.reason || 'an API error'), 300);
+  const detail = brief(redact(event.message || event.reason || 'an API error'), 300);
   await transition(placed.project, placed.run, (run) => {
     if (!isGated(run)) return run;
     const why = hasEnded

@@ -50,9 +50,8 @@ export async function applyDecision(
     tree,
   );
   if (!next || decided.block === undefined) return null;
-  if (!decided.block)
-    return { reply: { kind: 'notice', text: await receipt(project, next) }, ended: { project, run: next } };
-  await record(project, { type: 'gate.block', ...eventOwner(next), iteration: next.iteration, cause: decided.block });
+  if (!decided.block) return { reply: { kind: 'notice', text: receipt(project, next) }, ended: { project, run: next } };
+  record(project, { type: 'gate.block', ...eventOwner(next), iteration: next.iteration, cause: decided.block });
   return { reply: { kind: 'block', reason: await blockReason(project, next, decided.block, facts.evidence) } };
 }
 
@@ -86,7 +85,7 @@ async function gateStop(project: Project, stop: Stop): Promise<StopOutcome | nul
   writeLastStop(project, run, { reason: reply?.kind === 'block' ? reply.reason : null, tree });
   if (reply?.kind === 'block' && breakerOpen && !run.breakerNoticed) {
     reply.notice = breakerNotice(run);
-    await record(project, { type: 'gate.breaker', ...eventOwner(run), ...run.breaker });
+    record(project, { type: 'gate.breaker', ...eventOwner(run), ...run.breaker });
   }
   return outcome;
 }

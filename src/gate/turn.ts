@@ -123,7 +123,7 @@ async function beginPinnedRun(project: Project, session: string): Promise<void> 
   if (changedNothing(before, pinned.outputs)) return;
   const run = { ...pinned, deadline: Date.now() + pinned.limits.durationMs };
   const { beginRun } = await import('./begin-run.ts');
-  if (await beginRun(project, run)) writeLastStop(project, run, { reason: null, tree: before });
+  if (beginRun(project, run)) writeLastStop(project, run, { reason: null, tree: before });
 }
 
 /** At a stop: begins the turn's run if the turn changed a file, and the session has armed no run meanwhile. */

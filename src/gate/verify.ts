@@ -49,5 +49,5 @@ export async function verifyNow(
   const result = await realcheckGate(request);
   if (result.refused !== undefined) throw new UsageError(`The verification command is refused: ${result.refused}`);
   if (run && result.check.passed) closeBreaker(project, run);
-  return { command: await redact(request.check.command), ...result.check };
+  return { command: redact(request.check.command), ...result.check };
 }

@@ -26,10 +26,10 @@ function isOverdue({ project }: Job, run: Run, now: number): boolean {
 }
 
 /** Makes the run that session's, unless a hook already has. */
-async function claimSession(job: Job, session: string): Promise<void> {
+function claimSession(job: Job, session: string): void {
   const { project } = job;
   const run = job.run.peek();
-  if (run.state === 'pending') await adoptRun(project, run, { session, host: job.setup.host, clientPid: process.pid });
+  if (run.state === 'pending') adoptRun(project, run, { session, host: job.setup.host, clientPid: process.pid });
   else if (run.session !== session && isOpen(run)) moveRun(project, run, session);
   // Then `status` can tell when this process has died.
   updateRun(project, job.run.peek(), (current) => ({ ...current, clientPid: current.clientPid ?? process.pid }));
@@ -44,7 +44,6 @@ export async function attendClient(job: Job, request: Pick<LaunchRequest, 'sessi
     progress.update(run);
     if (job.signal.aborted || isOverdue(job, run, Date.now())) stopper.abort();
   };
-  let claimed = Promise.resolve();
   const onEvent = (event: ClientEvent): void => {
     if (event.kind === 'tool') {
       // A blocked stop is told before the step that answers it.
@@ -53,7 +52,11 @@ export async function attendClient(job: Job, request: Pick<LaunchRequest, 'sessi
     }
     if (event.kind === 'retry') progress.step(`The client is retrying: ${event.text}`);
     if (event.kind !== 'session') return;
-    claimed = claimed.then(() => claimSession(job, event.id)).catch((error) => progress.say(describeError(error)));
+    try {
+      claimSession(job, event.id);
+    } catch (error) {
+      progress.say(describeError(error));
+    }
   };
   const timer = setInterval(watch, POLL_MS);
   try {
@@ -65,7 +68,6 @@ export async function attendClient(job: Job, request: Pick<LaunchRequest, 'sessi
       signal: stopper.signal,
       onEvent,
     });
-    await claimed;
     progress.update(job.run.read());
     return launch;
   } finally {

@@ -17,7 +17,7 @@ import { describeEarlyEnd, describeUnusable } from './wording.ts';
 async function startClient(job: Job, history: History): Promise<Launch> {
   const run = job.run.read();
   const session = { id: run.session ?? randomUUID(), resume: history.hasSession };
-  const launch = await attendClient(job, { session, prompt: await promptFor(job.project, run, history) });
+  const launch = await attendClient(job, { session, prompt: promptFor(job.project, run, history) });
   const { spendIsCumulative } = job.setup.client;
   const after = job.run.read();
   if (launch.spend) {
@@ -41,7 +41,7 @@ async function recover(job: Job, history: History, launch: Launch, resumed: bool
     return job.signal.aborted ? false : halt(job, 'expired', outOfTime(run));
   }
   const move = nextMove(launch, resumed, history.answered);
-  history.lastEarlyEnd = await describeEarlyEnd(job.setup, launch);
+  history.lastEarlyEnd = describeEarlyEnd(job.setup, launch);
   if (move === 'wait') {
     const outages = await waitOut(job, launch, history.lastEarlyEnd, history.outages);
     history.outages = outages ?? history.outages;
@@ -57,7 +57,7 @@ async function recover(job: Job, history: History, launch: Launch, resumed: bool
   if (move === 'unusable' || !run.session) {
     // The session was not what kept the client from starting.
     if (history.replaced) moveRun(job.project, run, history.replaced);
-    history.unusable = await describeUnusable(job.setup, launch);
+    history.unusable = describeUnusable(job.setup, launch);
     return halt(job, 'interrupted', history.unusable);
   }
   const detail =

@@ -35,7 +35,7 @@ function notesOf(project: Project, run: Run, history: History): string[] {
 }
 
 /** Adds what only the driver knows to the run, and returns its report. */
-export async function finishRun(project: Project, run: Run, history: History): Promise<{ run: Run; report: string }> {
+export function finishRun(project: Project, run: Run, history: History): { run: Run; report: string } {
   const complete = (current: Run): Run => ({
     ...current,
     // No hook needs to look for a run whose client has gone.
@@ -44,5 +44,5 @@ export async function finishRun(project: Project, run: Run, history: History): P
     notes: [...new Set([...current.notes, ...notesOf(project, current, history)])],
   });
   const finished = updateRun(project, run, complete) ?? complete(run);
-  return { run: finished, report: await writeReport(project, finished) };
+  return { run: finished, report: writeReport(project, finished) };
 }

@@ -18,7 +18,7 @@ export interface Progress {
   /** What the agent is doing. At a terminal the next step replaces it. */
   step(text: string): void;
   update(run: Run): void;
-  close(): Promise<void>;
+  close(): void;
 }
 
 /** Live at a terminal, plain lines elsewhere. */
@@ -27,7 +27,6 @@ export function startProgress(armed: Run, write: (text: string) => void, isLive:
   let run = armed;
   let activity = '';
   let frame = 0;
-  let queue = Promise.resolve();
 
   function draw(): void {
     const elapsed = formatDuration(Math.max(1, Math.round((Date.now() - startedAt) / SECOND)) * SECOND);
@@ -36,12 +35,9 @@ export function startProgress(armed: Run, write: (text: string) => void, isLive:
   }
   const timer = isLive ? setInterval(draw, REDRAW_MS) : undefined;
 
-  /** Sanitizing is asynchronous, and the lines must keep their order. */
   function show(text: string, maxChars: number, stays: boolean): void {
-    queue = queue.then(async () => {
-      activity = brief(await sanitize(text), maxChars);
-      if (stays) write(`${isLive ? ERASE_LINE : ''}${new Date().toTimeString().slice(0, 8)} ${activity}\n`);
-    });
+    activity = brief(sanitize(text), maxChars);
+    if (stays) write(`${isLive ? ERASE_LINE : ''}${new Date().toTimeString().slice(0, 8)} ${activity}\n`);
   }
 
   return {
@@ -53,9 +49,8 @@ export function startProgress(armed: Run, write: (text: string) => void, isLive:
       if (next.iteration > run.iteration) show(line, LINE_CHARS, true);
       run = next;
     },
-    async close() {
+    close() {
       clearInterval(timer);
-      await queue;
       if (isLive) write(ERASE_LINE);
     },
   };

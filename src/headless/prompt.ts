@@ -11,7 +11,7 @@ const REPEATED_CHARS = 3000;
 const OPENING = 'Work on this goal unattended: nobody is there to answer questions. A realcheck run is already armed.';
 const RESUMING = 'You have worked on it before, and the files hold that work. Continue from there.';
 
-function describeWork(run: Run): Promise<string> {
+function describeWork(run: Run): string {
   const paragraphs = [
     run.goal,
     run.tasks.length > 0 && `Tasks:\n${run.tasks.map((task) => `- ${task}`).join('\n')}`,
@@ -22,12 +22,12 @@ function describeWork(run: Run): Promise<string> {
 }
 
 /** A resumed session is told the goal again, because a client may drop the turn that was cut short. */
-export async function promptFor(
+export function promptFor(
   project: Project,
   run: Run,
   { hasSession, answered, reason }: { hasSession: boolean; answered: boolean; reason: string | null },
-): Promise<string> {
-  const work = await describeWork(run);
+): string {
+  const work = describeWork(run);
   const goal = hasSession && work.length > REPEATED_CHARS ? `Read it in ${runPath(project, run.key, 'md')}.` : work;
   return [OPENING, goal, reason ?? (answered && RESUMING)].filter(Boolean).join('\n\n');
 }

@@ -24,7 +24,7 @@ export async function runHeadless(
     if (!(error instanceof UsageError)) await run.change((open) => stopRun(open, 'interrupted', why, Date.now()));
     throw error;
   } finally {
-    await options.progress.close();
+    options.progress.close();
     taken.release();
   }
 }

@@ -7,20 +7,20 @@ import type { ClientSetup } from './clients.ts';
 import type { Launch } from './launch.ts';
 
 /** The client as a user would type it, without the flags for its session and output. */
-export function describeClient({ host, permissions, userArgs }: ClientSetup): Promise<string> {
+export function describeClient({ host, permissions, userArgs }: ClientSetup): string {
   return sanitize([host, ...permissions, ...userArgs].map(shellQuote).join(' '));
 }
 
-export async function describeEarlyEnd({ host }: ClientSetup, { failure, ending }: Launch): Promise<string> {
+export function describeEarlyEnd({ host }: ClientSetup, { failure, ending }: Launch): string {
   const { title } = REGISTRATIONS[host];
-  if (failure) return `${title} failed: ${brief(await sanitize(failure.message), 300).replace(/\.$/, '')}`;
+  if (failure) return `${title} failed: ${brief(sanitize(failure.message), 300).replace(/\.$/, '')}`;
   const isClean = ending.kind === 'exit' && ending.code === 0;
   return `${title} ${isClean ? 'ended before the run did' : describeEnding(ending)}`;
 }
 
 /** The cause and the fix, for a client that cannot work as it is set up. */
-export async function describeUnusable(setup: ClientSetup, launch: Launch): Promise<string> {
-  const end = await describeEarlyEnd(setup, launch);
+export function describeUnusable(setup: ClientSetup, launch: Launch): string {
+  const end = describeEarlyEnd(setup, launch);
   if (launch.failure?.kind === 'login')
     return `${end}\nIt is not logged in. ${setup.client.loginFix} Or choose another agent with --host.`;
   if (launch.failure) return `${end}\nName a model that you can use: -- --model NAME`;

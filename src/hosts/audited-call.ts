@@ -8,7 +8,7 @@ export interface AuditedCall {
 }
 
 /** A tool call as the audit trail names it: by its command, its files, or else its arguments. */
-export async function auditedCall(session: string, { name, shell, edits, input }: ToolCall): Promise<AuditedCall> {
+export function auditedCall(session: string, { name, shell, edits, input }: ToolCall): AuditedCall {
   const subject = shell?.command ?? (edits.map(({ path }) => path).join(', ') || JSON.stringify(input));
-  return { sessionId: session, tool: name, argsPreview: await preview(subject) };
+  return { sessionId: session, tool: name, argsPreview: preview(subject) };
 }

@@ -30,7 +30,7 @@ export async function learnFromFailure(project: Project, env: Env, row: NewEvent
   const edited =
     signature?.nature === 'check' &&
     (await followsUnseenEdit(project, busHome(project, env), signature.id, session).catch(() => false));
-  await record(project, { ...row, afterEdit: edited || undefined });
+  record(project, { ...row, afterEdit: edited || undefined });
   if (!signature) return null;
   return learnAndTell(project, env, (active) => {
     const lesson = active.find(({ id, reminded }) => id === signature.id && !reminded.includes(session));

@@ -35,7 +35,7 @@ export function closeAsk(project: Project, call: AuditedCall): boolean {
 }
 
 /** Records a session's open questions as refused, once its turn is over. With no session it only forgets old ones. */
-export async function settleAsks(project: Project, session: string | null): Promise<void> {
+export function settleAsks(project: Project, session: string | null): void {
   const refusals: NewEvent[] = [];
   const names = new Set(FOLDERS.flatMap((folder) => listDir(statePath(project, folder))));
   for (const name of [...names].filter((each) => each.startsWith('ask-'))) {
@@ -50,5 +50,5 @@ export async function settleAsks(project: Project, session: string | null): Prom
     } else if (Math.abs(Date.now() - (fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0)) < OPEN_MS) continue;
     close(project, name);
   }
-  if (refusals.length > 0) await record(project, ...refusals);
+  if (refusals.length > 0) record(project, ...refusals);
 }

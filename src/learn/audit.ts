@@ -13,24 +13,21 @@ import { mayEarnLesson } from './worth-learning.ts';
 const DIALOGUE_TOOLS = ['AskUserQuestion', 'ExitPlanMode'];
 const ERROR_CHARS = 800;
 
-export async function auditPermission(project: Project, { name, session, tool, reason }: HookEvent): Promise<void> {
+export function auditPermission(project: Project, { name, session, tool, reason }: HookEvent): void {
   if (!tool || DIALOGUE_TOOLS.includes(tool.name)) return;
-  const call = await auditedCall(session, tool);
+  const call = auditedCall(session, tool);
   const home = liveRun(project, session)?.project ?? project;
   if (name === 'PermissionDenied') {
-    await record(
-      home,
-      ...decisionEvents({ ...call, decision: 'rejection', by: 'host', reason: reason && (await preview(reason)) }),
-    );
+    record(home, ...decisionEvents({ ...call, decision: 'rejection', by: 'host', reason: reason && preview(reason) }));
     closeAsk(project, call);
   } else {
-    await record(home, { type: 'agent.permission_request', ...call });
+    record(home, { type: 'agent.permission_request', ...call });
     openAsk(project, call);
   }
 }
 
 async function storedError(output: string, env: Env): Promise<string> {
-  const text = (await sanitize(output, env)).trim();
+  const text = sanitize(output, env).trim();
   return text.length <= ERROR_CHARS ? text : (await import('../output/excerpt.ts')).excerpt(text, ERROR_CHARS);
 }
 
@@ -40,7 +37,7 @@ async function recordFailure(project: Project, env: Env, result: NewEvent, outpu
   if (learns && mayEarnLesson(busHome(project, env), row)) {
     return (await import('./after-call.ts')).learnFromFailure(project, env, row);
   }
-  await record(project, row);
+  record(project, row);
   if (!learns) return null;
   const watch = readWatch(project);
   if (!watch?.following) setWatch(project, { at: Date.now(), attempts: watch?.attempts ?? [], following: true });
@@ -57,15 +54,15 @@ export async function auditResult(
   if (!tool) return null;
   const run = liveRun(here, session);
   const project = run?.project ?? here;
-  const call = await auditedCall(session, tool);
+  const call = auditedCall(session, tool);
   const approved = closeAsk(here, call);
-  if (approved) await record(project, ...decisionEvents({ ...call, decision: 'approval', by: 'person' }));
+  if (approved) record(project, ...decisionEvents({ ...call, decision: 'approval', by: 'person' }));
 
   // Starting a background job says nothing about how it ends.
   const ok = failed === null || (tool.input.run_in_background && !failed) ? null : !failed;
   const row = { type: 'agent.tool_result', ...call, runId: run?.runId, cwd: tool.shell?.cwd, ok, exitCode };
   if (interrupted) {
-    await record(project, { ...row, interrupted }, ...decisionEvents({ ...call, decision: 'abort', by: 'person' }));
+    record(project, { ...row, interrupted }, ...decisionEvents({ ...call, decision: 'abort', by: 'person' }));
     return null;
   }
   if (failed) return recordFailure(project, env, row, output);

@@ -10,7 +10,7 @@ import { loadMemory } from './memory.ts';
 import { isLoopEnabled, kickOverduePass } from './schedule.ts';
 
 /** Learning must never cost a hook the rest of its reply. */
-async function orNothing(work: () => Promise<string | null>): Promise<string | null> {
+async function orNothing(work: () => string | null | Promise<string | null>): Promise<string | null> {
   try {
     return await work();
   } catch (error) {
@@ -25,20 +25,20 @@ export async function lessonsAtSessionStart(project: Project, session: string, e
   if (!fs.existsSync(home)) return null;
   let text: string | null | undefined;
   await orNothing(async () => {
-    await settleAsks(project, session);
+    settleAsks(project, session);
     text = await learnAndTell(project, env, (active) => active);
     if (isLoopEnabled(env)) kickOverduePass(project, home, Date.now());
     return text;
   });
   if (text !== undefined || !isLoopEnabled(env)) return text ?? null;
   // On a full or read-only disk, what was learned before can still be told.
-  return orNothing(async () => renderLessons(activeLessons(loadMemory(home), Date.now())));
+  return orNothing(() => renderLessons(activeLessons(loadMemory(home), Date.now())));
 }
 
 /** The lessons that no session has been told yet. */
 export function lessonsAtPrompt(project: Project, session: string, env: Env): Promise<string | null> {
-  return orNothing(async () => {
-    await settleAsks(project, session);
+  return orNothing(() => {
+    settleAsks(project, session);
     return learnAndTell(project, env, (active) => active.filter(({ fresh }) => fresh));
   });
 }

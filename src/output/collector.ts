@@ -25,7 +25,7 @@ interface Collected {
 
 export interface Collector {
   write(chunk: Buffer, stream: 'stdout' | 'stderr'): void;
-  finish(): Promise<Collected>;
+  finish(): Collected;
 }
 
 /** Cleans a batch, and splits off the end whose meaning depends on what comes next. */
@@ -77,10 +77,10 @@ export function createCollector({ env, maxChars }: { env: Env; maxChars: number 
         if (batch.length >= BATCH_SIZE / 2) drain();
       }
     },
-    async finish() {
+    finish() {
       const last = clean(waiting + batch + buffers.stdout.end() + buffers.stderr.end());
       counter.read(last);
-      const log = await redact(retention ? retain(last).text() : last, env);
+      const log = redact(retention ? retain(last).text() : last, env);
       return { log, digest: excerpt(log, maxChars), counts: counter.total() };
     },
   };

@@ -6,12 +6,12 @@ import { betweenCharacters } from './cut.ts';
 const PREVIEW_CHARS = 500;
 
 /** Valid UTF-8, then clean, then redacted: in that order a colour code inside a token cannot hide it. */
-export function sanitize(text: string, env: Env = process.env): Promise<string> {
+export function sanitize(text: string, env: Env = process.env): string {
   return redact(clean(Buffer.from(text).toString()), env);
 }
 
 /** Text for an event's field. It is redacted before it is cut, so that no secret survives in part. */
-export async function preview(text: string, maxChars = PREVIEW_CHARS): Promise<string> {
-  const whole = await sanitize(text);
+export function preview(text: string, maxChars = PREVIEW_CHARS): string {
+  const whole = sanitize(text);
   return whole.length > maxChars ? `${whole.slice(0, betweenCharacters(whole, maxChars - 1))}…` : whole;
 }

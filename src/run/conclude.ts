@@ -25,16 +25,16 @@ export function measureChanges(project: Project, run: Run, known?: Tree | null):
   }
 }
 
-export async function writeReport(project: Project, run: Run): Promise<string> {
-  const report = await renderReport(run, readTicks(project, run));
+export function writeReport(project: Project, run: Run): string {
+  const report = renderReport(run, readTicks(project, run));
   writeAtomic(runPath(project, run.key, 'report.md'), report);
   return report;
 }
 
 /** Records what a run that has just stopped changed, and writes its report. */
-export async function conclude(project: Project, run: Run, tree?: Tree | null): Promise<Run> {
+export function conclude(project: Project, run: Run, tree?: Tree | null): Run {
   const changes = measureChanges(project, run, tree);
   const measured = updateRun(project, run, (current) => ({ ...current, ...changes }));
-  if (measured) await writeReport(project, measured);
+  if (measured) writeReport(project, measured);
   return measured ?? run;
 }

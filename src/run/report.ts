@@ -29,10 +29,10 @@ function describeUsage(usage: NonNullable<Run['usage']>): string {
   return [tokens(usage.inputTokens, 'in'), tokens(usage.outputTokens, 'out'), cost].filter(Boolean).join(', ');
 }
 
-async function facts(run: Run): Promise<string> {
+function facts(run: Run): string {
   const rows = {
     Session: run.session && `${run.session}${run.host ? ` (${run.host})` : ''}`,
-    Check: run.check ? brief(await sanitize(run.check.command), 500) : 'none declared',
+    Check: run.check ? brief(sanitize(run.check.command), 500) : 'none declared',
     Baseline: run.baseline && describeCheck(run.baseline),
     'Last check': run.lastCheck && describeCheck(run.lastCheck),
     'Blocked stops': `${run.iteration} of ${run.limits.maxIterations}`,
@@ -63,10 +63,10 @@ function failures({ lastCheck, baseline, state }: Run): string {
   return `${when}${fenceAsData(check.digest)}${check.logPath ? `\n\nFull log: ${plain(check.logPath)}` : ''}`;
 }
 
-export async function renderReport(run: Run, ticks: (boolean | null)[]): Promise<string> {
+export function renderReport(run: Run, ticks: (boolean | null)[]): string {
   const tasks = run.tasks.map((task, index) => `- [${ticks[index] ? 'x' : ' '}] ${plain(taskLabel(task))}`);
   const verdict = verdictOf(run);
-  const why = brief(await sanitize(run.why ?? 'it has not ended'), 1000);
+  const why = brief(sanitize(run.why ?? 'it has not ended'), 1000);
   const sections = [
     section('Tasks', tasks.join('\n')),
     section('Changes', changes(run)),
@@ -78,9 +78,9 @@ export async function renderReport(run: Run, ticks: (boolean | null)[]): Promise
   return fillTemplate('report.md', {
     verdict: `realcheck: ${verdict}`,
     why: plain(`${why.charAt(0).toUpperCase()}${why.slice(1).replace(/\.?$/, '.')}`),
-    goal: `**Goal:** ${plain(brief(await sanitize(run.goal), 1000))}`,
-    facts: await facts(run),
-    sections: await sanitize(sections.join('')),
+    goal: `**Goal:** ${plain(brief(sanitize(run.goal), 1000))}`,
+    facts: facts(run),
+    sections: sanitize(sections.join('')),
     next: nextStep(run),
   });
 }

@@ -10,15 +10,15 @@ import { runPath } from './store.ts';
 import { checklist } from './ticks.ts';
 
 /** The page that the agent and the user read. Only its ticks are read back. */
-export async function writeRunFile(project: Project, run: Run, ticks: (boolean | null)[] = []): Promise<void> {
+export function writeRunFile(project: Project, run: Run, ticks: (boolean | null)[] = []): void {
   const content = fillTemplate('run.md', {
-    goal: await redact(run.goal),
+    goal: redact(run.goal),
     tasks: checklist(run.tasks, ticks) || 'None.',
   });
   const frontMatter = {
     version: FORMAT_VERSION,
     session: run.session,
-    verificationCommand: run.check && (await redact(run.check.command)),
+    verificationCommand: run.check && redact(run.check.command),
     completionPromise: run.promise,
     armedAt: new Date(run.armedAt).toISOString(),
   };

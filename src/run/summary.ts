@@ -30,7 +30,7 @@ export interface RunSummary
 }
 
 /** A row of `status --json`, with no secret in it. */
-export async function runSummary(listed: ListedRun): Promise<RunSummary> {
+export function runSummary(listed: ListedRun): RunSummary {
   const run = observedRun(listed.run, Date.now());
   const ticks = listed.archived ? run.tasks.map(() => run.state === 'verified') : readTicks(listed.project, run);
   const iso = (time: number): string => new Date(time).toISOString();
@@ -38,18 +38,16 @@ export async function runSummary(listed: ListedRun): Promise<RunSummary> {
     session: run.session,
     state: run.state,
     verified: run.state === 'verified',
-    why: run.why && (await sanitize(run.why)),
+    why: run.why && sanitize(run.why),
     iteration: run.iteration,
     maxIterations: run.limits.maxIterations,
-    goal: await redact(run.goal),
-    verificationCommand: run.check && (await redact(run.check.command)),
+    goal: redact(run.goal),
+    verificationCommand: run.check && redact(run.check.command),
     cwd: run.cwd,
     id: run.id,
     host: run.host,
     origin: run.origin,
-    tasks: await Promise.all(
-      run.tasks.map(async (task, at) => ({ text: await redact(task), done: ticks[at] === true })),
-    ),
+    tasks: run.tasks.map((task, at) => ({ text: redact(task), done: ticks[at] === true })),
     armedAt: iso(run.armedAt),
     deadline: iso(run.deadline),
     endedAt: isFinal(run) && run.stoppedAt ? iso(run.stoppedAt) : null,

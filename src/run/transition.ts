@@ -24,7 +24,7 @@ export async function transition(
     return change(current);
   });
   if (!next || next.state === before) return next;
-  await record(project, { type: 'run.state', ...eventOwner(next), state: next.state, why: next.why });
+  record(project, { type: 'run.state', ...eventOwner(next), state: next.state, why: next.why });
   if (next.state === 'active') return next;
   const { conclude } = await import('./conclude.ts');
   return conclude(project, next, tree);

@@ -7,6 +7,6 @@ export function findEverySecret(text: string, env: Variables): Span[] {
 }
 
 /** Masks known token shapes, credentials and the values of the secrets in `env`, and leaves the rest as it is. */
-export async function redact(text: string, env: Variables = process.env): Promise<string> {
+export function redact(text: string, env: Variables = process.env): string {
   return mask(text, findEverySecret(text, env));
 }

@@ -30,7 +30,7 @@ function isCertain(text: string, { start, end, kind }: Span, inCredentialsFile: 
 }
 
 /** The secrets in a file, one for each line. A finding refuses a commit, so doubtful ones are left out. */
-export async function findSecrets(text: string, file: string, env: Variables = process.env): Promise<SecretFinding[]> {
+export function findSecrets(text: string, file: string, env: Variables = process.env): SecretFinding[] {
   const inCredentialsFile = CREDENTIALS_FILE.test(path.basename(file));
   const spans = [...findShapedSecrets(text), ...findVariableValues(text, env), ...findAssignedSecrets(text)];
   const findings: SecretFinding[] = [];

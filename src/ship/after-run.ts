@@ -12,8 +12,8 @@ import { describeSummary } from './wording.ts';
 const SUBJECT_CHARS = 72;
 const CAUSE_CHARS = 300;
 
-async function messageFor({ goal }: Run): Promise<string> {
-  const text = (await redact(goal)).trim();
+function messageFor({ goal }: Run): string {
+  const text = redact(goal).trim();
   const subject = brief(text.split('\n', 1)[0] ?? '', SUBJECT_CHARS);
   return subject === text ? subject : `${subject}\n\n${text}`;
 }
@@ -22,13 +22,13 @@ async function tryToShip(project: Project, run: Run): Promise<string> {
   try {
     const shipment = await ship(
       openWorkspace(project, process.env, () => {}),
-      { message: await messageFor(run), paths: [], tests: [], rollback: false, dryRun: false, verifiedRun: run },
+      { message: messageFor(run), paths: [], tests: [], rollback: false, dryRun: false, verifiedRun: run },
     );
     const [cause] = shipment.errors;
     return `Ship: ${describeSummary(shipment)}${cause ? ` Cause: ${brief(cause, CAUSE_CHARS)}` : ''}`;
   } catch (error) {
     // The run is verified whatever becomes of its commit.
-    return `Ship did not finish: ${brief(await redact(describeError(error)), CAUSE_CHARS)}`;
+    return `Ship did not finish: ${brief(redact(describeError(error)), CAUSE_CHARS)}`;
   }
 }
 
@@ -36,6 +36,6 @@ async function tryToShip(project: Project, run: Run): Promise<string> {
 export async function shipAfterRun(project: Project, run: Run): Promise<string> {
   const line = await tryToShip(project, run);
   const noted = updateRun(project, run, (current) => ({ ...current, notes: [...current.notes, line] }));
-  if (noted) await writeReport(project, noted);
+  if (noted) writeReport(project, noted);
   return line;
 }

@@ -34,15 +34,11 @@ function findWaiting(workspace: Workspace, id: string | undefined): Shipment {
   );
 }
 
-async function recordDecision(
-  { project, env }: Workspace,
-  shipment: Shipment,
-  decision: 'approval' | 'rejection',
-): Promise<void> {
-  const argsPreview = await preview(`${shipment.message} (${nameFiles(Object.keys(shipment.files))})`);
+function recordDecision({ project, env }: Workspace, shipment: Shipment, decision: 'approval' | 'rejection'): void {
+  const argsPreview = preview(`${shipment.message} (${nameFiles(Object.keys(shipment.files))})`);
   const by = callingAgent(env) ? 'host' : 'person';
   const events = decisionEvents({ sessionId: shipment.sessionId, tool: 'ship', decision, argsPreview, by });
-  await record(project, ...events.map((event) => ({ ...event, shipId: shipment.id })));
+  record(project, ...events.map((event) => ({ ...event, shipId: shipment.id })));
 }
 
 /** Commits a change that passed every stage and waits for a person. The commit is verified like any other. */
@@ -56,15 +52,15 @@ export function approveShipment(workspace: Workspace, id: string | undefined): P
     if (stale.length > 0)
       throw new UsageError(`${nameFiles(stale)} changed since ship ${shipment.id} was scored. Ship it again.`);
     await vetPlan(workspace, shipment.plan);
-    await recordDecision(workspace, shipment, 'approval');
+    recordDecision(workspace, shipment, 'approval');
     return commitShipment(workspace, { ...shipment, approvedByPerson: true });
   });
 }
 
 export function rejectShipment(workspace: Workspace, id: string | undefined): Promise<Shipment> {
-  return withRecovery(workspace, async () => {
+  return withRecovery(workspace, () => {
     const shipment = findWaiting(workspace, id);
-    await recordDecision(workspace, shipment, 'rejection');
+    recordDecision(workspace, shipment, 'rejection');
     return closeShipment(workspace, { ...shipment, state: 'rejected' });
   });
 }

@@ -39,14 +39,14 @@ function prepareCommit(workspace: Workspace, shipment: Shipment): Shipment {
   };
 }
 
-function closeUncommitted(workspace: Workspace, shipment: Shipment, errors: string[]): Promise<Shipment> {
+function closeUncommitted(workspace: Workspace, shipment: Shipment, errors: string[]): Shipment {
   const swaps = changesSince(workspace.top, { ...shipment.files, ...shipment.bystanderStates });
   const restorable = writeSaved(workspace.project, shipment.id, swaps);
   return closeShipment(workspace, { ...failed(shipment, ...errors), restorable });
 }
 
 /** Why a commit may not stay in history at all, not even reverted. */
-async function findTaint(workspace: Workspace, shipment: Shipment, parent: string, deltas: Delta[]): Promise<string[]> {
+function findTaint(workspace: Workspace, shipment: Shipment, parent: string, deltas: Delta[]): string[] {
   if (parent !== shipment.base) return ['Another commit landed at the same moment. Ship again.'];
   const bystanders = new Set(shipment.bystanders);
   const swept = pathsOf(deltas).filter((file) => bystanders.has(file));
@@ -72,11 +72,11 @@ export async function afterGitCommit(
   const made = findCommit(workspace, shipment, failure === null);
   if (!made) {
     sayStage(workspace, 'commit', false, '');
-    return closeUncommitted(workspace, shipment, [await sanitize(failure ?? 'The commit is not on this branch.')]);
+    return closeUncommitted(workspace, shipment, [sanitize(failure ?? 'The commit is not on this branch.')]);
   }
   const { commit, parent } = made;
   const deltas = diffCommits(top, parent, commit);
-  const taint = await findTaint(workspace, shipment, parent, deltas);
+  const taint = findTaint(workspace, shipment, parent, deltas);
   if (taint.length > 0 && headOf(workspace) === commit) {
     git(top, ['update-ref', '-m', 'realcheck: withdraw', 'HEAD', parent, commit]);
     sayStage(workspace, 'commit', false, 'withdrawn');

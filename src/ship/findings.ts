@@ -36,5 +36,5 @@ export async function findWeakenedTests(
   const isWaived = ({ file, message }: Run['findings'][number]): boolean =>
     earlier.some((waived) => waived.file === file && waived.message === message);
   const standing = run?.state === 'verified' ? findings.filter((found) => !isWaived(found)) : [...findings, ...earlier];
-  return Promise.all([...new Set(standing.map(describeFinding))].map((text) => sanitize(text)));
+  return [...new Set(standing.map(describeFinding))].map((text) => sanitize(text));
 }

@@ -35,20 +35,20 @@ export function undoAlone(workspace: Workspace, undo: Undo): boolean {
 }
 
 /** Stores and logs a shipment that has come to rest. */
-export async function closeShipment({ project }: Workspace, shipment: Shipment): Promise<Shipment> {
+export function closeShipment({ project }: Workspace, shipment: Shipment): Shipment {
   const { id, sessionId, commit, errors, state } = shipment;
   saveShipment(project, shipment);
   const decision = {
     type: 'ship.decision',
     sessionId,
     state,
-    message: await preview(shipment.message),
+    message: preview(shipment.message),
     ...resultOf(shipment),
   };
   const reverts = shipment.reverted
     ? [{ type: 'ship.revert', sessionId, id, commit, by: 'ship', reason: errors[0] }]
     : [];
-  await record(project, decision, ...reverts);
+  record(project, decision, ...reverts);
   removeFile(journalPath(project));
   if (!shipment.restorable) fs.rmSync(shipPath(project, id, 'files'), { recursive: true, force: true });
   return shipment;

@@ -6,7 +6,7 @@ import { finishUndo } from './undo/rollback.ts';
 import { verifyCommit } from './verify-commit.ts';
 import { describeOutcome } from './wording.ts';
 
-function resume(workspace: Workspace, shipment: Shipment, undo: Journal['undo']): Promise<Shipment> {
+async function resume(workspace: Workspace, shipment: Shipment, undo: Journal['undo']): Promise<Shipment> {
   if (undo) return finishUndo(workspace, shipment, undo);
   const { commit } = shipment;
   if (commit && isInHistory(workspace, commit)) return verifyCommit(workspace, shipment, commit);
@@ -31,6 +31,9 @@ async function finishInterrupted(workspace: Workspace): Promise<Shipment | null>
 }
 
 /** Takes the lock, finishes whatever a killed call left half done, and then does `work`. */
-export function withRecovery<T>(workspace: Workspace, work: (recovered: Shipment | null) => Promise<T>): Promise<T> {
+export function withRecovery<T>(
+  workspace: Workspace,
+  work: (recovered: Shipment | null) => T | Promise<T>,
+): Promise<T> {
   return withShipLock(workspace, async () => work(await finishInterrupted(workspace)));
 }

@@ -40,12 +40,12 @@ export interface ShipRequest {
 }
 
 /** The message goes into the commit, and the tests into the shipment's record. */
-async function vetRequest({ message, tests }: ShipRequest): Promise<void> {
+function vetRequest({ message, tests }: ShipRequest): void {
   if (message.trim() === '') throw new UsageError('The commit message is empty. Say what the change does with -m.');
-  const [secret] = await findSecrets(message, 'message');
+  const [secret] = findSecrets(message, 'message');
   if (secret)
     throw new UsageError(`The commit message holds a secret (${secret.kind}) on line ${secret.line}. Remove it.`);
-  const [inTest] = await findSecrets(tests.flatMap(Object.values).join('\n'), 'tests');
+  const [inTest] = findSecrets(tests.flatMap(Object.values).join('\n'), 'tests');
   if (inTest)
     throw new UsageError(`A --test or --expect holds a secret (${inTest.kind}). Pass it by verification.passEnv.`);
 }
@@ -112,7 +112,7 @@ async function scoreChange(workspace: Workspace, request: ShipRequest): Promise<
   };
 }
 
-function actOn(workspace: Workspace, shipment: Shipment): Promise<Shipment> {
+async function actOn(workspace: Workspace, shipment: Shipment): Promise<Shipment> {
   if (isAutomatic(shipment.decision)) return commitShipment(workspace, shipment);
   if (shipment.errors.length === 0) return closeShipment(workspace, { ...shipment, state: 'waiting' });
   return (shipment.rollback ? rollBack : closeShipment)(workspace, { ...shipment, state: 'failed' });
@@ -120,7 +120,7 @@ function actOn(workspace: Workspace, shipment: Shipment): Promise<Shipment> {
 
 /** Checks and scores a change, and commits it if the score allows. */
 export async function ship(workspace: Workspace, request: ShipRequest): Promise<Shipment> {
-  await vetRequest(request);
+  vetRequest(request);
   if (request.dryRun) return scoreChange(workspace, request);
   return withRecovery(workspace, async (recovered) => {
     try {

@@ -76,7 +76,7 @@ export function appendLines(file: string, lines: string): number {
 }
 
 /** Appends redacted rows to the bus. It never throws: a lost row must not change a verdict. */
-export async function record(project: Project, ...events: NewEvent[]): Promise<void> {
+export function record(project: Project, ...events: NewEvent[]): void {
   try {
     const stamp = { version: FORMAT_VERSION, at: new Date().toISOString() };
     const lines = events.map((row) => `${JSON.stringify({ ...stamp, ...redactFields(row) })}\n`).join('');

@@ -40,8 +40,8 @@ function route<Schema extends z.ZodMiniType>(
   return { summary, parameters, schema, answer: async (query) => schema.parse(await answer(query)) };
 }
 
-async function runView(listed: ListedRun): Promise<RunView> {
-  return { ...(await runSummary(listed)), nextStep: nextStep(observedRun(listed.run, Date.now())) };
+function runView(listed: ListedRun): RunView {
+  return { ...runSummary(listed), nextStep: nextStep(observedRun(listed.run, Date.now())) };
 }
 
 export function createApi(project: Project, env: Env): Record<string, Route> {
@@ -63,11 +63,11 @@ export function createApi(project: Project, env: Env): Record<string, Route> {
       bus_event_count: indexOf(home).count,
     })),
 
-    '/api/runs': route('Runs with their verdicts, newest first', runsSchema, LIMIT, async (query) => {
+    '/api/runs': route('Runs with their verdicts, newest first', runsSchema, LIMIT, (query) => {
       const limit = limitOf(query, TRAIL_LIMIT.max);
       const { runs, problems } = listRuns(project);
       for (const listed of runs) homeOfRun.set(listed.run.id, busHome(listed.project, env));
-      const shown = await Promise.all(runs.slice(0, limit).map(runView));
+      const shown = runs.slice(0, limit).map(runView);
       return { project: path.basename(project.root), runs: shown, total: runs.length, problems };
     }),
 

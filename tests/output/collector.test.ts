@@ -25,7 +25,7 @@ test('one stream cannot split a token of the other', async () => {
   collector.write(Buffer.from(TOKENS.github.slice(0, 9)), 'stdout');
   collector.write(Buffer.from('meanwhile\n'), 'stderr');
   collector.write(Buffer.from(TOKENS.github.slice(9)), 'stdout');
-  expect((await collector.finish()).log).toBe('meanwhile\n[REDACTED]\n');
+  expect(collector.finish().log).toBe('meanwhile\n[REDACTED]\n');
 });
 
 test('the log is whole up to its limit, and beyond it says what is missing', async () => {

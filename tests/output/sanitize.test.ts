@@ -19,13 +19,13 @@ test.each([
   ['a redrawn display', 'kept\n1 of 2\nbusy\n\x1b[2A\x1b[J2 of 2\n', 'kept\n2 of 2\n'],
   ['nothing else when one line is redrawn', 'a\nb\n\x1b[2A\x1b[2Kc\x1b[2E', 'a\nb\n\nc'],
   ['half a character', 'é 🎉 \ud83c', 'é 🎉 \ufffd'],
-])('removes %s', async (_, text, expected) => {
-  expect(await sanitize(text, {})).toBe(expected);
+])('removes %s', (_, text, expected) => {
+  expect(sanitize(text, {})).toBe(expected);
 });
 
-test.each(['\x1b[31m', '\u200b', '\0', 'x\b'])('a token split by %j is masked', async (splitter) => {
+test.each(['\x1b[31m', '\u200b', '\0', 'x\b'])('a token split by %j is masked', (splitter) => {
   const split = TOKENS.github.slice(0, 12) + splitter + TOKENS.github.slice(12);
-  expect(await sanitize(`got ${split}`, {})).toBe('got [REDACTED]');
+  expect(sanitize(`got ${split}`, {})).toBe('got [REDACTED]');
 });
 
 const PIECES = [
@@ -56,8 +56,8 @@ const pieces = (maxLength) =>
 
 test('whatever comes in, only printable text comes out', async () => {
   await fc.assert(
-    fc.asyncProperty(fc.oneof(pieces(40), fc.string({ unit: 'binary' })), async (text) => {
-      const shown = await sanitize(text, {});
+    fc.asyncProperty(fc.oneof(pieces(40), fc.string({ unit: 'binary' })), (text) => {
+      const shown = sanitize(text, {});
       expect(shown.replace(/[\n\t]/g, '')).not.toMatch(/[\p{Cc}\p{Cs}\p{Bidi_Control}]/u);
     }),
     { numRuns: 500 },

@@ -53,10 +53,10 @@ test('a run file gives back its ticks and its command, whatever the text', async
       text,
       text,
       fc.uniqueArray(fc.tuple(text, fc.boolean()), { selector: ([task]) => task.replace(/\s/g, '') }),
-      async (goal, command, tasks) => {
+      (goal, command, tasks) => {
         const run = runWith(project, { goal, check: { command }, tasks: tasks.map(([task]) => task) });
         const ticks = tasks.map(([, done]) => done);
-        await writeRunFile(project, run, ticks);
+        writeRunFile(project, run, ticks);
         expect(readTicks(project, run)).toEqual(ticks);
         expect(matter(box.read('.realcheck/runs/s.md'), { engines: { yaml: parse } }).data.verificationCommand).toBe(
           command,
@@ -72,9 +72,9 @@ test('hostile run files are read in linear time', { timeout: 10_000 }, () => {
   }
 });
 
-test('markup in a goal or task stays text in the report', async () => {
+test('markup in a goal or task stays text in the report', () => {
   const run = runWith(projectAt('/p'), { goal: '<img src=x>\n# [a](b)', tasks: ['![x](y) | `z`'] });
-  const report = await renderReport(run, [true]);
+  const report = renderReport(run, [true]);
   expect(report).toContain('**Goal:** \\<img src=x\\> # \\[a\\](b)');
   expect(report).toContain('- [x] !\\[x\\](y) \\| \\`z\\`');
 });

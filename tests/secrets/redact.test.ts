@@ -13,9 +13,9 @@ const SETTINGS = [
   ['(', ')'],
 ];
 
-test.each(Object.entries(TOKENS))('masks a %s token wherever it stands', async (_, token) => {
+test.each(Object.entries(TOKENS))('masks a %s token wherever it stands', (_, token) => {
   for (const [before, after] of SETTINGS) {
-    expect(await redact(before + token + after, {})).toBe(`${before}[REDACTED]${after}`);
+    expect(redact(before + token + after, {})).toBe(`${before}[REDACTED]${after}`);
   }
 });
 
@@ -80,8 +80,8 @@ test.each([
   ['APP_KEY="@@"', `base64:${random(32)}=`],
   ['DB_PASSWORD_PROD=@@', 'hunter22'],
   ['{"password":"@@"}', 'open\\"sesame'],
-])('masks only the secret in %s', async (template, secret) => {
-  expect(await redact(template.replace('@@', secret), {})).toBe(template.replace('@@', '[REDACTED]'));
+])('masks only the secret in %s', (template, secret) => {
+  expect(redact(template.replace('@@', secret), {})).toBe(template.replace('@@', '[REDACTED]'));
 });
 
 test.each([
@@ -116,8 +116,8 @@ test.each([
   'PASS src/auth/refreshTokenV2.test.ts',
   'auth shouldRejectAnExpiredSession',
   `if (pem.startsWith("${KEY_HEADER}")) return parseTraditionalEncoding(pem);`,
-])('leaves %s readable', async (text) => {
-  expect(await redact(text, {})).toBe(text);
+])('leaves %s readable', (text) => {
+  expect(redact(text, {})).toBe(text);
 });
 
 describe('a private key', () => {
@@ -127,19 +127,19 @@ describe('a private key', () => {
     ['in JSON', JSON.stringify({ key: PRIVATE_KEY })],
     ['behind a prefix', PRIVATE_KEY.replace(/^/gm, 'web-1 | 10:00:00 INFO ')],
     ['encrypted', PRIVATE_KEY.replace('\n', '\nProc-Type: 4,ENCRYPTED\n\n')],
-  ])('is masked %s', async (_, key) => {
-    const shown = await redact(`before\n${key}\nafter`, {});
+  ])('is masked %s', (_, key) => {
+    const shown = redact(`before\n${key}\nafter`, {});
     expect(KEY_LINES.filter((line) => leaks(shown, line))).toEqual([]);
     expect(shown).toMatch(/^before\n[\s\S]*\nafter$/);
   });
 
-  test('is masked up to its footer, with a short last line', async () => {
-    expect(await redact(PRIVATE_KEY.replace('\n-----END', '\nZm9vQkFS\n-----END'), {})).not.toContain('Zm9vQkFS');
+  test('is masked up to its footer, with a short last line', () => {
+    expect(redact(PRIVATE_KEY.replace('\n-----END', '\nZm9vQkFS\n-----END'), {})).not.toContain('Zm9vQkFS');
   });
 
-  test('that was cut short does not take the output after it along', async () => {
+  test('that was cut short does not take the output after it along', () => {
     const later = `${'the test failed. '.repeat(20)}HTTPConnectionPoolError`;
-    expect(await redact(`${PRIVATE_KEY.slice(0, 900)}\n${later}`, {})).toContain(later);
+    expect(redact(`${PRIVATE_KEY.slice(0, 900)}\n${later}`, {})).toContain(later);
   });
 });
 
@@ -150,24 +150,24 @@ describe('the value of a secret variable', () => {
     ['in JSON', JSON.stringify(value).slice(1, -1)],
     ['in a URL', encodeURIComponent(value)],
     ['in base64', Buffer.from(value).toString('base64')],
-  ])('is masked %s', async (_, spelling) => {
-    expect(await redact(`got ${spelling}!`, { DEPLOY_SECRET: value })).toBe('got [REDACTED]!');
+  ])('is masked %s', (_, spelling) => {
+    expect(redact(`got ${spelling}!`, { DEPLOY_SECRET: value })).toBe('got [REDACTED]!');
   });
 
-  test('is masked line by line when it has several', async () => {
+  test('is masked line by line when it has several', () => {
     const env = { SIGNING_KEY: 'first of two lines\nsecond of them' };
-    expect(await redact('> second of them', env)).toBe('> [REDACTED]');
+    expect(redact('> second of them', env)).toBe('> [REDACTED]');
   });
 
-  test('is masked when it is the password of a URL', async () => {
+  test('is masked when it is the password of a URL', () => {
     const env = { DATABASE_URL: 'postgres://app:opensesame@db/shop' };
-    expect(await redact('opensesame was refused by db/shop', env)).toBe('[REDACTED] was refused by db/shop');
+    expect(redact('opensesame was refused by db/shop', env)).toBe('[REDACTED] was refused by db/shop');
   });
 
-  test('stays when it is short or an everyday word', async () => {
+  test('stays when it is short or an everyday word', () => {
     const env = { A_TOKEN: '1', B_SECRET: 'test', PGPASSWORD: 'postgres', HOME: '/home/someone' };
     const text = '1 test needs postgres in /home/someone';
-    expect(await redact(text, env)).toBe(text);
+    expect(redact(text, env)).toBe(text);
   });
 
   test.each([
@@ -175,36 +175,36 @@ describe('the value of a secret variable', () => {
     ['with space around it', '  blue-horse-7 ', 'blue-horse-7'],
     ['with a written line break', 'first of two lines\\nsecond of them', 'second of them'],
     ['in base64 without padding', 'blue-horse-77', Buffer.from('blue-horse-77').toString('base64').replace(/=/g, '')],
-  ])('is masked each time, %s', async (_, secret, shown) => {
-    expect(await redact(`<${shown}> <${shown}>`, { A_SECRET: secret })).toBe('<[REDACTED]> <[REDACTED]>');
+  ])('is masked each time, %s', (_, secret, shown) => {
+    expect(redact(`<${shown}> <${shown}>`, { A_SECRET: secret })).toBe('<[REDACTED]> <[REDACTED]>');
   });
 
-  test('leaves no part of a token that holds it, nor a token that stands before it', async () => {
+  test('leaves no part of a token that holds it, nor a token that stands before it', () => {
     const env = { A_SECRET: TOKENS.github.slice(10, 20) };
-    expect(await redact(`${TOKENS.aws} ${TOKENS.github} ${TOKENS.aws}`, env)).toBe('[REDACTED] [REDACTED] [REDACTED]');
+    expect(redact(`${TOKENS.aws} ${TOKENS.github} ${TOKENS.aws}`, env)).toBe('[REDACTED] [REDACTED] [REDACTED]');
   });
 
-  test('leaves no part when it overlaps a token', async () => {
+  test('leaves no part when it overlaps a token', () => {
     const env = { A_SECRET: `front-${TOKENS.github.slice(0, 10)}` };
-    expect(await redact(`front-${TOKENS.github}`, env)).toBe('[REDACTED]');
+    expect(redact(`front-${TOKENS.github}`, env)).toBe('[REDACTED]');
   });
 });
 
 test('no token survives among other text, and a second pass changes nothing', async () => {
   const tokens = fc.constantFrom(...Object.values(TOKENS));
   await fc.assert(
-    fc.asyncProperty(fc.string(), tokens, fc.string(), async (before, token, after) => {
-      const shown = await redact(`${before} ${token} ${after}`, {});
+    fc.asyncProperty(fc.string(), tokens, fc.string(), (before, token, after) => {
+      const shown = redact(`${before} ${token} ${after}`, {});
       expect(leaks(shown, token)).toBe(false);
-      expect(await redact(shown, {})).toBe(shown);
+      expect(redact(shown, {})).toBe(shown);
     }),
   );
 });
 
-test('near misses, repeated, take linear time', async () => {
+test('near misses, repeated, take linear time', () => {
   for (const unit of ['key', 'key=', 'token ', 'curl -u ', 'Cookie: ; a=', 'password>', 'password="\\"', 'mysql ']) {
     const before = process.cpuUsage();
-    await redact(unit.repeat(100_000 / unit.length), {});
+    redact(unit.repeat(100_000 / unit.length), {});
     expect(process.cpuUsage(before).user / 1000, unit).toBeLessThan(2000);
   }
 });

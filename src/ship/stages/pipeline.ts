@@ -38,10 +38,8 @@ export function sayStage({ say }: Workspace, stage: string, passed: boolean, det
 }
 
 /** The first few, each safe to show. */
-async function listed(errors: string[]): Promise<string[]> {
-  const shown = await Promise.all(
-    errors.slice(0, MAX_LISTED).map(async (text) => brief(await sanitize(text), ERROR_CHARS)),
-  );
+function listed(errors: string[]): string[] {
+  const shown = errors.slice(0, MAX_LISTED).map((text) => brief(sanitize(text), ERROR_CHARS));
   return errors.length > MAX_LISTED ? [...shown, `and ${errors.length - MAX_LISTED} more`] : shown;
 }
 
@@ -50,12 +48,12 @@ async function checkSyntax(workspace: Workspace, { plan, texts }: Candidate): Pr
   const note = unchecked.length > 0 ? `; too large, or no parser on PATH: ${nameFiles(unchecked)}` : '';
   sayStage(workspace, 'syntax', errors.length === 0, plural(texts.length, 'file') + note);
   if (errors.length === 0) return null;
-  const shown = await listed(errors.map((error) => `Syntax error in ${error}`));
+  const shown = listed(errors.map((error) => `Syntax error in ${error}`));
   return { ...CLEAN, errors: shown, syntaxError: shown[0] };
 }
 
-export async function checkSecrets(workspace: Workspace, texts: TextChange[]): Promise<string[]> {
-  const secrets = await findNewSecrets(texts);
+export function checkSecrets(workspace: Workspace, texts: TextChange[]): string[] {
+  const secrets = findNewSecrets(texts);
   if (secrets.length > 0) sayStage(workspace, 'secrets', false, `${secrets.length} found`);
   return listed(secrets);
 }
@@ -90,11 +88,11 @@ async function runProbes(
     const { failure, ...outcome } = await probe.run(site);
     const fresh = await errorsNotInBase(workspace, candidate, probe, outcome.runtimeErrors);
     const passed = !failure && fresh.length === 0;
-    const label = brief(await sanitize(probe.label), 100);
+    const label = brief(sanitize(probe.label), 100);
     sayStage(workspace, probe.stage, passed, outcome.counts ? `${label} (${describeCounts(outcome.counts)})` : label);
     if (probe.stage === 'verification') counts = outcome.counts ?? null;
     if (passed) continue;
-    const errors = [...(await listed(fresh.map(describeRuntimeError))), ...(failure ? [await sanitize(failure)] : [])];
+    const errors = [...listed(fresh.map(describeRuntimeError)), ...(failure ? [sanitize(failure)] : [])];
     return { errors, runtimeErrors: fresh.length, counts };
   }
   return { ...CLEAN, counts };
@@ -102,7 +100,7 @@ async function runProbes(
 
 /** The stages before the commit, in the working tree. The first failure ends them. */
 export async function checkWorkingTree(workspace: Workspace, candidate: Candidate): Promise<StageReport> {
-  const secrets = await checkSecrets(workspace, candidate.texts);
+  const secrets = checkSecrets(workspace, candidate.texts);
   if (secrets.length > 0) return { ...CLEAN, errors: secrets };
   const { moduleTests, extraTests } = candidate.plan;
   const broken = await checkSyntax(workspace, candidate);
@@ -115,8 +113,8 @@ export async function checkCommit(workspace: Workspace, candidate: Candidate, co
   const broken = await checkSyntax(workspace, candidate);
   if (broken) return broken;
   return withCheckout(workspace, plan, { commit, role: 'commit' }, async (site) => {
-    if (plan.prepare) sayStage(workspace, 'prepare', !site.unprepared, await sanitize(plan.prepare));
-    if (site.unprepared) return { ...CLEAN, errors: [await sanitize(site.unprepared)] };
+    if (plan.prepare) sayStage(workspace, 'prepare', !site.unprepared, sanitize(plan.prepare));
+    if (site.unprepared) return { ...CLEAN, errors: [sanitize(site.unprepared)] };
     return runProbes(workspace, candidate, site, plan.check ? [] : plan.moduleTests);
   });
 }

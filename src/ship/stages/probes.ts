@@ -38,10 +38,10 @@ export function ranNoTest(counts: TestCounts | null | undefined): boolean {
   return counts?.passed === 0 && counts.failed === 0;
 }
 
-async function mismatchOf({ command, expect }: PlannedTest, stdout: string, maxChars: number): Promise<string | null> {
+function mismatchOf({ command, expect }: PlannedTest, stdout: string, maxChars: number): string | null {
   const normalise = (text: string): string => text.replaceAll('\r\n', '\n').trim();
   if (expect === undefined || normalise(stdout) === normalise(expect)) return null;
-  const printed = (await sanitize(normalise(stdout))).slice(0, maxChars);
+  const printed = sanitize(normalise(stdout)).slice(0, maxChars);
   return `\`${command}\` should print ${JSON.stringify(expect)}, but printed\n${fenceAsData(printed)}`;
 }
 
@@ -60,7 +60,7 @@ export function testProbe(plan: Plan, test: PlannedTest): Probe {
       const [result, runtimeErrors] = await runWatched(site, specFor(plan, command), { onStdout });
       const stdout = bytes <= MAX_STDOUT_BYTES ? Buffer.concat(chunks).toString() : '(over 1 MiB of output)';
       const noTest = expect === undefined && ranNoTest(result.counts) ? `\`${command}\` ran no test` : null;
-      const failure = failureOf(command, result) ?? (await mismatchOf(test, stdout, plan.shell.maxChars)) ?? noTest;
+      const failure = failureOf(command, result) ?? mismatchOf(test, stdout, plan.shell.maxChars) ?? noTest;
       return { failure, runtimeErrors, counts: result.counts };
     },
   };

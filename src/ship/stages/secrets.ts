@@ -2,12 +2,12 @@ import { findSecrets } from '../../secrets/scan.ts';
 import type { TextChange } from '../repo/diff.ts';
 
 /** The secrets that a change adds, by file and line and never by value. A line that stays or moves is not new. */
-export async function findNewSecrets(changes: TextChange[]): Promise<string[]> {
+export function findNewSecrets(changes: TextChange[]): string[] {
   const found: string[] = [];
   const linesOf = (text: string | null): string[] => text?.split(/\r?\n/) ?? [];
   let before: Set<string> | undefined;
   for (const { path, after } of changes) {
-    const secrets = after === null ? [] : await findSecrets(after, path);
+    const secrets = after === null ? [] : findSecrets(after, path);
     if (secrets.length === 0) continue;
     const lines = linesOf(after);
     before ??= new Set(changes.flatMap((change) => linesOf(change.before)));

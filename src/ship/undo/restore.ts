@@ -13,7 +13,7 @@ import { copyOf, keepBytes, keepFile, newShipId, readSaved, workingState, writeS
 /** Brings saved files back into the working tree. Newer uncommitted work is never replaced. */
 export function restoreFiles(workspace: Workspace, id: string): Promise<{ restored: string[]; blocked: string[] }> {
   const { project, top } = workspace;
-  return withRecovery(workspace, async () => {
+  return withRecovery(workspace, () => {
     const saved = readSaved(project, id);
     if (!saved && loadShipment(project, id)) return { restored: [], blocked: [] };
     if (!saved) throw new UsageError(`Nothing is saved under ${id} here. "realcheck log" shows the IDs.`);
@@ -42,7 +42,7 @@ export function restoreFiles(workspace: Workspace, id: string): Promise<{ restor
     }
     const isBack = ({ path, to }: Delta): boolean => workingState(top, path) === to;
     const restored = pathsOf(swaps.filter(isBack));
-    await record(project, { type: 'ship.restore', id, files: restored, replacedSavedAs: undoId });
+    record(project, { type: 'ship.restore', id, files: restored, replacedSavedAs: undoId });
     return { restored, blocked: pathsOf(swaps.filter((swap) => !isBack(swap))) };
   });
 }

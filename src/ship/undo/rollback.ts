@@ -100,7 +100,7 @@ export async function revertShipment(workspace: Workspace, shipment: Shipment, c
 }
 
 /** If a commit landed while the revert was being planned, it is planned again on top of that. */
-export function finishUndo(workspace: Workspace, shipment: Shipment, undo: Undo): Promise<Shipment> {
+export async function finishUndo(workspace: Workspace, shipment: Shipment, undo: Undo): Promise<Shipment> {
   writeJournal(workspace.project, { shipment, undo });
   if (applyUndo(workspace, undo) || !shipment.commit) return closeShipment(workspace, shipment);
   return revertShipment(workspace, shipment, shipment.commit);

@@ -16,7 +16,7 @@ async function tryFiles(workspace: Workspace, boot: Booter, good: string, files:
   say(
     `Boot watchdog: putting back ${nameFiles(pathsOf(swaps))} as of ${shortId(good)}. \`realcheck restore ${id}\` undoes that.`,
   );
-  await record(project, { type: 'ship.rescue', id, commit: good, files: pathsOf(swaps) });
+  record(project, { type: 'ship.rescue', id, commit: good, files: pathsOf(swaps) });
   undoAlone(workspace, { id, head: null, index: [], swaps });
   if ((await boot.live()) === null) return id;
   undoAlone(workspace, {

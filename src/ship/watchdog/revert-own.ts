@@ -72,8 +72,7 @@ export async function applyRemedy(workspace: Workspace, { head, commits }: Remed
     return `A shipped commit broke it, but reverting would touch uncommitted work in ${nameFiles(dirty)}`;
 
   writeSaved(project, id, swaps);
-  for (const { commit, subject } of commits)
-    say(`Boot watchdog: reverting ${shortId(commit)} ${await sanitize(subject)}`);
+  for (const { commit, subject } of commits) say(`Boot watchdog: reverting ${shortId(commit)} ${sanitize(subject)}`);
   if (!undoAlone(workspace, { id, head, index, swaps })) return 'A commit landed meanwhile';
   const reverts = commits.map(({ commit, shipId }) => ({
     type: 'ship.revert',
@@ -82,7 +81,7 @@ export async function applyRemedy(workspace: Workspace, { head, commits }: Remed
     by: 'watchdog',
     savedAs: id,
   }));
-  await record(project, ...reverts);
+  record(project, ...reverts);
   say(`Boot watchdog: \`realcheck restore ${id}\` brings the reverted work back into the working tree.`);
   return null;
 }

@@ -93,7 +93,7 @@ export async function watchBoot(workspace: Workspace, restore: boolean): Promise
     if (!isNested(workspace)) recordGoodBoot(workspace, head);
     return BOOTS;
   }
-  workspace.say(`Boot watchdog: ${await sanitize(failure)}`);
+  workspace.say(`Boot watchdog: ${sanitize(failure)}`);
   if (isNested(workspace)) return broken('A ship is checking this change, and will decide about it.');
   return withRecovery(workspace, async () => {
     // Another watchdog may have repaired it while this one waited for the lock.
