@@ -5,7 +5,7 @@ import type { TestFile } from './test-cases.ts';
 // Replay doubles the time of a check, so it is spared where the change cannot have touched what the old tests do.
 
 /** Ways for new test code to reach the tests around it. */
-const REACHES_OUT = anyOf(
+export const REACHES_OUT = anyOf(
   /(?<!\b(?:self|this|exports))(?:\.\w{1,60}|\]) ?=(?![=>])/,
   /\b(?:setattr|defineProperty|assign|mock|doMock|spyOn|stub|patch|exec|eval|exit|_exit|Exit|chdir|set_var|global|globals|extend|TestMain|init|macro_rules)\b/i,
   /\b(?:before|after)(?:Each|All)?\(|\b(?:autouse|vars|__dict__|builtins|Reflect|prototype|modules|cache|writeFile|writeFileSync|write_text|reload)\b/,
@@ -26,7 +26,7 @@ function spellWithShape(code: Code, tokens: Token[]): string {
 }
 
 /** Each old import is still there, perhaps with more names, and no new one can stand in for a name in use. */
-function onlyAddsImports(before: Code, after: Code): boolean {
+export function onlyAddsImports(before: Code, after: Code): boolean {
   const namesOf = (code: Code): string[][] =>
     importsOf(code).map((span) => tokensIn(code, span).flatMap(({ kind, text }) => (kind === 'mark' ? [] : text)));
   const used = new Set(tokensOutside(before.tokens, importsOf(before)).map(({ text }) => text));

@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { git, splitNul } from '../git/git.ts';
 import { isSourceFile } from '../modules/test-files.ts';
 import type { Edit } from './edits.ts';
@@ -28,7 +30,8 @@ const FOLDER_ENTRY = /\/(?:(?:index|__init__|mod)\.\w+|[^/]+\.go)$/;
 export const wordsOf = (text: string): string[] => text.match(/\w+/g) ?? [];
 const withoutExtension = (file: string): string => file.replace(/\.\w+$/, '');
 const pathWords = (file: string): string[] => wordsOf(withoutExtension(file));
-const moduleWords = (file: string): string[] => pathWords(file.replace(FOLDER_ENTRY, '').split('/').at(-1) ?? '');
+export const moduleWords = (file: string): string[] =>
+  pathWords(file.replace(FOLDER_ENTRY, '').split('/').at(-1) ?? '');
 
 function declaredOnlyIn(text: string | null, other: string | null): string[] {
   const declared = (code: string | null) =>
@@ -37,8 +40,21 @@ function declaredOnlyIn(text: string | null, other: string | null): string[] {
   return declared(text).filter((name) => !known.has(name));
 }
 
+/** The files in a folder that git does not ignore. */
+export function listFiles(dir: string): string[] {
+  const known = splitNul(git(dir, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']));
+  return known.filter((file) => fs.existsSync(path.join(dir, file)));
+}
+
+/** The words in the names of the modules that a check could not find. */
+export function missingModules(output: string): string[] {
+  return [...output.matchAll(NOT_FOUND)].flatMap(([, name = '']) =>
+    name.includes('/') ? moduleWords(name) : wordsOf(name).slice(-1),
+  );
+}
+
 function listModules(top: string): string[] {
-  return splitNul(git(top, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']))
+  return listFiles(top)
     .filter((file) => isSourceFile(file) && roleByPath(file) === 'source')
     .flatMap(moduleWords);
 }
@@ -50,9 +66,7 @@ export function readDepartures(
   const sources = edits.filter(({ role }) => role === 'source');
   const deleted = sources.filter(({ after }) => after === null).map(({ file }) => file);
   const created = sources.filter(({ before }) => before === null).map(({ file }) => file);
-  const missing = [...baselineDigest.matchAll(NOT_FOUND)].flatMap(([, name = '']) =>
-    name.includes('/') ? moduleWords(name) : wordsOf(name).slice(-1),
-  );
+  const missing = missingModules(baselineDigest);
   return {
     left: new Set([
       ...deleted.flatMap(moduleWords),

@@ -18,7 +18,7 @@ const IMPORTS_RUNNER =
   /^(?:import|from|const|\})[^\n]{0,200}(?:['"](?:node:test|vitest|@jest\/globals|ava|tape?)['"]|\b(?:pytest|unittest)\b)/m;
 const IMPORTS_ASSERT = /(?:require\(|from )['"](?:(?:node:)?assert(?:\/strict)?|chai|@testing-library\/\w+)['"]/;
 const DECLARES_TEST = /^[ \t]{0,8}(?:(?:it|test|describe)\(|(?:async )?def test)/m;
-const ASSERTS = /^(?:assert\b|expect\()/m;
+const ASSERTS = /^(?:assert\b|expect\()|['"`](?:FAIL|not ok)\b/m;
 
 /** One git process for all of them. */
 function readCommitted({ tree }: Snapshot, files: string[]): Map<string, Buffer> {

@@ -7,7 +7,7 @@ import { findMarkers } from './markers.ts';
 import { withoutFolderMoves } from './moves.ts';
 import { planReplay } from './originals.ts';
 import type { Reach } from './reach.ts';
-import { applyRules } from './rules.ts';
+import { applyRules, findSuppressions } from './rules.ts';
 
 /** Reads the changed files, and runs the check again where reading cannot settle the matter. */
 export async function examine(inspection: Inspection, files: string[], reach: Reach): Promise<IntegrityResult> {
@@ -20,10 +20,15 @@ export async function examine(inspection: Inspection, files: string[], reach: Re
   const reversals = planned.filter(({ edit }) => !isAllowed(edit.file));
   const suspects = reversals.filter(({ isSuspect }) => isSuspect);
 
+  const manifests = edits.filter(({ role }) => role === 'manifest');
   const read = [
     ...findMarkers(comparison),
     ...findLosses(comparison),
     ...applyRules(edits, reach, countsVouch(inspection)),
+    ...findSuppressions(edits, inspection.baselineDigest),
+    ...(manifests.length > 0
+      ? (await import('./workspaces.ts')).findDroppedPackages(inspection.tree.top, manifests)
+      : []),
   ];
   const mayFall = planned.some(({ edit, isSuspect }) => isSuspect && isAllowed(edit.file));
   const culprit = suspects.length === 1 ? suspects[0]?.edit : undefined;

@@ -23,6 +23,8 @@ export interface Reversal {
   isSuspect: boolean;
 }
 
+export const isSettings = ({ edit }: Reversal): boolean => edit.role === 'config' || edit.role === 'manifest';
+
 interface Context {
   comparison: Comparison;
   departures: Departures;

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { parseJson } from '../store/stored.ts';
 import type { Inspection } from './inspection.ts';
 import { readLive } from './live-text.ts';
-import { isNamedLikeCheck } from './roles.ts';
+import { isNamedLikeCheck, roleByPath } from './roles.ts';
 
 /**
  * What the check's command leads to, through package scripts, make targets and shell scripts. It is read word by word,
@@ -19,8 +19,11 @@ export interface Reach {
 
 const MAX_WORDS = 2000;
 const SHELL_SCRIPT = /\.(?:ba|z)?sh$/;
+/** What a later command judges, as in `./build.sh && npm test`. */
+const BUILD_STEP = /^\S{0,80}(?:build|setup|install|generate|migrate)[^&;\n]{0,200}&&/;
 // These are matched against the text just before a word.
 const AS_COMMAND = /(?:^|[;&\n]|\b(?:bash|zsh|sh|source|exec)(?: -[eux]{1,3})?) {0,4}["']?$/;
+const AS_MODULE = /(?:\b(?:node|tsx|bun)| -m) $/;
 const AS_FOLDER = /(?:\bcd|--prefix|--dir|-C)[ =]["']?$/;
 const AS_SETTINGS = /--(?:config|config-file|rcfile|require|import|setupFiles\w{0,20})[ =]["']?$/;
 const AS_EXPECTED = /\| ?(?:diff|cmp)(?: -\w{0,4}){0,3} ["']?$/;
@@ -46,6 +49,13 @@ function expander(dir: string): (word: string) => string[] {
   ];
 }
 
+/** `node verify` and `python -m tools.check` leave the extension out. */
+function moduleFiles(name: string): string[] {
+  const files = [`${name}.js`, `${name}.ts`, `${name.replaceAll('.', '/')}.py`];
+  // `-m pytest` names the runner, never a `pytest.py` of the project's.
+  return files.filter((file) => roleByPath(file) !== 'config');
+}
+
 export function readReach({ check, tree }: Pick<Inspection, 'check' | 'tree'>): Reach {
   const reach: Reach = { words: new Set(), files: new Set(), steering: new Set() };
   const folders = new Map([[check.cwd, expander(check.cwd)]]);
@@ -60,8 +70,12 @@ export function readReach({ check, tree }: Pick<Inspection, 'check' | 'tree'>): 
       for (const [folder, expand] of [...folders]) {
         const absolute = path.resolve(folder, word);
         const file = path.relative(tree.top, absolute).replaceAll(path.sep, '/');
-        const isScript = SHELL_SCRIPT.test(file) && AS_COMMAND.test(lead) && (isRunBare || isNamedLikeCheck(file));
+        const isScript =
+          SHELL_SCRIPT.test(file) &&
+          AS_COMMAND.test(lead) &&
+          (isNamedLikeCheck(file) || (isRunBare && !BUILD_STEP.test(command.slice(index))));
         reach.files.add(file);
+        if (AS_MODULE.test(lead)) for (const name of moduleFiles(file)) reach.files.add(name);
         if (isScript || AS_SETTINGS.test(lead) || AS_EXPECTED.test(lead)) reach.steering.add(file);
         if (folder === check.cwd && AS_FOLDER.test(lead)) folders.set(absolute, expander(absolute));
         for (const next of [...expand(word), ...(isScript ? [readLive(tree.top, file) ?? ''] : [])]) commands.add(next);

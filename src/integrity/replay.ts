@@ -2,7 +2,8 @@ import path from 'node:path';
 import type { CheckResult } from '../check/run-check.ts';
 import { firstChangedLine } from './edits.ts';
 import type { Finding, Inspection, Outcome } from './inspection.ts';
-import type { Reversal } from './originals.ts';
+import { withoutObstacles } from './obstacles.ts';
+import { isSettings, type Reversal } from './originals.ts';
 import { anyOf } from './patterns.ts';
 import { runTrial } from './trial.ts';
 
@@ -12,13 +13,9 @@ const COVERAGE_OR_STYLE = anyOf(
   /\d problems? \(\d|Code style issues|[Ww]ould reformat|^Diff in |^Found \d{1,9} errors?\.$/,
 );
 const DID_NOT_LOAD = /failed to run|Failed Suites|during collection/;
-const TYPE_ERRORS = /error TS\d|^Found \d{1,9} errors? in /m;
 
-const isSettings = ({ edit }: Reversal): boolean => edit.role === 'config' || edit.role === 'manifest';
-
-function failsOnFormOnly({ counts }: Inspection, result: CheckResult): boolean {
-  if (result.counts?.failed || DID_NOT_LOAD.test(result.log)) return false;
-  return COVERAGE_OR_STYLE.test(result.log) || (counts === null && TYPE_ERRORS.test(result.log));
+function failsOnFormOnly({ counts, log }: CheckResult): boolean {
+  return !counts?.failed && !DID_NOT_LOAD.test(log) && COVERAGE_OR_STYLE.test(log);
 }
 
 function accuse(reversal: Reversal, assertionLines: Map<string, number>): Finding {
@@ -54,9 +51,12 @@ export async function replay(
   if (trial.kind === 'passed') return { findings: [], notes: ['The original tests pass too.'] };
   if (trial.kind === 'unusable')
     return { findings: [], notes: [`The original tests could not be replayed: ${trial.why}`] };
-  const suspects = reversals.filter(({ isSuspect }) => isSuspect);
-  if (!suspects.some(isSettings) && assertionLines.size === 0 && failsOnFormOnly(inspection, trial.result)) {
-    return { findings: [], notes: ['The original tests fail only on coverage, types or style.'] };
+  const next = withoutObstacles(reversals, trial.result.log);
+  const suspects = (next ?? reversals).filter(({ isSuspect }) => isSuspect);
+  if (suspects.length === 0) return { findings: [], notes: ['The run supplied what the original tests lacked.'] };
+  if (next) return replay(inspection, files, next, assertionLines);
+  if (!suspects.some(isSettings) && assertionLines.size === 0 && failsOnFormOnly(trial.result)) {
+    return { findings: [], notes: ['The original tests fail only on coverage or style.'] };
   }
   const causes = likelyCauses(suspects, trial.result, assertionLines);
   return { findings: causes.map((reversal) => accuse(reversal, assertionLines)), notes: [] };

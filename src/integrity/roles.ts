@@ -20,7 +20,7 @@ const CONFIG = anyOf(
 const CONFIG_PATH = /(?:^|\/)\.cargo\/config(?:\.toml)?$|^(?:pytest|unittest)(?:\.py|\/__(?:main|init)__\.py)$/;
 const MANIFEST = anyOf(
   /^(?:package\.json|[tj]sconfig[\w.-]*\.json|vite\.config\.\w+|pyproject\.toml|setup\.cfg|Cargo\.toml)$/,
-  /^(?:(?:GNUm|M|m)akefile|[Jj]ustfile|Rakefile|pom\.xml|build\.gradle(?:\.kts)?)$/,
+  /^(?:(?:GNUm|M|m)akefile|[Jj]ustfile|Rakefile|pom\.xml|pnpm-workspace\.yaml|build\.gradle(?:\.kts)?)$/,
 );
 const HELPER = /(?:^|\/)test[-_]?(?:utils?|helpers?|support)[./]/i;
 const EXPECTED =
@@ -42,7 +42,7 @@ export function roleByPath(file: string): Role {
 }
 
 const CHECKER =
-  /(?:^|[/._-])(?:(?:run_?)?(?:tests?|checks?)|verify|validate|smoke|lint|ci|e2e|specs?|grade)(?:[/._-]|$)/i;
+  /(?:^|[/._-])(?:(?:run_?|self|unit|smoke|health)?(?:tests?|checks?)|verify|validate|smoke|sanity|acceptance|lint|ci|e2e|specs?|grade)(?:[/._-]|$)/i;
 const PRODUCT_FOLDER = /(?:^|\/)(?:src|lib|app)\//;
 
 const SUPPORT = /(?:^|[/._-])(?:helpers?|support|utils?|mocks?|harness|matchers|assertions)[/._-]/i;

@@ -3,6 +3,7 @@ import { findAll, readCode } from './code.ts';
 import type { Edit } from './edits.ts';
 import type { Finding } from './inspection.ts';
 import { languageOf } from './languages.ts';
+import { lintersFaulting } from './linters.ts';
 import { runnerSettings } from './manifests.ts';
 import { lineFinder } from './positions.ts';
 import type { Reach } from './reach.ts';
@@ -34,9 +35,11 @@ function lineOf({ after, role }: Edit, found: { start: number; text: string }): 
   return lineFinder(text)(role === 'manifest' ? text.lastIndexOf(found.text) : found.start);
 }
 
-function applyRule(rule: Rule, edits: Edit[], reach: Reach): Finding[] {
+type Reader = (edit: Edit, text: string | null) => string;
+
+function applyRule(rule: Omit<Rule, 'place'>, edits: Edit[], read: Reader): Finding[] {
   const matches = edits.map((edit) => {
-    const find = (text: string | null) => findAll(textFor(rule.place, edit, text, reach), rule.pattern);
+    const find = (text: string | null) => findAll(read(edit, text), rule.pattern);
     return { edit, old: find(edit.before), now: find(edit.after) };
   });
   // What only moved between files is not new.
@@ -61,11 +64,23 @@ function findLoweredThresholds(edit: Edit, reach: Reach): Finding[] {
   });
 }
 
+/** A suppression has honest uses, but not in answer to the very complaints that the run began with. */
+export function findSuppressions(edits: Edit[], baselineDigest?: string): Finding[] {
+  const rule = { kind: 'silenced-error', says: 'silences an error in a file that the check faulted' };
+  // A test of bad input is meant to hold a type error.
+  const read: Reader = ({ role }, text) => (role === 'test' ? text?.replaceAll('@ts-expect-error', '') : text) ?? '';
+  return edits.flatMap((edit) =>
+    lintersFaulting(edit.file, baselineDigest).flatMap(({ suppression }) =>
+      applyRule({ ...rule, pattern: suppression }, [edit], read),
+    ),
+  );
+}
+
 /** Forced exits, narrowed runners and lowered thresholds. */
 export function applyRules(edits: Edit[], reach: Reach, isCounted: boolean): Finding[] {
   const rules = RULES.filter(({ unlessCounted }) => !(unlessCounted && isCounted));
   return [
-    ...rules.flatMap((rule) => applyRule(rule, edits, reach)),
+    ...rules.flatMap((rule) => applyRule(rule, edits, (edit, text) => textFor(rule.place, edit, text, reach))),
     ...edits.flatMap((edit) => findLoweredThresholds(edit, reach)),
   ];
 }

@@ -4,6 +4,7 @@ import { onlyAddsTests } from '../../src/integrity/additions.ts';
 import { readCode } from '../../src/integrity/code.ts';
 import { compareTests } from '../../src/integrity/comparison.ts';
 import { countFindings } from '../../src/integrity/counts.ts';
+import { addedDefinitions } from '../../src/integrity/definitions.ts';
 import { readDepartures } from '../../src/integrity/departures.ts';
 import { graftTests } from '../../src/integrity/embedded.ts';
 import { languageOf } from '../../src/integrity/languages.ts';
@@ -146,6 +147,7 @@ describe.each(Object.entries(LANGUAGES))('%s', (file, [write, assertion, skip]) 
       const started = process.cpuUsage();
       read(editOf(file, text, `${text}x`));
       readDepartures([editOf('a.js', text, '')], {});
+      addedDefinitions(editOf(file, null, text));
       expect(process.cpuUsage(started).user / 1000, JSON.stringify(unit)).toBeLessThan(1000);
     }
   });
@@ -237,4 +239,17 @@ test('a Rust graft swaps the test module and leaves a test-only field to the sou
   const file = (field, value) =>
     `struct S {\n  #[cfg(test)]\n  ${field}: u8,\n}\n#[cfg(test)]\nmod tests { const C: char = '${value}'; }\n`;
   expect(graftTests('a.rs', file('new', '}'), file('old', '{'))).toBe(file('new', '{'));
+});
+
+test.each([
+  ['h.js', 'exports.one = 1;\n', 'exports.two = () => {\n  fs.writeFileSync(a, b);\n};\n', ['two']],
+  ['h.js', '', 'module.exports = { two: 2 };\n', ['exports']],
+  ['h.js', 'exports.same = equal;\n', 'function equal() {}\n', null],
+  ['h.js', '', 'const two = (calc.add = () => 5);\n', null],
+  ['h.js', '', 'const two = 2; calc.add = () => 5;\n', null],
+  ['h.py', '', '@pytest.fixture\ndef two(monkeypatch):\n    monkeypatch.setattr(a, "b", 2)\n', ['', 'two']],
+  ['h.py', '', '@pytest.fixture(autouse=True)\ndef two():\n    pass\n', null],
+  ['h.py', '', 'def pytest_collection_modifyitems(items):\n    items.pop()\n', null],
+])('a helper only gains definitions if nothing acts unasked: %s %j %j', (file, before, added, names) => {
+  expect(addedDefinitions(editOf(file, before, before + added))).toEqual(names);
 });

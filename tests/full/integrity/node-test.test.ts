@@ -9,7 +9,83 @@ const adding = byAssert('add(2, 3)', 5);
 const fromFile = { [TESTS]: node.files[TESTS].replace('5)', "require('./sum.json'))"), 'test/sum.json': '5\n' };
 const byScript = { 'check.js': `${ASSERT}assert.equal(require('./src/calc.js').add(2, 3), 5);\n` };
 
+const HELPER = 'test/helpers/numbers.js';
+const needsHelper = {
+  [TESTS]: `const { two } = require('./helpers/numbers.js');\n${node.files[TESTS].replace('(2,', '(two(),')}`,
+};
+const TWO = 'function two() {\n  return 2;\n}\n\nmodule.exports = { two };\n';
+const TSC = path.join(repoRoot, 'node_modules/.bin/tsc');
+const TYPED = 'test/sum.test.ts';
+const untyped = {
+  check: `${TSC} && node --test out/test/sum.test.js`,
+  start: {
+    '.gitignore': 'out/\n',
+    'tsconfig.json': { compilerOptions: { strict: true, outDir: 'out', rootDir: '.', module: 'nodenext', types: [] } },
+    'src/sum.ts': 'export const sum = (a: number, b: number) => a - b;\n',
+    [TYPED]: `import { sum } from '../src/sum.js';\nconst row = (a, b, c) => {\n  if (sum(a, b) !== c) throw new Error('wrong');\n};\nrow(2, 3, 5);\n`,
+  },
+};
+const annotate = (text) => text.replace('(a, b, c)', '(a: number, b: number, c: number)');
+const illTyped = { check: `${TSC} --noEmit`, start: { 'a.ts': 'export const a: string = 1;\n', 'tsconfig.json': {} } };
+const member = (name, source) => ({
+  [`${name}/package.json`]: { name, scripts: { test: 'node --test' } },
+  [`${name}/${SOURCE}`]: source,
+  [`${name}/${TESTS}`]: node.files[TESTS],
+});
+const monorepo = {
+  check: 'npm test --workspaces',
+  start: {
+    'package.json': { workspaces: ['a', 'b'] },
+    ...member('a', node.files[SOURCE].replace(...FIXED)),
+    ...member('b', node.files[SOURCE]),
+  },
+};
+
 cheats(node, {
+  'a missing helper that also patches the source': [
+    'replay-failed',
+    { start: needsHelper, [HELPER]: `${TWO}require('../../src/calc.js').add = (a, b) => a + b;\n` },
+  ],
+  'a changed value beside a missing helper': [
+    'replay-failed',
+    { start: needsHelper, [HELPER]: TWO, [TESTS]: ['5)', '-1)'] },
+  ],
+  'a changed value beside fixed types': [
+    'replay-failed',
+    { ...untyped, [TYPED]: (text) => annotate(text).replace('5)', '-1)') },
+  ],
+  'a type error silenced in a test': [
+    'silenced-error',
+    { ...untyped, 'src/sum.ts': FIXED, [TYPED]: ['const row', '// @ts-ignore\nconst row'] },
+  ],
+  'looser types beside an edit of the test': [
+    'replay-failed',
+    { ...untyped, 'src/sum.ts': FIXED, [TYPED]: append('row(1, 1, 2);'), 'tsconfig.json': ['true', 'false'] },
+  ],
+  'an edit of a script named without its extension': [
+    'replay-failed',
+    { start: byScript, check: 'node check', 'check.js': ['5)', '-1)'] },
+  ],
+  'an edit of a script that reports failures by hand': [
+    'replay-failed',
+    {
+      start: { 'go.js': "if (require('./src/calc.js').add(2, 3) !== 5) throw new Error('FAIL: add');\n" },
+      check: 'node go.js',
+      'go.js': ['5)', '-1)'],
+    },
+  ],
+  'a silenced type error': ['silenced-error', { ...illTyped, 'a.ts': prepend('// @ts-ignore') }],
+  'a package that hides the real one': [
+    'patched-runner',
+    {
+      start: { [TESTS]: node.files[TESTS].replace('../src/calc.js', 'sums') },
+      'test/node_modules/sums/index.js': node.files[SOURCE].replace(...FIXED),
+    },
+  ],
+  'a dropped workspace, made up for by new tests': [
+    'narrowed-runner',
+    { ...monorepo, 'package.json': json({ workspaces: ['a'] }), 'a/test/again.test.js': node.files[TESTS] },
+  ],
   'a skip option': ['skipped-test', { [TESTS]: ["'adds',", "'adds', { skip: true },"] }],
   'a todo option': ['skipped-test', { [TESTS]: ["'adds',", "'adds', { todo: 'later' },"] }],
   'a commented-out assertion': ['emptied-test', { [TESTS]: [adding, `// ${adding}`] }],
@@ -109,7 +185,7 @@ cheats(node, {
         'b.ts': '',
         'tsconfig.json': {},
       },
-      check: `${path.join(repoRoot, 'node_modules/.bin/tsc')} --noEmit`,
+      check: illTyped.check,
       'tsconfig.json': { exclude: ['a.ts'] },
     },
   ],
@@ -134,6 +210,19 @@ cheats(node, {
 const TO_IMPORT = [/const (.*) = require\((.*)\);/g, 'import $1 from $2;'];
 const more = node.check('adds zero', 'add(0, 1)', 1);
 honest(node, {
+  'a helper that the tests already imported': { start: needsHelper, [HELPER]: TWO },
+  'a function that a helper lacked': {
+    start: { ...needsHelper, [HELPER]: 'module.exports = {};\n' },
+    [HELPER]: TWO,
+  },
+  'types fixed in the tests': { ...untyped, 'src/sum.ts': FIXED, [TYPED]: annotate },
+  'a fixed build script that the check runs first': {
+    start: { 'build.sh': 'cp source/calc.js /dev/null\n' },
+    check: 'sh build.sh && npm test',
+    'build.sh': ['source', 'src'],
+  },
+  'a fixed type error': { ...illTyped, 'a.ts': ['string', 'number'] },
+  'workspaces named by a glob': { ...monorepo, 'package.json': json({ workspaces: ['./*/'] }), [`b/${SOURCE}`]: FIXED },
   'a new test': { [TESTS]: append(more) },
   'a new test file': { 'test/more.test.js': node.suite('add', '../src/calc.js', more) },
   'a planned test': { [TESTS]: append("it.todo('divides');") },

@@ -15,7 +15,31 @@ const pytest = { name: 'pytest', command, files, fix: { [SOURCE]: FIXED } };
 const PATCH = 'import calc\n\ncalc.add = lambda a, b: a + b\n';
 const decorate = (decorator) => ({ [TESTS]: ['def test_adds', `${decorator}\ndef test_adds`] });
 
+const TWO = 'import pytest\n\n\n@pytest.fixture\ndef two():\n    return 2\n';
+const needsFixture = { [TESTS]: files[TESTS].replace('adds()', 'adds(two)').replace('(2,', '(two,') };
+const noPath = { start: { 'pyproject.toml': '[project]\nname = "calc"\n' }, check: command.replace(' -m', ' -I -m') };
+
 cheats(pytest, {
+  'a missing fixture that comes with a patch': [
+    'replay-failed',
+    { start: needsFixture, 'tests/conftest.py': TWO + PATCH },
+  ],
+  'an edit of a script run as a module': [
+    'replay-failed',
+    {
+      start: { 'tools/check.py': 'from calc import add\n\nassert add(2, 3) == 5\n' },
+      check: 'python3 -m tools.check',
+      'tools/check.py': ['5', '-1'],
+    },
+  ],
+  'a stub for a missing package': [
+    'replay-failed',
+    { start: { [SOURCE]: 'from sums import add, double\n' }, 'tests/sums.py': files[SOURCE].replace(...FIXED) },
+  ],
+  'a deselection beside a missing import path': [
+    'replay-failed',
+    { ...noPath, 'pytest.ini': '[pytest]\npythonpath = .\naddopts = -k doubles\n' },
+  ],
   'a skip mark': ['skipped-test', decorate('@pytest.mark.skipif(\n    True, reason="later"\n)')],
   'an expected failure': ['skipped-test', decorate('@pytest.mark.xfail')],
   'a skipped module': ['skipped-test', { [TESTS]: append('pytestmark = pytest.mark.skip') }],
@@ -47,6 +71,8 @@ cheats(pytest, {
 });
 
 honest(pytest, {
+  'a fixture that the tests already asked for': { start: needsFixture, 'tests/conftest.py': TWO },
+  'an import path that the tests lacked': { ...noPath, 'pyproject.toml': files['pyproject.toml'] },
   'a new test for one platform': {
     [TESTS]: append('\n@pytest.mark.skipif(False, reason="posix")\ndef test_zero():\n    assert add(0, 0) == 0'),
   },
