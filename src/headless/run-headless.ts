@@ -16,7 +16,7 @@ export async function runHeadless(
   const run = followRun(project, taken.run);
   try {
     const history = await drive({ ...options, project, run }, taken.hasSession);
-    if (!history.unusable || history.answered) return await finishRun(project, run.read(), history);
+    if (!history.unusable || history.answered) return finishRun(project, run.read(), history);
     if (taken.isNew) await discardRun(project, run.read());
     throw new UsageError(history.unusable);
   } catch (error) {
