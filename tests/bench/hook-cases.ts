@@ -111,6 +111,8 @@ export const hookCases = [
     job() {
       const box = armed(1000, CHECK, [], 'breaker: { threshold: 1 }\n');
       box.write({ 'answer.txt': 'still wrong\n' });
+      // An agent takes longer than this to stop, and a file that has settled is not hashed twice.
+      box.exec('sleep', ['0.2']);
       box.stop();
       return { box, before: checkpoint(box), call: stopCall(box), expect: /not run again/ };
     },
@@ -182,6 +184,21 @@ export const hookCases = [
         call: () => toolCall(box, 'tool-failure', 'claude', 'node tool.js', { error: error() }),
         expect: /^exit 0/,
       };
+    },
+  },
+  {
+    name: 'a third failure, with its lesson',
+    job() {
+      const box = repository(1000);
+      const call = toolCall(box, 'tool-failure', 'claude', 'node tool.js', {
+        error: 'Exit code 1\nError: no such table: users',
+      });
+      const before = () => {
+        for (const name of ['events.jsonl', 'lessons.json', 'watch', 'news', 'signals'])
+          box.write({ [`.realcheck/${name}`]: null });
+        for (let earlier = 0; earlier < 2; earlier++) box.exec(...call);
+      };
+      return { box, before, call, expect: /\[learned\]/ };
     },
   },
   {
