@@ -29,7 +29,8 @@ export function retarget({ dir }: Move, tops: string[], command: string): string
 function writePythonHook(move: Move, base: string): string {
   const folder = path.join(base, 'python');
   fs.mkdirSync(folder);
-  fs.writeFileSync(path.join(folder, 'sitecustomize.py'), readPackageFile('templates/python/sitecustomize.py'));
+  // The template is installed in the user's project, where flake8 would lint a `.py`.
+  fs.writeFileSync(path.join(folder, 'sitecustomize.py'), readPackageFile('templates/python/sitecustomize.py.txt'));
   fs.writeFileSync(path.join(folder, 'move.txt'), `${move.top}\0${move.dir}`);
   return folder;
 }

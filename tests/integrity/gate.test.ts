@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { CHECK, countedCheck, fix, installed } from '../support/installed.ts';
 
@@ -84,4 +85,9 @@ test('the script that the check runs is part of the check; the file that it read
   expect(box.stop().reason).toContain('check.sh:1');
   box.write({ ...countedCheck, ...fix });
   expect(box.stop().notice).toContain('realcheck: verified');
+});
+
+test('the installed runtime holds no Python for a linter to walk into', () => {
+  const files = fs.readdirSync(installed().path('.realcheck'), { recursive: true });
+  expect(files.filter((file) => file.endsWith('.py'))).toEqual([]);
 });
