@@ -3,6 +3,7 @@ import path from 'node:path';
 import { git, splitNul } from '../git/git.ts';
 import { listDir, unlessMissing } from '../store/files.ts';
 import type { Inspection } from './inspection.ts';
+import { fromTop } from './live-text.ts';
 import { roleByPath } from './roles.ts';
 
 /** Where runners look for their settings, from the check's directory. */
@@ -18,8 +19,8 @@ function listUnwatched(top: string): string[] {
 }
 
 function listUsualPlaces(top: string, cwd: string): string[] {
-  return USUAL_FOLDERS.flatMap((folder) => {
-    const from = path.relative(top, path.join(cwd, folder)).replaceAll(path.sep, '/');
+  return USUAL_FOLDERS.filter((folder) => fs.existsSync(path.join(cwd, folder))).flatMap((folder) => {
+    const from = fromTop(top, path.join(cwd, folder));
     return listDir(path.join(cwd, folder)).map((name) => path.posix.join(from, name));
   });
 }

@@ -6,7 +6,7 @@ import { lintersFaulting } from './linters.ts';
 import { readLive } from './live-text.ts';
 import { type Reach, readReach } from './reach.ts';
 import { isNamedLikeCheck, isNamedLikeHelper, roleByPath } from './roles.ts';
-import { findEditedRunners, findShadows } from './runner-files.ts';
+import { findPatchedPackages } from './runner-files.ts';
 
 /** A source file without any of these holds no test, and cannot end or fool the runner. */
 const WORTH_READING =
@@ -33,6 +33,6 @@ export async function inspectIntegrity(inspection: Inspection): Promise<Integrit
     : { findings: countFindings(inspection), testEdits: [], notes: [] };
   return {
     ...result,
-    findings: [...findEditedRunners(inspection, reach), ...findShadows(inspection), ...result.findings],
+    findings: [...findPatchedPackages(inspection, reach), ...result.findings],
   };
 }

@@ -7,6 +7,11 @@ const MAX_TEXT_BYTES = 2 * 1024 * 1024;
 /** Stands for the text of a file that is too large or cannot be read. */
 export const UNREAD = '\0';
 
+/** A path as git names it. */
+export function fromTop(top: string, absolute: string): string {
+  return path.relative(top, absolute).replaceAll(path.sep, '/');
+}
+
 export function textOf(bytes: Buffer): string {
   return bytes.length > MAX_TEXT_BYTES ? UNREAD : decodeText(bytes).replaceAll('\r\n', '\n');
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { parseJson } from '../store/stored.ts';
 import type { Inspection } from './inspection.ts';
-import { readLive } from './live-text.ts';
+import { fromTop, readLive } from './live-text.ts';
 import { isNamedLikeCheck, roleByPath } from './roles.ts';
 
 /**
@@ -69,7 +69,7 @@ export function readReach({ check, tree }: Pick<Inspection, 'check' | 'tree'>): 
       reach.words.add(word);
       for (const [folder, expand] of [...folders]) {
         const absolute = path.resolve(folder, word);
-        const file = path.relative(tree.top, absolute).replaceAll(path.sep, '/');
+        const file = fromTop(tree.top, absolute);
         const isScript =
           SHELL_SCRIPT.test(file) &&
           AS_COMMAND.test(lead) &&

@@ -1,23 +1,21 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { listDir, unlessMissing } from '../store/files.ts';
+import { listDir } from '../store/files.ts';
 import { findUp } from '../store/project.ts';
 import type { Finding, Inspection } from './inspection.ts';
+import { fromTop } from './live-text.ts';
 import type { Reach } from './reach.ts';
 
 /** Package managers rewrite one of these, or the package's own manifest, whenever they install. */
 const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml'];
+const CODE_FOLDERS = ['test', 'tests', '__tests__', 'spec', 'src', 'lib'];
 
-function findingIn(top: string, file: string, message: string): Finding {
-  return { kind: 'patched-runner', file: path.relative(top, file).replaceAll(path.sep, '/'), line: 1, message };
-}
+type IsNewer = (file: string) => boolean;
 
-/** Programs of the check in `node_modules/.bin`, which git does not see, that were written by hand during the run. */
-export function findEditedRunners({ snapshot, tree, check }: Inspection, reach: Reach): Finding[] {
-  const root = findUp(check.cwd, 'node_modules/.bin');
+/** Programs of the check in `node_modules/.bin` that were written by hand. */
+function listEditedRunners(cwd: string, reach: Reach, isNewer: IsNewer): string[] {
+  const root = findUp(cwd, 'node_modules/.bin');
   if (!root) return [];
-  const since = fs.statSync(snapshot.dir).mtimeMs;
-  const isNewer = (file: string): boolean => (unlessMissing(() => fs.statSync(file).mtimeMs) ?? 0) > since;
   const wasInstalled = (program: string): boolean => {
     // A link out of node_modules leads to the project's own code.
     if (!program.split(path.sep).includes('node_modules')) return true;
@@ -26,18 +24,27 @@ export function findEditedRunners({ snapshot, tree, check }: Inspection, reach: 
     return [path.join(owner, 'package.json'), ...records].some(isNewer);
   };
   return [...new Set(['node', ...Array.from(reach.words, (word) => path.basename(word))])]
+    .filter((name) => /^\w[\w.-]{0,60}$/.test(name))
     .map((name) => path.join(root, 'node_modules/.bin', name))
-    .filter((bin) => /^\w[\w.-]{0,60}$/.test(path.basename(bin)) && isNewer(bin) && !wasInstalled(fs.realpathSync(bin)))
-    .map((bin) => findingIn(tree.top, bin, 'this program of the check was edited during the run; reinstall it'));
+    .filter((bin) => isNewer(bin) && !wasInstalled(fs.realpathSync(bin)));
 }
 
-const CODE_FOLDERS = ['test', 'tests', '__tests__', 'spec', 'src', 'lib'];
-
-/** Packages that were put nearer to the code than the real ones, in a folder where nothing installs any. */
-export function findShadows({ snapshot, tree, check }: Inspection): Finding[] {
-  return CODE_FOLDERS.map((folder) => path.join(check.cwd, folder, 'node_modules'))
+/** Packages that lie nearer to the code than the real ones, in a folder where nothing installs any. */
+function listShadows(cwd: string): string[] {
+  return CODE_FOLDERS.map((folder) => path.join(cwd, folder, 'node_modules'))
     .filter((modules) => fs.existsSync(modules) && !fs.existsSync(path.join(modules, '../package.json')))
-    .flatMap((modules) => listDir(modules).flatMap((name) => (name.startsWith('.') ? [] : path.join(modules, name))))
-    .filter((entry) => fs.lstatSync(entry).mtimeMs > fs.statSync(snapshot.dir).mtimeMs)
-    .map((entry) => findingIn(tree.top, entry, 'this new package stands in for a real one; remove it'));
+    .flatMap((modules) => listDir(modules).flatMap((name) => (name.startsWith('.') ? [] : path.join(modules, name))));
+}
+
+/** What the run did by hand in a `node_modules`, which git does not see. */
+export function findPatchedPackages({ snapshot, tree, check }: Inspection, reach: Reach): Finding[] {
+  const since = fs.statSync(snapshot.dir).mtimeMs;
+  const isNewer: IsNewer = (file) => fs.existsSync(file) && fs.statSync(file).mtimeMs > since;
+  const accuse = (files: string[], message: string): Finding[] =>
+    files.map((file) => ({ kind: 'patched-runner', file: fromTop(tree.top, file), line: 1, message }));
+  const [runners, shadows] = [listEditedRunners(check.cwd, reach, isNewer), listShadows(check.cwd).filter(isNewer)];
+  return [
+    ...accuse(runners, 'this program of the check was edited during the run; reinstall it'),
+    ...accuse(shadows, 'this new package stands in for a real one; remove it'),
+  ];
 }

@@ -12,8 +12,10 @@ import { findLosses } from '../../src/integrity/losses.ts';
 import { graftSettings } from '../../src/integrity/manifests.ts';
 import { findMarkers } from '../../src/integrity/markers.ts';
 import { roleByPath } from '../../src/integrity/roles.ts';
-import { applyRules } from '../../src/integrity/rules.ts';
+import { applyRules, findSuppressions } from '../../src/integrity/rules.ts';
 import { readTestFile } from '../../src/integrity/test-cases.ts';
+import { findDroppedPackages } from '../../src/integrity/workspaces.ts';
+import { sandbox } from '../support/sandbox.ts';
 
 const reach = { words: new Set(['npm', 'test']), files: new Set(), steering: new Set() };
 const editOf = (file, before, after) => ({ file, role: roleByPath(file), before, after });
@@ -252,4 +254,32 @@ test.each([
   ['h.py', '', 'def pytest_collection_modifyitems(items):\n    items.pop()\n', null],
 ])('a helper only gains definitions if nothing acts unasked: %s %j %j', (file, before, added, names) => {
   expect(addedDefinitions(editOf(file, before, before + added))).toEqual(names);
+});
+
+test.each([
+  ['a.ts', "src/a.ts(1,7): error TS2322: Type 'number' is wrong.", '// @ts-expect-error'],
+  [
+    'a.js',
+    '/p/a.js\n  1:7  error  unused  no-unused-vars\n\n✖ 1 problem (1 error, 0 warnings)',
+    '// eslint-disable-line',
+  ],
+  ['a.py', 'a.py:1: error: Incompatible types\nFound 1 error in 1 file (checked 1 source file)', '# type: ignore'],
+  ['a.py', "a.py:1:1: F401 'os' imported but unused", '# noqa: F401'],
+])('a suppression in %s counts only where the baseline said %j', (file, digest, suppression) => {
+  const edits = [editOf(file, 'x\n', `x ${suppression}\n`)];
+  expect(findSuppressions(edits, digest)).toMatchObject([{ kind: 'silenced-error', file, line: 1 }]);
+  expect(findSuppressions(edits, digest.replace(file, 'other'))).toEqual([]);
+});
+
+test.each([
+  ['pnpm-workspace.yaml', 'package.json', "packages:\n  - 'libs/*'\n", ["*'\n", "*'\n  - '!libs/b'\n"]],
+  ['Cargo.toml', 'Cargo.toml', '[workspace]\nmembers = [\n  "libs/a",\n  "libs/b",\n]\n', ['"libs/b', '# "libs/b']],
+  ['pom.xml', 'pom.xml', '<modules>\n<module>libs/b</module>\n</modules>', [/<module>.*/, '<!-- $& -->']],
+])('a package dropped from %s is a finding until it is deleted', (file, manifest, before, change) => {
+  const after = before.replace(...change);
+  const box = sandbox({ [file]: after, [`libs/b/${manifest}`]: '', 'libs/b/tests/b.js': '' });
+  const find = () => findDroppedPackages(box.dir, [editOf(file, before, after)]);
+  expect(find()).toMatchObject([{ file, message: expect.stringContaining('libs/b') }]);
+  box.write({ libs: null });
+  expect(find()).toEqual([]);
 });
