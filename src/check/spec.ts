@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { Config } from '../store/config-schema.ts';
 import { MINUTE } from '../store/duration.ts';
+import { number, text, texts } from '../store/fields.ts';
 import type { Env } from '../store/project.ts';
 import { recordToolchain } from './toolchain.ts';
 
@@ -8,13 +9,13 @@ import { recordToolchain } from './toolchain.ts';
 export const AUTO_TIMEOUT_MS: number = 10 * MINUTE;
 
 export const checkSpecSchema = z.object({
-  command: z.string(),
-  cwd: z.string(),
-  timeoutMs: z.number(),
-  maxChars: z.number(),
-  passEnv: z.array(z.string()),
+  command: text,
+  cwd: text,
+  timeoutMs: number,
+  maxChars: number,
+  passEnv: texts,
   /** PATH and the like, as they were where the check was declared: a host may start hooks with less. */
-  toolchain: z.record(z.string(), z.string()),
+  toolchain: z.record(text, text),
 });
 export type CheckSpec = z.output<typeof checkSpecSchema>;
 

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { type Tree, treeSchema } from '../git/tree.ts';
 import type { Run } from '../run/schema.ts';
 import { runPath } from '../run/store.ts';
+import { number, text } from '../store/fields.ts';
 import { removeFile } from '../store/files.ts';
 import type { Project } from '../store/project.ts';
 import { readDerived, writeStored } from '../store/stored.ts';
@@ -9,10 +10,10 @@ import { readDerived, writeStored } from '../store/stored.ts';
 // The P19 breaker ("no unbounded loops"). It can only spare a check that would fail again; it never passes one.
 
 const breakerSchema = z.object({
-  runId: z.string(),
+  runId: text,
   /** In a row. */
-  failures: z.number(),
-  failedAt: z.number(),
+  failures: number,
+  failedAt: number,
   /** The files on which the check last failed. */
   tree: z.nullable(treeSchema),
 });

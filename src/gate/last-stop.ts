@@ -2,14 +2,15 @@ import * as z from 'zod/mini';
 import { treeSchema } from '../git/tree.ts';
 import type { Run } from '../run/schema.ts';
 import { runPath } from '../run/store.ts';
+import { maybeText, number, text } from '../store/fields.ts';
 import type { Project } from '../store/project.ts';
 import { readDerived, writeStored } from '../store/stored.ts';
 
 const lastStopSchema = z.object({
-  runId: z.string(),
-  decidedAt: z.number(),
+  runId: text,
+  decidedAt: number,
   /** The reason it was blocked with. */
-  reason: z.nullable(z.string()),
+  reason: maybeText,
   tree: z.nullable(treeSchema),
 });
 

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { errorCode } from '../store/errors.ts';
+import { flag, maybeText, text } from '../store/fields.ts';
 import { unlessMissing } from '../store/files.ts';
 import { findUp, type Project, STATE_DIR } from '../store/project.ts';
 import { git, splitNul, tryGit } from './git.ts';
@@ -19,16 +20,16 @@ const UNREAD = 'unread:';
 const SETTLE_MS = 100;
 
 export const treeSchema = z.object({
-  top: z.string(),
-  head: z.nullable(z.string()),
+  top: text,
+  head: maybeText,
   /** `id` is `MODE:BLOB` as git would store the file, or null for a deleted one; `added` if HEAD lacks it. */
   files: z.record(
-    z.string(),
+    text,
     z.object({
-      id: z.nullable(z.string()),
-      stat: z.string(),
-      fresh: z.optional(z.boolean()),
-      added: z.optional(z.boolean()),
+      id: maybeText,
+      stat: text,
+      fresh: z.optional(flag),
+      added: z.optional(flag),
     }),
   ),
 });

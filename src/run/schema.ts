@@ -1,18 +1,12 @@
 import * as z from 'zod/mini';
 import { checkSpecSchema } from '../check/spec.ts';
 import { HOST_NAMES } from '../hosts/host.ts';
+import { flag, maybeNumber, maybeText, number, text, texts } from '../store/fields.ts';
 
 export const RESUMABLE_STATES = ['paused', 'blocked', 'interrupted'] as const;
 const FINAL_STATES = ['verified', 'claimed', 'unchanged', 'needs-review', 'stuck', 'expired', 'cancelled'] as const;
 export const RUN_STATES = ['pending', 'active', ...RESUMABLE_STATES, ...FINAL_STATES] as const;
 export type RunState = (typeof RUN_STATES)[number];
-
-const text = z.string();
-const number = z.number();
-const flag = z.boolean();
-const texts = z.array(text);
-const maybeText = z.nullable(text);
-const maybeNumber = z.nullable(number);
 
 export const countsSchema = z.object({ passed: number, failed: number, skipped: number });
 

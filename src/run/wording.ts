@@ -38,7 +38,7 @@ export function verdictOf(run: Pick<Run, 'state'>): string {
 }
 
 export function describeFinding({ file, line, message }: Run['findings'][number]): string {
-  return `${file}${line > 0 ? `:${line}` : ''}: ${message}`;
+  return file ? `${file}${line > 0 ? `:${line}` : ''}: ${message}` : message;
 }
 
 export function nextStep(run: Run): string {
