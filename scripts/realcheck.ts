@@ -2,7 +2,7 @@
 import { startBundle } from './support/loader.ts';
 
 const args = process.argv.slice(2);
-if (args[0] !== 'hook') {
+if (args[0] !== 'hook' || args.length < 3) {
   startBundle('cli', args);
 } else {
   try {
