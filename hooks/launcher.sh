@@ -21,7 +21,7 @@ if [ "$1" = hook ] && [ -z "$REALCHECK_DOCTOR" ]; then
     gemini:pre-tool)
       if ! any "$state"/live/*.json; then
         payload=$(cat)
-        case $payload in *realcheck* | *setup-autonomous*) ;; *) exit 0 ;; esac
+        case $payload in *'"command"'*realcheck* | *'"command"'*setup-autonomous*) ;; *) exit 0 ;; esac
       fi
       ;;
     *:pre-tool | *:config-change) any "$state"/live/*.json || exit 0 ;;
@@ -76,6 +76,7 @@ unset NODE_OPTIONS NODE_EXTRA_CA_CERTS
 
 [ "$1" = hook ] || exec "$node" "$entry" "$@"
 export REALCHECK_ROOT="$state/.."
-[ -n "${payload+read}" ] || exec "$node" "$entry" hook "$2" "$3"
+# The flag spares Node resolving each folder of the path.
+[ -n "${payload+read}" ] || exec "$node" --preserve-symlinks-main "$entry" hook "$2" "$3"
 printf '%s' "$payload" | "$node" "$entry" hook "$2" "$3"
 exit 0

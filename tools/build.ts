@@ -79,12 +79,20 @@ function pack(chunks: OutputChunk[]): string {
   return [JSON.stringify(index), ...texts].join('\n');
 }
 
+/** As chunks of their own these would cost more to find than to load. */
+const TINY_AND_SHARED = /src\/(?:git\/git|store\/shell-quote)\.ts$/;
+
 const withSharedLibraries: BuildOptions = {
   preserveEntrySignatures: 'allow-extension',
   external: [...LIBRARIES, 'playwright-core'],
   output: {
     // What every call of an entry needs is one chunk; the rest follows its `import()` calls.
-    codeSplitting: { groups: [{ name: 'initial', tags: ['$initial'] }] },
+    codeSplitting: {
+      groups: [
+        { name: 'initial', tags: ['$initial'] },
+        { name: 'initial', test: TINY_AND_SHARED },
+      ],
+    },
     paths: Object.fromEntries(LIBRARIES.map((name) => [name, `bundle:${bundleName(name)}`])),
   },
 };

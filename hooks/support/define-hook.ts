@@ -1,4 +1,4 @@
-import { type HookEvent, payloadSchema, type Reply } from '../../src/hosts/event.ts';
+import { type HookEvent, isPayload, type Reply } from '../../src/hosts/event.ts';
 import { type HostName, isHostName } from '../../src/hosts/host.ts';
 import { HOSTS, renderReply } from '../../src/hosts/index.ts';
 import { describeError } from '../../src/store/errors.ts';
@@ -21,8 +21,8 @@ async function answer(handle: Handler, host: string | undefined): Promise<void> 
   const { env } = process;
   if (env.REALCHECK_DOCTOR) writeFully(2, `realcheck ${packageVersion()}\n`);
   if (!isHostName(host)) throw new Error(`unknown host "${host}". Run "realcheck migrate".`);
-  const payload = payloadSchema.safeParse(parseJson(decodeText(Buffer.concat([...readChunks(0)]))));
-  const event = payload.success ? HOSTS[host].readEvent(payload.data) : null;
+  const payload = parseJson(decodeText(Buffer.concat([...readChunks(0)])));
+  const event = isPayload(payload) ? HOSTS[host].readEvent(payload) : null;
   if (!event) return;
   const project = env.REALCHECK_ROOT ? projectAt(env.REALCHECK_ROOT) : findProject(event.cwd);
   const reply = await handle({ host, event, project, env });

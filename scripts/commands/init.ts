@@ -10,8 +10,8 @@ import { detectChecks } from '../../src/install/detect-check.ts';
 import { firstRunAdvice } from '../../src/install/first-run.ts';
 import { type InitChoices, initPlanner, projectToInit } from '../../src/install/init.ts';
 import { hookProblems } from '../../src/install/readiness.ts';
-import { configPath, loadConfig } from '../../src/store/config.ts';
-import { isInstalled, type Project } from '../../src/store/project.ts';
+import { loadConfig } from '../../src/store/config.ts';
+import { configPath, isInstalled, type Project } from '../../src/store/project.ts';
 import { print, printJson } from '../support/print.ts';
 import { planJson, printDryRun, printPlan, printProblems } from '../support/print-plan.ts';
 

@@ -5,8 +5,8 @@ import vm from 'node:vm';
 const packageRoot = path.dirname(import.meta.dirname);
 // Only a project's own copy keeps a code cache; an installed package is never written to.
 const cacheDir = path.basename(packageRoot) === 'runtime' ? path.join(packageRoot, '../cache') : null;
-/** One call in eight looks whether it compiled functions that the cache lacks. */
-const refreshes = Math.random() < 1 / 8;
+/** One call in sixteen looks whether it compiled functions that the cache lacks. */
+const refreshes = Math.random() < 1 / 16;
 
 /** V8 crashes on a damaged cache, so the file holds two copies, which cost less to compare than to checksum. */
 function readCache(file: string): Buffer | undefined {

@@ -9,7 +9,7 @@ import { stopRun } from '../run/lifecycle.ts';
 import { isFinal, isGated, type Run, runSchema } from '../run/schema.ts';
 import { locateRun, type PlacedRun, turnPath } from '../run/store.ts';
 import { transition } from '../run/transition.ts';
-import { loadConfig } from '../store/config.ts';
+import { loadCachedConfig } from '../store/config-cache.ts';
 import type { Config } from '../store/config-schema.ts';
 import { UsageError } from '../store/errors.ts';
 import { pruneDir, removeFile } from '../store/files.ts';
@@ -90,7 +90,7 @@ export async function beginTurn(project: Project, host: HostName, { session, pro
   if (earlier) await cancelTurnRun(earlier.project, earlier.run, 'a new turn began');
   const armed = earlier && earlier.run.origin !== 'always' && !isFinal(earlier.run) ? earlier.run : null;
   if (armed && isGating) return;
-  const config = await loadConfig(project);
+  const config = await loadCachedConfig(project);
   if (!config.gate.always) return;
   if (armed) {
     const named = `--session ${session}`;

@@ -1,4 +1,3 @@
-import * as z from 'zod/mini';
 import type { FileEdit } from '../store/file-edit.ts';
 import type { Env } from '../store/project.ts';
 
@@ -72,9 +71,17 @@ export interface Protocol {
 
 export const SESSION_ID: RegExp = /^\w[\w.-]{0,127}$/;
 
-// Hosts add and change fields between releases, so only the session is required and the rest is read with care.
-export const payloadSchema = z.looseObject({ session_id: z.string().check(z.regex(SESSION_ID)) });
-export type Payload = z.output<typeof payloadSchema>;
+export interface Payload extends Record<string, unknown> {
+  session_id: string;
+}
+
+/**
+ * Hosts add and change fields between releases, so only the session is required, and each other field is checked where
+ * it is read. A schema would add nothing to that but a millisecond on every tool call.
+ */
+export function isPayload(value: unknown): value is Payload {
+  return SESSION_ID.test(textOf(fieldsOf(value).session_id) ?? '');
+}
 
 export function textOf(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined;

@@ -1,8 +1,7 @@
 import type { HostName } from '../hosts/host.ts';
-import { configPath } from '../store/config.ts';
 import { readText } from '../store/files.ts';
 import { packageVersion } from '../store/package.ts';
-import { type Env, isInstalled, type Project, projectAt } from '../store/project.ts';
+import { configPath, type Env, isInstalled, type Project, projectAt } from '../store/project.ts';
 import { install } from './apply.ts';
 import { mainCheckout } from './git-folder.ts';
 import { readManifest } from './manifest.ts';

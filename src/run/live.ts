@@ -1,9 +1,7 @@
-import * as z from 'zod/mini';
+import { fieldsOf, textOf } from '../hosts/event.ts';
 import { readText } from '../store/files.ts';
 import { type Project, projectAt, statePath } from '../store/project.ts';
 import { parseJson } from '../store/stored.ts';
-
-const liveSchema = z.object({ id: z.string(), root: z.string(), state: z.string(), guardAllow: z.array(z.string()) });
 
 export interface LiveRun {
   /** Where it was armed, which may be another worktree. */
@@ -23,6 +21,11 @@ export function liveRun(here: Project, session: string): LiveRun | null {
   const text = readText(livePath(here, session));
   if (text === null) return null;
   // A damaged copy still says that there is a run to guard.
-  const { id, root = here.root, state, guardAllow = [] } = liveSchema.safeParse(parseJson(text)).data ?? {};
-  return { project: projectAt(root), runId: id, interrupted: state === 'interrupted', guardAllow };
+  const { id, root, state, guardAllow } = fieldsOf(parseJson(text));
+  return {
+    project: projectAt(textOf(root) ?? here.root),
+    runId: textOf(id),
+    interrupted: state === 'interrupted',
+    guardAllow: Array.isArray(guardAllow) ? guardAllow.map(String) : [],
+  };
 }
