@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import vm from 'node:vm';
+import { peek } from './peek.ts';
 
 const packageRoot = path.dirname(import.meta.dirname);
 // Only a project's own copy keeps a code cache; an installed package is never written to.
@@ -11,9 +12,12 @@ const refreshes = Math.random() < 1 / 16;
 /** V8 crashes on a damaged cache, so the file holds two copies, which cost less to compare than to checksum. */
 function readCache(file: string): Buffer | undefined {
   if (!fs.existsSync(file)) return undefined;
-  const both = fs.readFileSync(file);
-  const first = both.subarray(0, both.length / 2);
-  return first.length > 0 && first.equals(both.subarray(first.length)) ? first : undefined;
+  const descriptor = fs.openSync(file, 'r');
+  const first = Buffer.allocUnsafe(fs.fstatSync(descriptor).size >> 1);
+  fs.readSync(descriptor, first);
+  const isIntact = first.length > 0 && first.equals(peek(descriptor, first.length, first.length));
+  fs.closeSync(descriptor);
+  return isIntact ? first : undefined;
 }
 
 function saveCache(file: string, script: vm.Script, knownBytes: number): void {

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { compile } from './code-cache.ts';
+import { peek } from './peek.ts';
 
 // A bundle is one file: a line of offsets, then its chunks, each an ASCII function expression.
 // A call reads only the chunks that it reaches, through
@@ -14,17 +15,12 @@ const BUNDLE = 'bundle:';
 const bundleDir = path.join(import.meta.dirname, 'bundles');
 const loaded = new Map<string, { exports: unknown }>();
 
-function readAt(descriptor: number, offset: number, length: number): Buffer {
-  const buffer = Buffer.allocUnsafe(length);
-  return buffer.subarray(0, fs.readSync(descriptor, buffer, 0, length, offset));
-}
-
 function loadBundle(name: string): unknown {
   const known = loaded.get(`${name} ${MAIN}`);
   if (known) return known.exports;
   const filename = path.join(bundleDir, `${name}.pack`);
   const descriptor = fs.openSync(filename, 'r');
-  const head = readAt(descriptor, 0, INDEX_BYTES);
+  const head = peek(descriptor, 0, INDEX_BYTES);
   const start = head.indexOf('\n') + 1;
   const index: Index = JSON.parse(head.toString('utf8', 0, start));
 
@@ -36,7 +32,7 @@ function loadBundle(name: string): unknown {
     if (!loaded.has(key)) {
       const module = { exports: {} };
       loaded.set(key, module);
-      const code = readAt(descriptor, start + place[0], place[1]).toString('latin1');
+      const code = peek(descriptor, start + place[0], place[1]).toString('latin1');
       const script = compile(code, place[2], key);
       script.runInThisContext()(module, module.exports, resolve, filename, bundleDir);
     }

@@ -35,11 +35,13 @@ export async function observeStop(
   message: string,
   last: LastStop | null,
 ): Promise<Observation & { moved: boolean; breakerOpen: boolean }> {
-  const tree = run.snapshot ? readTree(run.cwd, last?.tree) : null;
+  const unclaimed = await missingClaim(project, run, message);
+  // A stop that claims nothing and cannot end the run needs to know only whether anything moved.
+  const sparing = unclaimed !== null && !limitReached(run, Date.now(), false);
+  const tree = run.snapshot ? readTree(run.cwd, last?.tree, sparing) : null;
   const moved = hasMoved(last?.tree ?? null, tree, run.outputs);
   const without = (evidence: Evidence) => ({ evidence, tree, outputs: run.outputs, moved, breakerOpen: false });
 
-  const unclaimed = await missingClaim(project, run, message);
   if (unclaimed) return without(unclaimed);
   if (!run.check) return without({ kind: 'no-check' });
   if (breakerHolds(project, run, tree, moved)) return without({ kind: 'breaker-open' });

@@ -70,11 +70,19 @@ function contentId(file: string, stats: fs.Stats, head: string | null): string |
   }
 }
 
-function readFileState(file: string, head: string | null, known: FileState | undefined, maxBytes: number): FileState {
+function readFileState(
+  file: string,
+  head: string | null,
+  known: FileState | undefined,
+  maxBytes: number,
+  sparing: boolean,
+): FileState {
   const stats = fs.lstatSync(file);
   if (stats.isDirectory()) return { id: nestedId(file), stat: '' };
   const stat = `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.ino}`;
   if (known?.stat === stat && !known.fresh) return known;
+  // Another size proves a change. `fresh` has the file hashed when its content comes to matter.
+  if (sparing && (!known || sizeOf(known) !== stats.size)) return { id: `${UNREAD}${stat}`, stat, fresh: true };
   const fresh = Date.now() - stats.ctimeMs < SETTLE_MS || undefined;
   const id = stats.size <= maxBytes ? contentId(file, stats, head) : undefined;
   return { id: id ?? `${UNREAD}${stat}`, stat, fresh };
@@ -99,19 +107,25 @@ function isLinkedWorktree(dir: string): boolean {
   return fs.statSync(link).isFile() && /\/worktrees\/[^/]+\s*$/.test(fs.readFileSync(link, 'utf8'));
 }
 
-/** Null without git. Files whose times match `earlier` are not read again. */
-export function readTree(dir: string, earlier?: Tree | null): Tree | null {
+/**
+ * Null without git. Files whose times match `earlier` are not read again.
+ * `sparing` reads only as much as it takes to tell whether anything changed since `earlier`.
+ */
+export function readTree(dir: string, earlier?: Tree | null, sparing = false): Tree | null {
   const top = findUp(dir, '.git');
   const status = top && readStatus(top);
   if (!top || !status) return null;
   const files: [string, FileState][] = [];
   let allowance = BULKY_ALLOWANCE_BYTES;
-  for (const { path: file, headId } of status.entries) {
+  for (const { path: file, headId, staged } of status.entries) {
     if (isOwnState(file)) continue;
     const absolute = path.join(top, file);
     const known = earlier ? fileState(earlier, file) : undefined;
     const maxBytes = headId === null ? untrackedLimit(file, allowance) : MAX_HASHED_BYTES;
-    const state = unlessMissing(() => readFileState(absolute, status.head, known, maxBytes)) ?? { id: null, stat: '' };
+    const state = unlessMissing(() => readFileState(absolute, status.head, known, maxBytes, sparing && !staged)) ?? {
+      id: null,
+      stat: '',
+    };
     if (headId === null && sizeOf(state) > BULKY_BYTES && !isUnread(state)) allowance -= sizeOf(state);
     if (state.id === headId || (state.id?.startsWith('160000') && isLinkedWorktree(absolute))) continue;
     files.push([file, { ...state, added: headId === null || undefined }]);

@@ -62,6 +62,7 @@ const perHost = Object.keys(SHELL_TOOL).flatMap((host) => [
   },
   {
     name: `${host}: harmless tool call in a run`,
+    rounds: 101,
     target: { floor: 1.35 },
     job() {
       const box = armed(1000);

@@ -6,7 +6,7 @@ import { hookCases } from './hook-cases.ts';
 import { medians, peakMemory } from './measure.ts';
 
 const { values: options } = parseArgs({
-  options: { against: { type: 'string' }, only: { type: 'string' }, rounds: { type: 'string', default: '31' } },
+  options: { against: { type: 'string' }, only: { type: 'string' }, rounds: { type: 'string', default: '41' } },
 });
 
 const ratio = (value) => `${value.toFixed(value < 10 ? 2 : 0)}×`;

@@ -51,6 +51,24 @@ test("modes, links and a nested repository's edits are changes; realcheck's stat
   expect(fs.readFileSync(box.path('.git/index'))).toEqual(index);
 });
 
+test('a sparing fingerprint sees each edit, and leaves the next full one exact', () => {
+  const box = sandbox({ file: 'one' });
+  box.write({ file: 'at arming' });
+  const start = readTree(box.dir);
+  let last = start;
+  const moved = (entries) => {
+    box.write(entries);
+    const before = last;
+    last = readTree(box.dir, last, true);
+    return changedPaths(before, last).length > 0;
+  };
+  const edits = [{}, { file: 'two' }, {}, { file: 'six' }, { file: 'six' }, { file: 'at arming' }];
+  expect(edits.map(moved)).toEqual([false, true, false, true, false, true]);
+  expect(changedPaths(start, readTree(box.dir, last))).toEqual([]);
+  box.git('add', 'file');
+  expect([{ file: 'one' }, {}, {}].map(moved)).toEqual([true, false, false]);
+});
+
 test('an empty .git folder is no repository', () => {
   const box = sandbox({ 'sub/a': '' });
   fs.mkdirSync(box.path('sub/.git'));
