@@ -7,7 +7,7 @@ const ROWS = [
   'secrets',
   'store',
   'git',
-  'guard output',
+  'checkout guard output',
   'check hosts modules',
   'run integrity',
   'gate ship learn',

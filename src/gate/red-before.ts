@@ -1,5 +1,5 @@
 import { runCheck } from '../check/run-check.ts';
-import { createCheckout } from '../git/checkout.ts';
+import { createCheckout } from '../checkout/checkout.ts';
 import { loadSnapshot, originalCopy, readOriginal } from '../git/snapshot.ts';
 import type { CheckRecord, Run } from '../run/schema.ts';
 import type { Project } from '../store/project.ts';

@@ -1,7 +1,7 @@
 import { describeEnding } from '../check/ending.ts';
 import { type CheckResult, runCheck } from '../check/run-check.ts';
-import { type Checkout, createCheckout } from '../git/checkout.ts';
-import { applyOverlay, type Overlay } from '../git/checkout-overlay.ts';
+import { type Checkout, createCheckout } from '../checkout/checkout.ts';
+import { applyOverlay, type Overlay } from '../checkout/overlay.ts';
 import { readOriginal } from '../git/snapshot.ts';
 import { fileState } from '../git/tree.ts';
 import { describeError } from '../store/errors.ts';

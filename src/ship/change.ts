@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { entryAt } from '../git/checkout-paths.ts';
+import { entryAt } from '../checkout/paths.ts';
 import { git, splitNul, tryGit } from '../git/git.ts';
 import { loadSnapshot } from '../git/snapshot.ts';
 import { changedPaths, fileState, readTree, type Tree } from '../git/tree.ts';

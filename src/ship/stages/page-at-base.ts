@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Route } from 'playwright-core';
-import { entryAt } from '../../git/checkout-paths.ts';
+import { entryAt } from '../../checkout/paths.ts';
 import { git, tryGit } from '../../git/git.ts';
 import { kindOf } from '../../modules/file-kinds.ts';
 import type { Plan } from '../plan.ts';

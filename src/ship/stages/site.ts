@@ -1,7 +1,7 @@
 import { describeEnding } from '../../check/ending.ts';
 import { type CheckOptions, type CheckResult, runCheck } from '../../check/run-check.ts';
 import type { CheckSpec } from '../../check/spec.ts';
-import { createCheckout } from '../../git/checkout.ts';
+import { createCheckout } from '../../checkout/checkout.ts';
 import { fenceAsData } from '../../output/fence.ts';
 import { type Plan, specFor } from '../plan.ts';
 import { nestingMark, type Workspace } from '../repo/workspace.ts';

@@ -2,7 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
-import { entryAt, obstacleAbove } from '../../git/checkout-paths.ts';
+import { entryAt, obstacleAbove } from '../../checkout/paths.ts';
 import { git } from '../../git/git.ts';
 import { UsageError } from '../../store/errors.ts';
 import { removeFile, writeAtomic } from '../../store/files.ts';

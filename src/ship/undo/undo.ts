@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
-import { entryAt, obstacleAbove } from '../../git/checkout-paths.ts';
+import { entryAt, obstacleAbove } from '../../checkout/paths.ts';
 import { git } from '../../git/git.ts';
 import { listDir, removeFile } from '../../store/files.ts';
 import { type Delta, deltaSchema, nameFiles } from '../repo/diff.ts';

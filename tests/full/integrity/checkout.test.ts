@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { createCheckout } from '../../../src/git/checkout.ts';
+import { createCheckout } from '../../../src/checkout/checkout.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { packageDir, python, withToolchains } from './harness.ts';
 

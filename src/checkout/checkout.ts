@@ -4,11 +4,11 @@ import path from 'node:path';
 import { listDir } from '../store/files.ts';
 import { isAlive } from '../store/lock.ts';
 import type { Env } from '../store/project.ts';
-import { borrowIgnored } from './checkout-borrow.ts';
-import { checkOutCommit } from './checkout-commit.ts';
-import { checkoutEnv, retarget } from './checkout-env.ts';
-import { borrowNeighbours } from './checkout-neighbours.ts';
-import { applyOverlay, type Overlay } from './checkout-overlay.ts';
+import { checkOutCommit } from './commit-files.ts';
+import { checkoutEnv, retarget } from './environment.ts';
+import { borrowIgnored } from './ignored-files.ts';
+import { borrowNeighbours } from './neighbours.ts';
+import { applyOverlay, type Overlay } from './overlay.ts';
 
 const FOLDER = /^realcheck-checkout-(\d+)-/;
 /** Left alone, uv and pnpm would install into the borrowed folders, and point them at the checkout for good. */

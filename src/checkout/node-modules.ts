@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isInside, listDir, readText, unlessMissing } from '../store/files.ts';
 import { parseJson } from '../store/stored.ts';
-import { copyEntry, copyLink, entryAt, link, type Move } from './checkout-paths.ts';
+import { copyEntry, copyLink, entryAt, link, type Move } from './paths.ts';
 
 /** Tools write to these, and they may hold code compiled from the live tree. */
 const CACHES = /^\.(?:cache|vite|vitest|tmp|temp)/;

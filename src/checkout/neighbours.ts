@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { findUp } from '../store/project.ts';
-import { borrowNodeModules } from './checkout-node-modules.ts';
-import { link, type Move } from './checkout-paths.ts';
+import { borrowNodeModules } from './node-modules.ts';
+import { link, type Move } from './paths.ts';
 
 /** A folder with more entries than this is no place where related projects lie side by side. */
 const MAX_NEIGHBOURS = 200;

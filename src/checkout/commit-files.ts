@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { git, tryGit } from '../git/git.ts';
 import { isInside } from '../store/files.ts';
-import { link, type Move, moved } from './checkout-paths.ts';
-import { git, tryGit } from './git.ts';
+import { link, type Move, moved } from './paths.ts';
 
 /** The user's repository does the writing, for its filters and line endings, but must keep no trace of it. */
 const SETTINGS = [

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { git, splitNul } from '../git/git.ts';
 import { errorCode } from '../store/errors.ts';
 import { isInside, listDir } from '../store/files.ts';
-import { borrowNodeModules } from './checkout-node-modules.ts';
-import { copyEntry, entryAt, link, type Move, obstacleAbove } from './checkout-paths.ts';
-import { git, splitNul } from './git.ts';
+import { borrowNodeModules } from './node-modules.ts';
+import { copyEntry, entryAt, link, type Move, obstacleAbove } from './paths.ts';
 
 /** Ignored files past these limits are data or caches rather than build output, and are left out. */
 const MAX_COPIED_BYTES = 512 * 1024 * 1024;

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { afterEach, expect, test } from 'vitest';
-import { createCheckout } from '../../src/git/checkout.ts';
+import { createCheckout } from '../../src/checkout/checkout.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const open = [];

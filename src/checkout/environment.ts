@@ -3,7 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { readPackageFile } from '../store/package.ts';
 import type { Env } from '../store/project.ts';
-import { type Move, moved } from './checkout-paths.ts';
+import { type Move, moved } from './paths.ts';
 
 /** A folder of tools that the checkout lacks is still found in the live tree. */
 function moveSearchPath(move: Move, list: string): string {

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { copyEntry, entryAt, type Move, obstacleAbove } from './checkout-paths.ts';
+import { copyEntry, entryAt, type Move, obstacleAbove } from './paths.ts';
 
 /**
  * Changes to a checkout, by path from the repository's top: new bytes, null for a deletion, or `live` for whatever the
