@@ -1,9 +1,13 @@
 import { withExitCode } from '../src/hosts/codex/transcript.ts';
 import { auditResult } from '../src/learn/audit.ts';
+import { logToolCall } from '../src/run/call-log.ts';
+import { liveRun } from '../src/run/live.ts';
 import { defineHook } from './support/define-hook.ts';
 
 export const main = defineHook(async ({ host, event, project, env }) => {
-  if (!event.result || env.REALCHECK_DOCTOR) return null;
+  if (!event.tool || !event.result || env.REALCHECK_DOCTOR) return null;
+  const run = liveRun(project, event.session);
+  if (run?.runId && run.seesEveryCall) await logToolCall(run.project, run.runId, 'end', event.tool, event.cwd);
   const result = host === 'codex' ? withExitCode(event, event.result) : event.result;
   const text = await auditResult(project, event, result, env);
   return text ? { kind: 'context', text } : null;

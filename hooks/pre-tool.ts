@@ -1,5 +1,6 @@
 import { guardToolCall } from '../src/gate/agent-guard.ts';
 import { HOSTS } from '../src/hosts/index.ts';
+import { logToolCall } from '../src/run/call-log.ts';
 import { liveRun } from '../src/run/live.ts';
 import { defineHook } from './support/define-hook.ts';
 
@@ -13,6 +14,7 @@ export const main = defineHook(async ({ host, event, project, env }) => {
     const stored = loadRun(run.project, event.session);
     if (stored) await revive(run.project, stored, HOSTS[host].clientPid?.(env));
   }
+  if (run?.runId && run.seesEveryCall) await logToolCall(run.project, run.runId, 'start', event.tool, event.cwd);
   const input = HOSTS[host].passSession?.(event);
   return input ? { kind: 'rewrite', input } : null;
 });

@@ -3,6 +3,7 @@ import { type CheckResult, runCheck } from '../check/run-check.ts';
 import type { CheckSpec } from '../check/spec.ts';
 import { classifyCommand } from '../guard/classify.ts';
 import { preview } from '../output/sanitize.ts';
+import { loggingCheck } from '../run/call-log.ts';
 import type { CheckRecord } from '../run/schema.ts';
 import { redact } from '../secrets/redact.ts';
 import { decisionEvents, record } from '../store/events.ts';
@@ -105,7 +106,11 @@ export async function realcheckGate(request: GateRequest): Promise<GateResult> {
     return { refused: redact(refusal) };
   }
   for (let retriesUsed = 0; ; retriesUsed++) {
-    const result = recordCheck(request, await runCheck(check, { signal }), retriesUsed);
+    const result = recordCheck(
+      request,
+      await loggingCheck(project, owner.runId, () => runCheck(check, { signal })),
+      retriesUsed,
+    );
     if (result.passed || retriesUsed >= retries || signal?.aborted) return { check: result };
   }
 }

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { snapshotDir } from '../git/snapshot.ts';
+import { callLogPath } from '../run/call-log.ts';
 import { writeReport } from '../run/conclude.ts';
 import { stopRun } from '../run/lifecycle.ts';
 import { isGated, type Run } from '../run/schema.ts';
@@ -18,6 +19,7 @@ export async function discardRun(project: Project, run: Run): Promise<void> {
     stopRun(current, 'cancelled', current.why ?? 'it never began', Date.now()),
   );
   for (const file of RUN_FILES) removeFile(runPath(project, run.key, file));
+  removeFile(callLogPath(project, run.id));
   if (run.snapshot) fs.rmSync(snapshotDir(project, run.snapshot), { recursive: true, force: true });
 }
 

@@ -9,6 +9,10 @@ export interface ToolCall {
   shell?: { command: string; cwd: string };
   /** What an edit tool would do. */
   edits: FileEdit[];
+  /** It only reads, plans or starts a subagent, whose own calls reach the hooks. */
+  writesNothing?: boolean;
+  /** Its command may go on after this hook, with no later one to tell of its end. */
+  lingers?: boolean;
 }
 
 export interface ToolResult {

@@ -2,9 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { siblingProjects } from '../git/worktrees.ts';
 import { describeError } from '../store/errors.ts';
-import { listDir, pruneDir, unlessMissing } from '../store/files.ts';
+import { listDir, pruneDir, removeFile, unlessMissing } from '../store/files.ts';
 import { type Project, statePath } from '../store/project.ts';
 import { readStored } from '../store/stored.ts';
+import { callLogPath } from './call-log.ts';
 import { type Run, runSchema } from './schema.ts';
 import { type PlacedRun, RUN_FILES, runPath } from './store.ts';
 
@@ -34,6 +35,7 @@ export function archiveRun(project: Project, run: Run): void {
       isHistory ? fs.renameSync(from, path.join(archiveDir(project), `${run.id}.${file}`)) : fs.unlinkSync(from),
     );
   }
+  removeFile(callLogPath(project, run.id));
   pruneDir(archiveDir(project), ARCHIVED_RUNS_KEPT * 2);
 }
 

@@ -11,6 +11,8 @@ import {
 import { silencesHooks } from './settings-change.ts';
 
 const EDIT_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
+const WRITES_NOTHING =
+  /^(?:Read|Grep|Glob|LSP?|Web\w+|Agent|Workflow|Skill|Task\w*|Todo\w+|ToolSearch|AskUserQuestion|\w+PlanMode|BashOutput|SendMessage)$/;
 
 function readResult(payload: Payload): ToolResult | undefined {
   if (payload.hook_event_name === 'PostToolUseFailure') {
@@ -34,6 +36,10 @@ export const claudeProtocol: Protocol = {
     const command = textOf(tool?.input.command);
     if (tool && command !== undefined && ['Bash', 'Monitor'].includes(tool.name)) tool.shell = { command, cwd };
     if (tool && EDIT_TOOLS.includes(tool.name)) tool.edits = editsOf(tool.input, cwd);
+    if (tool) {
+      tool.writesNothing = WRITES_NOTHING.test(tool.name);
+      tool.lingers = tool.name === 'Monitor' || 'backgroundTaskId' in fieldsOf(payload.tool_response);
+    }
     const tasks = Array.isArray(payload.background_tasks) ? payload.background_tasks.map(fieldsOf) : [];
     return {
       ...event,

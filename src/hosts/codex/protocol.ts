@@ -2,6 +2,8 @@ import path from 'node:path';
 import { commonEvent, type Protocol, permissionDenial, textOf } from '../event.ts';
 import { patchEdits } from './patch.ts';
 
+const WRITES_NOTHING = /^(?:update_plan|view_image|web_search|request_user_input|\w+_(?:agent|goal)|wait|send_input)$/;
+
 export const codexProtocol: Protocol = {
   readEvent(payload) {
     const event = commonEvent(payload);
@@ -10,7 +12,10 @@ export const codexProtocol: Protocol = {
     if (tool?.name === 'apply_patch') tool.edits = patchEdits(command ?? '', cwd);
     if (tool?.name === 'Bash' && command !== undefined) {
       tool.shell = { command, cwd: path.resolve(cwd, textOf(tool.input.workdir) ?? '.') };
+      // The client goes on after a few seconds, and calls the post-tool hook only if the model waits for the end.
+      tool.lingers = payload.tool_response === undefined;
     }
+    if (tool) tool.writesNothing = WRITES_NOTHING.test(tool.name);
     if (payload.tool_response === undefined) return event;
     // Only the transcript holds the exit code.
     const output = textOf(payload.tool_response) ?? '';

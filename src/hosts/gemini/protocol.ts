@@ -3,6 +3,8 @@ import { editsOf } from '../edit-tools.ts';
 import { commonEvent, fieldsOf, type Protocol, type ToolResult, textOf } from '../event.ts';
 
 const PASSED_SESSION = /^export REALCHECK_SESSION=[\w.-]+; /;
+const WRITES_NOTHING =
+  /^(?:read_\w+|list_directory|glob|grep_search|search_file_content|\w*web_\w+|write_todos|ask_user|activate_skill)$/;
 
 function escapeMentions(text: string): string {
   return text.replace(/(?<!\\)@/g, '\\@');
@@ -27,6 +29,10 @@ export const geminiProtocol: Protocol = {
       tool.shell = { command, cwd: path.resolve(cwd, textOf(tool.input.dir_path) ?? '.') };
     }
     if (tool?.name === 'write_file' || tool?.name === 'replace') tool.edits = editsOf(tool.input, cwd);
+    if (tool) {
+      tool.writesNothing = WRITES_NOTHING.test(tool.name);
+      tool.lingers = tool.input.is_background === true;
+    }
     return {
       ...event,
       message: textOf(payload.prompt_response) ?? '',
