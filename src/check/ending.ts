@@ -7,11 +7,19 @@ export type Ending =
   | { kind: 'aborted' }
   | { kind: 'unstartable'; cause: string };
 
+/** How a shell reports a program that a signal ended. */
+const FATAL_SIGNALS: Record<number, string> = {
+  134: ' (SIGABRT)',
+  137: ' (SIGKILL)',
+  139: ' (SIGSEGV)',
+  143: ' (SIGTERM)',
+};
+
 /** Completes "The check …". */
 export function describeEnding(ending: Ending): string {
   switch (ending.kind) {
     case 'exit':
-      return `exited with code ${ending.code}`;
+      return `exited with code ${ending.code}${FATAL_SIGNALS[ending.code] ?? ''}`;
     case 'signal':
       return `was killed by ${ending.signal}`;
     case 'timeout':

@@ -18,23 +18,28 @@ export function backstop(seconds: number, searchPath: string | undefined): strin
   return perl ? [perl, '-e', PERL_BACKSTOP, String(seconds)] : [];
 }
 
+/**
+ * Node hands its children sockets, on which opening /dev/stdout fails, so `cat` puts a real pipe in between. It runs in
+ * the background, or a daemon that holds the pipe would hold the verdict. The macOS sandboxes refuse bash's `>(cat)`.
+ */
+function throughPipes(check: string, cat: string, separateStderr: boolean): string {
+  const relay = `{ trap '' TERM; exec 4<&0; ${shellQuote(cat)} <&4 & }`;
+  const both = `{ ${check} 2>&1 >&5 5>&- 6>&- | ${relay} >&6 5>&-; } 5>&1 6>&2 2>/dev/null`;
+  // This shell's own remark on a killed check would quote the script.
+  return separateStderr ? `${both} | ${relay}` : `{ ${check} 2>&1 | ${relay}; } 2>/dev/null`;
+}
+
 /** The shell, and the script for it, that run `command` with `pipefail` under a backstop and the lifeline. */
 export function wrapCommand(
   command: string,
   options: { backstopSeconds: number; searchPath: string | undefined; separateStderr: boolean },
 ): { shell: string; script: string } {
   const systemFirst = joinPaths('/bin', '/usr/bin', options.searchPath);
-  const bash = findProgram('bash', systemFirst);
-  const shell = bash ?? findProgram('sh', systemFirst) ?? 'sh';
-  const check = [shell, '-o', 'pipefail', '-c', '--', command];
-  const words =
-    process.platform === 'win32' ? check : [...backstop(options.backstopSeconds, options.searchPath), ...check];
-
-  // Node hands its children sockets, on which opening /dev/stdout fails. `cat` puts a real pipe in between.
-  const cat = bash && findProgram('cat', systemFirst);
-  const throughPipe = (descriptor: number): string =>
-    cat ? `${descriptor}> >(trap '' TERM; exec ${shellQuote(cat)} >&${descriptor} 3<&-)` : '';
-  const stderr = options.separateStderr ? throughPipe(2) : '2>&1';
-  const start = `exec ${words.map(shellQuote).join(' ')} 3<&- ${throughPipe(1)} ${stderr}`;
-  return { shell, script: process.platform === 'win32' ? start : `${LIFELINE}\n${start}` };
+  const shell = findProgram('bash', systemFirst) ?? findProgram('sh', systemFirst) ?? 'sh';
+  const inShell = `${shellQuote(shell)} -o pipefail -c --`;
+  const piped = throughPipes(`${inShell} "$1"`, findProgram('cat', systemFirst) ?? 'cat', options.separateStderr);
+  const check = `${inShell} ${shellQuote(piped)} check ${shellQuote(command)}`;
+  if (process.platform === 'win32') return { shell, script: `exec ${check} 3<&-` };
+  const limit = backstop(options.backstopSeconds, options.searchPath).map(shellQuote).join(' ');
+  return { shell, script: `${LIFELINE}\nexec ${limit} ${check} 3<&-` };
 }
