@@ -1,3 +1,4 @@
+import { noteHostEnv } from '../src/gate/host-env.ts';
 import { startSession } from '../src/gate/session.ts';
 import { HOSTS } from '../src/hosts/index.ts';
 import { outdatedNotice } from '../src/install/outdated.ts';
@@ -13,6 +14,7 @@ export const main = defineHook(async ({ host, event, project, env }) => {
     (error: unknown) => writeFully(2, `realcheck: ${describeError(error)}\n`),
   );
   if (env.REALCHECK_VIA !== 'plugin') noteSession(project, event.session);
+  noteHostEnv(project, event.session, env);
   const lessons = await lessonsAtSessionStart(project, event.session, env);
   const text = [aboutRun, lessons].filter(Boolean).join('\n\n');
   const notice = outdatedNotice(project) ?? undefined;

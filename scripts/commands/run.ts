@@ -21,11 +21,10 @@ import { runSummary } from '../../src/run/summary.ts';
 import { HOUR } from '../../src/store/duration.ts';
 import { UsageError } from '../../src/store/errors.ts';
 import { type Project, projectAt } from '../../src/store/project.ts';
-import { writeFully } from '../../src/store/stdio.ts';
 import { type ArmOptions, addArmOptions, armRequest } from '../support/arm-options.ts';
 import { stopAndShip } from '../support/finish-stop.ts';
 import { durationMs } from '../support/options.ts';
-import { print, printJson } from '../support/print.ts';
+import { print, printJson, tell } from '../support/print.ts';
 
 interface Options extends ArmOptions {
   host?: HostName;
@@ -34,14 +33,6 @@ interface Options extends ArmOptions {
 
 /** These say how to drive a run, not what it is. */
 const DRIVING_OPTIONS = ['session', 'host', 'waitOnLimit', 'json'];
-
-function tell(text: string): void {
-  try {
-    writeFully(2, text);
-  } catch {
-    // The run goes on when its terminal or log has gone.
-  }
-}
 
 /** Of the hosts that realcheck was installed for, else those that the project uses, else all, the first whose client is here. */
 function defaultHost(project: Project): HostName {
@@ -83,7 +74,10 @@ async function take(clientArgs: string[], options: Options, command: Command): P
   };
   const asked = armRequest(project, options);
   const request = { ...asked, fallbackCommand: detectChecks(asked.cwd)[0] };
-  return [await takeNew(project, request, setup, options.session, prepare), setup];
+  return [
+    await takeNew(project, request, setup, options.session, { prepare, tell: (line) => tell(`${line}\n`) }),
+    setup,
+  ];
 }
 
 async function run(clientArgs: string[], options: Options, command: Command): Promise<void> {
@@ -96,7 +90,7 @@ async function run(clientArgs: string[], options: Options, command: Command): Pr
   const [taken, setup] = await take(clientArgs, options, command);
   const signal = abortOnSignals();
   const { project } = taken;
-  tell(`${taken.isNew ? describeArmed(project, taken.run, process.env) : `Resuming session ${taken.run.key}.`}\n`);
+  tell(`${taken.isNew ? describeArmed(project, taken.run) : `Resuming session ${taken.run.key}.`}\n`);
   tell(`Starting: ${describeClient(setup)}  (change it after "--")\n`);
   const progress = startProgress(taken.run, tell, tty.isatty(2) && process.env.TERM !== 'dumb');
   const ended = await runHeadless(taken, {

@@ -8,7 +8,7 @@ import { runSummary } from '../../src/run/summary.ts';
 import { UsageError } from '../../src/store/errors.ts';
 import { findProject, isInstalled, type Project } from '../../src/store/project.ts';
 import { type ArmOptions, addArmOptions, armRequest } from '../support/arm-options.ts';
-import { print, printJson } from '../support/print.ts';
+import { print, printJson, warn } from '../support/print.ts';
 
 const viaPlugin = process.env.REALCHECK_VIA === 'plugin';
 
@@ -51,16 +51,16 @@ export default function (command: Command): void {
     if (agent && !options.session) await refuseUngated(project, agent);
     const run = await armRun(
       project,
-      armRequest(project, options),
+      { ...armRequest(project, options), byAgent: caller },
       {
         origin: 'setup',
         session: options.session ?? agent?.session ?? null,
         host: agent?.host ?? null,
         clientPid: (agent && HOSTS[agent.host].clientPid?.(process.env)) ?? null,
       },
-      () => installMissing(project, agent),
+      { prepare: () => installMissing(project, agent), tell: options.json ? warn : print },
     );
     if (options.json) printJson(runSummary({ project, run, archived: false }));
-    else print(describeArmed(project, run, process.env));
+    else print(describeArmed(project, run));
   });
 }

@@ -1,8 +1,9 @@
 import { Command, CommanderError } from 'commander';
+import { reportProgressTo } from '../../src/check/progress.ts';
 import { describeError, errorCode } from '../../src/store/errors.ts';
 import { packageVersion } from '../../src/store/package.ts';
 import { COMMANDS } from './commands.ts';
-import { warn } from './print.ts';
+import { tell, warn } from './print.ts';
 
 async function run(args: string[]): Promise<void> {
   const program = new Command('realcheck')
@@ -11,6 +12,8 @@ async function run(args: string[]): Promise<void> {
     .enablePositionalOptions()
     .exitOverride()
     .addHelpText('after', '\nExit 0 is yes, 1 is no, 2 is a wrong call or bad input.');
+  // `run` has a live line of its own.
+  if (args[0] !== 'run') reportProgressTo((line) => tell(`${line}\n`));
   const wanted = args[0] === 'help' ? args[1] : args[0];
   for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary);

@@ -7,6 +7,8 @@ import { SECOND } from '../store/duration.ts';
 import type { Env } from '../store/project.ts';
 import type { Ending } from './ending.ts';
 import { GRACE_MS, superviseGroup } from './ladder.ts';
+import { serviceRefusal } from './pinned-env.ts';
+import { withProgress } from './progress.ts';
 import { scrubEnv } from './scrub.ts';
 import type { CheckSpec } from './spec.ts';
 import { wrapCommand } from './wrapper.ts';
@@ -30,6 +32,7 @@ export interface CheckResult {
   digest: string;
   log: string;
   counts: TestCounts | null;
+  /** The withheld secrets that its output mentions. */
   droppedSecrets: string[];
 }
 
@@ -42,6 +45,8 @@ class Discard extends Array<never> {
 
 function start(spec: CheckSpec, env: Env, source: Env, separateStderr: boolean): ChildProcess | string {
   if (!fs.statSync(spec.cwd, { throwIfNoEntry: false })?.isDirectory()) return `its directory ${spec.cwd} is gone`;
+  const refusal = serviceRefusal(spec, source);
+  if (refusal) return refusal;
   const backstopSeconds = Math.ceil((spec.timeoutMs + GRACE_MS) / SECOND) + 1;
   const { shell, script } = wrapCommand(spec.command, { backstopSeconds, searchPath: source.PATH, separateStderr });
   const started = $({
@@ -69,7 +74,7 @@ function start(spec: CheckSpec, env: Env, source: Env, separateStderr: boolean):
 /** Runs a command within its time limit, with a scrubbed environment, and digests its output. */
 export async function runCheck(spec: CheckSpec, options: CheckOptions = {}): Promise<CheckResult> {
   const { env: source = process.env, extraEnv, adaptEnv, onStdout, signal } = options;
-  const { env, droppedSecrets } = scrubEnv(source, spec);
+  const { env, withheld } = scrubEnv(source, spec);
   const collector = createCollector({ env: source, maxChars: spec.maxChars });
   const startedAt = process.uptime();
   const child = start(spec, { ...(adaptEnv?.(env) ?? env), ...extraEnv }, source, onStdout !== undefined);
@@ -82,9 +87,11 @@ export async function runCheck(spec: CheckSpec, options: CheckOptions = {}): Pro
       onStdout?.(chunk);
     });
     child.stderr?.on('data', (chunk: Buffer) => collector.write(chunk, 'stderr'));
-    ending = await superviseGroup(child, spec.timeoutMs, signal);
+    ending = await withProgress(superviseGroup(child, spec.timeoutMs, signal));
   }
   const durationMs = Math.round((process.uptime() - startedAt) * SECOND);
   const passed = ending.kind === 'exit' && ending.code === 0;
-  return { passed, ending, durationMs, droppedSecrets, ...collector.finish() };
+  const output = collector.finish();
+  const droppedSecrets = withheld.filter((name) => output.log.includes(name));
+  return { passed, ending, durationMs, droppedSecrets, ...output };
 }

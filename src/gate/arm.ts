@@ -1,40 +1,30 @@
 import fs from 'node:fs';
-import { runCheck } from '../check/run-check.ts';
-import { AUTO_TIMEOUT_MS, type CheckSpec } from '../check/spec.ts';
+import { describeLostServices, pinEnv } from '../check/pinned-env.ts';
+import { describeWithheld } from '../check/scrub.ts';
 import { takeSnapshot } from '../git/snapshot.ts';
 import { readTree, type Tree, visibleTree } from '../git/tree.ts';
 import { siblingProjects } from '../git/worktrees.ts';
+import { STOP_HOOK_TIMEOUT_MS } from '../hosts/stop-timeout.ts';
 import { type ListedRun, listRuns } from '../run/list.ts';
 import { writeRunFile } from '../run/run-file.ts';
 import { isFinal, type Run } from '../run/schema.ts';
-import { loadRun } from '../run/store.ts';
-import { eventOwner, settleDeadline } from '../run/transition.ts';
+import { loadRun, runPath, updateRun } from '../run/store.ts';
+import { settleDeadline } from '../run/transition.ts';
 import { loadConfig } from '../store/config.ts';
 import type { Config } from '../store/config-schema.ts';
-import { MINUTE } from '../store/duration.ts';
 import { UsageError } from '../store/errors.ts';
 import { pruneDir } from '../store/files.ts';
+import { withLock } from '../store/lock.ts';
 import { configPath, ensureStateDir, isInstalled, type Project, statePath } from '../store/project.ts';
-import { beginRun, refuseOverUnfinished } from './begin-run.ts';
+import { sortBaselineWrites, takeBaseline } from './baseline.ts';
+import { beginRun, recordStart, refuseOverUnfinished, withdrawRun } from './begin-run.ts';
 import { writeLastStop } from './last-stop.ts';
 import { writesOf } from './outputs.ts';
 import { type ArmRequest, type Owner, planRun } from './plan-run.ts';
-import { recordCheck } from './realcheck-gate.ts';
 import { cancelTurnRun } from './turn.ts';
-import { longestTimeout, refuseMissingRunner } from './vet-check.ts';
 
-const AUTO_BASELINE_MS = 30 * MINUTE;
 const SNAPSHOTS_KEPT = 30;
 const RUN_SNAPSHOT = 'run-';
-
-async function withBaseline(project: Project, run: Run, check: CheckSpec, isAuto: boolean): Promise<Run> {
-  const result = await runCheck(isAuto ? { ...check, timeoutMs: AUTO_BASELINE_MS } : check);
-  refuseMissingRunner(result);
-  const request = { project, check, guardAllow: run.guardAllow, retries: 0, owner: eventOwner(run) };
-  const baseline = recordCheck({ ...request, trigger: 'baseline' }, result, 0);
-  const auto = Math.min(Math.max(AUTO_TIMEOUT_MS, 2 * result.durationMs), longestTimeout(run.retries));
-  return { ...run, baseline, check: isAuto ? { ...check, timeoutMs: auto } : check };
-}
 
 /** A fresh worktree lacks an uncommitted config, which installing is about to copy from the main one. */
 function configFor(project: Project): Promise<Config> {
@@ -59,14 +49,14 @@ function pruneSnapshots(project: Project, runs: ListedRun[]): void {
   pruneDir(statePath(project, 'snapshots'), SNAPSHOTS_KEPT, isSpared);
 }
 
-/** Snapshots the files as the baseline left them, so that what the check writes is not taken for the agent's work. */
-async function startRun(project: Project, planned: Run, beforeBaseline: Tree | null): Promise<Run> {
-  const tree = beforeBaseline && planned.baseline ? readTree(planned.cwd, beforeBaseline) : beforeBaseline;
-  const outputs = writesOf(beforeBaseline, tree, []).created;
+function withSnapshot(project: Project, planned: Run, tree: Tree | null): Run {
   const snapshot = tree && `${RUN_SNAPSHOT}${planned.id}`;
   if (tree && snapshot) takeSnapshot(project, snapshot, tree);
   const now = Date.now();
-  const run = { ...planned, snapshot, outputs, armedAt: now, deadline: now + planned.limits.durationMs };
+  return { ...planned, snapshot, armedAt: now, deadline: now + planned.limits.durationMs };
+}
+
+async function storeRun(project: Project, run: Run, tree: Tree | null): Promise<Run> {
   await cancelTurnRun(project, loadRun(project, run.key), 'an armed run took its place');
   beginRun(project, run);
   writeRunFile(project, run);
@@ -74,13 +64,50 @@ async function startRun(project: Project, planned: Run, beforeBaseline: Tree | n
   return run;
 }
 
-/** Checks everything that can be checked before anything is written. `prepare` then installs what is missing. */
-export async function armRun(
-  project: Project,
-  request: ArmRequest,
-  owner: Owner,
-  prepare: () => Promise<string[]>,
-): Promise<Run> {
+type Measure = (run: Run) => Promise<Pick<Run, 'baseline' | 'check'>>;
+
+/** No agent is at work yet, so whatever the baseline writes belongs to the files that the run starts from. */
+async function startAfterBaseline(project: Project, planned: Run, before: Tree | null, measure: Measure): Promise<Run> {
+  const measured = await measure(planned);
+  const { tree, created } = writesOf(before, before && readTree(planned.cwd, before), []);
+  return storeRun(project, withSnapshot(project, { ...planned, ...measured, outputs: created }, tree), tree);
+}
+
+/** Hosts do not wait for a slow command, and may kill it, so the session is gated before its baseline begins. */
+async function startBeforeBaseline(project: Project, planned: Run, tree: Tree | null, measure: Measure): Promise<Run> {
+  const earlier = loadRun(project, planned.key);
+  // An early stop waits here, rather than run a second suite beside the first.
+  return withLock(runPath(project, planned.key, 'stop.lock'), STOP_HOOK_TIMEOUT_MS, async () => {
+    const run = await storeRun(project, withSnapshot(project, planned, tree), tree);
+    const measured = await measure(run).catch((error: unknown) => {
+      withdrawRun(project, run, earlier);
+      throw error;
+    });
+    const after = tree && readTree(run.cwd, tree);
+    writeLastStop(project, run, { reason: null, tree: after });
+    const learned = { ...measured, ...(tree && after && sortBaselineWrites(project, run, tree, after)) };
+    const spent = measured.baseline?.durationMs ?? 0;
+    return (
+      updateRun(project, run, (current) => ({ ...current, ...learned, deadline: current.deadline + spent })) ?? run
+    );
+  });
+}
+
+export interface ArmSteps {
+  /** Installs what is missing, and gives the files that it wrote. */
+  prepare(): Promise<string[]>;
+  /** Shows a line before the first check runs. */
+  tell(line: string): void;
+}
+
+/** Why the planned run takes no baseline here, or null. */
+function baselineObstacle({ check }: Run): string | null {
+  const lost = check && describeLostServices(check, pinEnv(process.env).services);
+  return lost && `No baseline is taken, since in this shell ${lost}.`;
+}
+
+/** Checks everything that can be checked before anything is written. */
+export async function armRun(project: Project, request: ArmRequest, owner: Owner, steps: ArmSteps): Promise<Run> {
   const config = await configFor(project);
   const planned = planRun(project, config, request, owner);
   const { runs } = listRuns(project);
@@ -91,13 +118,20 @@ export async function armRun(
   if (!found && (planned.prove || planned.ship))
     throw new UsageError('--prove and --ship need a git repository. Run "git init", or leave them out.');
 
-  const installed = await prepare();
+  const installed = await steps.prepare();
   ensureStateDir(project);
   const tree = found && installed.length > 0 ? readTree(planned.cwd, found) : found;
-  const isAuto = request.timeoutMs === undefined && config.verification.timeout === 'auto';
   const { check } = planned;
-  const measured = check && request.baseline ? await withBaseline(project, planned, check, isAuto) : planned;
-  const run = await startRun(project, measured, tree);
+  const obstacle = request.baseline && baselineObstacle(planned);
+  for (const line of [check && describeWithheld(check, process.env), obstacle]) if (line) steps.tell(line);
+
+  const isAuto = request.timeoutMs === undefined && config.verification.timeout === 'auto';
+  const start = planned.session && planned.origin === 'setup' ? startBeforeBaseline : startAfterBaseline;
+  const run =
+    check && request.baseline && !obstacle
+      ? await start(project, planned, tree, (measured) => takeBaseline(project, measured, check, isAuto))
+      : await storeRun(project, withSnapshot(project, planned, tree), tree);
+  if (run.session) recordStart(project, run);
   pruneSnapshots(project, runs);
   return run;
 }

@@ -1,4 +1,3 @@
-import { scrubEnv } from '../check/scrub.ts';
 import { fenceAsData } from '../output/fence.ts';
 import { PENDING_MS } from '../run/lifecycle.ts';
 import type { Run } from '../run/schema.ts';
@@ -6,7 +5,7 @@ import { runPath } from '../run/store.ts';
 import { brief, describeCheck, describeLimits, plural } from '../run/wording.ts';
 import { redact } from '../secrets/redact.ts';
 import { formatDuration } from '../store/duration.ts';
-import type { Env, Project } from '../store/project.ts';
+import type { Project } from '../store/project.ts';
 import { promiseTag } from './promise.ts';
 
 function baselineLine({ baseline, prove }: Run): string {
@@ -23,8 +22,7 @@ function headline({ session, origin }: Run): string {
 }
 
 /** What arming prints: the pin, the limits in force and the baseline. */
-export function describeArmed(project: Project, run: Run, env: Env): string {
-  const dropped = run.check ? scrubEnv(env, run.check).droppedSecrets : [];
+export function describeArmed(project: Project, run: Run): string {
   const rows = {
     Goal: brief(redact(run.goal), 300),
     Check: run.check
@@ -32,7 +30,6 @@ export function describeArmed(project: Project, run: Run, env: Env): string {
       : 'none, so the run can end "claimed" but never "verified"',
     Baseline: run.check && baselineLine(run),
     Limits: describeLimits(run),
-    Secrets: dropped.length > 0 && `withheld from the check: ${dropped.join(', ')} (--pass-env NAME passes one)`,
     Git: !run.snapshot && 'none here, so every stop runs the check and edits to the tests go unseen',
     Promise: run.promise && `end with ${promiseTag(run.promise)} on a line of its own`,
     Tasks: run.tasks.length > 0 && `${plural(run.tasks.length, 'task')}; tick each in the run file`,

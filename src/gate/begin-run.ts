@@ -1,5 +1,5 @@
 import { applyDeadline } from '../run/lifecycle.ts';
-import { archiveRun } from '../run/list.ts';
+import { archiveRun, eraseRun, unarchiveRun } from '../run/list.ts';
 import { isFinal, type Run } from '../run/schema.ts';
 import { loadRun, withRunLock, writeRun } from '../run/store.ts';
 import { eventOwner } from '../run/transition.ts';
@@ -30,7 +30,7 @@ export function recordStart(project: Project, run: Run): void {
 
 /** Stores a new run in the place of its session's finished one. False when another process just stored this very run. */
 export function beginRun(project: Project, run: Run): boolean {
-  const isNew = withRunLock(project, run.key, () => {
+  return withRunLock(project, run.key, () => {
     const earlier = loadRun(project, run.key);
     if (earlier?.id === run.id) return false;
     refuseOverUnfinished(earlier);
@@ -38,6 +38,13 @@ export function beginRun(project: Project, run: Run): boolean {
     writeRun(project, run);
     return true;
   });
-  if (isNew && run.session) recordStart(project, run);
-  return isNew;
+}
+
+/** Undoes `beginRun`, for a run whose baseline shows that it should have been refused. */
+export function withdrawRun(project: Project, run: Run, earlier: Run | null): void {
+  withRunLock(project, run.key, () => {
+    if (loadRun(project, run.key)?.id !== run.id) return;
+    eraseRun(project, run);
+    if (earlier) unarchiveRun(project, earlier);
+  });
 }

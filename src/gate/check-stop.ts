@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { describeEnding } from '../check/ending.ts';
 import type { CheckSpec } from '../check/spec.ts';
 import { loadSnapshot } from '../git/snapshot.ts';
-import { changedPaths, readTree, type Tree } from '../git/tree.ts';
+import { changedPaths, fileState, readTree, type Tree } from '../git/tree.ts';
 import { type CheckRecord, isGated, type Run, runSchema } from '../run/schema.ts';
 import { runPath } from '../run/store.ts';
 import { eventOwner } from '../run/transition.ts';
@@ -79,7 +79,8 @@ export async function judgePass(
   };
   const files = { snapshot, tree, changed, outputs };
   const found = await inspectIntegrity({ project, ...files, ...results, allowTestChanges, prove, check: spec, signal });
-  return { ...passed, ...withoutSecrets(found), changedNothing: changed.length === 0 };
+  const isFromBaseline = (file: string): boolean => run.baselineEdits[file] === (fileState(tree, file)?.id ?? null);
+  return { ...passed, ...withoutSecrets(found), changedNothing: changed.every(isFromBaseline) };
 }
 
 interface Settled extends Omit<Observation, 'evidence'> {

@@ -40,6 +40,7 @@ export function newRun(project: Project, config: Config, given: Given, now: numb
     warnedUnchanged: false,
     lastCheck: null,
     outputs: [],
+    baselineEdits: {},
     changed: [],
     diffstat: [],
     findings: [],

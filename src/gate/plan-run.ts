@@ -2,12 +2,13 @@ import fs from 'node:fs';
 import { type CheckSpec, checkSpec } from '../check/spec.ts';
 import { siblingProjects } from '../git/worktrees.ts';
 import type { HostName } from '../hosts/host.ts';
+import { sanitize } from '../output/sanitize.ts';
 import type { Run } from '../run/schema.ts';
 import { sessionStartedAt } from '../run/sessions.ts';
-import { redact } from '../secrets/redact.ts';
 import type { Config } from '../store/config-schema.ts';
 import { UsageError } from '../store/errors.ts';
 import type { Project } from '../store/project.ts';
+import { asHostHasIt } from './host-env.ts';
 import { newRun } from './new-run.ts';
 import { vetCheck } from './vet-check.ts';
 
@@ -28,6 +29,8 @@ export interface ArmRequest {
   tasks: string[];
   passEnv: string[];
   allowTestChanges: string[];
+  /** The agent from whose shell the request comes. */
+  byAgent?: { session: string | null };
 }
 
 /** With no session the run is pending. A pending run of origin `run` is taken only by a client given its key. */
@@ -61,7 +64,8 @@ export function planRun(project: Project, config: Config, request: ArmRequest, o
   if (!fs.statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UsageError(`${cwd} is not a directory. Correct --verification-cwd.`);
   }
-  const check = pinCheck(config, request);
+  const declared = pinCheck(config, request);
+  const check = declared && request.byAgent ? asHostHasIt(project, request.byAgent.session, declared) : declared;
   if (check) vetCheck(project, check, config.guard.allow, config.verification.retries);
   else if (prove || ship) throw new UsageError('--prove and --ship need a check. Add --verification-command.');
   else if (owner.origin === 'run' && request.tasks.length === 0 && !request.promise)
@@ -69,8 +73,8 @@ export function planRun(project: Project, config: Config, request: ArmRequest, o
       'No check is configured or was found, so nothing could verify the run. Add --verification-command.',
     );
   // Redacted once, here: the hooks may lack the variable that gives a secret away.
-  const tasks = request.tasks.map((task) => redact(task));
-  const goal = request.goal ? redact(request.goal) : defaultGoal(tasks, check);
+  const tasks = request.tasks.map((task) => sanitize(task));
+  const goal = request.goal ? sanitize(request.goal) : defaultGoal(tasks, check);
   const limits = {
     durationMs: request.durationMs ?? config.limits.duration,
     maxIterations: request.maxIterations ?? config.limits.maxIterations,

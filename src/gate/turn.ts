@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { describeWithheld } from '../check/scrub.ts';
 import { checkSpec } from '../check/spec.ts';
 import { recallTree, takeSnapshot } from '../git/snapshot.ts';
 import { changedPaths, readTree, type Tree, visibleTree } from '../git/tree.ts';
@@ -82,7 +83,12 @@ export async function cancelTurnRun(project: Project, run: Run | null, why: stri
   );
 }
 
-export async function beginTurn(project: Project, host: HostName, { session, prompt = '' }: HookEvent): Promise<void> {
+/** Pins the run of a turn. Returns what the user should know before its check first runs. */
+export async function beginTurn(
+  project: Project,
+  host: HostName,
+  { session, prompt = '' }: HookEvent,
+): Promise<string | undefined> {
   const earlier = locateRun(project, session);
   const isGating = earlier !== null && isGated(earlier.run);
   if (continuesTurn(prompt) && (isGating || readDerived(turnPath(project, session), turnSchema))) return;
@@ -98,9 +104,13 @@ export async function beginTurn(project: Project, host: HostName, { session, pro
       `The session's run is ${armed.state}. Run "realcheck resume ${named}" or "realcheck cancel ${named}".`,
     );
   }
-  writeStored(turnPath(project, session), { run: pinTurn(project, config, { session, host }, earlier) });
+  const isFirstTurn = !earlier && !recallTree(project, snapshotName(session, undefined));
+  const run = pinTurn(project, config, { session, host }, earlier);
+  writeStored(turnPath(project, session), { run });
   pruneDir(statePath(project, 'turns'), TURNS_KEPT);
   pruneDir(statePath(project, 'snapshots'), TURNS_KEPT, (name) => !name.startsWith(TURN_SNAPSHOT));
+  const withheld = isFirstTurn && run.check && describeWithheld(run.check, process.env);
+  return withheld ? `realcheck: ${withheld}` : undefined;
 }
 
 /** A turn counts as having changed files unless git shows that it did not. */
@@ -122,8 +132,10 @@ async function beginPinnedRun(project: Project, session: string): Promise<void> 
   const before = pinned.snapshot ? recallTree(project, pinned.snapshot) : null;
   if (changedNothing(before, pinned.outputs)) return;
   const run = { ...pinned, deadline: Date.now() + pinned.limits.durationMs };
-  const { beginRun } = await import('./begin-run.ts');
-  if (beginRun(project, run)) writeLastStop(project, run, { reason: null, tree: before });
+  const { beginRun, recordStart } = await import('./begin-run.ts');
+  if (!beginRun(project, run)) return;
+  recordStart(project, run);
+  writeLastStop(project, run, { reason: null, tree: before });
 }
 
 /** At a stop: begins the turn's run if the turn changed a file, and the session has armed no run meanwhile. */

@@ -1,15 +1,12 @@
-import fs from 'node:fs';
-import { snapshotDir } from '../git/snapshot.ts';
-import { callLogPath } from '../run/call-log.ts';
 import { writeReport } from '../run/conclude.ts';
 import { stopRun } from '../run/lifecycle.ts';
+import { eraseRun } from '../run/list.ts';
 import { isGated, type Run } from '../run/schema.ts';
 import { sessionStartedAt } from '../run/sessions.ts';
-import { RUN_FILES, runPath, updateRun } from '../run/store.ts';
+import { updateRun } from '../run/store.ts';
 import { transition } from '../run/transition.ts';
 import { plural } from '../run/wording.ts';
 import { formatDuration } from '../store/duration.ts';
-import { removeFile } from '../store/files.ts';
 import type { Project } from '../store/project.ts';
 import type { History } from './history.ts';
 
@@ -18,9 +15,7 @@ export async function discardRun(project: Project, run: Run): Promise<void> {
   await transition(project, run, (current) =>
     stopRun(current, 'cancelled', current.why ?? 'it never began', Date.now()),
   );
-  for (const file of RUN_FILES) removeFile(runPath(project, run.key, file));
-  removeFile(callLogPath(project, run.id));
-  if (run.snapshot) fs.rmSync(snapshotDir(project, run.snapshot), { recursive: true, force: true });
+  eraseRun(project, run);
 }
 
 function notesOf(project: Project, run: Run, history: History): string[] {

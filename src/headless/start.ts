@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { armRun } from '../gate/arm.ts';
+import { type ArmSteps, armRun } from '../gate/arm.ts';
 import type { ArmRequest } from '../gate/plan-run.ts';
 import { reactivate } from '../run/lifecycle.ts';
 import { listRuns } from '../run/list.ts';
@@ -56,10 +56,10 @@ export async function takeNew(
   request: ArmRequest,
   { host, client }: ClientSetup,
   named: string | undefined,
-  prepare: () => Promise<string[]>,
+  steps: ArmSteps,
 ): Promise<TakenRun> {
   const session = named ?? (client.acceptsSessionId ? randomUUID() : null);
-  const run = await armRun(project, request, { origin: 'run', host, session, clientPid: process.pid }, prepare);
+  const run = await armRun(project, request, { origin: 'run', host, session, clientPid: process.pid }, steps);
   const canStart = (id: string): boolean => client.acceptsSessionId && UUID.test(id) && !sessionStartedAt(project, id);
   return {
     project,

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { snapshotDir } from '../git/snapshot.ts';
 import { siblingProjects } from '../git/worktrees.ts';
 import { describeError } from '../store/errors.ts';
 import { listDir, pruneDir, removeFile, unlessMissing } from '../store/files.ts';
@@ -7,7 +8,7 @@ import { type Project, statePath } from '../store/project.ts';
 import { readStored } from '../store/stored.ts';
 import { callLogPath } from './call-log.ts';
 import { type Run, runSchema } from './schema.ts';
-import { type PlacedRun, RUN_FILES, runPath } from './store.ts';
+import { type PlacedRun, RUN_FILES, runPath, syncLiveFiles, writeRun } from './store.ts';
 
 const STATE_SUFFIX = '.state.json';
 const ARCHIVED_RUNS_KEPT = 1000;
@@ -37,6 +38,22 @@ export function archiveRun(project: Project, run: Run): void {
   }
   removeFile(callLogPath(project, run.id));
   pruneDir(archiveDir(project), ARCHIVED_RUNS_KEPT * 2);
+}
+
+/** Gives an archived run its place back, in the state given. The caller holds the run's lock. */
+export function unarchiveRun(project: Project, run: Run): void {
+  const archived = (file: string): string => path.join(archiveDir(project), `${run.id}.${file}`);
+  writeRun(project, run);
+  unlessMissing(() => fs.renameSync(archived('report.md'), runPath(project, run.key, 'report.md')));
+  removeFile(archived('state.json'));
+}
+
+/** Leaves nothing of a run that never began. */
+export function eraseRun(project: Project, run: Run): void {
+  syncLiveFiles(project, { ...run, dormant: true });
+  for (const file of RUN_FILES) removeFile(runPath(project, run.key, file));
+  removeFile(callLogPath(project, run.id));
+  if (run.snapshot) fs.rmSync(snapshotDir(project, run.snapshot), { recursive: true, force: true });
 }
 
 /** The runs of a project in all its worktrees, newest first, and a message for each file that cannot be read. */

@@ -72,6 +72,8 @@ export const runSchema = z.object({
   lastCheck: maybeCheck,
   /** Files that the check itself writes. */
   outputs: texts,
+  /** The files that changed during the baseline by no call of the agent's, each with the content that it left. */
+  baselineEdits: z.prefault(z.record(text, maybeText), {}),
   /** What differed from the snapshot when it stopped, by path from the repository's top. */
   changed: texts,
   diffstat: z.array(z.object({ file: text, added: maybeNumber, deleted: maybeNumber })),

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { serviceRefusal } from '../check/pinned-env.ts';
 import { type CheckSpec, checkSpec, checkSpecSchema } from '../check/spec.ts';
 import { classifyCommand } from '../guard/classify.ts';
 import { hiddenFailure } from '../guard/hidden-failure.ts';
@@ -39,6 +40,8 @@ export function vetCommand({ project, env }: Workspace, plan: Plan, spec: CheckS
   const { command, cwd } = spec;
   const verdict = classifyCommand(command, { as: 'check', cwd, root: project.root, env, allow: plan.guardAllow });
   if (!verdict.allowed) throw new UsageError(`\`${command}\` is refused: ${verdict.reason}`);
+  const refusal = serviceRefusal(spec, env);
+  if (refusal) throw new UsageError(`\`${command}\` was not run: ${refusal}.`);
   const hidden = mustBeAbleToFail && hiddenFailure(command, cwd);
   if (hidden) throw new UsageError(`\`${command}\` hides its own failure: ${hidden}`);
 }

@@ -1,4 +1,4 @@
-import { checkSpec } from '../check/spec.ts';
+import { checkSpec, pinnedParts } from '../check/spec.ts';
 import { callingAgent } from '../hosts/index.ts';
 import type { Module, ModuleTest } from '../modules/modules.ts';
 import { isFinal, type Run } from '../run/schema.ts';
@@ -57,7 +57,7 @@ function planFor(workspace: Workspace, config: Config, request: ShipRequest, run
   return {
     ...plan,
     // A host may start its hooks with less of a PATH than the run was armed with.
-    shell: { ...plan.shell, toolchain: request.verifiedRun?.check?.toolchain ?? plan.shell.toolchain },
+    shell: { ...plan.shell, ...(request.verifiedRun?.check && pinnedParts(request.verifiedRun.check)) },
     check: run?.check ?? (command ? checkSpec(config, command, workspace.project.root, workspace.env) : null),
     moduleTests: modules.flatMap(({ name, tests }) => tests.map((test) => ({ ...test, label: name }))),
     extraTests: [...extraTests.values()],

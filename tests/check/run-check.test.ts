@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { superviseGroup } from '../../src/check/ladder.ts';
+import { pinEnv } from '../../src/check/pinned-env.ts';
 import { runCheck } from '../../src/check/run-check.ts';
 import { recordToolchain } from '../../src/check/toolchain.ts';
 import { backstop, wrapCommand } from '../../src/check/wrapper.ts';
@@ -12,7 +13,7 @@ import { sandbox, until } from '../support/sandbox.ts';
 
 function run(box, command, spec = {}, options = {}) {
   const toolchain = recordToolchain(box.dir, box.env);
-  const defaults = { cwd: box.dir, timeoutMs: 60_000, maxChars: 4000, passEnv: [], toolchain };
+  const defaults = { cwd: box.dir, timeoutMs: 60_000, maxChars: 4000, passEnv: [], toolchain, ...pinEnv({}) };
   return runCheck({ command, ...defaults, ...spec }, { ...options, env: { ...box.env, ...options.env } });
 }
 const bare = (files) => sandbox(files, { git: false });
@@ -62,7 +63,7 @@ describe.concurrent('the timeout ladder', () => {
   });
 
   test.each([
-    ['kill -KILL $$', { kind: 'signal', signal: 'SIGKILL' }],
+    ['kill -KILL $$', { kind: 'exit', code: 137 }],
     ['false | cat', { kind: 'exit', code: 1 }],
     ['echo PASS; exit 3', { kind: 'exit', code: 3 }],
   ])('%s is not a pass', async (command, ending) => {
@@ -122,11 +123,22 @@ test("the check gets CI, no secret, no stdin, none of the caller's descriptors, 
   const box = bare({ '../.bashrc': 'echo sourced' });
   const { log } = await run(
     box,
-    'cat; echo "ci=$CI$DB_PASSWORD" > /dev/stdout; echo two > /dev/stderr; { true >&3; } 2>/dev/null || echo closed',
+    'cat; echo "ci=$CI$(env | grep made-up)" > /dev/stdout; echo two > /dev/stderr; { true >&3; } 2>/dev/null || echo closed',
     {},
-    { env: { DB_PASSWORD: 'made-up-value' } },
+    { env: { DEPLOY_TOKEN: 'made-up-value' } },
   );
   expect(log.trim().split('\n')).toEqual(['ci=true', 'two', 'closed']);
+});
+
+test.each([undefined, () => {}])('a killed check keeps its output and adds none', async (onStdout) => {
+  const { log } = await run(bare(), 'echo before >&2; kill -KILL $$', {}, { onStdout });
+  expect(log.trim()).toBe('before');
+});
+
+// The macOS sandboxes refuse /dev/fd/N, which bash opens for `>(…)`.
+test.each([true, false])('the wrapper uses no process substitution', (separateStderr) => {
+  const { script } = wrapCommand('true', { backstopSeconds: 1, searchPath: '/usr/bin', separateStderr });
+  expect(script).not.toMatch(/[<>]\(|\/dev\/fd/);
 });
 
 test('stdout can be had apart from stderr', async () => {

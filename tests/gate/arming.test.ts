@@ -26,7 +26,11 @@ test.each([
   [['--goal', 'x', '--prove'], 'need a check'],
   [[], 'nothing to hold'],
 ])('arming with %j exits 2 and changes nothing', (flags, cause) => {
-  const stored = () => fs.readdirSync(box.path('.realcheck'), { recursive: true }).sort();
+  const stored = () =>
+    fs
+      .readdirSync(box.path('.realcheck'), { recursive: true, withFileTypes: true })
+      .flatMap((entry) => (entry.isFile() ? entry.name : []))
+      .sort();
   const before = stored();
   const result = box.cli(['setup-autonomous', '--session', 's1', ...flags]);
   expect(result).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(cause) });

@@ -47,7 +47,7 @@ test('no variable turns a failure into a pass', () => {
   expect(box.stop({}, { env }).reason).toContain('FAIL: expected right');
 });
 
-test('the check gets extra certificates, and NODE_OPTIONS only when it is passed', () => {
+test('the check gets extra certificates, and a NODE_OPTIONS that arming lacked only when it is passed', () => {
   const box = installed();
   const env = { NODE_OPTIONS: '--no-warnings', NODE_EXTRA_CA_CERTS: '/certs.pem' };
   const command = 'echo "[$NODE_OPTIONS] [$NODE_EXTRA_CA_CERTS]" && test -f missing';
@@ -82,10 +82,10 @@ test('one failure amid 400 KB reaches the model, and no secret reaches it or the
   const noise = Array.from({ length: 8000 }, (_, index) => `ok ${index} - handles case ${index}\n`).join('');
   const failure = `not ok 8000 - rounds the total\n  expected 3, got 4 for ${token.slice(0, 9)}\x1b[31m${token.slice(9)} ${password}\n`;
   const box = installed({ '../output.txt': noise + failure + noise });
-  const env = { DB_PASSWORD: password };
+  const env = { DEPLOY_PASSWORD: password };
   box.arm('cat ../output.txt && test -f missing', [], { env });
   const { reason } = box.stop({}, { env });
-  expect(reason).toMatch(/rounds the total\s+expected 3, got 4[\s\S]*DB_PASSWORD/);
+  expect(reason).toMatch(/rounds the total\s+expected 3, got 4/);
   for (const secret of [token.slice(9), password]) {
     expect(reason).not.toContain(secret);
     expect(box.exec('grep', ['-rlF', secret, '.realcheck']).stdout).toBe('');
