@@ -1,20 +1,23 @@
 import type { Command } from 'commander';
 import { approveRun } from '../../src/gate/approve-run.ts';
 import { callingAgent } from '../../src/hosts/index.ts';
+import { type RunName, requireRun } from '../../src/run/select.ts';
 import { approveShipment } from '../../src/ship/approval.ts';
 import { UsageError } from '../../src/store/errors.ts';
 import { findProject } from '../../src/store/project.ts';
+import { runOption, sessionId } from '../support/options.ts';
 import { print, printJson, warn } from '../support/print.ts';
 import { type JsonOption, printShipment, workspaceHere } from '../support/ship-output.ts';
 
-async function approveTestEdits(session: string, { json }: JsonOption): Promise<boolean> {
-  const approved = await approveRun(findProject(process.cwd()), session, json ? warn : print);
-  if (json) printJson({ session, approved });
+async function approveTestEdits({ json, ...name }: JsonOption & RunName): Promise<boolean> {
+  const listed = requireRun(findProject(process.cwd()), name, {});
+  const approved = await approveRun(listed, json ? warn : print);
+  if (json) printJson({ session: listed.run.key, approved });
   return approved;
 }
 
 async function approveShip(id: string | undefined, options: JsonOption): Promise<boolean> {
-  const shipment = await approveShipment(workspaceHere(options), id);
+  const shipment = await approveShipment(workspaceHere(options, id), id);
   printShipment(shipment, options);
   return shipment.state === 'committed';
 }
@@ -22,16 +25,18 @@ async function approveShip(id: string | undefined, options: JsonOption): Promise
 export default function (command: Command): void {
   command
     .argument('[id]', 'the ship to commit (default: the only one that waits)')
-    .option('--session <id>', "accept the test edits of this session's run instead")
+    .addOption(runOption('accept the test edits of this run instead'))
+    .option('--session <id>', "the same for this session's run", sessionId)
     .option('--json', 'print the result as JSON')
-    .action(async (id: string | undefined, { session, ...options }: JsonOption & { session?: string }) => {
+    .action(async (id: string | undefined, options: JsonOption & RunName) => {
       if (callingAgent(process.env)) {
         throw new UsageError(
           "Only a person may approve, and this is an agent's shell. Ask the user to run it in their own terminal.",
         );
       }
-      if (id !== undefined && session !== undefined) throw new UsageError('Give an ID or --session, not both.');
-      const approved = await (session === undefined ? approveShip(id, options) : approveTestEdits(session, options));
+      const namesRun = (options.run ?? options.session) !== undefined;
+      if (id !== undefined && namesRun) throw new UsageError("Give a ship's ID, --run or --session, but only one.");
+      const approved = await (namesRun ? approveTestEdits(options) : approveShip(id, options));
       process.exitCode = approved ? 0 : 1;
     });
 }

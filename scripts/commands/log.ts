@@ -1,15 +1,25 @@
 import type { Command } from 'commander';
-import { describeRow, readTrail, repeatsEnvelope, SHORT_ID, TRAIL_LIMIT, type Trail } from '../../src/learn/trail.ts';
+import {
+  describeRow,
+  readTrail,
+  repeatsEnvelope,
+  rowsOfRun,
+  SHORT_ID,
+  TRAIL_LIMIT,
+  type Trail,
+} from '../../src/learn/trail.ts';
 import { clean } from '../../src/output/clean.ts';
+import { findRun } from '../../src/run/select.ts';
 import { brief, plural } from '../../src/run/wording.ts';
 import type { BusRow } from '../../src/store/event-reader.ts';
 import { busHome } from '../../src/store/events.ts';
 import { findProject } from '../../src/store/project.ts';
-import { wholeNumber } from '../support/options.ts';
+import { runOption, wholeNumber } from '../support/options.ts';
 import { print, printJson, warn } from '../support/print.ts';
 
 interface Options {
   json?: boolean;
+  run?: string;
   session?: string;
   limit: number;
 }
@@ -29,6 +39,7 @@ function printTrail({ events, total, skipped }: Trail, session: string | undefin
 
 export default function (command: Command): void {
   command
+    .addOption(runOption('only this run, in any worktree'))
     .option('--session <id>', 'only this session, by its id or the short id shown')
     .option(
       '-n, --limit <count>',
@@ -37,8 +48,10 @@ export default function (command: Command): void {
       TRAIL_LIMIT.default,
     )
     .option('--json', 'print {events, total, skipped}')
-    .action(({ json, session, limit }: Options) => {
-      const trail = readTrail(busHome(findProject(process.cwd())), limit, session);
+    .action(({ json, run: id, session, limit }: Options) => {
+      const here = findProject(process.cwd());
+      const { project = here, run } = id ? findRun(here, id) : {};
+      const trail = readTrail(busHome(project), limit, session, run && rowsOfRun(run));
       if (json) printJson(trail);
       else printTrail(trail, session);
     });

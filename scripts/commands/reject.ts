@@ -7,6 +7,6 @@ export default function (command: Command): void {
     .argument('[id]', 'the ship to decline (default: the only one that waits)')
     .option('--json', 'print the result as JSON')
     .action(async (id: string | undefined, options: JsonOption) => {
-      printShipment(await rejectShipment(workspaceHere(options), id), options);
+      printShipment(await rejectShipment(workspaceHere(options, id), id), options);
     });
 }

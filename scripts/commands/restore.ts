@@ -9,7 +9,7 @@ export default function (command: Command): void {
     .argument('<id>', 'as ship or watchdog printed it')
     .option('--json', 'print the result as JSON')
     .action(async (id: string, options: JsonOption) => {
-      const workspace = workspaceHere(options);
+      const workspace = workspaceHere(options, id);
       const { restored, blocked } = await restoreFiles(workspace, id);
       process.exitCode = blocked.length > 0 ? 1 : 0;
       if (options.json) printJson({ id, restored, blocked });

@@ -17,22 +17,24 @@ import { mainCheckout } from '../../src/install/git-folder.ts';
 import { projectToInit } from '../../src/install/init.ts';
 import { readManifest } from '../../src/install/manifest.ts';
 import { hookProblems } from '../../src/install/readiness.ts';
+import { clean } from '../../src/output/clean.ts';
 import { runSummary } from '../../src/run/summary.ts';
 import { HOUR } from '../../src/store/duration.ts';
 import { UsageError } from '../../src/store/errors.ts';
 import { type Project, projectAt } from '../../src/store/project.ts';
 import { type ArmOptions, addArmOptions, armRequest } from '../support/arm-options.ts';
 import { stopAndShip } from '../support/finish-stop.ts';
-import { durationMs } from '../support/options.ts';
+import { durationMs, runOption } from '../support/options.ts';
 import { print, printJson, tell } from '../support/print.ts';
 
 interface Options extends ArmOptions {
+  run?: string;
   host?: HostName;
   waitOnLimit: number;
 }
 
 /** These say how to drive a run, not what it is. */
-const DRIVING_OPTIONS = ['session', 'host', 'waitOnLimit', 'json'];
+const DRIVING_OPTIONS = ['run', 'session', 'host', 'waitOnLimit', 'json'];
 
 /** Of the hosts that realcheck was installed for, else those that the project uses, else all, the first whose client is here. */
 function defaultHost(project: Project): HostName {
@@ -57,10 +59,13 @@ async function take(clientArgs: string[], options: Options, command: Command): P
   const project = projectToInit(process.cwd());
   const given = Object.keys(options).filter((name) => command.getOptionValueSource(name) === 'cli');
   const mayResume = given.every((name) => DRIVING_OPTIONS.includes(name));
-  const unfinished = options.session && mayResume ? await findUnfinished(project, options.session) : null;
+  if (options.run && !mayResume) {
+    throw new UsageError('--run resumes a run as it was armed. Leave out the arming flags, or --run to arm a new one.');
+  }
+  const unfinished = (options.run ?? options.session) && mayResume ? await findUnfinished(project, options) : null;
   const ownHost = unfinished?.run.host;
   if (ownHost && options.host && options.host !== ownHost) {
-    throw new UsageError(`Session ${options.session} belongs to ${ownHost}. Leave out --host.`);
+    throw new UsageError(`Session ${unfinished.run.key} belongs to ${ownHost}. Leave out --host.`);
   }
   const setup = setUpClient(ownHost ?? options.host ?? defaultHost(project), clientArgs, process.env);
   if (unfinished) {
@@ -90,7 +95,8 @@ async function run(clientArgs: string[], options: Options, command: Command): Pr
   const [taken, setup] = await take(clientArgs, options, command);
   const signal = abortOnSignals();
   const { project } = taken;
-  tell(`${taken.isNew ? describeArmed(project, taken.run) : `Resuming session ${taken.run.key}.`}\n`);
+  const resuming = `Resuming run ${taken.run.id} of session ${taken.run.key}.`;
+  tell(`${taken.isNew ? clean(describeArmed(project, taken.run)) : resuming}\n`);
   tell(`Starting: ${describeClient(setup)}  (change it after "--")\n`);
   const progress = startProgress(taken.run, tell, tty.isatty(2) && process.env.TERM !== 'dumb');
   const ended = await runHeadless(taken, {
@@ -100,10 +106,10 @@ async function run(clientArgs: string[], options: Options, command: Command): Pr
     waitLimitMs: options.waitOnLimit,
     gate: stopAndShip,
   });
-  if (ended.run.state !== 'verified') {
+  if (ended.run.state !== 'verified' || (ended.run.ship && !ended.run.shipped)) {
     process.exitCode = signal.aborted ? 128 + os.constants.signals[signal.reason as NodeJS.Signals] : 1;
   }
-  if (options.json) printJson(runSummary({ project, run: ended.run, archived: false }));
+  if (options.json) printJson(runSummary({ project, run: ended.run }));
   else print(ended.report.trimEnd());
 }
 
@@ -111,12 +117,13 @@ export default function (command: Command): void {
   addArmOptions(command)
     .usage('[options] [-- client arguments]')
     .argument('[client arguments...]', 'passed to the client; a permission flag replaces the default of its kind')
+    .addOption(runOption('resume the unfinished run with this ID, in its own worktree'))
     .addOption(new Option('--host <name>', 'the agent (default: the one that the project uses)').choices(HOST_NAMES))
     .addOption(
       new Option('--wait-on-limit <duration>', 'most time to wait out usage limits and API errors; 0 never waits')
         .argParser((value) => (/^0[smh]?$/.test(value) ? 0 : durationMs(value)))
         .default(6 * HOUR, '6h'),
     )
-    .addHelpText('after', '\nWith --session alone it resumes that unfinished run. Exit 0 only if the run is verified.')
+    .addHelpText('after', '\nExit 0 only if the run is verified and, with --ship, committed.')
     .action(run);
 }

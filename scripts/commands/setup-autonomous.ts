@@ -60,7 +60,7 @@ export default function (command: Command): void {
       },
       { prepare: () => installMissing(project, agent), tell: options.json ? warn : print },
     );
-    if (options.json) printJson(runSummary({ project, run, archived: false }));
+    if (options.json) printJson(runSummary({ project, run }));
     else print(describeArmed(project, run));
   });
 }

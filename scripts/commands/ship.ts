@@ -3,17 +3,19 @@ import type { Command } from 'commander';
 import { callingAgent } from '../../src/hosts/index.ts';
 import { detectChecks } from '../../src/install/detect-check.ts';
 import type { ModuleTest } from '../../src/modules/modules.ts';
+import { findRun, type RunName } from '../../src/run/select.ts';
 import { approveShipment } from '../../src/ship/approval.ts';
+import type { Workspace } from '../../src/ship/repo/workspace.ts';
 import { isAutomatic } from '../../src/ship/score.ts';
 import { ship } from '../../src/ship/ship.ts';
 import type { Shipment } from '../../src/ship/shipment.ts';
 import { UsageError } from '../../src/store/errors.ts';
-import { repeatable } from '../support/options.ts';
-import { type JsonOption, printShipment, workspaceHere } from '../support/ship-output.ts';
+import { findProject, findUp } from '../../src/store/project.ts';
+import { repeatable, runOption } from '../support/options.ts';
+import { type JsonOption, printShipment, workspaceAt } from '../support/ship-output.ts';
 
-interface Options extends JsonOption {
+interface Options extends JsonOption, RunName {
   message: string[];
-  session?: string;
   rollback?: boolean;
   dryRun?: boolean;
 }
@@ -42,6 +44,14 @@ async function personAgrees({ state, decision, holds }: Shipment, { json }: Opti
   );
 }
 
+/** A path typed in one worktree means the same file in the worktree of the run. */
+function resolveIn({ top }: Workspace, file: string): string {
+  const absolute = path.resolve(file);
+  const topHere = findUp(process.cwd(), '.git');
+  const isHere = topHere !== null && findUp(absolute, '.git') === topHere;
+  return isHere ? path.join(top, path.relative(topHere, absolute)) : absolute;
+}
+
 export default function (command: Command): void {
   const tests = collectTests(command);
   command
@@ -51,15 +61,17 @@ export default function (command: Command): void {
     .option('--expect <text>', 'what the --test before it must print')
     .option('--rollback', 'if a stage fails, save the change and put the original files back')
     .option('--dry-run', 'check and score, and change nothing; exit 0 if it would be committed')
+    .addOption(runOption('the run that made the change; it is shipped in its own worktree'))
     .option('--session <id>', "the session whose run made the change (default: the calling agent's)")
     .option('--json', 'print the result as JSON')
     .action(async (paths: string[], options: Options) => {
       if (paths.includes('')) throw new UsageError('A path is empty. Name a file, or "." for everything.');
-      const workspace = workspaceHere(options);
+      const here = findProject(process.cwd());
+      const workspace = workspaceAt(options.run ? findRun(here, options.run).project : here, options);
       let shipment = await ship(workspace, {
         message: options.message.join('\n\n'),
-        paths: paths.map((file) => path.resolve(file)),
-        session: options.session,
+        paths: paths.map((file) => resolveIn(workspace, file)),
+        runName: { run: options.run, session: options.session },
         tests,
         rollback: options.rollback ?? false,
         dryRun: options.dryRun ?? false,

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
-import { type ListedRun, listRuns, reportPath } from '../../src/run/list.ts';
+import { type ListedRun, listRuns } from '../../src/run/list.ts';
 import { isFinal } from '../../src/run/schema.ts';
-import { requireRun } from '../../src/run/select.ts';
+import { findRun, requireRun } from '../../src/run/select.ts';
 import { hooksLastFired } from '../../src/run/sessions.ts';
 import { describeStatus } from '../../src/run/status-text.ts';
+import { reportPath } from '../../src/run/store.ts';
 import { observedRun, runSummary } from '../../src/run/summary.ts';
 import { readTicks } from '../../src/run/ticks.ts';
 import { settleDeadline } from '../../src/run/transition.ts';
@@ -19,7 +20,7 @@ async function settled(listed: ListedRun): Promise<ListedRun> {
 /** An ended run's report is on disk; that of an unfinished one is made now. */
 async function reportOf(listed: ListedRun): Promise<string> {
   const { project, run } = listed;
-  const stored = isFinal(run) ? readText(reportPath(listed)) : null;
+  const stored = isFinal(run) ? readText(reportPath(project, run)) : null;
   if (stored) return stored;
   const { measureChanges } = await import('../../src/run/conclude.ts');
   const { renderReport } = await import('../../src/run/report.ts');
@@ -33,13 +34,13 @@ export default function (command: Command): void {
     .action(async (options: RunOptions & { report?: boolean }) => {
       const project = findProject(process.cwd());
       if (options.report) {
-        const listed = await settled(requireRun(project, options.session, process.env));
+        const listed = await settled(requireRun(project, options, process.env));
         const report = await reportOf(listed);
         return options.json ? printJson({ runs: [runSummary(listed)], report }) : print(report.trimEnd());
       }
       const { runs, problems } = listRuns(project);
       const summaries = [];
-      for (const listed of runs) {
+      for (const listed of options.run ? [findRun(project, options.run)] : runs) {
         if (!options.session || listed.run.key === options.session) summaries.push(runSummary(await settled(listed)));
       }
       const lastFired = hooksLastFired(project);

@@ -7,7 +7,7 @@ import { addRunOptions, type RunOptions } from '../support/run-control.ts';
 
 export default function (command: Command): void {
   addRunOptions(command).action(async (options: RunOptions) => {
-    const result = await verifyNow(findProject(process.cwd()), options.session, process.env);
+    const result = await verifyNow(findProject(process.cwd()), options, process.env);
     process.exitCode = result.passed ? 0 : 1;
     if (options.json) return printJson(result);
     print(`\`${result.command}\` ${describeCheck(result)}.`);

@@ -11,6 +11,7 @@ async function run(args: string[]): Promise<void> {
     .version(packageVersion())
     .enablePositionalOptions()
     .exitOverride()
+    .configureOutput({ outputError: (text) => warn(text.trimEnd()) })
     .addHelpText('after', '\nExit 0 is yes, 1 is no, 2 is a wrong call or bad input.');
   // `run` has a live line of its own.
   if (args[0] !== 'run') reportProgressTo((line) => tell(`${line}\n`));

@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { SESSION_ID } from '../../src/hosts/event.ts';
 import { DURATION_HINT, parseDuration } from '../../src/store/duration.ts';
 
@@ -19,6 +19,14 @@ export function wholeNumber(min: number, max: number): (value: string) => number
     if (/^\d+$/.test(value) && Number(value) >= min && Number(value) <= max) return Number(value);
     throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
   };
+}
+
+/** The flag by which every printed command names its run. */
+export function runOption(description = 'the run with this ID, in any worktree'): Option {
+  return new Option('--run <id>', description).conflicts('session').argParser((value) => {
+    if (/^[\da-z]{1,64}$/.test(value)) return value;
+    throw new InvalidArgumentError('It must be the ID of a run, as "realcheck status" shows it.');
+  });
 }
 
 export function sessionId(value: string): string {

@@ -1,9 +1,8 @@
-import { clean } from '../../src/output/clean.ts';
 import { openWorkspace, type Workspace } from '../../src/ship/repo/workspace.ts';
-import { resultOf, type Shipment } from '../../src/ship/shipment.ts';
+import { homeOfShip, resultOf, type Shipment } from '../../src/ship/shipment.ts';
 import { describeOutcome } from '../../src/ship/wording.ts';
 import { errorCode } from '../../src/store/errors.ts';
-import { findProject } from '../../src/store/project.ts';
+import { findProject, type Project } from '../../src/store/project.ts';
 import { print, printJson, warn } from './print.ts';
 
 export interface JsonOption {
@@ -11,10 +10,10 @@ export interface JsonOption {
 }
 
 /** With `--json`, progress goes to stderr. */
-export function workspaceHere({ json }: JsonOption): Workspace {
-  return openWorkspace(findProject(process.cwd()), process.env, (line) => {
+export function workspaceAt(project: Project, { json }: JsonOption): Workspace {
+  return openWorkspace(project, process.env, (line) => {
     try {
-      (json ? warn : print)(clean(line));
+      (json ? warn : print)(line);
     } catch (error) {
       // `ship | head` must not stop between a commit and its verification.
       if (errorCode(error) !== 'EPIPE') throw error;
@@ -22,7 +21,13 @@ export function workspaceHere({ json }: JsonOption): Workspace {
   });
 }
 
+/** The working tree that holds the ship with this ID, or without one the current one. */
+export function workspaceHere(options: JsonOption, shipId?: string): Workspace {
+  const here = findProject(process.cwd());
+  return workspaceAt(shipId === undefined ? here : homeOfShip(here, shipId), options);
+}
+
 export function printShipment(shipment: Shipment, { json }: JsonOption): void {
   if (json) printJson(resultOf(shipment));
-  else print(clean(describeOutcome(shipment)));
+  else print(describeOutcome(shipment));
 }

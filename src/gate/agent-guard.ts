@@ -15,6 +15,11 @@ async function judge({ shell, edits }: ToolCall, context: GuardContext): Promise
   return edits.map((edit) => classifyEdit(edit, context));
 }
 
+/** The guard knows no run, so the way out with which it ends some refusals gets its ID here. */
+function namingRun(refusal: string, { runId }: LiveRun): string {
+  return runId ? refusal.replace(/ blocked "REASON"`\.$/, ` blocked --run ${runId} "REASON"\`.`) : refusal;
+}
+
 /** Guards and audits one tool call of a run. Returns the reason to refuse it, or null. */
 export async function guardToolCall(
   run: LiveRun,
@@ -27,5 +32,5 @@ export async function guardToolCall(
   const call = auditedCall(session, tool);
   const decision = refusal ? decisionEvents({ ...call, decision: 'rejection', by: 'guard', reason: refusal }) : [];
   record(run.project, { type: 'agent.tool_call', ...call, runId: run.runId }, ...decision);
-  return refusal && `realcheck refused this during the run: ${redact(refusal)}`;
+  return refusal && `realcheck refused this during the run: ${redact(namingRun(refusal, run))}`;
 }

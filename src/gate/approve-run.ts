@@ -2,12 +2,13 @@ import { loadSnapshot } from '../git/snapshot.ts';
 import { hasMoved, readTree } from '../git/tree.ts';
 import { diffSinceSnapshot } from '../integrity/test-diff.ts';
 import { preview, sanitize } from '../output/sanitize.ts';
-import { writeReport } from '../run/conclude.ts';
+import { measureChanges, writeReport } from '../run/conclude.ts';
+import { changedByLaterRuns } from '../run/later-runs.ts';
 import { stopRun } from '../run/lifecycle.ts';
+import type { ListedRun } from '../run/list.ts';
 import type { Run } from '../run/schema.ts';
-import { requireRun } from '../run/select.ts';
 import { eventOwner, transition } from '../run/transition.ts';
-import { describeCheck, describeFinding, plural } from '../run/wording.ts';
+import { describeCheck, describeFinding, nextStep, plural } from '../run/wording.ts';
 import { UsageError } from '../store/errors.ts';
 import { decisionEvents, record } from '../store/events.ts';
 import type { Project } from '../store/project.ts';
@@ -23,11 +24,21 @@ function showEdits(project: Project, run: Run, print: Print): void {
   print(sanitize([...diffs, ...run.findings.map(describeFinding)].join('\n')));
 }
 
+/** The files that later runs changed. An approval covers none of their edits, so it cannot cover a shared file. */
+function filesOfLaterRuns({ project, run, archived }: ListedRun): Set<string> {
+  if (archived && run.origin === 'always') {
+    throw new UsageError(`Run ${run.id} was an earlier turn, and its files are no longer kept. Review it with git.`);
+  }
+  const later = changedByLaterRuns(project, run);
+  const shared = run.changed.find((file) => later.has(file));
+  if (shared === undefined) return new Set(later.keys());
+  throw new UsageError(
+    `Run ${later.get(shared)?.id} has changed ${shared} since, so run ${run.id} cannot be approved by itself. See "realcheck status".`,
+  );
+}
+
 /** Runs the check again. Gives what the run has become, or why it cannot be approved. */
-async function recheck(
-  project: Project,
-  run: Run,
-): Promise<Pick<Run, 'lastCheck' | 'findings' | 'testEdits' | 'notes'> | string> {
+async function recheck(project: Project, run: Run, notItsOwn: Set<string>): Promise<Run | string> {
   const { check: spec, guardAllow, retries, outputs } = run;
   if (!spec) return 'the run has no check';
   const before = readTree(run.cwd);
@@ -38,8 +49,20 @@ async function recheck(
   if (!check.passed) return `the check ${describeCheck(check)}.\n${check.digest}`;
   const tree = readTree(run.cwd, before);
   if (hasMoved(before, tree, outputs)) return 'files changed while the check ran. Approve again once they are still.';
-  const { findings, testEdits, notes } = await judgePass(project, run, spec, check, { tree, outputs });
-  return { lastCheck: check, findings, testEdits, notes };
+  const ignored = [...outputs, ...notItsOwn];
+  const judged = await judgePass(project, run, spec, check, { tree, outputs: ignored });
+  const findings = judged.findings.filter(({ file }) => !notItsOwn.has(file));
+  const testEdits = judged.testEdits.filter((file) => !notItsOwn.has(file));
+  // A person's correction of the run's files is part of what they approve. Other files changed since are not the run's.
+  const { changed = run.changed, diffstat = run.diffstat } = measureChanges(
+    project,
+    { ...run, outputs: ignored },
+    tree,
+  );
+  const earlier = new Set(run.changed);
+  const added = changed.filter((file) => !earlier.has(file));
+  const changedByOthers = [...(run.changedByOthers ?? []), ...added];
+  return { ...run, lastCheck: check, findings, testEdits, notes: judged.notes, changed, diffstat, changedByOthers };
 }
 
 async function waive(project: Project, run: Run, print: Print): Promise<boolean> {
@@ -50,7 +73,7 @@ async function waive(project: Project, run: Run, print: Print): Promise<boolean>
       ? stopRun({ ...run, notes: [...run.notes, waiver] }, 'verified', why, Date.now())
       : current,
   );
-  if (!approved) throw new UsageError(`Session ${run.key} has a newer run. "realcheck status" shows it.`);
+  if (!approved) throw new UsageError(`Run ${run.id} is no longer stored. "realcheck status" lists the runs.`);
   const argsPreview = preview(run.findings.map(describeFinding).join('\n'));
   const decision = {
     sessionId: run.session,
@@ -60,20 +83,21 @@ async function waive(project: Project, run: Run, print: Print): Promise<boolean>
     argsPreview,
   } as const;
   record(project, ...decisionEvents(decision));
-  print(`Verified: ${why}. ${waiver}`);
+  print(`Verified: ${why}. ${waiver}\n${nextStep(approved)}`);
   return true;
 }
 
 /** A person accepts the test edits of a run that needs review. It still takes a real pass on the current files. */
-export async function approveRun(here: Project, session: string, print: Print): Promise<boolean> {
-  const { project, run } = requireRun(here, session, {});
+export async function approveRun(listed: ListedRun, print: Print): Promise<boolean> {
+  const { project, run } = listed;
   if (run.state !== 'needs-review') {
     throw new UsageError(
-      `Run ${run.key} is ${run.state}, and only one that needs review can be approved. See "realcheck status".`,
+      `Run ${run.id} is ${run.state}, and only one that needs review can be approved. See "realcheck status".`,
     );
   }
+  const notItsOwn = filesOfLaterRuns(listed);
   showEdits(project, run, print);
-  const now = await recheck(project, run);
+  const now = await recheck(project, run, notItsOwn);
   if (typeof now === 'string') {
     print(sanitize(`Not approved: ${now}`));
     return false;
@@ -81,8 +105,8 @@ export async function approveRun(here: Project, session: string, print: Print): 
   const identify = (finding: Run['findings'][number]): string => describeFinding({ ...finding, line: 0 });
   const shown = new Set(run.findings.map(identify));
   const unseen = now.findings.filter((finding) => !shown.has(identify(finding)));
-  if (unseen.length === 0) return waive(project, { ...run, ...now }, print);
-  const updated = await transition(project, run, (current) => ({ ...current, ...now }));
+  if (unseen.length === 0) return waive(project, now, print);
+  const updated = await transition(project, run, (current) => (current.state === 'needs-review' ? now : current));
   if (updated) writeReport(project, updated);
   const advice = 'Not approved: these findings are new since the run ended. To accept them too, approve again.';
   print(sanitize([advice, ...unseen.map(describeFinding)].join('\n')));

@@ -24,6 +24,7 @@ function headline({ session, origin }: Run): string {
 /** What arming prints: the pin, the limits in force and the baseline. */
 export function describeArmed(project: Project, run: Run): string {
   const rows = {
+    Run: run.id,
     Goal: brief(redact(run.goal), 300),
     Check: run.check
       ? `${redact(run.check.command)}  (in ${run.cwd})`

@@ -14,7 +14,7 @@ export function refuseOverUnfinished(earlier: Run | null): void {
     ? `Session ${earlier.session} already has a run`
     : 'A run is already waiting for a session';
   throw new UsageError(
-    `${owner} (${earlier.state}). Finish it, or have the user run "realcheck cancel --session ${earlier.key}".`,
+    `${owner} (${earlier.state}). Finish it, or have the user run "realcheck cancel --run ${earlier.id}".`,
   );
 }
 

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { fenceAsData } from '../output/fence.ts';
+import { sanitize } from '../output/sanitize.ts';
 import type { CheckRecord, Run } from '../run/schema.ts';
 import { runPath } from '../run/store.ts';
 import { checklist } from '../run/ticks.ts';
-import { brief, describeCheck, describeFinding, verdictOf } from '../run/wording.ts';
-import { redact } from '../secrets/redact.ts';
+import { brief, describeCheck, describeFinding, runFlag, verdictOf } from '../run/wording.ts';
 import { formatDuration } from '../store/duration.ts';
 import { LAUNCHER, type Project } from '../store/project.ts';
 import { shellQuote } from '../store/shell-quote.ts';
@@ -23,7 +23,7 @@ function commandFor(project: Project, rest: string): string {
 }
 
 export function describeWayOut(project: Project, run: Run): string {
-  return `If you cannot go on without a person, run: ${commandFor(project, `blocked --session ${run.key} "REASON"`)}`;
+  return `If you cannot go on without a person, run: ${commandFor(project, `blocked ${runFlag(run)} "REASON"`)}`;
 }
 
 function capped(lines: string[]): string[] {
@@ -32,7 +32,7 @@ function capped(lines: string[]): string[] {
 }
 
 function listed(lines: string[]): string[] {
-  return capped(lines.map((line) => redact(line)));
+  return capped(lines.map((line) => sanitize(line)));
 }
 
 function failure(check: CheckRecord): string[] {
@@ -104,7 +104,7 @@ async function explain(project: Project, run: Run, cause: BlockCause, evidence: 
     lines.unshift(
       'The check was not run again: it failed repeatedly, and no file has changed since. This is its last result.',
     );
-    lines.push(`If your fix is one that git cannot see, run: ${commandFor(project, `verify --session ${run.key}`)}`);
+    lines.push(`If your fix is one that git cannot see, run: ${commandFor(project, `verify ${runFlag(run)}`)}`);
   }
   return [...lines, 'Fix the cause, then stop again. Do not weaken, skip or delete tests.'];
 }
@@ -113,8 +113,8 @@ async function explain(project: Project, run: Run, cause: BlockCause, evidence: 
 export async function blockReason(project: Project, run: Run, cause: BlockCause, evidence: Evidence): Promise<string> {
   const lines = [
     `${BLOCK_PREFIX} Blocked stop ${run.iteration} of ${run.limits.maxIterations}.`,
-    `Goal: ${brief(redact(run.goal), LINE_CHARS)}`,
-    run.check ? `Check: ${brief(redact(run.check.command), LINE_CHARS)}` : '',
+    `Goal: ${brief(sanitize(run.goal), LINE_CHARS)}`,
+    run.check ? `Check: ${brief(sanitize(run.check.command), LINE_CHARS)}` : '',
     ...(await explain(project, run, cause, evidence)),
     describeWayOut(project, run),
   ];
@@ -130,9 +130,9 @@ export function breakerNotice({ breaker }: Run): string {
 export function receipt(project: Project, run: Run): string {
   const notes = run.notes.map((note) => ` ${note.replace(/\.?$/, '.')}`).join('');
   if (run.state === 'verified' && run.check && run.lastCheck) {
-    const command = brief(redact(run.check.command), 120);
-    return brief(redact(`realcheck: verified. \`${command}\` ${describeCheck(run.lastCheck)}.${notes}`), 1000);
+    const command = brief(sanitize(run.check.command), 120);
+    return brief(sanitize(`realcheck: verified. \`${command}\` ${describeCheck(run.lastCheck)}.${notes}`), 1000);
   }
-  const why = brief(redact(`${run.why?.replace(/\.$/, '')}.${notes}`), 600);
+  const why = brief(sanitize(`${run.why?.replace(/\.$/, '')}.${notes}`), 600);
   return `realcheck: ${verdictOf(run)}: ${why} Report: ${runPath(project, run.key, 'report.md')}`;
 }

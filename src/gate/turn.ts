@@ -99,7 +99,7 @@ export async function beginTurn(
   const config = await loadCachedConfig(project);
   if (!config.gate.always) return;
   if (armed) {
-    const named = `--session ${session}`;
+    const named = `--run ${armed.id}`;
     throw new UsageError(
       `The session's run is ${armed.state}. Run "realcheck resume ${named}" or "realcheck cancel ${named}".`,
     );

@@ -1,6 +1,6 @@
 import { checkSpec } from '../check/spec.ts';
 import type { CheckRecord } from '../run/schema.ts';
-import { selectRun } from '../run/select.ts';
+import { type RunName, selectRun } from '../run/select.ts';
 import { eventOwner } from '../run/transition.ts';
 import { redact } from '../secrets/redact.ts';
 import { loadConfig } from '../store/config.ts';
@@ -29,13 +29,9 @@ async function configuredCheck(project: Project): Promise<GateRequest> {
 }
 
 /** Runs the pinned check of a run, or without one the configured check. It ends nothing and spends no iteration. */
-export async function verifyNow(
-  here: Project,
-  session: string | undefined,
-  env: Env,
-): Promise<CheckRecord & { command: string }> {
-  const { project = here, run } = selectRun(here, session, env) ?? {};
-  if (run && !run.check) throw new UsageError(`Run ${run.key} has no check. Arm one with --verification-command.`);
+export async function verifyNow(here: Project, name: RunName, env: Env): Promise<CheckRecord & { command: string }> {
+  const { project = here, run, archived } = selectRun(here, name, env) ?? {};
+  if (run && !run.check) throw new UsageError(`Run ${run.id} has no check. Arm one with --verification-command.`);
   const request: GateRequest = run?.check
     ? {
         project,
@@ -48,6 +44,6 @@ export async function verifyNow(
     : await configuredCheck(project);
   const result = await realcheckGate(request);
   if (result.refused !== undefined) throw new UsageError(`The verification command is refused: ${result.refused}`);
-  if (run && result.check.passed) closeBreaker(project, run);
+  if (run && !archived && result.check.passed) closeBreaker(project, run);
   return { command: redact(request.check.command), ...result.check };
 }

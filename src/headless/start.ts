@@ -4,9 +4,11 @@ import type { ArmRequest } from '../gate/plan-run.ts';
 import { reactivate } from '../run/lifecycle.ts';
 import { listRuns } from '../run/list.ts';
 import { isFinal, type Run } from '../run/schema.ts';
+import { findRun, type RunName } from '../run/select.ts';
 import { sessionStartedAt } from '../run/sessions.ts';
 import type { PlacedRun } from '../run/store.ts';
 import { settleDeadline, transition } from '../run/transition.ts';
+import { runFlag } from '../run/wording.ts';
 import { UsageError } from '../store/errors.ts';
 import { isAlive, type Release, tryLock } from '../store/lock.ts';
 import { type Project, statePath } from '../store/project.ts';
@@ -24,7 +26,7 @@ export interface TakenRun extends PlacedRun {
 
 function inUse(run: Run): UsageError {
   return new UsageError(
-    `An agent is still at work on session ${run.key}. Wait for it, or run "realcheck cancel --session ${run.key}".`,
+    `An agent is still at work on session ${run.key}. Wait for it, or run "realcheck cancel ${runFlag(run)}".`,
   );
 }
 
@@ -34,13 +36,17 @@ function lockRun(project: Project, run: Run): Release {
   return release;
 }
 
-/** The unfinished run of `session`, in any worktree. Null when the session has none. */
-export async function findUnfinished(project: Project, session: string): Promise<PlacedRun | null> {
-  const listed = listRuns(project).runs.find(({ run, archived }) => run.key === session && !archived);
+/** The unfinished run so named, in any worktree. Null when its session has none. */
+export async function findUnfinished(project: Project, { run: id, session }: RunName): Promise<PlacedRun | null> {
+  const listed = id
+    ? findRun(project, id)
+    : listRuns(project).runs.find(({ run, archived }) => run.key === session && !archived);
   if (!listed) return null;
   const run = await settleDeadline(listed.project, listed.run);
-  if (!isFinal(run)) return { project: listed.project, run };
-  throw new UsageError(`The run of session ${session} has ended (${run.state}). Add --goal to start another there.`);
+  if (!isFinal(run) && !listed.archived) return { project: listed.project, run };
+  throw new UsageError(
+    `Run ${run.id} has ended (${run.state}). To start another in its session, give --session ${run.key} and a --goal.`,
+  );
 }
 
 export async function takeUnfinished({ project, run }: PlacedRun): Promise<TakenRun> {

@@ -1,4 +1,5 @@
 import { clean } from '../output/clean.ts';
+import type { Run } from '../run/schema.ts';
 import { brief } from '../run/wording.ts';
 import { formatDuration } from '../store/duration.ts';
 import { type BusRow, readBus } from '../store/event-reader.ts';
@@ -18,17 +19,27 @@ export interface Trail {
   skipped: number;
 }
 
+type RowFilter = (row: BusRow) => boolean;
+
 /** `log` shows an id's first eight characters, so those are enough. */
 function isOfSession({ sessionId }: BusRow, session: string): boolean {
   return sessionId === session || (session.length === SHORT_ID && String(sessionId).startsWith(session));
 }
 
+/** The rows that name a run, and those of its session that name none and fall in its time. */
+export function rowsOfRun({ id, session, armedAt, stoppedAt }: Run): RowFilter {
+  const isMeanwhile = ({ at }: BusRow): boolean =>
+    new Date(at).getTime() >= armedAt && new Date(at).getTime() <= (stoppedAt ?? Number.POSITIVE_INFINITY);
+  return (row) => (row.runId ? row.runId === id : session !== null && row.sessionId === session && isMeanwhile(row));
+}
+
 /** The newest rows of the bus. They are redacted again, since anyone may have appended them. */
-export function readTrail(home: string, limit: number, session?: string): Trail {
+export function readTrail(home: string, limit: number, session?: string, wanted?: RowFilter): Trail {
   let rows: BusRow[] = [];
   let total = 0;
   const { skipped } = readBus(home, (row) => {
     if (session !== undefined && !isOfSession(row, session)) return;
+    if (wanted?.(row) === false) return;
     total++;
     if (rows.push(row) >= 2 * limit) rows = rows.slice(-limit);
   });

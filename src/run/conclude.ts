@@ -1,12 +1,12 @@
 import { diffstat } from '../git/diffstat.ts';
-import { loadSnapshot } from '../git/snapshot.ts';
-import { changedPaths, readTree, type Tree } from '../git/tree.ts';
+import type { Tree } from '../git/tree.ts';
 import { describeError } from '../store/errors.ts';
 import { writeAtomic } from '../store/files.ts';
 import type { Project } from '../store/project.ts';
+import { readChanges } from './changes.ts';
 import { renderReport } from './report.ts';
 import type { Run } from './schema.ts';
-import { runPath, updateRun } from './store.ts';
+import { reportPath, updateRun } from './store.ts';
 import { readTicks } from './ticks.ts';
 
 const DIFFSTAT_FILES = 30;
@@ -14,12 +14,10 @@ const DIFFSTAT_FILES = 30;
 /** What the run has changed so far. A report is still due when that cannot be read. */
 export function measureChanges(project: Project, run: Run, known?: Tree | null): Partial<Run> {
   try {
-    const snapshot = run.snapshot ? loadSnapshot(project, run.snapshot) : null;
-    const tree = snapshot && (known ?? readTree(snapshot.tree.top, snapshot.tree));
-    if (!snapshot || !tree)
-      return run.snapshot ? { notes: [...run.notes, 'The changed files could not be read.'] } : {};
-    const changed = changedPaths(snapshot.tree, tree, run.outputs);
-    return { changed, diffstat: diffstat(snapshot, changed.slice(0, DIFFSTAT_FILES)) };
+    const changes = readChanges(project, run, known);
+    if (!changes) return run.snapshot ? { notes: [...run.notes, 'The changed files could not be read.'] } : {};
+    const { snapshot, ...measured } = changes;
+    return { ...measured, diffstat: diffstat(snapshot, measured.changed.slice(0, DIFFSTAT_FILES)) };
   } catch (error) {
     return { notes: [...run.notes, `The changed files could not be read: ${describeError(error)}`] };
   }
@@ -27,7 +25,7 @@ export function measureChanges(project: Project, run: Run, known?: Tree | null):
 
 export function writeReport(project: Project, run: Run): string {
   const report = renderReport(run, readTicks(project, run));
-  writeAtomic(runPath(project, run.key, 'report.md'), report);
+  writeAtomic(reportPath(project, run), report);
   return report;
 }
 

@@ -8,7 +8,7 @@ import { type Project, statePath } from '../store/project.ts';
 import { readStored } from '../store/stored.ts';
 import { callLogPath } from './call-log.ts';
 import { type Run, runSchema } from './schema.ts';
-import { type PlacedRun, RUN_FILES, runPath, syncLiveFiles, writeRun } from './store.ts';
+import { archiveDir, archivedPath, type PlacedRun, RUN_FILES, runPath, syncLiveFiles, writeRun } from './store.ts';
 
 const STATE_SUFFIX = '.state.json';
 const ARCHIVED_RUNS_KEPT = 1000;
@@ -18,23 +18,13 @@ export interface ListedRun extends PlacedRun {
   archived: boolean;
 }
 
-function archiveDir(project: Project): string {
-  return statePath(project, 'runs', 'archive');
-}
-
-export function reportPath({ project, run, archived }: ListedRun): string {
-  return archived ? path.join(archiveDir(project), `${run.id}.report.md`) : runPath(project, run.key, 'report.md');
-}
-
 /** Moves a finished run aside, so that nothing of it counts for the next. The caller holds the run's lock. */
 export function archiveRun(project: Project, run: Run): void {
   fs.mkdirSync(archiveDir(project), { recursive: true });
   for (const file of RUN_FILES) {
     const from = runPath(project, run.key, file);
     const isHistory = file === 'state.json' || file === 'report.md';
-    unlessMissing(() =>
-      isHistory ? fs.renameSync(from, path.join(archiveDir(project), `${run.id}.${file}`)) : fs.unlinkSync(from),
-    );
+    unlessMissing(() => (isHistory ? fs.renameSync(from, archivedPath(project, run, file)) : fs.unlinkSync(from)));
   }
   removeFile(callLogPath(project, run.id));
   pruneDir(archiveDir(project), ARCHIVED_RUNS_KEPT * 2);

@@ -31,6 +31,7 @@ function describeUsage(usage: NonNullable<Run['usage']>): string {
 
 function facts(run: Run): string {
   const rows = {
+    Run: run.id,
     Session: run.session && `${run.session}${run.host ? ` (${run.host})` : ''}`,
     Check: run.check ? brief(sanitize(run.check.command), 500) : 'none declared',
     Baseline: run.baseline && describeCheck(run.baseline),

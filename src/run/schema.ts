@@ -76,6 +76,12 @@ export const runSchema = z.object({
   baselineEdits: z.prefault(z.record(text, maybeText), {}),
   /** What differed from the snapshot when it stopped, by path from the repository's top. */
   changed: texts,
+  /** Those of `changed` that changed outside the agent's tool calls. */
+  changedByOthers: z.optional(texts),
+  /** HEAD when it stopped. */
+  headAtStop: z.optional(maybeText),
+  /** Whether `--ship` left a commit standing; absent until it has tried. */
+  shipped: z.optional(flag),
   diffstat: z.array(z.object({ file: text, added: maybeNumber, deleted: maybeNumber })),
   findings: z.array(z.object({ kind: text, file: text, line: number, message: text })),
   testEdits: texts,

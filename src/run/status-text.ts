@@ -9,6 +9,7 @@ function describeRun(run: RunSummary, now: number): string {
   const done = run.tasks.filter((task) => task.done).length;
   const left = run.state === 'active' ? `, ${formatDuration(Date.parse(run.deadline) - now)} left` : '';
   const rows = {
+    Run: run.id,
     Goal: run.goal,
     Check: run.verificationCommand && `${brief(run.verificationCommand, 100)}  (in ${run.cwd})`,
     Why: run.why,

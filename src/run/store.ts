@@ -5,7 +5,7 @@ import { withLockSync } from '../store/lock.ts';
 import { type Project, projectAt, statePath } from '../store/project.ts';
 import { DamagedFile, readDerived, readStored, writeStored } from '../store/stored.ts';
 import { livePath } from './live.ts';
-import { isGated, type Run, runSchema } from './schema.ts';
+import { isFinal, isGated, type Run, runSchema } from './schema.ts';
 
 export const RUN_FILES = ['md', 'breaker.json', 'seen.json', 'report.md', 'state.json'] as const;
 
@@ -15,6 +15,23 @@ export function runPath(
   file: (typeof RUN_FILES)[number] | 'lock' | 'stop.lock',
 ): string {
   return statePath(project, 'runs', `${key}.${file}`);
+}
+
+export function archiveDir(project: Project): string {
+  return statePath(project, 'runs', 'archive');
+}
+
+export function archivedPath(project: Project, { id }: Run, file: 'state.json' | 'report.md'): string {
+  return path.join(archiveDir(project), `${id}.${file}`);
+}
+
+/** Whether a later run of its session has taken its place. */
+export function isArchived(project: Project, run: Run): boolean {
+  return fs.existsSync(archivedPath(project, run, 'state.json'));
+}
+
+export function reportPath(project: Project, run: Run): string {
+  return isArchived(project, run) ? archivedPath(project, run, 'report.md') : runPath(project, run.key, 'report.md');
 }
 
 /** The run that an always-on prompt has pinned for its turn. */
@@ -50,14 +67,24 @@ export function withRunLock<T>(project: Project, key: string, work: () => T): T 
   return withLockSync(runPath(project, key, 'lock'), work);
 }
 
+/** A run in the archive can be approved or get a note, but never goes on. */
+function updateArchived(project: Project, run: Run, change: (current: Run) => Run): Run | null {
+  const file = archivedPath(project, run, 'state.json');
+  const current = isFinal(run) ? readStored(file, runSchema) : null;
+  const next = current && change(current);
+  if (!next || !isFinal(next)) return null;
+  writeStored(file, next);
+  return next;
+}
+
 /**
  * Applies `change` to the run as it is stored now, so that a cancel from another process is never overwritten.
- * Null when another run has taken its place.
+ * Null when another run has taken the place of one that was still going.
  */
 export function updateRun(project: Project, run: Run, change: (current: Run) => Run): Run | null {
   return withRunLock(project, run.key, () => {
     const current = loadRun(project, run.key);
-    if (current?.id !== run.id) return null;
+    if (current?.id !== run.id) return updateArchived(project, run, change);
     const next = change(current);
     if (next !== current) writeRun(project, next);
     return next;

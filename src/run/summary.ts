@@ -2,8 +2,8 @@ import { sanitize } from '../output/sanitize.ts';
 import { redact } from '../secrets/redact.ts';
 import { isAlive } from '../store/lock.ts';
 import { applyDeadline, stopRun } from './lifecycle.ts';
-import { type ListedRun, reportPath } from './list.ts';
 import { type CheckRecord, isFinal, type Run } from './schema.ts';
+import { type PlacedRun, reportPath } from './store.ts';
 import { readTicks } from './ticks.ts';
 
 /** The run as it really stands: past its deadline, or with its client dead, it is not active. */
@@ -30,9 +30,9 @@ export interface RunSummary
 }
 
 /** A row of `status --json`, with no secret in it. */
-export function runSummary(listed: ListedRun): RunSummary {
-  const run = observedRun(listed.run, Date.now());
-  const ticks = listed.archived ? run.tasks.map(() => run.state === 'verified') : readTicks(listed.project, run);
+export function runSummary(placed: PlacedRun): RunSummary {
+  const run = observedRun(placed.run, Date.now());
+  const ticks = readTicks(placed.project, run);
   const iso = (time: number): string => new Date(time).toISOString();
   return {
     session: run.session,
@@ -59,6 +59,6 @@ export function runSummary(listed: ListedRun): RunSummary {
     testEdits: run.testEdits,
     notes: run.notes,
     usage: run.usage,
-    report: listed.run.stoppedAt ? reportPath(listed) : null,
+    report: placed.run.stoppedAt ? reportPath(placed.project, run) : null,
   };
 }

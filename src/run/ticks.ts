@@ -1,7 +1,7 @@
 import { readText } from '../store/files.ts';
 import type { Project } from '../store/project.ts';
 import type { Run } from './schema.ts';
-import { runPath } from './store.ts';
+import { isArchived, runPath } from './store.ts';
 
 const TASKS_HEADING = /^[ \t]*#+[ \t]*Tasks\s*$/i;
 const BOX = /^(?:[-*+•]|\d+[.)])? ?\[ ?([xX✓✔])? ?\] ?(.*)$/u;
@@ -29,7 +29,10 @@ export function parseTicks(markdown: string, tasks: string[]): (boolean | null)[
 }
 
 export function readTicks(project: Project, run: Run): (boolean | null)[] {
-  return run.tasks.length === 0 ? [] : parseTicks(readText(runPath(project, run.key, 'md')) ?? '', run.tasks);
+  if (run.tasks.length === 0) return [];
+  // The run file now belongs to a later run. No check passes at a stop while a task is open.
+  if (isArchived(project, run)) return run.tasks.map(() => run.lastCheck?.passed === true);
+  return parseTicks(readText(runPath(project, run.key, 'md')) ?? '', run.tasks);
 }
 
 export function checklist(tasks: string[], ticks: (boolean | null)[]): string {

@@ -3,7 +3,7 @@ import { record } from '../store/events.ts';
 import { isHeld } from '../store/lock.ts';
 import type { Project } from '../store/project.ts';
 import { applyDeadline, reactivate } from './lifecycle.ts';
-import { isGated, type Run } from './schema.ts';
+import { isFinal, isGated, type Run } from './schema.ts';
 import { runPath, updateRun } from './store.ts';
 
 /** The fields that tie an event to its run. */
@@ -18,16 +18,19 @@ export async function transition(
   change: (current: Run) => Run,
   tree?: Tree | null,
 ): Promise<Run | null> {
-  let before = run.state;
+  let before = run;
   const next = updateRun(project, run, (current) => {
-    before = current.state;
+    before = current;
     return change(current);
   });
-  if (!next || next.state === before) return next;
+  if (!next || next.state === before.state) return next;
   record(project, { type: 'run.state', ...eventOwner(next), state: next.state, why: next.why });
   if (next.state === 'active') return next;
-  const { conclude } = await import('./conclude.ts');
-  return conclude(project, next, tree);
+  const { conclude, writeReport } = await import('./conclude.ts');
+  if (!isFinal(before)) return conclude(project, next, tree);
+  // What changes after a run has ended is not its work.
+  writeReport(project, next);
+  return next;
 }
 
 /** Ends a run whose time is up, unless a stop is being decided: a check in flight may still pass. */

@@ -1,6 +1,5 @@
 import type { TestCounts } from '../output/counts.ts';
 import { formatDuration } from '../store/duration.ts';
-import { shellQuote } from '../store/shell-quote.ts';
 import type { CheckRecord, Run } from './schema.ts';
 
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
@@ -41,17 +40,26 @@ export function describeFinding({ file, line, message }: Run['findings'][number]
   return file ? `${file}${line > 0 ? `:${line}` : ''}: ${message}` : message;
 }
 
+/** How every printed command names its run. A session would not do, since its next run takes the name over. */
+export function runFlag({ id }: Pick<Run, 'id'>): string {
+  return `--run ${id}`;
+}
+
+function afterVerified(run: Run): string {
+  const ship = `\`realcheck ship ${runFlag(run)} -m MESSAGE\``;
+  if (run.shipped === false) return `Nothing was committed, and the notes say why. To try again: ${ship}.`;
+  return run.ship || !run.snapshot ? 'Review the change.' : `Review the change, then commit it: ${ship}.`;
+}
+
 export function nextStep(run: Run): string {
-  const named = `--session ${shellQuote(run.key)}`;
+  const named = runFlag(run);
   switch (run.state) {
     case 'pending':
       return 'Start a new agent session in this project; it takes the run.';
     case 'active':
       return `Let the agent work, or end the run with \`realcheck cancel ${named}\`.`;
     case 'verified':
-      return run.ship || !run.snapshot
-        ? 'Review the change.'
-        : 'Review the change, then commit it: `realcheck ship -m MESSAGE`.';
+      return afterVerified(run);
     case 'needs-review':
       return `Read the test edits. To accept them: \`realcheck approve ${named}\`.`;
     case 'paused':

@@ -18,24 +18,25 @@ function messageFor({ goal }: Run): string {
   return subject === text ? subject : `${subject}\n\n${text}`;
 }
 
-async function tryToShip(project: Project, run: Run): Promise<string> {
+async function tryToShip(project: Project, run: Run): Promise<{ shipped: boolean; line: string }> {
   try {
     const shipment = await ship(
       openWorkspace(project, process.env, () => {}),
-      { message: messageFor(run), paths: [], tests: [], rollback: false, dryRun: false, verifiedRun: run },
+      { message: messageFor(run), paths: [], runName: {}, tests: [], rollback: false, dryRun: false, verifiedRun: run },
     );
     const [cause] = shipment.errors;
-    return `Ship: ${describeSummary(shipment)}${cause ? ` Cause: ${brief(cause, CAUSE_CHARS)}` : ''}`;
+    const line = `Ship: ${describeSummary(shipment)}${cause ? ` Cause: ${brief(cause, CAUSE_CHARS)}` : ''}`;
+    return { shipped: shipment.state === 'committed', line };
   } catch (error) {
     // The run is verified whatever becomes of its commit.
-    return `Ship did not finish: ${brief(redact(describeError(error)), CAUSE_CHARS)}`;
+    return { shipped: false, line: `Ship did not finish: ${brief(redact(describeError(error)), CAUSE_CHARS)}` };
   }
 }
 
 /** Ships a run that has just been verified, and notes the result in its report. Returns one line for the receipt. */
 export async function shipAfterRun(project: Project, run: Run): Promise<string> {
-  const line = await tryToShip(project, run);
-  const noted = updateRun(project, run, (current) => ({ ...current, notes: [...current.notes, line] }));
+  const { shipped, line } = await tryToShip(project, run);
+  const noted = updateRun(project, run, (current) => ({ ...current, shipped, notes: [...current.notes, line] }));
   if (noted) writeReport(project, noted);
   return line;
 }

@@ -4,11 +4,12 @@ import { git, splitNul, tryGit } from '../git/git.ts';
 import { loadSnapshot } from '../git/snapshot.ts';
 import { changedPaths, fileState, readTree, type Tree } from '../git/tree.ts';
 import { folderOf } from '../modules/layout.ts';
+import { changedByLaterRuns } from '../run/later-runs.ts';
 import { isFinal, type Run } from '../run/schema.ts';
 import { UsageError } from '../store/errors.ts';
 import { isInside } from '../store/files.ts';
 import { STATE_DIR } from '../store/project.ts';
-import { dirtyAtArming, findRivalRun } from './own-run.ts';
+import { committedSince, dirtyAtArming, findRivalRun } from './own-run.ts';
 import { diffIndex, nameFiles } from './repo/diff.ts';
 import { nulList } from './repo/index-file.ts';
 import { headOf, type Workspace } from './repo/workspace.ts';
@@ -57,6 +58,20 @@ function ignoredAtArming({ top }: Workspace, tree: Tree, run: Run, files: string
   return files.filter((file) => fileState(tree, file)?.added && isOlder(file));
 }
 
+/** Git cannot take a later edit out of a file, so it would be committed as the run's. */
+function refuseLaterWork(workspace: Workspace, head: string, run: Run, files: string[]): void {
+  const later = changedByLaterRuns(workspace.project, run);
+  const shared = files.filter((file) => later.has(file));
+  if (shared[0] !== undefined) {
+    throw new UsageError(`Run ${later.get(shared[0])?.id} has changed ${nameFiles(shared)} since. ${NAME_THEM}`);
+  }
+  const committed = isFinal(run) ? committedSince(workspace, run, head) : new Set();
+  const again = files.filter((file) => committed.has(file));
+  if (again.length > 0) {
+    throw new UsageError(`${nameFiles(again)} was committed after the run, and has changed again. ${NAME_THEM}`);
+  }
+}
+
 function filesOfRun(workspace: Workspace, tree: WorkingTree, run: Run | null): string[] {
   if (!run) throw new UsageError(`No run of this session says what changed. ${NAME_THEM}`);
   const snapshot = run.snapshot ? loadSnapshot(workspace.project, run.snapshot) : null;
@@ -74,6 +89,7 @@ function filesOfRun(workspace: Workspace, tree: WorkingTree, run: Run | null): s
   ];
   if (shared.length > 0)
     throw new UsageError(`Uncommitted work from before the run is in ${nameFiles(shared)}. ${NAME_THEM}`);
+  refuseLaterWork(workspace, tree.head, run, files);
   return files;
 }
 

@@ -36,11 +36,12 @@ export function undoAlone(workspace: Workspace, undo: Undo): boolean {
 
 /** Stores and logs a shipment that has come to rest. */
 export function closeShipment({ project }: Workspace, shipment: Shipment): Shipment {
-  const { id, sessionId, commit, errors, state } = shipment;
+  const { id, sessionId, runId, commit, errors, state } = shipment;
   saveShipment(project, shipment);
   const decision = {
     type: 'ship.decision',
     sessionId,
+    runId,
     state,
     message: preview(shipment.message),
     ...resultOf(shipment),

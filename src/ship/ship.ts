@@ -1,7 +1,8 @@
 import { checkSpec, pinnedParts } from '../check/spec.ts';
 import { callingAgent } from '../hosts/index.ts';
 import type { Module, ModuleTest } from '../modules/modules.ts';
-import { isFinal, type Run } from '../run/schema.ts';
+import type { Run } from '../run/schema.ts';
+import type { RunName } from '../run/select.ts';
 import { plural } from '../run/wording.ts';
 import { findSecrets } from '../secrets/scan.ts';
 import { loadConfig } from '../store/config.ts';
@@ -12,7 +13,7 @@ import { NothingToShip, readWorkingTree, selectFiles } from './change.ts';
 import { commitShipment } from './commit.ts';
 import { findWeakenedTests } from './findings.ts';
 import { closeShipment } from './journal.ts';
-import { findOwnRun } from './own-run.ts';
+import { findNamedRun, findOwnRun, snapshotFor } from './own-run.ts';
 import { type Plan, planFromConfig, vetPlan } from './plan.ts';
 import { withRecovery } from './recover.ts';
 import { nameFiles, pathsOf } from './repo/diff.ts';
@@ -29,7 +30,7 @@ export interface ShipRequest {
   message: string;
   /** Absolute. With none, the change is that of the session's run. */
   paths: string[];
-  session?: string;
+  runName: RunName;
   tests: ModuleTest[];
   rollback: boolean;
   dryRun: boolean;
@@ -64,25 +65,19 @@ function planFor(workspace: Workspace, config: Config, request: ShipRequest, run
   };
 }
 
-/** A run that has ended says nothing about files that it never changed. */
-function concerns(run: Run, files: string[]): boolean {
-  const changed = new Set(run.changed);
-  return !isFinal(run) || files.some((file) => changed.has(file));
-}
-
 /** Runs every stage and scores the change. Nothing is written. */
 async function scoreChange(workspace: Workspace, request: ShipRequest): Promise<Shipment> {
   const { project, top, env, say } = workspace;
   const config = await loadConfig(project);
   requireQuietRepository(workspace);
   const tree = readWorkingTree(workspace);
-  const latest = request.verifiedRun ?? findOwnRun(workspace, request.session, request.paths.length > 0);
-  const preview = await previewCommit(workspace, tree.head, selectFiles(workspace, tree, request.paths, latest));
+  const named = request.verifiedRun ?? findNamedRun(workspace, request.runName, request.paths.length > 0);
+  const preview = await previewCommit(workspace, tree.head, selectFiles(workspace, tree, request.paths, named));
   const files = pathsOf(preview.deltas);
   if (files.length === 0)
     throw new NothingToShip('Nothing to ship: these files are as in HEAD, or git ignores them. See "git status".');
   const states = Object.fromEntries(files.map((file) => [file, workingState(top, file)]));
-  const run = latest && concerns(latest, files) ? latest : null;
+  const run = findOwnRun(workspace, named, files, tree.head);
   const touched = findTouched(workspace, config, preview);
   const plan = planFor(workspace, config, request, run, touched.modules);
   await vetPlan(workspace, plan);
@@ -100,13 +95,14 @@ async function scoreChange(workspace: Workspace, request: ShipRequest): Promise<
     at: Date.now(),
     state: 'scored',
     sessionId: run?.session ?? callingAgent(env)?.session ?? null,
+    runId: run?.id,
     message: request.message,
     plan,
     rollback: request.rollback,
     base: tree.head,
     files: states,
     deltas: preview.deltas,
-    snapshot: run?.snapshot ?? null,
+    snapshot: snapshotFor(workspace, run),
     errors: report.errors,
     syntaxError: report.syntaxError,
   };

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import * as z from 'zod/mini';
+import { siblingProjects } from '../git/worktrees.ts';
 import { listDir, pruneDir } from '../store/files.ts';
 import { type Project, statePath } from '../store/project.ts';
 import { readDerived, readStored, writeStored } from '../store/stored.ts';
@@ -20,6 +21,7 @@ export const shipmentSchema = z.object({
   at: z.number(),
   state: z.enum(['scored', 'waiting', 'committing', 'verifying', 'committed', 'failed', 'rejected']),
   sessionId: maybeText,
+  runId: z.optional(text),
   message: text,
   plan: planSchema,
   rollback: z.boolean(),
@@ -77,6 +79,11 @@ export function resultOf(shipment: Shipment) {
 
 export function failed(shipment: Shipment, ...errors: string[]): Shipment {
   return { ...shipment, state: 'failed', decision: 'abort', errors };
+}
+
+/** The worktree in which a ship was made. An unknown ID belongs here, where looking for it says so. */
+export function homeOfShip(here: Project, id: string): Project {
+  return [here, ...siblingProjects(here)].find((home) => fs.existsSync(shipPath(home, id))) ?? here;
 }
 
 export function loadShipment(project: Project, id: string): Shipment | null {

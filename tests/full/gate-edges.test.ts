@@ -73,7 +73,7 @@ describe('always on', () => {
     box.arm(CHECK);
     expect(prompt(box).stdout).toBe('');
     box.cli(['blocked', 'Needs a database']);
-    expect(prompt(box).notice).toMatch(/not gated.*blocked.*resume --session s1/);
+    expect(prompt(box).notice).toMatch(/not gated.*blocked.*resume --run \w+/);
   });
 });
 

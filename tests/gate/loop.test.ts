@@ -14,7 +14,13 @@ test('a false "done" is blocked with the failure, and the fix is verified with a
   const red = box.stop();
   expect(red).toMatchObject({ status: 0, blocked: true });
   expect(Object.keys(red.reply)).toEqual(['decision', 'reason']);
-  for (const part of ['Fix it', CHECK, 'exited with code 1', 'FAIL: expected right', 'blocked --session s1']) {
+  for (const part of [
+    'Fix it',
+    CHECK,
+    'exited with code 1',
+    'FAIL: expected right',
+    `blocked --run ${box.state().id}`,
+  ]) {
     expect(red.reason).toContain(part);
   }
   expect(fs.readFileSync(red.reason.match(/Full log: (.*)/)[1], 'utf8')).toContain('FAIL');
@@ -47,7 +53,7 @@ test('a check that always fails ends as stuck, whatever stop_hook_active says, a
   expect(stops).toHaveLength(6);
   expect(stops.at(-1).notice).toContain('not verified (stuck)');
   expect(stops.filter((stop) => stop.notice?.includes('breaker'))).toEqual([stops[2]]);
-  expect(stops[3].reason).toMatch(/not run again[\s\S]*FAIL: expected right[\s\S]*verify --session s1/);
+  expect(stops[3].reason).toMatch(/not run again[\s\S]*FAIL: expected right[\s\S]*verify --run \w+/);
   // Three failures open the breaker, and being about to end earns one more trial.
   expect(box.checksRun()).toBe(4);
   expect(box.read('.realcheck/runs/s1.report.md')).toContain('FAIL: expected right');

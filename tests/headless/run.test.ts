@@ -37,16 +37,17 @@ test('the promise is read from the last message in the stream', () => {
   expect([json.state, json.iteration]).toEqual(['verified', 1]);
 });
 
-test('a limit that outlasts --wait-on-limit leaves a run that --session resumes', () => {
+test('a limit that outlasts --wait-on-limit leaves a run that --run resumes', () => {
   const resetsAt = Math.round(Date.now() / 1000) + 7 * 3600;
   const limit = JSON.stringify({ type: 'rate_limit_event', rate_limit_info: { status: 'rejected', resetsAt } });
   const box = withFakeClient(`init; line '${limit}'; fail 429`, 'init; fix; say Done');
   const first = box.run();
-  const [{ session, state }] = box.runs();
+  const [{ id, session, state }] = box.runs();
   expect([first.status, state, box.seen('count')]).toEqual([1, 'interrupted', '1']);
-  expect(first.stdout).toContain(`realcheck run --session ${session}`);
+  expect(first.stdout).toContain(`realcheck run --run ${id}`);
   expect(box.run(['--session', session]).stderr).toContain('already has a run');
-  expect(box.cli(['run', '--session', session]).status).toBe(0);
+  expect(box.run(['--run', id]).stderr).toContain('Leave out the arming flags');
+  expect(box.cli(['run', '--run', id]).status).toBe(0);
   expect(box.seen('args-2')).toContain(`--resume ${session}`);
   expect(box.cli(['run', '--session', session])).toMatchObject({
     status: 2,

@@ -6,7 +6,7 @@ const FOR_PEOPLE = 'cancel pause uninstall approve hook';
 
 function realcheck(call: Call): void {
   if (call.scope.inspection.context.as !== 'agent' || call.args.includes('--help')) return;
-  const subcommand = readOptions(call.args, '--session').operands[0] ?? '';
+  const subcommand = readOptions(call.args, '--session --run').operands[0] ?? '';
   if (isListed(FOR_PEOPLE, subcommand)) refuseCall('run-control', call);
 }
 

@@ -57,7 +57,7 @@ function drawBody(run: RunView): HTMLElement {
     listPart('Changes', changeRows(run)),
     listPart('Notes', run.notes.map(withCode)),
     part('Timeline', el('ol', 'timeline')),
-    run.session && el('p', 'meta', 'Every tool call: ', el('code', '', `realcheck log --session ${run.session}`)),
+    run.session && el('p', 'meta', 'Every tool call: ', el('code', '', `realcheck log --run ${run.id}`)),
   );
 }
 
