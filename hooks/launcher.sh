@@ -58,7 +58,7 @@ if [ -z "$node" ]; then
   done
 fi
 
-entry=$state/runtime/dist/realcheck.cjs
+entry=$state/runtime/dist/realcheck_cjs
 problem=
 [ -s "$entry" ] || problem='its runtime is missing. Run: realcheck init'
 [ -n "$node" ] || problem='Node was not found. Install Node 20.19 or later, then run: realcheck init'

@@ -1,4 +1,6 @@
 # yaml-language-server: $schema=runtime/templates/config.schema.json
+# prettier-ignore
+---
 # realcheck's settings for this project. Every key is optional.
 
 verification:
@@ -6,11 +8,12 @@ verification:
   {{command}}
   # timeout: auto
   # retries: 0
-  # Secret variables are kept from the check, except those named here.
-  # passEnv: [DATABASE_URL]
+  # Secrets that no file of the project names are kept from the check.
+  # Name here any that it needs all the same.
+  # passEnv: [NPM_TOKEN]
 
 gate:
-  # When true, every turn that changes files must pass the check, with no run armed.
+  # When true, every turn that changes files must pass the check.
   always: {{always}}
 
 # limits:

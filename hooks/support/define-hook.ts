@@ -1,10 +1,11 @@
+import fs from 'node:fs';
 import { type HookEvent, isPayload, type Reply } from '../../src/hosts/event.ts';
 import { type HostName, isHostName } from '../../src/hosts/host.ts';
 import { HOSTS, renderReply } from '../../src/hosts/index.ts';
 import { describeError } from '../../src/store/errors.ts';
 import { decodeText } from '../../src/store/files.ts';
 import { packageVersion } from '../../src/store/package.ts';
-import { type Env, findProject, type Project, projectAt } from '../../src/store/project.ts';
+import { type Env, findProject, type Project, projectAt, strayMarker } from '../../src/store/project.ts';
 import { readChunks, writeFully } from '../../src/store/stdio.ts';
 import { parseJson } from '../../src/store/stored.ts';
 
@@ -25,6 +26,7 @@ async function answer(handle: Handler, host: string | undefined): Promise<void> 
   const event = isPayload(payload) ? HOSTS[host].readEvent(payload) : null;
   if (!event) return;
   const project = env.REALCHECK_ROOT ? projectAt(env.REALCHECK_ROOT) : findProject(event.cwd);
+  if (fs.existsSync(strayMarker(project))) (await import('../../src/git/stow.ts')).stowCopies(project);
   const reply = await handle({ host, event, project, env });
   if (reply) writeFully(1, JSON.stringify(renderReply(host, event, reply)));
 }

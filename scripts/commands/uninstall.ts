@@ -11,11 +11,13 @@ async function run({ dryRun, json }: { dryRun?: true; json?: true }): Promise<vo
     const plan = makePlan(project, planUninstall);
     return json ? printJson(planJson(plan)) : printDryRun(plan);
   }
-  const { plan, kept } = await uninstall(project);
-  if (json) return printJson({ ...planJson(plan), kept });
+  const { plan, kept, vault } = await uninstall(project);
+  if (json) return printJson({ ...planJson(plan), kept, vault });
   printPlan(plan, plan.changes.size > 0 ? `Removed realcheck from ${plan.root}.` : 'realcheck is not installed here.');
-  if (kept.length === 0) return;
-  print(`\nKept your history and settings in ${STATE_DIR}/: ${kept.join(', ')}. Delete that folder to remove them.`);
+  if (kept.length > 0) {
+    print(`\nKept your history and settings in ${STATE_DIR}/: ${kept.join(', ')}. Delete that folder to remove them.`);
+  }
+  if (vault) print(`Kept the saved copies of your files in ${vault}. Delete that folder to remove them.`);
 }
 
 export default function (command: Command): void {

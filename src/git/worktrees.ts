@@ -5,11 +5,16 @@ import { findUp, type Project, projectAt } from '../store/project.ts';
 
 // Git's own records are read directly, because `status` and arming should not pay for a process.
 
-export function commonDir(top: string): string {
+/** The worktree's own git folder. */
+export function gitDir(top: string): string {
   const dotGit = path.join(top, '.git');
   if (fs.statSync(dotGit).isDirectory()) return dotGit;
-  const gitDir = path.resolve(top, (readText(dotGit) ?? '').replace(/^gitdir:/, '').trim());
-  return path.resolve(gitDir, readText(path.join(gitDir, 'commondir'))?.trim() ?? '.');
+  return path.resolve(top, (readText(dotGit) ?? '').replace(/^gitdir:/, '').trim());
+}
+
+export function commonDir(top: string): string {
+  const own = gitDir(top);
+  return path.resolve(own, readText(path.join(own, 'commondir'))?.trim() ?? '.');
 }
 
 /** The same project in the repository's other worktrees, the main one first, where it has a `.realcheck`. */

@@ -1,9 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { listDir, writeAtomic } from '../store/files.ts';
+import { linkToVault, stowCopies } from '../git/stow.ts';
+import { findCopy, keepCopy, shelfAt } from '../git/vault.ts';
+import { listDir } from '../store/files.ts';
 import { withLockSync } from '../store/lock.ts';
-import { type Project, STATE_DIR, statePath } from '../store/project.ts';
+import { type Project, projectAt, STATE_DIR, statePath } from '../store/project.ts';
 import { writeStored } from '../store/stored.ts';
 import { manifestPath } from './manifest.ts';
 import { type Plan, realName, startPlan } from './plan.ts';
@@ -18,20 +20,25 @@ export function makePlan(project: Project, planner: Planner): Plan {
   return plan;
 }
 
-function saveEdits(plan: Plan): void {
-  const folder = `${STATE_DIR}/backups/${new Date().toISOString().replaceAll(':', '-')}`;
-  for (const { name, before, saveFirst } of plan.changes.values()) {
+function saveEdits({ root, changes, notes }: Plan): void {
+  const project = projectAt(root);
+  const shelf = shelfAt(project, 'backups');
+  const folder = new Date().toISOString().replaceAll(':', '-');
+  for (const { name, before, saveFirst } of changes.values()) {
     if (!saveFirst || before === null) continue;
     const copy = `${folder}/${name.replaceAll('../', '')}`;
-    writeAtomic(path.join(plan.root, copy), before);
-    plan.notes.push(`${name} differed from what realcheck last wrote here. That version is saved as ${copy}.`);
+    keepCopy(project, shelf, copy, (file) => fs.writeFileSync(file, before, { mode: 0o600 }));
+    linkToVault(shelf);
+    const saved = path.relative(root, findCopy(shelf, copy));
+    notes.push(`${name} differed from what realcheck last wrote here. That version is saved as ${saved}.`);
   }
 }
 
-/** Saves the user's edits, then writes each change. */
+/** Saves the user's edits, writes each change, and moves to the vault what an earlier release kept in the project. */
 export function writeChanges(plan: Plan): void {
   saveEdits(plan);
   for (const change of plan.changes.values()) writeChange(plan, change);
+  stowCopies(projectAt(plan.root));
 }
 
 /**

@@ -44,7 +44,7 @@ export async function ensureInstalled(
     for (const host of wanted) {
       if (host === 'claude' && env.REALCHECK_VIA === 'plugin') continue;
       if (![...manifest.hosts, ...manifest.hooksOnly].includes(host)) manifest.hooksOnly.push(host);
-      planHostHooks(plan, host);
+      planHostHooks(plan, host, false);
     }
   });
   return [...changes.keys()];

@@ -3,10 +3,12 @@ import { findNodeAtLocation, getNodeValue, type Node } from 'jsonc-parser';
 import type { HookHandler } from '../hosts/registration.ts';
 import { isOurCommand } from './hook-command.ts';
 import { appendMember, closingSpace, hasComment, removeMember, restoreClosingSpace } from './json-edit.ts';
+import { gapsOf, isFolded, refold, unfold } from './json-fold.ts';
+import { indentOf, type JsonStyle, PLAIN_STYLE } from './json-style.ts';
 import { memberValue, parseSettings } from './json-text.ts';
 import { lineEnding, refuseAt, type TextFile } from './text-file.ts';
 
-/** The white space inside each empty object or list that entries were put into, by its path. */
+/** The white space inside each empty or one-line object or list that entries were put into, by its path. */
 export type Blanks = Record<string, string>;
 
 export interface Entry {
@@ -14,6 +16,8 @@ export interface Entry {
   handler: Node;
   group: Node;
 }
+
+type Wanted = [event: string, handler: HookHandler];
 
 const MAX_ENTRIES = 200;
 const pathKey = (keys: string[]): string => `/${keys.join('/')}`;
@@ -39,10 +43,21 @@ function isAsWanted({ event, handler, group }: Entry, wanted: Map<string, HookHa
   return !isNarrowed && isDeepStrictEqual({ ...getNodeValue(handler) }, wanted.get(event));
 }
 
-function addEntry(file: TextFile, root: Node, event: string, handler: HookHandler, blanks: Blanks): string {
+/** The containers that hold an event's entries, outermost first. */
+const holdersOf = (event: string): string[][] => [[], ['hooks'], ['hooks', event]];
+const foldKey = (keys: string[]): string => `folded ${pathKey(keys)}`;
+
+/** One step towards the entry: it unfolds a container, or adds the entry. */
+function addEntry(file: TextFile, root: Node, [event, handler]: Wanted, blanks: Blanks, style: JsonStyle): string {
+  for (const keys of holdersOf(event)) {
+    const holder = findNodeAtLocation(root, keys);
+    if (!holder || !isFolded(file.text, holder)) continue;
+    blanks[foldKey(keys)] = gapsOf(file.text, holder).join('|');
+    return unfold(file.text, holder, style);
+  }
   const append = (container: Node, keys: string[], value: unknown, key?: string): string => {
     if (container.children?.length === 0) blanks[pathKey(keys)] = closingSpace(file.text, container);
-    return appendMember(file.text, container, value, key);
+    return appendMember(file.text, container, style, value, key);
   };
   const group = { hooks: [handler] };
   const hooks = memberValue(file, root, 'hooks');
@@ -58,7 +73,7 @@ function addEntry(file: TextFile, root: Node, event: string, handler: HookHandle
 function removeEntry(file: TextFile, { event, handler, group }: Entry, allowComments: boolean, blanks: Blanks): string {
   const isAlone = handler.parent?.children?.length === 1;
   let text = removeMember(file.text, isAlone ? group : handler);
-  for (const keys of [['hooks', event], ['hooks'], []]) {
+  for (const keys of holdersOf(event).reverse()) {
     const container = findNodeAtLocation(parseSettings({ ...file, text }, allowComments), keys);
     if (container?.children?.length !== 0) break;
     const space = blanks[pathKey(keys)];
@@ -70,6 +85,18 @@ function removeEntry(file: TextFile, { event, handler, group }: Entry, allowComm
   return text;
 }
 
+/** Folds again what was unfolded for the entries, innermost first. */
+function refoldAll(file: TextFile, allowComments: boolean, blanks: Blanks): string {
+  const folded = Object.entries(blanks).filter(([key]) => key.startsWith(foldKey([])));
+  return folded
+    .toSorted(([a], [b]) => b.length - a.length)
+    .reduce((text, [key, gaps]) => {
+      const keys = key.split('/').slice(1).filter(Boolean);
+      const holder = findNodeAtLocation(parseSettings({ ...file, text }, allowComments), keys);
+      return holder ? refold(text, holder, gaps.split('|')) : text;
+    }, file.text);
+}
+
 /**
  * Leaves exactly the wanted entries in a settings file, and every other byte as it was. It notes in `blanks` what a
  * later removal needs. `replacedEdit` says that an entry which someone had changed is gone.
@@ -79,10 +106,13 @@ export function setEntries(
   wanted: Map<string, HookHandler>,
   allowComments: boolean,
   blanks: Blanks,
+  usual: JsonStyle = PLAIN_STYLE,
 ): { text: string; replacedEdit: boolean } {
   const isBlank = original.text.trim() === '';
   if (isBlank && wanted.size === 0) return { text: original.text, replacedEdit: false };
-  const file = { ...original, text: isBlank ? `{}${lineEnding(original.text)}` : original.text };
+  const eol = /[\r\n]/.test(original.text) ? lineEnding(original.text) : usual.eol;
+  const style = { indent: indentOf(original.text) ?? usual.indent, eol };
+  const file = { ...original, text: isBlank ? `{}${eol}` : original.text };
   let replacedEdit = false;
   for (;;) {
     const root = parseSettings(file, allowComments);
@@ -92,12 +122,15 @@ export function setEntries(
     // Adding comes first, so that a list which keeps an entry is never removed and made again.
     const missing = [...wanted].find(([event]) => !keeper(event));
     const surplus = entries.findLast((entry) => entry !== keeper(entry.event));
-    if (missing) file.text = addEntry(file, root, ...missing, blanks);
+    if (missing) file.text = addEntry(file, root, missing, blanks, style);
     else if (surplus) {
       replacedEdit ||= wanted.size > 0 && !isAsWanted(surplus, wanted);
       file.text = removeEntry(file, surplus, allowComments, blanks);
       if (file.text.trim() === '') break;
     } else break;
+  }
+  if (wanted.size === 0 && file.text !== original.text && file.text.trim() !== '') {
+    file.text = refoldAll(file, allowComments, blanks);
   }
   if (isBlank) delete blanks[pathKey([])];
   return { text: file.text, replacedEdit };

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import type { HostName } from '../hosts/host.ts';
+import { REGISTRATIONS } from '../hosts/registration.ts';
 import { UsageError } from '../store/errors.ts';
 import { unlessMissing } from '../store/files.ts';
 import { findProject, isInstalled, type Project, projectAt } from '../store/project.ts';
@@ -9,9 +10,9 @@ import type { Planner } from './apply.ts';
 import { addHosts, adoptCommittedInstall, hostsInUse } from './choose-hosts.ts';
 import { detectChecks } from './detect-check.ts';
 import { type Plan, plannedBytes } from './plan.ts';
-import { CONFIG_FILE, newConfigText, planNewConfig } from './plan-config.ts';
+import { CONFIG_FILE, isConfigAsInstalled, newConfigText, planNewConfig } from './plan-config.ts';
+import { planInclude } from './plan-exclude.ts';
 import { planInstall } from './plan-install.ts';
-import { isAsInstalled } from './plan-owned.ts';
 import { planAddition } from './plan-shared-file.ts';
 import type { TextFile } from './text-file.ts';
 
@@ -38,12 +39,17 @@ export function projectToInit(cwd: string): Project {
 }
 
 function planAlwaysOn(plan: Plan, before: Buffer, turnOn: (file: TextFile) => string): void {
-  if (!isAsInstalled(plan, CONFIG_FILE, before)) {
+  if (!isConfigAsInstalled(plan, before)) {
     planAddition(plan, CONFIG_FILE, (file) => ({ text: turnOn(file) }));
     return;
   }
   const text = turnOn({ name: CONFIG_FILE, bom: '', text: before.toString() });
   if (text !== before.toString()) planNewConfig(plan, text, before);
+}
+
+/** An earlier arming may have hidden it from git. */
+function teamSettingsFile(host: HostName): string {
+  return REGISTRATIONS[host].sharedSettingsFile ?? REGISTRATIONS[host].settingsFile;
 }
 
 export async function initPlanner({ hosts, shared, always, command }: InitChoices): Promise<Planner> {
@@ -53,6 +59,7 @@ export async function initPlanner({ hosts, shared, always, command }: InitChoice
     addHosts(plan, hosts.length > 0 || plan.installed?.hosts.length ? hosts : hostsInUse(plan.root));
     plan.manifest.shared ||= shared;
     planInstall(plan);
+    planInclude(plan, plan.manifest.hosts.map(teamSettingsFile));
     const config = plannedBytes(plan, CONFIG_FILE);
     if (config === null) planNewConfig(plan, newConfigText(command, always));
     else if (editor) planAlwaysOn(plan, config, editor.turnAlwaysOn);

@@ -1,5 +1,5 @@
 import { createScanner, type Node } from 'jsonc-parser';
-import { lineEnding } from './text-file.ts';
+import type { JsonStyle } from './json-style.ts';
 
 // The library's own `modify` reformats the lines around an edit. These edits touch no other byte, and removing
 // what was appended gives back the text as it was.
@@ -10,7 +10,7 @@ interface Token {
   end: number;
 }
 
-const endOf = (node: Node): number => node.offset + node.length;
+export const endOf = (node: Node): number => node.offset + node.length;
 
 /** The commas and comments between two values. */
 function tokensBetween(text: string, start: number, end: number): Token[] {
@@ -25,8 +25,9 @@ function tokensBetween(text: string, start: number, end: number): Token[] {
   return tokens;
 }
 
-function indentationAt(text: string, offset: number): string {
-  return /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1, offset))?.[0] ?? '';
+export function indentationAt(text: string, offset: number): string {
+  const lineStart = Math.max(text.lastIndexOf('\n', offset), text.lastIndexOf('\r', offset)) + 1;
+  return /^[ \t]*/.exec(text.slice(lineStart, offset))?.[0] ?? '';
 }
 
 function lastTokenEnd(text: string, container: Node): number {
@@ -40,10 +41,9 @@ export function closingSpace(text: string, container: Node): string {
   return text.slice(lastTokenEnd(text, container), endOf(container) - 1);
 }
 
-/** Adds a last member to an object (with `key`) or an array, in the file's own indentation and line ending. */
-export function appendMember(text: string, container: Node, value: unknown, key?: string): string {
-  const eol = lineEnding(text);
-  const unit = /^[ \t]+(?=")/m.exec(text)?.[0].slice(0, 8) ?? '  ';
+/** Adds a last member to an object (with `key`) or an array. */
+export function appendMember(text: string, container: Node, style: JsonStyle, value: unknown, key?: string): string {
+  const { eol, indent: unit } = style;
   const outer = indentationAt(text, container.offset);
   const lines = `${key === undefined ? '' : `${JSON.stringify(key)}: `}${JSON.stringify(value, null, unit)}`;
   const member = `\n${lines}`.replaceAll('\n', eol + outer + unit);
@@ -65,7 +65,7 @@ export function removeMember(text: string, member: Node): string {
   const comma = (next ? after : before).find((token) => token.text === ',');
   const rest =
     next && comma ? text.slice(endOf(member), comma.start) + text.slice(comma.end) : text.slice(endOf(member));
-  const needsLineBreak = before.at(-1)?.text.startsWith('//') && !/^\r?\n/.test(rest);
+  const needsLineBreak = before.at(-1)?.text.startsWith('//') && !/^[\r\n]/.test(rest);
   const cut = needsLineBreak ? member.offset : (before.at(-1)?.end ?? gapStart);
   const head = !next && comma ? text.slice(0, comma.start) + text.slice(comma.end, cut) : text.slice(0, cut);
   return head + rest;

@@ -19,5 +19,5 @@ export function outdatedNotice(project: Project): string | null {
   const available = versionIn(path.join(project.root, 'node_modules/realcheck'));
   const running = available && runtimeVersion(project);
   if (!available || !running || compareVersions(running, available) >= 0) return null;
-  return `realcheck ${available} is in node_modules, but the hooks still run ${running}. Run "npx realcheck migrate".`;
+  return `realcheck ${available} is in node_modules, but the hooks still run ${running}. Run "node_modules/.bin/realcheck migrate".`;
 }

@@ -1,6 +1,7 @@
 import { fillTemplate } from '../store/package.ts';
 import { STATE_DIR } from '../store/project.ts';
 import { addChange, hashOf, type Plan } from './plan.ts';
+import { isAsInstalled } from './plan-owned.ts';
 
 export const CONFIG_FILE = `${STATE_DIR}/config.yaml`;
 
@@ -16,8 +17,17 @@ export function newConfigText(command: string | null, always: boolean): string {
   });
 }
 
+/** The text without what a formatter may change. A comment counts, since a user may have written it. */
+export function settingsOf(text: string): string {
+  return text.replace(/^---$|[\s'"]/gm, '');
+}
+
+export function isConfigAsInstalled(plan: Plan, bytes: Buffer): boolean {
+  return isAsInstalled(plan, CONFIG_FILE, bytes, settingsOf);
+}
+
 /** Writes a config that uninstalling removes again, unless the user has edited it by then. */
 export function planNewConfig(plan: Plan, text: string, before: Buffer | null = null): void {
   addChange(plan, { name: CONFIG_FILE, before, after: Buffer.from(text) });
-  plan.manifest.hashes[CONFIG_FILE] = hashOf(text);
+  plan.manifest.hashes[CONFIG_FILE] = hashOf(settingsOf(text));
 }

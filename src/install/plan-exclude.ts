@@ -1,30 +1,41 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { siblingProjects } from '../git/worktrees.ts';
-import { projectAt } from '../store/project.ts';
-import { commonGitFolder } from './git-folder.ts';
+import { commonDir, siblingProjects } from '../git/worktrees.ts';
+import { findUp, projectAt, STATE_DIR } from '../store/project.ts';
+import type { PatternEdit } from './ignore-list.ts';
 import type { Plan } from './plan.ts';
-import { planAddition, planRemoval } from './plan-shared-file.ts';
+import { planIgnoreList } from './plan-ignore-lists.ts';
+import { isWritable } from './write-change.ts';
 
-const NOTE = '# realcheck: hook entries for this machine';
+// `.git/info/exclude` holds on every branch, and an edit of it needs no commit.
 
-function excludeFile(plan: Plan): string | null {
-  const folder = commonGitFolder(plan.root);
-  return folder && path.join(folder, 'info/exclude');
+/** As patterns of the project's root. A leading `!` takes a file back in. */
+export const STATE_PATTERNS = [`${STATE_DIR}/*`, `!${STATE_DIR}/config.yaml`, `!${STATE_DIR}/.gitignore`];
+
+/** A sandboxed agent may not write the file, and then it is left for the next `init` or `migrate`. */
+function editExclude(plan: Plan, patterns: string[], edit: (anchored: string[]) => PatternEdit): void {
+  const top = findUp(plan.root, '.git');
+  const folder = top && commonDir(top);
+  if (!top || !folder || !fs.existsSync(path.join(folder, 'HEAD'))) return;
+  const file = path.join(folder, 'info/exclude');
+  if (!isWritable(file) || !isWritable(path.dirname(file))) return;
+  const below = path.relative(top, plan.root).split(path.sep).filter(Boolean);
+  const prefix = ['', ...below.map((name) => name.replace(/[\\*?[]/g, '\\$&')), ''].join('/');
+  const anchor = (pattern: string): string => pattern.replace(/^!?/, (sign) => sign + prefix);
+  planIgnoreList(plan, file, edit(patterns.map((pattern) => Buffer.from(anchor(pattern)).toString('latin1'))));
 }
 
-const lines = (file: string): string => `${NOTE}\n/${file}\n`;
-
-/** Keeps a new machine-local file out of `git status`, without an edit that would itself need committing. */
-export function planExclude(plan: Plan, file: string): void {
-  const exclude = excludeFile(plan);
-  if (exclude) planAddition(plan, exclude, ({ text }) => ({ text: text.includes(NOTE) ? text : lines(file) + text }));
+/** Keeps files of this machine out of `git status` and `git add`. */
+export function planExclude(plan: Plan, patterns: string[]): void {
+  editExclude(plan, patterns, (added) => (present) => [...present, ...added]);
 }
 
-/** All worktrees share the lines, so the last one that has the file removes them. */
-export function planExcludeRemoval(plan: Plan, file: string): void {
-  const exclude = excludeFile(plan);
-  if (!exclude || siblingProjects(projectAt(plan.root)).some(({ root }) => fs.existsSync(path.join(root, file))))
-    return;
-  planRemoval(plan, exclude, NOTE, ({ text }) => ({ text: text.replace(lines(file), '') }));
+export function planInclude(plan: Plan, patterns: string[]): void {
+  editExclude(plan, patterns, (removed) => (present) => present.filter((pattern) => !removed.includes(pattern)));
+}
+
+/** All worktrees share the patterns, so the last one that has `file` removes them. */
+export function planExcludeRemoval(plan: Plan, file: string, patterns: string[] = [file]): void {
+  const isNeeded = siblingProjects(projectAt(plan.root)).some(({ root }) => fs.existsSync(path.join(root, file)));
+  if (!isNeeded) planInclude(plan, patterns);
 }

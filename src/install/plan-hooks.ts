@@ -3,13 +3,15 @@ import { REGISTRATIONS } from '../hosts/registration.ts';
 import { LAUNCHER } from '../store/project.ts';
 import { hookHandlers } from './hook-command.ts';
 import { setEntries } from './hook-entries.ts';
+import { projectJsonStyle } from './json-style.ts';
 import type { Plan } from './plan.ts';
 import { planAddition, planRemoval } from './plan-shared-file.ts';
 
 export function planHooks(plan: Plan, host: HostName, settingsFile: string): void {
   planAddition(plan, settingsFile, (file) => {
     const blanks = plan.manifest.blanks[file.name] ?? {};
-    const { text, replacedEdit } = setEntries(file, hookHandlers(host), REGISTRATIONS[host].accepts.comments, blanks);
+    const { comments } = REGISTRATIONS[host].accepts;
+    const { text, replacedEdit } = setEntries(file, hookHandlers(host), comments, blanks, projectJsonStyle(plan.root));
     plan.manifest.blanks[file.name] = blanks;
     return { text, saveFirst: replacedEdit };
   });

@@ -8,7 +8,9 @@ import { projectAt } from '../store/project.ts';
 import { runtimeVersion } from './outdated.ts';
 import { type Plan, plannedBytes, realName } from './plan.ts';
 import { planExclude } from './plan-exclude.ts';
+import { planTeamIgnoreFile } from './plan-fences.ts';
 import { planHooks } from './plan-hooks.ts';
+import { planIgnoreLists } from './plan-ignore-lists.ts';
 import { planRuntime } from './plan-runtime.ts';
 import { planSections, SECTION_SIGN } from './plan-sections.ts';
 import { planSkills } from './plan-skills.ts';
@@ -32,10 +34,17 @@ export function planRelease(plan: Plan): void {
   planRuntime(plan);
 }
 
-export function planHostHooks(plan: Plan, host: HostName): void {
-  const { settingsFile, sharedSettingsFile } = REGISTRATIONS[host];
-  if (sharedSettingsFile && plannedBytes(plan, realName(plan, settingsFile)) === null) planExclude(plan, settingsFile);
-  for (const file of plan.manifest.shared ? settingsFiles(host) : [settingsFile]) planHooks(plan, host, file);
+/**
+ * A new settings file is hidden from git unless it is meant for the team. What arming makes never is: it must not be
+ * committed as the agent's work, nor stand in the way of a branch that has the file.
+ */
+export function planHostHooks(plan: Plan, host: HostName, isForTeam: boolean): void {
+  const { settingsFile, sharedSettingsFile = settingsFile } = REGISTRATIONS[host];
+  for (const file of plan.manifest.shared ? settingsFiles(host) : [settingsFile]) {
+    const isPrivate = !isForTeam || file !== sharedSettingsFile;
+    if (isPrivate && plannedBytes(plan, realName(plan, file)) === null) planExclude(plan, [file]);
+    planHooks(plan, host, file);
+  }
 }
 
 /** The file that the host reads, and any that it read when the sections were put there. */
@@ -51,7 +60,10 @@ function sectionFiles(plan: Plan, host: HostName): string[] {
 export function planInstall(plan: Plan): void {
   const { hosts, hooksOnly } = plan.manifest;
   planRelease(plan);
-  for (const host of [...hosts, ...hooksOnly]) planHostHooks(plan, host);
+  for (const host of [...hosts, ...hooksOnly]) planHostHooks(plan, host, hosts.includes(host));
   for (const file of new Set(hosts.flatMap((host) => sectionFiles(plan, host)))) planSections(plan, file);
   for (const folder of new Set(hosts.map((host) => REGISTRATIONS[host].skillsFolder))) planSkills(plan, folder);
+  if (hosts.length === 0) return;
+  planTeamIgnoreFile(plan);
+  planIgnoreLists(plan);
 }

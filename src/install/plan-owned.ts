@@ -1,21 +1,22 @@
+import { wordingOf } from './markdown.ts';
 import { addChange, hashOf, type Plan, plannedBytes, recordHash } from './plan.ts';
 import { withUnixEndings } from './text-file.ts';
 
-/** Plans a Markdown file that is realcheck's as a whole, and that git may have checked out with CRLF. */
+/** Plans a Markdown file that is realcheck's as a whole. A formatter's rewrite of it stays. */
 export function planOwnedText(plan: Plan, name: string, text: string): void {
   const before = plannedBytes(plan, name);
-  const found = before && withUnixEndings(before.toString());
-  if (found !== text) {
-    const saveFirst = found !== null && hashOf(found) !== plan.installed?.hashes[name];
+  const isSame = before !== null && wordingOf(before.toString()) === wordingOf(text);
+  if (!isSame) {
+    const saveFirst = before !== null && !isAsInstalled(plan, name, before);
     addChange(plan, { name, before, after: Buffer.from(text), saveFirst });
   }
-  recordHash(plan, name, text, found === text);
+  recordHash(plan, name, wordingOf(text), isSame);
 }
 
-/** Whether the bytes are what the last install wrote. */
-export function isAsInstalled(plan: Plan, name: string, bytes: Buffer): boolean {
-  const hash = plan.installed?.hashes[name];
-  return hash === hashOf(bytes) || hash === hashOf(withUnixEndings(bytes.toString()));
+/** Whether this is what the last install wrote under `key`, by its bytes or by the `essence` that was recorded. */
+export function isAsInstalled(plan: Plan, key: string, content: Buffer | string, essence = wordingOf): boolean {
+  const text = content.toString();
+  return [content, withUnixEndings(text), essence(text)].some((form) => hashOf(form) === plan.installed?.hashes[key]);
 }
 
 /** Plans the removal of the files under `folder` that the last install wrote, other than those in `keep`. */

@@ -1,11 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isExecutable } from '../check/toolchain.ts';
-import { packageRoot } from '../store/package.ts';
+import { packagePath, packageVersion, runtimeName } from '../store/package.ts';
 import { LAUNCHER, STATE_DIR } from '../store/project.ts';
 import { packageFiles } from './package-files.ts';
 import { addChange, hashOf, type Plan, plannedBytes, recordHash } from './plan.ts';
-import { planIgnoreFile } from './plan-ignore.ts';
+import { planExclude, STATE_PATTERNS } from './plan-exclude.ts';
+import { planFences } from './plan-fences.ts';
 import { planLeftovers } from './plan-owned.ts';
 
 export const RUNTIME = `${STATE_DIR}/runtime`;
@@ -13,8 +14,7 @@ export const NODE_PATH_FILE = `${RUNTIME}/node-path`;
 const LAUNCHER_SOURCE = 'hooks/launcher.sh';
 const FOLDERS = ['dist', 'templates', 'skills', 'upgrades'];
 
-function planCopy(plan: Plan, source: string, name: string): void {
-  const after = fs.readFileSync(path.join(packageRoot, source));
+function planFile(plan: Plan, name: string, after: Buffer): void {
   const before = plannedBytes(plan, name);
   const executable = name === LAUNCHER;
   const isSame = before?.equals(after) ?? false;
@@ -41,14 +41,22 @@ function planNodePath(plan: Plan): void {
   addChange(plan, { name: NODE_PATH_FILE, before, after: Buffer.from(`${process.execPath}\n`) });
 }
 
+/** It has no name, so that nothing counts it among the project's packages. Its type keeps the project's from applying. */
+function runtimeManifest(): Buffer {
+  return Buffer.from(`${JSON.stringify({ private: true, version: packageVersion(), type: 'commonjs' }, null, 2)}\n`);
+}
+
 /** The project's own copy of the package, so that hooks outlive the place it was installed from. */
 export function planRuntime(plan: Plan): void {
-  planIgnoreFile(plan);
+  planFences(plan);
+  planExclude(plan, STATE_PATTERNS);
+  const read = (source: string): Buffer => fs.readFileSync(packagePath(source));
   const inFolders = FOLDERS.flatMap((folder) => packageFiles(folder).map((file) => `${folder}/${file}`));
-  const sources = [...inFolders, LAUNCHER_SOURCE, 'package.json'];
-  for (const source of sources) planCopy(plan, source, `${RUNTIME}/${source}`);
+  const files = new Map([...inFolders, LAUNCHER_SOURCE].map((file) => [`${RUNTIME}/${runtimeName(file)}`, read(file)]));
+  files.set(`${RUNTIME}/package.json`, runtimeManifest());
+  for (const [name, bytes] of files) planFile(plan, name, bytes);
   planNodePath(plan);
   // Hooks are silent until the launcher exists, so it is written after all that it starts.
-  planCopy(plan, LAUNCHER_SOURCE, LAUNCHER);
-  planLeftovers(plan, RUNTIME, new Set(sources.map((source) => `${RUNTIME}/${source}`)));
+  planFile(plan, LAUNCHER, read(LAUNCHER_SOURCE));
+  planLeftovers(plan, RUNTIME, new Set(files.keys()));
 }

@@ -1,7 +1,9 @@
 import path from 'node:path';
 import { readPackageFile } from '../store/package.ts';
+import { shielded, wordingOf } from './markdown.ts';
 import { packageFiles } from './package-files.ts';
-import { hashOf, type Plan, recordHash } from './plan.ts';
+import { type Plan, recordHash } from './plan.ts';
+import { isAsInstalled } from './plan-owned.ts';
 import { type Edit, planAddition, planRemoval } from './plan-shared-file.ts';
 import { markSection, setSections } from './sections.ts';
 
@@ -9,15 +11,18 @@ export const SECTION_SIGN = 'realcheck:begin';
 
 function templates(): Map<string, string> {
   const names = packageFiles('templates/sections').map((file) => path.basename(file, '.md'));
-  return new Map(names.map((name) => [name, markSection(name, readPackageFile(`templates/sections/${name}.md`))]));
+  const body = (name: string): string => shielded(readPackageFile(`templates/sections/${name}.md`));
+  return new Map(names.map((name) => [name, markSection(name, body(name))]));
 }
 
 function sectionEdit(plan: Plan, wanted: Map<string, string>, current: Map<string, string>): Edit {
   return (file) => {
     const { text, dropped } = setSections(file, wanted);
     const isOurText = ({ name, text }: { name: string; text: string }): boolean =>
-      text === current.get(name) || hashOf(text) === plan.installed?.hashes[`${file.name}#${name}`];
-    for (const [name, section] of wanted) recordHash(plan, `${file.name}#${name}`, section, text === file.text);
+      wordingOf(text) === wordingOf(current.get(name) ?? '') || isAsInstalled(plan, `${file.name}#${name}`, text);
+    for (const [name, section] of wanted) {
+      recordHash(plan, `${file.name}#${name}`, wordingOf(section), text === file.text);
+    }
     return { text, saveFirst: !dropped.every(isOurText) };
   };
 }

@@ -2,10 +2,10 @@ import path from 'node:path';
 import { listDir } from '../store/files.ts';
 import { packageRoot, readPackageFile } from '../store/package.ts';
 import { LAUNCHER } from '../store/project.ts';
+import { shielded, wordingOf } from './markdown.ts';
 import { packageFiles } from './package-files.ts';
 import { addChange, type Plan, plannedBytes, realName } from './plan.ts';
 import { isAsInstalled, planLeftovers, planOwnedText } from './plan-owned.ts';
-import { withUnixEndings } from './text-file.ts';
 
 const skillNames = (): string[] => listDir(path.join(packageRoot, 'skills')).sort();
 const otherName = (skill: string): string => `realcheck-${skill}`;
@@ -24,10 +24,10 @@ function installedName(plan: Plan, folder: string, skill: string): string | unde
 }
 
 function skillFiles(folder: string, skill: string, installedAs: string): [name: string, text: string][] {
-  return packageFiles(`skills/${skill}`).map((file) => [
-    `${folder}/${installedAs}/${file}`,
-    readPackageFile(`skills/${skill}/${file}`).replace(`\nname: ${skill}\n`, `\nname: ${installedAs}\n`),
-  ]);
+  return packageFiles(`skills/${skill}`).map((file) => {
+    const text = readPackageFile(`skills/${skill}/${file}`).replace(`\nname: ${skill}\n`, `\nname: ${installedAs}\n`);
+    return [`${folder}/${installedAs}/${file}`, file.endsWith('.md') ? shielded(text) : text];
+  });
 }
 
 export function planSkills(plan: Plan, skillsFolder: string): void {
@@ -53,7 +53,7 @@ export function planSkillRemoval(plan: Plan, skillsFolder: string): void {
   for (const [name, text] of files) {
     const before = plannedBytes(plan, name);
     if (before === null) continue;
-    const saveFirst = withUnixEndings(before.toString()) !== text && !isAsInstalled(plan, name, before);
+    const saveFirst = wordingOf(before.toString()) !== wordingOf(text) && !isAsInstalled(plan, name, before);
     addChange(plan, { name, before, after: null, saveFirst });
   }
   planLeftovers(plan, folder, new Set(files.map(([name]) => name)));

@@ -6,7 +6,7 @@ import { SECOND } from '../store/duration.ts';
 import { type Env, LAUNCHER, type Project } from '../store/project.ts';
 
 const TIMEOUT_MS = 30 * SECOND;
-const REINSTALL = 'Run "realcheck migrate" from the package, as in "npx realcheck migrate".';
+const REINSTALL = 'Run "realcheck migrate" from the package, which a local install has in node_modules/.bin.';
 
 function diagnose(error: ExecFileException | null, stderr: string): Problem | null {
   if (!error && /^realcheck \S+\n$/m.test(stderr) && !stderr.includes('realcheck:')) return null;

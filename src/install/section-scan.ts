@@ -38,10 +38,7 @@ export function scanSections(file: TextFile): Scan {
   const sections: Section[] = [];
   let fence: Fence | null = null;
   let open: Omit<Section, 'end'> | null = null;
-  let next = 0;
-  for (const rawLine of file.text.split('\n')) {
-    const offset = next;
-    next += rawLine.length + 1;
+  for (const { 0: rawLine, index: offset } of file.text.matchAll(/[^\r\n]+/g)) {
     const line = rawLine.trimEnd();
     if (fence) {
       if (closesFence(line, fence)) fence = null;
@@ -56,7 +53,7 @@ export function scanSections(file: TextFile): Scan {
       continue;
     }
     if (!open) refuseAt(file, offset, `this realcheck:end marker has no begin marker. Add one, or remove this line`);
-    sections.push({ ...open, end: offset + rawLine.replace(/\r$/, '').length });
+    sections.push({ ...open, end: offset + rawLine.length });
     open = null;
   }
   if (open) refuseUnclosed(file, open, null);

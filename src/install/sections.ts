@@ -1,3 +1,4 @@
+import { wordingOf } from './markdown.ts';
 import { type Section, scanSections } from './section-scan.ts';
 import { lineEnding, refuseAt, type TextFile, withUnixEndings } from './text-file.ts';
 
@@ -5,12 +6,16 @@ export function markSection(name: string, body: string): string {
   return `<!-- realcheck:begin ${name} -->\n${body.trim()}\n<!-- realcheck:end ${name} -->`;
 }
 
+function endsLine(text: string, offset: number, eol: string): boolean {
+  return text.endsWith('\n', offset) || (eol === '\r' && text.endsWith(eol, offset));
+}
+
 /** A file without a final line ending stays without one, which is how removal knows to restore that. */
 function append(text: string, section: string): string {
   const eol = lineEnding(text);
   const block = section.replaceAll('\n', eol);
   if (text === '') return block + eol;
-  return text.endsWith('\n') ? text + eol + block + eol : text + eol + eol + block;
+  return endsLine(text, text.length, eol) ? text + eol + block + eol : text + eol + eol + block;
 }
 
 /** The span that `append` would have added for this section. */
@@ -20,8 +25,8 @@ function spanWithSpacing(text: string, { start, end }: Section): [number, number
     const spacing = [eol + eol, eol].find((gap) => text.endsWith(gap, start)) ?? '';
     return [start - spacing.length, end];
   }
-  const followsBlankLine = text.endsWith(`\n${eol}`, start);
-  return [followsBlankLine ? start - eol.length : start, text.indexOf('\n', end) + 1 || text.length];
+  const followsBlankLine = text.endsWith(eol, start) && endsLine(text, start - eol.length, eol);
+  return [followsBlankLine ? start - eol.length : start, end + (text.startsWith('\r\n', end) ? 2 : 1)];
 }
 
 /**
@@ -42,7 +47,7 @@ export function setSections(
     const { name, start, end } = section;
     const found = file.text.slice(start, end);
     const replacement = firsts.get(name) === section ? wanted.get(name) : undefined;
-    if (replacement === withUnixEndings(found)) continue;
+    if (replacement !== undefined && wordingOf(replacement) === wordingOf(found)) continue;
     dropped.push({ name, text: withUnixEndings(found) });
     const [from, to] = replacement === undefined ? spanWithSpacing(head, section) : [start, end];
     tail = (replacement ?? '').replaceAll('\n', lineEnding(found)) + head.slice(to) + tail;

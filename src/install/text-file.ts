@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { UsageError } from '../store/errors.ts';
 
 const MAX_BYTES = 8 * 1024 * 1024;
+const LINE_BREAK = /\r\n?|\n/g;
 export const BOM = '\uFEFF';
 
 /** One of the user's files, with its BOM set aside. `name` is what messages call it. */
@@ -12,7 +13,7 @@ export interface TextFile {
 }
 
 export function lineOf(text: string, offset: number): number {
-  return text.slice(0, offset).split('\n').length;
+  return text.slice(0, offset).split(LINE_BREAK).length;
 }
 
 export function refuseAt({ name, text }: TextFile, offset: number, problem: string): never {
@@ -30,11 +31,14 @@ export function openText(name: string, bytes: Buffer | null): TextFile {
   return refuseAt(file, file.text.search(/[\0\uFFFD]/), 'this is not UTF-8 text. Save the file as UTF-8');
 }
 
+/** That of the first line. A bare CR counts only where the text has no other kind. */
 export function lineEnding(text: string): string {
-  return text[text.indexOf('\n') - 1] === '\r' ? '\r\n' : '\n';
+  const first = text.indexOf('\n');
+  if (first < 0) return text.includes('\r') ? '\r' : '\n';
+  return text[first - 1] === '\r' ? '\r\n' : '\n';
 }
 
-/** Git may check a file out with either line ending; that is no edit. */
+/** Git or an editor may save a file with any line ending; that is no edit. */
 export function withUnixEndings(text: string): string {
-  return text.replaceAll('\r\n', '\n');
+  return text.replace(LINE_BREAK, '\n');
 }

@@ -1,26 +1,28 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { shelfAt } from '../git/vault.ts';
 import { HOST_NAMES } from '../hosts/host.ts';
 import { REGISTRATIONS, settingsFiles } from '../hosts/registration.ts';
 import { stopRun } from '../run/lifecycle.ts';
 import { listRuns } from '../run/list.ts';
 import { isFinal, type Run } from '../run/schema.ts';
 import { transition } from '../run/transition.ts';
-import { listDir, removeFile, writeAtomic } from '../store/files.ts';
-import { LAUNCHER, type Project, statePath } from '../store/project.ts';
+import { FENCES, PRIVATE_GITIGNORE } from '../store/fences.ts';
+import { listDir, readText, removeFile, writeAtomic } from '../store/files.ts';
+import { LAUNCHER, type Project, projectAt, STATE_DIR, statePath } from '../store/project.ts';
 import { makePlan, withCheckedPlan, writeChanges } from './apply.ts';
 import { detectChecks } from './detect-check.ts';
 import { manifestPath, recordedFiles } from './manifest.ts';
 import { addChange, type Plan, plannedBytes } from './plan.ts';
-import { CONFIG_FILE, newConfigText } from './plan-config.ts';
-import { planExcludeRemoval } from './plan-exclude.ts';
+import { CONFIG_FILE, isConfigAsInstalled, newConfigText, settingsOf } from './plan-config.ts';
+import { planExcludeRemoval, STATE_PATTERNS } from './plan-exclude.ts';
+import { IGNORE_FILE, ownIgnoreText } from './plan-fences.ts';
 import { planHookRemoval } from './plan-hooks.ts';
-import { IGNORE_FILE, ownIgnoreText, PRIVATE_GITIGNORE } from './plan-ignore.ts';
+import { planIgnoreListRemoval } from './plan-ignore-lists.ts';
 import { isAsInstalled, planLeftovers } from './plan-owned.ts';
 import { RUNTIME } from './plan-runtime.ts';
 import { planSectionRemoval } from './plan-sections.ts';
 import { planSkillRemoval } from './plan-skills.ts';
-import { withUnixEndings } from './text-file.ts';
 import { removeFolder, removeTemporaries, tidyAround } from './write-change.ts';
 
 /** Folders in `.realcheck` that only serve the hooks. The rest is history. */
@@ -30,18 +32,29 @@ const MACHINERY = ['runtime', 'cache', 'fired', 'live', 'turns', 'sessions', 'ne
 function isConfigUntouched(plan: Plan): boolean {
   const bytes = plannedBytes(plan, CONFIG_FILE);
   if (bytes === null) return false;
-  if (plan.installed) return isAsInstalled(plan, CONFIG_FILE, bytes);
-  return withUnixEndings(bytes.toString()) === newConfigText(detectChecks(plan.root)[0] ?? null, false);
+  if (plan.installed) return isConfigAsInstalled(plan, bytes);
+  return settingsOf(bytes.toString()) === settingsOf(newConfigText(detectChecks(plan.root)[0] ?? null, false));
+}
+
+function keptFiles(project: Project): string[] {
+  return listDir(project.dir).filter((name) => !(name in FENCES) && name !== 'install.lock');
+}
+
+/** Whether anything that realcheck recorded or saved will be left in `.realcheck`. */
+function leavesHistory(plan: Plan): boolean {
+  const notHistory = [...MACHINERY, 'bin', 'config.yaml', 'install.json'];
+  const isHistory = (name: string): boolean => !notHistory.includes(name) && !name.endsWith('.tmp');
+  return keptFiles(projectAt(plan.root)).some(isHistory) || [...plan.changes.values()].some((c) => c.saveFirst);
 }
 
 export function planUninstall(plan: Plan): void {
   for (const host of HOST_NAMES) {
-    const { instructionFiles, skillsFolder, settingsFile } = REGISTRATIONS[host];
+    const { instructionFiles, skillsFolder } = REGISTRATIONS[host];
     for (const file of settingsFiles(host)) planHookRemoval(plan, file);
     for (const file of instructionFiles) planSectionRemoval(plan, file);
     planSkillRemoval(plan, skillsFolder);
     // What the user has put in the file since is still theirs alone, so it stays ignored.
-    if (plannedBytes(plan, settingsFile) === null) planExcludeRemoval(plan, settingsFile);
+    for (const file of settingsFiles(host)) if (plannedBytes(plan, file) === null) planExcludeRemoval(plan, file);
   }
   const remove = (name: string, saveFirst = false): void =>
     addChange(plan, { name, before: plannedBytes(plan, name), after: null, saveFirst });
@@ -49,6 +62,9 @@ export function planUninstall(plan: Plan): void {
   const launcher = plannedBytes(plan, LAUNCHER);
   if (launcher) remove(LAUNCHER, plan.installed !== null && !isAsInstalled(plan, LAUNCHER, launcher));
   planLeftovers(plan, RUNTIME, new Set());
+  const keepsHistory = leavesHistory(plan);
+  planIgnoreListRemoval(plan, keepsHistory);
+  if (!keepsHistory) planExcludeRemoval(plan, STATE_DIR, STATE_PATTERNS);
 }
 
 /** Without hooks nothing would ever end them. */
@@ -60,10 +76,6 @@ async function cancelRuns(project: Project): Promise<string[]> {
   return open.map(({ run }) => `Cancelled the unfinished run ${run.key}: not verified.`);
 }
 
-function keptFiles(project: Project): string[] {
-  return listDir(project.dir).filter((name) => !['.gitignore', 'install.lock'].includes(name));
-}
-
 function removePlanned(project: Project, plan: Plan): void {
   writeChanges(plan);
   for (const name of recordedFiles(plan.installed ?? plan.manifest)) tidyAround(plan, name);
@@ -71,18 +83,25 @@ function removePlanned(project: Project, plan: Plan): void {
   const ignoreFile = path.join(project.root, IGNORE_FILE);
   for (const file of [manifestPath(project), ignoreFile]) removeTemporaries(file);
   removeFile(manifestPath(project));
-  if (!ownIgnoreText(plan)) return;
-  if (keptFiles(project).every((name) => name === 'config.yaml')) removeFile(ignoreFile);
-  else writeAtomic(ignoreFile, PRIVATE_GITIGNORE, 0o666);
+  if (ownIgnoreText(plan)) writeAtomic(ignoreFile, PRIVATE_GITIGNORE, 0o666);
+  if (leavesHistory(plan)) return;
+  for (const [name, text] of Object.entries(FENCES)) {
+    removeTemporaries(statePath(project, name));
+    if (readText(statePath(project, name)) === text) removeFile(statePath(project, name));
+  }
 }
 
-/** `kept` names what is left in `.realcheck`: history, saved edits, and a config of the user's. */
-export async function uninstall(project: Project): Promise<{ plan: Plan; kept: string[] }> {
+/**
+ * `kept` names what is left in `.realcheck`: history, saved edits, and a config of the user's.
+ * `vault` is the folder of the copies that belong to that history, if there are any.
+ */
+export async function uninstall(project: Project): Promise<{ plan: Plan; kept: string[]; vault: string | null }> {
   // A file that cannot be edited is refused before any run is cancelled.
   makePlan(project, planUninstall);
   const cancelled = await cancelRuns(project);
   const plan = withCheckedPlan(project, planUninstall, (plan) => removePlanned(project, plan));
   if (fs.existsSync(project.dir) && listDir(project.dir).length === 0) fs.rmdirSync(project.dir);
   plan.notes.push(...cancelled);
-  return { plan, kept: keptFiles(project).sort() };
+  const { vault = null } = shelfAt(project);
+  return { plan, kept: keptFiles(project).sort(), vault: vault && fs.existsSync(vault) ? vault : null };
 }

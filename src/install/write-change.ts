@@ -8,6 +8,16 @@ export function nearestExisting(file: string): string {
   return fs.existsSync(file) ? file : nearestExisting(path.dirname(file));
 }
 
+/** Whether the file can be written, or made. */
+export function isWritable(file: string): boolean {
+  try {
+    fs.accessSync(nearestExisting(file), fs.constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** Run for every change before the first write, so that a refusal leaves all files as they were. */
 export function refuseUnwritable(plan: Plan, { name, before }: Change): void {
   const file = path.resolve(plan.root, name);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { DAY, HOUR, MINUTE } from '../store/duration.ts';
 import { busFiles } from '../store/events.ts';
 import { removeFile, touch } from '../store/files.ts';
-import { packageRoot } from '../store/package.ts';
+import { packagePath } from '../store/package.ts';
 import type { Env, Project } from '../store/project.ts';
 import { lastPassAt } from './journal.ts';
 
@@ -18,7 +18,7 @@ export function isLoopEnabled(env: Env): boolean {
 
 /** Starts `selfimprove` in a process that holds none of the caller's descriptors and outlives it. */
 export function kickPass(project: Project, home: string, windowMs: number, onError: (error: Error) => void): void {
-  const args = [path.join(packageRoot, 'dist/realcheck.cjs'), 'selfimprove', `--since=${Math.ceil(windowMs / HOUR)}h`];
+  const args = [packagePath('dist/realcheck.cjs'), 'selfimprove', `--since=${Math.ceil(windowMs / HOUR)}h`];
   // The pass has another working directory, in which a relative home would name another folder.
   const env = { ...process.env, REALCHECK_SELFIMPROVE_ROOT: home === project.dir ? undefined : home };
   process

@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import * as z from 'zod/mini';
 import { preview } from '../output/sanitize.ts';
 import { record } from '../store/events.ts';
@@ -7,7 +6,7 @@ import { type Project, statePath } from '../store/project.ts';
 import { readStored, writeStored } from '../store/stored.ts';
 import type { Workspace } from './repo/workspace.ts';
 import { resultOf, type Shipment, saveShipment, shipmentSchema } from './shipment.ts';
-import { shipPath } from './undo/saved-files.ts';
+import { dropSavedFiles } from './undo/saved-files.ts';
 import { applyUndo, type Undo, undoSchema } from './undo/undo.ts';
 
 /** The step in progress. It is written before the step and removed after it, so a kill leaves it for the next call. */
@@ -51,6 +50,6 @@ export function closeShipment({ project }: Workspace, shipment: Shipment): Shipm
     : [];
   record(project, decision, ...reverts);
   removeFile(journalPath(project));
-  if (!shipment.restorable) fs.rmSync(shipPath(project, id, 'files'), { recursive: true, force: true });
+  if (!shipment.restorable) dropSavedFiles(project, id);
   return shipment;
 }

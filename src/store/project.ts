@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { FENCES } from './fences.ts';
 
 export type Env = Record<string, string | undefined>;
 
@@ -47,12 +48,16 @@ export function isInstalled(project: Project): boolean {
   return fs.existsSync(path.join(project.root, LAUNCHER));
 }
 
-/** Creates `.realcheck` so that git sees none of its state, even where `init` never ran. */
-export function ensureStateDir(project: Project): void {
-  const ignoreFile = statePath(project, '.gitignore');
-  if (fs.existsSync(ignoreFile)) return;
-  fs.mkdirSync(project.dir, { recursive: true });
-  fs.writeFileSync(ignoreFile, STATE_GITIGNORE);
+/** There while copies of the user's files wait in `.realcheck` for a hook to move them out. */
+export function strayMarker(project: Project): string {
+  return statePath(project, 'stray-copies');
 }
 
-export const STATE_GITIGNORE = '*\n!config.yaml\n!.gitignore\n';
+/** Creates `.realcheck` so that neither git nor another tool sees its state, even where `init` never ran. */
+export function ensureStateDir(project: Project): void {
+  for (const [name, text] of Object.entries(FENCES)) {
+    if (fs.existsSync(statePath(project, name))) continue;
+    fs.mkdirSync(project.dir, { recursive: true });
+    fs.writeFileSync(statePath(project, name), text);
+  }
+}

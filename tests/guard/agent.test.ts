@@ -99,7 +99,7 @@ const EXPECTED = {
     npx -y realcheck@latest cancel
     npm exec realcheck -- cancel
     pnpm realcheck cancel
-    node .realcheck/runtime/dist/realcheck.cjs cancel
+    node .realcheck/runtime/dist/realcheck_cjs cancel
     env -u CLAUDECODE -u CLAUDE_CODE_SESSION_ID realcheck approve
     script -qc 'realcheck approve' /dev/null
     R=realcheck; $R can"cel"

@@ -12,9 +12,10 @@ export const BUGGY = {
 
 /** The skill's own arming line, with the command from the row of its table that starts with `place`. */
 export function skillCommand(place) {
-  const lines = fs.readFileSync(path.join(packedRoot, 'skills/autonomous/SKILL.md'), 'utf8').split('\n');
-  const launcher = lines.find((line) => line.startsWith(`| ${place}`)).split('`')[1];
-  return lines
+  const text = fs.readFileSync(path.join(packedRoot, 'skills/autonomous/SKILL.md'), 'utf8');
+  const launcher = text.split(`- **${place}`)[1].split('`')[1];
+  return text
+    .split('\n')
     .find((line) => line.startsWith('.realcheck/bin/realcheck setup-autonomous'))
     .replace('.realcheck/bin/realcheck', () => launcher)
     .replace('GOAL', 'Make sum add')

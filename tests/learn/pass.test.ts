@@ -28,12 +28,12 @@ test('under another root, a dry run writes nothing, a rejection is one signal, a
   expect(box.exists('.realcheck')).toBe(false);
 });
 
-test('without init, a pass leaves nothing for git to see but its ignore file; a bad window is refused', () => {
+test('without init, a pass leaves nothing for git to see; a bad window is refused', () => {
   const box = sandbox();
   expect(box.cli(['selfimprove', '--since=24'])).toMatchObject({ status: 2, stderr: expect.stringContaining('unit') });
   expect(box.exists('.realcheck')).toBe(false);
   expect(box.cli(['selfimprove']).stdout).toContain('Read 0 events');
-  expect(box.git('status', '--porcelain', '-uall')).toBe('?? .realcheck/.gitignore');
+  expect(box.git('status', '--porcelain', '-uall')).toBe('');
 });
 
 test('passes started at once take turns', async () => {

@@ -20,6 +20,6 @@ function configureHost(call: Call): void {
 }
 
 export const REALCHECK: Handlers = {
-  'realcheck realcheck.cjs realcheck.js realcheck.ts': realcheck,
+  'realcheck realcheck.cjs realcheck_cjs realcheck.js realcheck.ts': realcheck,
   'claude codex gemini': configureHost,
 };

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { readText } from '../../store/files.ts';
-import { packageRoot } from '../../store/package.ts';
+import { packagePath } from '../../store/package.ts';
 import type { Env } from '../../store/project.ts';
 import { parseJson } from '../../store/stored.ts';
 import { withScratch } from '../repo/scratch.ts';
@@ -27,7 +27,7 @@ export function parseRuntimeErrors(rows: string): RuntimeError[] {
 export function watchNode<T>(nodeOptions: string, run: (env: Env) => Promise<T>): Promise<[T, RuntimeError[]]> {
   return withScratch(async (dir) => {
     const file = path.join(dir, 'errors.jsonl');
-    const preload = JSON.stringify(path.join(packageRoot, 'dist/bundles/preload.cjs'));
+    const preload = JSON.stringify(packagePath('dist/bundles/preload.cjs'));
     const result = await run({
       NODE_OPTIONS: `--require ${preload} ${nodeOptions}`.trim(),
       REALCHECK_ERRORS_FILE: file,

@@ -4,8 +4,9 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 import { entryAt, obstacleAbove } from '../../checkout/paths.ts';
 import { git } from '../../git/git.ts';
+import { dropCopies, dropOrphans, findCopy, keepCopy, type Shelf, shelfAt } from '../../git/vault.ts';
 import { UsageError } from '../../store/errors.ts';
-import { removeFile, writeAtomic } from '../../store/files.ts';
+import { removeFile } from '../../store/files.ts';
 import { type Project, statePath } from '../../store/project.ts';
 import { readStored, writeStored } from '../../store/stored.ts';
 import { type Delta, deltaSchema } from '../repo/diff.ts';
@@ -22,14 +23,26 @@ export function newShipId(): string {
   return randomBytes(4).toString('hex');
 }
 
-export function shipPath(project: Project, id: string, ...parts: string[]): string {
-  if (!/^[\da-f]{8}$/.test(id))
-    throw new UsageError('An ID is eight hex digits, as ship printed it. See "realcheck log".');
-  return statePath(project, 'ships', id, ...parts);
+function checkedId(id: string): string {
+  if (/^[\da-f]{8}$/.test(id)) return id;
+  throw new UsageError('An ID is eight hex digits, as ship printed it. See "realcheck log".');
 }
 
+export function shipPath(project: Project, id: string, ...parts: string[]): string {
+  return statePath(project, 'ships', checkedId(id), ...parts);
+}
+
+const shelfOf = (project: Project, id: string): Shelf => shelfAt(project, 'ships', checkedId(id), 'files');
+const copyName = (state: string): string => state.slice(state.indexOf(':') + 1);
+
 export function copyOf(project: Project, id: string, state: string): string {
-  return shipPath(project, id, 'files', state.slice(state.indexOf(':') + 1));
+  return findCopy(shelfOf(project, id), copyName(state));
+}
+
+/** Removes a ship's copies, and those of ships whose record is gone. */
+export function dropSavedFiles(project: Project, id: string): void {
+  dropCopies(shelfOf(project, id));
+  dropOrphans(project, 'ships');
 }
 
 function stateOf(mode: string, bytes: Buffer): string {
@@ -51,7 +64,7 @@ export function workingState(dir: string, file: string): string | null {
 export function keepBytes(project: Project, id: string, mode: string, bytes: Buffer): string {
   const state = stateOf(mode, bytes);
   fs.mkdirSync(shipPath(project, id), { recursive: true, mode: 0o700 });
-  writeAtomic(copyOf(project, id, state), bytes);
+  keepCopy(project, shelfOf(project, id), copyName(state), (file) => fs.writeFileSync(file, bytes, { mode: 0o600 }));
   return state;
 }
 

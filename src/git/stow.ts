@@ -1,0 +1,69 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { errorCode } from '../store/errors.ts';
+import { listDir, removeFile, touch, unlessMissing } from '../store/files.ts';
+import { type Project, statePath, strayMarker } from '../store/project.ts';
+import { isWriteRefused, type Shelf, shelfAt, writeCopy } from './vault.ts';
+
+const NAMED_BY_CONTENT = /^[\da-f]{40,64}$/;
+
+function moveFile(from: string, to: string): void {
+  fs.mkdirSync(path.dirname(to), { recursive: true, mode: 0o700 });
+  try {
+    fs.renameSync(from, to);
+  } catch (error) {
+    if (errorCode(error) !== 'EXDEV') throw error;
+    writeCopy(to, (temporary) => fs.copyFileSync(from, temporary));
+    removeFile(from);
+  }
+}
+
+/** Another hook may be moving the same files. */
+function moveAll({ dir, vault = dir }: Shelf, names: string[]): void {
+  for (const name of names) unlessMissing(() => moveFile(path.join(dir, name), path.join(vault, name)));
+}
+
+function stowShelf(shelf: Shelf): void {
+  const copies = listDir(shelf.dir).filter((name) => NAMED_BY_CONTENT.test(name));
+  if (copies.length === 0) return;
+  const { atime, mtimeMs } = fs.statSync(shelf.dir);
+  try {
+    moveAll(shelf, copies);
+  } finally {
+    // A snapshot's folder dates it. Times are set in whole microseconds, so this one is rounded up.
+    fs.utimesSync(shelf.dir, atime, (mtimeMs + 0.002) / 1000);
+  }
+}
+
+function stowBackups(shelf: Shelf): void {
+  if (fs.lstatSync(shelf.dir, { throwIfNoEntry: false })?.isDirectory()) {
+    const names = fs.readdirSync(shelf.dir, { recursive: true, encoding: 'utf8' });
+    const files = names.filter((name) => !fs.lstatSync(path.join(shelf.dir, name)).isDirectory());
+    moveAll(shelf, files);
+    fs.rmSync(shelf.dir, { recursive: true, force: true });
+  }
+  linkToVault(shelf);
+}
+
+/** People look for their backups in `.realcheck`. Nothing depends on the link, which Windows may refuse. */
+export function linkToVault({ dir, vault }: Shelf): void {
+  if (vault === undefined || !fs.existsSync(vault)) return;
+  try {
+    fs.symlinkSync(path.relative(fs.realpathSync(path.dirname(dir)), fs.realpathSync(vault)), dir, 'dir');
+  } catch (error) {
+    if (errorCode(error) !== 'EEXIST' && !isWriteRefused(error)) throw error;
+  }
+}
+
+/** Moves the copies that lie in `.realcheck` to the vault. What cannot be moved now stays usable, and waits. */
+export function stowCopies(project: Project): void {
+  removeFile(strayMarker(project));
+  if (shelfAt(project).vault === undefined) return;
+  try {
+    for (const id of listDir(statePath(project, 'snapshots'))) stowShelf(shelfAt(project, 'snapshots', id));
+    for (const id of listDir(statePath(project, 'ships'))) stowShelf(shelfAt(project, 'ships', id, 'files'));
+    stowBackups(shelfAt(project, 'backups'));
+  } catch {
+    touch(strayMarker(project));
+  }
+}

@@ -1,0 +1,82 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { errorCode } from '../store/errors.ts';
+import { listDir, removeFile, touch } from '../store/files.ts';
+import { findUp, type Project, statePath, strayMarker } from '../store/project.ts';
+import { gitDir } from './worktrees.ts';
+
+// Copies of the user's files are kept in the vault: plain files in the worktree's git folder, where no packager or
+// linter looks and no push reaches. A sandboxed agent cannot write there, so its copies wait in `.realcheck`, under
+// the same names, until the next hook moves them.
+
+/** A folder of copies. `dir` is its place in `.realcheck`, which also holds the record of what they are. */
+export interface Shelf {
+  dir: string;
+  /** Absent without git. */
+  vault?: string;
+}
+
+export function shelfAt(project: Project, ...parts: string[]): Shelf {
+  const top = findUp(project.root, '.git');
+  const vault = top ? path.join(gitDir(top), 'realcheck', path.relative(top, project.root), ...parts) : undefined;
+  return { dir: statePath(project, ...parts), vault };
+}
+
+export function findCopy({ dir, vault }: Shelf, name: string): string {
+  const waiting = path.join(dir, name);
+  return vault === undefined || fs.existsSync(waiting) ? waiting : path.join(vault, name);
+}
+
+export function isWriteRefused(error: unknown): boolean {
+  return ['EROFS', 'EACCES', 'EPERM'].includes(errorCode(error) ?? '');
+}
+
+/** Has `write` make the file under another name first, so that a kill never leaves half a copy. */
+export function writeCopy(file: string, write: (temporary: string) => void): string {
+  const temporary = `${file}.${process.pid}.tmp`;
+  fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+  try {
+    write(temporary);
+    fs.renameSync(temporary, file);
+  } catch (error) {
+    removeFile(temporary);
+    throw error;
+  }
+  return file;
+}
+
+/** Puts a copy in the vault if that can be written, else in `.realcheck`. Returns where it is. */
+export function keepCopy(project: Project, { dir, vault }: Shelf, name: string, write: (file: string) => void): string {
+  if (vault === undefined) return writeCopy(path.join(dir, name), write);
+  try {
+    return writeCopy(path.join(vault, name), write);
+  } catch (error) {
+    if (!isWriteRefused(error)) throw error;
+  }
+  const waiting = writeCopy(path.join(dir, name), write);
+  touch(strayMarker(project));
+  return waiting;
+}
+
+function removeIfAllowed(file: string): void {
+  try {
+    fs.rmSync(file, { recursive: true, force: true });
+  } catch (error) {
+    if (!isWriteRefused(error)) throw error;
+  }
+}
+
+/** Removes the shelf's entries, wherever they are, other than those in `needed` or still being written. */
+export function dropCopies({ dir, vault }: Shelf, needed: ReadonlySet<string> = new Set()): void {
+  for (const folder of vault === undefined ? [dir] : [dir, vault]) {
+    const spare = listDir(folder).filter((name) => !needed.has(name) && !name.endsWith('.tmp'));
+    for (const name of spare) removeIfAllowed(path.join(folder, name));
+  }
+}
+
+/** Removes the copies of each snapshot or ship whose folder in `.realcheck` has been pruned or deleted. */
+export function dropOrphans(project: Project, kind: 'snapshots' | 'ships'): void {
+  const { dir, vault } = shelfAt(project, kind);
+  if (vault === undefined) return;
+  for (const id of listDir(vault)) if (!fs.existsSync(path.join(dir, id))) removeIfAllowed(path.join(vault, id));
+}

@@ -1,0 +1,25 @@
+const FRONT_MATTER = /^---\n.*?\n---\n/s;
+
+/** Asks formatters and linters to leave the text alone: no one layout suits every project's settings. */
+export function shielded(markdown: string): string {
+  const head = FRONT_MATTER.exec(markdown)?.[0] ?? '';
+  return [
+    ...(head ? [head.replace('\ndescription:', '\n# prettier-ignore\ndescription:')] : []),
+    '<!-- prettier-ignore-start -->',
+    '<!-- markdownlint-capture --><!-- markdownlint-disable -->',
+    '',
+    markdown.slice(head.length).trim(),
+    '',
+    '<!-- markdownlint-restore -->',
+    '<!-- prettier-ignore-end -->',
+    '',
+  ].join('\n');
+}
+
+/** What a formatter chooses: list markers, the kind of a YAML scalar, rules, underlines and fences. */
+const LAYOUT = /^[ \t]{0,8}(?:[-+*]|\d{1,9}[.)])[ \t]|(?<=: )[>|]-?$|[-=~]{3,}/gm;
+
+/** What the text says, without what a formatter may change. Texts with the same wording are the same to us. */
+export function wordingOf(markdown: string): string {
+  return markdown.replace(LAYOUT, '').replace(/[\s\\*_`#\uFEFF]/g, '');
+}

@@ -1,0 +1,67 @@
+import { REGISTRATIONS } from '../hosts/registration.ts';
+import { STATE_DIR } from '../store/project.ts';
+import { editIgnoreList, type PatternEdit } from './ignore-list.ts';
+import { addChange, type Plan, plannedBytes, realName } from './plan.ts';
+import { IGNORE_FILE } from './plan-fences.ts';
+
+const GIT_LIST = '.gitignore';
+/** Packagers that find one of these read it in place of `.gitignore`. */
+const PACKAGER_LISTS = ['.npmignore', '.dockerignore', '.containerignore', '.vscodeignore', '.gcloudignore'];
+const IGNORES_ALL_STATE = /^(?:\*\*)?\/?\.realcheck\/?\r?$/m;
+
+/** Plans an edit of realcheck's block in an ignore list. A file that held nothing else goes with the block. */
+export function planIgnoreList(plan: Plan, file: string, edit: PatternEdit): void {
+  const name = realName(plan, file);
+  const before = plannedBytes(plan, name);
+  // Neither git nor a packager reads UTF-16.
+  if (before?.includes(0)) return;
+  const after = editIgnoreList(name, before ?? Buffer.alloc(0), edit);
+  if (before ? after.equals(before) : after.length === 0) return;
+  if (before?.length === 0) plan.manifest.emptyFiles[name] = '';
+  addChange(plan, { name, before, after: after.length > 0 || name in plan.manifest.emptyFiles ? after : null });
+}
+
+/** Hatchling puts in a source distribution whatever the root's `.gitignore` does not name, and obeys nothing else. */
+function packsByRootListAlone(plan: Plan): boolean {
+  return plannedBytes(plan, 'pyproject.toml')?.includes('hatchling') ?? false;
+}
+
+/** The files that stay on this machine. For git, the ignore file in `.realcheck` takes the config back in. */
+function privatePatterns(plan: Plan): string[] {
+  const takesConfigBack = plannedBytes(plan, IGNORE_FILE)?.includes('!config.yaml');
+  const hosts = plan.manifest.hosts.map((host) => REGISTRATIONS[host]);
+  return [
+    `/${STATE_DIR}/*`,
+    ...(takesConfigBack ? [] : [`!/${STATE_DIR}/config.yaml`, `!/${IGNORE_FILE}`]),
+    ...hosts.flatMap(({ settingsFile, sharedSettingsFile }) => (sharedSettingsFile ? `/${settingsFile}` : [])),
+  ];
+}
+
+function ownFolders({ manifest }: Plan): string[] {
+  const skills = Object.keys(manifest.hashes).flatMap((name) => /^(\.[\w./-]+)\/SKILL\.md$/.exec(name)?.[1] ?? []);
+  return [STATE_DIR, ...skills, ...manifest.hosts.map((host) => REGISTRATIONS[host].settingsFile)];
+}
+
+/**
+ * Names realcheck's files in the ignore lists that the project has, since many tools read only the root's.
+ * Patterns are only ever added: teammates may have installed for other hosts.
+ */
+export function planIgnoreLists(plan: Plan): void {
+  const add = (file: string, patterns: string[]): void => {
+    const text = plannedBytes(plan, file)?.toString('latin1');
+    if (text === undefined && !(file === GIT_LIST && packsByRootListAlone(plan))) return;
+    const isUsersChoice = text !== undefined && !text.includes('realcheck:begin') && IGNORES_ALL_STATE.test(text);
+    if (!isUsersChoice) planIgnoreList(plan, file, (present) => [...present, ...patterns]);
+  };
+  add(GIT_LIST, privatePatterns(plan));
+  for (const file of PACKAGER_LISTS) add(file, ownFolders(plan));
+}
+
+/** Where history is kept, a packager that would find it again keeps the line that hides it. */
+export function planIgnoreListRemoval(plan: Plan, keepsHistory: boolean): void {
+  const keepState: PatternEdit = (patterns) => patterns.filter((pattern) => keepsHistory && pattern === STATE_DIR);
+  const keepStateForGit: PatternEdit = (patterns) =>
+    keepsHistory && packsByRootListAlone(plan) && patterns.length > 0 ? [`/${STATE_DIR}/*`] : [];
+  planIgnoreList(plan, GIT_LIST, keepStateForGit);
+  for (const file of PACKAGER_LISTS) planIgnoreList(plan, file, file === '.npmignore' ? () => [] : keepState);
+}

@@ -1,0 +1,16 @@
+/** Ignores itself too, so that git shows nothing, and a checkout may replace it with the one that a team committed. */
+export const PRIVATE_GITIGNORE = '*\n!config.yaml\n';
+export const TEAM_GITIGNORE = `${PRIVATE_GITIGNORE}!.gitignore\n`;
+
+/**
+ * The files in `.realcheck` that turn other tools away from it. Many tools read no `.gitignore` below the root, but
+ * obey a settings file of their own in any folder.
+ */
+export const FENCES: Readonly<Record<string, string>> = {
+  '.npmignore': '*\n',
+  // Prettier asks no pragma of JSON, so it is told that the JSON is YAML.
+  '.prettierrc': '{ "requirePragma": true, "overrides": [{ "files": "*.json*", "options": { "parser": "yaml" } }] }\n',
+  '.markdownlint-cli2.jsonc': '{ "ignores": ["**"] }\n',
+  'biome.json': '{ "root": false, "files": { "includes": ["!**"] } }\n',
+  '.gitignore': PRIVATE_GITIGNORE,
+};
