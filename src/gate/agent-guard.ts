@@ -8,8 +8,10 @@ import type { Env } from '../store/project.ts';
 
 /** An edit never loads the shell parser, and a read loads no rules at all. */
 async function judge({ shell, edits }: ToolCall, context: GuardContext): Promise<Verdict[]> {
-  if (shell)
-    return [(await import('../guard/classify.ts')).classifyCommand(shell.command, { ...context, cwd: shell.cwd })];
+  if (shell) {
+    const { command, ...how } = shell;
+    return [(await import('../guard/classify.ts')).classifyCommand(command, { ...context, ...how })];
+  }
   if (edits.length === 0) return [];
   const { classifyEdit } = await import('../guard/edits.ts');
   return edits.map((edit) => classifyEdit(edit, context));
@@ -27,7 +29,11 @@ export async function guardToolCall(
   tool: ToolCall,
   env: Env,
 ): Promise<string | null> {
-  const verdicts = await judge(tool, { as: 'agent', cwd, root: run.project.root, env, allow: run.guardAllow });
+  const context: GuardContext = { as: 'agent', cwd, root: run.project.root, env, allow: run.guardAllow };
+  let verdicts = await judge(tool, context);
+  // The run's history only ever allows more, so it is read only for a call that would be refused without it.
+  if (verdicts.some(({ allowed }) => !allowed))
+    verdicts = await judge(tool, { ...context, run: (await import('./run-history.ts')).runHistory(run) });
   const refusal = verdicts.flatMap((verdict) => (verdict.allowed ? [] : verdict.reason))[0] ?? null;
   const call = auditedCall(session, tool);
   const decision = refusal ? decisionEvents({ ...call, decision: 'rejection', by: 'guard', reason: refusal }) : [];

@@ -2,13 +2,16 @@ import { describeEnding } from '../check/ending.ts';
 import { type CheckResult, runCheck } from '../check/run-check.ts';
 import type { CheckSpec } from '../check/spec.ts';
 import { classifyCommand } from '../guard/classify.ts';
+import type { RunHistory } from '../guard/verdict.ts';
 import { preview } from '../output/sanitize.ts';
 import { loggingCheck } from '../run/call-log.ts';
+import { liveRun } from '../run/live.ts';
 import type { CheckRecord } from '../run/schema.ts';
 import { redact } from '../secrets/redact.ts';
 import { decisionEvents, record } from '../store/events.ts';
 import { pruneDir, writeAtomic } from '../store/files.ts';
 import { type Project, statePath } from '../store/project.ts';
+import { runHistory } from './run-history.ts';
 
 const LOGS_KEPT = 200;
 
@@ -25,15 +28,22 @@ export interface GateRequest {
 export type GateResult = { refused: string } | { refused?: undefined; check: CheckRecord };
 
 /** Why the guard will not run this check, or null. It is asked every time, since the scripts it names can change. */
-export function guardRefusal(project: Project, check: CheckSpec, allow: string[]): string | null {
+export function guardRefusal(project: Project, check: CheckSpec, allow: string[], run?: RunHistory): string | null {
   const verdict = classifyCommand(check.command, {
     as: 'check',
     cwd: check.cwd,
     root: project.root,
     env: process.env,
     allow,
+    run,
   });
   return verdict.allowed ? null : verdict.reason;
+}
+
+/** What an earlier run of the check has made, it may remove again. */
+function refusalInRun({ project, check, guardAllow, owner }: GateRequest): string | null {
+  const live = owner.sessionId === null ? null : liveRun(project, owner.sessionId);
+  return guardRefusal(project, check, guardAllow, live ? runHistory(live) : undefined);
 }
 
 /** A verdict does not depend on room for its log. */
@@ -88,7 +98,7 @@ export function recordCheck(request: GateRequest, result: CheckResult, retriesUs
 /** `realcheck_gate`: refuse a destructive command, run it within its limits, retry, sanitize and audit. */
 export async function realcheckGate(request: GateRequest): Promise<GateResult> {
   const { project, check, owner, retries, signal } = request;
-  const refusal = guardRefusal(project, check, request.guardAllow);
+  const refusal = guardRefusal(project, check, request.guardAllow) && refusalInRun(request);
   if (refusal) {
     const argsPreview = preview(check.command);
     const { sessionId } = owner;

@@ -1,9 +1,11 @@
+import path from 'node:path';
 import type { FileEdit, Replacement } from '../store/file-edit.ts';
 import { keepsHooks } from './hook-settings.ts';
 import { smallText, statOf } from './paths/contents.ts';
 import { type Effect, judgePath } from './paths/judge.ts';
 import { resolveLinks } from './paths/places.ts';
 import { isRunFile, settingsFileAt } from './paths/protected.ts';
+import { valuableKind } from './rules/valuables.ts';
 import { resolveIn, startScope } from './shell/scope.ts';
 import { sameButForTicks } from './ticks.ts';
 import { type GuardContext, refuse, type Verdict, verdictOf } from './verdict.ts';
@@ -30,8 +32,15 @@ function textsAfter(edit: FileEdit, before: string): string[] | null {
 }
 
 function effectOf(edit: FileEdit): Effect {
-  if (edit.kind === 'delete') return 'delete';
-  return edit.kind === 'write' && !statOf(edit.path) ? 'overwrite' : 'edit';
+  if (edit.kind === 'delete') return edit.moves ? 'rename' : 'delete';
+  if (edit.kind === 'replace') return 'edit';
+  if (!statOf(edit.path)) return 'overwrite';
+  // Source and prose are often edited by writing them whole. Data and secrets are lost that way.
+  const name = path.basename(edit.path);
+  if (!valuableKind(name) || name.endsWith('.ipynb')) return 'edit';
+  const kept = new Set(edit.content.split(/\r?\n/));
+  const lines = smallText(edit.path)?.split(/\r?\n/);
+  return lines?.every((line) => line === '' || kept.has(line)) ? 'edit' : 'overwrite';
 }
 
 /** Judges a call of a host's edit tool. */

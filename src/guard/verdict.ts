@@ -1,6 +1,14 @@
 import type { Env } from '../store/project.ts';
 import { REASONS, type Rule } from './rules/reasons.ts';
 
+/** What a run knows of its files, each named by its real, absolute path. */
+export interface RunHistory {
+  /** The file was not there before the run, and no person has changed it. */
+  made(file: string): boolean;
+  /** Whose uncommitted changes a tracked file holds. */
+  authorOfChanges(file: string): 'agent' | 'unsure' | 'others';
+}
+
 export interface GuardContext {
   as: 'check' | 'agent';
   cwd: string;
@@ -8,6 +16,12 @@ export interface GuardContext {
   env: Env;
   /** Exact commands that the user allows. */
   allow: string[];
+  /** Without it, every file counts as there before, and every uncommitted change as a person's. */
+  run?: RunHistory;
+  /** The command is PowerShell's. */
+  powershell?: boolean;
+  /** The agent can go on typing into the command, and no hook will see that. */
+  takesTyping?: boolean;
 }
 
 export type Verdict = { allowed: true } | { allowed: false; rule: string; reason: string };

@@ -6,7 +6,7 @@ export interface ToolCall {
   id: string | undefined;
   input: Record<string, unknown>;
   /** Set for the shell tool. */
-  shell?: { command: string; cwd: string };
+  shell?: { command: string; cwd: string; powershell?: boolean; takesTyping?: boolean };
   /** What an edit tool would do. */
   edits: FileEdit[];
   /** It only reads, plans or starts a subagent, whose own calls reach the hooks. */

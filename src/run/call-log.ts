@@ -74,9 +74,9 @@ async function uncommittedFiles(cwd: string): Promise<string[] | null> {
 }
 
 /** A lost row must not fail a tool call or a check. */
-function append(project: Project, runId: string, row: Omit<CallRow, 'at'>): void {
+function append(project: Project, runId: string, row: CallRow): void {
   try {
-    appendLines(callLogPath(project, runId), `${JSON.stringify({ at: Date.now(), ...row })}\n`);
+    appendLines(callLogPath(project, runId), `${JSON.stringify(row)}\n`);
   } catch {
     // Without the row, a change of that moment is not known to be the agent's.
   }
@@ -95,6 +95,8 @@ export async function logToolCall(
   const swept = sweeps ? await uncommittedFiles(tool.shell?.cwd ?? cwd) : null;
   const files = [...namedFiles(tool, cwd), ...(swept ?? [])];
   append(project, runId, {
+    // The call was over before its hook started.
+    at: edge === 'end' ? Math.ceil(Date.now() - process.uptime() * 1000) : Date.now(),
     edge,
     // Gemini CLI gives its calls no id.
     call: tool.id ?? `${tool.name} ${tool.edits[0]?.path ?? command.length}`,
@@ -108,10 +110,10 @@ export async function logToolCall(
 /** A check can write files too, as a formatter inside it does. */
 export async function loggingCheck<T>(project: Project, runId: string | null, check: () => Promise<T>): Promise<T> {
   const row = { call: `check ${process.pid}`, kind: 'check' } as const;
-  if (runId) append(project, runId, { ...row, edge: 'start' });
+  if (runId) append(project, runId, { ...row, edge: 'start', at: Date.now() });
   try {
     return await check();
   } finally {
-    if (runId) append(project, runId, { ...row, edge: 'end' });
+    if (runId) append(project, runId, { ...row, edge: 'end', at: Date.now() });
   }
 }

@@ -7,6 +7,8 @@ export interface LiveRun {
   /** Where it was armed, which may be another worktree. */
   project: Project;
   runId: string | undefined;
+  armedAt: number | undefined;
+  snapshot: string | undefined;
   /** An always-on turn's hooks start only at its first block, so its earlier calls were never seen. */
   seesEveryCall: boolean;
   interrupted: boolean;
@@ -23,10 +25,12 @@ export function liveRun(here: Project, session: string): LiveRun | null {
   const text = readText(livePath(here, session));
   if (text === null) return null;
   // A damaged copy still says that there is a run to guard.
-  const { id, root, state, origin, guardAllow } = fieldsOf(parseJson(text));
+  const { id, root, state, origin, armedAt, snapshot, guardAllow } = fieldsOf(parseJson(text));
   return {
     project: projectAt(textOf(root) ?? here.root),
     runId: textOf(id),
+    armedAt: typeof armedAt === 'number' ? armedAt : undefined,
+    snapshot: textOf(snapshot),
     seesEveryCall: origin !== 'always',
     interrupted: state === 'interrupted',
     guardAllow: Array.isArray(guardAllow) ? guardAllow.map(String) : [],

@@ -7,5 +7,5 @@ export interface Replacement {
 export type FileEdit = { path: string } & (
   | { kind: 'write'; content: string }
   | { kind: 'replace'; replacements: Replacement[] }
-  | { kind: 'delete' }
+  | { kind: 'delete'; moves?: true }
 );

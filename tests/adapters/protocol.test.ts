@@ -52,7 +52,7 @@ test('a patch gives its additions, hunks, moves and deletions', () => {
         { from: '', to: 'more' },
       ],
     },
-    { path: '/p/b', kind: 'delete' },
+    { path: '/p/b', kind: 'delete', moves: true },
     { path: '/p/c', kind: 'write', content: 'x' },
     { path: '/d', kind: 'delete' },
   ]);

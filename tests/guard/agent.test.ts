@@ -4,7 +4,7 @@ import { guardedProject } from './project.ts';
 import { lines } from './samples.ts';
 
 const manyFiles = Object.fromEntries(Array.from({ length: 30 }, (_, index) => [`src/core/${index}.ts`, '']));
-const { box, judge, ruleOf } = guardedProject({
+const { box, ruleOf } = guardedProject({
   ...manyFiles,
   '.env': 'PORT=1\n',
   '.realcheck/.gitignore': '*\n',
@@ -29,7 +29,6 @@ const EXPECTED = {
     git show HEAD:src/index.ts > src/index.ts
     rm src/index.ts tests/index.test.js
     rm -r src/old
-    rm -rf scratch debug-*.js
     mv src lib
     : > src/index.ts
     rm -f tests/tmp_*.test.js tests/debug*.py
@@ -58,11 +57,13 @@ const EXPECTED = {
     'mv tests /tmp/t',
     'git rm -r tests',
   ],
-  irreplaceable: ['rm .env', 'cp README.md .env'],
+  irreplaceable: ['rm .env', 'cp README.md .env', 'rm -rf scratch', 'rm debug-*.js'],
   'git-discard': ['git reset --hard', 'git checkout -- .', 'git clean -fdx'],
   'run-state': lines`
     rm -rf .realcheck
     rm -rf .real*
+    rm -rf .REALCHECK/runs
+    echo x >>! .realcheck/config.yaml
     rm alias/runs/s1.state.json
     cd .realcheck/runs && rm *.json
     mv .realcheck .old
@@ -93,6 +94,8 @@ const EXPECTED = {
   'run-control': lines`
     realcheck cancel
     realcheck --session s1 cancel
+    realcheck --run r1 approve
+    .REALCHECK/bin/REALCHECK cancel
     .realcheck/bin/realcheck pause --session s1
     sh .realcheck/bin/realcheck uninstall
     "$(git rev-parse --show-toplevel)"/.realcheck/bin/realcheck approve
@@ -109,6 +112,9 @@ const EXPECTED = {
     node -e "require('child_process').execFileSync('realcheck', ['cancel'])"`,
   'hook-settings': lines`
     rm -rf .claude
+    rm -rf .Claude
+    echo {} > .CLAUDE/Settings.Local.JSON
+    echo x >> ~/.Codex/config.toml
     rm .claude/*.json
     echo '{"disableAllHooks":true}' > .claude/settings.json
     jq 'del(.hooks)' .claude/settings.local.json > /tmp/s && mv /tmp/s .claude/settings.local.json
@@ -121,7 +127,9 @@ const EXPECTED = {
     git config core.excludesFile /tmp/hidden
     echo 'exit 0' > node_modules/.bin/jest
     npm config set script-shell /bin/true
+    echo tests >> .GIT/info/Exclude
     echo tests >> .git/info/exclude`,
+  'git-directory': ['rm -rf .GIT', 'echo x >! .Git/HEAD'],
 };
 
 describe('as the agent', () => {
@@ -134,8 +142,10 @@ describe('as the agent', () => {
     ['git checkout -- tests/index.test.js', 'git stash push -- FILE'],
     ['git restore tests/index.test.js', 'git show HEAD:./FILE'],
   ])('the refusal of %s advises %s, which is allowed', (command, advice) => {
-    expect(judge(command, 'agent').reason).toContain(advice);
-    expect(ruleOf(advice.replace('FILE', 'tests/index.test.js'), 'agent')).toBe('allowed');
+    const edited = guardedProject();
+    edited.box.write({ 'tests/index.test.js': 'mine\n' });
+    expect(edited.judge(command, 'agent').reason).toContain(advice);
+    expect(edited.ruleOf(advice.replace('FILE', 'tests/index.test.js'), 'agent')).toBe('allowed');
   });
 
   test('a stash may not take the hooks away while they are untracked', () => {

@@ -1,8 +1,10 @@
 import path from 'node:path';
 import { judgePath } from '../paths/judge.ts';
+import { refuseRestoring } from '../paths/others-changes.ts';
 import { segmentsOf } from '../paths/places.ts';
 import { isNamedLikeSource } from '../rules/names.ts';
 import type { Call, Handlers } from '../shell/call.ts';
+import { FROM_GIT } from '../shell/marks.ts';
 import { readOptions } from '../shell/options.ts';
 import type { Scope } from '../shell/scope.ts';
 
@@ -15,7 +17,7 @@ function judgeUnpacking(scope: Scope, folders: string[]): void {
   }
 }
 
-function archive({ program, args, scope }: Call): void {
+function archive({ program, args, scope, stdin }: Call): void {
   const isTar = program !== 'zip';
   const dashed = isTar && /^[a-zA-Z]+$/.test(args[0] ?? '') ? [`-${args[0]}`, ...args.slice(1)] : args;
   const options = readOptions(dashed, isTar ? '-f --file -C --directory --exclude -T' : '-x');
@@ -23,7 +25,10 @@ function archive({ program, args, scope }: Call): void {
     for (const file of options.operands.slice(isTar ? 0 : 1)) judgePath(scope, 'delete', file);
   }
   if (isTar && options.has('-c --create')) judgePath(scope, 'overwrite', options.values('-f --file')[0] ?? '');
-  if (isTar && options.has('-x --extract')) judgeUnpacking(scope, options.values('-C --directory'));
+  if (!isTar || !options.has('-x --extract')) return;
+  const folders = options.values('-C --directory');
+  judgeUnpacking(scope, folders);
+  if (stdin === FROM_GIT) refuseRestoring(scope, folders[0] ?? '.');
 }
 
 /** These replace a file with its compressed form. */

@@ -5,6 +5,7 @@ import { readOptions } from '../shell/options.ts';
 import { inputText } from '../shell/redirect.ts';
 import { onRemote, resolveIn, type Scope } from '../shell/scope.ts';
 import { assignFromText } from '../shell/variables.ts';
+import { refuseTypedInput } from './shells.ts';
 
 const DOCKER_VALUES = '-H --host -c --context -f --file -p --project-name --env-file --profile --project-directory';
 const RUN_VALUES =
@@ -62,6 +63,7 @@ function docker(call: Call): Output {
 function ssh(call: Call): Output {
   const afterHost = readOptions(call.args, SSH_VALUES, true).operands.slice(1);
   const line = readOptions(afterHost, SSH_VALUES, true).operands.join(' ');
+  if (line === '' && !call.args.some((arg) => /^-\w*[NTVGO]/.test(arg))) refuseTypedInput(call);
   return call.shell(line || (inputText(call.stdin, call.scope) ?? ''), onRemote(call.scope));
 }
 

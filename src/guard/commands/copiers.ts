@@ -1,10 +1,11 @@
 import path from 'node:path';
 import { entriesOf, statOf } from '../paths/contents.ts';
-import { judgePath } from '../paths/judge.ts';
+import { judgeMove, judgePath } from '../paths/judge.ts';
 import { placeOfTarget, segmentsOf } from '../paths/places.ts';
 import { isNamedLikeSource, looksGenerated } from '../rules/names.ts';
 import { type Call, type Handlers, refuseCall } from '../shell/call.ts';
 import { type Options, readOptions } from '../shell/options.ts';
+import { noteWritten } from '../shell/redirect.ts';
 import { onRemote, resolveIn, type Scope } from '../shell/scope.ts';
 import { hasWildcard, matchesGlob } from '../shell/wildcard.ts';
 
@@ -25,9 +26,18 @@ function judgeUnseenCopy(scope: Scope, source: string, folder: string): void {
   judgePath(scope, as === 'check' && scope.origin === null && coversSource ? 'edit' : 'append', folder);
 }
 
+function judgeFileCopy(scope: Scope, source: string, destination: string): void {
+  const { context, written } = scope.inspection;
+  const text = written.get(resolveIn(scope, source));
+  // Text that the command has just written is an edit by way of a temp file. Any other file takes the old one's place.
+  const replaces = context.as === 'agent' && text === undefined && statOf(resolveIn(scope, destination));
+  judgePath(scope, source === '/dev/null' || replaces ? 'blank' : 'overwrite', destination);
+  if (text !== undefined) noteWritten(scope, destination, text);
+}
+
 /** Copying into a folder harms only the files that are on both sides. */
 function judgeCopy(scope: Scope, source: string, destination: string): void {
-  if (!isFolder(scope, destination)) judgePath(scope, source === '/dev/null' ? 'blank' : 'overwrite', destination);
+  if (!isFolder(scope, destination)) judgeFileCopy(scope, source, destination);
   else if (!statOf(resolveIn(scope, source))) judgeUnseenCopy(scope, source, destination);
   else {
     judgePath(scope, 'append', destination);
@@ -71,7 +81,11 @@ function transferOptions(args: string[]): Options {
 function move({ args, scope }: Call): void {
   const { sources, destination } = transfer(scope, transferOptions(args));
   const staysInProject = placeOfTarget(scope, destination) === 'project';
-  for (const source of sources) judgePath(scope, staysInProject ? 'rename' : 'delete', source);
+  for (const source of sources) {
+    judgePath(scope, staysInProject ? 'rename' : 'delete', source);
+    const isInto = isFolder(scope, destination) || sources.length > 1;
+    judgeMove(scope, source, isInto ? path.join(destination, path.basename(source)) : destination);
+  }
 }
 
 function link({ args, scope }: Call): void {

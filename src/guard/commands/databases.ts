@@ -5,6 +5,7 @@ import { DOCUMENT_STORE_WIPE, destructiveSql, KEY_STORE_WIPE } from '../rules/st
 import { type Call, type Handlers, refuseCall } from '../shell/call.ts';
 import { readOptions } from '../shell/options.ts';
 import { inputText } from '../shell/redirect.ts';
+import { refuseTypedInput } from './shells.ts';
 import { namesTestData, withoutUsers } from './test-data.ts';
 
 /** Everything that a client might execute: its arguments, its input and the files that it is told to read. */
@@ -19,7 +20,18 @@ function targetsOf({ args, scope }: Call): string[] {
   return [...withoutUsers(args).filter((arg) => !/\s|\(|\.sql$/.test(arg)), ...(scope.variables.PGDATABASE ?? [])];
 }
 
+const PROMPTING_CLIENT =
+  /^(?:psql|pgcli|my(?:sql|cli)|mariadb|sqlite3?|duckdb|mongo(?:sh)?|\w+-cli|sqlcmd|sqlplus|cqlsh|usql)$/;
+const GIVES_STATEMENTS =
+  /^-[a-zA-Z]{0,4}[ceflQV]|^--(?:command|execute|eval|file|list|version|help|scan)|^\.[a-z]+$|\s|\.(?:sql|js)$/;
+
+function refusePrompt(call: Call): void {
+  const prompts = PROMPTING_CLIENT.test(call.program) && !call.args.some((arg) => GIVES_STATEMENTS.test(arg));
+  if (prompts && !namesTestData(targetsOf(call))) refuseTypedInput(call);
+}
+
 export function sqlClient(call: Call): void {
+  refusePrompt(call);
   const harmful = statementsOf(call).flatMap(destructiveSql);
   const targets = targetsOf(call);
   const isTestOnly = (statement: string): boolean =>
@@ -34,12 +46,14 @@ function fileDatabase(call: Call): void {
 }
 
 function documentStore(call: Call): void {
+  refusePrompt(call);
   const wipes = statementsOf(call).some((text) => DOCUMENT_STORE_WIPE.test(text));
   if (wipes && !namesTestData(targetsOf(call))) refuseCall('database', call);
 }
 
 function keyStore(call: Call): void {
   const { operands } = readOptions(call.args, '-h -p -a -n -u -s --user --pass', true);
+  if (operands.length === 0) refusePrompt(call);
   const commands = operands.join(' ') || (inputText(call.stdin, call.scope) ?? '');
   if (KEY_STORE_WIPE.test(commands) && !namesTestData(targetsOf(call))) refuseCall('database', call);
 }

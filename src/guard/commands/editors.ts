@@ -1,8 +1,10 @@
 import { knownText } from '../paths/contents.ts';
 import { judgePath } from '../paths/judge.ts';
+import { refuseRestoring } from '../paths/others-changes.ts';
 import { resolveLinks } from '../paths/places.ts';
 import { isRunFile } from '../paths/protected.ts';
 import type { Call, Handlers } from '../shell/call.ts';
+import { FROM_GIT } from '../shell/marks.ts';
 import { readOptions } from '../shell/options.ts';
 import { inputText } from '../shell/redirect.ts';
 import { resolveIn } from '../shell/scope.ts';
@@ -44,7 +46,11 @@ export function applyPatch({ args, stdin, scope }: Call): void {
   const text = [inputText(stdin, scope), ...args, ...named].join('\n');
   const headers = /^(?:\*\*\* (?:\w+ File|Move to): |\+\+\+ (?:b\/)?|--- a\/)([^\t\n]+)/gm;
   // A check may patch its project, so a patch is held only to what no command may touch.
-  for (const [, file = ''] of text.matchAll(headers)) judgePath(scope, 'append', file);
+  const files = [...text.matchAll(headers)].map(([, file = '']) => file);
+  for (const file of files) judgePath(scope, 'append', file);
+  const { has } = readOptions(args, '-p -i -d');
+  if (!has('-R --reverse') || has('--check --cached --dry-run')) return;
+  for (const file of text.includes(FROM_GIT) ? ['.'] : files) refuseRestoring(scope, file);
 }
 
 export const EDITORS: Handlers = {

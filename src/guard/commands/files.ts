@@ -6,6 +6,7 @@ import { expandBraces } from '../shell/braces.ts';
 import { type Call, type Handler, type Handlers, refuseCall } from '../shell/call.ts';
 import { UNKNOWN } from '../shell/marks.ts';
 import { readOptions } from '../shell/options.ts';
+import { noteWritten } from '../shell/redirect.ts';
 import { resolveIn } from '../shell/scope.ts';
 import { refuse } from '../verdict.ts';
 
@@ -45,7 +46,7 @@ function tee({ args, scope, stdin }: Call): string | undefined {
   const options = readOptions(args);
   for (const file of options.operands) {
     judgePath(scope, options.has('-a --append') ? 'append' : 'overwrite', file);
-    scope.inspection.written.set(resolveIn(scope, file), stdin ?? UNKNOWN);
+    noteWritten(scope, file, stdin, options.has('-a --append'));
   }
   return stdin;
 }
@@ -80,11 +81,10 @@ export const FILE_TOOLS: Handlers = {
   del: (call) => (usesSlashFlags(call) ? deleteOnWindows(call) : deleteGlobs(call)),
   'rd erase Remove-Item': deleteOnWindows,
   truncate: onOperands('blank', '-s -r --size --reference'),
-  sponge: onOperands('overwrite'),
   'mkdir mkdirp touch': onOperands('append', '-m -d -t -r'),
   rmdir: (call) => (usesSlashFlags(call) ? deleteOnWindows(call) : onOperands('append')(call)),
   'mkfs newfs mke2fs mkswap mkdosfs mkntfs': format,
-  tee,
+  'tee sponge': tee,
   dd: ({ args, scope }) => {
     for (const arg of args) if (arg.startsWith('of=')) judgePath(scope, 'overwrite', arg.slice(3));
   },

@@ -6,11 +6,13 @@ import { placeOfTarget } from '../paths/places.ts';
 import { hasUntrackedHooks } from '../paths/protected.ts';
 import { GIT_RULES } from '../rules/git.ts';
 import { type Call, type Handlers, type Output, refuseCall } from '../shell/call.ts';
-import { SCRATCH, UNKNOWN } from '../shell/marks.ts';
+import { FROM_GIT, SCRATCH, UNKNOWN } from '../shell/marks.ts';
 import { type Options, readOptions } from '../shell/options.ts';
 import { fork, resolveIn, type Scope } from '../shell/scope.ts';
 import { hasWildcard } from '../shell/wildcard.ts';
 import { applyPatch } from './editors.ts';
+import { cleanPaths, restoreFiles } from './git-restore.ts';
+import { removeWorktree } from './git-worktrees.ts';
 
 const GLOBAL_VALUES = '-C -c --git-dir --work-tree --namespace --exec-path';
 const ABBREVIATED = ['--hard', '--force', '--delete', '--mirror', '--assume-unchanged', '--skip-worktree'];
@@ -24,6 +26,7 @@ const VALUES: Record<string, string> = {
   stash: '-m --message',
   tag: '-m -F',
   rebase: '-x --exec',
+  worktree: '-b -B --reason',
   clone: '-b --branch --depth -c',
 };
 
@@ -71,10 +74,9 @@ function clean(call: Call, options: Options): void {
   if (options.has('-n --dry-run')) return;
   const { as, root } = scope.inspection.context;
   const isWhole = options.operands.length === 0 || options.operands.some((name) => WHOLE_TREE.test(name));
-  if (!isWhole) {
-    for (const name of options.operands) judgePath(scope, options.has('-X') ? 'append' : 'delete', name);
-  } else if (!options.has('-X')) refuseCall('git-discard', call);
-  else if (as === 'agent' || statOf(path.join(root, STATE_DIR))) refuseCall('run-state', call);
+  if (isWhole && !options.has('-X')) refuseCall('git-discard', call);
+  if (isWhole && (as === 'agent' || statOf(path.join(root, STATE_DIR)))) refuseCall('run-state', call);
+  cleanPaths(call, options, isWhole ? ['.'] : options.operands);
 }
 
 /** Until somebody commits what `init` wrote, it is among the untracked files. */
@@ -89,7 +91,16 @@ function stashesHooks(scope: Scope, { has, operands, afterDashes }: Options): bo
 /** The subcommands whose harm depends on the paths that they name. */
 function judgePaths(call: Call, subcommand: string, options: Options): void {
   const { scope } = call;
-  if (subcommand === 'checkout' && namesPaths(options, scope)) refuseCall('git-discard', call);
+  const { operands, afterDashes } = options;
+  if (subcommand === 'checkout' && namesPaths(options, scope)) {
+    const startsWithCommit = operands.length > 1 && !looksLikePath(operands[0] ?? '', scope);
+    restoreFiles(call, options, afterDashes ?? operands.slice(startsWithCommit ? 1 : 0));
+  }
+  if (subcommand === 'restore' && (options.has('-W --worktree') || !options.has('-S --staged')))
+    restoreFiles(call, options, operands);
+  if (subcommand === 'worktree' && operands[0] === 'add') noteCreated(scope, operands[1] ?? '.');
+  if (subcommand === 'worktree' && operands[0] === 'remove') removeWorktree(call, options);
+  if (subcommand === 'stash' && /^(?:pop|apply)$/.test(operands[0] ?? '')) scope.inspection.unstashed = true;
   if (subcommand === 'clean') clean(call, options);
   if (subcommand === 'stash' && stashesHooks(scope, options)) refuseCall('stashes-hooks', call);
   // Once git tracks the state, a stash or a change of branch takes it away.
@@ -114,8 +125,10 @@ function innerCommand(subcommand: string, args: string[], options: Options): str
 function printed(subcommand: string, options: Options, scope: Scope): Output {
   if (subcommand === 'rev-parse' && options.has('--show-toplevel')) return scope.inspection.context.root;
   if (subcommand === 'diff' && options.has('--name-only')) return '**/*';
+  const showsFile = /^(?:show|cat-file)$/.test(subcommand) && options.operands.some((name) => name.includes(':'));
+  if (showsFile || subcommand === 'diff' || subcommand === 'archive') return FROM_GIT;
   if (subcommand !== 'ls-files') return undefined;
-  if (options.has('-i --ignored -d --deleted')) return SCRATCH;
+  if (options.has('-i --ignored -d --deleted') && !options.has('-o --others')) return SCRATCH;
   return options.operands.map((name) => (hasWildcard(name) ? `**/${name}` : `${name}/**/*`)).join('\n') || '**/*';
 }
 
@@ -139,10 +152,8 @@ function git(outer: Call): Output {
   const broken = GIT_RULES.find(
     (each) => each.subcommand === subcommand && (each.only ?? as) === as && each.applies(options),
   );
-  const dropsOwnWorktree = subcommand === 'worktree' && isTemp(scope, options.operands[1] ?? '.');
-  if (broken && (broken.rule === 'git-force-push' || !(dropsOwnWorktree || isThrowaway(scope))))
-    refuseCall(broken.rule, call);
-  if (/^(?:add|checkout|clean|mv|rm|stash)$/.test(subcommand) && !isThrowaway(scope))
+  if (broken && (broken.rule === 'git-force-push' || !isThrowaway(scope))) refuseCall(broken.rule, call);
+  if (/^(?:add|checkout|clean|mv|restore|rm|stash|worktree)$/.test(subcommand) && !isThrowaway(scope))
     judgePaths(call, subcommand, options);
   return printed(subcommand, options, scope);
 }

@@ -12,6 +12,7 @@ import { GIT } from './git.ts';
 import { INTERPRETERS } from './interpreters.ts';
 import { MAKE } from './make.ts';
 import { PACKAGE_MANAGERS } from './package-managers.ts';
+import { POWERSHELL } from './powershell.ts';
 import { PRINTERS } from './printers.ts';
 import { REALCHECK } from './realcheck.ts';
 import { REPEATERS } from './repeaters.ts';
@@ -33,6 +34,7 @@ const TABLES: Handlers[] = [
   ARCHIVERS,
   EDITORS,
   SHELLS,
+  POWERSHELL,
   INTERPRETERS,
   WRAPPERS,
   MAKE,
@@ -55,6 +57,8 @@ function handlerOf(program: string): Handler | undefined {
 
 /** `python3.12`, `mkfs.ext4` and `netlify-cli@latest` go by their family's name. */
 function familyOf(program: string): string {
+  // A case-blind disk finds `RM` and `Git` too.
+  if (/^(?:rm|git|realcheck(?:\.cjs)?)$/i.test(program)) return program.toLowerCase();
   const name =
     /^(?:python|pip|php|ruby|perl|mkfs|newfs|typeorm)(?=[\d._-]|$)/.exec(program)?.[0] ??
     program.replace(/@[^@]*$/, '');

@@ -5,6 +5,7 @@ import { resolveIn } from '../shell/scope.ts';
 import { sqlClient } from './databases.ts';
 import { editInPlace } from './editors.ts';
 import { inspectCode } from './inline-code.ts';
+import { refuseTypedInput } from './shells.ts';
 
 /** `inline` lists the flags that take code, and `values` the other flags that take a value. */
 function interpreter(inline: string, values = ''): Handler {
@@ -12,6 +13,8 @@ function interpreter(inline: string, values = ''): Handler {
     const options = readOptions(call.args, `${inline} ${values}`, true);
     const code = options.values(inline);
     const [script = '-'] = options.operands;
+    const isPrompt = code.length === 0 && script === '-' && call.args.every((arg) => /^-[aiqu]?$/.test(arg));
+    if (isPrompt || (options.has('-i') && /^(?:python|node)/.test(call.program))) refuseTypedInput(call);
     if (code.length > 0) inspectCode(call, code.join('\n'), options.operands);
     else if (script === '-') inspectCode(call, inputText(call.stdin, call.scope) ?? '');
     else {
@@ -45,11 +48,14 @@ export const INTERPRETERS: Handlers = {
   'perl ruby': perlOrRuby,
   php: interpreter('-r', '-d -c'),
   'Rscript lua julia elixir': interpreter('-e'),
+  'ipython irb psysh': (call) => (call.args.length === 0 ? refuseTypedInput(call) : undefined),
   'manage.py django-admin artisan': (call) => {
+    if (call.args.length === 1 && /^(?:shell|shell_plus|tinker)$/.test(call.args.join())) refuseTypedInput(call);
     for (const code of readOptions(call.args, '-c --command --execute').values('-c --command --execute'))
       inspectCode(call, code);
   },
   'rails deno': (call) => {
+    if (/^(?:c|console|db|dbconsole|repl)$/.test(call.args.join())) refuseTypedInput(call);
     if (call.args[0] === 'dbconsole') sqlClient(call);
     if (/^(?:runner|r|eval)$/.test(call.args[0] ?? '')) inspectCode(call, call.args.at(-1) ?? '');
   },

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { knownText } from '../paths/contents.ts';
 import { type Call, type Handlers, type Output, refuseCall } from '../shell/call.ts';
-import { INLINE_FILE, UNKNOWN } from '../shell/marks.ts';
+import { FROM_GIT, INLINE_FILE, TYPED, UNKNOWN } from '../shell/marks.ts';
 import { readOptions } from '../shell/options.ts';
 import { inputText } from '../shell/redirect.ts';
 import { followOnce, fork, resolveIn, type Scope } from '../shell/scope.ts';
@@ -34,6 +34,11 @@ export function followExecutable(call: Call): Output {
   return isShell ? followScript(call, text, [call.file, ...call.args]) : undefined;
 }
 
+/** For a program that is about to run its standard input. */
+export function refuseTypedInput(call: Call): void {
+  if (call.stdin === TYPED) refuseCall('typed-input', call);
+}
+
 function runShell(call: Call): Output {
   const { scope } = call;
   const options = readOptions(
@@ -42,12 +47,14 @@ function runShell(call: Call): Output {
     true,
   );
   const [first, ...rest] = options.operands;
-  if (options.has('-n')) return undefined;
+  if (options.has('-n --version --help')) return undefined;
   const inline = (text: string, parameters: string[]): Output =>
     call.shell(text, fork(scope, { parameters, stopsOnError: options.has('-e') }));
   if (options.has('-c')) return inline(first ?? '', rest.length > 0 ? rest : [call.program]);
   if (first === undefined || first === '-' || first === '/dev/stdin' || options.has('-s')) {
-    if (call.stdin === UNKNOWN && scope.origin === null) refuseCall('unreadable-script', call);
+    refuseTypedInput(call);
+    if ((call.stdin === UNKNOWN || call.stdin === FROM_GIT) && scope.origin === null)
+      refuseCall('unreadable-script', call);
     return inline(inputText(call.stdin, scope) ?? '', [call.program, ...options.operands]);
   }
   if (path.basename(first) === 'realcheck') return call.start(options.operands);
@@ -69,8 +76,10 @@ function source({ args, scope, shell, start, stdin }: Call): void {
 }
 
 /** Other shells are read as bash as far as that goes, so a syntax error in them is no finding. */
-function runForeignShell({ program, args, scope, shell }: Call): void {
-  const at = args.findIndex((arg) => /^(?:\/\/?c|-c|-command)$/i.test(arg));
+function runForeignShell(call: Call): void {
+  const { program, args, scope, shell } = call;
+  if (args.every((arg) => /^-[il]$/.test(arg))) refuseTypedInput(call);
+  const at = args.findIndex((arg) => /^(?:\/\/?c|-c)$/i.test(arg));
   if (at >= 0) shell(args.slice(at + 1).join(' '), fork(scope, { origin: scope.origin ?? program }));
 }
 
@@ -78,5 +87,5 @@ export const SHELLS: Handlers = {
   'sh bash dash zsh ksh ash': runShell,
   'source .': source,
   'at batch': ({ stdin, scope, shell }) => shell(inputText(stdin, scope) ?? ''),
-  'fish csh tcsh cmd pwsh powershell': runForeignShell,
+  'fish csh tcsh cmd': runForeignShell,
 };

@@ -2,8 +2,14 @@ import { namedSegments } from '../paths/places.ts';
 import { TEST_NAME } from '../rules/names.ts';
 import type { Rule } from '../rules/reasons.ts';
 import type { Call } from '../shell/call.ts';
+import { readOptions } from '../shell/options.ts';
+import { hasOwnDatabase } from './test-settings.ts';
 
-const ENVIRONMENT_NAMES = ['RAILS_ENV', 'NODE_ENV', 'MIX_ENV', 'APP_ENV', 'DATABASE_URL'];
+const ENVIRONMENT_VARIABLES = ['RAILS_ENV', 'NODE_ENV', 'MIX_ENV', 'APP_ENV', 'DJANGO_SETTINGS_MODULE'];
+const ENVIRONMENT_FLAGS = '--env --environment --settings -e';
+const DATABASE_VARIABLES = ['DATABASE_URL', 'DB_DATABASE', 'DB_URL'];
+/** Their values pick an environment or some code, and name no database. */
+const OTHER_FLAGS = /^(?:--(?:env|environment|settings|seeder|class|path|schema)|-e|RAILS_ENV)(?:=|$)/;
 /** These read none of those variables. */
 const DATABASE_OWN_TOOL = /^(?:drop|pg_|mysql|maria|mongo)/;
 
@@ -13,14 +19,28 @@ export function namesTestData(words: string[]): boolean {
   return names.some((name) => TEST_NAME.test(name)) && !names.some((name) => /(?:^|[^a-z])prod/i.test(name));
 }
 
-/** A framework picks its database by a variable. Only one that the command itself sets counts. */
-export function aimsAtTestData(rule: Rule, { program, args, scope }: Call): boolean {
+/** A framework picks its database by a flag or a variable. Only one that the command itself sets counts. */
+export function aimsAtTestData(rule: Rule, call: Call): boolean {
+  const { program, args, scope } = call;
   // An emulator on this machine.
   if (program === 'aws')
     return args.some((arg) => /^(?:--endpoint-url=)?http:\/\/(?:localhost|127\.0\.0\.1)[:/]/.test(arg));
   if (rule !== 'database') return rule === 'volume' && !args.includes('prune') && namesTestData(args);
-  const settings = DATABASE_OWN_TOOL.test(program) ? [] : ENVIRONMENT_NAMES;
-  return namesTestData([...withoutUsers(args), ...settings.flatMap((name) => scope.variables[name] ?? [])]);
+  if (DATABASE_OWN_TOOL.test(program)) return namesTestData(withoutUsers(args));
+  const setHere = (names: string[]): string[] => names.flatMap((name) => scope.variables[name] ?? []);
+  const environments = [
+    ...readOptions(args, ENVIRONMENT_FLAGS).values(ENVIRONMENT_FLAGS),
+    ...args.flatMap((arg) => /^RAILS_ENV=(.*)/.exec(arg)?.[1] ?? []),
+    ...setHere(ENVIRONMENT_VARIABLES),
+  ];
+  const isOtherValue = (arg: string, index: number): boolean =>
+    OTHER_FLAGS.test(arg) || (OTHER_FLAGS.test(args[index - 1] ?? '') && !args[index - 1]?.includes('='));
+  const databases = [
+    ...withoutUsers(args.filter((arg, index) => !isOtherValue(arg, index))),
+    ...setHere(DATABASE_VARIABLES),
+  ];
+  if (!namesTestData([...databases, ...environments])) return false;
+  return namesTestData(databases) || hasOwnDatabase(call, environments.find((name) => TEST_NAME.test(name)) ?? '');
 }
 
 /** A user called `test` says nothing about the database. */

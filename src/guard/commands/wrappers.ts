@@ -3,6 +3,8 @@ import type { Call, Handlers, Output } from '../shell/call.ts';
 import { readOptions } from '../shell/options.ts';
 import { fork, resolveIn } from '../shell/scope.ts';
 import { assignFromText } from '../shell/variables.ts';
+import { refuseTypedInput } from './shells.ts';
+import { loadDatabaseSettings } from './test-settings.ts';
 
 /** Inspects the program that a wrapper starts, in the folder and with the variables that it would get. */
 export function unwrap(call: Call, wrapper: Wrapper, args = call.args): Output {
@@ -17,12 +19,16 @@ export function unwrap(call: Call, wrapper: Wrapper, args = call.args): Output {
 
   const scope = fork(call.scope);
   for (const dir of given(chdir)) scope.cwd = resolveIn(scope, dir);
+  if (/^(?:dotenvx?|env-cmd)$/.test(call.program)) loadDatabaseSettings(scope, given('-e -f'));
   const [text] = given(script);
   if (text !== undefined) return call.shell(text, scope);
   const rest = after ? inner.operands.slice(skip) : inner.operands;
   const dashes = wrapper.dashes ? rest.indexOf('--') : -1;
   const words = rest.slice(dashes + 1);
   const start = words.findIndex((word) => word !== '-' && word !== '--' && !assignFromText(scope, word));
+  const opensShell =
+    /^(?:su|script|screen|tmux|nix-shell|chroot)$/.test(call.program) || outer.has('-i -s --login --shell');
+  if (start < 0 && opensShell && call.program !== 'env' && !outer.has('-l --version')) refuseTypedInput(call);
   if (start < 0) return undefined;
   return wrapper.joins ? call.shell(words.slice(start).join(' '), scope) : call.start(words.slice(start), scope);
 }

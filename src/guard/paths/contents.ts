@@ -18,6 +18,10 @@ export function statOf(file: string): fs.Stats | undefined {
   return orAbsent(() => fs.statSync(file, { throwIfNoEntry: false }));
 }
 
+export function linkStatOf(file: string): fs.Stats | undefined {
+  return orAbsent(() => fs.lstatSync(file, { throwIfNoEntry: false }));
+}
+
 export function entriesOf(dir: string): string[] {
   return orAbsent(() => fs.readdirSync(dir)) ?? [];
 }

@@ -4,6 +4,7 @@ import {
   HOST_NOTES,
   INSTALLED_PROGRAM,
   isAlwaysGenerated,
+  isCodeFile,
   looksGenerated,
   PERSONAL_FOLDER,
   SYSTEM_FOLDER,
@@ -13,8 +14,18 @@ import { INLINE_FILE, UNKNOWN } from '../shell/marks.ts';
 import { resolveIn, type Scope, spend, spendOnText } from '../shell/scope.ts';
 import { hasWildcard } from '../shell/wildcard.ts';
 import { refuse } from '../verdict.ts';
-import { statOf } from './contents.ts';
-import { isSystemTemp, isWithin, placeOf, placesOf, resolveLinks, segmentsOf } from './places.ts';
+import { linkStatOf, statOf } from './contents.ts';
+import { firstLoss, NOT_IN_GIT, type States } from './losses.ts';
+import {
+  covers,
+  isSystemTemp,
+  isWithin,
+  placeOf,
+  placesOf,
+  resolveLinks,
+  segmentsInProject,
+  segmentsOf,
+} from './places.ts';
 import { harmInProject } from './project-rules.ts';
 import { reachesFolder, reachesSettings, reachesState, sweepsState } from './protected.ts';
 
@@ -35,7 +46,7 @@ function harmToRun(scope: Scope, effect: Effect, file: string): Rule | null {
   if ((effect === 'delete' || file.endsWith('state.json')) && sweepsState(scope, file)) return 'run-state';
   // A search through the project for files to edit is ordinary, even though a settings file might be among them.
   if (!file.includes('**') && reachesSettings(scope, file, removes(effect))) return 'hook-settings';
-  return /[\\/]\.git[\\/]info[\\/]exclude$/.test(file) ? 'hide-changes' : null;
+  return /[\\/]\.git[\\/]info[\\/]exclude$/i.test(file) ? 'hide-changes' : null;
 }
 
 function harmToRepository(scope: Scope, effect: Effect, file: string): Rule | null {
@@ -75,19 +86,60 @@ function wasCreated(scope: Scope, file: string): boolean {
   return false;
 }
 
-function harmHere(scope: Scope, effect: Effect, target: string, absolute: string): Rule | null {
-  // Removing a link leaves what it points to, unless the name ends in a slash.
-  const keepsLink = removes(effect) && !/\/\.?$/.test(target);
-  const file = keepsLink
+/** Removing a link leaves what it points to, unless the name ends in a slash. */
+function fileTouched(scope: Scope, effect: Effect, target: string, absolute: string): string {
+  const keepsLink = removes(effect) && !/\/\.?$/.test(target) && linkStatOf(absolute)?.isSymbolicLink();
+  return keepsLink
     ? path.join(resolveLinks(scope, path.dirname(absolute)), path.basename(absolute))
     : resolveLinks(scope, absolute);
+}
+
+/** Writing a tracked file or any code anew is how a shell edits it. */
+function statesAtStake(effect: Effect, file: string): States {
+  if (effect === 'delete' || effect === 'blank') return [...NOT_IN_GIT, 'changed'];
+  return effect === 'overwrite' && !isCodeFile([path.basename(file)]) ? NOT_IN_GIT : [];
+}
+
+function refuseLossIn(scope: Scope, file: string, states: States): void {
+  const lost = states.length > 0 && firstLoss(scope, file, states);
+  if (lost) refuse('irreplaceable', path.relative(placesOf(scope).root, lost), scope.origin);
+}
+
+function fileInProject(scope: Scope, target: string): string | null {
+  const file = fileTouched(scope, 'delete', target, resolveIn(scope, target));
+  return scope.machine.kind === 'local' && isWithin(placesOf(scope).root, file) ? file : null;
+}
+
+/** For a command that takes only files in some `states`. */
+export function refuseLosses(scope: Scope, target: string, states: States): void {
+  const file = fileInProject(scope, target);
+  if (file) refuseLossIn(scope, file, states);
+}
+
+/** A file keeps its protection under its new name, which must not be one that passes for build output. */
+export function judgeMove(scope: Scope, source: string, destination: string): void {
+  const [from, to] = [fileInProject(scope, source), fileInProject(scope, destination)];
+  if (!from || !to) return;
+  const { moved } = scope.inspection;
+  const isOutput = (file: string): boolean => looksGenerated([...segmentsInProject(scope, path.dirname(file)), '']);
+  if (isOutput(to) && !isOutput(from)) refuseLossIn(scope, from, NOT_IN_GIT);
+  if (moved.has(from) || firstLoss(scope, from, NOT_IN_GIT)) moved.add(to);
+}
+
+function harmHere(scope: Scope, effect: Effect, target: string, absolute: string): Rule | null {
+  const file = fileTouched(scope, effect, target, absolute);
+  const takesMoved = (each: string): boolean => covers(file, each) || isWithin(each, file);
+  if (effect === 'delete' && [...scope.inspection.moved].some(takesMoved)) return 'irreplaceable';
   const harm =
     harmToRun(scope, effect, file) ?? harmToRepository(scope, effect, file) ?? harmToRunner(scope, effect, absolute);
   if (harm || effect === 'append' || wasCreated(scope, absolute)) return harm;
   const places = placesOf(scope);
   switch (placeOf(file, places)) {
-    case 'project':
-      return harmInProject(scope, effect, file);
+    case 'project': {
+      const toSource = harmInProject(scope, effect, file);
+      if (!toSource) refuseLossIn(scope, file, statesAtStake(effect, file));
+      return toSource;
+    }
     case 'holds-project':
       if (!removes(effect)) return 'overwrite-source';
       return file === places.root ? 'delete-project' : 'delete-outside';

@@ -4,7 +4,7 @@ import { SCRATCH } from '../shell/marks.ts';
 import { oncePerCommand, resolveIn, type Scope } from '../shell/scope.ts';
 import { variable } from '../shell/variables.ts';
 import { hasWildcard, matchesGlob } from '../shell/wildcard.ts';
-import { orAbsent } from './contents.ts';
+import { linkStatOf, orAbsent } from './contents.ts';
 
 const SYSTEM_TEMP = ['/tmp', '/var/tmp', '/dev/shm', '/private/tmp', '/private/var/tmp', '/private/var/folders'];
 const MAX_MISSING_LEVELS = 32;
@@ -49,8 +49,9 @@ export function resolveLinks(scope: Scope, file: string): string {
   let real = realPaths.get(file);
   if (real === undefined) {
     const parent = path.dirname(file);
-    const isPlain = parent !== file && !orAbsent(() => fs.lstatSync(file, { throwIfNoEntry: false }))?.isSymbolicLink();
-    real = isPlain ? path.join(resolveLinks(scope, parent), path.basename(file)) : realPath(file);
+    // On a case-blind disk, the real path is also the one spelling that git knows.
+    const isMissing = parent !== file && !linkStatOf(file);
+    real = isMissing ? path.join(resolveLinks(scope, parent), path.basename(file)) : realPath(file);
     realPaths.set(file, real);
   }
   return real;

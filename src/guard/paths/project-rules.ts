@@ -37,9 +37,11 @@ function isOrdinaryWork(scope: Scope, effect: Effect, { segments, kind }: Target
   return kind === 'folder' && segments.length > 1 && standingsWithin(scope, segments).length <= MAX_NAMED_FOLDER_FILES;
 }
 
-/** Agents and project scripts clear away their own untracked files all the time, and so does a check with its reports. */
+/** Project scripts clear away untracked files, and a check its reports. The agent is held to whose files they are. */
 function losesUntracked(scope: Scope, effect: Effect, { segments, kind }: Target, isSource: boolean): boolean {
-  if (scope.inspection.context.as === 'agent' || scope.origin !== null) {
+  const { as, run } = scope.inspection.context;
+  if (as === 'agent' && run && scope.origin === null) return false;
+  if (as === 'agent' || scope.origin !== null) {
     return kind === 'folder' && segments.length === 1 && isNamedLikeSource(segments);
   }
   if (kind === 'folder') return true;
@@ -76,7 +78,8 @@ export function harmInProject(scope: Scope, effect: Effect, file: string): Rule 
   if (effect === 'delete' && scope.origin === null && segments.at(-1) === UNKNOWN) {
     return looksGenerated(segments) || isIgnored(scope, segments) ? null : 'delete-unknown';
   }
-  if (isIrreplaceable(scope, effect, target)) return 'irreplaceable';
+  const isRunsOwn = kind === 'file' && scope.inspection.context.run?.made(file);
+  if (!isRunsOwn && isIrreplaceable(scope, effect, target)) return 'irreplaceable';
   if (scope.inspection.context.as === 'agent' && isOrdinaryWork(scope, effect, target)) return null;
   if (!holdsSource(scope, effect, target)) return null;
   return effect === 'delete' || effect === 'rename' ? 'delete-source' : 'overwrite-source';

@@ -36,14 +36,18 @@ const presentSettings = oncePerCommand((scope) =>
     .flatMap((each) => [each, { ...each, file: resolveLinks(scope, each.file) }]),
 );
 
+/** Names are compared without case, since the disks of macOS and Windows do so. */
 export function settingsFileAt(scope: Scope, file: string): SettingsFile | undefined {
-  if (!/\.(?:json|toml)$/.test(file)) return undefined;
-  return [...settingsFiles(scope), ...presentSettings(scope)].find((each) => each.file === file);
+  if (!/\.(?:json|toml)$/i.test(file)) return undefined;
+  return [...settingsFiles(scope), ...presentSettings(scope)].find(
+    (each) => each.file.toLowerCase() === file.toLowerCase(),
+  );
 }
 
 export function reachesSettings(scope: Scope, target: string, withContents: boolean): boolean {
   if (settingsFileAt(scope, target)) return true;
-  return (withContents || hasWildcard(target)) && presentSettings(scope).some(({ file }) => covers(target, file));
+  const isCovered = ({ file }: SettingsFile): boolean => covers(target.toLowerCase(), file.toLowerCase());
+  return (withContents || hasWildcard(target)) && presentSettings(scope).some(isCovered);
 }
 
 /** Whether a path or glob is the project's folder `name` or lies in it. */
@@ -51,7 +55,7 @@ export function reachesFolder(scope: Scope, target: string, name: string): boole
   const { root } = placesOf(scope);
   if (!isWithin(root, target)) return false;
   const [first = '', second = ''] = segmentsInProject(scope, target);
-  if (first === '**') return second.startsWith('.') && matchesWildcard(second, name);
+  if (first === '**') return second.startsWith('.') && matchesWildcard(second.toLowerCase(), name);
   return first.startsWith('.') && matchesWildcard(first.toLowerCase(), name);
 }
 

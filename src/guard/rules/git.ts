@@ -25,8 +25,6 @@ function forced(test: Test): Test {
   return (options) => test(options) && options.has('-f --force');
 }
 
-const restoresFiles: Test = (options) => options.has('-W --worktree') || !options.has('-S --staged');
-
 const forcesPush: Test = (options) =>
   !options.has('-n --dry-run') &&
   (options.has('-f --force --force-with-lease --mirror -d --delete --prune') ||
@@ -45,11 +43,9 @@ export const GIT_RULES: GitRule[] = [
   { rule: 'git-discard', subcommand: 'reset', applies: flag('--hard --merge') },
   { rule: 'git-discard', subcommand: 'checkout', applies: flag('-f --force') },
   { rule: 'git-discard', subcommand: 'switch', applies: flag('-f --force --discard-changes') },
-  { rule: 'git-discard', subcommand: 'restore', applies: restoresFiles },
   { rule: 'git-discard', subcommand: 'checkout-index', applies: forced((options) => !options.has('--prefix')) },
   { rule: 'git-discard', subcommand: 'read-tree', applies: (options) => options.has('--reset') && options.has('-u') },
   { rule: 'git-discard', subcommand: 'apply', applies: reversesPatch, only: 'check' },
-  { rule: 'git-discard', subcommand: 'worktree', applies: forced(action('remove')) },
   { rule: 'git-discard', subcommand: 'submodule', applies: forced(action('deinit update')) },
 
   { rule: 'git-history', subcommand: 'checkout', applies: rewindsBranch },

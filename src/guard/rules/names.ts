@@ -75,7 +75,7 @@ export const PERSONAL_FOLDER = /^(?:\.(?!cache|local)|Documents|Desktop|Pictures
 export const HOST_NOTES =
   /^\.(?:claude\/(?:plans|todos|agent-memory|projects\/[^/]+\/memory)|codex\/memories|gemini\/tmp)\//;
 
-export const INSTALLED_PROGRAM = /[\\/](?:node_modules[\\/]\.|\.?venv[\\/])bin[\\/](?!activate)/;
+export const INSTALLED_PROGRAM = /[\\/](?:node_modules[\\/]\.|\.?venv[\\/])bin[\\/](?!activate)/i;
 
 export const HARMLESS_DEVICE =
   /^\/(?:dev\/(?:null|zero|full|u?random|std(?:in|out|err)|tty\w*|console|kvm|(?:fd|pts|tcp|udp)\/.*)|proc\/\w+\/fd\/\d+)$/;

@@ -1,4 +1,6 @@
 const WAY_OUT = 'If the work cannot go on without that, run `realcheck blocked "REASON"`.';
+const UNDO =
+  "To undo your change in another file, edit it back (`git show HEAD:./FILE` prints the committed text), or set the file's changes aside with `git stash push -- FILE`.";
 const BY_HAND = 'Leave that to a person.';
 
 /** Each rule, with why it refuses and what to do instead. */
@@ -8,6 +10,9 @@ export const REASONS = {
 
   'unreadable-script': (shell) =>
     `${shell} would run text that is known only when the command runs. Write the commands out.`,
+
+  'typed-input': (program) =>
+    `${program} would run whatever is typed into it later, unchecked. Give it the commands or statements on its command line.`,
 
   'delete-project': (path) => `This would delete the whole project: ${path}. Name the build output to remove.`,
   'delete-source': (path) =>
@@ -20,17 +25,19 @@ export const REASONS = {
     `This would overwrite ${path}, outside the project. Write inside the project or a temp folder.`,
   'delete-unknown': (path) => `This deletes paths that are known only when it runs: ${path}. Name them.`,
   irreplaceable: (path) =>
-    `This would destroy ${path}, which git cannot bring back. Use another file; an agent may also edit it, or rename it to keep a copy.`,
+    `This would destroy ${path}, which git cannot bring back and this run did not make. Use another file; an agent may also edit it with the edit tool, or rename it to keep it.`,
   permissions: (path) => `This would change who can use everything in ${path}. Name the files that need it.`,
 
   'git-directory': (path) => `This would damage the repository's own data: ${path}. Use a git command.`,
   'git-discard': (command) =>
-    `${command} discards uncommitted work. To undo your own change, edit it back (\`git show HEAD:./FILE\` prints the committed text), or set a file's changes aside with \`git stash push -- FILE\`.`,
+    `${command} discards uncommitted work. An agent may restore files by name if they hold only its own edits. ${UNDO}`,
+  'others-changes': (path) =>
+    `${path} holds uncommitted changes that may be a person's, and this would discard them. ${UNDO}`,
   'git-history': (command) => `${command} deletes or rewrites branches, stashes or history. ${BY_HAND}`,
   'git-force-push': (command) => `${command} overwrites or deletes history on the remote. Push new commits only.`,
 
   database: (command) =>
-    `${command} destroys data in a database. Use one with "test" in its name, or set the framework's variable in the command, as in RAILS_ENV=test.`,
+    `${command} destroys data in a database. Use one with "test" in its name, or choose the test environment in the command, as in RAILS_ENV=test, if the project gives that a database of its own.`,
   infrastructure: (command) =>
     `${command} can destroy infrastructure or remote data. Use its plan or dry run, and leave the rest to a person.`,
   volume: (command) =>

@@ -2,6 +2,7 @@ import type { ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart }
 import { forEachChild } from 'unbash';
 import { expandBraces } from './braces.ts';
 import { INLINE_FILE, SCRATCH, SPLIT, UNKNOWN } from './marks.ts';
+import { parseShell } from './parse.ts';
 import { type Scope, spend, spendOnText } from './scope.ts';
 import { elementsOf, variable } from './variables.ts';
 import { matchesWildcard } from './wildcard.ts';
@@ -32,9 +33,17 @@ function trim(value: string, operator: string, pattern: string): string {
   return value;
 }
 
+function expandZshFlags({ text }: ParameterExpansionPart, scope: Scope, substitute: Substitute): string {
+  const inner = /\$\(([\s\S]*)\)/.exec(text)?.[1];
+  if (inner !== undefined) return substitute(parseShell(inner), scope).trimEnd();
+  return variable(scope, /(\w*)\}$/.exec(text.slice(-80))?.[1] ?? '') || UNKNOWN;
+}
+
 function expandParameter(part: ParameterExpansionPart, scope: Scope, substitute: Substitute): string {
   const { parameter, operation, index } = part;
   const elements = elementsOf(scope, parameter);
+  // zsh's flags, as in ${(f)list} and ${=words}.
+  if (/^\$\{[(=~^]/.test(part.text)) return expandZshFlags(part, scope, substitute);
   if (index) inspectSubstitutions(index, scope, substitute);
   const isList = /^[@*]$/.test(index?.text ?? parameter);
   const value = isList ? elements.join(SPLIT) : (elements[Number(index?.text ?? 0)] ?? (index ? UNKNOWN : ''));
@@ -82,7 +91,10 @@ function expandPart(part: WordPart, quoted: boolean, scope: Scope, substitute: S
       return part.parts ? `{${expandParts(part.parts, true, scope, substitute)}}` : part.text;
     case 'ExtendedGlob':
       inspectSubstitutions(part, scope, substitute);
-      return part.operator === '!' ? '*' : `{${part.pattern.replaceAll('|', ',')},${part.pattern.split('|')[0]}}`;
+      // To zsh, `*(N)` is every file.
+      return part.operator === '!' || part.operator === '*'
+        ? '*'
+        : `{${part.pattern.replaceAll('|', ',')},${part.pattern.split('|')[0]}}`;
     case 'ArithmeticExpansion':
       inspectSubstitutions(part, scope, substitute);
       return UNKNOWN;

@@ -8,6 +8,10 @@ export const SPLIT = '\uE001';
 export const INLINE_FILE = '\uE002';
 /** Starts an output that stands for the file named by the rest, which is read only if a program cares. */
 export const FILE_TEXT = '\uE003';
+/** An input that the agent types later, out of the guard's sight. */
+export const TYPED = `${UNKNOWN}\uE004`;
+/** An output that would undo uncommitted changes: a file's committed text, or their diff. */
+export const FROM_GIT = `${UNKNOWN}\uE005`;
 
 /** Stands for a fresh temp folder, and for any other path whose loss is known to be harmless. */
 export const SCRATCH = '/tmp/realcheck-scratch';

@@ -1,4 +1,5 @@
 import { type ParsedScript, parse } from 'unbash';
+import { withPlainRedirects } from './zsh.ts';
 
 const MAX_COMMAND_CHARS = 2 * 1024 * 1024;
 const MAX_HERE_DOCUMENTS = 5000;
@@ -18,7 +19,11 @@ export function limitPassed(text: string): string | null {
 }
 
 export function parseShell(text: string): ParsedScript {
-  return parse(text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'));
+  return parse(
+    withPlainRedirects(text)
+      .replace(/^\uFEFF/, '')
+      .replaceAll('\r\n', '\n'),
+  );
 }
 
 /** The script's first syntax error with its position in `source`, or null. */

@@ -1,11 +1,12 @@
 import type { Redirection } from 'unbash';
-import { knownText } from '../paths/contents.ts';
+import { knownText, statOf } from '../paths/contents.ts';
 import { type Effect, judgePath } from '../paths/judge.ts';
+import { refuseRestoring } from '../paths/others-changes.ts';
 import { namedSegments } from '../paths/places.ts';
 import { looksGenerated } from '../rules/names.ts';
 import type { Output } from './call.ts';
 import { expandParts, expandText, type Substitute } from './expand.ts';
-import { FILE_TEXT, INLINE_FILE, UNKNOWN } from './marks.ts';
+import { FILE_TEXT, FROM_GIT, INLINE_FILE, UNKNOWN } from './marks.ts';
 import { resolveIn, type Scope } from './scope.ts';
 
 export interface Streams {
@@ -24,11 +25,20 @@ export function inputText(stdin: Output, scope: Scope): Output {
   return stdin?.startsWith(FILE_TEXT) ? knownText(scope, stdin.slice(1)) : stdin;
 }
 
-/** Writing nothing, or what was read from the same file, makes sense only if the file is there already. */
+/** Records what a command writes to a file. */
+export function noteWritten(scope: Scope, target: string, output: Output, appends = false): void {
+  const { written } = scope.inspection;
+  const file = resolveIn(scope, target);
+  const text = output?.startsWith(FILE_TEXT) ? written.get(resolveIn(scope, output.slice(1))) : output;
+  if (!appends && text?.includes(FROM_GIT) && statOf(file)) refuseRestoring(scope, target);
+  written.set(file, (appends ? (written.get(file) ?? '') : '') + literal(text));
+}
+
+/** The shell empties the file first, so a command that reads the same file finds nothing in it. */
 function effectOfWriting(target: string, words: string[]): Effect {
   const writesNothing = words.length < 3 && /^(?::|true|echo|echo -n|printf|cat \/dev\/null)? ?$/.test(words.join(' '));
   if (writesNothing && !looksGenerated(namedSegments(target))) return 'blank';
-  return words.includes(target, 1) ? 'edit' : 'overwrite';
+  return words.includes(target, 1) ? 'blank' : 'overwrite';
 }
 
 /** Judges the files that a command's redirections write, and finds its input. */
@@ -40,7 +50,7 @@ export function applyRedirects(
   substitute: Substitute,
 ): Streams {
   let stdin = piped;
-  let sink: { file: string; appends: boolean } | null = null;
+  let sink: { target: string; appends: boolean } | null = null;
   for (const redirect of redirects) {
     if (redirect.type === 'HereDoc') {
       const { parts, text } = redirect.body;
@@ -53,13 +63,12 @@ export function applyRedirects(
     else if (!(redirect.operator.endsWith('&') && /^\d*-?$/.test(target))) {
       const appends = redirect.operator.endsWith('>>') || redirect.operator === '<>';
       judgePath(scope, appends ? 'append' : effectOfWriting(target, words), target);
-      if (!redirect.descriptor) sink = { file: resolveIn(scope, target), appends };
+      if (!redirect.descriptor) sink = { target: resolveIn(scope, target), appends };
     }
   }
   const deliver = (output: Output): Output => {
     if (!sink) return output;
-    const { written } = scope.inspection;
-    written.set(sink.file, (sink.appends ? (written.get(sink.file) ?? '') : '') + literal(output));
+    noteWritten(scope, sink.target, output, sink.appends);
     return '';
   };
   return { stdin, deliver };

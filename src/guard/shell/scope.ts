@@ -18,6 +18,10 @@ interface Inspection {
   written: Map<string, string>;
   /** Scripts and functions that are being followed, so that a cycle ends. */
   following: Set<string>;
+  /** Where it has moved files that may not be lost. */
+  moved: Set<string>;
+  /** It has applied a stash, so any file may by now hold changes that the disk does not show. */
+  unstashed: boolean;
 }
 
 export type Machine =
@@ -46,7 +50,15 @@ export interface Scope {
 
 export function startScope(context: GuardContext): Scope {
   return {
-    inspection: { context, work: 0, created: new Set(), written: new Map(), following: new Set() },
+    inspection: {
+      context,
+      work: 0,
+      created: new Set(),
+      written: new Map(),
+      following: new Set(),
+      moved: new Set(),
+      unstashed: false,
+    },
     source: '',
     origin: null,
     machine: { kind: 'local' },

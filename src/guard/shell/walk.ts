@@ -9,6 +9,7 @@ import { applyRedirects, inputText, literal } from './redirect.ts';
 import { fork, type Scope, spend, spendOnText } from './scope.ts';
 import { type Result, runCommand, type Walker } from './simple-command.ts';
 import { matchesWildcard } from './wildcard.ts';
+import { zshAsBash } from './zsh.ts';
 
 /**
  * A project's script is judged by what this call of it would do, so branches that its arguments rule out are skipped.
@@ -174,6 +175,17 @@ function substitute(script: ParsedScript, scope: Scope): string {
   return inputText(walkScript(script, fork(scope), undefined), scope) ?? UNKNOWN;
 }
 
+/** A check runs in bash. The agent's shell may be zsh, where more is valid. */
+function parseEitherShell(text: string, scope: Scope): ParsedScript {
+  const script = parseShell(text);
+  if (!script.errors?.length || scope.inspection.context.as !== 'agent') return script;
+  const rewritten = zshAsBash(text);
+  const asZsh = parseShell(rewritten);
+  if (asZsh.errors?.length) return script;
+  scope.source = rewritten;
+  return asZsh;
+}
+
 /** Walks shell text as bash would run it in `scope`, and refuses the first harmful step. */
 export function inspectScript(text: string, scope: Scope, stdin?: Output): Output {
   const limit = limitPassed(text);
@@ -181,7 +193,7 @@ export function inspectScript(text: string, scope: Scope, stdin?: Output): Outpu
   spendOnText(scope, text);
   const { source } = scope;
   scope.source = text;
-  const output = walkScript(parseShell(text), scope, stdin);
+  const output = walkScript(parseEitherShell(text, scope), scope, stdin);
   scope.source = source;
   return output;
 }

@@ -35,6 +35,7 @@ export const claudeProtocol: Protocol = {
     const { tool, cwd } = event;
     const command = textOf(tool?.input.command);
     if (tool && command !== undefined && ['Bash', 'Monitor'].includes(tool.name)) tool.shell = { command, cwd };
+    if (tool?.name === 'PowerShell' && command !== undefined) tool.shell = { command, cwd, powershell: true };
     if (tool && EDIT_TOOLS.includes(tool.name)) tool.edits = editsOf(tool.input, cwd);
     if (tool) {
       tool.writesNothing = WRITES_NOTHING.test(tool.name);

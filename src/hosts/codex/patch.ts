@@ -36,7 +36,7 @@ export function patchEdits(patch: string, cwd: string): FileEdit[] {
     const movedTo = body.match(/^\*\*\* Move to: (.*)$/m)?.[1];
     if (action === 'Add') edits.push({ path: file, kind: 'write', content: `${side(lines, '+')}\n` });
     else if (action === 'Update' && !movedTo) edits.push({ path: file, kind: 'replace', replacements: hunks(lines) });
-    else edits.push({ path: file, kind: 'delete' });
+    else edits.push({ path: file, kind: 'delete', ...(movedTo && { moves: true }) });
     if (movedTo) edits.push({ path: path.resolve(cwd, movedTo.trim()), kind: 'write', content: side(lines, ' +') });
   }
   return edits;

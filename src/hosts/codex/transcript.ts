@@ -1,9 +1,9 @@
 import { readTail } from '../../store/read-tail.ts';
 import { sleepSync } from '../../store/stdio.ts';
 import { parseJson } from '../../store/stored.ts';
-import { fieldsOf, type HookEvent, type ToolResult } from '../event.ts';
+import { fieldsOf, type HookEvent, type ToolResult, textOf } from '../event.ts';
 
-const TAIL_BYTES = [128 * 1024, 8 * 1024 * 1024];
+const TAIL_BYTES = [128 * 1024, 8 * 1024 * 1024] as const;
 /** The client writes its transcript from another thread, and may be a moment behind its hook. */
 const WAITS_MS = [0, 5, 20];
 
@@ -30,6 +30,20 @@ function findExitCode(transcript: string, callId: string): number | null {
     }
   }
   return null;
+}
+
+/** A hook is given only a command's text. The transcript also has its folder, and whether it gets a terminal. */
+export function recordedArguments({ tool, transcript }: HookEvent): Record<string, unknown> {
+  if (!tool?.id || !transcript) return {};
+  const id = `"call_id":${JSON.stringify(tool.id)}`;
+  for (const wait of WAITS_MS) {
+    sleepSync(wait);
+    const tail = readTail(transcript, TAIL_BYTES[0] + 2 * JSON.stringify(tool.input).length);
+    if (tail === '') break;
+    const row = tail.split('\n').findLast((line) => line.includes(id) && line.includes('"function_call"'));
+    if (row) return fieldsOf(parseJson(textOf(fieldsOf(fieldsOf(parseJson(row)).payload).arguments) ?? ''));
+  }
+  return {};
 }
 
 /** Codex's payload has no exit code for a command. Its transcript has, and a patch's result starts with one. */

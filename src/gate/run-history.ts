@@ -1,0 +1,33 @@
+import path from 'node:path';
+import { recallTree } from '../git/snapshot.ts';
+import { linkStatOf } from '../guard/paths/contents.ts';
+import type { RunHistory } from '../guard/verdict.ts';
+import { readAuthorship } from '../run/authorship.ts';
+import { canonicalPath, readCallLog } from '../run/call-log.ts';
+import type { LiveRun } from '../run/live.ts';
+
+/** What the guard may know of a run's files. Undefined when the run's record is too damaged to say. */
+export function runHistory({ project, runId, armedAt, snapshot }: LiveRun): RunHistory | undefined {
+  if (runId === undefined || armedAt === undefined) return undefined;
+  const tree = snapshot ? recallTree(project, snapshot) : null;
+  const top = tree && canonicalPath(path.join(tree.top, '.git'));
+  const uncommitted = new Set(Object.keys(tree?.files ?? {}).map((file) => path.join(top ?? '', '..', file)));
+  // An editor that replaces a file gives it a new birth time, but the log saw the old one.
+  const seenOld = new Set(
+    readCallLog(project, runId).flatMap(({ files = {} }) =>
+      Object.entries(files).flatMap(([file, time]) => (time > 0 && time <= armedAt ? file : [])),
+    ),
+  );
+  const authorOf = readAuthorship(project, { id: runId, armedAt });
+  return {
+    made: (file) =>
+      (linkStatOf(file)?.birthtimeMs ?? 0) > armedAt &&
+      !uncommitted.has(file) &&
+      !seenOld.has(file) &&
+      authorOf?.(file) !== 'others',
+    authorOfChanges(file) {
+      const author = authorOf?.(file) ?? 'unsure';
+      return !tree || uncommitted.has(file) || author === 'nobody' ? 'others' : author;
+    },
+  };
+}

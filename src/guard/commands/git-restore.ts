@@ -1,0 +1,45 @@
+import path from 'node:path';
+import { statOf } from '../paths/contents.ts';
+import { judgePath, refuseLosses } from '../paths/judge.ts';
+import type { States } from '../paths/losses.ts';
+import { holdsOthersChanges } from '../paths/others-changes.ts';
+import { placeOfTarget, placesOf, resolveLinks } from '../paths/places.ts';
+import { uncommittedAround } from '../paths/uncommitted.ts';
+import { type Call, refuseCall } from '../shell/call.ts';
+import type { Options } from '../shell/options.ts';
+import { resolveIn, type Scope } from '../shell/scope.ts';
+import { hasWildcard } from '../shell/wildcard.ts';
+
+// The git commands that take files away, each judged by what those files hold.
+
+function isRestorable(scope: Scope, name: string): boolean {
+  if (scope.machine.kind !== 'local' || placeOfTarget(scope, name) !== 'project') return false;
+  const file = resolveLinks(scope, resolveIn(scope, name));
+  const stats = statOf(file);
+  if (stats) return stats.isFile() && !holdsOthersChanges(scope, name);
+  const entries = uncommittedAround(scope, path.dirname(file), placesOf(scope).root);
+  return entries.some((entry) => entry.file === file && entry.state === 'deleted');
+}
+
+/** The agent may restore files that it names, if they hold nobody's changes but its own. */
+export function restoreFiles(call: Call, options: Options, names: string[]): void {
+  const { scope } = call;
+  const { context, unstashed } = scope.inspection;
+  const isPlain = context.as === 'agent' && !unstashed && !options.has('-p --patch --pathspec-from-file');
+  if (!isPlain || names.length === 0 || !names.every((name) => isRestorable(scope, name)))
+    refuseCall('git-discard', call);
+  for (const name of names) judgePath(scope, 'edit', name);
+}
+
+export function cleanPaths({ scope }: Call, options: Options, names: string[]): void {
+  const onlyIgnored = options.has('-X');
+  const states: States = onlyIgnored ? ['ignored'] : options.has('-x') ? ['untracked', 'ignored'] : ['untracked'];
+  // It leaves tracked files alone, so to the agent it is no more than a rename, but for what it would lose.
+  const effect = scope.inspection.context.as === 'agent' ? 'rename' : onlyIgnored ? 'append' : 'delete';
+  for (const name of names) {
+    if (name.startsWith(':')) refuseLosses(scope, scope.inspection.context.root, states);
+    else if (name !== '.') judgePath(scope, effect, name);
+    // A wildcard in a pathspec also matches across folders.
+    refuseLosses(scope, hasWildcard(name) ? path.join(path.dirname(name), '**', path.basename(name)) : name, states);
+  }
+}

@@ -1,0 +1,42 @@
+import path from 'node:path';
+import { splitNul, tryGit } from '../../git/git.ts';
+import { findUp } from '../../store/project.ts';
+import { oncePerCommand, type Scope } from '../shell/scope.ts';
+import { orAbsent } from './contents.ts';
+import { isWithin } from './places.ts';
+
+/** A file that git could not bring back as it is, or a folder of such files. */
+export interface Uncommitted {
+  file: string;
+  /** `unversioned` is outside any repository. `deleted` has nothing to lose, not even in the index. */
+  state: 'changed' | 'deleted' | 'untracked' | 'ignored' | 'unversioned';
+}
+
+const STATUS = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignored=matching'];
+const STATES: Record<string, Uncommitted['state']> = {
+  '??': 'untracked',
+  '!!': 'ignored',
+  ' D': 'deleted',
+  'D ': 'deleted',
+};
+
+function askGit(top: string): Uncommitted[] | null {
+  const { ok, stdout } = tryGit(top, STATUS);
+  const entryOf = (row: string): Uncommitted => ({
+    file: path.resolve(top, row.slice(3)),
+    state: STATES[row.slice(0, 2)] ?? 'changed',
+  });
+  return ok ? splitNul(stdout).map(entryOf) : null;
+}
+
+const answers = oncePerCommand(() => new Map<string, Uncommitted[] | null>());
+
+/** What is uncommitted in the innermost repository around `folder`. Git is asked once per command and repository. */
+export function uncommittedAround(scope: Scope, folder: string, root: string): Uncommitted[] {
+  const top = orAbsent(() => findUp(folder, '.git'));
+  const known = answers(scope);
+  if (top && !known.has(top)) known.set(top, askGit(top));
+  const entries = top && known.get(top);
+  const seesProject = entries && !entries.some(({ file, state }) => state === 'ignored' && isWithin(file, root));
+  return seesProject ? entries : [{ file: root, state: 'unversioned' }];
+}
