@@ -1,18 +1,20 @@
 import path from 'node:path';
 import { isSecretVariable } from '../secrets/variables.ts';
 import type { Env } from '../store/project.ts';
+import { withoutHostDotenv } from './host-dotenv.ts';
 import { namedByProject } from './named-by-project.ts';
 import { definedEntries, isPinnedSteering } from './pinned-env.ts';
 import type { CheckSpec } from './spec.ts';
 import { joinPaths } from './toolchain.ts';
-import { isAddress, isHostVariable, redirects, selectsService, servicePrefix } from './variables.ts';
+import { isAddress, isHostVariable, isModelKey, redirects, selectsService, servicePrefix } from './variables.ts';
 
 /** The secrets that the check has no use for: they select no service, and the project does not name them. */
 function withheldSecrets(source: Env, spec: CheckSpec): string[] {
   const entries = definedEntries(source);
   const prefixes = entries.flatMap(([name, value]) => (selectsService(name, value) && servicePrefix(name)) || []);
   const belongsToService = (name: string, value: string): boolean =>
-    isAddress(name, value) || selectsService(name, value) || prefixes.some((prefix) => name.startsWith(`${prefix}_`));
+    !isModelKey(name) &&
+    (isAddress(name, value) || selectsService(name, value) || prefixes.some((prefix) => name.startsWith(`${prefix}_`)));
   const secrets = entries.filter(([name, value]) => !spec.passEnv.includes(name) && isSecretVariable(name, value));
   const ofHost = secrets.flatMap(([name]) => (isHostVariable(name) ? name : []));
   const loose = secrets.flatMap(([name, value]) => (isHostVariable(name) || belongsToService(name, value) ? [] : name));
@@ -29,7 +31,8 @@ export function scrubEnv(source: Env, spec: CheckSpec): { env: Env; withheld: st
     redirects(name, value) ||
     withheld.includes(name) ||
     (steering !== null && isPinnedSteering(name, value));
-  const kept = definedEntries(source).filter(([name, value]) => passEnv.includes(name) || !isLeftOut(name, value));
+  const users = withoutHostDotenv(source, spec.cwd, [...passEnv, ...Object.keys(spec.services)]);
+  const kept = definedEntries(users).filter(([name, value]) => passEnv.includes(name) || !isLeftOut(name, value));
   const env = {
     // Python trusts cached bytecode for an edit of the same size within a second, which would be a stale result.
     PYTHONDONTWRITEBYTECODE: '1',

@@ -3,6 +3,7 @@ import type { Config } from '../store/config-schema.ts';
 import { MINUTE } from '../store/duration.ts';
 import { number, text, texts } from '../store/fields.ts';
 import type { Env } from '../store/project.ts';
+import { withoutHostDotenv } from './host-dotenv.ts';
 import { pinEnv, pinnedEnvSchema } from './pinned-env.ts';
 import { recordToolchain } from './toolchain.ts';
 
@@ -24,7 +25,15 @@ export type CheckSpec = z.output<typeof checkSpecSchema>;
 export function checkSpec(config: Config, command: string, cwd: string, env: Env = process.env): CheckSpec {
   const { timeout, maxChars, passEnv } = config.verification;
   const timeoutMs = timeout === 'auto' ? AUTO_TIMEOUT_MS : timeout;
-  return { command, cwd, timeoutMs, maxChars, passEnv, toolchain: recordToolchain(cwd, env), ...pinEnv(env) };
+  return {
+    command,
+    cwd,
+    timeoutMs,
+    maxChars,
+    passEnv,
+    toolchain: recordToolchain(cwd, env),
+    ...pinEnv(withoutHostDotenv(env, cwd, passEnv)),
+  };
 }
 
 /** What another command needs in order to get the same environment. */

@@ -2,7 +2,10 @@ import { GIT_REDIRECTS } from '../git/git.ts';
 
 // What a variable is to the check, by its name and the form of its value.
 
-const HOST_OR_OWN = /^(?:CLAUDECODE$|AI_AGENT$|(?:CLAUDE|ANTHROPIC|CODEX|GEMINI|CURSOR|COPILOT|REALCHECK)_)/;
+const HOST_OR_OWN =
+  /^(?:CLAUDECODE$|AI_AGENT$|(?:CLAUDE|ANTHROPIC|CODEX|(?:GOOGLE_)?GEMINI|CURSOR|COPILOT|REALCHECK)_)/;
+/** What pays for the agent's model, under names that a project may use too. */
+const MODEL_KEY = /^(?:(?:AZURE_)?OPENAI_API_KEY|GOOGLE_API_KEY|AWS_BEARER_TOKEN_BEDROCK)$/;
 
 const REDIRECTS: RegExp[] = [
   /^(?:BASH_ENV|SHELLOPTS|BASHOPTS|CDPATH|GLOBIGNORE|IFS|PS4|PROMPT_COMMAND|ZDOTDIR|PWD|OLDPWD|BASH_FUNC_.*|ZX_.*)$/,
@@ -48,6 +51,10 @@ export function isHostVariable(name: string): boolean {
   return HOST_OR_OWN.test(name);
 }
 
+export function isModelKey(name: string): boolean {
+  return MODEL_KEY.test(name);
+}
+
 /** Whether it would point git, the shell, zx or a runner somewhere other than the project. */
 export function redirects(name: string, value: string): boolean {
   // ENV names a start-up file for sh, but many projects use it for "test" or "dev".
@@ -66,7 +73,7 @@ export function isAddress(name: string, value: string): boolean {
 
 /** Whether a suite that lacked it could reach another database, queue or cloud account. */
 export function selectsService(name: string, value: string): boolean {
-  if (PLUMBING.test(name) || isHostVariable(name)) return false;
+  if (PLUMBING.test(name) || isHostVariable(name) || isModelKey(name)) return false;
   // A web address under any other name is more often a link than a service.
   const isServiceAddress = ADDRESS_NAME.test(name) || (ADDRESS_VALUE.test(value) && !/^(?:https?|file):/i.test(value));
   return isServiceAddress || CLIENT_SETTING.some((pattern) => pattern.test(name));

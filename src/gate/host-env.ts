@@ -1,3 +1,4 @@
+import { withoutHostDotenv } from '../check/host-dotenv.ts';
 import { describeLostServices, type PinnedEnv, pinEnv, pinnedEnvSchema } from '../check/pinned-env.ts';
 import type { CheckSpec } from '../check/spec.ts';
 import { siblingProjects } from '../git/worktrees.ts';
@@ -11,7 +12,7 @@ import { readDerived, writeStored } from '../store/stored.ts';
 const SESSIONS_KEPT = 200;
 
 export function noteHostEnv(project: Project, session: string, env: Env): void {
-  writeStored(statePath(project, 'host-env', session), pinEnv(env));
+  writeStored(statePath(project, 'host-env', session), pinEnv(withoutHostDotenv(env, project.root)));
   pruneDir(statePath(project, 'host-env'), SESSIONS_KEPT);
 }
 

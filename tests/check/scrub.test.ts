@@ -80,6 +80,7 @@ describe('a secret', () => {
     ['LOGGED_TOKEN', secret],
     ['VENDORED_TOKEN', secret],
     ['ANTHROPIC_API_KEY', secret],
+    ['GOOGLE_API_KEY', secret],
   ])('that nothing needs is withheld and named, unless it is passed: %s', (name, value) => {
     const { env, withheld } = scrub({ [name]: value });
     expect(env[name]).toBeUndefined();
@@ -129,6 +130,25 @@ describe('a pinned service', () => {
       HOMEPAGE: 'https://example.com',
     };
     expect(pin(plumbing).services).toEqual({});
+  });
+});
+
+describe('a service setting that Gemini CLI copied from .env', () => {
+  const { dir } = sandbox({ '.env': '\ufeffDB_NAME="shop_dev"\r\nGREETING=hello\r\n' }, { git: false });
+  const underGemini = { GEMINI_SESSION_ID: 's1', DB_NAME: 'shop_dev', GREETING: 'hello' };
+
+  test('does not reach the check', () => {
+    const { env } = scrub(underGemini, { cwd: dir });
+    expect(env.DB_NAME).toBeUndefined();
+    expect(env.GREETING).toBe('hello');
+  });
+
+  test('does if the shell that armed had it too', () => {
+    expect(scrubEnv(underGemini, pin({ DB_NAME: 'shop_dev' }, { cwd: dir })).env.DB_NAME).toBe('shop_dev');
+  });
+
+  test("is not the user's own, other value", () => {
+    expect(scrub({ ...underGemini, DB_NAME: 'shop_test' }, { cwd: dir }).env.DB_NAME).toBe('shop_test');
   });
 });
 
