@@ -17,7 +17,11 @@ export default function (command: Command): void {
     .addHelpText('after', '\nExample: npm test 2>&1 | realcheck digest')
     .action(({ maxChars, json }: { maxChars: number; json?: boolean }) => {
       // The line break that ends the printed digest counts too.
-      const collector = createCollector({ env: process.env, maxChars: json ? maxChars : maxChars - 1 });
+      const collector = createCollector({
+        env: process.env,
+        cwd: process.cwd(),
+        maxChars: json ? maxChars : maxChars - 1,
+      });
       for (const chunk of readChunks(0)) collector.write(chunk, 'stdout');
       const { digest, counts } = collector.finish();
       if (json) printJson({ digest, counts });

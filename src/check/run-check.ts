@@ -75,7 +75,7 @@ function start(spec: CheckSpec, env: Env, source: Env, separateStderr: boolean):
 export async function runCheck(spec: CheckSpec, options: CheckOptions = {}): Promise<CheckResult> {
   const { env: source = process.env, extraEnv, adaptEnv, onStdout, signal } = options;
   const { env, withheld } = scrubEnv(source, spec);
-  const collector = createCollector({ env: source, maxChars: spec.maxChars });
+  const collector = createCollector({ env: source, cwd: spec.cwd, maxChars: spec.maxChars });
   const startedAt = process.uptime();
   const child = start(spec, { ...(adaptEnv?.(env) ?? env), ...extraEnv }, source, onStdout !== undefined);
   let ending: Ending;

@@ -2,6 +2,7 @@ import { auditedCall } from '../hosts/audited-call.ts';
 import type { HookEvent, ToolResult } from '../hosts/event.ts';
 import { preview, sanitize } from '../output/sanitize.ts';
 import { liveRun } from '../run/live.ts';
+import { knownSecrets } from '../secrets/project-files.ts';
 import { busHome, decisionEvents, type NewEvent, record } from '../store/events.ts';
 import type { Env, Project } from '../store/project.ts';
 import { closeAsk, openAsk, settleAsks } from './asks.ts';
@@ -27,7 +28,7 @@ export function auditPermission(project: Project, { name, session, tool, reason 
 }
 
 async function storedError(output: string, env: Env): Promise<string> {
-  const text = sanitize(output, env).trim();
+  const text = sanitize(output, knownSecrets(env)).trim();
   return text.length <= ERROR_CHARS ? text : (await import('../output/excerpt.ts')).excerpt(text, ERROR_CHARS);
 }
 

@@ -7,6 +7,7 @@ import { createCounter, type TestCounts } from './counts.ts';
 import { startOfLine } from './cut.ts';
 import { excerpt } from './excerpt.ts';
 import { createLineBuffer } from './line-buffer.ts';
+import { withProjectSecrets } from './project-secrets.ts';
 import { createRetention, type Retention } from './retention.ts';
 
 /** Output is worked on in batches of about this size, whatever the size of its chunks. */
@@ -44,8 +45,17 @@ function keepHeapSmall(): void {
   process.getBuiltinModule('node:v8').setFlagsFromString('--semi-space-growth-factor=1 --optimize-for-size');
 }
 
+interface CollectorInputs {
+  /** The values of its secret variables are masked. */
+  env: Env;
+  /** Where the command runs. What that project's credentials files hold is masked too. */
+  cwd?: string;
+  maxChars: number;
+}
+
 /** Drains a command's output in bounded memory. */
-export function createCollector({ env, maxChars }: { env: Env; maxChars: number }): Collector {
+export function createCollector({ env: variables, cwd, maxChars }: CollectorInputs): Collector {
+  const env = cwd ? withProjectSecrets(variables, cwd) : variables;
   const buffers = { stdout: createLineBuffer(env), stderr: createLineBuffer(env) };
   const counter = createCounter();
   let retention: Retention | undefined;

@@ -1,3 +1,4 @@
+import { knownSecrets } from '../secrets/project-files.ts';
 import { redact } from '../secrets/redact.ts';
 import type { Env } from '../store/project.ts';
 import { clean } from './clean.ts';
@@ -6,7 +7,7 @@ import { betweenCharacters } from './cut.ts';
 const PREVIEW_CHARS = 500;
 
 /** Valid UTF-8, then clean, then redacted: in that order a colour code inside a token cannot hide it. */
-export function sanitize(text: string, env: Env = process.env): string {
+export function sanitize(text: string, env: Env = knownSecrets()): string {
   return redact(clean(Buffer.from(text).toString()), env);
 }
 

@@ -23,6 +23,7 @@ const PLACES: [marks: string, before: string][] = [
   [' pass:', ' -pass(?:in|out)? pass:'],
   ['storepass|keypass', ' -(?:store|key)pass '],
   ['machine ', String.raw`\bmachine \S{1,200}\s{1,9}login \S{1,80}\s{1,9}password `],
+  ['requirepass|masterauth', String.raw`\b(?:requirepass|masterauth) `],
   ["IDENTIFIED BY '|PASSWORD '", "(?:IDENTIFIED BY|PASSWORD) (?=')"],
 ];
 

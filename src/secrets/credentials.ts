@@ -1,3 +1,4 @@
+import { type Assignment, findAssignments } from './assignments.ts';
 import { findPasswordArguments } from './commands.ts';
 import { isSecretName } from './names.ts';
 import { findMatches, type Span, secretOf } from './span.ts';
@@ -9,8 +10,9 @@ const URL_PASSWORD = /:\/\/(?:[^\s/:@'"]{0,200}:(?!\d{1,5}[?#,])([^\s/'"]{1,400}
 /** Generated passwords hold slashes, which people forget to encode. A port or a drive is followed by one too. */
 const URL_PASSWORD_WITH_SLASH =
   /:\/\/[\w.-]{0,100}:(?![\d${<]\w{0,30}[}>]?\/|\$\{)([^\s/@'"]{1,100}\/[^\s@'"]{1,100})(?<!\/)(?=@[a-z])/gi;
-/** A line of YAML that holds nothing else, where even a plain word is the password. */
-const PASSWORD_LINE = /^[ \t-]{0,40}[\w.]{0,40}passw(?:or)?d: {1,20}([a-z]{6,100})(?=\r?$)/gim;
+/** Go's MySQL driver and Oracle's take a password with no scheme before it. */
+const DSN_PASSWORD =
+  /(?<![\w.-])[\w.-]{1,80}:([^\s'"]{1,200})(?=@(?:tcp|unix)\()|(?:oracle:thin:|sqlplus )\w{1,80}\/([^\s'"@]{1,200})(?=@)/g;
 const HEADER =
   /\b(?:(?:authorization|cookie)\\?["']?[ \t]?[:=][ \t]?\\?["']?(?:[a-z-]{3,12} |[\w.-]{1,40}=)?|bearer )([\w.~+/%=-]{8,})/gi;
 const LATER_COOKIE = /; ?[\w.-]{1,40}=(?<=[Cc]ookie["']?:[^\n]{1,1000})([\w.~+/%=-]{16,})/g;
@@ -18,38 +20,59 @@ const LATER_COOKIE = /; ?[\w.-]{1,40}=(?<=[Cc]ookie["']?:[^\n]{1,1000})([\w.~+/%
 const MENTION =
   /(?:pass|secret|token|key|cred|auth|jwt|pat|signature)[\w-]{0,30}(?![\w-])(?<=([\w-]{1,80}))(\\?["']?(?: (?:is|was|provided))?[ \t:=>]{1,20}\\?["']?)((?![:=>])[^\s"'`&,;\\]{8,})/gi;
 
-const NAME =
-  /passw(?:or)?d|passphrase|[_-]pass|[_;]pwd|secret(?:_key_base)?|token|credentials?|_auth|sonar\.login|(?:api|access|account|auth|secret|private|signing|encryption|master|license)[_-]?key|[?&](?:sig|signature|key)/;
-const OPERATOR = /\\?["']?[ \t]{0,20}(?::=|=>|[:=])[ \t]{0,20}| (?<=--[a-z-]{4,30} | -password )|>(?=[^\s<]{1,200}<\/)/;
-const VALUE =
-  /\\"([^"\\\n]+)|"((?:[^"\\\n]|\\"(?![,}\s])){1,9000})|'([^'\n]+)|((?<=>)[^\s<]+(?=<\/)|(?:[^\s"'`&,;\\]|&(?=[^\s&])(?![\w.-]{1,40}[=;])){1,9000})/;
-const ASSIGNMENT = new RegExp(`(${NAME.source})(${OPERATOR.source})(?:${VALUE.source})`, 'gi');
-/** A call, a property, a path, or the rest of an operator. */
-const CODE = /^[\w$.]+[([<]|^[a-z_$]\w*(?:\.[a-z_$][a-z_]*)+\W*$|^\.{0,2}\/[a-z]+\/|\.[a-z]{1,4}:\d|^[=:>]/i;
-const KEYWORD = /^(?:undefined|null|none|nil|true|false|string|required|missing|password|secret|token)\W*$/i;
+/** A call, a property, a path, a structure, or the rest of an operator. */
+const CODE =
+  /^[a-z_$][\w$.]*[([<](?:.{0,200}[)\]>{[(]|[a-z_.]*|["'].*)$|^(?:[a-z_$]\w*)(?:\??\.[a-z_$][a-z_]*)+\W*$|^\.{0,2}\/[a-z]+\/|\.[a-z]{1,4}:\d|^[=:>{[(]|^[a-z]+:\/\//i;
+const KEYWORD =
+  /^(?:undefined|null|none|nil|true|false|string|boolean|number|object|unknown|(?:Secret)?Str|required|optional|missing|invalid|incorrect|expired|mismatch|expected|failed|passed|skipped|pending|password|secret|token)\W*$/i;
 const PARSER_TOKEN = /^(?:(?:[A-Z][a-z]{2,12}){1,4}\d{0,3}|\d+\.\d+\.\d[\w.-]{0,12})$/;
 /** What follows a flag's name in a sentence about it, or in its help. */
 const PROSE = /^(?:-|[A-Z_]+$|(?:requires|option|argument|cannot|should|instead|\w+ing)\W*$)/;
-const SHORTEST_PASSWORD = 6;
+/** Several words that speak of a password, as a form's error does, or the code after a prompt such as "Password: ". */
+const MESSAGE =
+  /^[\s),;+]|\b(?:is|are|was|must|should|not|no|cannot|can't|too|the|your|be|to|of|in|or|for|at least|required|invalid|failed|passwords?)\b|[=|(]/i;
+/** `login(password=new_password)` and `{ pass: userPass }` pass a variable. */
+const VARIABLE = /^[a-z_]*(?:pass|pwd|pw|secret|hash|token)[a-z_]*[)}\]]*$/i;
+/** What a test runner puts after "pass": a count, a share, a time, or a test's name or file. */
+const TEST_RESULT = /^[\d.,/%]+(?:m?s)?\W*$|^(?:test|should)|\.[a-z]{1,4}$|::|^[\w.-]+(?:\/[a-z_.-]+)+$/i;
+const FOLDER = /^(?:[/~]|\.\.?\/|[a-z]:[\\/])/i;
+const SHORTEST_PASSWORD = 4;
+const SHORTEST_WORD = 6;
 
-/** `login(password=new_password)` passes a variable. */
-function isArgument({ 0: whole, index, input }: RegExpExecArray, value: string): boolean {
-  return /^[a-z_]+[,)]/.test(value + input.charAt(index + whole.length));
+/** `pass` is also a test's result, and `pwd` a folder. */
+function meansSomethingElse({ name, operator, value, quoted }: Assignment): boolean {
+  if (/pwd$/i.test(name)) return FOLDER.test(value);
+  if (!/(?:^|tests?_|num_|total_|\W)pass$/i.test(name)) return false;
+  if (quoted) return /^[\d.]+[/%]/.test(value);
+  if (value.includes(' ')) return true;
+  return TEST_RESULT.test(value) || (name === 'PASS' && operator.includes(':'));
 }
 
-function isAssignedSecret(match: RegExpExecArray): boolean {
-  const [, name = '', operator = '', ...forms] = match;
-  const value = secretOf(match);
-  const bare = forms.at(-1);
-  if (value.length < SHORTEST_PASSWORD || isPlaceholder(value) || KEYWORD.test(value)) return false;
-  if (bare !== undefined && (CODE.test(bare) || isArgument(match, bare))) return false;
-  // `TOKEN=word` is a setting, where `token: word` may be prose or a parser's output.
-  const isVariable = operator === '=' && name === name.toUpperCase();
-  if (name === 'token' && operator !== '=' && bare !== undefined && PARSER_TOKEN.test(bare)) return false;
-  if (isVariable || looksRandom(value)) return true;
-  if (!/pass|pwd/i.test(name)) return false;
+function isPassword(assignment: Assignment): boolean {
+  const { operator, value, quoted, after } = assignment;
+  if (value.length < (/^(?:[a-z]+|\d+)\W?$/i.test(value) ? SHORTEST_WORD : SHORTEST_PASSWORD)) return false;
+  if (meansSomethingElse(assignment)) return false;
+  if (value.includes(' ')) return !MESSAGE.test(value);
+  if (quoted || operator.endsWith('>')) return true;
   if (operator === ' ') return !PROSE.test(value);
-  return operator === '=' || operator === '>' || /\d/.test(value) || (bare === undefined && !value.includes(' '));
+  const isArgument =
+    /^[a-z_]+\)/.test(value) || (operator === '=' && /^[a-z_]+$/.test(value) && after.startsWith(', '));
+  if (isArgument && VARIABLE.test(value)) return false;
+  if (/^[=:]$/.test(operator) || /[^a-z_.,:)}\]]/i.test(value)) return true;
+  // A plain word that more words follow is the start of a sentence.
+  return !VARIABLE.test(value) && !/^ +[\w=|(]/.test(after);
+}
+
+function isAssignedSecret(assignment: Assignment): boolean {
+  const { name, kind, operator, value, quoted } = assignment;
+  if (kind === 'unsure' || isPlaceholder(value) || KEYWORD.test(value)) return false;
+  const isVariable = operator === '=' && name === name.toUpperCase();
+  if (!quoted && CODE.test(value) && !(isVariable && kind === 'password')) return false;
+  if (kind === 'password') return isPassword(assignment);
+  if (value.length < SHORTEST_WORD) return false;
+  // `TOKEN=word` is a setting, where `token: word` may be prose or a parser's output.
+  if (isVariable) return true;
+  return looksRandom(value) && !(name.endsWith('token') && operator !== '=' && !quoted && PARSER_TOKEN.test(value));
 }
 
 function isMentionedSecret([, name = '', operator, value = '']: RegExpExecArray): boolean {
@@ -72,9 +95,9 @@ export function findUrlPasswords(text: string): Span[] {
 }
 
 export function findAssignedSecrets(text: string): Span[] {
-  if (!/pass[wp"' :=]|pwd|secret|token|key|credential|auth|jwt|sonar|_pat\b|[?&-]sig/i.test(text)) return [];
+  if (!/pass(?!e[ds]|ing)|pw|secret|token|key|credential|auth|jwt|sonar|_pat\b|[?&-]sig/i.test(text)) return [];
   return [
-    ...findMatches(text, ASSIGNMENT, 'credential', isAssignedSecret),
+    ...findAssignments(text, isAssignedSecret).map(({ start, end }) => ({ start, end, kind: 'credential' })),
     ...findMatches(text, MENTION, 'credential', isMentionedSecret),
   ];
 }
@@ -84,9 +107,7 @@ export function findCredentials(text: string): Span[] {
     ...findAssignedSecrets(text),
     ...(/authoriz|bearer|cookie/i.test(text) ? findMatches(text, HEADER, 'credential', isEncoded) : []),
     ...(text.includes('ookie') ? findMatches(text, LATER_COOKIE, 'credential', isEncoded) : []),
-    ...(/passw/i.test(text)
-      ? findMatches(text, PASSWORD_LINE, 'credential', (match) => !KEYWORD.test(secretOf(match)))
-      : []),
+    ...(/@tcp|@unix|oracle:|sqlplus/.test(text) ? findMatches(text, DSN_PASSWORD, 'password', isLiteral) : []),
     ...findPasswordArguments(text),
   ];
 }

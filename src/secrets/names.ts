@@ -1,5 +1,5 @@
 const SECRET_WORD =
-  /^(?:[a-z]*(?:passw(?:or)?d|secret|token|apikey)|passphrase|(?:ssh|db|pg)?pass|pwd|pw|secrets|credentials?|creds|auth|authorization|key|pat|dsn|cookie|salt|jwt|bearer|webhook|(?:access|account|auth|master|private|secret)key)$/;
+  /^(?:[a-z]*(?:passw(?:or)?d|secret|token|apikey)|passphrase|passcode|(?:ssh|db|pg|smtp|user|admin|root|key|store|bind|require)?(?:pass|pwd|pw)|secrets|credentials?|creds|auth|authorization|key|pat|dsn|cookie|salt|jwt|bearer|webhook|(?:access|account|auth|master|private|secret)key)$/;
 /** A last word that makes the name describe a secret, as in TOKEN_FILE, instead of holding one. */
 const ABOUT_A_SECRET =
   /^(?:file|path|dir|home|sock|socket|name|type|mode|method|provider|backend|helper|host|port|url|uri|endpoint|domain|user|username|email|length|size|limit|count|ttl|timeout|expiry|days|enabled|disabled|required|algorithm|prefix|header|region|version)$/;
@@ -25,4 +25,24 @@ export function isSecretName(name: string): boolean {
   if (words.includes('webhook') && words.at(-1) === 'url') return true;
   if (ABOUT_A_SECRET.test(words.at(-1) ?? '') || HARMLESS_PAIR.test(words.join(' '))) return false;
   return words.some((word) => SECRET_WORD.test(word));
+}
+
+const PASSWORD_ENDING = /(?:passw(?:or)?d|passphrase|passcode|pass|pwd|pw)$/;
+const TOKEN_ENDING =
+  /(?:secret|secret key base|token|credentials?|(?:api|app|access|account|auth|secret|private|signing|encryption|master|license) ?key|client key data)$/;
+/** Last words that only say which of several secrets this is. */
+const QUALIFIER = / (?:confirm(?:ation)?|prod(?:uction)?|dev|staging|live|test|old|new|value|plain|raw)$/;
+
+/** A person chose a password, so any text can be one. A token is generated. Other secret names, such as `key`, often hold neither. */
+export type SecretKind = 'password' | 'token' | 'unsure';
+
+/** What a setting of this name holds, or null if no secret. */
+export function secretKindOf(name: string): SecretKind | null {
+  // The shell's PWD is told from ODBC's by its value.
+  if (name === 'PWD') return 'password';
+  if (/^[?&](?:sig|signature|key)$|(?:^|\W)_auth$|sonar\.login$/i.test(name)) return 'token';
+  if (!isSecretName(name)) return null;
+  const words = wordsOf(name).join(' ').replace(QUALIFIER, '');
+  if (PASSWORD_ENDING.test(words) && SECRET_WORD.test(words.slice(words.lastIndexOf(' ') + 1))) return 'password';
+  return TOKEN_ENDING.test(words) ? 'token' : 'unsure';
 }

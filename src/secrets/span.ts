@@ -22,6 +22,10 @@ export function findMatches(
   });
 }
 
+export function textsOf(text: string, spans: Span[]): string[] {
+  return spans.map(({ start, end }) => text.slice(start, end));
+}
+
 export function inOrder(spans: Span[]): Span[] {
   return spans.toSorted((a, b) => a.start - b.start);
 }

@@ -1,7 +1,7 @@
-import { findUrlPasswords } from './credentials.ts';
+import { findCredentials, findUrlPasswords } from './credentials.ts';
 import { isSecretName } from './names.ts';
 import { findPrivateKeys } from './private-keys.ts';
-import type { Span } from './span.ts';
+import { findMatches, type Span, textsOf } from './span.ts';
 import { findTokens } from './tokens.ts';
 
 export type Variables = Record<string, string | undefined>;
@@ -36,16 +36,37 @@ function spellings(value: string): string[] {
   ];
 }
 
+/** A driver prints a URL's password as it decoded it. */
+function decoded(value: string): string {
+  try {
+    return decodeURIComponent(value);
+  } catch {
+    return value;
+  }
+}
+
+/** The users and databases that a text names. A password that is one of these, as in `shop:shop@db`, hides nothing. */
+export function publicNames(text: string): Set<string> {
+  const places = /(?:USER(?:NAME)?|_NAME|_DB|DATABASE)=["']?([a-z_-]+)\b|:\/\/([a-z_-]+)(?=:)/g;
+  return new Set(textsOf(text, findMatches(text, places, 'name')));
+}
+
 /** The texts that must never be shown, given this environment. */
 function secretLiterals(env: Variables): string[] {
   const variables = Object.entries(env);
   const all = variables.map(([, value]) => value).join('\n');
+  const connections = all
+    .split('\n')
+    .filter((value) => /[=@]/.test(value))
+    .join('\n');
   const values = [
     ...variables.filter(([name]) => isSecretName(name)).map(([, value = '']) => value),
-    ...findShapedSecrets(all).map(({ start, end }) => all.slice(start, end)),
-  ];
-  const telling = values.filter((value) => value.trim().length >= SHORTEST_LITERAL && !COMMON_WORD.test(value));
-  return [...new Set(telling.flatMap(spellings))];
+    ...textsOf(all, findShapedSecrets(all)).flatMap((value) => [value, decoded(value)]),
+    ...textsOf(connections, findCredentials(connections)),
+  ].filter((value) => value.trim().length >= SHORTEST_LITERAL && !COMMON_WORD.test(value));
+  if (values.length === 0) return [];
+  const names = publicNames(variables.map((variable) => variable.join('=')).join('\n'));
+  return [...new Set(values.filter((value) => !names.has(value)).flatMap(spellings))];
 }
 
 // Reading an environment costs more than searching a short text, so each is read once.

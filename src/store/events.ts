@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isSecretName } from '../secrets/names.ts';
-import { findEverySecret } from '../secrets/redact.ts';
+import { redact } from '../secrets/redact.ts';
 import { MASK, mask } from '../secrets/span.ts';
 import { findTokens } from '../secrets/tokens.ts';
 import { listDir, pruneDir } from './files.ts';
@@ -30,7 +30,7 @@ export function busFiles(home: string): string[] {
 
 function redactValue(value: unknown, name = ''): unknown {
   if (typeof value === 'string') {
-    return name !== 'key' && isSecretName(name) ? MASK : mask(value, findEverySecret(value, process.env));
+    return name !== 'key' && isSecretName(name) ? MASK : redact(value);
   }
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map((item) => redactValue(item));

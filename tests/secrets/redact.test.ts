@@ -208,3 +208,125 @@ test('near misses, repeated, take linear time', () => {
     expect(process.cpuUsage(before).user / 1000, unit).toBeLessThan(2000);
   }
 });
+
+describe('a password', () => {
+  const NAMES = ['pass', 'pwd', 'passwd', 'password', 'mail_pass', 'dbPwd', 'ldap.bindpw', 'ADMIN_PW', 'passphrase'];
+  const QUOTED = [
+    `{ user: 'ann', NAME: '@@' }`,
+    '{"NAME":"@@","port":25}',
+    '{\\"NAME\\":\\"@@\\"}',
+    "'NAME' => '@@',",
+    'NAME := "@@"',
+    "settings['NAME'] = '@@'",
+    'NAME: str = "@@"',
+    'connect(NAME=b"@@")',
+    'const NAME = `@@`;',
+    "define('NAME', '@@');",
+    '<add key="NAME" value="@@" />',
+    '<NAME>@@</NAME>',
+  ];
+  const BARE = [
+    'NAME=@@',
+    '  NAME: @@',
+    'NAME = @@',
+    'host=db NAME=@@ sslmode=off',
+    'Server=db;NAME=@@;User Id=ann',
+    'GET /login?NAME=@@&next=1',
+    '{User:ann NAME:@@ Port:25}',
+    '    [NAME] => @@',
+    '- name: NAME\n  value: @@',
+    'ENV NAME @@',
+  ];
+  const WORDS = ['velvetbadger', 'Velvetbadger!', 'v7;bad,ger&#1', '7up(badger', '$velvet9*', 'p@ss:w0rd/='];
+
+  test.each([...QUOTED, ...BARE])('is masked whole in %s', (syntax) => {
+    for (const name of NAMES.filter((each) => !(syntax.startsWith('ENV') && each.includes('.')))) {
+      const template = syntax.replaceAll('NAME', name);
+      for (const word of WORDS) {
+        expect.soft(redact(template.split('@@').join(word), {})).toBe(template.replace('@@', '[REDACTED]'));
+      }
+    }
+  });
+
+  test.each([
+    ["pass: '@@'", 'velvet badger staple'],
+    ['smtp:\n  password: @@\n  port: 25', 'velvet badger staple'],
+    ["pwd: '@@'", '{velvet7'],
+    ["pass: '@@'", '482913'],
+    ['DB_PASS=@@', '482913'],
+    ['PASS=@@', 'velvetbadger'],
+    ['UID=sa;PWD=@@', 'velvetbadger'],
+    ['Pwd={@@};', 'vel;vet'],
+    ['mailer --pass @@ --to ann', 'velvetbadger'],
+    ['redis-server --requirepass @@', 'velvetbadger'],
+    ['ann:@@@tcp(db:3306)/shop', 'velvet@badger'],
+    ['jdbc:oracle:thin:ann/@@@db:1521', 'velvetbadger'],
+    ['{"password":"@@"}', 'velvet\\\\badger'],
+    ['PASSWORD=@@', `v${'1a'.repeat(400)}`],
+  ])('is masked in %s', (template, secret) => {
+    expect(redact(template.replace('@@', secret), {})).toBe(template.replace('@@', '[REDACTED]'));
+  });
+
+  test('of any punctuation leaves no part behind', () => {
+    const inner = fc.stringMatching(/^[!#$%&()*+,./;<>?@[\]^_{|}~a-z0-9-]{0,12}$/);
+    fc.assert(
+      fc.property(inner, fc.constantFrom('DB_PASS=@@', 'pwd: @@', '{"pass": "@@"}'), (middle, template) => {
+        const shown = redact(template.split('@@').join(`9Z${middle}Q7`), {});
+        expect(shown).toBe(template.replace('@@', '[REDACTED]'));
+      }),
+    );
+  });
+
+  test.each([
+    'pass: 12',
+    '# pass 3',
+    'pass: 1204511',
+    'pass=12 fail=0 skip=1',
+    'pass=1200,fail=0',
+    'pass: 99.52%',
+    'Pass: 120/124',
+    '# PASS:  1200',
+    'PASS src/a.test.js',
+    'PASS: check-locale2.sh',
+    '--- PASS: ExampleParse2 (0.00s)',
+    'Pass: test_rounding2',
+    'tests/test_login.py::test_wrong_password PASSED',
+    'test_password: FAILED',
+    'test auth::password::hashes_v2 ... ok',
+    '{ pass: false, message: () => text }',
+    '{ pass: received === expected }',
+    'first_pass: finished in 3s',
+    'bypass: enabled2 compass=north2east',
+    'proxy_pass: http://backend:8080',
+    'PWD=/home/ann/shop OLDPWD=/tmp/x1',
+    "pwd: 'C:\\\\Users\\\\ann'",
+    'const pwd = process.cwd();',
+    '{ user, pass: userPass }',
+    '    password: Optional[str] = None',
+    '    password = new_password',
+    'if (password == expected2) return',
+    'password: must be at least 8 characters',
+    'getpass("Password: ") or fail("none")',
+    'Wrong password: access denied for ann',
+    "fields = ['password', 'username']",
+  ])('is not seen in %s', (text) => {
+    expect(redact(text, {})).toBe(text);
+  });
+});
+
+describe('a password inside a variable', () => {
+  test.each([
+    ['postgres://ann:velvet%23badger@db/shop', 'velvet#badger'],
+    ['Server=db;User Id=ann;Password=velvetbadger;', 'velvetbadger'],
+    ['host=db password=velvetbadger dbname=shop', 'velvetbadger'],
+    ['jdbc:mysql://db/shop?user=ann&password=velvetbadger', 'velvetbadger'],
+    ['ann:velvetbadger@tcp(db:3306)/shop', 'velvetbadger'],
+  ])('is masked alone, given %s', (connection, password) => {
+    expect(redact(`refused ${password} at db`, { SHOP_CONNECTION: connection })).toBe('refused [REDACTED] at db');
+  });
+
+  test('stays when it is only the name of the user', () => {
+    const text = 'src/bookshop/cart.py:3';
+    expect(redact(text, { DATABASE_URL: 'postgres://bookshop:bookshop@db/test' })).toBe(text);
+  });
+});

@@ -53,7 +53,7 @@ async function checkSyntax(workspace: Workspace, { plan, texts }: Candidate): Pr
 }
 
 export function checkSecrets(workspace: Workspace, texts: TextChange[]): string[] {
-  const secrets = findNewSecrets(texts);
+  const secrets = findNewSecrets(workspace.top, texts);
   if (secrets.length > 0) sayStage(workspace, 'secrets', false, `${secrets.length} found`);
   return listed(secrets);
 }

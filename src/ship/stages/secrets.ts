@@ -1,13 +1,26 @@
+import { tryGit } from '../../git/git.ts';
+import { ignoredCredentialsFiles } from '../../output/project-secrets.ts';
+import { readSecrets, withSecrets } from '../../secrets/project-files.ts';
 import { findSecrets } from '../../secrets/scan.ts';
+import { isStandIn } from '../../secrets/values.ts';
 import type { TextChange } from '../repo/diff.ts';
 
+/** The secrets of the ignored credentials files that a change spells out. One that is committed already is a default. */
+function copiedSecrets(top: string, changes: TextChange[]): string[] {
+  return ignoredCredentialsFiles(top)
+    .flatMap((file) => readSecrets(file, ({ kind }) => kind !== 'unnamed'))
+    .filter((value) => !isStandIn(value) && changes.some(({ after }) => after?.includes(value)))
+    .filter((value) => !tryGit(top, ['grep', '--quiet', '--fixed-strings', '-f', '-', 'HEAD'], { input: value }).ok);
+}
+
 /** The secrets that a change adds, by file and line and never by value. A line that stays or moves is not new. */
-export function findNewSecrets(changes: TextChange[]): string[] {
+export function findNewSecrets(top: string, changes: TextChange[]): string[] {
+  const env = withSecrets(process.env, copiedSecrets(top, changes));
   const found: string[] = [];
   const linesOf = (text: string | null): string[] => text?.split(/\r?\n/) ?? [];
   let before: Set<string> | undefined;
   for (const { path, after } of changes) {
-    const secrets = after === null ? [] : findSecrets(after, path);
+    const secrets = after === null ? [] : findSecrets(after, path, env);
     if (secrets.length === 0) continue;
     const lines = linesOf(after);
     before ??= new Set(changes.flatMap((change) => linesOf(change.before)));

@@ -1,0 +1,23 @@
+import path from 'node:path';
+import { splitNul, tryGit } from '../git/git.ts';
+import { credentialsFileKind } from '../secrets/file-kinds.ts';
+import { knownSecrets, namesIn, nearbyCredentialsFiles, readSecrets, withSecrets } from '../secrets/project-files.ts';
+import type { Env } from '../store/project.ts';
+
+/** The credentials files that git ignores, in the repository around `cwd`. Of an ignored folder, only the top is read. */
+export function ignoredCredentialsFiles(cwd: string): string[] {
+  const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory', '--', ':/'];
+  return splitNul(tryGit(cwd, args).stdout)
+    .flatMap((entry) => (entry.endsWith('/') ? namesIn(path.resolve(cwd, entry)).map((name) => entry + name) : [entry]))
+    .filter((file) => credentialsFileKind(file) !== null)
+    .map((file) => path.resolve(cwd, file));
+}
+
+/** `env` with the secrets that the project around `cwd` keeps in files. They are for masking, never for a command. */
+export function withProjectSecrets(env: Env, cwd: string): Env {
+  const files = new Set([...nearbyCredentialsFiles(cwd), ...ignoredCredentialsFiles(cwd)]);
+  return withSecrets(
+    knownSecrets(env),
+    [...files].flatMap((file) => readSecrets(file)),
+  );
+}
