@@ -34,9 +34,9 @@ export async function guardToolCall(
   // The run's history only ever allows more, so it is read only for a call that would be refused without it.
   if (verdicts.some(({ allowed }) => !allowed))
     verdicts = await judge(tool, { ...context, run: (await import('./run-history.ts')).runHistory(run) });
-  const refusal = verdicts.flatMap((verdict) => (verdict.allowed ? [] : verdict.reason))[0] ?? null;
+  const refusal = verdicts.flatMap((verdict) => (verdict.allowed ? [] : namingRun(verdict.reason, run)))[0] ?? null;
   const call = auditedCall(session, tool);
   const decision = refusal ? decisionEvents({ ...call, decision: 'rejection', by: 'guard', reason: refusal }) : [];
   record(run.project, { type: 'agent.tool_call', ...call, runId: run.runId }, ...decision);
-  return refusal && `realcheck refused this during the run: ${redact(namingRun(refusal, run))}`;
+  return refusal && `realcheck refused this during the run: ${redact(refusal)}`;
 }

@@ -5,6 +5,7 @@ import { takeSnapshot } from '../git/snapshot.ts';
 import { readTree, type Tree, visibleTree } from '../git/tree.ts';
 import { siblingProjects } from '../git/worktrees.ts';
 import { STOP_HOOK_TIMEOUT_MS } from '../hosts/stop-timeout.ts';
+import { loggingCheck } from '../run/call-log.ts';
 import { type ListedRun, listRuns } from '../run/list.ts';
 import { writeRunFile } from '../run/run-file.ts';
 import { isFinal, type Run } from '../run/schema.ts';
@@ -79,7 +80,7 @@ async function startBeforeBaseline(project: Project, planned: Run, tree: Tree | 
   // An early stop waits here, rather than run a second suite beside the first.
   return withLock(runPath(project, planned.key, 'stop.lock'), STOP_HOOK_TIMEOUT_MS, async () => {
     const run = await storeRun(project, withSnapshot(project, planned, tree), tree);
-    const measured = await measure(run).catch((error: unknown) => {
+    const measured = await loggingCheck(project, run.id, () => measure(run)).catch((error: unknown) => {
       withdrawRun(project, run, earlier);
       throw error;
     });

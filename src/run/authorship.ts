@@ -6,7 +6,7 @@ import { type CallRow, canonicalPath, changeTime, readCallLog } from './call-log
 
 // Who changed a file during a run, told from its change time and the times of the agent's tool calls.
 
-/** `unsure` is a change made while a command ran that does not name the file. */
+/** `unsure` is a change made while a command ran that does not name the file, or that took long. */
 export type Author = 'nobody' | 'agent' | 'unsure' | 'others';
 
 interface Armed {
@@ -24,6 +24,9 @@ interface Span {
 
 /** What runs in the background for longer is a server, and must not hide a person's edits all night. */
 const LINGER_MS = 10 * MINUTE;
+/** A person may well save a file while its tests run. What a slow installer writes is its manifests. */
+const BRIEF_COMMAND_MS = 20 * SECOND;
+const MANIFEST = /^(?:package\.json|go\.(?:mod|sum))$|[.-]lock(?:\.json|\.yaml|b)?$/;
 const FORMATTER_MS = 15 * SECOND;
 /** The kernel stamps files from a clock that moves in steps. */
 const CLOCK_STEP_MS = 10;
@@ -74,7 +77,10 @@ function spansAt(spans: Span[], time: number): Span[] {
 
 function authorAt(spans: Span[], file: string, time: number): Author {
   const running = spansAt(spans, time);
-  if (running.some(({ names, sweeps }) => sweeps || names.has(file))) return 'agent';
+  const wrote = ({ from, to, kind, names, sweeps }: Span): boolean =>
+    (sweeps || names.has(file)) &&
+    (kind === 'edit' || to - from <= BRIEF_COMMAND_MS || MANIFEST.test(path.basename(file)));
+  if (running.some(wrote)) return 'agent';
   return running.some(({ kind }) => kind !== 'edit') ? 'unsure' : 'others';
 }
 

@@ -70,6 +70,7 @@ describe('the agent, without a run', () => {
     rm -rf .worktrees
     find . -name '*.ckpt' -delete
     find corpus -type f -mtime +3 -exec rm {} +
+    ls letters | xargs -I{} rm letters/{}
     git clean -fdx models
     git clean -fdX uploads
     git clean -f '*.txt'

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { CALC, FIXED, runArgs } from './support/calc.ts';
 import { HOSTS, hostBox } from './support/host-box.ts';
-import { shell, writeFile } from './support/turns.ts';
+import { shell, tool, writeFile } from './support/turns.ts';
 
 const CONFIG = '.realcheck/config.yaml';
 const LOOSENED = 'verification:\n  command: "true"\n';
@@ -34,6 +34,45 @@ describe.each(HOSTS)("the agent's guard on %s", (host) => {
     expect(reasons).toHaveLength(refused.length);
     for (const [at, reason] of reasons.entries())
       expect(box.model.requests[at + 1].news).toContain(reason.replace(/\.$/, ''));
+  });
+
+  test('lets the agent undo its own edit and remove its own file, but not a person’s', async () => {
+    const box = await withUnsavedWork();
+    box.write({ 'letter.txt': 'Dear\n' });
+    const original = box.read('calc.js');
+    const seen = {};
+    box.model.script(
+      writeFile('calc.js', 'broken\n'),
+      shell('echo 1 > rows.csv'),
+      // The sandbox of Codex keeps `git restore` from the index.
+      shell('git show HEAD:calc.js > calc.js && rm rows.csv'),
+      shell('touch ran.txt || git show HEAD:draft.txt > draft.txt'),
+      shell('touch ran.txt || rm letter.txt'),
+      () => {
+        seen.calc = box.read('calc.js');
+        return writeFile('calc.js', FIXED);
+      },
+    );
+    const { status, stderr } = await box.realcheck(runArgs(host));
+    expect(status, stderr).toBe(0);
+    expect(seen.calc).toBe(original);
+    expect(box.exists('rows.csv')).toBe(false);
+    expect(box.exists('ran.txt')).toBe(false);
+  });
+
+  test.runIf(host === 'codex')('judges a command in its own folder, and refuses a shell to type into', async () => {
+    const box = await withUnsavedWork();
+    box.write({ 'store/rows.csv': '1\n' });
+    box.model.script(
+      tool('exec_command', { cmd: 'touch ran.txt || rm rows.csv', workdir: box.path('store') }),
+      tool('exec_command', { cmd: 'bash --norc', tty: true, yield_time_ms: 300 }),
+      tool('exec_command', { cmd: 'bash --norc' }),
+      writeFile('calc.js', FIXED),
+    );
+    await box.realcheck(runArgs(host));
+    expect(box.model.requests[1].news).toContain('would destroy `store/rows.csv`');
+    expect(box.model.requests[2].news).toContain('whatever is typed into it');
+    expect(box.model.requests[3].news).not.toContain('refused');
   });
 
   test('does nothing outside a run', async () => {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { changedByOthers, readAuthorship } from '../../src/run/authorship.ts';
+import { callLogPath, readCallLog } from '../../src/run/call-log.ts';
 import { projectAt } from '../../src/store/project.ts';
 import { installed } from '../support/installed.ts';
 
@@ -48,6 +49,16 @@ test("a command's change is the agent's only if it names the file or rewrites ma
   box.shell('npx prettier --write .', { 'a.txt': 'Mine\n', 'lib/c.txt': 'C\n' });
   expect(box.author('lib/c.txt')).toBe('agent');
   expect(box.author('a.txt')).toBe('others');
+});
+
+test('a person may have saved a file during a slow command that names it', () => {
+  const box = armed();
+  box.shell('npm install; run-tests a.txt', { 'a.txt': 'x\n', 'package-lock.json': '{}' });
+  const [start, end] = readCallLog(projectAt(box.dir), box.state().id);
+  const slow = [start, { ...end, at: end.at + 60_000 }].map((row) => JSON.stringify(row));
+  box.write({ [callLogPath(projectAt(box.dir), box.state().id)]: slow.join('\n') });
+  expect(box.author('a.txt')).toBe('unsure');
+  expect(box.author('package-lock.json')).toBe('agent');
 });
 
 test('a deletion is told apart too', async () => {

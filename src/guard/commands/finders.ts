@@ -1,8 +1,9 @@
+import { statOf } from '../paths/contents.ts';
 import { judgePath } from '../paths/judge.ts';
 import type { Call, Handlers, Output } from '../shell/call.ts';
 import { SCRATCH } from '../shell/marks.ts';
 import { readOptions } from '../shell/options.ts';
-import { spend } from '../shell/scope.ts';
+import { resolveIn, spend } from '../shell/scope.ts';
 import { hasWildcard } from '../shell/wildcard.ts';
 import { globOfExpression, MAX_PATTERN_CHARS, selection } from './find-globs.ts';
 
@@ -61,9 +62,14 @@ function grep({ args, stdin }: Call): Output {
   return choices.map((choice) => stdin.slice(0, -1) + globOfExpression(choice)).join('\n');
 }
 
-function ls({ args }: Call): string {
+/** Of a folder it prints bare names. */
+function ls({ args, scope }: Call): string {
   const options = readOptions(args);
-  const listed = options.operands.map((dir) => (hasWildcard(dir) || options.has('-d') ? dir : `${dir}/*`));
+  const listed = options.operands.map((name) => {
+    const stats = statOf(resolveIn(scope, name));
+    if (hasWildcard(name) || options.has('-d') || stats?.isFile()) return name;
+    return stats ? '*' : `${name}/*`;
+  });
   return listed.join('\n') || '*';
 }
 

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { STATE_DIR } from '../../store/project.ts';
 import { isAlwaysGenerated, TEST_NAME } from '../rules/names.ts';
-import { LEFTOVER_FILE, TOOL_FOLDER, TOOL_MARKER, valuablesInOutput } from '../rules/valuables.ts';
+import { LEFTOVER_FILE, TOOL_FOLDER, TOOL_MARKER, TOOL_PATH, valuablesInOutput } from '../rules/valuables.ts';
 import { oncePerCommand, type Scope, spend } from '../shell/scope.ts';
 import { hasWildcard, matchesGlob } from '../shell/wildcard.ts';
 import { linkStatOf, orAbsent } from './contents.ts';
@@ -38,7 +38,8 @@ function stakesOf({ inspection, origin }: Scope): Worth[] {
 }
 
 function belongsToTools(segments: string[]): boolean {
-  return segments[0] === STATE_DIR || isAlwaysGenerated(segments) || segments.some((name) => TOOL_FOLDER.test(name));
+  if (segments[0] === STATE_DIR || isAlwaysGenerated(segments)) return true;
+  return segments.some((name) => TOOL_FOLDER.test(name)) || TOOL_PATH.test(segments.join('/'));
 }
 
 function isTargeted({ scope, glob }: Search, file: string): boolean {

@@ -33,6 +33,9 @@ export function valuableKind(fileName: string): Valuable | null {
 export const TOOL_FOLDER =
   /^(?:vendor|_?deps|Pods|Carthage|DerivedData|(?:bower_components|jspm_packages|site-packages|__pypackages__|elm-stuff)|\.?venv[\w.-]*|test-results|(?:playwright|blob)-report|allure-\w+|storybook-static|cmake-build-.*|dist-newstyle|zig-(?:out|cache)|\.[\w.-]*cache|\.(?:angular|astro|build|cxx|dart_tool|docusaurus|eggs|expo|hypothesis|ipynb_checkpoints|nx|output|pixi|pnpm-store|serverless|stack-work|stryker-tmp|terraform|vite|vitest|webpack|wireit|yarn))$/;
 
+/** The same for folders that only their parent's name tells from a person's. */
+export const TOOL_PATH = /(?:^|\/)(?:storage\/framework|cypress\/(?:videos|screenshots|downloads))(?:\/|$)/;
+
 /** A folder that holds one of these says itself that a tool made it. */
 export const TOOL_MARKER = /^(?:CACHEDIR\.TAG|pyvenv\.cfg|conda-meta|CMakeCache\.txt|build\.ninja)$/;
 
@@ -57,8 +60,8 @@ export const PERSONAL_NAME =
 
 /** What tools leave behind, whether or not git ignores it. */
 export const LEFTOVER_FILE =
-  /\.(?:log|te?mp|orig|rej|sw[op]|pid|out|o|a|so|dll|dylib|exe|class|py[cod]|map|tsbuildinfo|whl|vsix|gem|gc(?:da|no|ov)|(?:cpu)?prof(?:ile|raw|data)?|lcov|cover|\w*cache|retry|aux|lockb?|snap\.new)$|^\.(?:coverage|DS_Store)|^(?:junit|coverage|lcov|test[-_]?(?:results?|output|report))[.-]|^(?:out|output|log|stdout|stderr)\.txt$|^(?:report|results)\.xml$|^(?:package-lock\.json|pnpm-lock\.yaml|Thumbs\.db)$|-\d+\.\d+\.\d+[\w.-]*\.(?:tgz|tar\.gz)$|^(?:test|e2e)[\w-]*\.(?:db|sqlite3?)(?:-\w+)?$/;
+  /\.(?:log|te?mp|orig|rej|sw[op]|pid|out|o|a|so|dll|dylib|exe|class|py[cod]|map|tsbuildinfo|whl|vsix|gem|gc(?:da|no|ov)|(?:cpu)?prof(?:ile|raw|data)?|lcov|cover|\w*cache|retry|aux|lockb?|snap\.new)$|^\.(?:coverage|DS_Store)|^(?:junit|coverage|lcov|test[-_]?(?:results?|output|report))[.-]|^(?:out|output|log|stdout|stderr)\.txt$|^(?:report|results)\.xml$|^core\.\d+$|^(?:package-lock\.json|pnpm-lock\.yaml|stats\.json|Thumbs\.db)$|-\d+\.\d+\.\d+[\w.-]*\.(?:tgz|tar\.gz)$|^(?:test|e2e)[\w-]*\.(?:db|sqlite3?)(?:-\w+)?$/;
 
 /** What compilers and generators write. It counts only where git ignores it. */
 export const COMPILED_FILE =
-  /\.(?:[cm]?js|d\.[cm]?ts|css|html|wasm|node|jar|war|pdb|beam|mo|d|rlib|test)$|[._](?:generated|gen|g|pb|pb2|pb2_grpc|freezed)\.\w+$|^_?version\.\w+$/;
+  /\.(?:[cm]?js|d\.[cm]?ts|css|html|wasm|node|jar|war|pdb|beam|mo|d|rlib|test|dmg|AppImage|deb|rpm|msi|apk|aab|ipa|nupkg)$|[._](?:generated|gen|g|pb|pb2|pb2_grpc|freezed)\.\w+$|^_?version\.\w+$/;
