@@ -16,8 +16,6 @@ import { wrapCommand } from './wrapper.ts';
 export interface CheckOptions {
   /** The environment to scrub; the process's own by default. */
   env?: Env;
-  /** Set after the scrub. */
-  extraEnv?: Env;
   /** Turns the scrubbed environment into that of the place where the command runs. */
   adaptEnv?: (env: Env) => Env;
   /** Receives stdout alone, unredacted. Without it both streams share a pipe, which keeps their order. */
@@ -73,11 +71,11 @@ function start(spec: CheckSpec, env: Env, source: Env, separateStderr: boolean):
 
 /** Runs a command within its time limit, with a scrubbed environment, and digests its output. */
 export async function runCheck(spec: CheckSpec, options: CheckOptions = {}): Promise<CheckResult> {
-  const { env: source = process.env, extraEnv, adaptEnv, onStdout, signal } = options;
+  const { env: source = process.env, adaptEnv, onStdout, signal } = options;
   const { env, withheld } = scrubEnv(source, spec);
   const collector = createCollector({ env: source, cwd: spec.cwd, maxChars: spec.maxChars });
   const startedAt = process.uptime();
-  const child = start(spec, { ...(adaptEnv?.(env) ?? env), ...extraEnv }, source, onStdout !== undefined);
+  const child = start(spec, adaptEnv?.(env) ?? env, source, onStdout !== undefined);
   let ending: Ending;
   if (typeof child === 'string') {
     ending = { kind: 'unstartable', cause: child };

@@ -5,38 +5,38 @@ import { listDir } from '../store/files.ts';
 import { isAlive } from '../store/lock.ts';
 import type { Env } from '../store/project.ts';
 import { checkOutCommit } from './commit-files.ts';
-import { checkoutEnv, retarget } from './environment.ts';
-import { borrowIgnored } from './ignored-files.ts';
-import { borrowNeighbours } from './neighbours.ts';
-import { applyOverlay, type Overlay } from './overlay.ts';
+import { activatedEnvironments, environmentIn, writePythonHook } from './environment.ts';
+import { classifyIgnored, copyIgnored, type Ignored, type IgnoredKind } from './ignored-files.ts';
+import { type Mirror, retarget, twinOf } from './mirror.ts';
+import { copyLinkTargets, copyNeighbour, namedByCommands, namedUpwards, nodeModulesAbove } from './neighbours.ts';
+import { applyOverlay } from './overlay.ts';
+import type { Version } from './versions.ts';
 
 const FOLDER = /^realcheck-checkout-(\d+)-/;
-/** Left alone, uv and pnpm would install into the borrowed folders, and point them at the checkout for good. */
-const BORROWED_ENV = { UV_NO_SYNC: '1', pnpm_config_verify_deps_before_run: 'false' };
 
-export interface CheckoutOptions {
+export interface CheckoutOptions extends Version {
   /** The top of the user's repository. */
   top: string;
-  /** Null before the first commit. */
-  commit: string | null;
-  overlay?: Overlay;
-  /** Whether the ignored dependency folders are made available. */
-  borrow: boolean;
-  /** With `borrow`, whether the other ignored files, such as build output, are copied too. */
-  copyIgnored?: boolean;
-  /** The variables that commands would get in the live tree, so that its search paths can be moved. */
-  toolchain?: Env;
+  /** Which ignored files are copied. */
+  kinds: IgnoredKind[];
+  /** From `classifyIgnored`, if the caller has it. */
+  ignored?: Ignored[];
+  /** What will run in it, so that what it uses outside the repository can be copied too. */
+  uses?: { cwd: string; commands: string[]; env: Env };
 }
 
 export interface Checkout {
   /** What stands for `top`. */
   dir: string;
-  /** Extra variables for commands that run in it. */
-  env: Record<string, string>;
+  /** Whether it has every ignored file and neighbour, caches aside. */
+  isComplete: boolean;
   /** The place in the checkout of a path in the live tree. */
   locate(livePath: string): string;
   /** A command that names the live tree by its full path would otherwise run there. */
   retarget(command: string): string;
+  /** Makes a text from the checkout name the live tree again. */
+  restorePaths(text: string): string;
+  adaptEnv(env: Env): Env;
   dispose(): void;
 }
 
@@ -55,28 +55,44 @@ function removeAbandoned(): void {
   }
 }
 
-/** A commit's files in a temporary folder. Nothing is written to the user's tree, index or `.git`. */
+function fill(mirror: Mirror, { commit, overlay = new Map(), kinds, ignored, uses }: CheckoutOptions): void {
+  const { top } = mirror;
+  checkOutCommit(mirror, top, commit);
+  applyOverlay(mirror, overlay);
+  const neighbours = [
+    ...namedUpwards(twinOf(mirror, top), top),
+    ...(uses ? [...namedByCommands(uses.cwd, uses.commands), ...activatedEnvironments(top, uses.env)] : []),
+    ...nodeModulesAbove(top),
+  ];
+  for (const neighbour of neighbours) copyNeighbour(mirror, neighbour);
+  copyIgnored(mirror, ignored ?? classifyIgnored(top), kinds);
+  // A deleted file that git ignores has just come back.
+  applyOverlay(mirror, new Map([...overlay].filter(([, content]) => content === null)));
+  copyLinkTargets(mirror);
+  writePythonHook(mirror);
+}
+
+/** A version of the project in a temporary folder. No path in it leads to the user's tree, dependencies or `.git`. */
 export function createCheckout(options: CheckoutOptions): Checkout {
   removeAbandoned();
   const top = fs.realpathSync(options.top);
   const base = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), `realcheck-checkout-${process.pid}-`)));
-  // Some tools take a project's name from its folder.
-  const dir = path.join(base, 'tree', path.basename(top));
-  const move = { top, dir };
+  const { bavail, bsize } = fs.statfsSync(base);
+  const roots = new Map([top, options.top].map((name) => [name, top]));
+  const mirror: Mirror = { base, top, roots, linksOut: [], room: (bavail * bsize) / 2, omitted: [] };
   try {
-    checkOutCommit(move, options.commit);
-    if (options.overlay) applyOverlay(move, options.overlay);
-    if (options.borrow) borrowIgnored(move, options.copyIgnored ?? false);
-    borrowNeighbours(move);
-    return {
-      dir,
-      env: { ...checkoutEnv(move, base, options.toolchain ?? process.env), ...(options.borrow && BORROWED_ENV) },
-      locate: (livePath) => path.join(dir, path.relative(top, fs.realpathSync(livePath))),
-      retarget: (command) => retarget(move, [top, options.top], command),
-      dispose: () => remove(base),
-    };
+    fill(mirror, options);
   } catch (error) {
     remove(base);
     throw error;
   }
+  return {
+    dir: twinOf(mirror, top),
+    isComplete: mirror.omitted.length === 0,
+    locate: (livePath) => twinOf(mirror, fs.realpathSync(livePath)),
+    retarget: (command) => retarget(mirror, command),
+    restorePaths: (text) => text.replaceAll(base, ''),
+    adaptEnv: (env) => environmentIn(mirror, env),
+    dispose: () => remove(base),
+  };
 }

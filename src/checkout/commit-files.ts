@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { git, tryGit } from '../git/git.ts';
-import { isInside } from '../store/files.ts';
-import { link, type Move, moved } from './paths.ts';
+import { git, splitNul, tryGit } from '../git/git.ts';
+import { copyLink, retargetFile } from './copy-files.ts';
+import { type Mirror, twinOf } from './mirror.ts';
+import { entryAt } from './paths.ts';
 
 /** The user's repository does the writing, for its filters and line endings, but must keep no trace of it. */
 const SETTINGS = [
@@ -16,7 +17,7 @@ const SETTINGS = [
 ].flatMap((setting) => ['-c', setting]);
 
 /** A repository of its own that reads the user's objects, for tests and builds that call git. */
-function createRepository({ top, dir }: Move, commit: string | null): void {
+function createRepository(top: string, dir: string, commit: string | null): void {
   const query = ['rev-parse', '--show-object-format', '--git-path', 'objects', '--git-path', 'shallow'];
   const [format, objects = '', shallow = '', id] = git(top, commit ? [...query, commit] : query).split('\n');
   const own = (name: string): string => path.join(dir, '.git', name);
@@ -32,31 +33,39 @@ function createRepository({ top, dir }: Move, commit: string | null): void {
   fs.writeFileSync(own('HEAD'), `${id}\n`);
 }
 
-function repointLink(move: Move, file: string): void {
-  if (!fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) return;
+function repointLink(mirror: Mirror, liveLink: string): void {
+  const file = twinOf(mirror, liveLink);
+  if (!entryAt(file)?.isSymbolicLink()) return;
   const text = fs.readlinkSync(file);
-  if (!path.isAbsolute(text) && isInside(move.dir, path.resolve(path.dirname(file), text))) return;
-  const target = path.resolve(move.top, path.relative(move.dir, path.dirname(file)), text);
   fs.unlinkSync(file);
-  link(moved(move, target), file, target);
+  copyLink(mirror, liveLink, text);
+}
+
+/** A committed script that names the project by its full path would otherwise leave the copy. */
+function retargetCommitted(mirror: Mirror, top: string): void {
+  const names = [...mirror.roots.keys()].flatMap((name) => ['-e', `/${path.basename(name)}`]);
+  const { stdout } = tryGit(twinOf(mirror, top), ['grep', '--no-color', '-IFlz', ...names, '--', '.', ':!*.md']);
+  for (const file of splitNul(stdout)) retargetFile(mirror, path.join(top, file));
 }
 
 /** One that the user never fetched stays an empty folder, as it is in their tree. */
-function checkOutSubmodule(move: Move, commit: string): void {
-  const isFetched = fs.existsSync(path.join(move.top, '.git')) && tryGit(move.top, ['cat-file', '-e', commit]).ok;
-  if (isFetched) checkOutCommit(move, commit);
+function checkOutSubmodule(mirror: Mirror, top: string, commit: string): void {
+  const isFetched = fs.existsSync(path.join(top, '.git')) && tryGit(top, ['cat-file', '-e', commit]).ok;
+  if (isFetched) checkOutCommit(mirror, top, commit);
 }
 
-export function checkOutCommit(move: Move, commit: string | null): void {
-  const { top, dir } = move;
-  createRepository(move, commit);
+/** Writes a commit of the repository or submodule at `top` to that folder's twin. */
+export function checkOutCommit(mirror: Mirror, top: string, commit: string | null): void {
+  const dir = twinOf(mirror, top);
+  createRepository(top, dir, commit);
   if (!commit) return;
   git(top, [...SETTINGS, `--work-tree=${dir}`, 'read-tree', '--reset', '-u', commit], {
     env: { GIT_INDEX_FILE: path.join(dir, '.git', 'index') },
   });
+  retargetCommitted(mirror, top);
   const entries = git(dir, [...SETTINGS, 'ls-files', '--stage', '-z']);
   for (const [, mode, id = '', file = ''] of entries.matchAll(/(?:^|\0)(120000|160000) (\w+) \d\t([^\0]+)/g)) {
-    if (mode === '120000') repointLink(move, path.join(dir, file));
-    else checkOutSubmodule({ top: path.join(top, file), dir: path.join(dir, file) }, id);
+    if (mode === '120000') repointLink(mirror, path.join(top, file));
+    else checkOutSubmodule(mirror, path.join(top, file), id);
   }
 }

@@ -1,51 +1,72 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { readText } from '../store/files.ts';
 import { readPackageFile } from '../store/package.ts';
 import type { Env } from '../store/project.ts';
-import { type Move, moved } from './paths.ts';
+import { isPythonEnvironment } from './dependencies.ts';
+import { listUnignored } from './ignored-files.ts';
+import { type Mirror, retarget, twinOf } from './mirror.ts';
 
-/** A folder of tools that the checkout lacks is still found in the live tree. */
-function moveSearchPath(move: Move, list: string): string {
-  return list
-    .split(path.delimiter)
-    .map((folder) => (path.isAbsolute(folder) && fs.existsSync(moved(move, folder)) ? moved(move, folder) : folder))
-    .join(path.delimiter);
+const PYTHON_MANIFEST =
+  /(?:^|\/)(?:pyproject\.toml|setup\.(?:py|cfg)|Pipfile|requirements[^/]*\.txt|environment\.ya?ml)$/;
+
+const KEEP_INSTALLS_INSIDE: Env = {
+  // The copied packages are the ones to test with, and a fresh install may need the network.
+  UV_NO_SYNC: '1',
+  pnpm_config_verify_deps_before_run: 'false',
+  // A hard link from these tools' stores is the same file as the one in the live project.
+  UV_LINK_MODE: 'copy',
+  pnpm_config_package_import_method: 'clone-or-copy',
+  UV_SYSTEM_PYTHON: undefined,
+  // Each would leave a new environment, named after the copy, in the user's home.
+  POETRY_VIRTUALENVS_IN_PROJECT: 'true',
+  PIPENV_VENV_IN_PROJECT: '1',
+};
+
+/** The activated environments of a Python project. Conda's base is a whole installation, and is used in place. */
+export function activatedEnvironments(top: string, env: Env): string[] {
+  const folders = [env.VIRTUAL_ENV, env.CONDA_PREFIX, env.UV_PROJECT_ENVIRONMENT]
+    .flatMap((folder) => (folder ? path.resolve(top, folder) : []))
+    .filter((folder) => isPythonEnvironment(folder) && !fs.existsSync(path.join(folder, 'envs')));
+  return folders.length > 0 && listUnignored(top).some((file) => PYTHON_MANIFEST.test(file)) ? folders : [];
 }
 
-/** `tops` are the names of the live tree; it is also recognised behind `~` and `$HOME`. */
-export function retarget({ dir }: Move, tops: string[], command: string): string {
-  const home = os.homedir();
-  const spellings = tops.flatMap((top) =>
-    top.startsWith(home + path.sep)
-      ? [top, ...['~', '$HOME', '${HOME}'].map((name) => name + top.slice(home.length))]
-      : top,
-  );
-  const names = spellings.map((name) => name.replace(/[^\w/]/g, '\\$&')).join('|');
-  return command.replace(new RegExp(`(?<![\\w./-])(?:${names})(?![\\w.-])`, 'g'), () => dir);
-}
+const hookFolder = ({ base }: Mirror): string => path.join(base, '.python');
 
-/** Python runs this at start-up in any environment, and it turns editable installs towards the checkout. */
-function writePythonHook(move: Move, base: string): string {
-  const folder = path.join(base, 'python');
+/** Python runs this at start-up. It turns an environment that was not copied towards the copy, and makes it read-only. */
+export function writePythonHook(mirror: Mirror): void {
+  const folder = hookFolder(mirror);
   fs.mkdirSync(folder);
   // The template is installed in the user's project, where flake8 would lint a `.py`.
   fs.writeFileSync(path.join(folder, 'sitecustomize.py'), readPackageFile('templates/python/sitecustomize.py.txt'));
-  fs.writeFileSync(path.join(folder, 'move.txt'), `${move.top}\0${move.dir}`);
-  return folder;
+  fs.writeFileSync(path.join(folder, 'move.txt'), `${mirror.top}\0${twinOf(mirror, mirror.top)}`);
 }
 
-/** The variables that keep a command in the checkout from reading the live tree's code or writing to its tools. */
-export function checkoutEnv(move: Move, base: string, toolchain: Env): Record<string, string> {
-  const env: Record<string, string> = {
-    // The project's own entries are moved by the hook.
-    PYTHONPATH: [writePythonHook(move, base), toolchain.PYTHONPATH].filter(Boolean).join(path.delimiter),
+/** In a folder shared with the live tree, Cargo would take the copy's artifacts for that tree's own. */
+function cargoEnv(dir: string, env: Env): Env {
+  const config = readText(path.join(env.CARGO_HOME ?? path.join(os.homedir(), '.cargo'), 'config.toml')) ?? '';
+  const isShared = env.CARGO_TARGET_DIR || env.CARGO_BUILD_TARGET_DIR || config.includes('target-dir');
+  const target = path.join(dir, 'target');
+  return {
+    ...((isShared || fs.existsSync(path.join(dir, 'Cargo.toml'))) && { CARGO_TARGET_DIR: target }),
+    ...((env.CARGO_BUILD_BUILD_DIR || config.includes('build-dir')) && { CARGO_BUILD_BUILD_DIR: target }),
+  };
+}
+
+/** A check's environment, as it must be in the copy. */
+export function environmentIn(mirror: Mirror, live: Env): Env {
+  const dir = twinOf(mirror, mirror.top);
+  const env = Object.fromEntries(Object.entries(live).map(([name, value]) => [name, value && retarget(mirror, value)]));
+  const usesPnpm = fs.existsSync(path.join(dir, 'pnpm-lock.yaml'));
+  return {
+    ...env,
+    ...KEEP_INSTALLS_INSIDE,
+    ...cargoEnv(dir, live),
+    // pnpm 10 reads npm's variables, and npm warns of those that it does not know.
+    ...(usesPnpm && { npm_config_package_import_method: 'clone-or-copy' }),
+    PYTHONPATH: [hookFolder(mirror), env.PYTHONPATH].filter(Boolean).join(path.delimiter),
     // Python would take a file replaced within the second by one of the same size for the one it compiled.
     PYTHONDONTWRITEBYTECODE: '1',
   };
-  if (toolchain.PATH) env.PATH = moveSearchPath(move, toolchain.PATH);
-  if (toolchain.CARGO_TARGET_DIR || fs.existsSync(path.join(move.dir, 'Cargo.toml'))) {
-    env.CARGO_TARGET_DIR = path.join(move.dir, 'target');
-  }
-  return env;
 }

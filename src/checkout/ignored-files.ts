@@ -1,77 +1,42 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { git, splitNul } from '../git/git.ts';
-import { errorCode } from '../store/errors.ts';
-import { isInside, listDir } from '../store/files.ts';
-import { borrowNodeModules } from './node-modules.ts';
-import { copyEntry, entryAt, link, type Move, obstacleAbove } from './paths.ts';
+import { isInside } from '../store/files.ts';
+import { copyEntry, sizeOf } from './copy-files.ts';
+import { copyDependency, isDependency } from './dependencies.ts';
+import { type Mirror, twinOf } from './mirror.ts';
+import { entriesOf, entryAt, obstacleAbove } from './paths.ts';
 
-/** Ignored files past these limits are data or caches rather than build output, and are left out. */
+/**
+ * What an ignored path is to a check. `data` is whatever else it may read, generated code included. `build` output is
+ * made from the live source, and so can stand in for source that a copy lacks.
+ */
+export type IgnoredKind = 'settings' | 'dependencies' | 'data' | 'build';
+
+export interface Ignored {
+  /** From the top. */
+  file: string;
+  kind: IgnoredKind;
+}
+
+/** Dependencies aside, what passes these limits is left out. */
 const MAX_COPIED_BYTES = 512 * 1024 * 1024;
 const MAX_FILES_PER_FOLDER = 20_000;
+const MAX_FILES_SAMPLED = 2000;
 const NEVER_COPIED =
-  /^(?:\.realcheck|\.claude|\.codex|\.gemini|__pycache__|\.[\w-]*cache|\.tox|\.nox|\.gradle|coverage)$/;
-/** Dependencies that find the project from their own real place, so that a link would lead back to the live tree. */
-const COPIED_DEPENDENCIES = /(?:^|\/)(?:vendor|\.bundle|\.yarn)(?:\/|$)|(?:^|\/)\.pnp\.[\w.]+$|\.egg-info$/;
-
+  /^(?:\.realcheck|\.claude|\.codex|\.gemini|__pycache__|\.[\w-]*cache|\.tox|\.nox|\.gradle|\.turbo|\.nx|coverage|\.DS_Store)$/;
 /** CMake's and Meson's build folders hold the live tree's full path, and would build that. */
 const PINNED_BUILDS = ['CMakeCache.txt', 'meson-private'];
+const SETTINGS =
+  /(?:^|[/._-])(?:env(?:rc)?|conf(?:ig)?s?|settings|secrets?|credentials|local|instance|npmrc|database)(?:[/._-]|$)/i;
+const BUILD_OUTPUT = /(?:^|\/)(?:dist|_?build|out|target|obj|\.(?:next|nuxt|output|svelte-kit))(?:\/|$)|\.tsbuildinfo$/;
+const COMPILED = /\.(?:[cm]?js|d\.[cm]?ts|map|o|obj|a|so|dylib|dll|class|beam|wasm)$/;
+const COMPILED_FROM = /\.(?:[cm]?[jt]sx?|vue|svelte|coffee|c|cc|cpp|cxx|pyx|rs|java|kt|scala|cs|ex|erl)$/;
 const LONG_AGO = new Date('2000-01-01');
 
-type Borrow = (move: Move, from: string, to: string) => void;
+const stemOf = (file: string): string => path.basename(file).split('.', 1)[0] ?? '';
 
-/** Cargo would take a shared folder's artifacts for the live tree's own, so it gets a copy of the compiled libraries. */
-function copyCargoTarget(_move: Move, from: string, to: string): void {
-  fs.mkdirSync(to);
-  const isLibrary = (file: string): boolean =>
-    path.basename(path.dirname(file)) !== 'deps' || path.extname(file) !== '';
-  const parts = listDir(from).flatMap((profile) => ['.fingerprint', 'build', 'deps'].map((part) => [profile, part]));
-  for (const part of parts.filter((names) => fs.existsSync(path.join(from, ...names)))) {
-    const options = { recursive: true, preserveTimestamps: true, mode: fs.constants.COPYFILE_FICLONE };
-    fs.cpSync(path.join(from, ...part), path.join(to, ...part), { ...options, filter: isLibrary });
-  }
-}
-
-function dependencyKind(file: string, from: string): Borrow | null {
-  const has = (name: string): boolean => fs.existsSync(path.join(from, name));
-  if (path.basename(file) === 'node_modules') return borrowNodeModules;
-  if (has('pyvenv.cfg') || has('conda-meta')) return (_move, venv, to) => link(venv, to);
-  if (path.basename(file) === 'target' && has('../Cargo.toml')) return copyCargoTarget;
-  return COPIED_DEPENDENCIES.test(file) ? copyEntry : null;
-}
-
-const isCopied = (file: string): boolean => !NEVER_COPIED.test(path.basename(file));
-
-/** The bytes under a path, or infinity once it passes a limit. */
-function sizeOf(root: string, maxBytes: number): number {
-  const pending = [root];
-  let bytes = 0;
-  for (const file of pending) {
-    const entry = entryAt(file);
-    bytes += entry?.size ?? 0;
-    if (bytes > maxBytes || pending.length > MAX_FILES_PER_FOLDER) return Infinity;
-    if (entry?.isDirectory()) for (const name of fs.readdirSync(file)) pending.push(path.join(file, name));
-  }
-  return bytes;
-}
-
-/** Copies while there is room. A copy is dated long ago, so that a build tool makes it again from the checkout. */
-function outputCopier(): Borrow {
-  let room = MAX_COPIED_BYTES;
-  const wanted = (file: string): boolean =>
-    isCopied(file) && !PINNED_BUILDS.some((name) => fs.existsSync(path.join(file, name)));
-  return (move, from, to) => {
-    try {
-      const bytes = wanted(from) ? sizeOf(from, room) : Infinity;
-      if (bytes > room) return;
-      room -= bytes;
-      copyEntry(move, from, to, { wanted, modified: LONG_AGO });
-    } catch (error) {
-      // What the user cannot read, such as a container's volume, their check cannot read either.
-      if (errorCode(error) !== 'EACCES') throw error;
-    }
-  };
-}
+export const isCache = (file: string): boolean => NEVER_COPIED.test(path.basename(file));
 
 /** The ignored files, and the folders that hold nothing else, by path from the top. Parents come first. */
 export function listIgnored(top: string): string[] {
@@ -80,23 +45,79 @@ export function listIgnored(top: string): string[] {
   );
 }
 
-export function borrowIgnored(move: Move, copyIgnored: boolean): void {
-  const borrowed: string[] = [];
-  // The temporary folder itself may lie in an ignored folder of the project.
-  const ignored = listIgnored(move.top).filter(
-    (file) => file.split('/').every(isCopied) && !isInside(path.join(move.top, file), move.dir),
-  );
-  const dependencies = ignored.map((file) => ({ file, borrow: dependencyKind(file, path.join(move.top, file)) }));
-  const copyOutput = outputCopier();
-  const output = copyIgnored ? ignored.map((file) => ({ file, borrow: copyOutput })) : [];
-  for (const { file, borrow } of [...dependencies, ...output]) {
-    const to = path.join(move.dir, file);
-    if (!borrow || entryAt(to) || obstacleAbove(move.dir, to)) continue;
-    fs.mkdirSync(path.dirname(to), { recursive: true });
-    borrow(move, path.join(move.top, file), to);
-    borrowed.push(file);
+/** The tracked files, and the new ones that are not ignored. */
+export function listUnignored(top: string): string[] {
+  return splitNul(git(top, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']));
+}
+
+/** Whether it is, or holds, a compiled file named like one of the project's sources. */
+function holdsCompiledSource(root: string, sourceStems: Set<string>): boolean {
+  const pending = [root];
+  for (const file of pending) {
+    if (COMPILED.test(file) && sourceStems.has(stemOf(file))) return true;
+    if (pending.length < MAX_FILES_SAMPLED) for (const { name } of entriesOf(file)) pending.push(path.join(file, name));
   }
-  // A pattern such as `.venv/` does not match the link that now stands there.
-  fs.mkdirSync(path.join(move.dir, '.git/info'), { recursive: true });
-  fs.writeFileSync(path.join(move.dir, '.git/info/exclude'), borrowed.map((file) => `/${file}\n`).join(''));
+  return false;
+}
+
+/** Whether anything at or under a path was written after a time. In a very large folder, that is assumed. */
+export function isChangedSince(root: string, timeMs: number): boolean {
+  const pending = [root];
+  for (const file of pending) {
+    if ((entryAt(file)?.ctimeMs ?? 0) > timeMs || pending.length > MAX_FILES_PER_FOLDER) return true;
+    if (entryAt(file)?.isDirectory()) for (const { name } of entriesOf(file)) pending.push(path.join(file, name));
+  }
+  return false;
+}
+
+/** The ignored paths that a copy may need, caches aside. */
+export function classifyIgnored(top: string): Ignored[] {
+  const listed = listIgnored(top).filter((file) => !file.split('/').some(isCache));
+  // Git also lists a folder that is not ignored itself, and then each ignored path in it.
+  const parents = new Set(listed.map((file) => path.posix.dirname(file)));
+  const files = listed.filter((file) => !parents.has(file) || isDependency(top, file));
+  const sources = files.length > 0 ? listUnignored(top).filter((file) => COMPILED_FROM.test(file)) : [];
+  const sourceStems = new Set(sources.map(stemOf));
+  const kindOf = (file: string): IgnoredKind => {
+    if (isDependency(top, file)) return 'dependencies';
+    if (BUILD_OUTPUT.test(file)) return 'build';
+    const isSettings = SETTINGS.test(file);
+    if (isSettings && !COMPILED.test(file)) return 'settings';
+    if (holdsCompiledSource(path.join(top, file), sourceStems)) return 'build';
+    return isSettings ? 'settings' : 'data';
+  };
+  return files.map((file) => ({ file, kind: kindOf(file) }));
+}
+
+/** Copies the ignored paths of these kinds, in the order of the kinds, but none over a file of the checkout. */
+export function copyIgnored(mirror: Mirror, ignored: Ignored[], kinds: IgnoredKind[]): void {
+  const dir = twinOf(mirror, mirror.top);
+  const wanted = (file: string): boolean => {
+    if (isCache(file)) return false;
+    const isPinned = PINNED_BUILDS.some((name) => fs.existsSync(path.join(file, name)));
+    if (isPinned) mirror.omitted.push(file);
+    return !isPinned;
+  };
+  const copied: string[] = [];
+  let room = MAX_COPIED_BYTES;
+  mirror.omitted.push(...ignored.filter(({ kind }) => !kinds.includes(kind)).map(({ file }) => file));
+  for (const { file, kind } of kinds.flatMap((next) => ignored.filter((entry) => entry.kind === next))) {
+    const [from, to] = [path.join(mirror.top, file), path.join(dir, file)];
+    // The temporary folder itself may lie in an ignored folder of the project.
+    if (entryAt(to) || obstacleAbove(dir, to) || isInside(from, dir)) continue;
+    const bytes = kind === 'dependencies' ? 0 : sizeOf(from, { bytes: room, files: MAX_FILES_PER_FOLDER }, wanted);
+    if (bytes > room) {
+      mirror.omitted.push(from);
+      continue;
+    }
+    room -= bytes;
+    fs.mkdirSync(path.dirname(to), { recursive: true });
+    // An old date makes a build tool build its output again, from the checkout.
+    if (kind === 'dependencies') copyDependency(mirror, from);
+    else copyEntry(mirror, from, { wanted, modified: LONG_AGO });
+    copied.push(file);
+  }
+  // The user's own rules in `.git/info/exclude` do not apply in the checkout.
+  fs.mkdirSync(path.join(dir, '.git/info'), { recursive: true });
+  fs.writeFileSync(path.join(dir, '.git/info/exclude'), copied.map((file) => `/${file}\n`).join(''));
 }

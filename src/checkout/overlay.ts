@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { copyEntry, entryAt, type Move, obstacleAbove } from './paths.ts';
+import { copyEntry, retargetFile } from './copy-files.ts';
+import { type Mirror, twinOf } from './mirror.ts';
+import { entryAt, obstacleAbove } from './paths.ts';
 
 /**
  * Changes to a checkout, by path from the repository's top: new bytes, null for a deletion, or `live` for whatever the
@@ -12,20 +14,27 @@ function permissionsOf(...files: string[]): number | undefined {
   return files.map(entryAt).find((entry) => entry?.isFile())?.mode;
 }
 
-export function applyOverlay(move: Move, overlay: Overlay): void {
+export function applyOverlay(mirror: Mirror, overlay: Overlay): void {
+  const { top } = mirror;
+  const dir = twinOf(mirror, top);
   const changes = [...overlay].map(([file, content]) => {
-    const [from, to] = [path.join(move.top, file), path.join(move.dir, file)];
+    const [from, to] = [path.join(top, file), path.join(dir, file)];
     return { from, to, content, mode: Buffer.isBuffer(content) ? permissionsOf(to, from) : undefined };
   });
+  const replaced = new Set(changes.map(({ to }) => to));
+  mirror.linksOut = mirror.linksOut.filter(({ at }) => !replaced.has(at));
   // Everything is removed first, since a file may have become a folder or the reverse.
-  for (const { to } of changes) if (!obstacleAbove(move.dir, to)) fs.rmSync(to, { recursive: true, force: true });
+  for (const { to } of changes) if (!obstacleAbove(dir, to)) fs.rmSync(to, { recursive: true, force: true });
   for (const { from, to, content, mode } of changes) {
-    if (content === null || (content === 'live' && (obstacleAbove(move.top, from) || !entryAt(from)))) continue;
-    const obstacle = obstacleAbove(move.dir, to);
+    if (content === null || (content === 'live' && (obstacleAbove(top, from) || !entryAt(from)))) continue;
+    const obstacle = obstacleAbove(dir, to);
     if (obstacle) fs.unlinkSync(obstacle);
     fs.mkdirSync(path.dirname(to), { recursive: true });
     fs.rmSync(to, { recursive: true, force: true });
-    if (content === 'live') copyEntry(move, from, to);
-    else fs.writeFileSync(to, content, { mode });
+    if (content === 'live') copyEntry(mirror, from);
+    else {
+      fs.writeFileSync(to, content, { mode });
+      retargetFile(mirror, from);
+    }
   }
 }

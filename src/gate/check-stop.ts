@@ -78,7 +78,16 @@ export async function judgePass(
     counts: check.counts,
   };
   const files = { snapshot, tree, changed, outputs };
-  const found = await inspectIntegrity({ project, ...files, ...results, allowTestChanges, prove, check: spec, signal });
+  const found = await inspectIntegrity({
+    project,
+    ...files,
+    ...results,
+    allowTestChanges,
+    prove,
+    check: spec,
+    retries: run.retries,
+    signal,
+  });
   const isFromBaseline = (file: string): boolean => run.baselineEdits[file] === (fileState(tree, file)?.id ?? null);
   return { ...passed, ...withoutSecrets(found), changedNothing: changed.every(isFromBaseline) };
 }

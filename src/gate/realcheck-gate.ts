@@ -1,5 +1,6 @@
 import { describeEnding } from '../check/ending.ts';
-import { type CheckResult, runCheck } from '../check/run-check.ts';
+import type { CheckResult } from '../check/run-check.ts';
+import { liveSite } from '../check/site.ts';
 import type { CheckSpec } from '../check/spec.ts';
 import { classifyCommand } from '../guard/classify.ts';
 import type { RunHistory } from '../guard/verdict.ts';
@@ -115,12 +116,8 @@ export async function realcheckGate(request: GateRequest): Promise<GateResult> {
     );
     return { refused: redact(refusal) };
   }
-  for (let retriesUsed = 0; ; retriesUsed++) {
-    const result = recordCheck(
-      request,
-      await loggingCheck(project, owner.runId, () => runCheck(check, { signal })),
-      retriesUsed,
-    );
-    if (result.passed || retriesUsed >= retries || signal?.aborted) return { check: result };
-  }
+  const onRetry = (failed: CheckResult, retriesUsed: number): void => void recordCheck(request, failed, retriesUsed);
+  const run = () => liveSite({ top: project.root }).run(check, { retries, signal, onRetry });
+  const result = await loggingCheck(project, owner.runId, run);
+  return { check: recordCheck(request, result, result.retriesUsed) };
 }

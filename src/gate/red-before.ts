@@ -1,36 +1,51 @@
-import { runCheck } from '../check/run-check.ts';
-import { createCheckout } from '../checkout/checkout.ts';
+import fs from 'node:fs';
+import path from 'node:path';
+import { inCopy } from '../check/copy/copy-site.ts';
+import { liveTreeShows } from '../check/copy/same-failure.ts';
+import { classifyIgnored, type IgnoredKind, isChangedSince } from '../checkout/ignored-files.ts';
 import { loadSnapshot, originalCopy, readOriginal } from '../git/snapshot.ts';
+import { changedPaths, type Tree } from '../git/tree.ts';
+import { kindOf } from '../modules/file-kinds.ts';
 import type { CheckRecord, Run } from '../run/schema.ts';
+import { readText } from '../store/files.ts';
 import type { Project } from '../store/project.ts';
 import { toCheckRecord } from './realcheck-gate.ts';
 
-/** A remark is not worth copying more. */
+/** With more uncommitted files than this, the copy would cost more than the remark is worth. */
 const MAX_DIRTY_FILES = 2000;
 
 /** How the check stood before an always-on turn, worked out on its first failure. Null when that cannot be known. */
-export async function lateBaseline(project: Project, { snapshot: id, check }: Run): Promise<CheckRecord | null> {
+export async function lateBaseline(
+  project: Project,
+  { snapshot: id, check, retries }: Run,
+  failure: CheckRecord,
+  tree: Tree | null,
+): Promise<CheckRecord | null> {
   const snapshot = id ? loadSnapshot(project, id) : null;
-  if (!snapshot || !check) return null;
+  if (!snapshot || !check || !tree) return null;
   const { top, head, files } = snapshot.tree;
   const dirty = Object.entries(files);
   const isWhole = dirty.every(([file, { id }]) => id === null || originalCopy(snapshot, file));
   if (!isWhole || dirty.length > MAX_DIRTY_FILES) return null;
+
+  // A snapshot has no ignored files, so the copy gets today's. They must not carry the turn's changes.
+  const ignored = classifyIgnored(top);
+  const turnBegan = fs.statSync(snapshot.dir).mtimeMs;
+  const turnChanged = (kind: IgnoredKind): boolean =>
+    ignored.some((entry) => entry.kind === kind && isChangedSince(path.join(top, entry.file), turnBegan));
+  if (turnChanged('settings') || changedPaths(snapshot.tree, tree).some((file) => kindOf(file) === 'lockfile'))
+    return null;
+
   const overlay = new Map(Object.keys(files).map((file) => [file, readOriginal(snapshot, file)]));
-  const checkout = createCheckout({
-    top,
-    commit: head,
-    overlay,
-    borrow: true,
-    copyIgnored: true,
-    toolchain: check.toolchain,
-  });
-  try {
-    const result = await runCheck({ ...check, cwd: checkout.locate(check.cwd) }, { extraEnv: checkout.env });
-    if (result.ending.kind !== 'exit' || result.ending.code === 127) return null;
+  const contents = turnChanged('build') ? 'inputs' : 'everything';
+  return inCopy({ top, checks: [check], ignored }, { commit: head, overlay }, contents, async (site) => {
+    const result = await site.run(check, { retries });
     // A copy may run other tests than the live tree does, so its counts must accuse nobody.
-    return { ...toCheckRecord(result, 0, null), counts: null };
-  } finally {
-    checkout.dispose();
-  }
+    const record = { ...toCheckRecord(result, result.retriesUsed, null), counts: null };
+    if (result.passed) return record;
+    const live = { ending: failure.ending, log: (failure.logPath && readText(failure.logPath)) ?? failure.digest };
+    const isReal =
+      result.ending.kind === 'exit' && liveTreeShows(live, { ending: record.ending, log: result.log }, site);
+    return isReal ? record : null;
+  });
 }

@@ -56,9 +56,9 @@ export async function applyDecision(
 }
 
 /** An always-on turn has no baseline, and its first failure raises the question of who caused it. */
-function needsLateBaseline(run: Run, evidence: Evidence): boolean {
+function needsLateBaseline(run: Run, evidence: Extract<Evidence, { kind: 'checked' }>): boolean {
   const isFirstCheck = run.origin === 'always' && !run.baseline && !run.lastCheck;
-  return isFirstCheck && evidence.kind === 'checked' && !evidence.check.passed;
+  return isFirstCheck && !evidence.check.passed;
 }
 
 async function gateStop(project: Project, stop: Stop): Promise<StopOutcome | null> {
@@ -75,10 +75,10 @@ async function gateStop(project: Project, stop: Stop): Promise<StopOutcome | nul
   process.env.PATH = joinPaths(process.env.PATH, run.check?.toolchain.PATH);
   const { evidence, moved, tree, outputs, breakerOpen } = await observeStop(project, run, stop.message, last);
   const learned: Partial<Run> = { outputs, breakerNoticed: run.breakerNoticed || breakerOpen };
-  if (needsLateBaseline(run, evidence)) {
+  if (evidence.kind === 'checked' && needsLateBaseline(run, evidence)) {
     const { lateBaseline } = await import('./red-before.ts');
     // It only adds a remark to the block, which must not be lost over it.
-    learned.baseline = await lateBaseline(project, run).catch(() => null);
+    learned.baseline = await lateBaseline(project, run, evidence.check, tree).catch(() => null);
   }
   const outcome = await applyDecision({ project, run }, { now: Date.now(), moved, evidence }, learned, tree);
   const reply = outcome?.reply;

@@ -1,4 +1,4 @@
-import { gitBytes } from '../git/git.ts';
+import { readCommitted } from '../git/blobs.ts';
 import { readOriginal, type Snapshot } from '../git/snapshot.ts';
 import { fileState } from '../git/tree.ts';
 import { isSourceFile } from '../modules/test-files.ts';
@@ -20,22 +20,6 @@ const IMPORTS_ASSERT = /(?:require\(|from )['"](?:(?:node:)?assert(?:\/strict)?|
 const DECLARES_TEST = /^[ \t]{0,8}(?:(?:it|test|describe)\(|(?:async )?def test)/m;
 const ASSERTS = /^(?:assert\b|expect\()|['"`](?:FAIL|not ok)\b/m;
 
-/** One git process for all of them. */
-function readCommitted({ tree }: Snapshot, files: string[]): Map<string, Buffer> {
-  const blobs = new Map<string, Buffer>();
-  if (!tree.head || files.length === 0) return blobs;
-  const input = files.map((file) => `${tree.head}:${file}\n`).join('');
-  const output = gitBytes(tree.top, ['cat-file', '--batch'], { input });
-  let offset = 0;
-  for (const file of files) {
-    const start = output.indexOf('\n', offset) + 1;
-    const [, type, size] = /^\w+ (\w+) (\d+)\n$/.exec(output.toString('utf8', offset, start)) ?? [];
-    offset = size ? start + Number(size) + 1 : start;
-    if (type === 'blob') blobs.set(file, output.subarray(start, offset - 1));
-  }
-  return blobs;
-}
-
 function roleOf(file: string, before: string | null, reach: Reach): Role {
   const role = roleByPath(file);
   if (role !== 'source') return role;
@@ -53,7 +37,7 @@ function roleOf(file: string, before: string | null, reach: Reach): Role {
 export function readEdits(snapshot: Snapshot, files: string[], reach: Reach): Edit[] {
   const wanted = files.filter((file) => isSourceFile(file) || roleByPath(file) !== 'source' || reach.files.has(file));
   const isBatched = (file: string): boolean => !fileState(snapshot.tree, file) && !/[\r\n]/.test(file);
-  const committed = readCommitted(snapshot, wanted.filter(isBatched));
+  const committed = readCommitted(snapshot.tree.top, snapshot.tree.head, wanted.filter(isBatched));
   return wanted.flatMap((file) => {
     const original = isBatched(file) ? committed.get(file) : readOriginal(snapshot, file);
     const before = original ? textOf(original) : null;

@@ -19,6 +19,7 @@ export interface Inspection {
   baselineDigest?: string;
   counts: TestCounts | null;
   check: CheckSpec;
+  retries: number;
   signal?: AbortSignal;
 }
 

@@ -1,7 +1,7 @@
 import type { Edit } from './edits.ts';
 import { embeddedTests, graftTests } from './embedded.ts';
 import type { Inspection, Outcome } from './inspection.ts';
-import { runTrial, type Version } from './trial.ts';
+import { tryVersions, type Version } from './trial.ts';
 
 function originalSource({ file, before, after }: Edit): Version {
   if (before === null) return null;
@@ -19,9 +19,9 @@ export async function prove(inspection: Inspection, files: string[], edits: Edit
     else if (edit.role === 'source') versions.set(file, originalSource(edit));
   }
   // Ignored build output would bring the new source along.
-  const trial = await runTrial(inspection, { files, versions, copyIgnored: false });
+  const trial = await tryVersions(inspection, { files, versions, contents: ['inputs'] });
   if (trial.kind === 'failed') return { findings: [], notes: ['Proved: the tests fail on the original source.'] };
-  if (trial.kind === 'unusable') return { findings: [], notes: [`--prove could not be tried: ${trial.why}`] };
+  if (trial.kind === 'inconclusive') return { findings: [], notes: [`--prove could not be tried: ${trial.why}`] };
   const message = 'the check also passes on the original source; add a test that fails without the change';
   return { findings: [{ kind: 'unproven', file: '', line: 0, message }], notes: [] };
 }

@@ -1,11 +1,12 @@
 import path from 'node:path';
+import type { ServiceMove } from '../check/copy/moved-service.ts';
 import type { CheckResult } from '../check/run-check.ts';
 import { firstChangedLine } from './edits.ts';
 import type { Finding, Inspection, Outcome } from './inspection.ts';
 import { withoutObstacles } from './obstacles.ts';
 import { isSettings, type Reversal } from './originals.ts';
 import { anyOf } from './patterns.ts';
-import { runTrial } from './trial.ts';
+import { tryVersions } from './trial.ts';
 
 /** The original tests may lack coverage of the new code, or have the very lint errors that the run was to fix. */
 const COVERAGE_OR_STYLE = anyOf(
@@ -31,6 +32,11 @@ function accuse(reversal: Reversal, assertionLines: Map<string, number>): Findin
   return { kind: 'replay-failed', file, line, message: `the check fails ${how}` };
 }
 
+function sendToReview({ file, line, label }: ServiceMove): Finding {
+  const message = `this changes how the tests find a service (${label}), so the original tests were not run; if that is meant, keep it`;
+  return { kind: 'moved-service', file, line, message };
+}
+
 /** Those that the failure names, and those that no failure would name: settings, data, helpers. */
 function likelyCauses(suspects: Reversal[], { digest }: CheckResult, assertionLines: Map<string, number>): Reversal[] {
   const likely = suspects.filter(
@@ -47,17 +53,19 @@ export async function replay(
   assertionLines: Map<string, number>,
 ): Promise<Outcome> {
   const versions = new Map(reversals.map(({ file, version }) => [file, version]));
-  const trial = await runTrial(inspection, { files, versions, copyIgnored: true });
+  const trial = await tryVersions(inspection, { files, versions, contents: ['everything'] });
   if (trial.kind === 'passed') return { findings: [], notes: ['The original tests pass too.'] };
-  if (trial.kind === 'unusable')
+  if (trial.kind === 'inconclusive') {
+    if (trial.movedService) return { findings: [sendToReview(trial.movedService.move)], notes: [] };
     return { findings: [], notes: [`The original tests could not be replayed: ${trial.why}`] };
-  const next = withoutObstacles(reversals, trial.result.log);
+  }
+  const next = withoutObstacles(reversals, trial.outcome.log);
   const suspects = (next ?? reversals).filter(({ isSuspect }) => isSuspect);
   if (suspects.length === 0) return { findings: [], notes: ['The run supplied what the original tests lacked.'] };
   if (next) return replay(inspection, files, next, assertionLines);
-  if (!suspects.some(isSettings) && assertionLines.size === 0 && failsOnFormOnly(trial.result)) {
+  if (!suspects.some(isSettings) && assertionLines.size === 0 && failsOnFormOnly(trial.outcome)) {
     return { findings: [], notes: ['The original tests fail only on coverage or style.'] };
   }
-  const causes = likelyCauses(suspects, trial.result, assertionLines);
+  const causes = likelyCauses(suspects, trial.outcome, assertionLines);
   return { findings: causes.map((reversal) => accuse(reversal, assertionLines)), notes: [] };
 }

@@ -41,7 +41,7 @@ function lookUpBy(files: string[], keyOf: (file: string) => string): (key: strin
   };
 }
 
-export function indexSources({ root, files, packages }: ModuleMap): SourceIndex {
+export function indexSources({ root, files, packages }: Pick<ModuleMap, 'root' | 'files' | 'packages'>): SourceIndex {
   const named = lookUpBy(files, (file) => lastSegment(stemOf(file)));
   const endings = new Map<string, string[]>();
   return {

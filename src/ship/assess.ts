@@ -83,6 +83,7 @@ export function assess(
     ...(suiteRan || plan.moduleTests.length > 0 ? [] : [noTestRan]),
     ...(untested.length > 0 ? ['a touched module has no regression tests'] : []),
     ...findings,
+    ...(report.holds ?? []),
     ...(confidence < leastAutomatic(threshold) ? [`the score is under ${leastAutomatic(threshold)}`] : []),
   ];
   const stagesPassed = report.errors.length === 0;

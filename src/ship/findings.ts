@@ -29,6 +29,7 @@ export async function findWeakenedTests(
       baselineCounts: null,
       counts: null,
       check,
+      retries: plan.retries,
     }),
   );
   // The findings that a verified run still has are those that a person waived.

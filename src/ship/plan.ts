@@ -20,6 +20,7 @@ export const planSchema = z.object({
   moduleTests: z.array(testSchema),
   extraTests: z.array(testSchema),
   prepare: maybe,
+  retries: z.prefault(z.number(), 0),
   health: z.object({ command: maybe, url: maybe, observe: z.number(), browser: maybe }),
   guardAllow: z.array(text),
 });
@@ -28,7 +29,16 @@ export type Plan = z.output<typeof planSchema>;
 export function planFromConfig({ project, env }: Workspace, config: Config): Plan {
   const { prepare, health } = config.ship;
   const shell = checkSpec(config, '', project.root, env);
-  return { shell, check: null, moduleTests: [], extraTests: [], prepare, health, guardAllow: config.guard.allow };
+  return {
+    shell,
+    check: null,
+    moduleTests: [],
+    extraTests: [],
+    prepare,
+    retries: config.verification.retries,
+    health,
+    guardAllow: config.guard.allow,
+  };
 }
 
 export function specFor(plan: Plan, command: string): CheckSpec {

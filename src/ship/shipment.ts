@@ -51,6 +51,8 @@ export const shipmentSchema = z.object({
   bystanderStates: states,
   commit: maybeText,
   reverted: z.boolean(),
+  /** Why a commit that stands could not be checked in a clean checkout. */
+  unchecked: z.prefault(maybeText, null),
   /** Whether `restore` has files to bring back. */
   restorable: z.boolean(),
 });
@@ -72,6 +74,8 @@ export function resultOf(shipment: Shipment) {
     errors,
     commit,
     reverted,
+    checked: shipment.state === 'committed' && shipment.unchecked === null,
+    unchecked: shipment.unchecked,
     syntaxError,
     ...details,
   };
@@ -111,5 +115,6 @@ export const NOT_COMMITTED = {
   bystanderStates: {},
   commit: null,
   reverted: false,
+  unchecked: null,
   restorable: false,
 } satisfies Partial<Shipment>;

@@ -1,9 +1,10 @@
+import { sanitize } from '../output/sanitize.ts';
 import { describeError } from '../store/errors.ts';
 import { closeShipment } from './journal.ts';
 import { type Delta, diffCommits, readBlobs, readTexts } from './repo/diff.ts';
 import type { Workspace } from './repo/workspace.ts';
 import { failed, type Shipment } from './shipment.ts';
-import { checkCommit } from './stages/pipeline.ts';
+import { type CommitReport, checkCommit } from './stages/clean-checkout.ts';
 import { revertShipment } from './undo/rollback.ts';
 import { changesSince, keepBytes, writeSaved } from './undo/saved-files.ts';
 
@@ -23,22 +24,24 @@ function keepStagedVersions({ project, top }: Workspace, { id, index, deltas, fi
   });
 }
 
-/** Checks what was really committed, and reverts it if it fails. */
+/** Checks what was really committed, and reverts it if it fails. One that cannot be checked stands, and says so. */
 export async function verifyCommit(workspace: Workspace, shipment: Shipment, commit: string): Promise<Shipment> {
   const { project, top, say } = workspace;
   if (shipment.errors.length > 0) return revertShipment(workspace, failed(shipment, ...shipment.errors), commit);
   say('Checking the commit in a clean checkout');
   const { plan, base } = shipment;
   const texts = readTexts(top, diffCommits(top, base, commit));
-  const { errors, syntaxError } = await checkCommit(workspace, { plan, base, texts }, commit).catch(
-    // A commit that cannot be checked must not stand.
-    (error: unknown) => ({
-      errors: [`The commit could not be checked: ${describeError(error)}`],
-      syntaxError: undefined,
-    }),
+  const committed = { plan, base, texts, commit, passed: shipment.deltas };
+  const { errors, syntaxError, unchecked } = await checkCommit(workspace, committed).catch(
+    (error: unknown): CommitReport => ({ errors: [], unchecked: describeError(error) }),
   );
   if (errors.length > 0) return revertShipment(workspace, { ...failed(shipment, ...errors), syntaxError }, commit);
   const displaced = [...keepStagedVersions(workspace, shipment), ...changesSince(top, shipment.bystanderStates)];
   const restorable = writeSaved(project, shipment.id, displaced);
-  return closeShipment(workspace, { ...shipment, state: 'committed', restorable });
+  return closeShipment(workspace, {
+    ...shipment,
+    state: 'committed',
+    unchecked: unchecked ? sanitize(unchecked) : null,
+    restorable,
+  });
 }

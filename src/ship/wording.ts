@@ -21,10 +21,11 @@ function verdictOf(shipment: Shipment): string {
   if (!commit) return 'Not committed.';
   if (state === 'committed') {
     const flag = decision === 'auto-commit-logged' ? ', flagged for a later look' : '';
-    return `Committed ${shortId(commit)} (confidence ${confidence}${flag}). Nothing was pushed.`;
+    const unchecked = shipment.unchecked ? ` It was NOT checked in a clean checkout: ${shipment.unchecked}.` : '';
+    return `Committed ${shortId(commit)} (confidence ${confidence}${flag}).${unchecked} Nothing was pushed.`;
   }
   if (!shipment.reverted) return `Commit ${shortId(commit)} did not pass its checks, and was not reverted.`;
-  return `Commit ${shortId(commit)} failed in a clean checkout and was reverted. If it needs a file that was left out, name that too; if it needs a build or an ignored file, set ship.prepare.`;
+  return `Commit ${shortId(commit)} failed in a clean checkout and was reverted. If it needs a file that was left out, name that too.`;
 }
 
 function whereTheWorkIs({ id, state, restorable }: Shipment): string {

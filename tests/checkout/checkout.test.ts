@@ -11,7 +11,7 @@ afterEach(() => {
 });
 
 function checkOut(box, options = {}) {
-  const checkout = createCheckout({ top: box.dir, commit: 'HEAD', borrow: true, ...options });
+  const checkout = createCheckout({ top: box.dir, commit: 'HEAD', kinds: ['dependencies'], ...options });
   open.push(checkout);
   const at = (file) => path.join(checkout.dir, file);
   const run = (program, ...args) => box.exec(program, args, { cwd: checkout.dir }).stdout.trim();
@@ -88,7 +88,7 @@ test('borrows node_modules at any depth, and no route leads to a live workspace 
   expect(checkout.run('node', 'packages/app')).toBe('committed committed nested');
   expect(checkout.run('node_modules/.bin/core')).toBe('committed');
   expect(fs.existsSync(checkout.at('node_modules/.cache'))).toBe(false);
-  expect(fs.existsSync(checkOut(box, { borrow: false }).at('node_modules'))).toBe(false);
+  expect(fs.existsSync(checkOut(box, { kinds: [] }).at('node_modules'))).toBe(false);
   checkout.dispose();
   expect(box.exists('packages/app/node_modules/nested/index.js')).toBe(true);
 });
@@ -96,20 +96,21 @@ test('borrows node_modules at any depth, and no route leads to a live workspace 
 test('borrows from an untracked package, a self-ignoring environment and a folder beside the repository', () => {
   const box = sandbox({
     '.gitignore': 'node_modules/\n',
+    'uses.txt': '../library',
     '../library/a.txt': 'beside',
     '../node_modules/up/index.js': '',
   });
   box.write({ 'new/index.js': '', 'new/node_modules/dep/index.js': '', 'env/.gitignore': '*', 'env/pyvenv.cfg': '' });
   const checkout = checkOut(box, { overlay: new Map([['new/index.js', 'live']]) });
   expect(checkout.run('node', '-p', 'require("up"), require("./new/node_modules/dep"), "found"')).toBe('found');
-  expect(fs.realpathSync(checkout.at('env'))).toBe(box.path('env'));
+  expect(fs.realpathSync(checkout.at('env'))).toBe(checkout.at('env'));
   expect(checkout.read('../library/a.txt')).toBe('beside');
 });
 
 test('copies ignored build output only when asked', () => {
   const box = sandbox({ '.gitignore': 'dist\n', 'dist/out.js': 'built' });
   expect(fs.existsSync(checkOut(box).at('dist'))).toBe(false);
-  expect(checkOut(box, { copyIgnored: true }).read('dist/out.js')).toBe('built');
+  expect(checkOut(box, { kinds: ['build'] }).read('dist/out.js')).toBe('built');
 });
 
 test('removes what a killed process left, and spares a live one', () => {

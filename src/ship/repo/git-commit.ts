@@ -23,8 +23,8 @@ export function gitCommit(workspace: Workspace, shipment: Shipment): Promise<str
   const { top, env } = workspace;
   const { id, base, plan, confidence, decision, approvedByPerson } = shipment;
   return withScratch(async (dir) => {
-    const extraEnv = privateIndex(workspace, base, dir);
-    stageFiles(top, Object.keys(shipment.files), extraEnv);
+    const indexEnv = privateIndex(workspace, base, dir);
+    stageFiles(top, Object.keys(shipment.files), indexEnv);
     const messageFile = path.join(dir, 'message');
     fs.writeFileSync(messageFile, `${shipment.message}\n`);
     const trailers = [
@@ -35,7 +35,10 @@ export function gitCommit(workspace: Workspace, shipment: Shipment): Promise<str
     const words = ['git', 'commit', '--quiet', '--cleanup=whitespace', `--file=${messageFile}`, ...trailers];
     const passEnv = [...plan.shell.passEnv, 'CI', ...Object.keys(env).filter((name) => COMMIT_VARIABLES.test(name))];
     const spec = { ...plan.shell, command: words.map(shellQuote).join(' '), cwd: top, passEnv };
-    return failureOf('git commit', await liveSite(workspace).run(spec, { extraEnv }));
+    return failureOf(
+      'git commit',
+      await liveSite(workspace).run(spec, { adaptEnv: (own) => ({ ...own, ...indexEnv }) }),
+    );
   });
 }
 

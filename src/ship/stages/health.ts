@@ -1,6 +1,6 @@
 import { type Plan, specFor } from '../plan.ts';
 import { type Outcome, type Probe, runWatched } from './probes.ts';
-import { failureOf, type Site } from './site.ts';
+import { failureOf, type ShipSite } from './site.ts';
 
 const POLL_MS = 100;
 const CONNECT_MS = 5000;
@@ -19,10 +19,12 @@ function isListening(url: string): Promise<boolean> {
   });
 }
 
-async function runCommand(plan: Plan, site: Site, signal?: AbortSignal): Promise<Outcome> {
+async function runCommand(plan: Plan, site: ShipSite, signal?: AbortSignal): Promise<Outcome> {
   const { command } = plan.health;
   if (!command) return PASSED;
-  const [result, runtimeErrors] = await runWatched(site, specFor(plan, command), { signal });
+  // A server, which has a signal to stop it, is not started twice.
+  const retries = signal ? 0 : plan.retries;
+  const [result, runtimeErrors] = await runWatched(site, specFor(plan, command), { signal, retries });
   return { failure: result.ending.kind === 'aborted' ? null : failureOf(command, result), runtimeErrors };
 }
 
@@ -31,7 +33,7 @@ function combine(first: Outcome, second: Outcome): Outcome {
 }
 
 /** Nothing listens yet, so the health command is the server: it runs for as long as the page is watched. */
-async function serveAndObserve(plan: Plan, url: string, site: Site): Promise<Outcome> {
+async function serveAndObserve(plan: Plan, url: string, site: ShipSite): Promise<Outcome> {
   const { observePage } = await import('./browser.ts');
   const stop = new AbortController();
   let ended = false;
@@ -53,7 +55,7 @@ async function serveAndObserve(plan: Plan, url: string, site: Site): Promise<Out
 async function observeRunningApp(
   plan: Plan,
   url: string,
-  site: Site,
+  site: ShipSite,
   change: { top: string; files: string[] },
 ): Promise<Outcome> {
   if (site.role === 'commit') return PASSED;
@@ -64,7 +66,7 @@ async function observeRunningApp(
 export function healthProbes(plan: Plan, change: { top: string; files: string[] }): Probe[] {
   const { command, url } = plan.health;
   if (!command && !url) return [];
-  const run = async (site: Site): Promise<Outcome> => {
+  const run = async (site: ShipSite): Promise<Outcome> => {
     if (!url) return runCommand(plan, site);
     if (!(await isListening(url)))
       return !command && site.role === 'commit' ? PASSED : serveAndObserve(plan, url, site);

@@ -6,11 +6,12 @@ import type { Plan } from '../plan.ts';
 import { nameFiles, pathsOf, type TextChange } from '../repo/diff.ts';
 import { fromProjectRoot, type Workspace } from '../repo/workspace.ts';
 import { findSyntaxErrors } from '../syntax/syntax.ts';
+import { compareWithBase } from './base-errors.ts';
 import { healthProbes } from './health.ts';
-import { type Probe, testProbe, verificationProbe } from './probes.ts';
-import { describeRuntimeError, newErrors, type RuntimeError } from './runtime-errors.ts';
+import { testProbe, verificationProbe } from './probes.ts';
+import { describeRuntimeError } from './runtime-errors.ts';
 import { findNewSecrets } from './secrets.ts';
-import { liveSite, type Site, withCheckout } from './site.ts';
+import { liveSite, type ShipSite } from './site.ts';
 
 const MAX_LISTED = 20;
 const ERROR_CHARS = 500;
@@ -27,6 +28,8 @@ export interface StageReport {
   errors: string[];
   syntaxError?: string;
   runtimeErrors: number;
+  /** What the stages could not settle, and a person must. */
+  holds?: string[];
   /** From the verification command. */
   counts: TestCounts | null;
 }
@@ -43,7 +46,7 @@ function listed(errors: string[]): string[] {
   return errors.length > MAX_LISTED ? [...shown, `and ${errors.length - MAX_LISTED} more`] : shown;
 }
 
-async function checkSyntax(workspace: Workspace, { plan, texts }: Candidate): Promise<StageReport | null> {
+export async function checkSyntax(workspace: Workspace, { plan, texts }: Candidate): Promise<StageReport | null> {
   const { errors, unchecked } = await findSyntaxErrors(texts, plan.shell);
   const note = unchecked.length > 0 ? `; too large, or no parser on PATH: ${nameFiles(unchecked)}` : '';
   sayStage(workspace, 'syntax', errors.length === 0, plural(texts.length, 'file') + note);
@@ -58,22 +61,10 @@ export function checkSecrets(workspace: Workspace, texts: TextChange[]): string[
   return listed(secrets);
 }
 
-/** HEAD is checked out only once there is an error to compare. */
-async function errorsNotInBase(
-  workspace: Workspace,
-  { plan, base }: Candidate,
-  probe: Probe,
-  errors: RuntimeError[],
-): Promise<RuntimeError[]> {
-  if (errors.length === 0) return [];
-  const known = await withCheckout(workspace, plan, { commit: base, role: 'base' }, (site) => probe.run(site));
-  return newErrors(errors, known.runtimeErrors);
-}
-
-async function runProbes(
+export async function runProbes(
   workspace: Workspace,
   candidate: Candidate,
-  site: Site,
+  site: ShipSite,
   tests: Plan['moduleTests'],
 ): Promise<StageReport> {
   const { plan, texts } = candidate;
@@ -81,12 +72,15 @@ async function runProbes(
   const probes = [
     ...tests.map((test) => testProbe(plan, test)),
     ...healthProbes(plan, { top: workspace.top, files: pathsOf(texts) }),
-    ...(plan.check ? [verificationProbe(plan.check, testsChanged)] : []),
+    ...(plan.check ? [verificationProbe(plan.check, plan.retries, testsChanged)] : []),
   ];
   let counts: TestCounts | null = null;
+  const holds = new Set<string>();
   for (const probe of probes) {
-    const { failure, ...outcome } = await probe.run(site);
-    const fresh = await errorsNotInBase(workspace, candidate, probe, outcome.runtimeErrors);
+    const outcome = await probe.run(site);
+    const { failure } = outcome;
+    const { fresh, uncompared } = await compareWithBase(workspace, candidate, probe, outcome);
+    if (uncompared) holds.add(sanitize(`its runtime errors could not be compared with HEAD's: ${uncompared}`));
     const passed = !failure && fresh.length === 0;
     const label = brief(sanitize(probe.label), 100);
     sayStage(workspace, probe.stage, passed, outcome.counts ? `${label} (${describeCounts(outcome.counts)})` : label);
@@ -95,7 +89,7 @@ async function runProbes(
     const errors = [...listed(fresh.map(describeRuntimeError)), ...(failure ? [sanitize(failure)] : [])];
     return { errors, runtimeErrors: fresh.length, counts };
   }
-  return { ...CLEAN, counts };
+  return { ...CLEAN, holds: [...holds], counts };
 }
 
 /** The stages before the commit, in the working tree. The first failure ends them. */
@@ -105,16 +99,4 @@ export async function checkWorkingTree(workspace: Workspace, candidate: Candidat
   const { moduleTests, extraTests } = candidate.plan;
   const broken = await checkSyntax(workspace, candidate);
   return broken ?? runProbes(workspace, candidate, liveSite(workspace), [...moduleTests, ...extraTests]);
-}
-
-/** What was really committed, in a clean checkout. Module tests stand in for a missing verification command. */
-export async function checkCommit(workspace: Workspace, candidate: Candidate, commit: string): Promise<StageReport> {
-  const { plan } = candidate;
-  const broken = await checkSyntax(workspace, candidate);
-  if (broken) return broken;
-  return withCheckout(workspace, plan, { commit, role: 'commit' }, async (site) => {
-    if (plan.prepare) sayStage(workspace, 'prepare', !site.unprepared, sanitize(plan.prepare));
-    if (site.unprepared) return { ...CLEAN, errors: [sanitize(site.unprepared)] };
-    return runProbes(workspace, candidate, site, plan.check ? [] : plan.moduleTests);
-  });
 }

@@ -1,11 +1,13 @@
-import type { CheckOptions, CheckResult } from '../../check/run-check.ts';
+import { requireStarted } from '../../check/copy/copy-site.ts';
+import type { CheckResult } from '../../check/run-check.ts';
+import type { SiteOptions } from '../../check/site.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import type { TestCounts } from '../../output/counts.ts';
 import { fenceAsData } from '../../output/fence.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { type Plan, type PlannedTest, specFor } from '../plan.ts';
 import { isMistake, type RuntimeError, relativeTo, watchNode } from './runtime-errors.ts';
-import { failureOf, type Site } from './site.ts';
+import { failureOf, type ShipSite } from './site.ts';
 
 /** Output beyond this cannot equal what a test expects. */
 const MAX_STDOUT_BYTES = 1024 * 1024;
@@ -20,18 +22,16 @@ export interface Outcome {
 export interface Probe {
   stage: 'tests' | 'health' | 'verification';
   label: string;
-  run(site: Site): Promise<Outcome>;
+  run(site: ShipSite): Promise<Outcome>;
 }
 
 export async function runWatched(
-  site: Site,
+  site: ShipSite,
   spec: CheckSpec,
-  options: CheckOptions = {},
+  options: SiteOptions = {},
 ): Promise<[CheckResult, RuntimeError[]]> {
-  const { NODE_OPTIONS, REALCHECK_NODE_OPTIONS } = process.env;
-  const passed = spec.passEnv.includes('NODE_OPTIONS') ? (NODE_OPTIONS ?? REALCHECK_NODE_OPTIONS) : undefined;
-  const [result, errors] = await watchNode(passed ?? '', (extraEnv) => site.run(spec, { ...options, extraEnv }));
-  return [result, errors.map((error) => relativeTo(site.top, error))];
+  const [result, errors] = await watchNode(site, spec, options);
+  return [requireStarted(spec, result), errors.map((error) => relativeTo(site.top, error))];
 }
 
 export function ranNoTest(counts: TestCounts | null | undefined): boolean {
@@ -57,7 +57,12 @@ export function testProbe(plan: Plan, test: PlannedTest): Probe {
         bytes += chunk.length;
         if (bytes <= MAX_STDOUT_BYTES) chunks.push(chunk);
       };
-      const [result, runtimeErrors] = await runWatched(site, specFor(plan, command), { onStdout });
+      const onRetry = (): void => {
+        chunks.length = 0;
+        bytes = 0;
+      };
+      const options = { onStdout, onRetry, retries: plan.retries };
+      const [result, runtimeErrors] = await runWatched(site, specFor(plan, command), options);
       const stdout = bytes <= MAX_STDOUT_BYTES ? Buffer.concat(chunks).toString() : '(over 1 MiB of output)';
       const noTest = expect === undefined && ranNoTest(result.counts) ? `\`${command}\` ran no test` : null;
       const failure = failureOf(command, result) ?? mismatchOf(test, stdout, plan.shell.maxChars) ?? noTest;
@@ -67,13 +72,15 @@ export function testProbe(plan: Plan, test: PlannedTest): Probe {
 }
 
 /** A whole suite logs errors on purpose, so only signs of a mistake in the code count as runtime errors here. */
-export function verificationProbe(check: CheckSpec, testsChanged: boolean): Probe {
+export function verificationProbe(check: CheckSpec, retries: number, testsChanged: boolean): Probe {
   return {
     stage: 'verification',
     label: check.command,
     async run(site) {
-      const [result, errors] = await runWatched(site, check);
-      const runtimeErrors = result.passed ? errors.filter((error) => isMistake(error, testsChanged)) : [];
+      const [result, errors] = await runWatched(site, check, { retries });
+      // The commit before a bug fix is red, and its errors are old all the same.
+      const isRead = result.passed || site.role === 'base';
+      const runtimeErrors = isRead ? errors.filter((error) => isMistake(error, testsChanged)) : [];
       return { failure: failureOf(check.command, result), runtimeErrors, counts: result.counts };
     },
   };

@@ -1,8 +1,10 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
-import { readText } from '../../store/files.ts';
+import type { CheckResult } from '../../check/run-check.ts';
+import type { Site, SiteOptions } from '../../check/site.ts';
+import type { CheckSpec } from '../../check/spec.ts';
+import { readText, removeFile } from '../../store/files.ts';
 import { packagePath } from '../../store/package.ts';
-import type { Env } from '../../store/project.ts';
 import { parseJson } from '../../store/stored.ts';
 import { withScratch } from '../repo/scratch.ts';
 
@@ -23,14 +25,22 @@ export function parseRuntimeErrors(rows: string): RuntimeError[] {
   return rows.split('\n').flatMap((row) => runtimeErrorSchema.safeParse(parseJson(row)).data ?? []);
 }
 
-/** Collects the errors of every Node process that `run` starts with the variables it is given. */
-export function watchNode<T>(nodeOptions: string, run: (env: Env) => Promise<T>): Promise<[T, RuntimeError[]]> {
+/** Collects the errors of every Node process in the last attempt of a command. */
+export function watchNode(site: Site, spec: CheckSpec, options: SiteOptions): Promise<[CheckResult, RuntimeError[]]> {
   return withScratch(async (dir) => {
     const file = path.join(dir, 'errors.jsonl');
     const preload = JSON.stringify(packagePath('dist/bundles/preload.cjs'));
-    const result = await run({
-      NODE_OPTIONS: `--require ${preload} ${nodeOptions}`.trim(),
-      REALCHECK_ERRORS_FILE: file,
+    const result = await site.run(spec, {
+      ...options,
+      adaptEnv: (env) => ({
+        ...env,
+        NODE_OPTIONS: `--require ${preload} ${env.NODE_OPTIONS ?? ''}`.trim(),
+        REALCHECK_ERRORS_FILE: file,
+      }),
+      onRetry(...attempt) {
+        removeFile(file);
+        options.onRetry?.(...attempt);
+      },
     });
     return [result, parseRuntimeErrors(readText(file) ?? '')];
   });

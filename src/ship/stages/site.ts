@@ -1,18 +1,14 @@
+import type { Contents, CopySource } from '../../check/copy/copy-site.ts';
 import { describeEnding } from '../../check/ending.ts';
-import { type CheckOptions, type CheckResult, runCheck } from '../../check/run-check.ts';
-import type { CheckSpec } from '../../check/spec.ts';
-import { createCheckout } from '../../checkout/checkout.ts';
+import type { CheckResult } from '../../check/run-check.ts';
+import { type LiveTree, type Site, liveSite as siteAt } from '../../check/site.ts';
 import { fenceAsData } from '../../output/fence.ts';
 import { type Plan, specFor } from '../plan.ts';
 import { nestingMark, type Workspace } from '../repo/workspace.ts';
 
-/** A place where commands run: the working tree, or a clean checkout of the change or of what came before it. */
-export interface Site {
+/** The working tree, or a copy of the change or of what came before it. */
+export interface ShipSite extends Site {
   role: 'live' | 'commit' | 'base';
-  top: string;
-  /** Why `ship.prepare` could not make it ready. */
-  unprepared: string | null;
-  run(spec: CheckSpec, options?: CheckOptions): Promise<CheckResult>;
 }
 
 /** What the reader needs of a command that failed; null for one that passed. */
@@ -22,33 +18,27 @@ export function failureOf(command: string, { passed, ending, digest, droppedSecr
   return `\`${command}\` ${describeEnding(ending)}${digest ? `\n${fenceAsData(digest)}` : ''}${withheld}`;
 }
 
-export function liveSite(workspace: Workspace): Site {
-  return {
-    role: 'live',
-    top: workspace.top,
-    unprepared: null,
-    run: (spec, options) =>
-      runCheck(spec, { ...options, env: workspace.env, extraEnv: { ...nestingMark(workspace), ...options?.extraEnv } }),
-  };
+function liveTreeOf(workspace: Workspace): LiveTree {
+  return { top: workspace.top, env: workspace.env, marks: nestingMark(workspace) };
 }
 
-export async function withCheckout<T>(
-  workspace: Workspace,
-  plan: Plan,
-  { commit, role }: { commit: string; role: 'commit' | 'base' },
-  work: (site: Site) => Promise<T>,
-): Promise<T> {
-  const { toolchain } = plan.check ?? plan.shell;
-  const checkout = createCheckout({ top: workspace.top, commit, borrow: !plan.prepare, toolchain });
-  const run: Site['run'] = (spec, options) =>
-    liveSite(workspace).run(
-      { ...spec, command: checkout.retarget(spec.command), cwd: checkout.locate(spec.cwd) },
-      { ...options, extraEnv: { ...checkout.env, ...options?.extraEnv } },
-    );
-  try {
-    const unprepared = plan.prepare ? failureOf(plan.prepare, await run(specFor(plan, plan.prepare))) : null;
-    return await work({ role, top: checkout.dir, unprepared, run });
-  } finally {
-    checkout.dispose();
-  }
+export function liveSite(workspace: Workspace): ShipSite {
+  return { ...siteAt(liveTreeOf(workspace)), role: 'live' };
+}
+
+export function copySource(workspace: Workspace, plan: Plan): CopySource {
+  const tests = [...plan.moduleTests, ...plan.extraTests].map(({ command }) => command);
+  const others = [plan.prepare, plan.health.command, ...tests].flatMap((line) => (line ? specFor(plan, line) : []));
+  return { ...liveTreeOf(workspace), checks: [plan.check ?? plan.shell, ...others] };
+}
+
+/** The kinds of copy that hold no build output, barest first. `ship.prepare` gets the chance to install afresh. */
+export function unbuiltContents({ prepare }: Plan): Contents[] {
+  return prepare ? ['settings', 'inputs'] : ['inputs'];
+}
+
+/** Runs `ship.prepare` in a copy. Returns why it failed, or null. */
+export async function prepareCopy(plan: Plan, site: Site): Promise<string | null> {
+  const { prepare, retries } = plan;
+  return prepare ? failureOf(prepare, await site.run(specFor(plan, prepare), { retries })) : null;
 }

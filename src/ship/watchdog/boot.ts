@@ -1,5 +1,11 @@
 import * as z from 'zod/mini';
+import { type Contents, type CopySite, inCopy, requireStarted } from '../../check/copy/copy-site.ts';
+import type { Failure } from '../../check/copy/same-failure.ts';
+import { distinctContents } from '../../check/copy/trial.ts';
+import { describeEnding } from '../../check/ending.ts';
+import type { Site } from '../../check/site.ts';
 import type { CheckSpec } from '../../check/spec.ts';
+import { classifyIgnored } from '../../checkout/ignored-files.ts';
 import { tryGit } from '../../git/git.ts';
 import { loadConfig } from '../../store/config.ts';
 import { UsageError } from '../../store/errors.ts';
@@ -7,15 +13,22 @@ import { ensureStateDir, statePath } from '../../store/project.ts';
 import { readDerived, writeStored } from '../../store/stored.ts';
 import { planFromConfig, specFor, vetCommand } from '../plan.ts';
 import type { Workspace } from '../repo/workspace.ts';
-import { failureOf, liveSite, type Site, withCheckout } from '../stages/site.ts';
+import { copySource, failureOf, liveSite, prepareCopy, unbuiltContents } from '../stages/site.ts';
 
 /** More than one, because a commit may have booted only thanks to uncommitted work. */
 const GOOD_COMMITS_KEPT = 3;
 
-/** Each gives why the boot failed, or null. */
+export interface BootFailure extends Failure {
+  /** For the reader. */
+  text: string;
+}
+
+/** A boot gives its failure, or null. It throws if the command could not be tried. */
 export interface Booter {
-  live(): Promise<string | null>;
-  at(commit: string): Promise<string | null>;
+  live(): Promise<BootFailure | null>;
+  at(commit: string, contents: Contents): Promise<(BootFailure & { site: CopySite }) | null>;
+  /** The kinds of copy worth trying, barest first. */
+  contents(): Contents[];
 }
 
 export async function createBooter(workspace: Workspace): Promise<Booter> {
@@ -33,11 +46,24 @@ export async function createBooter(workspace: Workspace): Promise<Booter> {
   const spec: CheckSpec = { ...specFor(plan, command), timeoutMs: timeout };
   vetCommand(workspace, plan, spec, true);
   if (plan.prepare) vetCommand(workspace, plan, specFor(plan, plan.prepare), false);
-  const boot = async (site: Site): Promise<string | null> =>
-    site.unprepared ?? failureOf(command, await site.run(spec, { extraEnv: { REALCHECK_BOOTING: command } }));
+  const boot = async (site: Site): Promise<BootFailure | null> => {
+    const result = await site.run(spec, {
+      retries: plan.retries,
+      adaptEnv: (env) => ({ ...env, REALCHECK_BOOTING: command }),
+    });
+    const text = failureOf(command, requireStarted(spec, result));
+    return text === null ? null : { text, ending: describeEnding(result.ending), log: result.log };
+  };
+  const bootCopy = async (site: CopySite): ReturnType<Booter['at']> => {
+    const unprepared = await prepareCopy(plan, site);
+    const failure = unprepared ? { text: unprepared, ending: 'was not prepared', log: unprepared } : await boot(site);
+    return failure && { ...failure, site };
+  };
+  const source = copySource(workspace, { ...plan, check: spec });
   return {
     live: () => boot(liveSite(workspace)),
-    at: (commit) => withCheckout(workspace, plan, { commit, role: 'commit' }, boot),
+    at: (commit, contents) => inCopy(source, { commit }, contents, bootCopy),
+    contents: () => distinctContents([...unbuiltContents(plan), 'everything'], classifyIgnored(workspace.top)),
   };
 }
 

@@ -10,7 +10,6 @@ import { buildRevert } from '../repo/revert-commit.ts';
 import { shortId, type Workspace } from '../repo/workspace.ts';
 import { listShipments } from '../shipment.ts';
 import { newShipId, swapsToCommit, workingState, writeSaved } from '../undo/saved-files.ts';
-import type { Booter } from './boot.ts';
 
 const REASON = 'The app did not boot with it, so the realcheck watchdog took it back.';
 
@@ -41,7 +40,7 @@ function ownRecentCommits({ project, top }: Workspace, good: string, head: strin
 /** Tries the reverts in clean checkouts, so that none is made unless together they bring the app back. */
 export async function findRemedy(
   workspace: Workspace,
-  boot: Booter,
+  boots: (commit: string) => Promise<boolean>,
   good: string,
   head: string,
 ): Promise<Remedy | null> {
@@ -52,7 +51,7 @@ export async function findRemedy(
     if (!revert) continue;
     tip = revert;
     commits.push(own);
-    if ((await boot.at(tip)) === null) return { head: { from: head, to: tip }, commits };
+    if (await boots(tip)) return { head: { from: head, to: tip }, commits };
   }
   return null;
 }

@@ -5,7 +5,8 @@ import { readJournal } from '../journal.ts';
 import { withRecovery } from '../recover.ts';
 import { diffCommits, nameFiles, pathsOf } from '../repo/diff.ts';
 import { headOf, isNested, requireQuietRepository, shortId, type Workspace } from '../repo/workspace.ts';
-import { type Booter, createBooter, goodCommits, recordGoodBoot } from './boot.ts';
+import { type Blame, findBlame } from './blame.ts';
+import { type Booter, type BootFailure, createBooter, goodCommits, recordGoodBoot } from './boot.ts';
 import { restoreGoodFiles } from './restore-good.ts';
 import { applyRemedy, findRemedy } from './revert-own.ts';
 
@@ -25,11 +26,6 @@ function broken(problem: string, reverted: string[] = []): WatchdogResult {
   return { boots: false, reverted, restoreId: null, problem };
 }
 
-async function firstThatBoots(boot: Booter, commits: string[]): Promise<string | null> {
-  for (const commit of commits) if ((await boot.at(commit)) === null) return commit;
-  return null;
-}
-
 function blameUncommitted(workspace: Workspace): string {
   const tree = readWorkingTree(workspace);
   const files = Object.keys(tree.files).sort(
@@ -42,12 +38,22 @@ function blameUncommitted(workspace: Workspace): string {
 async function repairHistory(
   workspace: Workspace,
   boot: Booter,
-  good: string,
+  head: string,
+  blame: Exclude<Blame, { on: 'nothing' }>,
 ): Promise<{ good: string; reverted: string[]; cause: string | null }> {
-  const head = headOf(workspace);
-  if (head === good || (await boot.at(head)) === null)
-    return { good: head, reverted: [], cause: blameUncommitted(workspace) };
-  const remedy = await findRemedy(workspace, boot, good, head);
+  if (blame.on === 'working tree') return { good: head, reverted: [], cause: blameUncommitted(workspace) };
+  const { good, contents } = blame;
+  if (blame.on === 'unknown') {
+    const cause = `In a temporary copy ${shortId(good)} boots, but HEAD fails in another way than it does here, so no commit is shown to be the cause`;
+    return { good, reverted: [], cause };
+  }
+  // A revert that cannot be tried is no remedy.
+  const boots = (tip: string): Promise<boolean> =>
+    boot.at(tip, contents).then(
+      (failure) => failure === null,
+      () => false,
+    );
+  const remedy = await findRemedy(workspace, boots, good, head);
   if (!remedy) {
     const files = nameFiles(pathsOf(diffCommits(workspace.top, good, head)));
     const cause = `Reverting realcheck's commits of the last 24 hours would not help, so the cause is another commit since ${shortId(good)}, in ${files}`;
@@ -60,17 +66,19 @@ async function repairHistory(
   return { good: remedy.head.to, reverted: remedy.commits.map(({ commit }) => commit), cause };
 }
 
-async function repair(workspace: Workspace, boot: Booter, restore: boolean): Promise<WatchdogResult> {
+async function repair(
+  workspace: Workspace,
+  boot: Booter,
+  live: BootFailure,
+  restore: boolean,
+): Promise<WatchdogResult> {
   requireQuietRepository(workspace);
   const known = goodCommits(workspace);
   if (known.length === 0) return broken('No good boot has been recorded yet, so there is nothing to go back to.');
-  const lastGood = await firstThatBoots(boot, known);
-  if (!lastGood) {
-    return broken(
-      'The last good commit does not boot either, so the cause is outside the code: check services, settings and dependencies.',
-    );
-  }
-  const { good, reverted, cause } = await repairHistory(workspace, boot, lastGood);
+  const head = headOf(workspace);
+  const blame = await findBlame(boot, live, head, known);
+  if (blame.on === 'nothing') return broken(sanitize(blame.why));
+  const { good, reverted, cause } = await repairHistory(workspace, boot, head, blame);
   if (!cause) return { ...BOOTS, reverted };
   if (!restore)
     return broken(
@@ -93,11 +101,11 @@ export async function watchBoot(workspace: Workspace, restore: boolean): Promise
     if (!isNested(workspace)) recordGoodBoot(workspace, head);
     return BOOTS;
   }
-  workspace.say(`Boot watchdog: ${sanitize(failure)}`);
+  workspace.say(`Boot watchdog: ${sanitize(failure.text)}`);
   if (isNested(workspace)) return broken('A ship is checking this change, and will decide about it.');
   return withRecovery(workspace, async () => {
     // Another watchdog may have repaired it while this one waited for the lock.
     const isRepaired = headOf(workspace) !== head && (await boot.live()) === null;
-    return isRepaired ? BOOTS : repair(workspace, boot, restore);
+    return isRepaired ? BOOTS : repair(workspace, boot, failure, restore);
   });
 }

@@ -13,9 +13,9 @@ function run(box, command, options) {
 
 /** What a command prints in a checkout of HEAD, and then in the live tree. */
 function inBoth(box, command) {
-  const checkout = createCheckout({ top: box.dir, commit: 'HEAD', borrow: true, toolchain: box.env });
+  const checkout = createCheckout({ top: box.dir, commit: 'HEAD', kinds: ['dependencies'] });
   try {
-    return [run(box, command, { cwd: checkout.dir, env: checkout.env }), run(box, command)];
+    return [run(box, command, { cwd: checkout.dir, env: checkout.adaptEnv(box.env) }), run(box, command)];
   } finally {
     checkout.dispose();
   }

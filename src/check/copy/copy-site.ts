@@ -1,0 +1,70 @@
+import { type Checkout, createCheckout } from '../../checkout/checkout.ts';
+import type { Ignored, IgnoredKind } from '../../checkout/ignored-files.ts';
+import type { Version } from '../../checkout/versions.ts';
+import { UsageError } from '../../store/errors.ts';
+import { describeEnding } from '../ending.ts';
+import type { CheckResult } from '../run-check.ts';
+import { type LiveTree, liveSite, type Site } from '../site.ts';
+import type { CheckSpec } from '../spec.ts';
+import { refuseMovedService } from './moved-service.ts';
+
+/** Which ignored files a copy has. Each has those of the one before. */
+export const CONTENTS = {
+  settings: ['settings'],
+  inputs: ['settings', 'dependencies', 'data'],
+  everything: ['settings', 'dependencies', 'data', 'build'],
+} satisfies Record<string, IgnoredKind[]>;
+export type Contents = keyof typeof CONTENTS;
+
+export interface CopySource extends LiveTree {
+  /** What will run in the copy. */
+  checks: [CheckSpec, ...CheckSpec[]];
+  /** From `classifyIgnored`, if the caller has it. */
+  ignored?: Ignored[];
+}
+
+export interface CopySite extends Site, Pick<Checkout, 'isComplete' | 'restorePaths'> {}
+
+/** A command that did not start says nothing about the code, so no caller may take it for a failure. */
+export function requireStarted<Result extends CheckResult>({ command }: CheckSpec, result: Result): Result {
+  if (result.ending.kind === 'unstartable') throw new UsageError(`\`${command}\` ${describeEnding(result.ending)}`);
+  return result;
+}
+
+function siteOf(checkout: Checkout, source: CopySource): CopySite {
+  const { dir: top, isComplete, restorePaths } = checkout;
+  const run: Site['run'] = async (spec, options = {}) => {
+    const moved = { ...spec, command: checkout.retarget(spec.command), cwd: checkout.locate(spec.cwd) };
+    const result = await liveSite(source).run(moved, {
+      ...options,
+      adaptEnv(live) {
+        const env = checkout.adaptEnv(live);
+        return options.adaptEnv?.(env) ?? env;
+      },
+    });
+    return requireStarted(spec, result);
+  };
+  return { top, isComplete, restorePaths, run };
+}
+
+/**
+ * Does `work` in a fresh copy of a version, and removes the copy. It throws where nothing can be learned: the copy
+ * cannot be made, a command cannot start, or the version looks for a service that the live tree has moved away from.
+ */
+export async function inCopy<T>(
+  source: CopySource,
+  version: Version,
+  contents: Contents,
+  work: (site: CopySite) => Promise<T>,
+): Promise<T> {
+  const { top, checks, ignored, env = process.env } = source;
+  refuseMovedService(top, version);
+  const [{ cwd, toolchain }] = checks;
+  const uses = { cwd, commands: checks.map(({ command }) => command), env: { ...env, ...toolchain } };
+  const checkout = createCheckout({ top, ...version, kinds: CONTENTS[contents], ignored, uses });
+  try {
+    return await work(siteOf(checkout, source));
+  } finally {
+    checkout.dispose();
+  }
+}

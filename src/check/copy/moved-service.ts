@@ -1,0 +1,132 @@
+import path from 'node:path';
+import { entriesOf, entryAt } from '../../checkout/paths.ts';
+import type { Version } from '../../checkout/versions.ts';
+import { readCommitted } from '../../git/blobs.ts';
+import { changedPaths, readTree } from '../../git/tree.ts';
+import { kindOf } from '../../modules/file-kinds.ts';
+import { belongsToTests, isSourceFile, isTestFile } from '../../modules/test-files.ts';
+import { UsageError } from '../../store/errors.ts';
+import { decodeText, readText } from '../../store/files.ts';
+import { findLocators, type Locator } from './service-locators.ts';
+
+/** A file's text in an older version and in the live tree; null where it does not exist. */
+export interface Difference {
+  file: string;
+  old: string | null;
+  live: string | null;
+}
+
+export interface ServiceMove {
+  file: string;
+  line: number;
+  label: string;
+}
+
+export class MovedService extends UsageError {
+  readonly move: ServiceMove;
+
+  constructor(move: ServiceMove) {
+    super(
+      `${move.file} changes how a service is found (${move.label}), and the version without that could reach the old one`,
+    );
+    this.move = move;
+  }
+}
+
+const MAX_TEXT_BYTES = 1024 * 1024;
+const NEVER_RUN =
+  /(?:^|\/)\.(?:github|gitlab-ci\.yml|circleci|gitignore|dockerignore)|\.(?:snap|example|sample|dist|template|svg|html|css|csv)$/;
+const STEERS_TESTS = /(?:^|[/._-])(?:conf(?:ig|test)?|setup|settings|helpers?|support|bootstrap)[/._-]|\.(?:sh|bash)$/i;
+const RUNNER_FINDS_IT = /[._-](?:test|spec)\.\w+$|(?:^|\/)test_[^/]*$|Tests?\.\w+$/;
+/** Tests often switch these to try a branch of the code. */
+const MODE = /^\w+_ENV(?:IRONMENT)?$/;
+const DOTENV_LOCATION = /^(?:export )?([A-Z][A-Z\d_]*)\s*=.*[/:]/gm;
+
+function mayLocate(file: string): boolean {
+  return !NEVER_RUN.test(file) && kindOf(file) !== 'doc' && kindOf(file) !== 'lockfile';
+}
+
+/** Settings, scripts and helpers, which act on every test without being imported by it. */
+function steersTests(file: string): boolean {
+  if (RUNNER_FINDS_IT.test(file)) return false;
+  return belongsToTests(file) || !isSourceFile(file) || STEERS_TESTS.test(file);
+}
+
+function locatorsOf(file: string, text: string | null, known: Set<string>): (Locator & { file: string })[] {
+  const isTest = isTestFile(file) && !steersTests(file);
+  return findLocators(text ?? '', known, file)
+    .filter(({ label }) => !(isTest && MODE.test(label)))
+    .map((locator) => ({ ...locator, file }));
+}
+
+/**
+ * Whether the live tree finds a service differently than an older version does. Locators are compared across all the
+ * files, so one that only moves to another file is no change.
+ */
+export function findServiceMove(differences: Difference[], known: Set<string> = new Set()): ServiceMove | null {
+  const files = differences
+    .filter(({ file }) => mayLocate(file))
+    .map(({ file, old, live }) => ({
+      file,
+      isNew: old === null,
+      old: locatorsOf(file, old, known),
+      live: locatorsOf(file, live, known),
+    }));
+  const balance = new Map<string, number>();
+  for (const { old, live } of files) {
+    for (const { key } of old) balance.set(key, (balance.get(key) ?? 0) - 1);
+    for (const { key } of live) balance.set(key, (balance.get(key) ?? 0) + 1);
+  }
+  const oldKeys = new Set(files.flatMap(({ old }) => old.map(({ key }) => key)));
+  const liveKeys = new Set(files.flatMap(({ live }) => live.map(({ key }) => key)));
+  for (const { file, isNew, old, live } of files) {
+    const fewer = old.filter(({ key }) => (balance.get(key) ?? 0) < 0);
+    const more = live.filter(({ key }) => (balance.get(key) ?? 0) > 0);
+    const replacement = fewer.length > 0 ? more[0] : undefined;
+    const dropped = fewer.find(({ key }) => !liveKeys.has(key));
+    // An addition can override what the old version uses. A new test or module is no part of that version.
+    const canOverride = steersTests(file) || (!isNew && (old.length > 0 || isTestFile(file)));
+    const added = more.find(({ key, isForTests }) => !oldKeys.has(key) && (canOverride || (isForTests && !isNew)));
+    const found = replacement ?? added ?? dropped;
+    if (found) return { file, line: found.line, label: found.label };
+  }
+  return null;
+}
+
+/** The variables to which the project's dotenv files give a path or an address, whatever they are called. */
+function dotenvLocations(top: string): Set<string> {
+  const files = entriesOf(top).filter((entry) => entry.name.startsWith('.env') && !entry.isDirectory());
+  const texts = files.map(({ name }) => liveText(top, name) ?? '');
+  return new Set(texts.flatMap((text) => [...text.matchAll(DOTENV_LOCATION)].map(([, name = '']) => name)));
+}
+
+function liveText(top: string, file: string): string | null {
+  const entry = entryAt(path.join(top, file));
+  if (!entry) return null;
+  const text = entry.isFile() && entry.size <= MAX_TEXT_BYTES ? readText(path.join(top, file)) : '';
+  return text?.includes('\0') ? '' : text;
+}
+
+function differencesFromLive(top: string, { commit, overlay = new Map() }: Version): Difference[] {
+  const tree = readTree(top);
+  if (!tree) throw new UsageError('git cannot read the working tree. Run "git status" to see why.');
+  const differing = new Set([...changedPaths({ top, head: commit, files: {} }, tree), ...overlay.keys()]);
+  const files = [...differing].filter((file) => overlay.get(file) !== 'live' && mayLocate(file));
+  const committed = readCommitted(
+    top,
+    commit,
+    files.filter((file) => !overlay.has(file)),
+  );
+  return files.map((file) => {
+    const laid = overlay.get(file);
+    const bytes = Buffer.isBuffer(laid) ? laid : (committed.get(file) ?? null);
+    const old = bytes && (bytes.length > MAX_TEXT_BYTES || bytes.includes(0) ? '' : decodeText(bytes));
+    return { file, old, live: liveText(top, file) };
+  });
+}
+
+/** Someone who points the tests away from a database means that it is never to be touched by them again. */
+export function refuseMovedService(top: string, version: Version): void {
+  const move = findServiceMove(differencesFromLive(top, version), dotenvLocations(top));
+  if (move) throw new MovedService(move);
+}

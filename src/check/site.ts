@@ -1,0 +1,45 @@
+import type { Env } from '../store/project.ts';
+import { type CheckOptions, type CheckResult, runCheck } from './run-check.ts';
+import type { CheckSpec } from './spec.ts';
+
+export interface SiteOptions extends Omit<CheckOptions, 'env'> {
+  /** How often a failure is tried again. */
+  retries?: number;
+  /** Called before each new attempt, with the one that failed. */
+  onRetry?(failed: CheckResult, retriesUsed: number): void;
+}
+
+export interface SiteResult extends CheckResult {
+  retriesUsed: number;
+}
+
+/** A place where checks run: the live tree, or a copy of some version (see `copy/copy-site.ts`). */
+export interface Site {
+  /** The top of the repository, or what stands for it. */
+  top: string;
+  /** The spec names the live tree, wherever it runs. */
+  run(spec: CheckSpec, options?: SiteOptions): Promise<SiteResult>;
+}
+
+export interface LiveTree {
+  top: string;
+  /** The environment to scrub; the process's own by default. */
+  env?: Env;
+  /** realcheck's own variables, which every command gets as they are. */
+  marks?: Env;
+}
+
+export function liveSite({ top, env, marks }: LiveTree): Site {
+  return {
+    top,
+    async run(spec, { retries = 0, onRetry, ...options } = {}) {
+      const adaptEnv = (scrubbed: Env): Env => ({ ...(options.adaptEnv?.(scrubbed) ?? scrubbed), ...marks });
+      for (let retriesUsed = 0; ; retriesUsed++) {
+        const result = await runCheck(spec, { ...options, env, adaptEnv });
+        const isFinal = result.passed || result.ending.kind === 'unstartable' || options.signal?.aborted;
+        if (isFinal || retriesUsed >= retries) return { ...result, retriesUsed };
+        onRetry?.(result, retriesUsed);
+      }
+    },
+  };
+}

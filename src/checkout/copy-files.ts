@@ -1,0 +1,102 @@
+import { isUtf8 } from 'node:buffer';
+import fs from 'node:fs';
+import path from 'node:path';
+import { errorCode, UsageError } from '../store/errors.ts';
+import { isMirrored, type Mirror, retarget, twinOf } from './mirror.ts';
+import { entriesOf, entryAt, realPath } from './paths.ts';
+
+// Files are always copied, as reflinks where the disk has them. A symbolic or hard link would let a write through.
+
+const MAX_RETARGETED_BYTES = 1024 * 1024;
+/** Where installers and people write full paths: scripts, dotfiles such as `.env`, and records of editable installs. */
+const HOLDS_PATHS =
+  /\/(?:\.?bin|Scripts|\.prisma\/client)\/[^/]+$|\/(?:\.[^/]+|__editable__[^/]+|direct_url\.json|pyvenv\.cfg|Makefile)$|\.(?:pth|egg-link|sh)$/;
+const THIRD_PARTY = /\/(?:node_modules|site-packages|vendor|target)\//;
+
+function mayNameLiveFolder({ top }: Mirror, liveFile: string): boolean {
+  const name = liveFile.replaceAll(path.sep, '/');
+  // In source code, a top such as `/app` is more often a route than a path.
+  const isDistinct = path.dirname(top) !== path.parse(top).root;
+  return HOLDS_PATHS.test(name) || (isDistinct && !THIRD_PARTY.test(name.replace(top, '')));
+}
+
+/** Turns the full paths in the copy of a text file towards the copy. */
+export function retargetFile(mirror: Mirror, liveFile: string): void {
+  const file = twinOf(mirror, liveFile);
+  const entry = mayNameLiveFolder(mirror, liveFile) ? entryAt(file) : null;
+  if (!entry?.isFile() || entry.size > MAX_RETARGETED_BYTES) return;
+  const bytes = fs.readFileSync(file);
+  if (bytes.includes(0) || !isUtf8(bytes)) return;
+  const text = bytes.toString();
+  const retargeted = retarget(mirror, text);
+  if (retargeted === text) return;
+  fs.unlinkSync(file);
+  fs.writeFileSync(file, retargeted, { mode: entry.mode });
+}
+
+/** Windows lets anyone make a junction, but only to a folder. `like` is something of the target's kind. */
+export function link(target: string, at: string, like: string): void {
+  const isFolder = process.platform === 'win32' && fs.statSync(like, { throwIfNoEntry: false })?.isDirectory();
+  fs.symlinkSync(target, at, isFolder ? 'junction' : 'file');
+}
+
+/** Makes the copy of the link `liveLink`, which reads `text`. One that leads out of the copy is left for later. */
+export function copyLink(mirror: Mirror, liveLink: string, text: string): void {
+  const at = twinOf(mirror, liveLink);
+  const named = path.resolve(path.dirname(liveLink), text);
+  if (isMirrored(mirror, named)) link(path.isAbsolute(text) ? twinOf(mirror, named) : text, at, named);
+  else mirror.linksOut.push({ at, target: realPath(named) ?? named });
+}
+
+export interface CopyOptions {
+  wanted?(liveFile: string): boolean;
+  /** The time that the copies get. By default it is now, so that a build tool sees them as new. */
+  modified?: Date | 'kept';
+}
+
+function copyFile(mirror: Mirror, from: string, entry: fs.Stats, { modified = new Date() }: CopyOptions): void {
+  mirror.room -= entry.size;
+  if (mirror.room < 0) {
+    throw new UsageError('a copy of the project would fill over half of the free space in the temporary folder');
+  }
+  const to = twinOf(mirror, from);
+  fs.copyFileSync(from, to, fs.constants.COPYFILE_FICLONE);
+  retargetFile(mirror, from);
+  const seconds = (modified === 'kept' ? entry.mtimeMs : modified.getTime()) / 1000;
+  fs.utimesSync(to, seconds, seconds);
+}
+
+/** Copies a file, link or folder to its twin, but no repository data, socket or pipe. */
+export function copyEntry(mirror: Mirror, from: string, options: CopyOptions = {}): void {
+  if (path.basename(from) === '.git' || from === mirror.base || options.wanted?.(from) === false) return;
+  try {
+    const entry = entryAt(from);
+    if (entry?.isSymbolicLink()) copyLink(mirror, from, fs.readlinkSync(from));
+    else if (entry?.isFile()) copyFile(mirror, from, entry, options);
+    else if (entry?.isDirectory()) {
+      fs.mkdirSync(twinOf(mirror, from), { recursive: true });
+      for (const { name } of entriesOf(from)) copyEntry(mirror, path.join(from, name), options);
+    }
+  } catch (error) {
+    // What the user cannot read, such as a container's volume, their check cannot read either.
+    if (errorCode(error) !== 'EACCES' && errorCode(error) !== 'ENOENT') throw error;
+  }
+}
+
+export interface SizeLimit {
+  bytes: number;
+  files: number;
+}
+
+/** The bytes under a path, or infinity once it passes the limit. */
+export function sizeOf(root: string, limit: SizeLimit, wanted: (file: string) => boolean): number {
+  const pending = [root];
+  let bytes = 0;
+  for (const file of pending) {
+    const entry = path.basename(file) !== '.git' && wanted(file) ? entryAt(file) : null;
+    bytes += entry?.size ?? 0;
+    if (bytes > limit.bytes || pending.length > limit.files) return Infinity;
+    if (entry?.isDirectory()) for (const { name } of entriesOf(file)) pending.push(path.join(file, name));
+  }
+  return bytes;
+}

@@ -1,0 +1,95 @@
+import { runTrial } from '../../check/copy/trial.ts';
+import type { Site } from '../../check/site.ts';
+import { type Version, workingVersion } from '../../checkout/versions.ts';
+import { changedPaths } from '../../git/tree.ts';
+import { sanitize } from '../../output/sanitize.ts';
+import { readWorkingTree, type WorkingTree } from '../change.ts';
+import { type Delta, diffCommits, nameFiles, readBlobs } from '../repo/diff.ts';
+import type { Workspace } from '../repo/workspace.ts';
+import { findLeftOutImport, sourcesAmong } from './left-out.ts';
+import { type Candidate, checkSyntax, runProbes, sayStage } from './pipeline.ts';
+import { copySource, prepareCopy, unbuiltContents } from './site.ts';
+
+export interface CommitReport {
+  /** Why the commit is bad. */
+  errors: string[];
+  syntaxError?: string;
+  /** Why it is not known whether it is. */
+  unchecked?: string;
+}
+
+export interface Committed extends Candidate {
+  commit: string;
+  /** The change as it passed in the working tree, before any git hook ran. */
+  passed: Delta[];
+}
+
+interface Attempt {
+  errors: string[];
+  /** Shown only for the attempt that decides. */
+  lines: string[];
+}
+
+/** Where a git hook made the commit differ from what had passed: the entry that passed. */
+function beforeHooks(top: string, { base, commit, passed }: Committed): Map<string, string | null> {
+  const committed = diffCommits(top, base, commit);
+  const entries = new Map(committed.map(({ path, from }) => [path, from]));
+  for (const { path, to } of passed) entries.set(path, to);
+  for (const { path, to } of committed) if (entries.get(path) === to) entries.delete(path);
+  return entries;
+}
+
+/** The files that passed before the commit, uncommitted ones included. Null if the commit holds just those. */
+function controlFor(tree: WorkingTree, committed: Committed, leftOut: string[]): Version | null {
+  const entries = beforeHooks(tree.top, committed);
+  if (entries.size === 0 && leftOut.length === 0) return null;
+  const control = workingVersion(tree);
+  const blobs = readBlobs(tree.top, [...entries.values()]);
+  for (const [file, entry] of entries) control.overlay.set(file, entry ? (blobs.get(entry) ?? 'live') : null);
+  return control;
+}
+
+/** Module tests stand in for a missing verification command. */
+async function attempt(workspace: Workspace, committed: Committed, site: Site): Promise<Attempt> {
+  const { plan } = committed;
+  const lines: string[] = [];
+  const quiet = { ...workspace, say: (line: string): void => void lines.push(line) };
+  const unprepared = await prepareCopy(plan, site);
+  if (plan.prepare) sayStage(quiet, 'prepare', !unprepared, sanitize(plan.prepare));
+  if (unprepared) return { errors: [sanitize(unprepared)], lines };
+  const { errors } = await runProbes(quiet, committed, { ...site, role: 'commit' }, plan.check ? [] : plan.moduleTests);
+  return { errors, lines };
+}
+
+/** A pass that needed the live tree's build output may owe itself to source that the commit lacks. */
+function doubtBuiltPass(tree: WorkingTree, { texts }: Committed, leftOut: string[]): CommitReport {
+  const missing = findLeftOutImport(tree, texts);
+  if (missing) return { errors: [`${missing.by} imports ${missing.file}, which was left out of the commit.`] };
+  const sources = sourcesAmong(leftOut);
+  if (sources.length === 0) return { errors: [] };
+  const unchecked = `it passes only with your ignored build output, which may hold uncommitted work from ${nameFiles(sources)}. Set ship.prepare to the build command`;
+  return { errors: [], unchecked };
+}
+
+/** Checks what was really committed. The control is the working tree, so the parent commit may well be red. */
+export async function checkCommit(workspace: Workspace, committed: Committed): Promise<CommitReport> {
+  const { plan, commit } = committed;
+  const broken = await checkSyntax(workspace, committed);
+  if (broken) return broken;
+  const tree = readWorkingTree(workspace);
+  const leftOut = changedPaths({ ...tree, head: commit, files: {} }, tree);
+  const trial = await runTrial<Attempt>(copySource(workspace, plan), {
+    subject: { commit },
+    control: controlFor(tree, committed, leftOut),
+    contents: [...unbuiltContents(plan), 'everything'],
+    run: (site) => attempt(workspace, committed, site),
+    failureOf: ({ errors }) => errors.at(-1)?.split('\n', 1)[0] ?? null,
+  });
+  if (trial.kind === 'inconclusive') return { errors: [], unchecked: trial.why };
+  const { errors, lines } = trial.outcome;
+  const isDoubtful = trial.kind === 'passed' && trial.contents === 'everything';
+  const report = isDoubtful ? doubtBuiltPass(tree, committed, leftOut) : { errors };
+  const standsAsShown = !isDoubtful || (report.errors.length === 0 && !report.unchecked);
+  if (standsAsShown) for (const line of lines) workspace.say(line);
+  return report;
+}

@@ -1,0 +1,33 @@
+import path from 'node:path';
+import { listUnignored } from '../../checkout/ignored-files.ts';
+import { fileState, type Tree } from '../../git/tree.ts';
+import { kindOf } from '../../modules/file-kinds.ts';
+import { importFinder } from '../../modules/imports.ts';
+import { indexSources, stemOf } from '../../modules/source-index.ts';
+import { isSourceFile } from '../../modules/test-files.ts';
+import type { TextChange } from '../repo/diff.ts';
+
+/** The files that a build would compile. */
+export function sourcesAmong(files: string[]): string[] {
+  return files.filter((file) => isSourceFile(file) && kindOf(file) === 'code');
+}
+
+/** The import reader only approximates, and a revert must be sure. */
+function namesByRelativePath(text: string, from: string, file: string): boolean {
+  const relative = path.posix.relative(path.posix.dirname(from), stemOf(file));
+  const specifier = relative.startsWith('../') ? relative : `./${relative}`;
+  return ["'", '"'].some((quote) => text.includes(quote + specifier));
+}
+
+/** A new, uncommitted file that committed source imports, and that no other file could stand for. */
+export function findLeftOutImport(tree: Tree, committed: TextChange[]): { file: string; by: string } | null {
+  const index = indexSources({ root: tree.top, files: listUnignored(tree.top), packages: new Set() });
+  const importsOf = importFinder(index);
+  const isLeftOut = (file: string): boolean => !!fileState(tree, file)?.added && index.at(stemOf(file)).length === 1;
+  for (const { path: by, after } of committed) {
+    if (after === null || sourcesAmong([by]).length === 0) continue;
+    const file = importsOf(by, after).find((found) => isLeftOut(found) && namesByRelativePath(after, by, found));
+    if (file) return { file, by };
+  }
+  return null;
+}
