@@ -20,8 +20,10 @@ const NAME =
 const OPERATORS = [
   // name: string = "value"
   /: ?&?[a-z]{3,9} = (?=["'])/,
+  // ${name:-value}
+  /:-/,
   // name = value, "name": value, ['name'] => value
-  /\\?["']?\]?[ \t]{0,40}(?::=|\?=|=>|=(?!=)|:(?!:))[ \t]{0,40}/,
+  /\\?["']?\]?[ \t]{0,40}(?::=|\?=|=>|=(?!=)|:(?![:?+]))[ \t]{0,40}/,
   // --name value, ENV NAME value
   / (?<=(?:--[a-z-]{2,30}|\s-password|\b(?:ENV|setenv|set -g?x) \w{1,60}) )/,
   // <name>value</name>

@@ -20,11 +20,12 @@ const LATER_COOKIE = /; ?[\w.-]{1,40}=(?<=[Cc]ookie["']?:[^\n]{1,1000})([\w.~+/%
 const MENTION =
   /(?:pass|secret|token|key|cred|auth|jwt|pat|signature)[\w-]{0,30}(?![\w-])(?<=([\w-]{1,80}))(\\?["']?(?: (?:is|was|provided))?[ \t:=>]{1,20}\\?["']?)((?![:=>])[^\s"'`&,;\\]{8,})/gi;
 
-/** A call, a property, a path, a structure, or the rest of an operator. */
-const CODE =
-  /^[a-z_$][\w$.]*[([<](?:.{0,200}[)\]>{[(]|[a-z_.]*|["'].*)$|^(?:[a-z_$]\w*)(?:\??\.[a-z_$][a-z_]*)+\W*$|^\.{0,2}\/[a-z]+\/|\.[a-z]{1,4}:\d|^[=:>{[(]|^[a-z]+:\/\//i;
+const CALL = /^[a-z_$][\w$.]*[([<](?:.*[)\]>{[(]\}?|[a-z_.[]*|["'].*)$|^[a-z_$.]+[([]\w*[)\]][.)]/i;
+const PROPERTY = /^[a-z_$]\w*(?:(?:\)?\??\.|::\$?)[a-z_$][a-z_]*)+\W*$/i;
+/** A path, a place in a file, a URL, a structure, or the rest of an operator. */
+const OTHER_CODE = /^\.{0,2}\/[a-z]+\/|\.[a-z]{1,4}:\d|^[a-z]+:\/\/|^[=:>{[(]/i;
 const KEYWORD =
-  /^(?:undefined|null|none|nil|true|false|string|boolean|number|object|unknown|(?:Secret)?Str|required|optional|missing|invalid|incorrect|expired|mismatch|expected|failed|passed|skipped|pending|password|secret|token)\W*$/i;
+  /^(?:undefined|null|none|nil|true|false|string|bytes|boolean|number|object|unknown|(?:Secret)?Str|required|optional|missing|invalid|incorrect|expired|mismatch|expected|failed|passed|skipped|pending|password|secret|token)\W*$/i;
 const PARSER_TOKEN = /^(?:(?:[A-Z][a-z]{2,12}){1,4}\d{0,3}|\d+\.\d+\.\d[\w.-]{0,12})$/;
 /** What follows a flag's name in a sentence about it, or in its help. */
 const PROSE = /^(?:-|[A-Z_]+$|(?:requires|option|argument|cannot|should|instead|\w+ing)\W*$)/;
@@ -32,16 +33,21 @@ const PROSE = /^(?:-|[A-Z_]+$|(?:requires|option|argument|cannot|should|instead|
 const MESSAGE =
   /^[\s),;+]|\b(?:is|are|was|must|should|not|no|cannot|can't|too|the|your|be|to|of|in|or|for|at least|required|invalid|failed|passwords?)\b|[=|(]/i;
 /** `login(password=new_password)` and `{ pass: userPass }` pass a variable. */
-const VARIABLE = /^[a-z_]*(?:pass|pwd|pw|secret|hash|token)[a-z_]*[)}\]]*$/i;
+const VARIABLE = /^@?[a-z_]*(?:pass|pwd|pw|secret|hash|token)[a-z_]*[)}\]]*$/i;
 /** What a test runner puts after "pass": a count, a share, a time, or a test's name or file. */
 const TEST_RESULT = /^[\d.,/%]+(?:m?s)?\W*$|^(?:test|should)|\.[a-z]{1,4}$|::|^[\w.-]+(?:\/[a-z_.-]+)+$/i;
 const FOLDER = /^(?:[/~]|\.\.?\/|[a-z]:[\\/])/i;
 const SHORTEST_PASSWORD = 4;
 const SHORTEST_WORD = 6;
 
+function isCode(value: string): boolean {
+  const start = value.slice(0, 200);
+  return CALL.test(start) || PROPERTY.test(start) || OTHER_CODE.test(start);
+}
+
 /** `pass` is also a test's result, and `pwd` a folder. */
 function meansSomethingElse({ name, operator, value, quoted }: Assignment): boolean {
-  if (/pwd$/i.test(name)) return FOLDER.test(value);
+  if (/pwd$/i.test(name) || value.startsWith('/run/secrets/')) return FOLDER.test(value);
   if (!/(?:^|tests?_|num_|total_|\W)pass$/i.test(name)) return false;
   if (quoted) return /^[\d.]+[/%]/.test(value);
   if (value.includes(' ')) return true;
@@ -57,17 +63,17 @@ function isPassword(assignment: Assignment): boolean {
   if (operator === ' ') return !PROSE.test(value);
   const isArgument =
     /^[a-z_]+\)/.test(value) || (operator === '=' && /^[a-z_]+$/.test(value) && after.startsWith(', '));
-  if (isArgument && VARIABLE.test(value)) return false;
+  if (VARIABLE.test(value) && (isArgument || operator.endsWith(' '))) return false;
   if (/^[=:]$/.test(operator) || /[^a-z_.,:)}\]]/i.test(value)) return true;
   // A plain word that more words follow is the start of a sentence.
-  return !VARIABLE.test(value) && !/^ +[\w=|(]/.test(after);
+  return !/^ +[\w=|(]/.test(after);
 }
 
 function isAssignedSecret(assignment: Assignment): boolean {
   const { name, kind, operator, value, quoted } = assignment;
   if (kind === 'unsure' || isPlaceholder(value) || KEYWORD.test(value)) return false;
   const isVariable = operator === '=' && name === name.toUpperCase();
-  if (!quoted && CODE.test(value) && !(isVariable && kind === 'password')) return false;
+  if (!quoted && isCode(value) && !(isVariable && kind === 'password')) return false;
   if (kind === 'password') return isPassword(assignment);
   if (value.length < SHORTEST_WORD) return false;
   // `TOKEN=word` is a setting, where `token: word` may be prose or a parser's output.
@@ -77,7 +83,7 @@ function isAssignedSecret(assignment: Assignment): boolean {
 
 function isMentionedSecret([, name = '', operator, value = '']: RegExpExecArray): boolean {
   if (!isSecretName(name) && !/-signature$/i.test(name)) return false;
-  if (CODE.test(value) || isPlaceholder(value) || value.includes('://')) return false;
+  if (isCode(value) || isPlaceholder(value) || value.includes('://')) return false;
   // A plain `key` before a hash is a cache's or a map's.
   if (/^keys?$/i.test(name)) return looksGenerated(value) && /[A-Z]/.test(value);
   return operator === '=' && name === name.toUpperCase() ? looksRandom(value) : looksGenerated(value);

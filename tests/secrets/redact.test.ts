@@ -201,13 +201,14 @@ test('no token survives among other text, and a second pass changes nothing', as
   );
 });
 
-test('near misses, repeated, take linear time', () => {
-  for (const unit of ['key', 'key=', 'token ', 'curl -u ', 'Cookie: ; a=', 'password>', 'password="\\"', 'mysql ']) {
-    const before = process.cpuUsage();
-    redact(unit.repeat(100_000 / unit.length), {});
-    expect(process.cpuUsage(before).user / 1000, unit).toBeLessThan(2000);
-  }
-});
+// At this size a quadratic search would take many minutes, so the test fails by not finishing.
+test.each(['key', 'key=', 'token ', 'curl -u ', 'Cookie: ; a=', 'password>', 'token="\\"', 'mysql ', 'pwd=/', 'AQ.'])(
+  'half a megabyte of the near miss %j is searched to its end',
+  (unit) => {
+    const shown = redact(`${unit.repeat(500_000 / unit.length)}\n${TOKENS.npm}`, {});
+    expect(shown.slice(-11)).toBe('\n[REDACTED]');
+  },
+);
 
 describe('a password', () => {
   const NAMES = ['pass', 'pwd', 'passwd', 'password', 'mail_pass', 'dbPwd', 'ldap.bindpw', 'ADMIN_PW', 'passphrase'];
@@ -304,6 +305,9 @@ describe('a password', () => {
     '{ user, pass: userPass }',
     '    password: Optional[str] = None',
     '    password = new_password',
+    'DB_PASS=${DB_PASS:?unset} SMTP_PASSWORD=/run/secrets/smtp',
+    'create(password: @password)',
+    'token = crypto.randomBytes(10).toString(format)',
     'if (password == expected2) return',
     'password: must be at least 8 characters',
     'getpass("Password: ") or fail("none")',
