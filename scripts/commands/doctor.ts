@@ -5,6 +5,7 @@ import { formatDuration } from '../../src/store/duration.ts';
 import { findProject } from '../../src/store/project.ts';
 import { print, printJson } from '../support/print.ts';
 import { printProblems } from '../support/print-plan.ts';
+import { shipsToFinish } from '../support/ships-to-finish.ts';
 
 function describeHost({ host, probed, answered, lastFiredAt }: HostHealth): string {
   const fired = lastFiredAt
@@ -14,7 +15,10 @@ function describeHost({ host, probed, answered, lastFiredAt }: HostHealth): stri
 }
 
 async function doctor({ json }: { json?: true }): Promise<void> {
-  const diagnosis = await diagnose(findProject(process.cwd()), process.env);
+  const here = findProject(process.cwd());
+  const install = await diagnose(here, process.env);
+  const ships = (await shipsToFinish(here)).map(({ problem, fix }) => ({ problem, fix }));
+  const diagnosis = { ...install, ok: install.ok && ships.length === 0, findings: [...ships, ...install.findings] };
   const { ok, project, runtimeVersion, hosts, findings } = diagnosis;
   if (!ok) process.exitCode = 1;
   if (json) return printJson(diagnosis);

@@ -1,10 +1,11 @@
 import path from 'node:path';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { callingAgent } from '../../src/hosts/index.ts';
 import { detectChecks } from '../../src/install/detect-check.ts';
 import type { ModuleTest } from '../../src/modules/modules.ts';
 import { findRun, type RunName } from '../../src/run/select.ts';
 import { approveShipment } from '../../src/ship/approval.ts';
+import { finishShip } from '../../src/ship/recover.ts';
 import type { Workspace } from '../../src/ship/repo/workspace.ts';
 import { isAutomatic } from '../../src/ship/score.ts';
 import { ship } from '../../src/ship/ship.ts';
@@ -12,10 +13,12 @@ import type { Shipment } from '../../src/ship/shipment.ts';
 import { UsageError } from '../../src/store/errors.ts';
 import { findProject, findUp } from '../../src/store/project.ts';
 import { repeatable, runOption } from '../support/options.ts';
-import { type JsonOption, printShipment, workspaceAt } from '../support/ship-output.ts';
+import { print, printJson } from '../support/print.ts';
+import { type JsonOption, printShipment, workspaceAt, workspaceHere } from '../support/ship-output.ts';
 
 interface Options extends JsonOption, RunName {
-  message: string[];
+  message?: string[];
+  finish?: string;
   rollback?: boolean;
   dryRun?: boolean;
 }
@@ -52,19 +55,41 @@ function resolveIn({ top }: Workspace, file: string): string {
   return isHere ? path.join(top, path.relative(topHere, absolute)) : absolute;
 }
 
+async function finish(id: string, options: Options): Promise<void> {
+  const shipment = await finishShip(workspaceHere(options, id), id);
+  if (!shipment) return options.json ? printJson({ id }) : print(`Finished ${id}.`);
+  process.exitCode = shipment.state === 'committed' ? 0 : 1;
+  printShipment(shipment, options);
+}
+
 export default function (command: Command): void {
   const tests = collectTests(command);
   command
     .argument('[paths...]', 'what to commit; "." is everything (default: what the session\'s run changed)')
-    .requiredOption('-m, --message <text>', 'the commit message; each further one is a paragraph', repeatable)
+    .option('-m, --message <text>', 'the commit message; each further one is a paragraph', repeatable)
     .option('--test <command>', 'a further test that must pass; repeatable')
     .option('--expect <text>', 'what the --test before it must print')
     .option('--rollback', 'if a stage fails, save the change and put the original files back')
     .option('--dry-run', 'check and score, and change nothing; exit 0 if it would be committed')
     .addOption(runOption('the run that made the change; it is shipped in its own worktree'))
     .option('--session <id>', "the session whose run made the change (default: the calling agent's)")
+    .addOption(
+      new Option('--finish <id>', 'finish this interrupted ship instead').conflicts([
+        'message',
+        'test',
+        'rollback',
+        'dryRun',
+        'run',
+        'session',
+      ]),
+    )
     .option('--json', 'print the result as JSON')
     .action(async (paths: string[], options: Options) => {
+      if (options.finish !== undefined) {
+        if (paths.length > 0) throw new UsageError('--finish goes on with the files that the ship had. Name no paths.');
+        return finish(options.finish, options);
+      }
+      if (!options.message) throw new UsageError('There is no commit message. Give one with -m or --message.');
       if (paths.includes('')) throw new UsageError('A path is empty. Name a file, or "." for everything.');
       const here = findProject(process.cwd());
       const workspace = workspaceAt(options.run ? findRun(here, options.run).project : here, options);

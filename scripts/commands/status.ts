@@ -12,6 +12,7 @@ import { readText } from '../../src/store/files.ts';
 import { findProject } from '../../src/store/project.ts';
 import { print, printJson, warn } from '../support/print.ts';
 import { addRunOptions, type RunOptions } from '../support/run-control.ts';
+import { shipsToFinish } from '../support/ships-to-finish.ts';
 
 async function settled(listed: ListedRun): Promise<ListedRun> {
   return listed.archived ? listed : { ...listed, run: await settleDeadline(listed.project, listed.run) };
@@ -33,10 +34,13 @@ export default function (command: Command): void {
     .option('--report', "print a run's one-page report")
     .action(async (options: RunOptions & { report?: boolean }) => {
       const project = findProject(process.cwd());
+      const ships = await shipsToFinish(project);
+      const shipLines = ships.map(({ problem, fix }) => `${problem} ${fix}`);
       if (options.report) {
         const listed = await settled(requireRun(project, options, process.env));
         const report = await reportOf(listed);
-        return options.json ? printJson({ runs: [runSummary(listed)], report }) : print(report.trimEnd());
+        if (options.json) return printJson({ runs: [runSummary(listed)], shipsToFinish: ships, report });
+        return print([report.trimEnd(), ...shipLines].join('\n\n'));
       }
       const { runs, problems } = listRuns(project);
       const summaries = [];
@@ -44,8 +48,8 @@ export default function (command: Command): void {
         if (!options.session || listed.run.key === options.session) summaries.push(runSummary(await settled(listed)));
       }
       const lastFired = hooksLastFired(project);
-      if (options.json) printJson({ runs: summaries, hooksLastFired: lastFired, problems });
-      else print(describeStatus(summaries, lastFired, Date.now()));
+      if (options.json) printJson({ runs: summaries, shipsToFinish: ships, hooksLastFired: lastFired, problems });
+      else print([...shipLines, describeStatus(summaries, lastFired, Date.now())].join('\n\n'));
       for (const problem of problems) warn(`realcheck: ${problem}`);
       if (problems.length > 0) process.exitCode = 2;
     });

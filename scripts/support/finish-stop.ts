@@ -6,7 +6,11 @@ export async function stopAndShip(project: Project, stop: Stop): Promise<StopOut
   const outcome = await handleStop(project, stop);
   const ended = outcome?.ended;
   if (!ended?.run.ship || ended.run.state !== 'verified' || outcome?.reply.kind !== 'notice') return outcome;
-  const { shipAfterRun } = await import('../../src/ship/after-run.ts');
-  const line = await shipAfterRun(ended.project, ended.run);
-  return { ...outcome, reply: { kind: 'notice', text: `${outcome.reply.text} ${line}` } };
+  const { noteShip, shipAfterRun } = await import('../../src/ship/after-run.ts');
+  const { blockOverCommit } = await import('../../src/gate/commit-block.ts');
+  const result = await shipAfterRun(ended.project, ended.run);
+  const blocked = result.rejection === undefined ? null : await blockOverCommit(ended, result.rejection);
+  if (blocked) return blocked;
+  noteShip(ended.project, ended.run, result);
+  return { ...outcome, reply: { kind: 'notice', text: `${outcome.reply.text} ${result.line}` } };
 }

@@ -12,6 +12,7 @@ export type Evidence =
   | { kind: 'refused'; reason: string }
   | { kind: 'unsettled'; check: CheckRecord; files: string[] }
   | ({ kind: 'checked'; check: CheckRecord; changedNothing: boolean } & Pick<Run, 'findings' | 'testEdits' | 'notes'>)
+  | { kind: 'commit-rejected'; rejection: string }
   | { kind: 'fault'; cause: string };
 
 export interface StopFacts {
@@ -110,6 +111,8 @@ export function decide(run: Run, facts: StopFacts): Decision {
       );
     case 'checked':
       return decideChecked(run, facts, evidence);
+    case 'commit-rejected':
+      return block(run, facts, 'commit-rejected', 'a git hook rejects the commit');
     case 'fault': {
       const why = `realcheck itself failed: ${evidence.cause}`;
       if (isOutOfFaults(run.faults)) return { run: stopRun(run, 'stuck', why, now), block: null };

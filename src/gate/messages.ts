@@ -75,6 +75,14 @@ async function explain(project: Project, run: Run, cause: BlockCause, evidence: 
   if (evidence.kind === 'unclaimed') return unclaimed(project, run, evidence);
   if (evidence.kind === 'fault') return [describeFault(evidence.cause)];
   if (evidence.kind === 'refused') return [`The check was not run, because the guard refuses it: ${evidence.reason}`];
+  if (evidence.kind === 'commit-rejected') {
+    const ship = commandFor(project, `ship ${runFlag(run)} -m "MESSAGE"`);
+    return [
+      `The check passed, but a git hook kept the change from being committed:\n${evidence.rejection}`,
+      'Fix the cause, then stop again. Do not change, skip or remove the hook.',
+      `If it is the commit message that the hook refuses, run: ${ship}`,
+    ];
+  }
   if (evidence.kind === 'unsettled') {
     const files = fenceAsData(listed(evidence.files).join('\n'));
     return [

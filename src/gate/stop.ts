@@ -27,7 +27,7 @@ export interface Stop {
 export interface StopOutcome {
   reply: Reply;
   /** The run, if this stop ended it. */
-  ended?: PlacedRun;
+  ended?: PlacedRun & Pick<StopFacts, 'moved'>;
 }
 
 /** Decides on the run as it is stored now, so that a cancel wins over a check that was in flight. */
@@ -50,7 +50,11 @@ export async function applyDecision(
     tree,
   );
   if (!next || decided.block === undefined) return null;
-  if (!decided.block) return { reply: { kind: 'notice', text: receipt(project, next) }, ended: { project, run: next } };
+  if (!decided.block)
+    return {
+      reply: { kind: 'notice', text: receipt(project, next) },
+      ended: { project, run: next, moved: facts.moved },
+    };
   record(project, { type: 'gate.block', ...eventOwner(next), iteration: next.iteration, cause: decided.block });
   return { reply: { kind: 'block', reason: await blockReason(project, next, decided.block, facts.evidence) } };
 }

@@ -1,6 +1,6 @@
-import { belongsToTests, isSourceFile } from './test-files.ts';
+import { belongsToTests, isBenchmark, isSourceFile } from './test-files.ts';
 
-export type FileKind = 'test' | 'doc' | 'lockfile' | 'code';
+export type FileKind = 'test' | 'benchmark' | 'doc' | 'lockfile' | 'code';
 
 const LOCKFILE =
   /(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.(?:work\.)?sum|packages\.lock\.json|Package\.resolved)$|\.(?:lockb?|lockfile)$/;
@@ -11,6 +11,7 @@ const DOC_FOLDER = /^docs?\//;
 /** `code` is whatever can change how the product behaves, its data and configuration included. */
 export function kindOf(file: string): FileKind {
   if (belongsToTests(file)) return 'test';
+  if (isBenchmark(file)) return 'benchmark';
   if (LOCKFILE.test(file)) return 'lockfile';
   const isDoc = DOC_EXTENSION.test(file) || DOC_NAME.test(file) || (DOC_FOLDER.test(file) && !isSourceFile(file));
   return isDoc ? 'doc' : 'code';

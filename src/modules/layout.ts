@@ -1,8 +1,8 @@
-import { belongsToTests, isSourceFile } from './test-files.ts';
+import { belongsToTests, isBenchmark, isSourceFile } from './test-files.ts';
 
 const MANIFEST =
   /(?:^|\/)(?:package\.json|Cargo\.toml|go\.mod|pyproject\.toml|setup\.py|pom\.xml|build\.gradle(?:\.kts)?)$/;
-const NOT_PRODUCT = /^(?:\.[^./]|(?:docs?|examples?|bench|benches|benchmarks?|vendor|node_modules)\/)/;
+const NOT_PRODUCT = /^(?:\.[^./]|(?:docs?|examples?|vendor|node_modules)\/)/;
 const TOOL_SETTINGS = /^(?:[^/]*\.(?:config|conf|setup)\.[cm]?[jt]s|(?:setup|noxfile)\.py|build\.rs)$/;
 /** What leads to the top level: a way out of the project, then a folder that only gathers the sources. */
 const SOURCE_ROOT = /^(?:\.\.\/)*(?:(?:src|lib|internal|pkg|cmd)\/)?/;
@@ -20,7 +20,9 @@ export function nearestFolder(folders: Set<string>, file: string): string {
 
 /** The folders with a manifest of their own, which is what every kind of workspace asks of a package. */
 export function findPackages(files: string[]): Set<string> {
-  const manifests = files.filter((file) => MANIFEST.test(file) && !NOT_PRODUCT.test(file) && !belongsToTests(file));
+  const manifests = files.filter(
+    (file) => MANIFEST.test(file) && !NOT_PRODUCT.test(file) && !belongsToTests(file) && !isBenchmark(file),
+  );
   return new Set(manifests.map(folderOf));
 }
 
@@ -35,5 +37,5 @@ export function unitOf(packages: Set<string>, file: string): string {
 
 export function isProductSource(file: string): boolean {
   if (!isSourceFile(file) || /\.d\.[cm]?ts$/.test(file)) return false;
-  return !NOT_PRODUCT.test(file) && !TOOL_SETTINGS.test(file) && !belongsToTests(file);
+  return !NOT_PRODUCT.test(file) && !TOOL_SETTINGS.test(file) && !belongsToTests(file) && !isBenchmark(file);
 }

@@ -19,6 +19,11 @@ const TEST_NAMES = [
 ];
 const TEST_NAME = new RegExp(TEST_NAMES.map(({ source }) => source).join('|'));
 
+const BENCHMARK_NAME = /[._-]bench(?:marks?)?\.\w+$|(?:^|\/)src\/jmh\/|(?:^|\/)__bench(?:marks?)?__\//;
+const BENCHMARK_PLACE = /(?:^|\/)(?:bench(?:es|marks?)?(?:\/|(?:[_-][^/]*)?\.\w+$))/;
+/** In here, something named "benchmark" may be what the product does. */
+const PRODUCT_FOLDER = /(?:^|\/)(?:src|lib|app|pkg|internal|cmd)\/(?:.*\/)?bench/;
+
 function baseName(file: string): string {
   return file.slice(file.lastIndexOf('/') + 1);
 }
@@ -37,4 +42,8 @@ export function isTestFile(file: string): boolean {
 export function belongsToTests(file: string): boolean {
   if (TEST_FOLDER.test(file) || SUPPORT_FOLDER.test(file)) return true;
   return isTestFile(file) || file.endsWith('.snap') || baseName(file) === 'conftest.py';
+}
+
+export function isBenchmark(file: string): boolean {
+  return BENCHMARK_NAME.test(file) || (BENCHMARK_PLACE.test(file) && !PRODUCT_FOLDER.test(file));
 }

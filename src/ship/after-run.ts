@@ -1,3 +1,6 @@
+import { loadSnapshot } from '../git/snapshot.ts';
+import { sanitize } from '../output/sanitize.ts';
+import { loggingCheck } from '../run/call-log.ts';
 import { writeReport } from '../run/conclude.ts';
 import type { Run } from '../run/schema.ts';
 import { updateRun } from '../run/store.ts';
@@ -5,38 +8,85 @@ import { brief } from '../run/wording.ts';
 import { redact } from '../secrets/redact.ts';
 import { describeError } from '../store/errors.ts';
 import type { Project } from '../store/project.ts';
-import { openWorkspace } from './repo/workspace.ts';
+import { NothingToShip } from './change.ts';
+import { messageFromGoal } from './message.ts';
+import { diffCommits, pathsOf } from './repo/diff.ts';
+import { headOf, openWorkspace, type Workspace } from './repo/workspace.ts';
 import { ship } from './ship.ts';
-import { describeSummary } from './wording.ts';
+import type { Shipment } from './shipment.ts';
+import { changesSince } from './undo/saved-files.ts';
+import { describeOutcome, describeSummary } from './wording.ts';
 
-const SUBJECT_CHARS = 72;
 const CAUSE_CHARS = 300;
 
-function messageFor({ goal }: Run): string {
-  const text = redact(goal).trim();
-  const subject = brief(text.split('\n', 1)[0] ?? '', SUBJECT_CHARS);
-  return subject === text ? subject : `${subject}\n\n${text}`;
+export interface ShipResult {
+  shipped: boolean;
+  /** For the receipt and the report. */
+  line: string;
+  /** What a git hook said against the commit. The agent may be able to meet it. */
+  rejection?: string;
 }
 
-async function tryToShip(project: Project, run: Run): Promise<{ shipped: boolean; line: string }> {
+function resultOf(shipment: Shipment, isHooksDoing: boolean): ShipResult {
+  const [cause] = shipment.errors;
+  return {
+    shipped: shipment.state === 'committed',
+    line: `Ship: ${describeSummary(shipment)}${cause ? ` Cause: ${brief(cause, CAUSE_CHARS)}` : ''}`,
+    rejection: isHooksDoing ? describeOutcome(shipment) : undefined,
+  };
+}
+
+/** The agent may have committed or shipped its work itself. */
+function isCommitted(workspace: Workspace, run: Run): boolean {
+  const start = run.snapshot && loadSnapshot(workspace.project, run.snapshot)?.tree.head;
+  const committed = new Set(start ? pathsOf(diffCommits(workspace.top, start, headOf(workspace))) : []);
+  return run.changed.some((file) => committed.has(file));
+}
+
+/** A hook that fixes files rejects the commit that lacked the fix. The second try checks and commits the fixed files. */
+async function shipTwiceIfFixed(workspace: Workspace, run: Run): Promise<ShipResult> {
+  const message = messageFromGoal(redact(run.goal));
+  const attempt = (): Promise<Shipment | null> =>
+    ship(workspace, {
+      message,
+      paths: [],
+      runName: {},
+      tests: [],
+      rollback: false,
+      dryRun: false,
+      verifiedRun: run,
+    }).catch((error: unknown) => {
+      if (error instanceof NothingToShip) return null;
+      throw error;
+    });
+  const first = await attempt();
+  if (!first) {
+    const shipped = isCommitted(workspace, run);
+    return {
+      shipped,
+      line: `Ship: ${shipped ? 'The change is committed already.' : 'The run left nothing to commit.'}`,
+    };
+  }
+  if (!first.rejectedByHook) return resultOf(first, false);
+  const second = changesSince(workspace.top, first.files).length > 0 ? await attempt() : null;
+  // If the fixed files fail a stage, the check no longer passes on what the agent would leave.
+  return second ? resultOf(second, second.state === 'failed' && !second.commit) : resultOf(first, true);
+}
+
+/** Ships a run that has just been verified. */
+export async function shipAfterRun(project: Project, run: Run): Promise<ShipResult> {
   try {
-    const shipment = await ship(
-      openWorkspace(project, process.env, () => {}),
-      { message: messageFor(run), paths: [], runName: {}, tests: [], rollback: false, dryRun: false, verifiedRun: run },
-    );
-    const [cause] = shipment.errors;
-    const line = `Ship: ${describeSummary(shipment)}${cause ? ` Cause: ${brief(cause, CAUSE_CHARS)}` : ''}`;
-    return { shipped: shipment.state === 'committed', line };
+    const workspace = openWorkspace(project, process.env, () => {});
+    // Logged like a check, so that what a hook writes is not taken for a person's edit at the next stop.
+    return await loggingCheck(project, run.id, () => shipTwiceIfFixed(workspace, run));
   } catch (error) {
     // The run is verified whatever becomes of its commit.
-    return { shipped: false, line: `Ship did not finish: ${brief(redact(describeError(error)), CAUSE_CHARS)}` };
+    return { shipped: false, line: `Ship did not finish: ${brief(sanitize(describeError(error)), CAUSE_CHARS)}` };
   }
 }
 
-/** Ships a run that has just been verified, and notes the result in its report. Returns one line for the receipt. */
-export async function shipAfterRun(project: Project, run: Run): Promise<string> {
-  const { shipped, line } = await tryToShip(project, run);
+/** Notes in the run and its report how its ship ended. */
+export function noteShip(project: Project, run: Run, { shipped, line }: ShipResult): void {
   const noted = updateRun(project, run, (current) => ({ ...current, shipped, notes: [...current.notes, line] }));
   if (noted) writeReport(project, noted);
-  return line;
 }

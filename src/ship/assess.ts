@@ -1,5 +1,5 @@
+import type { CheckSpec } from '../check/spec.ts';
 import { countModuleTests } from '../modules/coverage.ts';
-import { kindOf } from '../modules/file-kinds.ts';
 import { listFiles, type Module, mapModules, touchedModules } from '../modules/modules.ts';
 import { countTestCases } from '../modules/test-cases.ts';
 import type { Config } from '../store/config-schema.ts';
@@ -35,11 +35,6 @@ export function findTouched(workspace: Workspace, config: Config, { deltas }: Pr
   return { modules, unreached: modules.filter((module) => counts.get(module) === 0) };
 }
 
-function countChangedLines(workspace: Workspace, { lines }: Preview): number {
-  const counted = [...lines].filter(([file]) => kindOf(fromProjectRoot(workspace, file)) === 'code');
-  return counted.reduce((sum, [, count]) => sum + count, 0);
-}
-
 /** A net count, so that moving tests adds none. */
 function countNewTests({ texts }: Preview): number {
   const added = texts.map(
@@ -51,28 +46,39 @@ function countNewTests({ texts }: Preview): number {
   );
 }
 
+/** Compilers, linters and formatters, and commands that do nothing. They print no test count, as a test script may not. */
+const NO_TEST_PROGRAM =
+  /^(?:(?:npx|bunx|(?:pnpm|yarn) exec|uv run|python3? -m) )?(?:true|:|exit|echo|cd|tsc|vue-tsc|eslint|biome|prettier|stylelint|ruff|mypy|pyright|flake8|black|shellcheck|golangci-lint|node --check|go (?:build|vet)|cargo (?:build|check|clippy|fmt)|(?:(?:npm|pnpm|yarn|bun)(?: run)?|make) (?:build|lint|typecheck|format)(?::\S+)?$)(?: |$)/;
+
+function runsNoTests(command: string): boolean {
+  return command.split(/&&|[;\n]/).every((step) => NO_TEST_PROGRAM.test(step.trim()));
+}
+
 export interface Evidence {
   preview: Preview;
+  changedLines: number;
   plan: Plan;
   touched: Touched;
   report: StageReport;
   /** Signs that a test was weakened. */
   findings: string[];
+  /** Whether the config declares the check to be the project's tests. */
+  checkIsConfigured: boolean;
 }
 
 export type Assessment = Pick<Shipment, 'decision' | 'confidence' | 'factors' | 'holds' | 'modules'>;
 
 export function assess(
-  workspace: Workspace,
   threshold: number,
-  { preview, plan, touched, report, findings }: Evidence,
+  { preview, changedLines, plan, touched, report, findings, checkIsConfigured }: Evidence,
 ): Assessment {
   const namesOf = (modules: Module[]): string[] => modules.map(({ name }) => name);
   // The tests that reach a module are run by the verification command, and count only if it ran some.
-  const suiteRan = plan.check !== null && !ranNoTest(report.counts);
+  const isNoSuite = ({ command }: CheckSpec): boolean => !report.counts && !checkIsConfigured && runsNoTests(command);
+  const suiteRan = plan.check !== null && !ranNoTest(report.counts) && !isNoSuite(plan.check);
   const untested = suiteRan ? touched.unreached : touched.modules.filter(({ tests }) => tests.length === 0);
   const { confidence, factors } = score({
-    changedLines: countChangedLines(workspace, preview),
+    changedLines,
     untestedModules: namesOf(untested),
     criticalModules: namesOf(touched.modules.filter(({ critical }) => critical)),
     runtimeErrors: report.runtimeErrors,

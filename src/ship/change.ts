@@ -10,6 +10,7 @@ import { UsageError } from '../store/errors.ts';
 import { isInside } from '../store/files.ts';
 import { STATE_DIR } from '../store/project.ts';
 import { committedSince, dirtyAtArming, findRivalRun } from './own-run.ts';
+import { findCaseRenames } from './repo/case-renames.ts';
 import { diffIndex, nameFiles } from './repo/diff.ts';
 import { nulList } from './repo/index-file.ts';
 import { headOf, type Workspace } from './repo/workspace.ts';
@@ -123,9 +124,16 @@ function withoutNewlyIgnored({ top }: Workspace, head: string, files: string[]):
   return files.filter((file) => !ignored.has(`./${file}`));
 }
 
+/** Either name stands for the whole rename: a case-blind disk cannot hold half of it. */
+function withCaseRenames({ top }: Workspace, tree: WorkingTree, files: string[], named: string[]): string[] {
+  const chosen = new Set([...files, ...named.map((file) => path.relative(top, file).split(path.sep).join('/'))]);
+  const renames = findCaseRenames(top, tree.head, Object.keys(tree.files));
+  return [...new Set([...files, ...renames.filter((names) => names.some((name) => chosen.has(name))).flat()])];
+}
+
 /** The files to commit, by path from the top: those under the absolute `paths`, else those that the run changed. */
 export function selectFiles(workspace: Workspace, tree: WorkingTree, paths: string[], run: Run | null): string[] {
   const files = paths.length > 0 ? namedFiles(workspace, tree, paths) : filesOfRun(workspace, tree, run);
   refuseUnfit(workspace, tree, files);
-  return withoutNewlyIgnored(workspace, tree.head, files);
+  return withCaseRenames(workspace, tree, withoutNewlyIgnored(workspace, tree.head, files), paths);
 }

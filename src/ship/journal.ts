@@ -2,8 +2,9 @@ import * as z from 'zod/mini';
 import { preview } from '../output/sanitize.ts';
 import { record } from '../store/events.ts';
 import { removeFile } from '../store/files.ts';
-import { type Project, statePath } from '../store/project.ts';
+import type { Project } from '../store/project.ts';
 import { readStored, writeStored } from '../store/stored.ts';
+import { journalPath } from './journal-path.ts';
 import type { Workspace } from './repo/workspace.ts';
 import { resultOf, type Shipment, saveShipment, shipmentSchema } from './shipment.ts';
 import { dropSavedFiles } from './undo/saved-files.ts';
@@ -12,10 +13,6 @@ import { applyUndo, type Undo, undoSchema } from './undo/undo.ts';
 /** The step in progress. It is written before the step and removed after it, so a kill leaves it for the next call. */
 const journalSchema = z.object({ shipment: z.nullable(shipmentSchema), undo: z.nullable(undoSchema) });
 export type Journal = z.output<typeof journalSchema>;
-
-function journalPath(project: Project): string {
-  return statePath(project, 'ship-in-progress.json');
-}
 
 export function readJournal(project: Project): Journal | null {
   return readStored(journalPath(project), journalSchema);

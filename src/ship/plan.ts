@@ -17,6 +17,8 @@ export const planSchema = z.object({
   /** How commands run in the project's root. Its own `command` is empty. */
   shell: checkSpecSchema,
   check: z.nullable(checkSpecSchema),
+  /** The check of the run that made the change, where that is another than `check`. */
+  ownCheck: z.optional(checkSpecSchema),
   moduleTests: z.array(testSchema),
   extraTests: z.array(testSchema),
   prepare: maybe,
@@ -41,6 +43,11 @@ export function planFromConfig({ project, env }: Workspace, config: Config): Pla
   };
 }
 
+/** The verification commands. The project's comes last, and its test counts are the ones that score. */
+export function checksOf({ ownCheck, check }: Plan): CheckSpec[] {
+  return [ownCheck, check].flatMap((spec) => spec ?? []);
+}
+
 export function specFor(plan: Plan, command: string): CheckSpec {
   return { ...plan.shell, command };
 }
@@ -57,7 +64,7 @@ export function vetCommand({ project, env }: Workspace, plan: Plan, spec: CheckS
 }
 
 export async function vetPlan(workspace: Workspace, plan: Plan): Promise<void> {
-  if (plan.check) vetCommand(workspace, plan, plan.check, true);
+  for (const check of checksOf(plan)) vetCommand(workspace, plan, check, true);
   for (const command of [plan.prepare, plan.health.command]) {
     if (command) vetCommand(workspace, plan, specFor(plan, command), false);
   }

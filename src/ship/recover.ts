@@ -1,7 +1,8 @@
-import { afterGitCommit } from './commit.ts';
+import { UsageError } from '../store/errors.ts';
+import { resumeCommit } from './commit.ts';
 import { closeShipment, type Journal, readJournal, undoAlone } from './journal.ts';
 import { isInHistory, requireQuietRepository, type Workspace, withShipLock } from './repo/workspace.ts';
-import { failed, type Shipment } from './shipment.ts';
+import { failed, loadShipment, type Shipment } from './shipment.ts';
 import { finishUndo } from './undo/rollback.ts';
 import { verifyCommit } from './verify-commit.ts';
 import { describeOutcome } from './wording.ts';
@@ -12,7 +13,7 @@ async function resume(workspace: Workspace, shipment: Shipment, undo: Journal['u
   if (commit && isInHistory(workspace, commit)) return verifyCommit(workspace, shipment, commit);
   if (commit)
     return closeShipment(workspace, failed(shipment, 'It was never checked, and is not on the current branch.'));
-  return afterGitCommit(workspace, shipment, 'It was interrupted, and no commit of it is on this branch.');
+  return resumeCommit(workspace, shipment);
 }
 
 async function finishInterrupted(workspace: Workspace): Promise<Shipment | null> {
@@ -25,9 +26,7 @@ async function finishInterrupted(workspace: Workspace): Promise<Shipment | null>
     if (undo && !undoAlone(workspace, undo)) workspace.say('The branch has moved since, so nothing of it was done.');
     return null;
   }
-  const finished = await resume(workspace, shipment, undo);
-  workspace.say(describeOutcome(finished));
-  return finished;
+  return resume(workspace, shipment, undo);
 }
 
 /** Takes the lock, finishes whatever a killed call left half done, and then does `work`. */
@@ -35,5 +34,20 @@ export function withRecovery<T>(
   workspace: Workspace,
   work: (recovered: Shipment | null) => T | Promise<T>,
 ): Promise<T> {
-  return withShipLock(workspace, async () => work(await finishInterrupted(workspace)));
+  return withShipLock(workspace, async () => {
+    const recovered = await finishInterrupted(workspace);
+    if (recovered) workspace.say(describeOutcome(recovered));
+    return work(recovered);
+  });
+}
+
+/** Finishes the interrupted step with this ID and no other. Null for one that belongs to no ship, such as a restore. */
+export function finishShip(workspace: Workspace, id: string): Promise<Shipment | null> {
+  return withShipLock(workspace, async () => {
+    const journal = readJournal(workspace.project);
+    if ((journal?.shipment ?? journal?.undo)?.id === id) return finishInterrupted(workspace);
+    const finished = loadShipment(workspace.project, id);
+    if (finished) return finished;
+    throw new UsageError(`Ship ${id} is not waiting to be finished. "realcheck status" shows any that is.`);
+  });
 }

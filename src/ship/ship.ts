@@ -1,4 +1,4 @@
-import { checkSpec, pinnedParts } from '../check/spec.ts';
+import { type CheckSpec, checkSpec, pinnedParts } from '../check/spec.ts';
 import { callingAgent } from '../hosts/index.ts';
 import type { Module, ModuleTest } from '../modules/modules.ts';
 import type { Run } from '../run/schema.ts';
@@ -10,9 +10,11 @@ import type { Config } from '../store/config-schema.ts';
 import { UsageError } from '../store/errors.ts';
 import { assess, findTouched } from './assess.ts';
 import { NothingToShip, readWorkingTree, selectFiles } from './change.ts';
+import { countChangedLines } from './changed-lines.ts';
 import { commitShipment } from './commit.ts';
 import { findWeakenedTests } from './findings.ts';
 import { closeShipment } from './journal.ts';
+import { cleanMessage } from './message.ts';
 import { findNamedRun, findOwnRun, snapshotFor } from './own-run.ts';
 import { type Plan, planFromConfig, vetPlan } from './plan.ts';
 import { withRecovery } from './recover.ts';
@@ -51,15 +53,28 @@ function vetRequest({ message, tests }: ShipRequest): void {
     throw new UsageError(`A --test or --expect holds a secret (${inTest.kind}). Pass it by verification.passEnv.`);
 }
 
+/** A run's check may be narrower than the project's, so both must pass, in the environment that the run pinned. */
+function checksFor(
+  { project, env }: Workspace,
+  config: Config,
+  request: ShipRequest,
+  own: CheckSpec | null,
+): Pick<Plan, 'check' | 'ownCheck'> {
+  const command = config.verification.command ?? (own ? undefined : request.detectCheck?.());
+  const check = command === undefined ? null : checkSpec(config, command, project.root, env);
+  if (!own) return { check };
+  if (!check || (check.command === own.command && check.cwd === own.cwd)) return { check: own };
+  return { check: { ...check, ...pinnedParts(own) }, ownCheck: own };
+}
+
 function planFor(workspace: Workspace, config: Config, request: ShipRequest, run: Run | null, modules: Module[]): Plan {
-  const command = run?.check?.command ?? config.verification.command ?? request.detectCheck?.();
   const plan = planFromConfig(workspace, config);
   const extraTests = new Map(request.tests.map((test) => [JSON.stringify(test), { ...test, label: '--test' }]));
   return {
     ...plan,
     // A host may start its hooks with less of a PATH than the run was armed with.
     shell: { ...plan.shell, ...(request.verifiedRun?.check && pinnedParts(request.verifiedRun.check)) },
-    check: run?.check ?? (command ? checkSpec(config, command, workspace.project.root, workspace.env) : null),
+    ...checksFor(workspace, config, request, run?.check ?? null),
     moduleTests: modules.flatMap(({ name, tests }) => tests.map((test) => ({ ...test, label: name }))),
     extraTests: [...extraTests.values()],
   };
@@ -86,7 +101,17 @@ async function scoreChange(workspace: Workspace, request: ShipRequest): Promise<
   const report = await checkWorkingTree(workspace, { plan, base: tree.head, texts: preview.texts });
   const inspects = report.errors.length === 0 && !request.verifiedRun;
   const findings = inspects ? await findWeakenedTests(workspace, plan, tree, files, run) : [];
-  const assessment = assess(workspace, config.ship.threshold, { preview, plan, touched, report, findings });
+  const checkIsConfigured = plan.check?.command === config.verification.command;
+  const changedLines = await countChangedLines(workspace, preview.texts);
+  const assessment = assess(config.ship.threshold, {
+    preview,
+    changedLines,
+    plan,
+    touched,
+    report,
+    findings,
+    checkIsConfigured,
+  });
   for (const line of describeScore(assessment)) say(line);
   return {
     ...NOT_COMMITTED,
@@ -115,7 +140,8 @@ async function actOn(workspace: Workspace, shipment: Shipment): Promise<Shipment
 }
 
 /** Checks and scores a change, and commits it if the score allows. */
-export async function ship(workspace: Workspace, request: ShipRequest): Promise<Shipment> {
+export async function ship(workspace: Workspace, asked: ShipRequest): Promise<Shipment> {
+  const request = { ...asked, message: cleanMessage(asked.message) };
   vetRequest(request);
   if (request.dryRun) return scoreChange(workspace, request);
   return withRecovery(workspace, async (recovered) => {

@@ -42,6 +42,7 @@ export const shipmentSchema = z.object({
   holds: z.array(text),
   errors: z.array(text),
   syntaxError: z.optional(text),
+  rejectedByHook: z.optional(z.boolean()),
   approvedByPerson: z.boolean(),
 
   /** The user's index entries for `files`, as the commit began. */

@@ -1,4 +1,5 @@
 import type { Assessment } from './assess.ts';
+import { nameFiles } from './repo/diff.ts';
 import { shortId } from './repo/workspace.ts';
 import { isAutomatic } from './score.ts';
 import type { Shipment } from './shipment.ts';
@@ -22,7 +23,7 @@ function verdictOf(shipment: Shipment): string {
   if (state === 'committed') {
     const flag = decision === 'auto-commit-logged' ? ', flagged for a later look' : '';
     const unchecked = shipment.unchecked ? ` It was NOT checked in a clean checkout: ${shipment.unchecked}.` : '';
-    return `Committed ${shortId(commit)} (confidence ${confidence}${flag}).${unchecked} Nothing was pushed.`;
+    return `Committed ${shortId(commit)} (confidence ${confidence}${flag}): ${nameFiles(Object.keys(shipment.files))}.${unchecked} Nothing was pushed.`;
   }
   if (!shipment.reverted) return `Commit ${shortId(commit)} did not pass its checks, and was not reverted.`;
   return `Commit ${shortId(commit)} failed in a clean checkout and was reverted. If it needs a file that was left out, name that too.`;

@@ -10,6 +10,7 @@ import {
   QUICK_CHECK,
   WRONG,
 } from '../ship/calc-project.ts';
+import { until } from '../support/sandbox.ts';
 
 const EXTRA = 'src/calc/extra.js';
 
@@ -48,9 +49,11 @@ export function expectRecovery({ name, box, readWork, before, args }) {
   expect([box.read(ADD), box.read(EXTRA), readWork()]).toEqual([edit, '// extra\n', before]);
 }
 
-export function killAtGitCall(name, at) {
+export async function killAtGitCall(name, at) {
   const flow = startFlow(name);
   const { box, args } = flow;
   expect(box.ship(args, { env: gitShim(box, killShip(box)).env(at) }).signal).toBe('SIGKILL');
+  // The index never holds the opposite of a commit or a revert.
+  await until(() => box.git('diff', '--cached', '--', ADD) === '', 10_000);
   expectRecovery(flow);
 }

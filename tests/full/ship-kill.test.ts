@@ -5,10 +5,10 @@ import { expectRecovery, FLOWS, gitCallsOf, killAtGitCall, startFlow } from './k
 it.each(Object.keys(FLOWS))(
   'a %s survives a kill at each git call from its first stage on',
   { timeout: 600_000 },
-  (name) => {
+  async (name) => {
     const calls = gitCallsOf(name);
-    const firstStage = calls.findIndex((call) => call.includes('--numstat'));
-    for (let at = firstStage + 1; at <= calls.length; at++) killAtGitCall(name, at);
+    const firstStage = calls.findIndex((call) => call.includes('--no-index'));
+    for (let at = firstStage + 1; at <= calls.length; at++) await killAtGitCall(name, at);
   },
 );
 

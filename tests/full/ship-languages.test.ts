@@ -28,6 +28,14 @@ describe('with no config', () => {
     });
   });
 
+  it('refuses Go that does not parse, though no build reaches it', () => {
+    const box = withShip(sandbox({ 'README.md': '' }));
+    box.write({ 'a_windows.go': 'package a\n\nfunc A() int {\n\treturn 1 +\n}\n', 'b.go': 'package  a\n' });
+    expect(box.ship(['.'], { env: toolchains }).json.errors).toEqual([
+      expect.stringMatching(/a_windows.go:5: expected operand/),
+    ]);
+  });
+
   it('commits a small tested Rust change', () => {
     const lib = (sum) =>
       `pub fn add(a: i32, b: i32) -> i32 { ${sum} }\n\n#[test]\nfn adds() { assert_eq!(add(1, 1), 2); }\n`;

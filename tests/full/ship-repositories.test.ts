@@ -30,6 +30,46 @@ describe('unusual repositories', () => {
     expectRefusal(box, /index.lock exists/);
   });
 
+  it.each(['cherry-pick', 'revert'])('refuses during a %s in a reftable repository', (operation) => {
+    const box = withShip(sandbox(calcFiles, { git: false }));
+    // It takes git 2.45 or later.
+    box.env.PATH = process.env.PATH;
+    box.git('init', '-q', '--ref-format=reftable');
+    box.commit();
+    for (const text of ['two\n', 'three\n']) {
+      box.write({ 'notes.txt': text });
+      box.commit();
+    }
+    box.exec('git', [operation, 'HEAD^']);
+    box.git('add', 'notes.txt');
+    box.write({ [ADD]: EDITED });
+    expectRefusal(box, `${operation} is in progress`, [ADD]);
+  });
+
+  it.each(['.', 'Todo.txt', 'todo.txt'])(
+    'commits one name of a rename that changes only the case, given %s',
+    (named) => {
+      const box = calcProject();
+      box.git('mv', 'todo.txt', 'Todo.txt');
+      box.git('config', 'core.ignoreCase', 'true');
+      // As on a case-blind disk, the old name still leads to the file.
+      if (!box.exists('todo.txt')) fs.linkSync(box.path('Todo.txt'), box.path('todo.txt'));
+      expect(box.ship([named]).status).toBe(0);
+      expect(box.git('ls-tree', '--name-only', 'HEAD').match(/todo.txt/gi)).toEqual(['Todo.txt']);
+      expect(box.git('diff', '--cached', '--name-only')).toBe('');
+    },
+  );
+
+  it.each([
+    ['no hook', {}],
+    ['a hook', { '.git/hooks/pre-commit': '#!/bin/sh\n' }],
+  ])('ships beside a modified file over 2 GiB, with %s', (_, hooks) => {
+    const box = calcProject({ files: { 'data.db': 'x' } });
+    fs.truncateSync(box.path('data.db'), 2 ** 31 + 1);
+    box.write({ [ADD]: EDITED, ...hooks });
+    expect(box.ship([ADD]).json).toMatchObject({ errors: [], commit: box.head() });
+  });
+
   it('ships beside a submodule, and refuses what is in it', () => {
     const box = calcProject();
     box.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', sandbox({ 'a.txt': 'a\n' }).dir, 'sub');

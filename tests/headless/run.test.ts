@@ -130,3 +130,14 @@ test.each([
   expect([status, box.exists('.realcheck')]).toEqual([2, false]);
   expect(stderr).toContain(fix);
 });
+
+test.each([
+  [0, 'true'],
+  [1, 'false'],
+])('with --ship it exits %i if the pre-commit hook is `%s`', (status, hook) => {
+  const box = withFakeClient('init; fix; say Done');
+  box.write({ '.git/hooks/pre-commit': `#!/bin/sh\n${hook}\n` });
+  const result = box.run(['--ship', '--max-iterations', '1', '--json']);
+  expect(result.json.state).toBe('verified');
+  expect(result.status).toBe(status);
+});

@@ -1,5 +1,16 @@
 import { describe, expect, it } from 'vitest';
-import { ADD, addUsersWork, brokenCalc, EDITED, QUICK_CHECK, WRONG } from './calc-project.ts';
+import { installed } from '../support/installed.ts';
+import {
+  ADD,
+  addUsersWork,
+  brokenCalc,
+  CHECK,
+  calcFiles,
+  EDITED,
+  QUICK_CHECK,
+  WRONG,
+  withShip,
+} from './calc-project.ts';
 
 describe("shipping a session's run", () => {
   it('commits what the run changed from the Stop hook, once it is verified', () => {
@@ -22,5 +33,131 @@ describe("shipping a session's run", () => {
     box.write({ [ADD]: 'exports.add = (;\n' });
     expect(box.ship(['--rollback', ADD]).json.syntaxError).toContain(`${ADD}:1`);
     expect([box.read(ADD), box.status()]).toEqual([`${WRONG}// mine\n`, `M  ${ADD}\n`]);
+  });
+});
+
+const PRINT = 'src/report/print.js';
+
+function configuredProject(command) {
+  return withShip(installed({ ...calcFiles, [ADD]: WRONG }, { config: { verification: { command } } }));
+}
+
+function verifiedRun(box, edits, session = 's1') {
+  const { id } = box.arm(QUICK_CHECK, ['--json', '--session', session]).json;
+  box.write(edits);
+  box.stop({ session_id: session });
+  return id;
+}
+
+describe('the check that a ship is scored by', () => {
+  it("is never another run's", () => {
+    const box = brokenCalc();
+    box.arm(CHECK);
+    box.write({ [ADD]: EDITED });
+    expect(box.ship([ADD]).json.holds).toContain('no test ran: set verification.command');
+  });
+
+  it("includes the configured one, when the run's own is narrower", () => {
+    const box = configuredProject(`grep -q String ${PRINT}`);
+    box.arm(QUICK_CHECK, ['--ship']);
+    box.write({ [ADD]: EDITED, [PRINT]: '' });
+    expect(box.stop().notice).toMatch(/Not committed.*grep -q String/);
+    expect(box.subjects()[0]).toBe('Install');
+  });
+
+  it("includes the run's own, when the configured one passes", () => {
+    const box = configuredProject(`grep -q String ${PRINT}`);
+    const { id } = box.arm(QUICK_CHECK, ['--json']).json;
+    box.write({ [ADD]: `${WRONG}exports.more = 1;\n` });
+    expect(box.ship(['--run', id]).json.errors).toEqual([expect.stringContaining(QUICK_CHECK)]);
+  });
+
+  it.each([`node --check ${ADD}`, 'echo "Ran 0 tests in 0.001s"'])('does not count if it is %s', (check) => {
+    const box = brokenCalc();
+    box.arm(check);
+    box.write({ [ADD]: EDITED });
+    expect(box.ship([]).json.holds).toContain('the verification command ran no test');
+  });
+});
+
+describe("an older run's command", () => {
+  it("commits that run's files and no later run's", () => {
+    const box = brokenCalc();
+    const first = verifiedRun(box, { [ADD]: EDITED });
+    verifiedRun(box, { 'todo.txt': 'later\n' });
+    expect(box.cli(['ship', '--run', first, '-m', 'Add']).stdout).toContain(`): ${ADD}.`);
+    expect(box.committedFiles()).toEqual([ADD]);
+  });
+
+  it.each(['s1', 's2'])('refuses a file that a later run of %s changed too', (session) => {
+    const box = brokenCalc();
+    const first = verifiedRun(box, { [ADD]: EDITED });
+    const second = verifiedRun(box, { [ADD]: `${EDITED}exports.half = 1;\n` }, session);
+    expect(box.ship(['--run', first]).stderr).toContain(`Run ${second} has changed ${ADD}`);
+  });
+
+  it('commits no later edit once its work is in', () => {
+    const box = brokenCalc();
+    const id = verifiedRun(box, { [ADD]: EDITED });
+    box.ship(['--run', id]);
+    box.write({ [ADD]: `${EDITED}exports.half = 1;\n` });
+    expect(box.ship(['--run', id]).stderr).toContain('has changed again');
+  });
+});
+
+describe('--ship and a git hook', () => {
+  function armedWithHook(name, script, flags = []) {
+    const box = brokenCalc();
+    box.gitHook(name, script);
+    box.arm(QUICK_CHECK, ['--ship', ...flags]);
+    box.write({ [ADD]: EDITED });
+    return box;
+  }
+
+  it('commits the files as the hook fixed them', () => {
+    const box = armedWithHook('pre-commit', `grep -q strict ${ADD} && exit; echo '"use strict";' >> ${ADD}; exit 1`);
+    expect(box.stop().notice).toContain('Ship: Committed');
+    expect(box.atHead(ADD)).toContain('use strict');
+    expect(box.status()).toBe('');
+  });
+
+  it('sends the agent back when the fix breaks the check', () => {
+    const box = armedWithHook('pre-commit', `echo 'exports.add = null;' > ${ADD}; exit 1`);
+    expect(box.stop().reason).toContain(`\`${QUICK_CHECK}\` exited with code 1`);
+    expect(box.state().state).toBe('active');
+  });
+
+  it('sends the agent back with what the hook said, and commits once that is met', () => {
+    const box = armedWithHook('pre-commit', 'test -f CHANGES.md || { echo "add a changelog entry"; exit 1; }');
+    expect(box.stop().reason).toMatch(/Blocked stop 1 of.*add a changelog entry/s);
+    box.write({ 'CHANGES.md': 'Fixed\n' });
+    expect(box.stop().blocked).toBe(false);
+    expect(box.committedFiles()).toEqual(['CHANGES.md', ADD]);
+  });
+
+  it('lets the agent meet a rule about the message', () => {
+    const box = armedWithHook('commit-msg', 'grep -q ^fix: "$1"');
+    box.exec('sh', [
+      '-c',
+      box
+        .stop()
+        .reason.match(/run: (.* ship .*)/)[1]
+        .replace('MESSAGE', 'fix: add'),
+    ]);
+    expect(box.stop().notice).toContain('committed already');
+    expect(box.state().shipped).toBe(true);
+  });
+
+  it('blocks no more often than the limit, though the hook changes files each time', () => {
+    const box = armedWithHook('pre-commit', `echo // >> ${ADD}; exit 1`, ['--max-iterations', '1']);
+    expect(box.stop().blocked).toBe(true);
+    expect(box.stop().notice).toContain('Not committed');
+    expect(box.state()).toMatchObject({ state: 'verified', shipped: false });
+  });
+
+  it("does not send the agent back over a fault of git's own", () => {
+    const box = armedWithHook('pre-commit', ':');
+    box.git('config', 'user.name', '');
+    expect(box.stop().notice).toContain('Not committed');
   });
 });

@@ -60,11 +60,11 @@ describe('the decision', () => {
 });
 
 describe('the assessment', () => {
-  const workspace = { top: '/app', project: { root: '/app' } };
   const assessed = ({ texts = [], plan = {}, report = {}, findings = [] }) =>
-    assess(workspace, 70, {
-      preview: { lines: new Map(), texts },
-      plan: { check: {}, moduleTests: [], extraTests: [], ...plan },
+    assess(70, {
+      preview: { texts },
+      changedLines: 0,
+      plan: { check: { command: 'npm test' }, moduleTests: [], extraTests: [], ...plan },
       touched: { modules: [], unreached: [] },
       report: { errors: [], runtimeErrors: 0, counts: null, ...report },
       findings,

@@ -60,7 +60,12 @@ describe('syntax checks', () => {
 
   it('say which files nothing could parse', async () => {
     const result = await findSyntaxErrors([{ path: 'a.py', before: null, after: 'def' }], { ...shell, toolchain: {} });
-    expect(result).toEqual({ errors: [], unchecked: ['a.py'] });
+    expect(result).toEqual({ errors: [], parsed: 0, unchecked: ['a.py'] });
+  });
+
+  it('do not count a language without a parser as parsed', async () => {
+    const changes = ['a.rs', 'a.md'].map((path) => ({ path, before: null, after: 'fn (' }));
+    expect(await findSyntaxErrors(changes, {})).toEqual({ errors: [], parsed: 0, unchecked: ['a.rs'] });
   });
 
   it('accept any JSON value as JSON and YAML, and answer for any text', async () => {

@@ -46,7 +46,9 @@ export function parseLineCounts(output: string): Map<string, number> {
     const [added, deleted, ...name] = (fields[index] as string).split('\t');
     const isMove = name.join('\t') === '';
     if (isMove) index += 2;
-    counts.set(isMove ? (fields[index] ?? '') : name.join('\t'), Number(added) + Number(deleted) || 0);
+    // Between two folders, git writes a deletion as a move to /dev/null.
+    const target = fields[fields[index] === '/dev/null' ? index - 1 : index] ?? '';
+    counts.set(isMove ? target : name.join('\t'), Number(added) + Number(deleted) || 0);
   }
   return counts;
 }

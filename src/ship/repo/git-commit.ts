@@ -1,9 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { CheckResult } from '../../check/run-check.ts';
 import { git } from '../../git/git.ts';
 import { shellQuote } from '../../store/shell-quote.ts';
 import type { Shipment } from '../shipment.ts';
 import { failureOf, liveSite } from '../stages/site.ts';
+import { withoutPostCommit } from './git-hooks.ts';
 import { privateIndex, stageFiles } from './index-file.ts';
 import { withScratch } from './scratch.ts';
 import type { Workspace } from './workspace.ts';
@@ -15,16 +17,26 @@ function idTrailer(id: string): string {
   return `Realcheck-Ship: ${id}`;
 }
 
+export interface CommitFailure {
+  text: string;
+  /** Git exits with 1 when a hook says no, and with 128 over a fault of its own, such as a missing name or key. */
+  byHook: boolean;
+}
+
 /**
  * `git commit`, with the user's hooks, from an index that holds HEAD and the change alone. It runs like a check, so a
- * hook cannot hang it or outlive it. Returns why it failed, or null.
+ * hook cannot hang it or outlive it. `onCommitted` is called as soon as the branch has moved.
  */
-export function gitCommit(workspace: Workspace, shipment: Shipment): Promise<string | null> {
+export function gitCommit(
+  workspace: Workspace,
+  shipment: Shipment,
+  onCommitted: () => void,
+): Promise<CommitFailure | null> {
   const { top, env } = workspace;
   const { id, base, plan, confidence, decision, approvedByPerson } = shipment;
   return withScratch(async (dir) => {
     const indexEnv = privateIndex(workspace, base, dir);
-    stageFiles(top, Object.keys(shipment.files), indexEnv);
+    stageFiles(top, base, Object.keys(shipment.files), indexEnv);
     const messageFile = path.join(dir, 'message');
     fs.writeFileSync(messageFile, `${shipment.message}\n`);
     const trailers = [
@@ -32,22 +44,33 @@ export function gitCommit(workspace: Workspace, shipment: Shipment): Promise<str
       `Realcheck-Decision: ${approvedByPerson ? 'approved' : decision}`,
       idTrailer(id),
     ].map((trailer) => `--trailer=${trailer}`);
-    const words = ['git', 'commit', '--quiet', '--cleanup=whitespace', `--file=${messageFile}`, ...trailers];
+    const args = ['commit', '--quiet', '--cleanup=whitespace', `--file=${messageFile}`, ...trailers];
     const passEnv = [...plan.shell.passEnv, 'CI', ...Object.keys(env).filter((name) => COMMIT_VARIABLES.test(name))];
-    const spec = { ...plan.shell, command: words.map(shellQuote).join(' '), cwd: top, passEnv };
-    return failureOf(
-      'git commit',
-      await liveSite(workspace).run(spec, { adaptEnv: (own) => ({ ...own, ...indexEnv }) }),
-    );
+    const run = (words: string[]): Promise<CheckResult> => {
+      const spec = { ...plan.shell, command: words.map(shellQuote).join(' '), cwd: top, passEnv };
+      return liveSite(workspace).run(spec, { adaptEnv: (own) => ({ ...own, ...indexEnv, GIT_EDITOR: ':' }) });
+    };
+    return withoutPostCommit(workspace, async ({ words, postCommit }) => {
+      const result = await run([...words, ...args]);
+      const text = failureOf('git commit', result);
+      if (text) return { text, byHook: result.ending.kind === 'exit' && result.ending.code === 1 };
+      if (postCommit) {
+        onCommitted();
+        // As in git, its exit code decides nothing.
+        await run(['sh', '-c', 'exec "$0"', postCommit]);
+      }
+      return null;
+    });
   });
 }
 
+export interface MadeCommit {
+  commit: string;
+  parent: string;
+}
+
 /** The shipment's commit in this branch. If git said that it committed, a hook may have removed the trailer. */
-export function findCommit(
-  { top }: Workspace,
-  { id, base }: Shipment,
-  surelyMade: boolean,
-): { commit: string; parent: string } | null {
+export function findCommit({ top }: Workspace, { id, base }: Shipment, surelyMade: boolean): MadeCommit | null {
   const since = (...filter: string[]): string[] =>
     git(top, ['rev-list', '--parents', '--reverse', ...filter, `${base}..HEAD`])
       .split('\n', 1)[0]

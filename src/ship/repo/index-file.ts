@@ -3,7 +3,8 @@ import path from 'node:path';
 import { git, splitNul, tryGit } from '../../git/git.ts';
 import { unlessMissing } from '../../store/files.ts';
 import type { Env } from '../../store/project.ts';
-import { type Delta, diffIndex, parseLineCounts, readTexts, type TextChange } from './diff.ts';
+import { findCaseRenames } from './case-renames.ts';
+import { type Delta, diffIndex, readTexts, type TextChange } from './diff.ts';
 import { withScratch } from './scratch.ts';
 import { awaitIndex, type Workspace } from './workspace.ts';
 
@@ -20,16 +21,24 @@ export function privateIndex({ top, gitDir }: Workspace, commit: string, dir: st
   return env;
 }
 
-export function stageFiles(top: string, files: string[], env: Env): void {
-  const args = ['-c', 'core.splitIndex=false', 'update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
-  git(top, args, { input: nulList(files), env });
+export function stageFiles(top: string, base: string, files: string[], env: Env): void {
+  const update = (flags: string[], names: string[]): string =>
+    git(top, ['-c', 'core.splitIndex=false', 'update-index', ...flags, '-z', '--stdin'], {
+      input: nulList(names),
+      env,
+    });
+  const oldNames = new Set(findCaseRenames(top, base, files).map(([from]) => from));
+  if (oldNames.size > 0) update(['--force-remove'], [...oldNames]);
+  update(
+    ['--add', '--remove', '--replace'],
+    files.filter((file) => !oldNames.has(file)),
+  );
 }
 
 /** What a commit of some working files would hold. */
 export interface Preview {
   deltas: Delta[];
   texts: TextChange[];
-  lines: Map<string, number>;
 }
 
 /** Writes nothing to the repository: the files may hold a secret, and the call may be a dry run. */
@@ -39,10 +48,9 @@ export function previewCommit(workspace: Workspace, base: string, files: string[
     fs.mkdirSync(path.join(dir, 'info'));
     fs.writeFileSync(path.join(dir, 'info', 'alternates'), `${objectsDir}\n`);
     const env = { ...privateIndex(workspace, base, dir), GIT_OBJECT_DIRECTORY: dir };
-    stageFiles(top, files, env);
+    stageFiles(top, base, files, env);
     const deltas = diffIndex(top, base, env);
-    const lines = parseLineCounts(git(top, ['diff-index', '--cached', '--numstat', '-z', '-M', base], { env }));
-    return { deltas, texts: readTexts(top, deltas, env), lines };
+    return { deltas, texts: readTexts(top, deltas, env) };
   });
 }
 
@@ -54,23 +62,30 @@ function readIndex(top: string): Map<string, string> {
   return new Map(entries);
 }
 
+/** Sets entries of an index, given `indexRows` on stdin. */
+export const SET_ENTRIES = ['update-index', '-z', '--index-info'];
+
 /**
- * Changes each entry of the user's index that still is `from`; what they staged meanwhile stays. One that already is
+ * Rows for each entry of the user's index that still is `from`; what they staged meanwhile stays. One that already is
  * `to` is written again, since git takes a file whose size changed with its line endings for a modified one.
  */
-export function moveIndex(workspace: Workspace, moves: Delta[]): void {
-  if (moves.length === 0) return;
-  const { top } = workspace;
+export function indexRows(top: string, moves: Delta[]): string[] {
+  if (moves.length === 0) return [];
   const current = readIndex(top);
-  const rows = moves
+  return moves
     .filter(({ path: file, from, to }) =>
       current.has(file) ? [from, to].includes(current.get(file) ?? null) : !from && to,
     )
     .sort((a, b) => Number(a.to !== null) - Number(b.to !== null))
     .map(({ path: file, from, to }) => `${to ? to.replace(':', ' ') : `0 ${from?.split(':')[1]}`}\t${file}`);
+}
+
+export function moveIndex(workspace: Workspace, moves: Delta[]): void {
+  const { top } = workspace;
+  const rows = indexRows(top, moves);
   if (rows.length === 0) return;
   awaitIndex(workspace);
-  git(top, ['update-index', '-z', '--index-info'], { input: nulList(rows) });
+  git(top, SET_ENTRIES, { input: nulList(rows) });
   // Only file times are at stake, and the next `git status` records them if this fails.
   tryGit(top, ['update-index', '-q', '--refresh']);
 }

@@ -12,12 +12,16 @@ const SHIP_WAIT_MS = 2 * HOUR;
 const INDEX_WAIT_MS = SECOND;
 const POLL_MS = 25;
 
-const OPERATIONS: Record<string, string> = {
+/** Git is asked for these, since a reftable repository keeps refs in no file of their own. */
+const OPERATION_REFS: Record<string, string> = {
   MERGE_HEAD: 'merge',
-  'rebase-merge': 'rebase',
-  'rebase-apply': 'rebase',
   CHERRY_PICK_HEAD: 'cherry-pick',
   REVERT_HEAD: 'revert',
+};
+const OPERATION_FILES: Record<string, string> = {
+  'rebase-merge': 'rebase',
+  'rebase-apply': 'rebase',
+  sequencer: 'cherry-pick or revert',
   BISECT_LOG: 'bisect',
 };
 
@@ -65,16 +69,26 @@ export function awaitIndex({ gitDir }: Workspace): void {
   }
 }
 
+function operationInProgress({ top, gitDir }: Workspace): string | undefined {
+  const input = Object.keys(OPERATION_REFS).join('\n');
+  const answers = git(top, ['cat-file', '--batch-check=%(objecttype)'], { input: `${input}\n` }).split('\n');
+  const byRef = Object.values(OPERATION_REFS).find((_, index) => answers[index] === 'commit');
+  return byRef ?? Object.entries(OPERATION_FILES).find(([name]) => fs.existsSync(path.join(gitDir, name)))?.[1];
+}
+
 /** Refuses a repository in which a commit would be something other than one plain commit. */
 export function requireQuietRepository(workspace: Workspace): void {
-  const [, operation] =
-    Object.entries(OPERATIONS).find(([name]) => fs.existsSync(path.join(workspace.gitDir, name))) ?? [];
+  const operation = operationInProgress(workspace);
   if (operation) throw new UsageError(`A git ${operation} is in progress. Finish or abort it, then try again.`);
   awaitIndex(workspace);
 }
 
 function lockFile({ gitDir }: Workspace): string {
   return path.join(gitDir, 'realcheck-ship.lock');
+}
+
+export function isShipping(workspace: Workspace): boolean {
+  return isHeld(lockFile(workspace));
 }
 
 /** For the commands that ship starts: one that called ship in turn would wait for its own parent. */
@@ -98,7 +112,7 @@ export async function withShipLock<T>(workspace: Workspace, work: () => Promise<
       `${workspace.gitDir} cannot be written (${errorCode(error)}). In an agent's sandbox, arm the run with --ship: the Stop hook then commits.`,
     );
   }
-  if (isHeld(lockFile(workspace))) workspace.say('Waiting for another ship in this repository to finish.');
+  if (isShipping(workspace)) workspace.say('Waiting for another ship in this repository to finish.');
   ensureStateDir(workspace.project);
   return withLock(lockFile(workspace), SHIP_WAIT_MS, work);
 }

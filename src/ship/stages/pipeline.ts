@@ -2,7 +2,7 @@ import { belongsToTests } from '../../modules/test-files.ts';
 import type { TestCounts } from '../../output/counts.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { brief, describeCounts, plural } from '../../run/wording.ts';
-import type { Plan } from '../plan.ts';
+import { checksOf, type Plan } from '../plan.ts';
 import { nameFiles, pathsOf, type TextChange } from '../repo/diff.ts';
 import { fromProjectRoot, type Workspace } from '../repo/workspace.ts';
 import { findSyntaxErrors } from '../syntax/syntax.ts';
@@ -47,9 +47,10 @@ function listed(errors: string[]): string[] {
 }
 
 export async function checkSyntax(workspace: Workspace, { plan, texts }: Candidate): Promise<StageReport | null> {
-  const { errors, unchecked } = await findSyntaxErrors(texts, plan.shell);
-  const note = unchecked.length > 0 ? `; too large, or no parser on PATH: ${nameFiles(unchecked)}` : '';
-  sayStage(workspace, 'syntax', errors.length === 0, plural(texts.length, 'file') + note);
+  const { errors, parsed, unchecked } = await findSyntaxErrors(texts, plan.shell);
+  if (errors.length > 0 || parsed > 0)
+    sayStage(workspace, 'syntax', errors.length === 0, plural(parsed || texts.length, 'file'));
+  if (unchecked.length > 0) workspace.say(`  skip  syntax        no parser, or too large: ${nameFiles(unchecked)}`);
   if (errors.length === 0) return null;
   const shown = listed(errors.map((error) => `Syntax error in ${error}`));
   return { ...CLEAN, errors: shown, syntaxError: shown[0] };
@@ -72,7 +73,7 @@ export async function runProbes(
   const probes = [
     ...tests.map((test) => testProbe(plan, test)),
     ...healthProbes(plan, { top: workspace.top, files: pathsOf(texts) }),
-    ...(plan.check ? [verificationProbe(plan.check, plan.retries, testsChanged)] : []),
+    ...checksOf(plan).map((check) => verificationProbe(check, plan.retries, testsChanged)),
   ];
   let counts: TestCounts | null = null;
   const holds = new Set<string>();

@@ -29,7 +29,10 @@ export function liveSite(workspace: Workspace): ShipSite {
 export function copySource(workspace: Workspace, plan: Plan): CopySource {
   const tests = [...plan.moduleTests, ...plan.extraTests].map(({ command }) => command);
   const others = [plan.prepare, plan.health.command, ...tests].flatMap((line) => (line ? specFor(plan, line) : []));
-  return { ...liveTreeOf(workspace), checks: [plan.check ?? plan.shell, ...others] };
+  return {
+    ...liveTreeOf(workspace),
+    checks: [plan.check ?? plan.shell, ...(plan.ownCheck ? [plan.ownCheck] : []), ...others],
+  };
 }
 
 /** The kinds of copy that hold no build output, barest first. `ship.prepare` gets the chance to install afresh. */

@@ -1,6 +1,7 @@
 import type { CheckSpec } from '../../check/spec.ts';
-import { belongsToTests, isTestFile } from '../../modules/test-files.ts';
+import { belongsToTests, isSourceFile, isTestFile } from '../../modules/test-files.ts';
 import type { TextChange } from '../repo/diff.ts';
+import { findConflictMarkers } from './conflict-markers.ts';
 import type { SyntaxFault } from './fault.ts';
 import { jsonFault } from './json.ts';
 import { toolchainFaults } from './toolchain.ts';
@@ -12,6 +13,7 @@ const BY_EXTENSION: [RegExp, string][] = [
   [/\.jsonc?$/, 'json'],
   [/\.ya?ml$/, 'yaml'],
   [/\.pyi?$/, 'python'],
+  [/\.go$/, 'go'],
 ];
 const INTERPRETER = /^#![^\n]{0,200}?\b(node|python|bash|dash|zsh|ksh|sh)[\d.]*(?=\s|$)/;
 
@@ -52,26 +54,30 @@ async function parseAll(language: string, sources: Source[], shell: CheckSpec): 
   );
 }
 
-/** The syntax errors that a change brings, as `file:line: message`, and the files that nothing could parse. */
+/** The syntax errors that a change brings, as `file:line: message`, how many files were parsed, and the code that nothing could parse. */
 export async function findSyntaxErrors(
   changes: TextChange[],
   shell: CheckSpec,
-): Promise<{ errors: string[]; unchecked: string[] }> {
-  const errors: string[] = [];
+): Promise<{ errors: string[]; parsed: number; unchecked: string[] }> {
+  const errors = findConflictMarkers(changes);
+  if (errors.length > 0) return { errors, parsed: 0, unchecked: [] };
+  let parsed = 0;
   const unchecked: string[] = [];
   const moved = new Set(changes.filter(({ after }) => after === null).map(({ before }) => before));
   const byLanguage = new Map<string, (Source & TextChange)[]>();
   for (const change of changes) {
     const { path, after: text } = change;
-    const language = text === null || moved.has(text) || isExempt(path, text) ? undefined : languageOf(path, text);
-    if (text === null || !language) continue;
-    if (text.length > MAX_PARSED_CHARS) unchecked.push(path);
+    if (text === null || moved.has(text) || isExempt(path, text)) continue;
+    const language = languageOf(path, text);
+    if (!language && !isSourceFile(path)) continue;
+    if (!language || text.length > MAX_PARSED_CHARS) unchecked.push(path);
     else if (!byLanguage.get(language)?.push({ ...change, text })) byLanguage.set(language, [{ ...change, text }]);
   }
 
   for (const [language, sources] of byLanguage) {
     const faults = await parseAll(language, sources, shell);
-    if (!faults) unchecked.push(...sources.map(({ path }) => path));
+    if (faults) parsed += sources.length;
+    else unchecked.push(...sources.map(({ path }) => path));
     const broken = sources.flatMap((source, index) => (faults?.[index] ? [{ ...source, ...faults[index] }] : []));
     const originals = broken.map(({ path, before }) => ({ path, text: before ?? '' }));
     const oldFaults = await parseAll(language, originals, shell);
@@ -79,5 +85,5 @@ export async function findSyntaxErrors(
       if (before === null || !oldFaults?.[index]) errors.push(`${path}:${line}: ${message}`);
     }
   }
-  return { errors, unchecked };
+  return { errors, parsed, unchecked };
 }

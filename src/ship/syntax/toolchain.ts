@@ -19,29 +19,32 @@ for name in os.listdir(sys.argv[1]):
     except (RecursionError, MemoryError):
         continue`;
 
+const PROGRAMS: Record<string, string[]> = { python: ['python3', 'python'], go: ['gofmt'] };
+// A bash script may switch extended globs on before it uses them, which parsing alone never gets to.
+const PARSE_FLAGS: Record<string, string> = { bash: '-O extglob -n', go: '-l' };
+
 function commandFor(language: string, program: string, dir: string): string {
   if (language === 'python')
     return [program, '-I', '-S', '-W', 'ignore', '-c', PYTHON_SCRIPT, dir].map(shellQuote).join(' ');
-  // A script may switch extended globs on before it uses them, which parsing alone never gets to.
-  const parser = `${shellQuote(program)} ${language === 'bash' ? '-O extglob ' : ''}-n`;
+  const parser = `${shellQuote(program)} ${PARSE_FLAGS[language] ?? '-n'}`;
   return `cd ${shellQuote(dir)} && for file in *; do said=$(${parser} "$file" 2>&1) || printf '%s\\n' "$file:\${said#*:}"; done`;
 }
 
 export function parseFaults(output: string): Map<number, SyntaxFault> {
   const faults = new Map<number, SyntaxFault>();
-  for (const [, file, line, message = ''] of output.matchAll(/^(\d+):(?: ?(?:line )?(\d+):)?(.*)/gm)) {
+  for (const [, file, line, message = ''] of output.matchAll(/^(\d+):(?: ?(?:line )?(\d+):(?:\d+:)?)?(.*)/gm)) {
     if (!faults.has(Number(file))) faults.set(Number(file), { line: Number(line ?? 1), message: message.trim() });
   }
   return faults;
 }
 
-/** One answer for each text, from the project's own Python or shell. Null when it has none that works. */
+/** One answer for each text, from the project's own Python, Go or shell. Null when it has none that works. */
 export async function toolchainFaults(
   language: string,
   texts: string[],
   shell: CheckSpec,
 ): Promise<(SyntaxFault | null)[] | null> {
-  const names = language === 'python' ? ['python3', 'python'] : [language];
+  const names = PROGRAMS[language] ?? [language];
   const program = names.map((name) => findProgram(name, shell.toolchain.PATH)).find(Boolean);
   if (!program) return null;
   return withScratch(async (dir) => {

@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import { fileState } from '../../git/tree.ts';
 import { UsageError } from '../../store/errors.ts';
 import { record } from '../../store/events.ts';
@@ -8,7 +7,7 @@ import { withRecovery } from '../recover.ts';
 import { type Delta, nameFiles, pathsOf } from '../repo/diff.ts';
 import type { Workspace } from '../repo/workspace.ts';
 import { loadShipment } from '../shipment.ts';
-import { copyOf, keepBytes, keepFile, newShipId, readSaved, workingState, writeSaved } from './saved-files.ts';
+import { copyOf, keepCopyOf, keepFile, newShipId, readSaved, workingState, writeSaved } from './saved-files.ts';
 
 /** Brings saved files back into the working tree. Newer uncommitted work is never replaced. */
 export function restoreFiles(workspace: Workspace, id: string): Promise<{ restored: string[]; blocked: string[] }> {
@@ -31,7 +30,7 @@ export function restoreFiles(workspace: Workspace, id: string): Promise<{ restor
     const swaps = due.map(({ path, from: work }) => ({
       path,
       from: keepFile(project, undoId, top, path),
-      to: work && keepBytes(project, undoId, work.slice(0, 6), fs.readFileSync(copyOf(project, id, work))),
+      to: work && keepCopyOf(project, undoId, work, copyOf(project, id, work)),
     }));
     writeSaved(project, undoId, swaps);
     undoAlone(workspace, { id: undoId, head: null, index: [], swaps });

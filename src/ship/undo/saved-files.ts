@@ -18,6 +18,7 @@ import type { Workspace } from '../repo/workspace.ts';
 // do: they are taken after filters and line-ending conversion.
 
 export const LINK_MODE = '120000';
+const PIECE_BYTES = 256 * 1024;
 
 export function newShipId(): string {
   return randomBytes(4).toString('hex');
@@ -49,16 +50,36 @@ function stateOf(mode: string, bytes: Buffer): string {
   return `${mode}:${createHash('sha256').update(bytes).digest('hex')}`;
 }
 
-function readEntry(dir: string, file: string): { mode: string; bytes: Buffer } | null {
-  const absolute = path.join(dir, file);
-  const entry = obstacleAbove(dir, absolute) ? null : entryAt(absolute);
-  if (entry?.isSymbolicLink()) return { mode: LINK_MODE, bytes: fs.readlinkSync(absolute, 'buffer') };
-  return entry?.isFile() ? { mode: entry.mode.toString(8), bytes: fs.readFileSync(absolute) } : null;
+/** In pieces, since a file may be larger than Node can hold. */
+function hashFile(file: string): string {
+  const hash = createHash('sha256');
+  const piece = Buffer.allocUnsafe(PIECE_BYTES);
+  const descriptor = fs.openSync(file, 'r');
+  try {
+    for (let size = fs.readSync(descriptor, piece); size > 0; size = fs.readSync(descriptor, piece)) {
+      hash.update(piece.subarray(0, size));
+    }
+  } finally {
+    fs.closeSync(descriptor);
+  }
+  return hash.digest('hex');
 }
 
 export function workingState(dir: string, file: string): string | null {
-  const entry = readEntry(dir, file);
-  return entry && stateOf(entry.mode, entry.bytes);
+  const absolute = path.join(dir, file);
+  const entry = obstacleAbove(dir, absolute) ? null : entryAt(absolute);
+  if (entry?.isSymbolicLink()) return stateOf(LINK_MODE, fs.readlinkSync(absolute, 'buffer'));
+  return entry?.isFile() ? `${entry.mode.toString(8)}:${hashFile(absolute)}` : null;
+}
+
+/** Copies to safety a plain file that holds the bytes of `state`. */
+export function keepCopyOf(project: Project, id: string, state: string, source: string): string {
+  fs.mkdirSync(shipPath(project, id), { recursive: true, mode: 0o700 });
+  keepCopy(project, shelfOf(project, id), copyName(state), (file) => {
+    fs.copyFileSync(source, file, fs.constants.COPYFILE_FICLONE);
+    fs.chmodSync(file, 0o600);
+  });
+  return state;
 }
 
 export function keepBytes(project: Project, id: string, mode: string, bytes: Buffer): string {
@@ -70,8 +91,10 @@ export function keepBytes(project: Project, id: string, mode: string, bytes: Buf
 
 /** Copies a file to safety, and returns its state. */
 export function keepFile(project: Project, id: string, dir: string, file: string): string | null {
-  const entry = readEntry(dir, file);
-  return entry && keepBytes(project, id, entry.mode, entry.bytes);
+  const state = workingState(dir, file);
+  const absolute = path.join(dir, file);
+  if (state?.startsWith(LINK_MODE)) return keepBytes(project, id, LINK_MODE, fs.readlinkSync(absolute, 'buffer'));
+  return state && keepCopyOf(project, id, state, absolute);
 }
 
 /** Plans to give working files their content in `commit`. Both sides are in safety when it returns. */

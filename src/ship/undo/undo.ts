@@ -4,8 +4,10 @@ import * as z from 'zod/mini';
 import { entryAt, obstacleAbove } from '../../checkout/paths.ts';
 import { git } from '../../git/git.ts';
 import { listDir, removeFile } from '../../store/files.ts';
-import { type Delta, deltaSchema, nameFiles } from '../repo/diff.ts';
-import { moveIndex } from '../repo/index-file.ts';
+import { foldCase } from '../repo/case-renames.ts';
+import { type Delta, deltaSchema, nameFiles, pathsOf } from '../repo/diff.ts';
+import { indexRows, moveIndex, SET_ENTRIES } from '../repo/index-file.ts';
+import { keepIndex } from '../repo/index-keeper.ts';
 import { headOf, isInHistory, type Workspace } from '../repo/workspace.ts';
 import { copyOf, LINK_MODE, workingState } from './saved-files.ts';
 
@@ -56,16 +58,32 @@ function swapFile({ project, top }: Workspace, id: string, { path: name, from, t
   return true;
 }
 
+function swapFiles(workspace: Workspace, id: string, swaps: Delta[]): void {
+  const deletions = swaps.filter(({ to }) => to === null);
+  const deleted = new Set(deletions.map((swap) => foldCase(swap.path)));
+  // On a case-blind disk, deleting one spelling of a name has deleted the other too.
+  const afterDeletions = (swap: Delta): Delta =>
+    deleted.has(foldCase(swap.path)) && !workingState(workspace.top, swap.path) ? { ...swap, from: null } : swap;
+  // Deletions go first, since a file may have taken the place of a folder.
+  const skipped = [
+    ...deletions.filter((swap) => !swapFile(workspace, id, swap)),
+    ...swaps.filter((swap) => swap.to !== null && !swapFile(workspace, id, afterDeletions(swap))),
+  ];
+  if (skipped.length > 0) workspace.say(`Changed meanwhile, so left alone: ${nameFiles(pathsOf(skipped))}`);
+}
+
 /** False, with nothing changed, when the branch has moved since the undo was planned. */
 export function applyUndo(workspace: Workspace, { id, head, index, swaps }: Undo): boolean {
-  if (head && !isInHistory(workspace, head.to)) {
-    if (headOf(workspace) !== head.from) return false;
-    git(workspace.top, ['update-ref', '-m', 'realcheck: revert', 'HEAD', head.to, head.from]);
+  const { top } = workspace;
+  const due = head && !isInHistory(workspace, head.to) ? head : null;
+  if (due && headOf(workspace) !== due.from) return false;
+  const release = due && keepIndex(workspace, due.from, SET_ENTRIES, indexRows(top, index));
+  try {
+    if (due) git(top, ['update-ref', '-m', 'realcheck: revert', 'HEAD', due.to, due.from]);
+    swapFiles(workspace, id, swaps);
+    moveIndex(workspace, index);
+  } finally {
+    release?.();
   }
-  // Deletions go first, since a file may have taken the place of a folder.
-  const ordered = swaps.toSorted((a, b) => Number(a.to !== null) - Number(b.to !== null));
-  const skipped = ordered.filter((swap) => !swapFile(workspace, id, swap)).map((swap) => swap.path);
-  if (skipped.length > 0) workspace.say(`Changed meanwhile, so left alone: ${nameFiles(skipped)}`);
-  moveIndex(workspace, index);
   return true;
 }
