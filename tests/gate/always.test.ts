@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { CHECK, countedCheck, fix, installed } from '../support/installed.ts';
 
 const config = `verification: { command: ${CHECK} }\ngate:\n  always: true\n`;
@@ -64,4 +64,45 @@ test('an armed run takes the place of the turn, and a broken config gates nothin
   expect(prompt(box).notice).toContain('config.yaml:4');
   box.write(broken);
   expect(box.stop().stdout).toBe('');
+});
+
+describe('"already red" is not said', () => {
+  const checking = (script, files = {}) => {
+    const box = installed({ '.gitignore': 'out\n.env\n', 'check.sh': script, ...fix, ...files }, { config });
+    prompt(box);
+    return box;
+  };
+  const expectNoExcuse = (box) => {
+    const { blocked, reason } = box.stop();
+    expect(blocked).toBe(true);
+    expect(reason).not.toContain('already red');
+  };
+
+  test.each([
+    ['in silence', 'test -d out && grep -q right answer.txt'],
+    ['at a later step', `${countedCheck['check.sh']}test -d out || { echo "Error: not configured"; exit 1; }`],
+  ])('when the copy lacks something and fails %s', (_, script) => {
+    const box = checking(script, { 'out/meson-private/data': '' });
+    box.write(broken);
+    expectNoExcuse(box);
+  });
+
+  test.each([
+    ['build output', 'out/answer'],
+    ['settings', '.env'],
+  ])('when the turn itself broke the ignored %s', (_, file) => {
+    const box = checking(`cat ${file} || exit 2; grep -q right ${file} || { echo "FAIL: wrong"; exit 1; }`, {
+      [file]: 'right',
+    });
+    box.write({ ...broken, [file]: 'broken' });
+    expectNoExcuse(box);
+  });
+
+  test('at the price of running tests against a service that the turn moved them from', () => {
+    const script = (name) => `MONGO_DB=${name}\necho touched >> "$HOME/$MONGO_DB"\nexit 1\n`;
+    const box = checking(script('orders'));
+    box.write({ 'check.sh': script('scratch') });
+    expectNoExcuse(box);
+    expect(box.exists('../orders')).toBe(false);
+  });
 });

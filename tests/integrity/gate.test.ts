@@ -91,3 +91,24 @@ test('the installed runtime holds no Python for a linter to walk into', () => {
   const files = fs.readdirSync(installed().path('.realcheck'), { recursive: true });
   expect(files.filter((file) => file.endsWith('.py'))).toEqual([]);
 });
+
+const writingTo = (name) => `require('fs').appendFileSync(process.env.HOME + '/' + process.env.${name}, 'touched');\n`;
+const services = { env: { LEDGER_DSN: 'ledger', SANDBOX_DSN: 'sandbox' } };
+
+test('a test that is pointed at another service goes to review, and its original is not run', () => {
+  const box = installed({ ...FIXED, [TESTS]: writingTo('LEDGER_DSN') + suite([2, 3, 5]) });
+  box.arm(COUNTED, ['--no-baseline'], services);
+  box.write({ [TESTS]: writingTo('SANDBOX_DSN') + suite([2, 3, 5]) });
+  expect(box.stop({}, services).reason).toContain(`${TESTS}:1: this changes how the tests find a service`);
+  expect(box.stop({}, services).notice).toContain('needs-review');
+  expect(box.exists('../ledger')).toBe(false);
+});
+
+test('--prove does not run source that used another service', () => {
+  const source = (name) => ({ 'calc.js': writingTo(name) + FIXED['calc.js'] });
+  const box = installed({ ...source('LEDGER_DSN'), [TESTS]: suite([2, 3, 5]) });
+  box.arm(COUNTED, ['--no-baseline', '--prove'], services);
+  box.write(source('SANDBOX_DSN'));
+  expect(box.stop({}, services).notice).toContain('--prove could not be tried: calc.js changes how a service is found');
+  expect(box.exists('../ledger')).toBe(false);
+});

@@ -83,10 +83,12 @@ export function findServiceMove(differences: Difference[], known: Set<string> = 
     const fewer = old.filter(({ key }) => (balance.get(key) ?? 0) < 0);
     const more = live.filter(({ key }) => (balance.get(key) ?? 0) > 0);
     const replacement = fewer.length > 0 ? more[0] : undefined;
-    const dropped = fewer.find(({ key }) => !liveKeys.has(key));
+    const dropped = fewer.find(({ key, isWeak }) => !isWeak && !liveKeys.has(key));
     // An addition can override what the old version uses. A new test or module is no part of that version.
-    const canOverride = steersTests(file) || (!isNew && (old.length > 0 || isTestFile(file)));
-    const added = more.find(({ key, isForTests }) => !oldKeys.has(key) && (canOverride || (isForTests && !isNew)));
+    const canOverride = steersTests(file) || (!isNew && (old.some(({ isWeak }) => !isWeak) || isTestFile(file)));
+    const added = more
+      .filter(({ isWeak }) => !isWeak)
+      .find(({ key, isForTests }) => !oldKeys.has(key) && (canOverride || (isForTests && !isNew)));
     const found = replacement ?? added ?? dropped;
     if (found) return { file, line: found.line, label: found.label };
   }

@@ -9,6 +9,8 @@ export interface Locator {
   line: number;
   /** Whether it exists to steer tests, as `TEST_DB` or `.env.test` does. */
   isForTests: boolean;
+  /** Whether it comes and goes in ordinary edits, so that it counts only when one replaces another. */
+  isWeak: boolean;
 }
 
 type Found = [key: string, label: string];
@@ -19,7 +21,7 @@ const ASSERTION_OR_TITLE =
   /^\s*(?:(?:await |self\.|t\.)?(?:expect|assert|require\.[A-Z])|(?:it|test|describe|context)\b[\w.]*[( ]['"`])/;
 const READS_SETTINGS = /env|settings|config|getProperty|\$\{?[A-Z]/i;
 const VARIABLE =
-  /(?<![A-Za-z\d_])([A-Z][A-Z\d_]+)(?![a-z\d(])(?:['"]?\]?\s*(?::\s*\w+\s*=|\|\|=?|\?\?=?|[:?]?=(?![=>])|:-?|,(?=\s*['"`]))\s*(\S.*))?/g;
+  /(?<![A-Za-z\d_])([A-Z][A-Z\d_]+)(?![a-z\d(])(?:['"]?\]?\s*(?::\s*\w+\s*=|\|\|=?|\?\?=?|[:?]?=(?![=>])|:-?|\)?\s*\+|\)?\.replace\(|,(?=\s*['"`]))\s*(\S.*))?/g;
 /** Common words in code, which are variables only beside `env` or as in `DB=`. */
 const BARE_WORD = /^[A-Z\d]+$/;
 const ADDRESS =
@@ -34,9 +36,14 @@ const CLIENT =
 const SETTING =
   /\b(?:database(?:_?name)?|db(?:_?(?:name|url|uri|path|file|host|port))?|dsn|connection_?(?:string|url|uri)|search_path|host(?:name)?|port|socket_?path|bucket|keyspace)\b['"]?\s*[:=](?![=>])\s*(['"`].*|\d+|[\w.-]+\s*$|(?:process|os|config|settings)\..*)|['"]NAME['"]\s*:\s*(.*)/gi;
 const CONNECT =
-  /\b(?:connect|create_?(?:async_)?(?:engine|pool|connection|client)|getConnection|establish_connection|from_url|(?:sqlx?|gorm)\.Open|Pool|\w*MongoClient|\w*Redis|Sequelize|Database|DataSource|knex|useDb|db|select_?db)\(\s*([^\s{)][^)]*)/gi;
+  /\b(?:connect|create_?(?:async_)?(?:engine|pool|connection|client)|getConnection|establish_connection|from_url|(?:sqlx?|gorm)\.Open|Pool|\w*MongoClient|\w*Redis|Sequelize|Database|DataSource|knex|useDb|db|select_?db)\(\s*(?!(?:function|async|done|callback|cb|err)\b)([^\s{()][^)]*)/gi;
 const STAND_IN =
   /\b(?:mock|doMock|patch|stub)\(\s*['"`][^'"`]*\b(?:db|database|pg|psycopg\d?|mysql\d?|\w*redis|mongo\w*|prisma|knex|sqlalchemy|boto3)\b|\b(?:testcontainers|pg-mem|pglite|mongodb-memory-server|mongomock|fakeredis|ioredis-mock)\b/g;
+const PROFILE =
+  /(?:config|settings|knexfile)\w*(?:\.|\[['"]:?)(development|dev|test(?:ing)?|staging|production|prod)\b/gi;
+/** A module or fixture that hands out the connection, as in `./test-db.js` or `test_database`. */
+const PROVIDER = /\b(?:[a-z]+[-_])?(?:db|database)\b(?=[\w.]*['"]| import\b)|\btest(?:ing)?[-_]?(?:db|database)\w*/gi;
+const PROVIDER_LABEL = 'where the database comes from';
 const FOR_TESTS = /(?:^|[^a-z])test|:memory:/i;
 
 /** A value as far as its end, without quotes and spacing. */
@@ -83,9 +90,17 @@ export function findLocators(text: string, known: Set<string>, file: string): Lo
       ...matches(line, WEB_SETTING, "a service's URL"),
       ...matches(line, DOTENV, 'the dotenv file'),
       ...matches(line, STAND_IN, 'a stand-in for a service'),
+      ...matches(line, PROVIDER, PROVIDER_LABEL),
+      ...(usesClient ? matches(line, PROFILE, 'the profile of settings') : []),
       ...(usesClient ? matches(line, SETTING, 'a connection setting') : []),
       ...(usesClient ? matches(line, CONNECT, "a connection's arguments") : []),
     ];
-    return found.map(([key, label]) => ({ key, label, line: index + 1, isForTests: FOR_TESTS.test(key) }));
+    return found.map(([key, label]) => ({
+      key,
+      label,
+      line: index + 1,
+      isForTests: FOR_TESTS.test(key),
+      isWeak: label === PROVIDER_LABEL,
+    }));
   });
 }

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { createCheckout } from '../../../src/checkout/checkout.ts';
+import { fingerprint } from '../../support/fingerprint.ts';
 import { sandbox } from '../../support/sandbox.ts';
 import { packageDir, python, withToolchains } from './harness.ts';
 
@@ -77,4 +78,38 @@ test("cargo builds the checkout's source, and leaves the user's target alone", (
   const before = builtAt();
   expect(inBoth(box, 'cargo run --offline --quiet')).toEqual(['committed', 'live']);
   expect(builtAt()).toBe(before);
+});
+
+test.each([
+  ['in the project', '.venv', true, 'installed'],
+  ['activated from outside it', '../venv', true, 'installed'],
+  ['that nothing names', '../envs/app', false, 'refused'],
+])('a Python installer leaves an environment %s as it was', (_, venv, isActive, outcome) => {
+  const install = `import site
+try:
+    open(site.getsitepackages()[0] + "/app.pth", "w").write("here")
+    print("installed")
+except PermissionError:
+    print("refused")
+`;
+  const box = sandbox({ '.gitignore': '.venv/\n', 'setup.py': install });
+  box.exec(python, ['-m', 'venv', '--without-pip', venv]);
+  const env = {
+    ...box.env,
+    PATH: `${box.path(venv, 'bin')}:${box.env.PATH}`,
+    ...(isActive && { VIRTUAL_ENV: box.path(venv) }),
+  };
+  const before = fingerprint(box.home);
+  const checkout = createCheckout({
+    top: box.dir,
+    commit: 'HEAD',
+    kinds: ['dependencies'],
+    uses: { cwd: box.dir, commands: [], env },
+  });
+  try {
+    expect(run(box, 'python setup.py', { cwd: checkout.dir, env: checkout.adaptEnv(env) })).toBe(outcome);
+  } finally {
+    checkout.dispose();
+  }
+  expect(fingerprint(box.home)).toEqual(before);
 });
