@@ -5,7 +5,7 @@ import { type Project, statePath } from '../store/project.ts';
 import { readDerived, readStored, writeStored } from '../store/stored.ts';
 import { gitBytes, tryGit } from './git.ts';
 import { fileState, sizeOf, type Tree, treeSchema } from './tree.ts';
-import { dropCopies, dropOrphans, findCopy, keepCopy, type Shelf, shelfAt } from './vault.ts';
+import { dropCopies, dropOrphans, findCopy, keepCopy, keepingDate, type Shelf, shelfAt } from './vault.ts';
 
 /**
  * The files at one moment: the commit in `tree`, plus a copy of each file that differed from it. The copies are not
@@ -26,16 +26,13 @@ function copyName(id: string | null | undefined): string | undefined {
   return id?.match(/^1[02]0\d{3}:(\w+)$/)?.[1];
 }
 
-/** A snapshot that is taken again under the same id keeps only the copies that it still needs. */
-export function takeSnapshot(project: Project, id: string, tree: Tree): Snapshot {
-  const shelf = shelfAt(project, 'snapshots', id);
-  fs.mkdirSync(shelf.dir, { recursive: true, mode: 0o700 });
-  const needed = new Set([TREE_FILE]);
-  for (const [file, state] of Object.entries(tree.files)) {
-    const name = copyName(state.id);
-    if (!name) continue;
-    needed.add(name);
-    if (fs.statSync(findCopy(shelf, name), { throwIfNoEntry: false })?.size === sizeOf(state)) continue;
+/** Stores the tree, with the copies of `files`, and drops those that it no longer names. */
+function storeSnapshot(project: Project, { tree, ...shelf }: Snapshot, files: string[]): void {
+  for (const file of files) {
+    const state = fileState(tree, file);
+    const name = copyName(state?.id);
+    if (!state || !name || fs.statSync(findCopy(shelf, name), { throwIfNoEntry: false })?.size === sizeOf(state))
+      continue;
     const source = path.join(tree.top, file);
     const write = (copy: string): void =>
       state.id?.startsWith('120000')
@@ -44,9 +41,24 @@ export function takeSnapshot(project: Project, id: string, tree: Tree): Snapshot
     unlessMissing(() => keepCopy(project, shelf, name, write));
   }
   writeStored(path.join(shelf.dir, TREE_FILE), tree);
-  dropCopies(shelf, needed);
+  dropCopies(shelf, new Set([TREE_FILE, ...Object.values(tree.files).flatMap(({ id }) => copyName(id) ?? [])]));
+}
+
+export function takeSnapshot(project: Project, id: string, tree: Tree): Snapshot {
+  const snapshot = { ...shelfAt(project, 'snapshots', id), tree };
+  fs.mkdirSync(snapshot.dir, { recursive: true, mode: 0o700 });
+  storeSnapshot(project, snapshot, Object.keys(tree.files));
   dropOrphans(project, 'snapshots');
-  return { ...shelf, tree };
+  return snapshot;
+}
+
+/** Gives `files` the state that they have in `now`, as if they had had it when the snapshot was taken. */
+export function amendSnapshot(project: Project, snapshot: Snapshot, now: Tree, files: string[]): void {
+  if (files.length === 0) return;
+  const kept = Object.entries(snapshot.tree.files).filter(([file]) => !files.includes(file));
+  const amended = Object.entries(now.files).filter(([file]) => files.includes(file));
+  const tree = { ...snapshot.tree, files: Object.fromEntries([...kept, ...amended]) };
+  keepingDate(snapshot, () => storeSnapshot(project, { ...snapshot, tree }, files));
 }
 
 export function loadSnapshot(project: Project, id: string): Snapshot | null {
@@ -57,6 +69,12 @@ export function loadSnapshot(project: Project, id: string): Snapshot | null {
 /** A snapshot's fingerprint, for a caller that can do without it. */
 export function recallTree(project: Project, id: string): Tree | null {
   return readDerived(path.join(snapshotDir(project, id), TREE_FILE), treeSchema);
+}
+
+/** The same for a whole snapshot. */
+export function recallSnapshot(project: Project, id: string): Snapshot | null {
+  const tree = recallTree(project, id);
+  return tree && { ...shelfAt(project, 'snapshots', id), tree };
 }
 
 /** Where the copy of a file is, if it differed from the commit. */

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { errorCode } from '../store/errors.ts';
 import { listDir, removeFile, touch, unlessMissing } from '../store/files.ts';
 import { type Project, statePath, strayMarker } from '../store/project.ts';
-import { isWriteRefused, type Shelf, shelfAt, writeCopy } from './vault.ts';
+import { isWriteRefused, keepingDate, type Shelf, shelfAt, writeCopy } from './vault.ts';
 
 const NAMED_BY_CONTENT = /^[\da-f]{40,64}$/;
 
@@ -25,14 +25,7 @@ function moveAll({ dir, vault = dir }: Shelf, names: string[]): void {
 
 function stowShelf(shelf: Shelf): void {
   const copies = listDir(shelf.dir).filter((name) => NAMED_BY_CONTENT.test(name));
-  if (copies.length === 0) return;
-  const { atime, mtimeMs } = fs.statSync(shelf.dir);
-  try {
-    moveAll(shelf, copies);
-  } finally {
-    // A snapshot's folder dates it. Times are set in whole microseconds, so this one is rounded up.
-    fs.utimesSync(shelf.dir, atime, (mtimeMs + 0.002) / 1000);
-  }
+  if (copies.length > 0) keepingDate(shelf, () => moveAll(shelf, copies));
 }
 
 function stowBackups(shelf: Shelf): void {

@@ -97,7 +97,7 @@ function isUnread(state: FileState | undefined): boolean {
   return state?.id?.startsWith(UNREAD) === true;
 }
 
-function isOwnState(file: string): boolean {
+export function isOwnState(file: string): boolean {
   return `/${file}/`.includes(`/${STATE_DIR}/`);
 }
 

@@ -58,6 +58,17 @@ export function keepCopy(project: Project, { dir, vault }: Shelf, name: string, 
   return waiting;
 }
 
+/** A snapshot's folder dates it, so work in the folder must leave its time as it was. */
+export function keepingDate({ dir }: Shelf, work: () => void): void {
+  const { atime, mtimeMs } = fs.statSync(dir);
+  try {
+    work();
+  } finally {
+    // Times are set in whole microseconds, so this one is rounded up.
+    fs.utimesSync(dir, atime, (mtimeMs + 0.002) / 1000);
+  }
+}
+
 function removeIfAllowed(file: string): void {
   try {
     fs.rmSync(file, { recursive: true, force: true });

@@ -10,6 +10,7 @@ import { writeStored } from '../store/stored.ts';
 import { manifestPath } from './manifest.ts';
 import { type Plan, realName, startPlan } from './plan.ts';
 import { RUNTIME } from './plan-runtime.ts';
+import { sparingRuns } from './spare-runs.ts';
 import { nearestExisting, refuseUnwritable, removeFolder, removeTemporaries, writeChange } from './write-change.ts';
 
 export type Planner = (plan: Plan) => void;
@@ -75,7 +76,7 @@ export function install(project: Project, planner: Planner): Plan {
     if ([...plan.changes.keys()].some((name) => name.startsWith(`${RUNTIME}/dist/`))) {
       removeFolder(statePath(project, 'cache'));
     }
-    writeChanges(plan);
+    sparingRuns(project, plan, () => writeChanges(plan));
     writeStored(manifestPath(project), manifest);
   });
   // The launcher notes each call here, and making the folder would cost it a process.

@@ -4,7 +4,8 @@ const FRONT_MATTER = /^---\n.*?\n---\n/s;
 export function shielded(markdown: string): string {
   const head = FRONT_MATTER.exec(markdown)?.[0] ?? '';
   return [
-    ...(head ? [head.replace('\ndescription:', '\n# prettier-ignore\ndescription:')] : []),
+    // With a space after it, the # would be a heading to a formatter that knows no front matter.
+    ...(head ? [head.replace('\ndescription:', '\n#prettier-ignore\ndescription:')] : []),
     '<!-- prettier-ignore-start -->',
     '<!-- markdownlint-capture --><!-- markdownlint-disable -->',
     '',

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { BIOME_FENCE } from '../store/fences.ts';
 import { listDir } from '../store/files.ts';
 import { packageRoot, readPackageFile } from '../store/package.ts';
 import { LAUNCHER } from '../store/project.ts';
@@ -23,11 +24,21 @@ function installedName(plan: Plan, folder: string, skill: string): string | unde
   );
 }
 
-function skillFiles(folder: string, skill: string, installedAs: string): [name: string, text: string][] {
-  return packageFiles(`skills/${skill}`).map((file) => {
+function usesBiome(plan: Plan): boolean {
+  const hasSettings = listDir(plan.root).some((name) => /^\.?biome\.jsonc?$/.test(name));
+  return hasSettings || (plannedBytes(plan, 'package.json')?.includes('@biomejs/biome') ?? false);
+}
+
+type SkillFile = [name: string, text: string];
+
+function skillFiles(plan: Plan, folder: string, skill: string, installedAs: string): SkillFile[] {
+  // Biome takes front matter for Markdown, and wants it laid out in a way that Prettier does not.
+  const fences: SkillFile[] = usesBiome(plan) ? [[`${folder}/${installedAs}/.biome.json`, BIOME_FENCE]] : [];
+  const files = packageFiles(`skills/${skill}`).map((file): SkillFile => {
     const text = readPackageFile(`skills/${skill}/${file}`).replace(`\nname: ${skill}\n`, `\nname: ${installedAs}\n`);
     return [`${folder}/${installedAs}/${file}`, file.endsWith('.md') ? shielded(text) : text];
   });
+  return [...files, ...fences];
 }
 
 export function planSkills(plan: Plan, skillsFolder: string): void {
@@ -38,7 +49,7 @@ export function planSkills(plan: Plan, skillsFolder: string): void {
     if (isTaken && !current) {
       plan.notes.push(`${folder}/${skill} is a skill of your own, so realcheck's is named ${otherName(skill)}.`);
     }
-    return skillFiles(folder, skill, isTaken ? otherName(skill) : skill);
+    return skillFiles(plan, folder, skill, isTaken ? otherName(skill) : skill);
   });
   for (const [name, text] of files) planOwnedText(plan, name, text);
   planLeftovers(plan, folder, new Set(files.map(([name]) => name)));
@@ -48,7 +59,7 @@ export function planSkillRemoval(plan: Plan, skillsFolder: string): void {
   const folder = realName(plan, skillsFolder);
   const files = skillNames().flatMap((skill) => {
     const current = installedName(plan, folder, skill);
-    return current ? skillFiles(folder, skill, current) : [];
+    return current ? skillFiles(plan, folder, skill, current) : [];
   });
   for (const [name, text] of files) {
     const before = plannedBytes(plan, name);

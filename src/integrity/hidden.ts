@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { git, splitNul } from '../git/git.ts';
+import { isOwnState } from '../git/tree.ts';
 import { listDir, unlessMissing } from '../store/files.ts';
 import type { Inspection } from './inspection.ts';
 import { fromTop } from './live-text.ts';
@@ -33,7 +34,7 @@ export async function findHidden({ snapshot, tree: { top }, changed, check }: In
   const rulesChanged = isTouched('.git/info/exclude') || changed.some((file) => file.endsWith('.gitignore'));
   const ignored = rulesChanged ? (await import('../checkout/ignored-files.ts')).listIgnored(top) : [];
   const settings = listUsualPlaces(top, check.cwd).filter((file) => roleByPath(file) === 'config');
-  const newlyIgnored = ignored.filter((file) => ['config', 'test'].includes(roleByPath(file)));
+  const newlyIgnored = ignored.filter((file) => !isOwnState(file) && ['config', 'test'].includes(roleByPath(file)));
   const unwatched = isLinkedWorktree || isTouched('.git/index') ? listUnwatched(top) : [];
   return [...settings, ...newlyIgnored, ...unwatched].filter((file) => !file.startsWith('../') && isTouched(file));
 }

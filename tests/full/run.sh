@@ -3,4 +3,5 @@
 set -eu
 cd "$(dirname "$0")/../.."
 sh tests/support/install-pinned.sh tests/full
+sh tests/support/install-pinned.sh tests/full/footprint
 exec node_modules/.bin/vitest run --project full "$@"

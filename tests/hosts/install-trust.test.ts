@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
+import { filesHolding } from '../install/support.ts';
 import { BUGGY, expectVerified, fixAfterBlock, skillCommand } from './install-support.ts';
 import { hostBox } from './support/host-box.ts';
 import { shell } from './support/turns.ts';
@@ -55,6 +56,18 @@ test("doctor agrees with Codex's own trust, before and after it is given", async
   expect((await doctor(box)).findings[0].problem).toMatch(/not trusted these hooks.*: Stop\.$/);
   await box.realcheck(['migrate']);
   expect(new Set((await codexHooks(box)).map(({ trustStatus }) => trustStatus))).toEqual(new Set(['trusted']));
+});
+
+test("copies that Codex's sandbox keeps out of the git folder are moved there by the next hook", async () => {
+  const box = await hostBox('codex', BUGGY);
+  box.write({ 'diary.txt': 'dear diary' });
+  const armAndLook = `${skillCommand('In the root')} && rm diary.txt && grep -rl 'dear d[i]ary' .realcheck`;
+  box.model.script(shell(armAndLook), ...fixAfterBlock());
+  await box.client(['exec', '-s', 'workspace-write', '--trust', '--dangerously-bypass-hook-trust', 'Fix sum']);
+  expect(box.model.requests.map(({ news }) => news).join()).toMatch(/\.realcheck\/snapshots\/run-\w+\/[\da-f]{40}/);
+  await expectVerified(box);
+  expect(filesHolding(box, 'dear diary')).toEqual([]);
+  expect(box.exec('grep', ['-rq', 'dear diary', '.git/realcheck']).status).toBe(0);
 });
 
 test("doctor agrees with Gemini CLI's own trust, before and after it is given", async () => {

@@ -71,6 +71,15 @@ describe('Claude Code', () => {
     expect(status).toBe(0);
   });
 
+  test("the package's folder is a marketplace, whose plugin gates a run with nothing fetched", async () => {
+    const box = await hostBox('claude', BUGGY, { init: false });
+    expect((await box.client(['plugin', 'marketplace', 'add', packedRoot])).status).toBe(0);
+    expect((await box.client(['plugin', 'install', 'realcheck@realcheck'])).status).toBe(0);
+    box.model.script(shell(skillCommand('Using this skill from the realcheck plugin')), ...fixAfterBlock());
+    await box.agent('Fix sum');
+    await expectVerified(box);
+  });
+
   test.each([
     ['the plugin alone gates a project where init never ran', false],
     ['the plugin and the settings together run one check at each stop', true],

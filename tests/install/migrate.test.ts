@@ -5,6 +5,7 @@ import { hookCommand } from '../../src/install/hook-command.ts';
 import { outdatedNotice } from '../../src/install/outdated.ts';
 import { compareVersions } from '../../src/install/versions.ts';
 import { projectAt } from '../../src/store/project.ts';
+import { CHECK, countedCheck, fix, installed } from '../support/installed.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { ALL_HOSTS, backups, commandsIn, LOCAL, release, SKILL, snapshot, succeeds } from './support.ts';
 
@@ -41,6 +42,15 @@ test('an update during a run changes the templates, prints the notes between, an
   box.write({ fixed: '' });
   expect(stop().decision).toBeUndefined();
   expect(next.cli(box, ['status', '--json']).json.runs).toMatchObject([{ state: 'verified', iteration: 2 }]);
+});
+
+test("what an update writes during a run is not the agent's work, but a file that the agent had edited still is", () => {
+  const box = installed(countedCheck, { hosts: 'claude,gemini' });
+  box.arm(CHECK);
+  box.write({ ...fix, 'GEMINI.md': `By the agent\n\n${box.read('GEMINI.md')}` });
+  succeeds(release('9.0.0', { [SECTION]: 'New advice', 'skills/extra/SKILL.md': 'New' }).cli(box, ['migrate']));
+  box.stop();
+  expect(box.state().changed).toEqual(['GEMINI.md', 'answer.txt']);
 });
 
 test('an older package refuses to downgrade, and a newer one is noticed', () => {

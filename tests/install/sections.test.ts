@@ -19,7 +19,7 @@ const prose = fc.oneof(
 );
 const joined = (line) =>
   fc
-    .tuple(fc.array(fc.tuple(line, fc.constantFrom('\n', '\n', '\r\n')), { maxLength: 8 }), fc.option(line))
+    .tuple(fc.array(fc.tuple(line, fc.constantFrom('\n', '\n', '\r\n', '\r')), { maxLength: 8 }), fc.option(line))
     .map(([lines, last]) => lines.flat().join('') + (last ?? ''));
 
 test('installing twice equals installing once, and removing restores the bytes', () => {
@@ -27,7 +27,7 @@ test('installing twice equals installing once, and removing restores the bytes',
     fc.property(joined(prose), (text) => {
       const once = edit(text);
       expect(once.startsWith(text)).toBe(true);
-      expect(once.replaceAll('\r\n', '\n')).toContain(`${A}\n\n${B}`);
+      expect(once.replace(/\r\n?/g, '\n')).toContain(`${A}\n\n${B}`);
       expect(edit(once)).toBe(once);
       expect(edit(once, new Map())).toBe(text);
     }),
@@ -47,7 +47,7 @@ test('any mix of markers and fences is refused with a line, or keeps all text ou
         expect(error.message).toMatch(/^CLAUDE\.md:\d+: /);
         return;
       }
-      expect(once).toMatch(/^top\n(?:.*\n)?bottom(?:\n|$)/s);
+      expect(once).toMatch(/^top\n(?:.*[\r\n])?bottom(?:\n|$)/s);
       expect(edit(once)).toBe(once);
     }),
     { numRuns: 1000 },

@@ -51,3 +51,9 @@ export function commandsIn(box, file, event) {
 export function backups(box) {
   return Object.values(snapshot(box.path('.realcheck/backups'))).join('\n');
 }
+
+/** The files of the working tree that hold `text`, ignored ones included. Links are not followed. */
+export function filesHolding(box, text) {
+  const { stdout } = box.exec('grep', ['-rlF', '--exclude-dir=.git', '-e', text.trim(), '.']);
+  return stdout.split('\n').flatMap((file) => (file ? file.slice('./'.length) : []));
+}

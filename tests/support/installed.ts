@@ -19,7 +19,7 @@ function withReply(result) {
 }
 
 /** Adds ways to call the registered hooks as a host does, to a sandbox where `init` has run. */
-function withHooks(box) {
+export function withHooks(box) {
   function hookCall(event, payload = {}, { host = 'claude', input, ...options } = {}) {
     const name = EVENT_NAMES[host === 'gemini' ? host : 'claude'][event] ?? EVENT_NAMES.any[event];
     const cwd = box.path(options.cwd ?? '.');

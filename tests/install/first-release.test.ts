@@ -1,0 +1,59 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { withHooks } from '../support/installed.ts';
+import { repoRoot, sandbox } from '../support/sandbox.ts';
+import { backups, filesHolding, succeeds } from './support.ts';
+
+// What release 0.1.0 wrote, less its runtime: a run in flight, a rolled-back ship, a waiting ship and a backup.
+const WRITTEN = JSON.parse(fs.readFileSync(path.join(repoRoot, 'tests/fixtures/release-0.1.0/project.json'), 'utf8'));
+const [ROLLED_BACK, WAITING] = ['be6adfa9', '2166cde4'];
+const DRAFT = 'a draft that was rolled back';
+const TEST_FILE = 'test/answer.test.sh';
+
+function migratedProject() {
+  const box = sandbox({ 'answer.txt': 'wrong\n', 'notes.txt': 'one\n' }, { git: false });
+  const date = '2027-01-01T00:00:00Z';
+  const start = 'git init -q --template= && git add -A && git commit -qm Start';
+  succeeds(box.exec('sh', ['-c', start], { env: { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date } }));
+  for (const [name, text] of Object.entries(WRITTEN)) {
+    const inTime = text.replace(/"deadline":\d+/, `"deadline":${Date.now() + 3_600_000}`);
+    box.write({ [name]: inTime.replaceAll('{{root}}', box.dir) });
+  }
+  const { stdout } = succeeds(box.cli(['migrate']));
+  return Object.assign(withHooks(box), { migrated: stdout });
+}
+
+test('migrate moves every copy out of the working tree, and takes nothing of the old release for an edit', () => {
+  const box = migratedProject();
+  expect(filesHolding(box, DRAFT)).toEqual([]);
+  expect(filesHolding(box, 'Shipping, my way')).toEqual([]);
+  expect(filesHolding(box, WRITTEN[TEST_FILE])).toEqual([TEST_FILE]);
+  expect(backups(box)).toContain('Shipping, my way');
+  expect(box.migrated).not.toContain('is saved as');
+  expect(box.read('.git/info/exclude').match(/settings\.local\.json/g)).toHaveLength(1);
+  succeeds(box.cli(['migrate', '--check']));
+});
+
+test('its run goes on, and still knows an uncommitted test as it was', () => {
+  const box = migratedProject();
+  box.write({
+    '.realcheck/runs/s1.md': box.read('.realcheck/runs/s1.md').replace('[ ]', '[x]'),
+    [TEST_FILE]: 'true\n',
+  });
+  const copy = box.stop().reason.match(/answer\.test\.sh was (\S+)/)[1];
+  fs.copyFileSync(copy, box.path(TEST_FILE));
+  expect(box.read(TEST_FILE)).toBe(WRITTEN[TEST_FILE]);
+  box.write({ 'answer.txt': 'right\n' });
+  box.stop();
+  expect(box.state().state).toBe('verified');
+  expect(box.state().changed).toEqual(['answer.txt']);
+});
+
+test('its saved files come back, and its waiting ship can be approved', () => {
+  const box = migratedProject();
+  succeeds(box.cli(['restore', ROLLED_BACK]));
+  expect(box.read('draft.txt')).toBe(`${DRAFT}\n`);
+  succeeds(box.cli(['approve', WAITING]));
+  expect(box.git('show', 'HEAD:notes.txt')).toBe('two');
+});
