@@ -31,8 +31,8 @@ function storeSnapshot(project: Project, { tree, ...shelf }: Snapshot, files: st
   for (const file of files) {
     const state = fileState(tree, file);
     const name = copyName(state?.id);
-    if (!state || !name || fs.statSync(findCopy(shelf, name), { throwIfNoEntry: false })?.size === sizeOf(state))
-      continue;
+    if (!state || !name) continue;
+    if (unlessMissing(() => fs.statSync(findCopy(shelf, name)).size) === sizeOf(state)) continue;
     const source = path.join(tree.top, file);
     const write = (copy: string): void =>
       state.id?.startsWith('120000')

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { errorCode } from '../store/errors.ts';
 import { listDir, removeFile, touch, unlessMissing } from '../store/files.ts';
 import { type Project, statePath, strayMarker } from '../store/project.ts';
-import { isWriteRefused, keepingDate, type Shelf, shelfAt, writeCopy } from './vault.ts';
+import { keepingDate, type Shelf, shelfAt, writeCopy } from './vault.ts';
 
 const NAMED_BY_CONTENT = /^[\da-f]{40,64}$/;
 
@@ -38,13 +38,13 @@ function stowBackups(shelf: Shelf): void {
   linkToVault(shelf);
 }
 
-/** People look for their backups in `.realcheck`. Nothing depends on the link, which Windows may refuse. */
+/** People look for their backups in `.realcheck`. Nothing depends on the link. */
 export function linkToVault({ dir, vault }: Shelf): void {
   if (vault === undefined || !fs.existsSync(vault)) return;
   try {
     fs.symlinkSync(path.relative(fs.realpathSync(path.dirname(dir)), fs.realpathSync(vault)), dir, 'dir');
-  } catch (error) {
-    if (errorCode(error) !== 'EEXIST' && !isWriteRefused(error)) throw error;
+  } catch {
+    // The link is there already, or cannot be made.
   }
 }
 

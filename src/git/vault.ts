@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { errorCode } from '../store/errors.ts';
 import { listDir, removeFile, touch } from '../store/files.ts';
 import { findUp, type Project, statePath, strayMarker } from '../store/project.ts';
 import { gitDir } from './worktrees.ts';
@@ -27,10 +26,6 @@ export function findCopy({ dir, vault }: Shelf, name: string): string {
   return vault === undefined || fs.existsSync(waiting) ? waiting : path.join(vault, name);
 }
 
-export function isWriteRefused(error: unknown): boolean {
-  return ['EROFS', 'EACCES', 'EPERM'].includes(errorCode(error) ?? '');
-}
-
 /** Has `write` make the file under another name first, so that a kill never leaves half a copy. */
 export function writeCopy(file: string, write: (temporary: string) => void): string {
   const temporary = `${file}.${process.pid}.tmp`;
@@ -50,12 +45,12 @@ export function keepCopy(project: Project, { dir, vault }: Shelf, name: string, 
   if (vault === undefined) return writeCopy(path.join(dir, name), write);
   try {
     return writeCopy(path.join(vault, name), write);
-  } catch (error) {
-    if (!isWriteRefused(error)) throw error;
+  } catch {
+    // Sandboxes refuse with many codes, ENOENT among them. A fault that is not the vault's comes up again here.
+    const waiting = writeCopy(path.join(dir, name), write);
+    touch(strayMarker(project));
+    return waiting;
   }
-  const waiting = writeCopy(path.join(dir, name), write);
-  touch(strayMarker(project));
-  return waiting;
 }
 
 /** A snapshot's folder dates it, so work in the folder must leave its time as it was. */
@@ -72,8 +67,8 @@ export function keepingDate({ dir }: Shelf, work: () => void): void {
 function removeIfAllowed(file: string): void {
   try {
     fs.rmSync(file, { recursive: true, force: true });
-  } catch (error) {
-    if (!isWriteRefused(error)) throw error;
+  } catch {
+    // A later call from outside the sandbox removes it.
   }
 }
 

@@ -4,6 +4,7 @@ import { loadSnapshot, originalCopy, readOriginal, takeSnapshot } from '../../sr
 import { readTree } from '../../src/git/tree.ts';
 import { projectAt } from '../../src/store/project.ts';
 import { filesHolding } from '../install/support.ts';
+import { CHECK, countedCheck, installed } from '../support/installed.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const take = (root, id) => takeSnapshot(projectAt(root), id, readTree(root));
@@ -46,3 +47,26 @@ test('the copies of a deleted snapshot go when the next is taken', () => {
   take(box.dir, 'new');
   expect(fs.readdirSync(box.path('.git/realcheck/snapshots')).sort()).toEqual(['kept', 'new']);
 });
+
+test('where the vault cannot be written a copy waits in the project, until a hook can move it', () => {
+  const box = installed(countedCheck);
+  box.write({ 'diary.txt': 'dear diary', '.git/realcheck': 'in the way' });
+  box.arm(CHECK);
+  box.write({ 'diary.txt': null });
+  const snapshot = () => loadSnapshot(projectAt(box.dir), box.state().snapshot);
+  const takenAt = fs.statSync(snapshot().dir).mtimeMs;
+  box.stop();
+  expect(String(readOriginal(snapshot(), 'diary.txt'))).toBe('dear diary');
+  box.write({ '.git/realcheck': null });
+  box.stop();
+  expect(filesHolding(box, 'dear diary')).toEqual([]);
+  expect(String(readOriginal(snapshot(), 'diary.txt'))).toBe('dear diary');
+  expect(fs.statSync(snapshot().dir).mtimeMs).toBeCloseTo(takenAt, 1);
+});
+
+test.each(['echo x >> .git/realcheck/snapshots/a/b', 'touch ../main/.git/worktrees/w/realcheck/x'])(
+  'the guard keeps an agent out of the vault: %s',
+  (command) => {
+    expect(sandbox().cli(['guard', '--as', 'agent', '--', command]).stdout).toContain('run-state');
+  },
+);

@@ -59,8 +59,10 @@ export function reachesFolder(scope: Scope, target: string, name: string): boole
   return first.startsWith('.') && matchesWildcard(first.toLowerCase(), name);
 }
 
+const VAULT = /[\\/]\.git[\\/](?:(?:worktrees|modules)[\\/].+[\\/])?realcheck(?:[\\/]|$)/i;
+
 export function reachesState(scope: Scope, target: string): boolean {
-  return reachesFolder(scope, target, STATE_DIR);
+  return reachesFolder(scope, target, STATE_DIR) || VAULT.test(target);
 }
 
 /** Whether a search through the whole project would pick up the files that a run depends on. */
