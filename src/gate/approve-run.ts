@@ -70,7 +70,7 @@ async function waive(project: Project, run: Run, print: Print): Promise<boolean>
   const why = `the check ${run.lastCheck && describeCheck(run.lastCheck)}`;
   const approved = await transition(project, run, (current) =>
     current.state === 'needs-review'
-      ? stopRun({ ...run, notes: [...run.notes, waiver] }, 'verified', why, Date.now())
+      ? stopRun({ ...run, notes: [...run.notes, waiver] }, 'verified', why, run.stoppedAt ?? Date.now())
       : current,
   );
   if (!approved) throw new UsageError(`Run ${run.id} is no longer stored. "realcheck status" lists the runs.`);

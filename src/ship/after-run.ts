@@ -15,7 +15,7 @@ import { headOf, openWorkspace, type Workspace } from './repo/workspace.ts';
 import { ship } from './ship.ts';
 import type { Shipment } from './shipment.ts';
 import { changesSince } from './undo/saved-files.ts';
-import { describeOutcome, describeSummary } from './wording.ts';
+import { describeLeftOut, describeOutcome, describeSummary } from './wording.ts';
 
 const CAUSE_CHARS = 300;
 
@@ -40,7 +40,8 @@ function resultOf(shipment: Shipment, isHooksDoing: boolean): ShipResult {
 function isCommitted(workspace: Workspace, run: Run): boolean {
   const start = run.snapshot && loadSnapshot(workspace.project, run.snapshot)?.tree.head;
   const committed = new Set(start ? pathsOf(diffCommits(workspace.top, start, headOf(workspace))) : []);
-  return run.changed.some((file) => committed.has(file));
+  const others = new Set(run.changedByOthers);
+  return run.changed.some((file) => committed.has(file) && !others.has(file));
 }
 
 /** A hook that fixes files rejects the commit that lacked the fix. The second try checks and commits the fixed files. */
@@ -62,10 +63,8 @@ async function shipTwiceIfFixed(workspace: Workspace, run: Run): Promise<ShipRes
   const first = await attempt();
   if (!first) {
     const shipped = isCommitted(workspace, run);
-    return {
-      shipped,
-      line: `Ship: ${shipped ? 'The change is committed already.' : 'The run left nothing to commit.'}`,
-    };
+    const verdict = shipped ? 'The change is committed already.' : 'The agent left nothing to commit.';
+    return { shipped, line: `Ship: ${verdict}${describeLeftOut(run.changedByOthers)}` };
   }
   if (!first.rejectedByHook) return resultOf(first, false);
   const second = changesSince(workspace.top, first.files).length > 0 ? await attempt() : null;
@@ -78,7 +77,8 @@ export async function shipAfterRun(project: Project, run: Run): Promise<ShipResu
   try {
     const workspace = openWorkspace(project, process.env, () => {});
     // Logged like a check, so that what a hook writes is not taken for a person's edit at the next stop.
-    return await loggingCheck(project, run.id, () => shipTwiceIfFixed(workspace, run));
+    const result = await loggingCheck(project, run.id, () => shipTwiceIfFixed(workspace, run));
+    return { ...result, line: sanitize(result.line) };
   } catch (error) {
     // The run is verified whatever becomes of its commit.
     return { shipped: false, line: `Ship did not finish: ${brief(sanitize(describeError(error)), CAUSE_CHARS)}` };

@@ -2,8 +2,9 @@ import path from 'node:path';
 import { entryAt } from '../checkout/paths.ts';
 import { git, splitNul, tryGit } from '../git/git.ts';
 import { loadSnapshot } from '../git/snapshot.ts';
-import { changedPaths, fileState, readTree, type Tree } from '../git/tree.ts';
+import { fileState, readTree, type Tree } from '../git/tree.ts';
 import { folderOf } from '../modules/layout.ts';
+import { readChanges } from '../run/changes.ts';
 import { changedByLaterRuns } from '../run/later-runs.ts';
 import { isFinal, type Run } from '../run/schema.ts';
 import { UsageError } from '../store/errors.ts';
@@ -21,6 +22,13 @@ const MAX_BYTES = 256 * 1024 * 1024;
 const NAME_THEM = 'Name what to commit: realcheck ship -m MESSAGE PATH… ("." is everything).';
 
 export class NothingToShip extends UsageError {}
+
+/** Paths are from the repository's top. */
+export interface Selection {
+  files: string[];
+  /** What changed during the run, but not by its agent. */
+  leftOut: string[];
+}
 
 export type WorkingTree = Tree & { head: string };
 
@@ -73,7 +81,7 @@ function refuseLaterWork(workspace: Workspace, head: string, run: Run, files: st
   }
 }
 
-function filesOfRun(workspace: Workspace, tree: WorkingTree, run: Run | null): string[] {
+function filesOfRun(workspace: Workspace, tree: WorkingTree, run: Run | null): Selection {
   if (!run) throw new UsageError(`No run of this session says what changed. ${NAME_THEM}`);
   const snapshot = run.snapshot ? loadSnapshot(workspace.project, run.snapshot) : null;
   if (!snapshot) throw new UsageError(`The run's snapshot is gone, so its change is not known. ${NAME_THEM}`);
@@ -82,8 +90,10 @@ function filesOfRun(workspace: Workspace, tree: WorkingTree, run: Run | null): s
     throw new UsageError(
       `Session ${rival.key} also had a run in this working tree, so their files may be mixed. ${NAME_THEM}`,
     );
-  const changed = isFinal(run) ? run.changed : changedPaths(snapshot.tree, tree, run.outputs);
-  const files = changed.filter((file) => fileState(tree, file));
+  const { changed, changedByOthers } = (isFinal(run) ? null : readChanges(workspace.project, run, tree)) ?? run;
+  const uncommitted = changed.filter((file) => fileState(tree, file));
+  const others = new Set(changedByOthers);
+  const files = uncommitted.filter((file) => !others.has(file));
   const shared = [
     ...dirtyAtArming(workspace.top, snapshot, tree.head, files),
     ...ignoredAtArming(workspace, tree, run, files),
@@ -91,7 +101,7 @@ function filesOfRun(workspace: Workspace, tree: WorkingTree, run: Run | null): s
   if (shared.length > 0)
     throw new UsageError(`Uncommitted work from before the run is in ${nameFiles(shared)}. ${NAME_THEM}`);
   refuseLaterWork(workspace, tree.head, run, files);
-  return files;
+  return { files, leftOut: uncommitted.filter((file) => others.has(file)) };
 }
 
 function nestedRefusal(folder: string): UsageError {
@@ -131,9 +141,10 @@ function withCaseRenames({ top }: Workspace, tree: WorkingTree, files: string[],
   return [...new Set([...files, ...renames.filter((names) => names.some((name) => chosen.has(name))).flat()])];
 }
 
-/** The files to commit, by path from the top: those under the absolute `paths`, else those that the run changed. */
-export function selectFiles(workspace: Workspace, tree: WorkingTree, paths: string[], run: Run | null): string[] {
-  const files = paths.length > 0 ? namedFiles(workspace, tree, paths) : filesOfRun(workspace, tree, run);
+/** The files to commit: those under the absolute `paths`, else those that the run's agent changed. */
+export function selectFiles(workspace: Workspace, tree: WorkingTree, paths: string[], run: Run | null): Selection {
+  const { files, leftOut } =
+    paths.length > 0 ? { files: namedFiles(workspace, tree, paths), leftOut: [] } : filesOfRun(workspace, tree, run);
   refuseUnfit(workspace, tree, files);
-  return withCaseRenames(workspace, tree, withoutNewlyIgnored(workspace, tree.head, files), paths);
+  return { files: withCaseRenames(workspace, tree, withoutNewlyIgnored(workspace, tree.head, files), paths), leftOut };
 }

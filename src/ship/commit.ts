@@ -120,7 +120,8 @@ function settleCommit(workspace: Workspace, shipment: Shipment, failure: CommitF
   sayStage(workspace, 'commit', true, shortId(commit));
   const rewritten = changesSince(top, shipment.bystanderStates).map(({ path, from }) => [path, from]);
   const bystanderStates = Object.fromEntries(rewritten);
-  const verifying: Shipment = { ...shipment, state: 'verifying', commit, errors: taint, bystanderStates };
+  const addedByHooks = pathsOf(deltas).filter((file) => !Object.hasOwn(shipment.files, file));
+  const verifying: Shipment = { ...shipment, state: 'verifying', commit, errors: taint, bystanderStates, addedByHooks };
   writeJournal(project, { shipment: verifying, undo: null });
   return verifying;
 }

@@ -15,6 +15,7 @@ import { commitShipment } from './commit.ts';
 import { findWeakenedTests } from './findings.ts';
 import { closeShipment } from './journal.ts';
 import { cleanMessage } from './message.ts';
+import { checkWithoutOthersWork } from './others-work.ts';
 import { findNamedRun, findOwnRun, snapshotFor } from './own-run.ts';
 import { type Plan, planFromConfig, vetPlan } from './plan.ts';
 import { withRecovery } from './recover.ts';
@@ -26,7 +27,7 @@ import { NOT_COMMITTED, type Shipment } from './shipment.ts';
 import { checkWorkingTree } from './stages/pipeline.ts';
 import { rollBack } from './undo/rollback.ts';
 import { newShipId, workingState } from './undo/saved-files.ts';
-import { describeScore } from './wording.ts';
+import { describeLeftOut, describeScore } from './wording.ts';
 
 export interface ShipRequest {
   message: string;
@@ -87,10 +88,14 @@ async function scoreChange(workspace: Workspace, request: ShipRequest): Promise<
   requireQuietRepository(workspace);
   const tree = readWorkingTree(workspace);
   const named = request.verifiedRun ?? findNamedRun(workspace, request.runName, request.paths.length > 0);
-  const preview = await previewCommit(workspace, tree.head, selectFiles(workspace, tree, request.paths, named));
+  const { files: selected, leftOut } = selectFiles(workspace, tree, request.paths, named);
+  const preview = await previewCommit(workspace, tree.head, selected);
   const files = pathsOf(preview.deltas);
-  if (files.length === 0)
-    throw new NothingToShip('Nothing to ship: these files are as in HEAD, or git ignores them. See "git status".');
+  if (files.length === 0) {
+    const why =
+      leftOut.length > 0 ? `.${describeLeftOut(leftOut)}` : ': these files are as in HEAD, or git ignores them.';
+    throw new NothingToShip(`Nothing to ship${why} See "git status".`);
+  }
   const states = Object.fromEntries(files.map((file) => [file, workingState(top, file)]));
   const run = findOwnRun(workspace, named, files, tree.head);
   const touched = findTouched(workspace, config, preview);
@@ -126,6 +131,7 @@ async function scoreChange(workspace: Workspace, request: ShipRequest): Promise<
     rollback: request.rollback,
     base: tree.head,
     files: states,
+    leftOut,
     deltas: preview.deltas,
     snapshot: snapshotFor(workspace, run),
     errors: report.errors,
@@ -133,7 +139,9 @@ async function scoreChange(workspace: Workspace, request: ShipRequest): Promise<
   };
 }
 
-async function actOn(workspace: Workspace, shipment: Shipment): Promise<Shipment> {
+async function actOn(workspace: Workspace, scored: Shipment): Promise<Shipment> {
+  const shipment = await checkWithoutOthersWork(workspace, scored);
+  if (shipment.state === 'failed') return closeShipment(workspace, shipment);
   if (isAutomatic(shipment.decision)) return commitShipment(workspace, shipment);
   if (shipment.errors.length === 0) return closeShipment(workspace, { ...shipment, state: 'waiting' });
   return (shipment.rollback ? rollBack : closeShipment)(workspace, { ...shipment, state: 'failed' });

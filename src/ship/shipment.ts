@@ -29,7 +29,11 @@ export const shipmentSchema = z.object({
   base: text,
   /** The change's working files, as they were when the stages passed. */
   files: states,
-  /** The same files, as git would store them. */
+  /** What changed during the run but not by its agent, and so is not among them. */
+  leftOut: z.optional(z.array(text)),
+  /** What git hooks added to the commit. */
+  addedByHooks: z.optional(z.array(text)),
+  /** `files`, as git would store them. */
   deltas: z.array(deltaSchema),
   /** The snapshot of the run that made the change. */
   snapshot: maybeText,
@@ -64,7 +68,13 @@ export function resultOf(shipment: Shipment) {
   const { id, decision, confidence, factors, errors, commit, reverted, syntaxError, holds, restorable } = shipment;
   const autoApproved = isAutomatic(decision) || (commit !== null && !shipment.approvedByPerson);
   const humanApprovalRequired = errors.length === 0 && !isAutomatic(decision);
-  const details = { holds, restorable, files: Object.keys(shipment.files), modules: shipment.modules };
+  const details = {
+    holds,
+    restorable,
+    files: Object.keys(shipment.files),
+    leftOut: shipment.leftOut ?? [],
+    modules: shipment.modules,
+  };
   return {
     id,
     decision,

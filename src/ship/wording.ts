@@ -22,8 +22,9 @@ function verdictOf(shipment: Shipment): string {
   if (!commit) return 'Not committed.';
   if (state === 'committed') {
     const flag = decision === 'auto-commit-logged' ? ', flagged for a later look' : '';
+    const files = nameFiles([...Object.keys(shipment.files), ...(shipment.addedByHooks ?? [])]);
     const unchecked = shipment.unchecked ? ` It was NOT checked in a clean checkout: ${shipment.unchecked}.` : '';
-    return `Committed ${shortId(commit)} (confidence ${confidence}${flag}): ${nameFiles(Object.keys(shipment.files))}.${unchecked} Nothing was pushed.`;
+    return `Committed ${shortId(commit)} (confidence ${confidence}${flag}): ${files}.${unchecked} Nothing was pushed.`;
   }
   if (!shipment.reverted) return `Commit ${shortId(commit)} did not pass its checks, and was not reverted.`;
   return `Commit ${shortId(commit)} failed in a clean checkout and was reverted. If it needs a file that was left out, name that too.`;
@@ -40,9 +41,13 @@ function whereTheWorkIs({ id, state, restorable }: Shipment): string {
     : ' The work is still in your files.';
 }
 
+export function describeLeftOut(files: string[] = []): string {
+  return files.length > 0 ? ` Left out, as changed outside the agent's tool calls: ${nameFiles(files)}.` : '';
+}
+
 /** One line: how it ended, and what to do next. */
 export function describeSummary(shipment: Shipment): string {
-  return verdictOf(shipment) + whereTheWorkIs(shipment);
+  return verdictOf(shipment) + describeLeftOut(shipment.leftOut) + whereTheWorkIs(shipment);
 }
 
 export function describeOutcome(shipment: Shipment): string {

@@ -161,3 +161,63 @@ describe('--ship and a git hook', () => {
     expect(box.stop().notice).toContain('Not committed');
   });
 });
+
+describe("a person's edits during the run", () => {
+  const pause = () => new Promise((resolve) => setTimeout(resolve, 40));
+
+  function agentWrites(box, file, content) {
+    const call = { tool_name: 'Write', tool_use_id: file, tool_input: { file_path: box.path(file), content } };
+    box.hook('pre-tool', call);
+    box.write({ [file]: content });
+    box.hook('post-tool', { ...call, tool_response: {} });
+  }
+
+  async function personWrites(box, files) {
+    await pause();
+    box.write(files);
+    await pause();
+  }
+
+  it('are left out by --ship, and the receipt names both sides', async () => {
+    const box = brokenCalc();
+    box.write({ 'notes.txt': 'before the run\n' });
+    box.arm(QUICK_CHECK, ['--ship']);
+    await personWrites(box, { 'notes.txt': 'during it\n', 'diary.md': 'mine\n' });
+    agentWrites(box, ADD, EDITED);
+    expect(box.stop().notice).toMatch(/Committed .*: src\/calc\/add.js\..*Left out.*: diary.md, notes.txt\./);
+    expect(box.committedFiles()).toEqual([ADD]);
+    expect(box.read('notes.txt')).toBe('during it\n');
+  });
+
+  it("are left out by a later ship of the run, but a correction of the agent's file is not", async () => {
+    const box = brokenCalc();
+    const { id } = box.arm(QUICK_CHECK, ['--json']).json;
+    agentWrites(box, ADD, EDITED);
+    await personWrites(box, { 'todo.txt': 'mine\n' });
+    box.stop();
+    box.arm(QUICK_CHECK);
+    box.cli(['cancel']);
+    await personWrites(box, { [ADD]: `${EDITED}// reviewed\n` });
+    expect(box.ship(['--run', id]).json).toMatchObject({ files: [ADD], leftOut: ['todo.txt'], commit: box.head() });
+  });
+
+  it('keep the change from being committed at all, if it needs them', async () => {
+    const box = brokenCalc();
+    box.arm(CHECK, ['--ship']);
+    await personWrites(box, { 'src/calc/sum.js': 'exports.sum = (a, b) => a + b;\n' });
+    agentWrites(box, ADD, "exports.add = require('./sum.js').sum;\n");
+    expect(box.stop().notice).toMatch(/Not committed.*src\/calc\/sum.js.*fails without the files left out/);
+    expect(box.subjects()[0]).toBe('Install');
+  });
+
+  it('do not include what a git hook fixed before it sent the agent back', async () => {
+    const box = brokenCalc();
+    box.gitHook('pre-commit', `test -f CHANGES.md && exit; echo // >> ${ADD}; exit 1`);
+    box.arm(QUICK_CHECK, ['--ship']);
+    agentWrites(box, ADD, EDITED);
+    expect(box.stop().blocked).toBe(true);
+    agentWrites(box, 'CHANGES.md', 'Fixed\n');
+    box.stop();
+    expect(box.committedFiles()).toEqual(['CHANGES.md', ADD]);
+  });
+});

@@ -6,7 +6,7 @@ import { entryAt, obstacleAbove } from '../../checkout/paths.ts';
 import { git } from '../../git/git.ts';
 import { dropCopies, dropOrphans, findCopy, keepCopy, type Shelf, shelfAt } from '../../git/vault.ts';
 import { UsageError } from '../../store/errors.ts';
-import { removeFile } from '../../store/files.ts';
+import { removeFile, unlessMissing } from '../../store/files.ts';
 import { type Project, statePath } from '../../store/project.ts';
 import { readStored, writeStored } from '../../store/stored.ts';
 import { type Delta, deltaSchema } from '../repo/diff.ts';
@@ -69,7 +69,8 @@ export function workingState(dir: string, file: string): string | null {
   const absolute = path.join(dir, file);
   const entry = obstacleAbove(dir, absolute) ? null : entryAt(absolute);
   if (entry?.isSymbolicLink()) return stateOf(LINK_MODE, fs.readlinkSync(absolute, 'buffer'));
-  return entry?.isFile() ? `${entry.mode.toString(8)}:${hashFile(absolute)}` : null;
+  // A case-blind disk may still list a file under another spelling just after it has gone.
+  return entry?.isFile() ? unlessMissing(() => `${entry.mode.toString(8)}:${hashFile(absolute)}`) : null;
 }
 
 /** Copies to safety a plain file that holds the bytes of `state`. */
