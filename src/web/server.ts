@@ -6,6 +6,7 @@ import { readPackageFile } from '../store/package.ts';
 import type { Env, Project } from '../store/project.ts';
 import { createApi } from './api.ts';
 import { openApiDocument } from './openapi.ts';
+import { isAnotherUser } from './peer.ts';
 import { RequestError } from './query.ts';
 
 const ADDRESS = '127.0.0.1';
@@ -45,7 +46,8 @@ function pagesOf(project: Project, env: Env): Pages {
   return pages;
 }
 
-async function answer(pages: Pages, { method, headers, url = '/' }: http.IncomingMessage): Promise<Page> {
+async function answer(pages: Pages, { method, headers, socket, url = '/' }: http.IncomingMessage): Promise<Page> {
+  if (isAnotherUser(socket)) throw new RequestError(403, 'Only the user who started this server can read it.');
   if (!LOOPBACK_HOST.test(headers.host ?? '')) throw new RequestError(403, 'Use localhost or 127.0.0.1 as the host.');
   if (method !== 'GET' && method !== 'HEAD') throw new RequestError(405, 'This server is read-only. Use GET or HEAD.');
   const [path = '', ...query] = url.split('?');

@@ -100,3 +100,14 @@ test('it answers only GET and HEAD, only to a loopback host, and refuses a port 
   });
   expect(box.exists('.realcheck')).toBe(false);
 });
+
+test.runIf(process.platform === 'linux' && process.getuid() === 0)(
+  'another user of the machine is refused',
+  async () => {
+    const box = sandbox();
+    const { url } = await serve(box, LOOP_OFF);
+    const asNobody = `const { get } = require('node:http'); process.setuid(65534);
+    get('${url}/api/audit', ({ statusCode }) => { console.log(String(statusCode)); process.exit(); })`;
+    expect(box.exec(process.execPath, ['-e', asNobody]).stdout).toBe('403\n');
+  },
+);

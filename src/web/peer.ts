@@ -1,0 +1,36 @@
+import fs from 'node:fs';
+import type { Socket } from 'node:net';
+
+const SOCKET_TABLES = ['/proc/net/tcp', '/proc/net/tcp6'];
+/** How the tables end an address of 127.0.0.0/8, also one that is mapped into IPv6. */
+const onLoopback = (port = 0): string => `7F:${port.toString(16).toUpperCase().padStart(4, '0')}`;
+
+function rowsOf(table: string): string[][] {
+  try {
+    return fs
+      .readFileSync(table, 'utf8')
+      .split('\n')
+      .map((line) => line.trim().split(/\s+/));
+  } catch {
+    // Only Linux has these tables.
+    return [];
+  }
+}
+
+/** Root counts as the owner: it can read the files anyway, and it forwards ports into containers and WSL. */
+function lookUp({ remotePort, localPort }: Socket): boolean {
+  const [from, to] = [onLoopback(remotePort), onLoopback(localPort)];
+  return SOCKET_TABLES.flatMap(rowsOf).some(
+    ([, local, remote, , , , , uid]) =>
+      local?.endsWith(from) && remote?.endsWith(to) && Number(uid) !== 0 && Number(uid) !== process.getuid?.(),
+  );
+}
+
+const verdicts = new WeakMap<Socket, boolean>();
+
+/** Whether the system says that the other end of a loopback connection belongs to another user. */
+export function isAnotherUser(socket: Socket): boolean {
+  const verdict = verdicts.get(socket) ?? lookUp(socket);
+  verdicts.set(socket, verdict);
+  return verdict;
+}
