@@ -1,16 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { listDir, readText } from '../store/files.ts';
-import { findUp, type Project, projectAt } from '../store/project.ts';
+import { findUp, gitDir, type Project, projectAt } from '../store/project.ts';
 
 // Git's own records are read directly, because `status` and arming should not pay for a process.
-
-/** The worktree's own git folder. */
-export function gitDir(top: string): string {
-  const dotGit = path.join(top, '.git');
-  if (fs.statSync(dotGit).isDirectory()) return dotGit;
-  return path.resolve(top, (readText(dotGit) ?? '').replace(/^gitdir:/, '').trim());
-}
 
 export function commonDir(top: string): string {
   const own = gitDir(top);

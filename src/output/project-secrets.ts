@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { splitNul, tryGit } from '../git/git.ts';
 import { credentialsFileKind } from '../secrets/file-kinds.ts';
-import { knownSecrets, namesIn, nearbyCredentialsFiles, readSecrets, withSecrets } from '../secrets/project-files.ts';
+import { knownSecrets, namesIn, nearbyEnvFiles, readSecrets, withSecrets } from '../secrets/project-files.ts';
 import type { Env } from '../store/project.ts';
 
 /** The credentials files that git ignores, in the repository around `cwd`. Of an ignored folder, only the top is read. */
@@ -15,7 +15,7 @@ export function ignoredCredentialsFiles(cwd: string): string[] {
 
 /** `env` with the secrets that the project around `cwd` keeps in files. They are for masking, never for a command. */
 export function withProjectSecrets(env: Env, cwd: string): Env {
-  const files = new Set([...nearbyCredentialsFiles(cwd), ...ignoredCredentialsFiles(cwd)]);
+  const files = new Set([...nearbyEnvFiles(cwd), ...ignoredCredentialsFiles(cwd)]);
   return withSecrets(
     knownSecrets(env),
     [...files].flatMap((file) => readSecrets(file)),

@@ -47,12 +47,20 @@ const TEMPLATE = /(?:^|[._-])(?:example|sample|template|tmpl|tpl|dist|defaults|s
 /** Sources and pages that only have a credentials file's name, such as `.env.d.ts`, and encrypted twins. */
 const NOT_CREDENTIALS = /\.(?:d\.ts|md|enc|gpg|age|asc|vault|baseline)$/i;
 
+function isTwin(file: string): boolean {
+  return TEMPLATE.test(file.slice(file.lastIndexOf('/') + 1)) || NOT_CREDENTIALS.test(file);
+}
+
+/** `.env` and its kin, told without compiling the patterns above, which a tool call has no time for. */
+export function isEnvFile(name: string): boolean {
+  return (name.startsWith('.env') || name.endsWith('.env') || name.startsWith('.dev.vars')) && !isTwin(name);
+}
+
 let patterns: [CredentialsFileKind, RegExp][] | undefined;
 
 /** What kind of credentials file has this path, with forward slashes; null if it is none. */
 export function credentialsFileKind(file: string): CredentialsFileKind | null {
   patterns ??= FILES.map(([kind, names]) => [kind, new RegExp(`(?:^|/)(?:${names.join('|')})$`, 'i')]);
   const kind = patterns.find(([, pattern]) => pattern.test(file))?.[0];
-  if (!kind) return null;
-  return TEMPLATE.test(file.slice(file.lastIndexOf('/') + 1)) || NOT_CREDENTIALS.test(file) ? null : kind;
+  return kind && !isTwin(file) ? kind : null;
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { credentialsFileKind } from './file-kinds.ts';
+import { isEnvFile } from './file-kinds.ts';
 import { type FileValue, findFileValues } from './file-values.ts';
 import { textsOf } from './span.ts';
 import { looksRandom } from './values.ts';
@@ -47,13 +47,12 @@ export function withSecrets(env: Variables, values: string[]): Variables {
   return { ...env, ...Object.fromEntries(values.map((value, at) => [`secret ${first + at}`, value])) };
 }
 
-/** The credentials files in `start` and the folders above it, up to the project's root. This needs no git. */
-export function nearbyCredentialsFiles(start: string): string[] {
-  const isPrivate = (name: string): boolean => (credentialsFileKind(name) ?? 'settings') !== 'settings';
+/** The `.env` files in `start` and the folders above it, up to the project's root. This needs no git. */
+export function nearbyEnvFiles(start: string): string[] {
   const levels: string[][] = [];
   for (let folder = start; ; folder = path.dirname(folder)) {
     const names = namesIn(folder);
-    levels.push(names.filter(isPrivate).map((name) => path.join(folder, name)));
+    levels.push(names.filter(isEnvFile).map((name) => path.join(folder, name)));
     if (names.includes('.git') || names.includes('.realcheck')) return levels.flat();
     if (folder === path.dirname(folder)) return levels[0] ?? [];
   }
@@ -61,13 +60,13 @@ export function nearbyCredentialsFiles(start: string): string[] {
 
 const knownByEnv = new WeakMap<Variables, Variables>();
 
-/** What every text is masked by: the variables, and the credentials files around the working directory. */
+/** What every text is masked by: the variables, and the `.env` files around the working directory. */
 export function knownSecrets(env: Variables = process.env): Variables {
   const known =
     knownByEnv.get(env) ??
     withSecrets(
       env,
-      nearbyCredentialsFiles(workingDirectory()).flatMap((file) => readSecrets(file)),
+      nearbyEnvFiles(workingDirectory()).flatMap((file) => readSecrets(file)),
     );
   knownByEnv.set(env, known);
   return known;

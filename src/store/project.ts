@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { FENCES } from './fences.ts';
+import { readText } from './files.ts';
 
 export type Env = Record<string, string | undefined>;
 
@@ -37,6 +38,13 @@ export function findUp(start: string, ...names: string[]): string | null {
     if (names.some((name) => isMarker(path.join(dir, name)))) return dir;
     if (dir === path.dirname(dir)) return null;
   }
+}
+
+/** The worktree's own git folder. */
+export function gitDir(top: string): string {
+  const dotGit = path.join(top, '.git');
+  if (fs.statSync(dotGit).isDirectory()) return dotGit;
+  return path.resolve(top, (readText(dotGit) ?? '').replace(/^gitdir:/, '').trim());
 }
 
 /** The nearest folder with `.realcheck` or `.git`, else `cwd` itself. */

@@ -1,6 +1,7 @@
 import type * as z from 'zod/mini';
 import { UsageError } from './errors.ts';
 import { readText, writeAtomic } from './files.ts';
+import { revealCommands, stringifyHidingCommands } from './secret-commands.ts';
 
 /** The version that every stored format carries. */
 export const FORMAT_VERSION = 1;
@@ -26,6 +27,9 @@ export function readStored<Schema extends z.ZodMiniType>(file: string, schema: S
   if (text === null) return null;
   const value = parseJson(text);
   refuseNewerFormat(file, (value as { version?: unknown } | null | undefined)?.version);
+  if (text.includes('"commandKeptIn":') && !revealCommands(value, file)) {
+    throw new DamagedFile(`${file} needs a command that is gone from the git folder. Delete the file, and arm again.`);
+  }
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
   throw new DamagedFile(`${file} is damaged. Restore it from a backup, or delete it.`);
@@ -41,5 +45,5 @@ export function readDerived<Schema extends z.ZodMiniType>(file: string, schema: 
 }
 
 export function writeStored(file: string, value: object): void {
-  writeAtomic(file, `${JSON.stringify({ version: FORMAT_VERSION, ...value })}\n`);
+  writeAtomic(file, `${stringifyHidingCommands({ version: FORMAT_VERSION, ...value }, file)}\n`);
 }
