@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import { callingAgent } from '../../src/hosts/index.ts';
 import { detectChecks } from '../../src/install/detect-check.ts';
 import type { ModuleTest } from '../../src/modules/modules.ts';
-import { findRun, type RunName } from '../../src/run/select.ts';
+import { type RunName, requireRun } from '../../src/run/select.ts';
 import { approveShipment } from '../../src/ship/approval.ts';
 import { finishShip } from '../../src/ship/recover.ts';
 import type { Workspace } from '../../src/ship/repo/workspace.ts';
@@ -92,7 +92,8 @@ export default function (command: Command): void {
       if (!options.message) throw new UsageError('There is no commit message. Give one with -m or --message.');
       if (paths.includes('')) throw new UsageError('A path is empty. Name a file, or "." for everything.');
       const here = findProject(process.cwd());
-      const workspace = workspaceAt(options.run ? findRun(here, options.run).project : here, options);
+      const namesPlace = options.run ?? (paths.length === 0 && options.session);
+      const workspace = workspaceAt(namesPlace ? requireRun(here, options, {}).project : here, options);
       let shipment = await ship(workspace, {
         message: options.message.join('\n\n'),
         paths: paths.map((file) => resolveIn(workspace, file)),

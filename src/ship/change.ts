@@ -7,6 +7,7 @@ import { folderOf } from '../modules/layout.ts';
 import { readChanges } from '../run/changes.ts';
 import { changedByLaterRuns } from '../run/later-runs.ts';
 import { isFinal, type Run } from '../run/schema.ts';
+import { runFlag } from '../run/wording.ts';
 import { UsageError } from '../store/errors.ts';
 import { isInside } from '../store/files.ts';
 import { STATE_DIR } from '../store/project.ts';
@@ -19,7 +20,6 @@ import { workingState } from './undo/saved-files.ts';
 
 const MAX_FILES = 20_000;
 const MAX_BYTES = 256 * 1024 * 1024;
-const NAME_THEM = 'Name what to commit: realcheck ship -m MESSAGE PATH… ("." is everything).';
 
 export class NothingToShip extends UsageError {}
 
@@ -31,6 +31,10 @@ export interface Selection {
 }
 
 export type WorkingTree = Tree & { head: string };
+
+function nameThem(run: Run | null): string {
+  return `Name what to commit: realcheck ship ${run ? `${runFlag(run)} ` : ''}-m MESSAGE PATH… ("." is everything).`;
+}
 
 export function readWorkingTree(workspace: Workspace, earlier?: Tree): WorkingTree {
   const tree = readTree(workspace.top, earlier);
@@ -72,23 +76,23 @@ function refuseLaterWork(workspace: Workspace, head: string, run: Run, files: st
   const later = changedByLaterRuns(workspace.project, run);
   const shared = files.filter((file) => later.has(file));
   if (shared[0] !== undefined) {
-    throw new UsageError(`Run ${later.get(shared[0])?.id} has changed ${nameFiles(shared)} since. ${NAME_THEM}`);
+    throw new UsageError(`Run ${later.get(shared[0])?.id} has changed ${nameFiles(shared)} since. ${nameThem(run)}`);
   }
   const committed = isFinal(run) ? committedSince(workspace, run, head) : new Set();
   const again = files.filter((file) => committed.has(file));
   if (again.length > 0) {
-    throw new UsageError(`${nameFiles(again)} was committed after the run, and has changed again. ${NAME_THEM}`);
+    throw new UsageError(`${nameFiles(again)} was committed after the run, and has changed again. ${nameThem(run)}`);
   }
 }
 
 function filesOfRun(workspace: Workspace, tree: WorkingTree, run: Run | null): Selection {
-  if (!run) throw new UsageError(`No run of this session says what changed. ${NAME_THEM}`);
+  if (!run) throw new UsageError(`No run of this session says what changed. ${nameThem(run)}`);
   const snapshot = run.snapshot ? loadSnapshot(workspace.project, run.snapshot) : null;
-  if (!snapshot) throw new UsageError(`The run's snapshot is gone, so its change is not known. ${NAME_THEM}`);
+  if (!snapshot) throw new UsageError(`The run's snapshot is gone, so its change is not known. ${nameThem(run)}`);
   const rival = findRivalRun(workspace, run);
   if (rival)
     throw new UsageError(
-      `Session ${rival.key} also had a run in this working tree, so their files may be mixed. ${NAME_THEM}`,
+      `Session ${rival.key} also had a run in this working tree, so their files may be mixed. ${nameThem(run)}`,
     );
   const { changed, changedByOthers } = (isFinal(run) ? null : readChanges(workspace.project, run, tree)) ?? run;
   const uncommitted = changed.filter((file) => fileState(tree, file));
@@ -99,7 +103,7 @@ function filesOfRun(workspace: Workspace, tree: WorkingTree, run: Run | null): S
     ...ignoredAtArming(workspace, tree, run, files),
   ];
   if (shared.length > 0)
-    throw new UsageError(`Uncommitted work from before the run is in ${nameFiles(shared)}. ${NAME_THEM}`);
+    throw new UsageError(`Uncommitted work from before the run is in ${nameFiles(shared)}. ${nameThem(run)}`);
   refuseLaterWork(workspace, tree.head, run, files);
   return { files, leftOut: uncommitted.filter((file) => others.has(file)) };
 }

@@ -34,7 +34,9 @@ export function findOwnRun(workspace: Workspace, named: Run | null, files: strin
   const run = named ?? runsHere(workspace)[0];
   if (!run || !isFinal(run)) return named;
   const [changed, committed] = [new Set(run.changed), committedSince(workspace, run, head)];
-  const isItsWork = (file: string): boolean => changed.has(file) && !committed.has(file);
+  const others = new Set(run.changedByOthers);
+  const isItsWork = (file: string): boolean =>
+    changed.has(file) && !committed.has(file) && (named !== null || !others.has(file));
   return (named ? files.some(isItsWork) : files.every(isItsWork)) ? run : null;
 }
 

@@ -61,7 +61,7 @@ function checksFor(
   request: ShipRequest,
   own: CheckSpec | null,
 ): Pick<Plan, 'check' | 'ownCheck'> {
-  const command = config.verification.command ?? (own ? undefined : request.detectCheck?.());
+  const command = config.verification.command ?? request.detectCheck?.();
   const check = command === undefined ? null : checkSpec(config, command, project.root, env);
   if (!own) return { check };
   if (!check || (check.command === own.command && check.cwd === own.cwd)) return { check: own };
@@ -99,7 +99,9 @@ async function scoreChange(workspace: Workspace, request: ShipRequest): Promise<
   const states = Object.fromEntries(files.map((file) => [file, workingState(top, file)]));
   const run = findOwnRun(workspace, named, files, tree.head);
   const touched = findTouched(workspace, config, preview);
-  const plan = planFor(workspace, config, request, run, touched.modules);
+  // A named run's check may stand in for the usual command on purpose, so that one is not guessed at.
+  const detectCheck = named && run?.check ? undefined : request.detectCheck;
+  const plan = planFor(workspace, config, { ...request, detectCheck }, run, touched.modules);
   await vetPlan(workspace, plan);
 
   say(`Checking ${plural(files.length, 'file')}: ${nameFiles(files)}`);

@@ -57,6 +57,13 @@ describe('the check that a ship is scored by', () => {
     expect(box.ship([ADD]).json.holds).toContain('no test ran: set verification.command');
   });
 
+  it('includes the detected one, when a person names the files of a run that has ended', () => {
+    const box = brokenCalc();
+    box.write({ 'package.json': { scripts: { test: CHECK } } });
+    verifiedRun(box, { [ADD]: 'exports.add = (a, b) => a + b + 1;\n' });
+    expect(box.ship([ADD]).json.errors).toEqual([expect.stringContaining('`npm test` exited')]);
+  });
+
   it("includes the configured one, when the run's own is narrower", () => {
     const box = configuredProject(`grep -q String ${PRINT}`);
     box.arm(QUICK_CHECK, ['--ship']);

@@ -4,10 +4,20 @@ import { record } from '../../store/events.ts';
 import { readWorkingTree } from '../change.ts';
 import { undoAlone } from '../journal.ts';
 import { withRecovery } from '../recover.ts';
+import { foldCase } from '../repo/case-renames.ts';
 import { type Delta, nameFiles, pathsOf } from '../repo/diff.ts';
 import type { Workspace } from '../repo/workspace.ts';
 import { loadShipment } from '../shipment.ts';
-import { copyOf, keepCopyOf, keepFile, newShipId, readSaved, workingState, writeSaved } from './saved-files.ts';
+import {
+  copyOf,
+  keepCopyOf,
+  keepFile,
+  newShipId,
+  readSaved,
+  sameBytes,
+  workingState,
+  writeSaved,
+} from './saved-files.ts';
 
 /** Brings saved files back into the working tree. Newer uncommitted work is never replaced. */
 export function restoreFiles(workspace: Workspace, id: string): Promise<{ restored: string[]; blocked: string[] }> {
@@ -18,7 +28,12 @@ export function restoreFiles(workspace: Workspace, id: string): Promise<{ restor
     if (!saved) throw new UsageError(`Nothing is saved under ${id} here. "realcheck log" shows the IDs.`);
     const tree = readWorkingTree(workspace);
     const due = saved.filter(({ path, from }) => workingState(top, path) !== from);
-    const newer = due.filter(({ path, to }) => ![to, null].includes(workingState(top, path)));
+    // On a case-blind disk, two spellings of a name lead to the one file that was left.
+    const isAsLeft = (path: string, state: string | null): boolean =>
+      saved.some((twin) => twin.path !== path && foldCase(twin.path) === foldCase(path) && sameBytes(twin.to, state));
+    const newer = due
+      .filter(({ path, to }) => ![to, null].includes(workingState(top, path)))
+      .filter(({ path }) => !isAsLeft(path, workingState(top, path)));
     const edited = newer.filter(({ path }) => fileState(tree, path));
     if (edited.length > 0) {
       throw new UsageError(

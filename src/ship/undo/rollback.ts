@@ -6,7 +6,7 @@ import { type Delta, diffCommits, pathsOf } from '../repo/diff.ts';
 import { buildRevert } from '../repo/revert-commit.ts';
 import { headOf, isInHistory, shortId, type Workspace } from '../repo/workspace.ts';
 import type { Shipment } from '../shipment.ts';
-import { changesSince, keepBytes, swapsToCommit, writeSaved } from './saved-files.ts';
+import { changesSince, keepBytes, sameBytes, swapsToCommit, writeSaved } from './saved-files.ts';
 import { applyUndo, type Undo } from './undo.ts';
 
 const REVERT_REASON = 'It failed its checks in a clean checkout, so realcheck took it back.';
@@ -48,10 +48,6 @@ export async function rollBack(workspace: Workspace, shipment: Shipment): Promis
     { ...shipment, restorable: writeSaved(workspace.project, shipment.id, undo.swaps) },
     undo,
   );
-}
-
-function sameBytes(a: string | null | undefined, b: string | null | undefined): boolean {
-  return a?.split(':')[1] === b?.split(':')[1];
 }
 
 /** The files go back to how they were before the commit's hooks ran, or with `--rollback` to their originals. */

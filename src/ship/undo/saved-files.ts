@@ -50,6 +50,10 @@ function stateOf(mode: string, bytes: Buffer): string {
   return `${mode}:${createHash('sha256').update(bytes).digest('hex')}`;
 }
 
+export function sameBytes(a: string | null | undefined, b: string | null | undefined): boolean {
+  return a?.split(':')[1] === b?.split(':')[1];
+}
+
 /** In pieces, since a file may be larger than Node can hold. */
 function hashFile(file: string): string {
   const hash = createHash('sha256');
