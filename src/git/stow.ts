@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { errorCode } from '../store/errors.ts';
-import { listDir, removeFile, touch, unlessMissing } from '../store/files.ts';
+import { listDir, removeFile, touch } from '../store/files.ts';
 import { type Project, statePath, strayMarker } from '../store/project.ts';
 import { keepingDate, type Shelf, shelfAt, writeCopy } from './vault.ts';
 
@@ -18,9 +18,15 @@ function moveFile(from: string, to: string): void {
   }
 }
 
-/** Another hook may be moving the same files. */
 function moveAll({ dir, vault = dir }: Shelf, names: string[]): void {
-  for (const name of names) unlessMissing(() => moveFile(path.join(dir, name), path.join(vault, name)));
+  for (const name of names) {
+    try {
+      moveFile(path.join(dir, name), path.join(vault, name));
+    } catch (error) {
+      // Another hook may have moved it first.
+      if (fs.existsSync(path.join(dir, name))) throw error;
+    }
+  }
 }
 
 function stowShelf(shelf: Shelf): void {

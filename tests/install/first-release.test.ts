@@ -11,7 +11,7 @@ const [ROLLED_BACK, WAITING] = ['be6adfa9', '2166cde4'];
 const DRAFT = 'a draft that was rolled back';
 const TEST_FILE = 'test/answer.test.sh';
 
-function migratedProject() {
+function migratedProject(extra = {}) {
   const box = sandbox({ 'answer.txt': 'wrong\n', 'notes.txt': 'one\n' }, { git: false });
   const date = '2027-01-01T00:00:00Z';
   const start = 'git init -q --template= && git add -A && git commit -qm Start';
@@ -20,6 +20,7 @@ function migratedProject() {
     const inTime = text.replace(/"deadline":\d+/, `"deadline":${Date.now() + 3_600_000}`);
     box.write({ [name]: inTime.replaceAll('{{root}}', box.dir) });
   }
+  box.write(extra);
   const { stdout } = succeeds(box.cli(['migrate']));
   return Object.assign(withHooks(box), { migrated: stdout });
 }
@@ -48,6 +49,15 @@ test('its run goes on, and still knows an uncommitted test as it was', () => {
   box.stop();
   expect(box.state().state).toBe('verified');
   expect(box.state().changed).toEqual(['answer.txt']);
+});
+
+test('where the vault cannot be written, the copies stay where they were', () => {
+  const box = migratedProject({
+    '.git/realcheck': 'in the way',
+    '.realcheck/snapshots': null,
+    '.realcheck/ships': null,
+  });
+  expect(backups(box)).toContain('Shipping, my way');
 });
 
 test('its saved files come back, and its waiting ship can be approved', () => {
