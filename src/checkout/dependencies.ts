@@ -3,7 +3,8 @@ import path from 'node:path';
 import { copyEntry } from './copy-files.ts';
 import type { Mirror } from './mirror.ts';
 
-const VENDORED = /(?:^|\/)(?:node_modules|vendor|\.bundle|\.yarn)(?:\/|$)|(?:^|\/)\.pnp\.[\w.]+$|\.egg-info$/;
+const VENDORED =
+  /(?:^|\/)(?:node_modules|vendor|\.bundle|\.yarn|\.pixi|\.direnv)(?:\/|$)|(?:^|\/)\.pnp\.[\w.]+$|\.egg-info$/;
 /** These may hold code compiled from the live tree, or the results of its tasks. */
 const NODE_CACHE = /[\\/]node_modules[\\/]\.(?:cache|vite|vitest|tmp|temp|pnpm-task-run-state)[^\\/]*$/;
 /** In Cargo's `target`, only the compiled libraries save time. */

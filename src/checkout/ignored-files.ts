@@ -3,7 +3,7 @@ import path from 'node:path';
 import { git, splitNul } from '../git/git.ts';
 import { isInside } from '../store/files.ts';
 import { copyEntry, sizeOf } from './copy-files.ts';
-import { copyDependency, isDependency } from './dependencies.ts';
+import { copyDependency, isDependency, isPythonEnvironment } from './dependencies.ts';
 import { type Mirror, twinOf } from './mirror.ts';
 import { entriesOf, entryAt, obstacleAbove } from './paths.ts';
 
@@ -50,6 +50,13 @@ export function listUnignored(top: string): string[] {
   return splitNul(git(top, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']));
 }
 
+/** Installed packages are nobody's uncommitted work, even where no rule ignores them. */
+function listUnignoredInstalls(top: string): string[] {
+  return splitNul(git(top, ['ls-files', '-z', '--others', '--exclude-standard', '--directory']))
+    .map((file) => file.replace(/\/$/, ''))
+    .filter((file) => path.basename(file) === 'node_modules' || isPythonEnvironment(path.join(top, file)));
+}
+
 /** Whether it is, or holds, a compiled file named like one of the project's sources. */
 function holdsCompiledSource(root: string, sourceStems: Set<string>): boolean {
   const pending = [root];
@@ -72,7 +79,7 @@ export function isChangedSince(root: string, timeMs: number): boolean {
 
 /** The ignored paths that a copy may need, caches aside. */
 export function classifyIgnored(top: string): Ignored[] {
-  const listed = listIgnored(top).filter((file) => !file.split('/').some(isCache));
+  const listed = [...listIgnored(top), ...listUnignoredInstalls(top)].filter((file) => !file.split('/').some(isCache));
   // Git also lists a folder that is not ignored itself, and then each ignored path in it.
   const parents = new Set(listed.map((file) => path.posix.dirname(file)));
   const files = listed.filter((file) => !parents.has(file) || isDependency(top, file));

@@ -48,6 +48,7 @@ test.each([
   ['test/a.test.js', 'run()', "import { db } from '../src/db.js'\nrun()"],
   ['test/new.test.js', null, 'open(process.env.TEST_DB_URL)'],
   ['src/cache.js', null, 'open(process.env.REDIS_URL)'],
+  ['scratch.sh', null, 'psql postgres://localhost/shop'],
   ['README.md', 'DB_URL=a', 'DB_URL=b'],
   ['.env.example', 'DB_URL=a', 'DB_URL=b'],
 ])('%s moves none: %j to %j', (file, old, live) => {

@@ -20,6 +20,12 @@ describe('a good commit', () => {
     expect(box.ship([ADD]).json).toMatchObject({ commit: box.head(), checked: true, unchecked: null });
   });
 
+  it('stands when it needs packages that no rule ignores', () => {
+    const box = calcProject({ check: 'test -f node_modules/tool/index.js' });
+    box.write({ [ADD]: EDITED, 'node_modules/tool/index.js': '' });
+    expect(box.ship([ADD]).json.checked).toBe(true);
+  });
+
   it('gets its settings beside ship.prepare', () => {
     const box = calcProject({ files: IGNORES, check: `test -f .env.test && ${TEST_BUILD}`, ship: { prepare: BUILD } });
     box.write({ [ADD]: EDITED, '.env.test': '', 'dist/add.js': EDITED });

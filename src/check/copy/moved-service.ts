@@ -35,8 +35,9 @@ export class MovedService extends UsageError {
 
 const MAX_TEXT_BYTES = 1024 * 1024;
 const NEVER_RUN =
-  /(?:^|\/)\.(?:github|gitlab-ci\.yml|circleci|gitignore|dockerignore)|\.(?:snap|example|sample|dist|template|svg|html|css|csv)$/;
-const STEERS_TESTS = /(?:^|[/._-])(?:conf(?:ig|test)?|setup|settings|helpers?|support|bootstrap)[/._-]|\.(?:sh|bash)$/i;
+  /(?:^|\/)(?:node_modules|site-packages)\/|(?:^|\/)\.(?:github|gitlab-ci\.yml|circleci|gitignore|dockerignore)|\.(?:snap|example|sample|dist|template|svg|html|css|csv)$/;
+const STEERS_TESTS = /(?:^|[/._-])(?:conf(?:ig|test)?|setup|settings|helpers?|support|bootstrap|env)(?:[/._-]|$)/i;
+const SCRIPT = /\.(?:sh|bash)$/;
 const RUNNER_FINDS_IT = /[._-](?:test|spec)\.\w+$|(?:^|\/)test_[^/]*$|Tests?\.\w+$/;
 /** Tests often switch these to try a branch of the code. */
 const MODE = /^\w+_ENV(?:IRONMENT)?$/;
@@ -46,10 +47,16 @@ function mayLocate(file: string): boolean {
   return !NEVER_RUN.test(file) && kindOf(file) !== 'doc' && kindOf(file) !== 'lockfile';
 }
 
-/** Settings, scripts and helpers, which act on every test without being imported by it. */
+/** Settings and helpers, which may act on every test without being imported by it. */
 function steersTests(file: string): boolean {
-  if (RUNNER_FINDS_IT.test(file)) return false;
-  return belongsToTests(file) || !isSourceFile(file) || STEERS_TESTS.test(file);
+  return !RUNNER_FINDS_IT.test(file) && (belongsToTests(file) || STEERS_TESTS.test(file));
+}
+
+/** Whether a locator that this file gains can override what the old version uses. */
+function canOverride(file: string, old: Locator[] | null): boolean {
+  // Any other new file is no part of the old version.
+  if (steersTests(file) || !old) return steersTests(file);
+  return isTestFile(file) || !isSourceFile(file) || SCRIPT.test(file) || old.some(({ isWeak }) => !isWeak);
 }
 
 function locatorsOf(file: string, text: string | null, known: Set<string>): (Locator & { file: string })[] {
@@ -84,11 +91,10 @@ export function findServiceMove(differences: Difference[], known: Set<string> = 
     const more = live.filter(({ key }) => (balance.get(key) ?? 0) > 0);
     const replacement = fewer.length > 0 ? more[0] : undefined;
     const dropped = fewer.find(({ key, isWeak }) => !isWeak && !liveKeys.has(key));
-    // An addition can override what the old version uses. A new test or module is no part of that version.
-    const canOverride = steersTests(file) || (!isNew && (old.some(({ isWeak }) => !isWeak) || isTestFile(file)));
+    const overrides = canOverride(file, isNew ? null : old);
     const added = more
       .filter(({ isWeak }) => !isWeak)
-      .find(({ key, isForTests }) => !oldKeys.has(key) && (canOverride || (isForTests && !isNew)));
+      .find(({ key, isForTests }) => !oldKeys.has(key) && (overrides || (isForTests && !isNew)));
     const found = replacement ?? added ?? dropped;
     if (found) return { file, line: found.line, label: found.label };
   }

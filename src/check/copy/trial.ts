@@ -19,7 +19,7 @@ export interface TrialPlan<Outcome> {
 
 export type Trial<Outcome> =
   | { kind: 'passed' | 'failed'; outcome: Outcome; contents: Contents }
-  | { kind: 'inconclusive'; why: string; movedService?: MovedService };
+  | { kind: 'inconclusive'; why: string; lastFailure?: Outcome; movedService?: MovedService };
 
 /** Leaves out each kind of copy that would be the same as the one before it. */
 export function distinctContents(contents: Contents[], ignored: Ignored[]): Contents[] {
@@ -30,6 +30,7 @@ export function distinctContents(contents: Contents[], ignored: Ignored[]): Cont
 async function compare<Outcome>(source: CopySource, plan: TrialPlan<Outcome>): Promise<Trial<Outcome>> {
   const ignored = source.ignored ?? classifyIgnored(source.top);
   let failure: string | null = null;
+  let lastFailure: Outcome | undefined;
   for (const contents of distinctContents(plan.contents, ignored)) {
     const attempt = (version: Version, role: 'subject' | 'control'): Promise<Outcome> => {
       plan.signal?.throwIfAborted();
@@ -37,12 +38,14 @@ async function compare<Outcome>(source: CopySource, plan: TrialPlan<Outcome>): P
     };
     const outcome = await attempt(plan.subject, 'subject');
     if (plan.failureOf(outcome) === null) return { kind: 'passed', outcome, contents };
-    failure = plan.failureOf(plan.control ? await attempt(plan.control, 'control') : outcome);
+    lastFailure = plan.control ? await attempt(plan.control, 'control') : outcome;
+    failure = plan.failureOf(lastFailure);
     if (failure === null) return { kind: 'failed', outcome, contents };
   }
   return {
     kind: 'inconclusive',
     why: `the files that pass in the working tree fail in a temporary copy, where ${failure}`,
+    lastFailure,
   };
 }
 

@@ -85,7 +85,10 @@ export async function checkCommit(workspace: Workspace, committed: Committed): P
     run: (site) => attempt(workspace, committed, site),
     failureOf: ({ errors }) => errors.at(-1)?.split('\n', 1)[0] ?? null,
   });
-  if (trial.kind === 'inconclusive') return { errors: [], unchecked: trial.why };
+  if (trial.kind === 'inconclusive') {
+    for (const error of trial.lastFailure?.errors ?? []) workspace.say(`In the checkout, ${error}`);
+    return { errors: [], unchecked: trial.why };
+  }
   const { errors, lines } = trial.outcome;
   const isDoubtful = trial.kind === 'passed' && trial.contents === 'everything';
   const report = isDoubtful ? doubtBuiltPass(tree, committed, leftOut) : { errors };

@@ -44,7 +44,9 @@ test.each([
   const site = run(box, `${venv}/bin/python -c "import site; print(site.getsitepackages()[0])"`);
   for (const [name, text] of Object.entries(install(box))) box.write({ [path.join(site, name)]: text });
   box.write({ [path.join(site, 'library.py')]: '', 'src/pkg/__init__.py': 'print("live")' });
-  expect(inBoth(box, `${venv}/bin/python -c "import library, pkg"`)).toEqual(['committed', 'live']);
+  // By its full path, an environment outside the project is used in place.
+  const root = venv.startsWith('..') ? box.path(venv) : venv;
+  expect(inBoth(box, `${root}/bin/python -c "import library, pkg"`)).toEqual(['committed', 'live']);
 });
 
 test.each([
