@@ -5,7 +5,7 @@ import { readWorkingTree } from './change.ts';
 import { closeShipment, writeJournal } from './journal.ts';
 import { type Delta, diffCommits, nameFiles, pathsOf, readTexts } from './repo/diff.ts';
 import { type CommitFailure, findCommit, gitCommit, type MadeCommit } from './repo/git-commit.ts';
-import { findHooks } from './repo/git-hooks.ts';
+import { findHooks, removeHookRelays } from './repo/git-hooks.ts';
 import { indexEntries, moveIndex } from './repo/index-file.ts';
 import { keepIndex } from './repo/index-keeper.ts';
 import { headOf, requireQuietRepository, shortId, type Workspace } from './repo/workspace.ts';
@@ -132,6 +132,7 @@ async function verifyIfCommitted(workspace: Workspace, shipment: Shipment): Prom
 
 /** For a ship that was killed around `git commit`. */
 export function resumeCommit(workspace: Workspace, shipment: Shipment): Promise<Shipment> {
+  removeHookRelays(workspace);
   const failure = { text: 'It was interrupted, and no commit of it is on this branch.', byHook: false };
   return verifyIfCommitted(workspace, settleCommit(workspace, shipment, failure));
 }

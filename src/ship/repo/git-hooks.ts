@@ -21,6 +21,14 @@ export function findHooks({ top }: Workspace): Map<string, string> {
   return new Map(hooks.filter(([name, file]) => !name.includes('.') && isExecutable(file)));
 }
 
+function relayFolder({ gitDir }: Workspace): string {
+  return path.join(gitDir, 'realcheck-hooks');
+}
+
+export function removeHookRelays(workspace: Workspace): void {
+  fs.rmSync(relayFolder(workspace), { recursive: true, force: true });
+}
+
 /** A way to start git, and the hook that it leaves for the caller to run. */
 export interface HookedGit {
   words: string[];
@@ -35,8 +43,8 @@ export async function withoutPostCommit<T>(workspace: Workspace, work: (git: Hoo
   const hooks = findHooks(workspace);
   const postCommit = hooks.get('post-commit');
   if (!postCommit) return work({ words: ['git'] });
-  const dir = path.join(workspace.gitDir, 'realcheck-hooks');
-  fs.rmSync(dir, { recursive: true, force: true });
+  const dir = relayFolder(workspace);
+  removeHookRelays(workspace);
   fs.mkdirSync(dir);
   try {
     // `git -c` reaches hooks through this variable, and a hook manager must find its own folder there.
@@ -49,6 +57,6 @@ export async function withoutPostCommit<T>(workspace: Workspace, work: (git: Hoo
     const canRun = isExecutable(path.join(dir, 'post-commit'));
     return await work(canRun ? { words: ['git', '-c', `core.hooksPath=${dir}`], postCommit } : { words: ['git'] });
   } finally {
-    fs.rmSync(dir, { recursive: true, force: true });
+    removeHookRelays(workspace);
   }
 }
