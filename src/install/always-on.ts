@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isMap, isNode, isScalar, type Pair, parseDocument, type YAMLMap } from 'yaml';
 import { parseConfig } from '../store/config-text.ts';
 import { UsageError } from '../store/errors.ts';
-import { lineEnding, type TextFile } from './text-file.ts';
+import { indentationAt, lineEnding, type TextFile } from './text-file.ts';
 
 const splice = (text: string, from: number, to: number, insert: string): string =>
   text.slice(0, from) + insert + text.slice(to);
@@ -20,22 +20,23 @@ function setValue(text: string, { value }: Pair, replacement: string): string {
 function prependPair(text: string, map: YAMLMap, pair: string): string {
   const start = map.range?.[0] ?? 0;
   if (map.flow) return splice(text, start + 1, start + 1, ` ${pair}${map.items.length > 0 ? ',' : ' '}`);
-  const indentation = text.slice(text.lastIndexOf('\n', start) + 1, start);
+  const indentation = indentationAt(text, start);
   return splice(text, start, start, pair + lineEnding(text) + indentation);
 }
 
 function editText(text: string): string {
-  // A space for each leading tab gives valid YAML with the same offsets.
-  const { contents } = parseDocument(text.replace(/^\t+/gm, (tabs) => ' '.repeat(tabs.length)));
+  // A space for each leading tab, and LF for a bare CR, give valid YAML with the same offsets.
+  const valid = text.replace(/\r(?!\n)/g, '\n').replace(/^\t+/gm, (tabs) => ' '.repeat(tabs.length));
+  const { contents } = parseDocument(valid);
   const eol = lineEnding(text);
   const gate = pairOf(contents, 'gate');
   const always = pairOf(gate?.value, 'always');
   if (always) return setValue(text, always, 'true');
   if (gate && isMap(gate.value)) return prependPair(text, gate.value, 'always: true');
   if (gate) return setValue(text, gate, '{ always: true }');
-  const isPlainBlock = !isMap(contents) || (!contents.flow && /(?:^|\n)$/.test(text.slice(0, contents.range[0])));
+  const isPlainBlock = !isMap(contents) || (!contents.flow && /(?:^|\n)$/.test(valid.slice(0, contents.range[0])));
   if (!isPlainBlock) return prependPair(text, contents, '"gate": { "always": true }');
-  return `${text}${text === '' || text.endsWith('\n') ? '' : eol}gate:${eol}  always: true${eol}`;
+  return `${text}${text === '' || valid.endsWith('\n') ? '' : eol}gate:${eol}  always: true${eol}`;
 }
 
 /** The config with `gate.always` on, and its comments and layout as they were. */

@@ -8,6 +8,7 @@ import { readManifest } from './manifest.ts';
 import { runtimeVersion } from './outdated.ts';
 import { type Plan, plannedBytes } from './plan.ts';
 import { CONFIG_FILE, planNewConfig } from './plan-config.ts';
+import { planIgnoreLists } from './plan-ignore-lists.ts';
 import { planHostHooks, planRelease } from './plan-install.ts';
 import { compareVersions } from './versions.ts';
 
@@ -46,6 +47,8 @@ export async function ensureInstalled(
       if (![...manifest.hosts, ...manifest.hooksOnly].includes(host)) manifest.hooksOnly.push(host);
       planHostHooks(plan, host, false);
     }
+    // On a branch from before a team's install, an edited list would stand in the way back.
+    if (manifest.hosts.length === 0) planIgnoreLists(plan);
   });
   return [...changes.keys()];
 }

@@ -1,5 +1,6 @@
 import { createScanner, type Node } from 'jsonc-parser';
 import type { JsonStyle } from './json-style.ts';
+import { indentationAt } from './text-file.ts';
 
 // The library's own `modify` reformats the lines around an edit. These edits touch no other byte, and removing
 // what was appended gives back the text as it was.
@@ -23,11 +24,6 @@ function tokensBetween(text: string, start: number, end: number): Token[] {
     if (gap.slice(from, to).trim()) tokens.push({ text: gap.slice(from, to), start: start + from, end: start + to });
   }
   return tokens;
-}
-
-export function indentationAt(text: string, offset: number): string {
-  const lineStart = Math.max(text.lastIndexOf('\n', offset), text.lastIndexOf('\r', offset)) + 1;
-  return /^[ \t]*/.exec(text.slice(lineStart, offset))?.[0] ?? '';
 }
 
 function lastTokenEnd(text: string, container: Node): number {

@@ -1,6 +1,7 @@
 import type { Node } from 'jsonc-parser';
-import { endOf, indentationAt } from './json-edit.ts';
+import { endOf } from './json-edit.ts';
 import type { JsonStyle } from './json-style.ts';
+import { indentationAt } from './text-file.ts';
 
 // No formatter leaves a member of several lines in an object or list of one line, so that is unfolded first.
 

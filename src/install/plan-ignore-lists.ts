@@ -1,4 +1,5 @@
 import { REGISTRATIONS } from '../hosts/registration.ts';
+import { FENCES } from '../store/fences.ts';
 import { STATE_DIR } from '../store/project.ts';
 import { editIgnoreList, type PatternEdit } from './ignore-list.ts';
 import { addChange, type Plan, plannedBytes, realName } from './plan.ts';
@@ -29,7 +30,7 @@ function packsByRootListAlone(plan: Plan): boolean {
 /** The files that stay on this machine. For git, the ignore file in `.realcheck` takes the config back in. */
 function privatePatterns(plan: Plan): string[] {
   const takesConfigBack = plannedBytes(plan, IGNORE_FILE)?.includes('!config.yaml');
-  const hosts = plan.manifest.hosts.map((host) => REGISTRATIONS[host]);
+  const hosts = [...plan.manifest.hosts, ...plan.manifest.hooksOnly].map((host) => REGISTRATIONS[host]);
   return [
     `/${STATE_DIR}/*`,
     ...(takesConfigBack ? [] : [`!/${STATE_DIR}/config.yaml`, `!/${IGNORE_FILE}`]),
@@ -42,26 +43,29 @@ function ownFolders({ manifest }: Plan): string[] {
   return [STATE_DIR, ...skills, ...manifest.hosts.map((host) => REGISTRATIONS[host].settingsFile)];
 }
 
-/**
- * Names realcheck's files in the ignore lists that the project has, since many tools read only the root's.
- * Patterns are only ever added: teammates may have installed for other hosts.
- */
-export function planIgnoreLists(plan: Plan): void {
-  const add = (file: string, patterns: string[]): void => {
-    const text = plannedBytes(plan, file)?.toString('latin1');
-    if (text === undefined && !(file === GIT_LIST && packsByRootListAlone(plan))) return;
-    const isUsersChoice = text !== undefined && !text.includes('realcheck:begin') && IGNORES_ALL_STATE.test(text);
-    if (!isUsersChoice) planIgnoreList(plan, file, (present) => [...present, ...patterns]);
-  };
-  add(GIT_LIST, privatePatterns(plan));
-  for (const file of PACKAGER_LISTS) add(file, ownFolders(plan));
+/** Patterns are only ever added, since teammates may have installed for other hosts. */
+function planPatterns(plan: Plan, file: string, patterns: string[]): void {
+  const text = plannedBytes(plan, file)?.toString('latin1') ?? '';
+  const isUsersChoice = !text.includes('realcheck:begin') && IGNORES_ALL_STATE.test(text);
+  if (!isUsersChoice) planIgnoreList(plan, file, (present) => [...present, ...patterns]);
 }
 
-/** Where history is kept, a packager that would find it again keeps the line that hides it. */
+/**
+ * Names realcheck's files in the ignore lists that the project has, since many tools read only the root's. Without a
+ * team's install no list is edited, unless the audit trail would otherwise be published.
+ */
+export function planIgnoreLists(plan: Plan): void {
+  const isToEdit = (file: string): boolean => plan.manifest.hosts.length > 0 && plannedBytes(plan, file) !== null;
+  if (isToEdit(GIT_LIST) || packsByRootListAlone(plan)) planPatterns(plan, GIT_LIST, privatePatterns(plan));
+  for (const file of PACKAGER_LISTS.filter(isToEdit)) planPatterns(plan, file, ownFolders(plan));
+}
+
+/** Where history is kept, a packager that no fence turns away keeps the line that hides it. */
 export function planIgnoreListRemoval(plan: Plan, keepsHistory: boolean): void {
-  const keepState: PatternEdit = (patterns) => patterns.filter((pattern) => keepsHistory && pattern === STATE_DIR);
-  const keepStateForGit: PatternEdit = (patterns) =>
-    keepsHistory && packsByRootListAlone(plan) && patterns.length > 0 ? [`/${STATE_DIR}/*`] : [];
-  planIgnoreList(plan, GIT_LIST, keepStateForGit);
-  for (const file of PACKAGER_LISTS) planIgnoreList(plan, file, file === '.npmignore' ? () => [] : keepState);
+  const keeping =
+    (pattern: string, isNeeded: boolean): PatternEdit =>
+    (present) =>
+      present.filter((each) => keepsHistory && isNeeded && each === pattern);
+  planIgnoreList(plan, GIT_LIST, keeping(`/${STATE_DIR}/*`, packsByRootListAlone(plan)));
+  for (const file of PACKAGER_LISTS) planIgnoreList(plan, file, keeping(STATE_DIR, !(file in FENCES)));
 }

@@ -63,7 +63,6 @@ export function planInstall(plan: Plan): void {
   for (const host of [...hosts, ...hooksOnly]) planHostHooks(plan, host, hosts.includes(host));
   for (const file of new Set(hosts.flatMap((host) => sectionFiles(plan, host)))) planSections(plan, file);
   for (const folder of new Set(hosts.map((host) => REGISTRATIONS[host].skillsFolder))) planSkills(plan, folder);
-  if (hosts.length === 0) return;
-  planTeamIgnoreFile(plan);
+  if (hosts.length > 0) planTeamIgnoreFile(plan);
   planIgnoreLists(plan);
 }

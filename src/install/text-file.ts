@@ -31,6 +31,11 @@ export function openText(name: string, bytes: Buffer | null): TextFile {
   return refuseAt(file, file.text.search(/[\0\uFFFD]/), 'this is not UTF-8 text. Save the file as UTF-8');
 }
 
+export function indentationAt(text: string, offset: number): string {
+  const lineStart = Math.max(text.lastIndexOf('\n', offset), text.lastIndexOf('\r', offset)) + 1;
+  return /^[ \t]*/.exec(text.slice(lineStart, offset))?.[0] ?? '';
+}
+
 /** That of the first line. A bare CR counts only where the text has no other kind. */
 export function lineEnding(text: string): string {
   const first = text.indexOf('\n');

@@ -26,7 +26,7 @@ import { planSkillRemoval } from './plan-skills.ts';
 import { removeFolder, removeTemporaries, tidyAround } from './write-change.ts';
 
 /** Folders in `.realcheck` that only serve the hooks. The rest is history. */
-const MACHINERY = ['runtime', 'cache', 'fired', 'live', 'turns', 'sessions', 'news', 'watch'];
+const MACHINERY = ['runtime', 'cache', 'fired', 'live', 'turns', 'sessions', 'news', 'watch', 'host-env'];
 
 /** Whether `init` wrote the config and nobody has changed it. Without a manifest, that is what it would write now. */
 function isConfigUntouched(plan: Plan): boolean {

@@ -23,3 +23,8 @@ test.each([
 test('a layout that the edit would break is refused', () => {
   expect(() => turnOn('? gate\n')).toThrow(/Set gate.always to true by hand/);
 });
+
+test('a config saved with bare CR keeps its line ends', () => {
+  const text = 'verification:\r  command: make\rgate:\r  always: false\r';
+  expect(turnAlwaysOn({ name: 'config.yaml', bom: '', text })).toBe(text.replace('false', 'true'));
+});

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { ensureInstalled } from '../../src/install/ensure.ts';
 import { editIgnoreList } from '../../src/install/ignore-list.ts';
+import { projectAt } from '../../src/store/project.ts';
 import { installed } from '../support/installed.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { succeeds } from './support.ts';
@@ -56,4 +58,12 @@ test.each([
   box.arm('ls');
   succeeds(box.cli(['uninstall']));
   expect(box.read('.gitignore')).toBe(left);
+});
+
+test('a run without init edits the list only where hatchling would publish the audit trail', async () => {
+  const box = sandbox({ '.gitignore': 'out\n' });
+  const install = () => ensureInstalled(projectAt(box.dir), { hosts: ['codex'], env: {} });
+  expect(await install()).not.toContain('.gitignore');
+  box.write({ 'pyproject.toml': 'build-backend = "hatchling.build"\n' });
+  expect(await install()).toEqual(['.gitignore']);
 });
