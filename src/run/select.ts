@@ -32,7 +32,7 @@ export function selectRun(project: Project, { run: id, session }: RunName, env: 
   const unfinished = candidates.filter(({ run }) => !isFinal(run));
   if (unfinished.length > 1) {
     const choices = unfinished.map(({ run }) => `\n  --run ${run.id}  (session ${run.session ?? 'pending'})`);
-    throw new UsageError(`Several runs are unfinished. Name one with --run or --session:${choices.join('')}`);
+    throw new UsageError(`Several runs are unfinished. Name one with --session, or with:${choices.join('')}`);
   }
   const chosen = unfinished[0] ?? candidates[0];
   if (chosen) return chosen;
