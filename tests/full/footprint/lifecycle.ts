@@ -5,6 +5,7 @@ import { repoRoot } from '../../support/sandbox.ts';
 
 /** The content of an untracked file that is deleted during the run, so that only realcheck's copy is left. */
 export const PRIVATE_NOTE = 'the combination is 4 8 15 16';
+const CONFIG = '.realcheck/config.yaml';
 const folders = [import.meta.dirname, path.dirname(import.meta.dirname), repoRoot];
 const PATH = [...folders.map((folder) => `${folder}/node_modules/.bin`), process.env.PATH].join(path.delimiter);
 
@@ -37,6 +38,8 @@ export function throughLifecycle(box, look) {
   box.commit();
   const before = look();
   succeeds(box.cli(['init', '--host', 'claude,codex,gemini', '--shared']));
+  // These projects have no tests for a detected check to run.
+  box.write({ [CONFIG]: box.read(CONFIG).replace(/^( +command:).*/m, '$1 ls') });
   box.commit('Install');
   work(withHooks(box));
   const used = look();
