@@ -1,10 +1,13 @@
-import type { GuardContext, Verdict } from '../guard/verdict.ts';
+import type { GuardContext, RunHistory, Verdict } from '../guard/verdict.ts';
 import { auditedCall } from '../hosts/audited-call.ts';
 import type { HookEvent, ToolCall } from '../hosts/event.ts';
 import type { LiveRun } from '../run/live.ts';
 import { redact } from '../secrets/redact.ts';
 import { decisionEvents, record } from '../store/events.ts';
 import type { Env } from '../store/project.ts';
+
+/** Assumes the worst of every file. */
+const NO_HISTORY: RunHistory = { made: () => false, authorOfChanges: () => 'others', usersText: () => undefined };
 
 /** An edit never loads the shell parser, and a read loads no rules at all. */
 async function judge({ shell, edits }: ToolCall, context: GuardContext): Promise<Verdict[]> {
@@ -30,7 +33,7 @@ export async function guardToolCall(
   env: Env,
 ): Promise<string | null> {
   const context: GuardContext = { as: 'agent', cwd, root: run.project.root, env, allow: run.guardAllow };
-  let verdicts = await judge(tool, context);
+  let verdicts = await judge(tool, { ...context, run: NO_HISTORY });
   // The run's history only ever allows more, so it is read only for a call that would be refused without it.
   if (verdicts.some(({ allowed }) => !allowed))
     verdicts = await judge(tool, { ...context, run: (await import('./run-history.ts')).runHistory(run) });

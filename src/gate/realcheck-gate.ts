@@ -41,7 +41,7 @@ export function guardRefusal(project: Project, check: CheckSpec, allow: string[]
   return verdict.allowed ? null : verdict.reason;
 }
 
-/** What an earlier run of the check has made, it may remove again. */
+/** The run's history tells what the user's check resets from what the agent has added to its scripts. */
 function refusalInRun({ project, check, guardAllow, owner }: GateRequest): string | null {
   const live = owner.sessionId === null ? null : liveRun(project, owner.sessionId);
   return guardRefusal(project, check, guardAllow, live ? runHistory(live) : undefined);
@@ -99,7 +99,7 @@ export function recordCheck(request: GateRequest, result: CheckResult, retriesUs
 /** `realcheck_gate`: refuse a destructive command, run it within its limits, retry, sanitize and audit. */
 export async function realcheckGate(request: GateRequest): Promise<GateResult> {
   const { project, check, owner, retries, signal } = request;
-  const refusal = guardRefusal(project, check, request.guardAllow) && refusalInRun(request);
+  const refusal = refusalInRun(request);
   if (refusal) {
     const argsPreview = preview(check.command);
     const { sessionId } = owner;

@@ -1,17 +1,18 @@
 import path from 'node:path';
-import { recallTree } from '../git/snapshot.ts';
-import { linkStatOf } from '../guard/paths/contents.ts';
+import { readOriginal, recallSnapshot } from '../git/snapshot.ts';
+import { linkStatOf, orAbsent, smallText } from '../guard/paths/contents.ts';
 import type { RunHistory } from '../guard/verdict.ts';
 import { readAuthorship } from '../run/authorship.ts';
-import { canonicalPath, readCallLog } from '../run/call-log.ts';
+import { canonicalPath, changeTime, readCallLog } from '../run/call-log.ts';
 import type { LiveRun } from '../run/live.ts';
 
 /** What the guard may know of a run's files. Undefined when the run's record is too damaged to say. */
 export function runHistory({ project, runId, armedAt, snapshot }: LiveRun): RunHistory | undefined {
   if (runId === undefined || armedAt === undefined) return undefined;
-  const tree = snapshot ? recallTree(project, snapshot) : null;
-  const top = tree && canonicalPath(path.join(tree.top, '.git'));
-  const uncommitted = new Set(Object.keys(tree?.files ?? {}).map((file) => path.join(top ?? '', '..', file)));
+  const armed = snapshot ? recallSnapshot(project, snapshot) : null;
+  const tree = armed?.tree;
+  const top = tree ? path.dirname(canonicalPath(path.join(tree.top, '.git'))) : '';
+  const uncommitted = new Set(Object.keys(tree?.files ?? {}).map((file) => path.join(top, file)));
   // An editor that replaces a file gives it a new birth time, but the log saw the old one.
   const seenOld = new Set(
     readCallLog(project, runId).flatMap(({ files = {} }) =>
@@ -25,6 +26,11 @@ export function runHistory({ project, runId, armedAt, snapshot }: LiveRun): RunH
       !uncommitted.has(file) &&
       !seenOld.has(file) &&
       authorOf?.(file) !== 'others',
+    usersText(file) {
+      if (changeTime(file) <= armedAt) return smallText(file);
+      const name = path.relative(top, canonicalPath(file));
+      return armed ? orAbsent(() => readOriginal(armed, name)?.toString()) : undefined;
+    },
     authorOfChanges(file) {
       const author = authorOf?.(file) ?? 'unsure';
       return !tree || uncommitted.has(file) || author === 'nobody' ? 'others' : author;

@@ -1,6 +1,6 @@
 import { shellQuote } from '../store/shell-quote.ts';
 import { TYPED } from './shell/marks.ts';
-import { startScope } from './shell/scope.ts';
+import { type Scope, startScope } from './shell/scope.ts';
 import { inspectScript } from './shell/walk.ts';
 import { type GuardContext, type Verdict, verdictOf } from './verdict.ts';
 
@@ -10,5 +10,18 @@ export type { GuardContext, Verdict };
 export function classifyCommand(command: string, context: GuardContext): Verdict {
   if (context.allow.some((allowed) => allowed.trim() === command.trim())) return { allowed: true };
   const text = context.powershell ? `pwsh -Command ${shellQuote(command)}` : command;
-  return verdictOf(() => inspectScript(text, startScope(context), context.takesTyping ? TYPED : undefined));
+  const inspect = (more: Partial<Scope['inspection']>): Verdict => {
+    const scope = startScope(context);
+    Object.assign(scope.inspection, more);
+    return verdictOf(() => inspectScript(text, scope, context.takesTyping ? TYPED : undefined));
+  };
+  let resets: Set<string> | undefined;
+  const usersResets = (): Set<string> => {
+    if (!resets) {
+      resets = new Set();
+      inspect({ collectedResets: resets });
+    }
+    return resets;
+  };
+  return inspect({ usersResets });
 }

@@ -7,6 +7,7 @@ const MAX_WORKSPACES = 300;
 
 export interface Package {
   dir: string;
+  manifest: string;
   name: string;
   scripts: Map<string, string>;
   workspaces: string[];
@@ -16,8 +17,8 @@ function texts(value: unknown): string[] {
   return [value].flat().filter((each) => typeof each === 'string');
 }
 
-export function readPackage(dir: string, manifest = 'package.json'): Package | null {
-  const json = parseJson(smallText(path.join(dir, manifest)) ?? '');
+export function readPackage(dir: string, manifest = 'package.json', read = smallText): Package | null {
+  const json = parseJson(read(path.join(dir, manifest)) ?? '');
   if (typeof json !== 'object' || json === null) return null;
   const { name, scripts, workspaces } = json as {
     name?: unknown;
@@ -26,6 +27,7 @@ export function readPackage(dir: string, manifest = 'package.json'): Package | n
   };
   return {
     dir,
+    manifest,
     name: String(name),
     scripts: new Map(Object.entries(scripts ?? {}).map(([key, lines]) => [key, texts(lines).join('\n')])),
     workspaces: texts(workspaces?.packages ?? workspaces),

@@ -7,6 +7,8 @@ export interface RunHistory {
   made(file: string): boolean;
   /** Whose uncommitted changes a tracked file holds. */
   authorOfChanges(file: string): 'agent' | 'unsure' | 'others';
+  /** A script or manifest as the user left it at arming. Undefined if there was none. */
+  usersText(file: string): string | undefined;
 }
 
 export interface GuardContext {

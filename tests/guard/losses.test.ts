@@ -135,8 +135,9 @@ describe('the agent, without a run', () => {
 });
 
 test.each([
-  ['rm -rf models && train', 'irreplaceable'],
-  ['git clean -fdX', 'irreplaceable'],
+  ['rm -rf models && train', 'allowed'],
+  ['rm -f test.db && pytest', 'allowed'],
+  ['rm -rf tmp/ uploads && npm test', 'allowed'],
   ['rm -rf lib reports && tsc', 'allowed'],
   ['npm run nuke', 'allowed'],
 ])('as a check, %s is %s', (command, rule) => {
@@ -147,4 +148,33 @@ test('outside git, data is protected and source stays the agent’s to remove', 
   const plain = guardedProject({ 'scans/1.tiff': 'x' }, { git: false });
   expect(plain.ruleOf('rm -rf scans', 'agent')).toBe('irreplaceable');
   expect(plain.ruleOf('rm -r src/old dist build', 'agent')).toBe('allowed');
+});
+
+describe('unpacking', () => {
+  box.exec('tar', ['czf', 'tmp/old.tgz', 'corpus']);
+  box.exec('tar', ['cf', 'tmp/code.tar', 'README.md']);
+
+  test.each([
+    ['tar xf tmp/old.tgz', 'irreplaceable'],
+    ['tar -xzf tmp/old.tgz --strip-components 1 -C corpus', 'irreplaceable'],
+    ['tar xf tmp/old.tgz corpus/en', 'irreplaceable'],
+    ['curl https://example.com/a.tgz | tar xz -C models', 'irreplaceable'],
+    ['unzip -o later.zip -d corpus', 'irreplaceable'],
+    ['tar xf tmp/old.tgz corpus/fr', 'allowed'],
+    ['tar xkf tmp/old.tgz', 'allowed'],
+    ['tar xf tmp/old.tgz -C models', 'allowed'],
+    ['tar xf tmp/code.tar -C corpus', 'allowed'],
+    ['unzip -n later.zip -d corpus', 'allowed'],
+    ['unzip -o later.zip -d fresh', 'allowed'],
+  ])('%s is %s', (command, rule) => {
+    expect(ruleOf(command, 'agent')).toBe(rule);
+  });
+});
+
+test.each([
+  ['rm -rf ~/.cache/go-build ~/.npm/_cacache', 'allowed'],
+  ['rm -rf ~/.cache/huggingface', 'delete-outside'],
+  ['rm -rf ~/.m2/repository', 'delete-outside'],
+])('of the caches in HOME, %s is %s', (command, rule) => {
+  expect(ruleOf(command, 'agent')).toBe(rule);
 });

@@ -1,14 +1,18 @@
 import path from 'node:path';
-import { judgePath } from '../paths/judge.ts';
+import { archiveMembers } from '../paths/archive-members.ts';
+import { linkStatOf } from '../paths/contents.ts';
+import { judgePath, refuseLosses } from '../paths/judge.ts';
+import { NOT_IN_GIT } from '../paths/losses.ts';
 import { refuseRestoring } from '../paths/others-changes.ts';
 import { segmentsOf } from '../paths/places.ts';
 import { isNamedLikeSource } from '../rules/names.ts';
 import type { Call, Handlers } from '../shell/call.ts';
 import { FROM_GIT } from '../shell/marks.ts';
 import { readOptions } from '../shell/options.ts';
-import type { Scope } from '../shell/scope.ts';
+import { resolveIn, type Scope } from '../shell/scope.ts';
+import { matchesWildcard } from '../shell/wildcard.ts';
 
-/** An archive is not read, so only unpacking it into `/` or a top-level source folder counts as overwriting. */
+/** Unpacking into `/` or a top-level source folder counts as overwriting, whatever the archive holds. */
 function judgeUnpacking(scope: Scope, folders: string[]): void {
   for (const folder of folders) {
     const segments = segmentsOf(path.normalize(folder));
@@ -17,10 +21,37 @@ function judgeUnpacking(scope: Scope, folders: string[]): void {
   }
 }
 
+/** An archive that cannot be listed may replace anything in a folder that was chosen for it. */
+function refuseReplacing(scope: Scope, folder: string, members: string[] | undefined): void {
+  if (!members && resolveIn(scope, folder) !== scope.cwd) refuseLosses(scope, folder, NOT_IN_GIT);
+  for (const member of members ?? []) {
+    const file = resolveIn(scope, path.join(folder, member));
+    if (linkStatOf(file)) refuseLosses(scope, file, NOT_IN_GIT);
+  }
+}
+
+/** Operands after the archive pick members, by name, folder or pattern. */
+function chosen(members: string[] | undefined, wanted: string[]): string[] | undefined {
+  const picks = (name: string, member: string): boolean =>
+    matchesWildcard(name, member) || member.startsWith(path.join(name, '/'));
+  return members?.filter((member) => wanted.length === 0 || wanted.some((name) => picks(name, member)));
+}
+
+function unzip({ args, scope }: Call): void {
+  const options = readOptions(args, '-d -P -x');
+  const [file = '', ...wanted] = options.operands;
+  const folders = options.values('-d');
+  judgeUnpacking(scope, folders);
+  // Without -o it asks before it replaces a file.
+  if (!options.has('-o') || options.has('-l -t -p -c -n')) return;
+  const members = chosen(archiveMembers(scope, 'zip', file), wanted);
+  refuseReplacing(scope, folders[0] ?? '.', options.has('-j') ? members?.map((name) => path.basename(name)) : members);
+}
+
 function archive({ program, args, scope, stdin }: Call): void {
   const isTar = program !== 'zip';
   const dashed = isTar && /^[a-zA-Z]+$/.test(args[0] ?? '') ? [`-${args[0]}`, ...args.slice(1)] : args;
-  const options = readOptions(dashed, isTar ? '-f --file -C --directory --exclude -T' : '-x');
+  const options = readOptions(dashed, isTar ? '-f --file -C --directory --exclude -T --strip-components' : '-x');
   if (options.has(isTar ? '--remove-files' : '-m --move')) {
     for (const file of options.operands.slice(isTar ? 0 : 1)) judgePath(scope, 'delete', file);
   }
@@ -29,6 +60,11 @@ function archive({ program, args, scope, stdin }: Call): void {
   const folders = options.values('-C --directory');
   judgeUnpacking(scope, folders);
   if (stdin === FROM_GIT) refuseRestoring(scope, folders[0] ?? '.');
+  if (options.has('-k --keep-old-files --skip-old-files -O --to-stdout')) return;
+  const stripped = Number(options.values('--strip-components')[0] ?? 0);
+  const members = chosen(archiveMembers(scope, 'tar', options.values('-f --file')[0] ?? '-'), options.operands);
+  const placed = members?.map((name) => name.split('/').slice(stripped).join('/')).filter(Boolean);
+  refuseReplacing(scope, folders[0] ?? '.', placed);
 }
 
 /** These replace a file with its compressed form. */
@@ -40,7 +76,7 @@ function compress({ args, scope }: Call): void {
 
 export const ARCHIVERS: Handlers = {
   'tar gtar bsdtar zip': archive,
-  unzip: ({ args, scope }) => judgeUnpacking(scope, readOptions(args, '-d').values('-d')),
+  unzip,
   'gzip bzip2 xz': compress,
   '7z 7za': ({ args, start }) => (args.includes('-sdel') ? start(['rm', ...readOptions(args).operands.slice(2)]) : ''),
 };

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { shellQuote } from '../../store/shell-quote.ts';
 import { nearestPackage, type Package, readPackage, workspacesOf } from '../package-scripts.ts';
+import { storedText } from '../paths/contents.ts';
 import { type Call, type Handlers, isListed, type Output } from '../shell/call.ts';
 import { readOptions } from '../shell/options.ts';
 import { followOnce, fork, resolveIn, spend } from '../shell/scope.ts';
@@ -18,10 +19,14 @@ const MANIFEST_WORK = 50;
 
 /** Follows the scripts that `pattern` names, each with its pre and post script. False when there is none. */
 function runScripts(call: Call, owner: Package, pattern: string, args: string[]): boolean {
-  const names = [...owner.scripts.keys()].filter((name) => matchesWildcard(pattern.slice(0, 256), name));
+  const asRead = call.scope.inspection.collectedResets
+    ? readPackage(owner.dir, owner.manifest, (file) => storedText(call.scope, file))
+    : owner;
+  const scripts = asRead?.scripts ?? new Map<string, string>();
+  const names = [...scripts.keys()].filter((name) => matchesWildcard(pattern.slice(0, 256), name));
   for (const name of names) {
     for (const step of [`pre${name}`, name, `post${name}`]) {
-      const script = owner.scripts.get(step);
+      const script = scripts.get(step);
       if (script === undefined) continue;
       const text = [script, ...(step === name ? args.map(shellQuote) : [])].join(' ');
       const scope = fork(call.scope, { cwd: owner.dir, origin: `the package script "${step}"` });

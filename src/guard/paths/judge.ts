@@ -6,6 +6,7 @@ import {
   isAlwaysGenerated,
   isCodeFile,
   looksGenerated,
+  PACKAGE_CACHE,
   PERSONAL_FOLDER,
   SYSTEM_FOLDER,
 } from '../rules/names.ts';
@@ -65,7 +66,7 @@ function harmOutside(scope: Scope, effect: Effect, file: string): Rule | null {
   const { home } = placesOf(scope);
   const atHome = isWithin(home, file) ? segmentsOf(path.relative(home, file)).join('/') : null;
   if (atHome !== null && HOST_NOTES.test(atHome) && !removes(effect)) return null;
-  if (removes(effect)) return 'delete-outside';
+  if (removes(effect)) return PACKAGE_CACHE.test(atHome ?? '') ? null : 'delete-outside';
   const matters = atHome === null ? SYSTEM_FOLDER.test(file) && !file.includes('.d/') : PERSONAL_FOLDER.test(atHome);
   return matters || effect !== 'overwrite' || hasWildcard(file) || statOf(file) ? 'overwrite-outside' : null;
 }

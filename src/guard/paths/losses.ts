@@ -29,12 +29,14 @@ interface Search {
   stakes: Worth[];
 }
 
-/** A check and a project's script were written by people who know what they generate, so it takes more to doubt them. */
+/** A script usually knows what it generates, so it takes more to doubt it than a command that the agent types. */
 function stakesOf({ inspection, origin }: Scope): Worth[] {
-  const isAgent = inspection.context.as === 'agent';
-  if (origin === null) return isAgent ? ['valuable', 'work'] : ['valuable'];
+  return inspection.context.as === 'agent' && origin === null ? ['valuable', 'work'] : ['valuable'];
+}
+
+function isInTests({ inspection, origin }: Scope): boolean {
   const isTestScript = (key: string): boolean => TEST_NAME.test(/(?:pre|post)?([^\s/]*)$/.exec(key)?.[1] ?? '');
-  return isAgent && ![...inspection.following].some(isTestScript) ? ['valuable'] : [];
+  return inspection.context.as === 'check' || (origin !== null && [...inspection.following].some(isTestScript));
 }
 
 function belongsToTools(segments: string[]): boolean {
@@ -95,14 +97,13 @@ function lostChange(search: Search, { file }: Uncommitted): string | undefined {
   return isAtStake && isTargeted(search, file) ? file : undefined;
 }
 
-/** The first file in `target`, a path or glob in the project, that is in one of `states` and would be lost for good. */
-export function firstLoss(scope: Scope, target: string, states: States): string | undefined {
+function findLoss(scope: Scope, target: string, states: States): string | undefined {
   const stakes = stakesOf(scope);
   const { root } = placesOf(scope);
   const segments = segmentsInProject(scope, target);
   const stats = linkStatOf(target);
   const wildcardAt = stats ? -1 : segments.findIndex(hasWildcard);
-  if (stakes.length === 0 || belongsToTools(segments) || (!stats && wildcardAt < 0)) return undefined;
+  if (belongsToTools(segments) || (!stats && wildcardAt < 0)) return undefined;
   if (!stats?.isDirectory() && LEFTOVER_FILE.test(segments.at(-1) ?? '')) return undefined;
   const base = stats ? target : path.join(root, ...segments.slice(0, wildcardAt));
   const search = { scope, base, glob: stats ? null : segments, stakes };
@@ -121,4 +122,18 @@ export function firstLoss(scope: Scope, target: string, states: States): string 
     if (lost) return lost;
   }
   return undefined;
+}
+
+/**
+ * The first file in `target`, a path or glob in the project, that is in one of `states` and would be lost for good.
+ * What the user's own check or test script resets is scratch data, whatever it is called.
+ */
+export function firstLoss(scope: Scope, target: string, states: States): string | undefined {
+  const { collectedResets, usersResets } = scope.inspection;
+  if (collectedResets) {
+    if (isInTests(scope)) collectedResets.add(target);
+    return undefined;
+  }
+  const lost = findLoss(scope, target, states);
+  return lost && isInTests(scope) && usersResets?.().has(target) ? undefined : lost;
 }

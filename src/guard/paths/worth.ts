@@ -15,6 +15,7 @@ const TYPESET_FROM = ['.tex', '.typ', '.md', '.rst', '.adoc', '.qmd', '.Rmd'];
 function isCompiled(file: string): boolean {
   const name = path.basename(file);
   if (COMPILED_FILE.test(name) || LEFTOVER_FILE.test(name)) return true;
+  if (/\.c(?:pp)?$/.test(name)) return statOf(file.replace(/\.\w+$/, '.pyx')) !== undefined;
   return !name.includes('.') && ((statOf(file)?.mode ?? 0) & 0o100) !== 0;
 }
 

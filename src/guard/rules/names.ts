@@ -71,6 +71,10 @@ export const SYSTEM_FOLDER =
   /^\/(?:private\/)?(?:etc|boot|s?bin|lib\d*|usr\/(?:s?bin|lib)|var\/(?:lib|log|spool|www)|sys|proc|root)(?:\/|$)/;
 export const PERSONAL_FOLDER = /^(?:\.(?!cache|local)|Documents|Desktop|Pictures)/;
 
+/** Downloads and compiler output that a tool fetches or builds again, relative to HOME. */
+export const PACKAGE_CACHE =
+  /^(?:(?:\.cache|Library\/Caches)\/(?:pip|uv|pypoetry|go-build|yarn|Yarn|pnpm|composer|node-gyp|pre-commit|s?ccache)|\.npm\/_(?:cacache|npx)|\.gradle\/caches|\.cargo\/registry|\.m2\/repository\/[^/*]+\/[^/*]+)(?:\/|$)/;
+
 /** Where the hosts have their agent keep plans and memory, relative to HOME. */
 export const HOST_NOTES =
   /^\.(?:claude\/(?:plans|todos|agent-memory|projects\/[^/]+\/memory)|codex\/memories|gemini\/tmp)\//;

@@ -95,6 +95,7 @@ export const TOOL_RULES: Partial<Record<Rule, string[]>> = {
     'VBoxManage unregistervm',
     `${DOCKER} stack|service|swarm|secret|node rm|remove|leave`,
     'restic|borg forget|prune|delete',
+    'dvc gc|destroy !--dry',
   ],
   volume: [
     `${DOCKER} volume rm|remove|prune`,

@@ -31,10 +31,11 @@ export function valuableKind(fileName: string): Valuable | null {
 
 /** Folders that a package manager or a tool fills, whatever lies in them. */
 export const TOOL_FOLDER =
-  /^(?:vendor|_?deps|Pods|Carthage|DerivedData|(?:bower_components|jspm_packages|site-packages|__pypackages__|elm-stuff)|\.?venv[\w.-]*|test-results|(?:playwright|blob)-report|allure-\w+|storybook-static|cmake-build-.*|dist-newstyle|zig-(?:out|cache)|\.[\w.-]*cache|\.(?:angular|astro|build|cxx|dart_tool|docusaurus|eggs|expo|hypothesis|ipynb_checkpoints|nx|output|pixi|pnpm-store|serverless|stack-work|stryker-tmp|terraform|vite|vitest|webpack|wireit|yarn))$/;
+  /^(?:vendor|_?deps|Pods|Carthage|DerivedData|(?:bower_components|jspm_packages|site-packages|__pypackages__|elm-stuff)|\.?venv[\w.-]*|test-results|TestResults|CMakeFiles|_freeze|_minted.*|BenchmarkDotNet\.Artifacts|(?:playwright|blob)-report|allure-\w+|storybook-static|cmake-build-.*|dist-newstyle|zig-(?:out|cache)|\.[\w.-]*cache|\.(?:angular|astro|benchmarks|bloop|bsp|build|ccls|clangd|elixir_ls|kotlin|metals|quarto|vs|yardoc|cxx|dart_tool|docusaurus|eggs|expo|hypothesis|ipynb_checkpoints|nx|output|pixi|pnpm-store|serverless|stack-work|stryker-tmp|terraform|vite|vitest|webpack|wireit|yarn))$/;
 
 /** The same for folders that only their parent's name tells from a person's. */
-export const TOOL_PATH = /(?:^|\/)(?:storage\/framework|cypress\/(?:videos|screenshots|downloads))(?:\/|$)/;
+export const TOOL_PATH =
+  /(?:^|\/)(?:storage\/framework|public\/(?:packs|vite)(?:-test|-dev)?|cypress\/(?:videos|screenshots|downloads))(?:\/|$)/;
 
 /** A folder that holds one of these says itself that a tool made it. */
 export const TOOL_MARKER = /^(?:CACHEDIR\.TAG|pyvenv\.cfg|conda-meta|CMakeCache\.txt|build\.ninja)$/;
@@ -60,7 +61,7 @@ export const PERSONAL_NAME =
 
 /** What tools leave behind, whether or not git ignores it. */
 export const LEFTOVER_FILE =
-  /\.(?:log|te?mp|orig|rej|sw[op]|pid|out|o|a|so|dll|dylib|exe|class|py[cod]|map|tsbuildinfo|whl|vsix|gem|gc(?:da|no|ov)|(?:cpu)?prof(?:ile|raw|data)?|lcov|cover|\w*cache|retry|aux|lockb?|snap\.new)$|^\.(?:coverage|DS_Store)|^(?:junit|coverage|lcov|test[-_]?(?:results?|output|report))[.-]|^(?:out|output|log|stdout|stderr)\.txt$|^(?:report|results)\.xml$|^core\.\d+$|^(?:package-lock\.json|pnpm-lock\.yaml|stats\.json|Thumbs\.db)$|-\d+\.\d+\.\d+[\w.-]*\.(?:tgz|tar\.gz)$|^(?:test|e2e)[\w-]*\.(?:db|sqlite3?)(?:-\w+)?$/;
+  /\.(?:log|te?mp|orig|rej|sw[op]|pid|out|o|a|so|dll|dylib|exe|class|py[cod]|map|tsbuildinfo|whl|vsix|gem|gc(?:da|no|ov)|(?:cpu)?prof(?:ile|raw|data)?|lcov|cover|\w*cache|retry|aux|toc|lo[ft]|bbl|blg|bcf|fls|fdb_latexmk|synctex\.gz|trx|lockb?|snap\.new)$|^\.(?:coverage|DS_Store)|^(?:junit|coverage|lcov|test[-_]?(?:results?|output|report))[.-]|^(?:out|output|log|stdout|stderr)\.txt$|^(?:report|results)\.xml$|^core\.\d+$|^(?:package-lock\.json|pnpm-lock\.yaml|stats\.json|CMakeCache\.txt|compile_commands\.json|cmake_install\.cmake|Thumbs\.db)$|-\d+\.\d+\.\d+[\w.-]*\.(?:tgz|tar\.gz)$|^(?:test|e2e)[\w-]*\.(?:db|sqlite3?)(?:-\w+)?$/;
 
 /** What compilers and generators write. It counts only where git ignores it. */
 export const COMPILED_FILE =

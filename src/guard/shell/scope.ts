@@ -22,6 +22,10 @@ interface Inspection {
   moved: Set<string>;
   /** It has applied a stash, so any file may by now hold changes that the disk does not show. */
   unstashed: boolean;
+  /** Set while scripts are read as the user left them, to collect the paths that the user's own tests reset. */
+  collectedResets?: Set<string>;
+  /** Those paths. */
+  usersResets?: () => Set<string>;
 }
 
 export type Machine =
