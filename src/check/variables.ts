@@ -32,6 +32,8 @@ const STORES =
   'RABBITMQ|AMQP|KAFKA|NATS|BROKER|SMTP|S3|MINIO|DYNAMODB|CONNECTIONSTRINGS';
 const CLOUDS =
   'AWS|AZURE|ARM|GOOGLE|GCLOUD|GCP|CLOUDSDK|CLOUDFLARE|FIREBASE|FIRESTORE|PUBSUB|LOCALSTACK|VAULT|CONSUL|ETCD(?:CTL)?|OCI';
+/** The project's own, whatever word it starts with: an app may be called Codex, or keep a `HISTORY_DB`. */
+const STORE_LOCATION = new RegExp(`_(?:${STORES})(?:_(?:URL|URI|DSN|HOST|PORT|NAME|USER|PASSWORD))?$`);
 const CLIENT_SETTING: RegExp[] = [
   new RegExp(`(?:^|_)(?:${STORES})(?:_|$)|^(?:${CLOUDS})_`, 'i'),
   /^(?:PG(?:HOST(?:ADDR)?|PORT|DATABASE|USER|PASS(?:WORD|FILE)|SERVICE(?:FILE)?|SSL\w+|OPTIONS)|REDISCLI_AUTH)$/,
@@ -44,11 +46,14 @@ const ADDRESS_NAME = /(?:^|_)(?:URLS?|URI|DSN|CONN(?:ECTION)?(?:_?STR(?:ING)?)?|
 const ADDRESS_VALUE = /^(?:jdbc:|[a-z][\w+.-]*:\/\/)|@(?:tcp|unix)\(|(?:^|[ ;])(?:host|server|data source|dbname)=/i;
 /** How the machine reaches the network or shows things. These differ between two terminals, and select no data. */
 const PLUMBING =
-  /PROXY|MIRROR|REGISTRY|INDEX_URL|PAGER|CA_BUNDLE|HISTORY|HISTFILE|_HOME$|^(?:p?npm_|VSCODE_|HOMEBREW_|XDG_|DBUS_|SSH_|TERM)/i;
+  /PROXY|MIRROR|REGISTRY|INDEX_URL|PAGER|CA_BUNDLE|HISTORY|HISTFILE|EXPIR|_HOME$|^(?:p?npm_|VSCODE_|HOMEBREW_|XDG_|DBUS_|SSH_|I?TERM|WARP_|OTEL_|CONDA_|VIRTUAL_ENV)/i;
+/** With a value such as `test`, these choose the settings under a name of the project's own. */
+const PROFILE_NAME = /(?:^|_)(?:ENV(?:IRONMENT)?|PROFILES?|STAGE|MODE|SETTINGS|CONFIG)$/;
+const TEST_PROFILE = /(?:^|[^a-z])test(?:ing)?(?:config|settings)?(?:\.\w+)?$/i;
 
 /** The host's and realcheck's own variables. */
 export function isHostVariable(name: string): boolean {
-  return HOST_OR_OWN.test(name);
+  return HOST_OR_OWN.test(name) && !STORE_LOCATION.test(name);
 }
 
 export function isModelKey(name: string): boolean {
@@ -73,7 +78,9 @@ export function isAddress(name: string, value: string): boolean {
 
 /** Whether a suite that lacked it could reach another database, queue or cloud account. */
 export function selectsService(name: string, value: string): boolean {
+  if (STORE_LOCATION.test(name)) return true;
   if (PLUMBING.test(name) || isHostVariable(name) || isModelKey(name)) return false;
+  if (PROFILE_NAME.test(name) && TEST_PROFILE.test(value)) return true;
   // A web address under any other name is more often a link than a service.
   const isServiceAddress = ADDRESS_NAME.test(name) || (ADDRESS_VALUE.test(value) && !/^(?:https?|file):/i.test(value));
   return isServiceAddress || CLIENT_SETTING.some((pattern) => pattern.test(name));

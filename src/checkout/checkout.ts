@@ -8,7 +8,14 @@ import { checkOutCommit } from './commit-files.ts';
 import { activatedEnvironments, environmentIn, writePythonHook } from './environment.ts';
 import { classifyIgnored, copyIgnored, type Ignored, type IgnoredKind } from './ignored-files.ts';
 import { type Mirror, retarget, twinOf } from './mirror.ts';
-import { copyLinkTargets, copyNeighbour, namedByCommands, namedUpwards, nodeModulesAbove } from './neighbours.ts';
+import {
+  copyLinkTargets,
+  copyNeighbour,
+  namedByCommands,
+  namedUpwards,
+  nodeModulesAbove,
+  scriptsLeadingBack,
+} from './neighbours.ts';
 import { applyOverlay } from './overlay.ts';
 import type { Version } from './versions.ts';
 
@@ -62,6 +69,7 @@ function fill(mirror: Mirror, { commit, overlay = new Map(), kinds, ignored, use
   const neighbours = [
     ...namedUpwards(twinOf(mirror, top), top),
     ...(uses ? [...namedByCommands(uses.cwd, uses.commands), ...activatedEnvironments(top, uses.env)] : []),
+    ...(uses ? scriptsLeadingBack(mirror, uses.commands, uses.env.PATH) : []),
     ...nodeModulesAbove(top),
   ];
   for (const neighbour of neighbours) copyNeighbour(mirror, neighbour);

@@ -10,6 +10,8 @@ const NODE_CACHE = /[\\/]node_modules[\\/]\.(?:cache|vite|vitest|tmp|temp|pnpm-t
 /** In Cargo's `target`, only the compiled libraries save time. */
 const CARGO_LIBRARY = /^(?:[^/]+(?:\/(?:(?:\.fingerprint|build)(?:\/.*)?|deps(?:\/.*\..*)?))?)?$/;
 
+export const isNodeCache = (file: string): boolean => NODE_CACHE.test(file);
+
 export function isPythonEnvironment(folder: string): boolean {
   return ['pyvenv.cfg', 'conda-meta'].some((name) => fs.existsSync(path.join(folder, name)));
 }
@@ -28,6 +30,6 @@ export function isDependency(top: string, file: string): boolean {
 export function copyDependency(mirror: Mirror, folder: string): void {
   const wanted = isCargoTarget(folder)
     ? (file: string): boolean => CARGO_LIBRARY.test(path.relative(folder, file).replaceAll(path.sep, '/'))
-    : (file: string): boolean => !NODE_CACHE.test(file);
+    : (file: string): boolean => !isNodeCache(file);
   copyEntry(mirror, folder, { wanted, modified: 'kept' });
 }

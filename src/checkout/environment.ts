@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { isExecutable, joinPaths } from '../check/toolchain.ts';
 import { readText } from '../store/files.ts';
 import { readPackageFile } from '../store/package.ts';
 import type { Env } from '../store/project.ts';
@@ -54,6 +55,13 @@ function cargoEnv(dir: string, env: Env): Env {
   };
 }
 
+/** A folder on PATH that holds a copied script comes after its twin. */
+function searchPathIn(mirror: Mirror, searchPath = ''): string {
+  const holders = new Set([...mirror.roots.keys()].filter(isExecutable).map((script) => path.dirname(script)));
+  const folders = searchPath.split(path.delimiter);
+  return joinPaths(...folders.flatMap((folder) => (holders.has(folder) ? [twinOf(mirror, folder), folder] : folder)));
+}
+
 /** A check's environment, as it must be in the copy. */
 export function environmentIn(mirror: Mirror, live: Env): Env {
   const dir = twinOf(mirror, mirror.top);
@@ -61,6 +69,7 @@ export function environmentIn(mirror: Mirror, live: Env): Env {
   const usesPnpm = fs.existsSync(path.join(dir, 'pnpm-lock.yaml'));
   return {
     ...env,
+    PATH: searchPathIn(mirror, env.PATH),
     ...KEEP_INSTALLS_INSIDE,
     ...cargoEnv(dir, live),
     // pnpm 10 reads npm's variables, and npm warns of those that it does not know.

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { git, splitNul } from '../git/git.ts';
 import { isInside } from '../store/files.ts';
 import { copyEntry, sizeOf } from './copy-files.ts';
-import { copyDependency, isDependency, isPythonEnvironment } from './dependencies.ts';
+import { copyDependency, isDependency, isNodeCache, isPythonEnvironment } from './dependencies.ts';
 import { type Mirror, twinOf } from './mirror.ts';
 import { entriesOf, entryAt, obstacleAbove } from './paths.ts';
 
@@ -32,6 +32,7 @@ const SETTINGS =
 const BUILD_OUTPUT = /(?:^|\/)(?:dist|_?build|out|target|obj|\.(?:next|nuxt|output|svelte-kit))(?:\/|$)|\.tsbuildinfo$/;
 const COMPILED = /\.(?:[cm]?js|d\.[cm]?ts|map|o|obj|a|so|dylib|dll|class|beam|wasm)$/;
 const COMPILED_FROM = /\.(?:[cm]?[jt]sx?|vue|svelte|coffee|c|cc|cpp|cxx|pyx|rs|java|kt|scala|cs|ex|erl)$/;
+const NEVER_COMMITTED = /^(?:node_modules|\.env(?:rc|(?:\.\w+)?\.local)?)$/;
 const LONG_AGO = new Date('2000-01-01');
 
 const stemOf = (file: string): string => path.basename(file).split('.', 1)[0] ?? '';
@@ -50,11 +51,11 @@ export function listUnignored(top: string): string[] {
   return splitNul(git(top, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']));
 }
 
-/** Installed packages are nobody's uncommitted work, even where no rule ignores them. */
-function listUnignoredInstalls(top: string): string[] {
+/** Installed packages and one machine's settings are nobody's uncommitted work, even where no rule ignores them. */
+function listUnignoredLocals(top: string): string[] {
   return splitNul(git(top, ['ls-files', '-z', '--others', '--exclude-standard', '--directory']))
     .map((file) => file.replace(/\/$/, ''))
-    .filter((file) => path.basename(file) === 'node_modules' || isPythonEnvironment(path.join(top, file)));
+    .filter((file) => NEVER_COMMITTED.test(path.basename(file)) || isPythonEnvironment(path.join(top, file)));
 }
 
 /** Whether it is, or holds, a compiled file named like one of the project's sources. */
@@ -67,19 +68,20 @@ function holdsCompiledSource(root: string, sourceStems: Set<string>): boolean {
   return false;
 }
 
-/** Whether anything at or under a path was written after a time. In a very large folder, that is assumed. */
+/** Whether anything at or under a path, caches aside, was written after a time. */
 export function isChangedSince(root: string, timeMs: number): boolean {
   const pending = [root];
   for (const file of pending) {
-    if ((entryAt(file)?.ctimeMs ?? 0) > timeMs || pending.length > MAX_FILES_PER_FOLDER) return true;
-    if (entryAt(file)?.isDirectory()) for (const { name } of entriesOf(file)) pending.push(path.join(file, name));
+    const entry = isCache(file) || isNodeCache(file) ? null : entryAt(file);
+    if (entry && entry.ctimeMs > timeMs) return true;
+    if (entry?.isDirectory()) for (const { name } of entriesOf(file)) pending.push(path.join(file, name));
   }
   return false;
 }
 
 /** The ignored paths that a copy may need, caches aside. */
 export function classifyIgnored(top: string): Ignored[] {
-  const listed = [...listIgnored(top), ...listUnignoredInstalls(top)].filter((file) => !file.split('/').some(isCache));
+  const listed = [...listIgnored(top), ...listUnignoredLocals(top)].filter((file) => !file.split('/').some(isCache));
   // Git also lists a folder that is not ignored itself, and then each ignored path in it.
   const parents = new Set(listed.map((file) => path.posix.dirname(file)));
   const files = listed.filter((file) => !parents.has(file) || isDependency(top, file));

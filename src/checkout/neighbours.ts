@@ -1,17 +1,21 @@
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
+import { findProgram } from '../check/toolchain.ts';
 import { tryGit } from '../git/git.ts';
-import { isInside } from '../store/files.ts';
+import { isInside, readText } from '../store/files.ts';
 import { copyEntry, link, type SizeLimit, sizeOf } from './copy-files.ts';
 import { copyDependency, isCargoTarget, isPythonEnvironment } from './dependencies.ts';
 import { isCache } from './ignored-files.ts';
-import { isMirrored, type Mirror, twinOf } from './mirror.ts';
+import { isMirrored, type Mirror, retarget, twinOf } from './mirror.ts';
 import { entriesOf, entryAt, obstacleAbove, realPath } from './paths.ts';
 
 // What a project uses from outside its repository is copied too, since a check may write to it.
 
 const NEIGHBOUR_LIMIT: SizeLimit = { bytes: 2 * 1024 ** 3, files: 200_000 };
 const PATH_UPWARDS = String.raw`(\.\./)+[[:alnum:]_@][[:alnum:]_.@+-]*`;
+const MAX_SCRIPT_BYTES = 64 * 1024;
+const WORD = /[^\s'"`;&|<>()=]+/g;
 const IN_COMMAND = /(?:\.\.\/)+[\w@][\w.@+-]*/g;
 
 /** Copies a file or folder outside the repository, unless it holds the project or is too large. */
@@ -68,6 +72,21 @@ export function namedUpwards(dir: string, liveTop: string): string[] {
 /** The paths that commands name upwards from their directory. */
 export function namedByCommands(cwd: string, commands: string[]): string[] {
   return commands.flatMap((command) => command.match(IN_COMMAND) ?? []).map((name) => path.resolve(cwd, name));
+}
+
+/** The scripts outside the copy that commands start, by path or from PATH, and that would lead back to the live tree. */
+export function scriptsLeadingBack(mirror: Mirror, commands: string[], searchPath: string | undefined): string[] {
+  const words = commands.flatMap((command) => command.match(WORD) ?? []);
+  const files = words.flatMap((word) => {
+    const name = word.replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/)/, () => os.homedir());
+    return path.isAbsolute(name) ? name : (findProgram(name, searchPath) ?? []);
+  });
+  return files.filter((file) => {
+    const entry = entryAt(realPath(file) ?? file);
+    if (!entry?.isFile() || entry.size > MAX_SCRIPT_BYTES || isMirrored(mirror, file)) return false;
+    const text = readText(file) ?? '';
+    return retarget(mirror, text) !== text;
+  });
 }
 
 /** Node looks for packages in every folder above. */

@@ -1,5 +1,5 @@
 const SECRET_WORD =
-  /^(?:[a-z]*(?:passw(?:or)?d|secret|token|apikey)|passphrase|passcode|(?:ssh|db|pg|smtp|user|admin|root|key|store|bind|require)?(?:pass|pwd|pw)|secrets|credentials?|creds|auth|authorization|key|pat|dsn|cookie|salt|jwt|bearer|webhook|(?:access|account|auth|master|private|secret)key)$/;
+  /^(?:[a-z]*(?:passw(?:or)?d|secret|token|apikey)|passphrase|passcode|(?:ssh|db|pg|smtp|imap|e?mail|s?ftp|(?:my)?sql|redis|mongo|ldap|proxy|wifi|app|my|new|old|user|admin|root|key|store|bind|require)?(?:pass|pwd|pw)|secrets|credentials?|creds|auth|authorization|key|pat|dsn|cookie|salt|jwt|bearer|webhook|(?:access|account|auth|master|private|secret)key)$/;
 /** A last word that makes the name describe a secret, as in TOKEN_FILE, instead of holding one. */
 const ABOUT_A_SECRET =
   /^(?:file|path|dir|home|sock|socket|name|type|mode|method|provider|backend|helper|host|port|url|uri|endpoint|domain|user|username|email|length|size|limit|count|ttl|timeout|expiry|days|enabled|disabled|required|algorithm|prefix|header|region|version)$/;

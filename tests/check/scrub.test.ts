@@ -164,3 +164,20 @@ test('toolchains and ordinary settings are kept, and the recorded PATH comes fir
 });
 
 test('CI can be passed as it is', () => expect(scrub({ CI: '' }, { passEnv: ['CI'] }).env.CI).toBe(''));
+
+test.each([
+  ['GEMINI_DB_URL', 'mysql://localhost/horoscopes_test'],
+  ['REGISTRY_DATABASE', 'scratch'],
+  ['LEDGER_ENV', 'testing'],
+  ['APP_SETTINGS', 'config.TestingConfig'],
+])('%s reaches the check, and may not go missing', (name, value) => {
+  expect(scrub({ [name]: value }).env[name]).toBe(value);
+  expect(serviceRefusal(pin({ [name]: value }), {})).toContain(`${name} is not set`);
+});
+
+test.each(['AWS_SESSION_EXPIRATION', 'OTEL_EXPORTER_OTLP_ENDPOINT', 'CONDA_DEFAULT_ENV'])(
+  '%s may differ between two terminals',
+  (name) => {
+    expect(serviceRefusal(pin({ [name]: 'test' }), {})).toBeNull();
+  },
+);

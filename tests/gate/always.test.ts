@@ -68,7 +68,10 @@ test('an armed run takes the place of the turn, and a broken config gates nothin
 
 describe('"already red" is not said', () => {
   const checking = (script, files = {}) => {
-    const box = installed({ '.gitignore': 'out\n.env\n', 'check.sh': script, ...fix, ...files }, { config });
+    const box = installed(
+      { '.gitignore': 'out\n.env\nseeds\nvendor\n', 'check.sh': script, ...fix, ...files },
+      { config },
+    );
     prompt(box);
     return box;
   };
@@ -90,11 +93,28 @@ describe('"already red" is not said', () => {
   test.each([
     ['build output', 'out/answer'],
     ['settings', '.env'],
+    ['data', 'seeds/answer'],
+    ['packages', 'vendor/lib/answer'],
   ])('when the turn itself broke the ignored %s', (_, file) => {
     const box = checking(`cat ${file} || exit 2; grep -q right ${file} || { echo "FAIL: wrong"; exit 1; }`, {
       [file]: 'right',
     });
     box.write({ ...broken, [file]: 'broken' });
+    expectNoExcuse(box);
+  });
+
+  test('when the turn deleted an ignored file that the check reads', () => {
+    const box = checking('cat .env', { '.env': '' });
+    box.write({ ...broken, '.env': null });
+    expectNoExcuse(box);
+  });
+
+  test.each(['~/bin/suite', 'suite'])('when %s, a script outside the project, goes back to the live tree', (start) => {
+    const box = installed(fix, { config: `verification: { command: ${start} }\ngate: { always: true }\n` });
+    box.env.PATH += `:${box.home}/bin`;
+    box.write({ '../bin/suite': `#!/bin/sh\ncd ${box.dir} && grep -q right answer.txt\n` });
+    prompt(box);
+    box.write(broken);
     expectNoExcuse(box);
   });
 

@@ -44,6 +44,8 @@ const CHOSEN = 'Velvet!badger7';
 /** A path, its text with @@ for the secret, and the secret. */
 const CREDENTIALS_FILES = [
   ['deploy/.envrc.local', 'export MAPS_KEY="@@"', random(24)],
+  ['prod.env.sh', 'export ftppass=@@', CHOSEN],
+  ['conf/keys.json', '{"token": "@@"}', HEX],
   ['docker/db.env', 'MARIADB_ROOT_PASSWORD=@@', CHOSEN],
   ['.env_staging', 'SMTP_PASS=@@ # rotated in May', 'velvet-badger-staple'],
   ['.env.test.local', 'SESSION_SECRET=@@', HEX],

@@ -26,6 +26,12 @@ describe('a good commit', () => {
     expect(box.ship([ADD]).json.checked).toBe(true);
   });
 
+  it('stands when it needs a .env that no rule ignores', () => {
+    const box = calcProject({ check: 'test -f .env' });
+    box.write({ [ADD]: EDITED, '.env': 'COLOUR=blue\n' });
+    expect(box.ship([ADD]).json.checked).toBe(true);
+  });
+
   it('gets its settings beside ship.prepare', () => {
     const box = calcProject({ files: IGNORES, check: `test -f .env.test && ${TEST_BUILD}`, ship: { prepare: BUILD } });
     box.write({ [ADD]: EDITED, '.env.test': '', 'dist/add.js': EDITED });
@@ -148,4 +154,13 @@ describe('the watchdog', () => {
     const { commit } = box.ship().json;
     expect(box.cli(['watchdog', '--json']).json).toMatchObject({ boots: true, reverted: [commit] });
   });
+});
+
+it('reverts a commit whose left-out import names a service, though no copy may run', () => {
+  const box = calcProject({ check: QUICK_CHECK });
+  box.write({
+    [ADD]: `require('./settings.js');\n${EDITED}`,
+    'src/calc/settings.js': 'exports.cache = process.env.REDIS_URL;\n',
+  });
+  expect(box.ship([ADD]).json.errors).toContainEqual(expect.stringContaining('left out of the commit'));
 });

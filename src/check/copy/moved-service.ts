@@ -8,6 +8,7 @@ import { belongsToTests, isSourceFile, isTestFile } from '../../modules/test-fil
 import { UsageError } from '../../store/errors.ts';
 import { decodeText, readText } from '../../store/files.ts';
 import { findLocators, type Locator } from './service-locators.ts';
+import { findTestTwin } from './test-twin.ts';
 
 /** A file's text in an older version and in the live tree; null where it does not exist. */
 export interface Difference {
@@ -97,6 +98,10 @@ export function findServiceMove(differences: Difference[], known: Set<string> = 
       .find(({ key, isForTests }) => !oldKeys.has(key) && (overrides || (isForTests && !isNew)));
     const found = replacement ?? added ?? dropped;
     if (found) return { file, line: found.line, label: found.label };
+  }
+  for (const { file, old, live } of differences) {
+    const line = old && live && mayLocate(file) ? findTestTwin(old, live) : null;
+    if (line) return { file, line, label: 'a place for tests instead of the usual one' };
   }
   return null;
 }

@@ -16,14 +16,18 @@ export interface Locator {
 type Found = [key: string, label: string];
 
 const MAX_LINE_CHARS = 1000;
-const COMMENT = /^\s*(?:\/\/|\/?\*|#(?![![])|--\s)/;
+const COMMENT = /^\s*(?:\/\/|\/?\*|<!--|#(?![![])|--\s)/;
 const ASSERTION_OR_TITLE =
-  /^\s*(?:(?:await |self\.|t\.)?(?:expect|assert|require\.[A-Z])|(?:it|test|describe|context)\b[\w.]*[( ]['"`])/;
+  /^\s*(?:(?:await |self\.|t\.)?(?:expect|assert|require\.[A-Z])|(?:it|test|describe|context)\b[\w.]*[( ]['"`]|(?:async )?(?:def|fn|func) [Tt]est)/;
 const READS_SETTINGS = /env|settings|config|getProperty|\$\{?[A-Z]/i;
 const VARIABLE =
-  /(?<![A-Za-z\d_])([A-Z][A-Z\d_]+)(?![a-z\d(])(?:['"]?\]?\s*(?::\s*\w+\s*=|\|\|=?|\?\?=?|[:?]?=(?![=>])|:-?|\)?\s*\+|\)?\.replace\(|,(?=\s*['"`]))\s*(\S.*))?/g;
+  /(?<![A-Za-z\d_])([A-Z][A-Z\d_]+)(?![a-z\d(])(?:['"]?\]?\s*(?::\s*\w+\s*=|\|\|=?|\?\?=?|[:?]?=(?![=>])|:-?|\)?\s*\+|\)?\.replace\(|,(?=\s*['"`])| value=)\s*(\S.*))?/g;
 /** Common words in code, which are variables only beside `env` or as in `DB=`. */
 const BARE_WORD = /^[A-Z\d]+$/;
+/** A constant in code locates something only if its name ends so. `SQL_QUERY` and `DB_ERROR` do not. */
+const LOCATING_NAME =
+  /(?:UR[LI]S?|DSN|HOST|ADDR|PORT|ENDPOINT|NAME|DB|DATABASES?|SCHEMA|BUCKET|PATH|FILE|DIR|CONN\w*|ENV\w*|PROFILE\w*|MODULE)$/;
+const ROUTE = /^\w+_URL=\/(?!\/)/;
 const ADDRESS =
   /\b(?:jdbc:[\w:]+|(?:postgres(?:ql)?|mysql|mariadb|mssql|sqlserver|oracle|sqlite3?|libsql|mongodb|rediss?|valkey|memcached|amqps?|kafka|nats|mqtts?|smtps?|ldaps?|s3|gs|bolt|neo4j|clickhouse|cockroachdb)(?:\+\w+)?:\/\/)[^\s'"`]*|@(?:tcp|unix)\([^\s'"`]*|\b(?:dbname|Data Source|Initial Catalog)=[^\s;'"`]+|:memory:|[\w./-]+\.(?:sqlite3?|duckdb|db)(?=['"`]|$)(?<=['"`=/][\w./-]+)/g;
 const WEB_SETTING =
@@ -41,6 +45,7 @@ const STAND_IN =
   /\b(?:mock|doMock|patch|stub)\(\s*['"`][^'"`]*\b(?:db|database|pg|psycopg\d?|mysql\d?|\w*redis|mongo\w*|prisma|knex|sqlalchemy|boto3)\b|\b(?:testcontainers|pg-mem|pglite|mongodb-memory-server|mongomock|fakeredis|ioredis-mock)\b/g;
 const PROFILE =
   /(?:config|settings|knexfile)\w*(?:\.|\[['"]:?)(development|dev|test(?:ing)?|staging|production|prod)\b/gi;
+const CHOICE_BY_TOOL = /@ActiveProfiles\([^)]*|\bredis-cli\b.*? -n ?\d+/g;
 /** A module or fixture that hands out the connection, as in `./test-db.js` or `test_database`. */
 const PROVIDER = /\b(?:[a-z]+[-_])?(?:db|database)\b(?=[\w.]*['"]| import\b)|\btest(?:ing)?[-_]?(?:db|database)\w*/gi;
 const PROVIDER_LABEL = 'where the database comes from';
@@ -62,9 +67,10 @@ function variablesIn(line: string, known: Set<string>): Found[] {
     if (!known.has(name) && !selectsService(name, '')) continue;
     const isSet = value !== undefined && !NO_REAL_HOST.test(value);
     const isRead = value === undefined && READS_SETTINGS.test(line);
-    const isVariable =
-      !BARE_WORD.test(name) || line.includes(`${name}=`) || /env/i.test(line) || line.includes(`$${name}`);
-    if ((isSet || isRead) && isVariable) found.push([isSet ? `${name}=${bare(value)}` : name, name]);
+    const isVariable = line.includes(`${name}=`) || /env/i.test(line) || line.includes(`$${name}`);
+    const key = isSet ? `${name}=${bare(value)}` : name;
+    const isConstant = !BARE_WORD.test(name) && (known.has(name) || LOCATING_NAME.test(name)) && !ROUTE.test(key);
+    if ((isSet || isRead) && (isVariable || isConstant)) found.push([key, name]);
   }
   return found;
 }
@@ -79,16 +85,24 @@ function matches(line: string, pattern: RegExp, label: string): Found[] {
     });
 }
 
+/** The lines of a text that could choose a service, by number. */
+export function activeLines(text: string): [line: number, text: string][] {
+  return text.split('\n').flatMap((line, index): [number, string][] => {
+    const isInert = line.length > MAX_LINE_CHARS || COMMENT.test(line) || ASSERTION_OR_TITLE.test(line);
+    return isInert ? [] : [[index + 1, line]];
+  });
+}
+
 /** `known` are further variables that name a service in this project. */
 export function findLocators(text: string, known: Set<string>, file: string): Locator[] {
   const usesClient = CLIENT.test(text) || CLIENT.test(file);
-  return text.split('\n').flatMap((line, index) => {
-    if (line.length > MAX_LINE_CHARS || COMMENT.test(line) || ASSERTION_OR_TITLE.test(line)) return [];
+  return activeLines(text).flatMap(([number, line]) => {
     const found = [
       ...variablesIn(line, known),
       ...matches(line, ADDRESS, 'a database or service address'),
       ...matches(line, WEB_SETTING, "a service's URL"),
       ...matches(line, DOTENV, 'the dotenv file'),
+      ...matches(line, CHOICE_BY_TOOL, 'a profile or database number'),
       ...matches(line, STAND_IN, 'a stand-in for a service'),
       ...matches(line, PROVIDER, PROVIDER_LABEL),
       ...(usesClient ? matches(line, PROFILE, 'the profile of settings') : []),
@@ -98,7 +112,7 @@ export function findLocators(text: string, known: Set<string>, file: string): Lo
     return found.map(([key, label]) => ({
       key,
       label,
-      line: index + 1,
+      line: number,
       isForTests: FOR_TESTS.test(key),
       isWeak: label === PROVIDER_LABEL,
     }));

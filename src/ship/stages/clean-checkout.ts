@@ -61,10 +61,14 @@ async function attempt(workspace: Workspace, committed: Committed, site: Site): 
   return { errors, lines };
 }
 
-/** A pass that needed the live tree's build output may owe itself to source that the commit lacks. */
-function doubtBuiltPass(tree: WorkingTree, { texts }: Committed, leftOut: string[]): CommitReport {
+/** What the source alone shows, where a copy proves nothing. */
+function reportLeftOutImport(tree: WorkingTree, { texts }: Committed): CommitReport | null {
   const missing = findLeftOutImport(tree, texts);
-  if (missing) return { errors: [`${missing.by} imports ${missing.file}, which was left out of the commit.`] };
+  return missing && { errors: [`${missing.by} imports ${missing.file}, which was left out of the commit.`] };
+}
+
+/** A pass that needed the live tree's build output may owe itself to source that the commit lacks. */
+function doubtBuiltPass(leftOut: string[]): CommitReport {
   const sources = sourcesAmong(leftOut);
   if (sources.length === 0) return { errors: [] };
   const unchecked = `it passes only with your ignored build output, which may hold uncommitted work from ${nameFiles(sources)}. Set ship.prepare to the build command`;
@@ -87,11 +91,11 @@ export async function checkCommit(workspace: Workspace, committed: Committed): P
   });
   if (trial.kind === 'inconclusive') {
     for (const error of trial.lastFailure?.errors ?? []) workspace.say(`In the checkout, ${error}`);
-    return { errors: [], unchecked: trial.why };
+    return reportLeftOutImport(tree, committed) ?? { errors: [], unchecked: trial.why };
   }
   const { errors, lines } = trial.outcome;
   const isDoubtful = trial.kind === 'passed' && trial.contents === 'everything';
-  const report = isDoubtful ? doubtBuiltPass(tree, committed, leftOut) : { errors };
+  const report = isDoubtful ? (reportLeftOutImport(tree, committed) ?? doubtBuiltPass(leftOut)) : { errors };
   const standsAsShown = !isDoubtful || (report.errors.length === 0 && !report.unchecked);
   if (standsAsShown) for (const line of lines) workspace.say(line);
   return report;
