@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { hasHooksAfterEdits } from '../hosts/other-hooks.ts';
 import { MINUTE, SECOND } from '../store/duration.ts';
+import { isInside } from '../store/files.ts';
 import type { Project } from '../store/project.ts';
 import { type CallRow, canonicalPath, changeTime, readCallLog } from './call-log.ts';
 
@@ -19,6 +20,8 @@ interface Span {
   to: number;
   kind: CallRow['kind'];
   names: Set<string>;
+  /** Those of `names` that did not exist when it began. */
+  absent: Set<string>;
   sweeps: boolean;
 }
 
@@ -34,11 +37,13 @@ const WHOLE_SECONDS_STEP_MS = 2 * SECOND;
 
 function spanOf(from: number, to: number, ...rows: [CallRow, ...CallRow[]]): Span {
   const names = new Set(rows.flatMap((row) => Object.keys(row.files ?? {})));
-  return { from, to, kind: rows[0].kind, names, sweeps: rows.some((row) => row.sweeps) };
+  const atStart = rows[0].edge === 'start' ? rows[0].files : undefined;
+  const absent = new Set([...names].filter((name) => atStart?.[name] === 0));
+  return { from, to, kind: rows[0].kind, names, absent, sweeps: rows.some((row) => row.sweeps) };
 }
 
 function unnamedSpan({ at }: CallRow, to: number): Span {
-  return { from: at, to, kind: 'command', names: new Set(), sweeps: false };
+  return { from: at, to, kind: 'command', names: new Set(), absent: new Set(), sweeps: false };
 }
 
 function spansOf(rows: CallRow[], armedAt: number, hasFormatter: boolean): Span[] {
@@ -84,6 +89,22 @@ function authorAt(spans: Span[], file: string, time: number): Author {
   return running.some(({ kind }) => kind !== 'edit') ? 'unsure' : 'others';
 }
 
+/** An edit changes a folder's time too, but only a command before it can have moved or deleted something unnamed. */
+function authorOfFolder(spans: Span[], time: number): Author {
+  const running = spansAt(spans, time);
+  const hadCommand = spans.some(({ kind, from }) => kind === 'command' && from <= time);
+  return running.some(({ kind }) => kind !== 'edit' || hadCommand) ? 'unsure' : 'others';
+}
+
+/** A file that came with a renamed folder keeps its own time. */
+function moverOf(spans: Span[], file: string, root: string, armedAt: number): Author {
+  for (let folder = path.dirname(file); folder !== root && isInside(root, folder); folder = path.dirname(folder)) {
+    if (changeTime(folder) <= armedAt) continue;
+    return spans.some(({ names }) => names.has(folder)) ? 'agent' : authorOfFolder(spans, changeTime(folder));
+  }
+  return 'nobody';
+}
+
 /** A deleted file leaves only its folder's time, which any later change in that folder replaces. */
 function deleterOf(spans: Span[], file: string, armedAt: number): Author {
   const gone = [file];
@@ -91,23 +112,28 @@ function deleterOf(spans: Span[], file: string, armedAt: number): Author {
   for (; changeTime(folder) === 0 && folder !== path.dirname(folder); folder = path.dirname(folder)) gone.push(folder);
   const time = changeTime(folder);
   if (time <= armedAt) return 'nobody';
-  if (spans.some(({ names }) => gone.some((name) => names.has(name)))) return 'agent';
-  return spansAt(spans, time).length > 0 ? 'unsure' : 'others';
+  if (spans.some(({ names, absent }) => !absent.has(file) && gone.some((name) => names.has(name)))) return 'agent';
+  return authorOfFolder(spans, time);
 }
 
+/** `differs` says that the file is known not to be as it was at arming. */
+type AuthorOf = (file: string, differs?: boolean) => Author;
+
 /** Tells who has changed a file since arming. Null when no tool call of the run was ever seen. */
-export function readAuthorship(project: Project, { id, armedAt }: Armed): ((file: string) => Author) | null {
+export function readAuthorship(project: Project, { id, armedAt }: Armed): AuthorOf | null {
   const rows = readCallLog(project, id);
   if (rows.every(({ kind }) => kind === 'check')) return null;
   const spans = spansOf(rows, armedAt, hasHooksAfterEdits(project.root));
   const starts = rows.filter(({ edge }) => edge === 'start');
-  return (given) => {
+  const root = path.dirname(canonicalPath(path.join(project.root, '.git')));
+  return (given, differs) => {
     const file = canonicalPath(given);
     const now = changeTime(file);
     // A later edit by the agent does not make an earlier one by someone else its own.
     const times = new Set([now, ...starts.map(({ files }) => files?.[file] ?? 0)]);
     const authors = [...times].filter((time) => time > armedAt).map((time) => authorAt(spans, file, time));
     if (now === 0) authors.push(deleterOf(spans, file, armedAt));
+    else if (differs && authors.length === 0) authors.push(moverOf(spans, file, root, armedAt));
     return (['others', 'unsure', 'agent'] as const).find((author) => authors.includes(author)) ?? 'nobody';
   };
 }
@@ -115,5 +141,5 @@ export function readAuthorship(project: Project, { id, armedAt }: Armed): ((file
 /** Those of `files`, absolute paths, that changed since arming while no tool call or check could have changed them. */
 export function changedByOthers(project: Project, run: Armed, files: string[]): string[] {
   const authorOf = readAuthorship(project, run);
-  return authorOf ? files.filter((file) => authorOf(file) === 'others') : [];
+  return authorOf ? files.filter((file) => authorOf(file, true) === 'others') : [];
 }

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { changedByOthers, readAuthorship } from '../../src/run/authorship.ts';
@@ -67,6 +68,32 @@ test('a deletion is told apart too', async () => {
   await box.person({ 'a.txt': null });
   expect(box.author('lib/old/d.txt')).toBe('agent');
   expect(box.author('a.txt')).toBe('others');
+});
+
+test("a person's deletion stays theirs after a command that rewrites many files", async () => {
+  const box = armed();
+  await box.person({ 'lib/c.txt': null });
+  box.shell('npx prettier --write .', { 'a.txt': 'x\n' });
+  expect(box.author('lib/c.txt')).toBe('others');
+});
+
+test("a person's deletion stays theirs after the agent writes a new file beside it", async () => {
+  const box = armed();
+  await box.person({ 'b.txt': null });
+  box.edit('new.txt');
+  expect(box.author('b.txt')).toBe('others');
+});
+
+test("the files of a renamed folder are its mover's", async () => {
+  const box = armed({ 'etc/e.txt': 'e' });
+  const call = { tool_name: 'Bash', tool_input: { command: 'mv etc conf' }, tool_use_id: 'move' };
+  box.hook('pre-tool', call);
+  fs.renameSync(box.path('etc'), box.path('conf'));
+  box.hook('post-tool', { ...call, tool_response: {} });
+  await sleep(30);
+  fs.renameSync(box.path('lib'), box.path('core'));
+  const moved = [box.path('conf/e.txt'), box.path('core/c.txt')];
+  expect(changedByOthers(projectAt(box.dir), box.state(), moved)).toEqual([box.path('core/c.txt')]);
 });
 
 test('a denied call and a subagent hide no later edit, but a background command may have made it', async () => {
