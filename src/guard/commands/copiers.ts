@@ -12,6 +12,8 @@ import { hasWildcard, matchesGlob } from '../shell/wildcard.ts';
 const MAX_COMPARED_ENTRIES = 200;
 const TRANSFER_VALUES = '-t --target-directory -S -m -o -g';
 const REMOTE_PATH = /^[^/]{2,}:/;
+/** A blocked stop tells the agent to put an original back from such a copy. */
+const SNAPSHOT_COPY = /realcheck[\\/](?:.+[\\/])?snapshots[\\/][^\\/]+[\\/][\da-f]{40,64}$/;
 
 function isFolder(scope: Scope, target: string): boolean {
   return target.endsWith('/') || Boolean(statOf(resolveIn(scope, target))?.isDirectory());
@@ -31,7 +33,8 @@ function judgeFileCopy(scope: Scope, source: string, destination: string): void 
   const text = written.get(resolveIn(scope, source));
   // Text that the command has just written is an edit by way of a temp file. Any other file takes the old one's place.
   const replaces = context.as === 'agent' && text === undefined && statOf(resolveIn(scope, destination));
-  judgePath(scope, source === '/dev/null' || replaces ? 'blank' : 'overwrite', destination);
+  if (replaces && SNAPSHOT_COPY.test(resolveIn(scope, source))) judgePath(scope, 'edit', destination);
+  else judgePath(scope, source === '/dev/null' || replaces ? 'blank' : 'overwrite', destination);
   if (text !== undefined) noteWritten(scope, destination, text);
 }
 
