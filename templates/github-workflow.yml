@@ -108,9 +108,16 @@ jobs:
 
       - name: Save the change
         if: ${{ !cancelled() }}
+        # The scan knows a key of any shape by its value.
+        env:
+          ANTHROPIC_API_KEY: ${{ inputs.host == 'claude' && secrets.ANTHROPIC_API_KEY || '' }}
+          CODEX_API_KEY: ${{ inputs.host == 'codex' && secrets.OPENAI_API_KEY || '' }}
+          GEMINI_API_KEY: ${{ inputs.host == 'gemini' && secrets.GEMINI_API_KEY || '' }}
         run: |
           export GIT_INDEX_FILE="$RUNNER_TEMP/index"
           git add --all
+          # Whoever can read the repository can download the patch, so one that adds a secret is not written.
+          realcheck scan "$(git write-tree)" --since "$(cat "$RUNNER_TEMP/start")"
           git diff --cached --binary "$(cat "$RUNNER_TEMP/start")" > "$RUNNER_TEMP/change.patch"
 
       - uses: actions/upload-artifact@v4

@@ -22,6 +22,7 @@ export const COMMANDS: Record<string, [summary: string, load: Load]> = {
   log: ['Show the audit trail', () => import('../commands/log.ts')],
   guard: ['Classify a shell command without running it', () => import('../commands/guard.ts')],
   digest: ['Show what the agent would be shown of the output on stdin', () => import('../commands/digest.ts')],
+  scan: ['Look for secrets that a commit adds', () => import('../commands/scan.ts')],
   ship: ['Test, score and commit a change', () => import('../commands/ship.ts')],
   approve: ['Approve a waiting ship, or the test edits of a run', () => import('../commands/approve.ts')],
   reject: ['Decline a waiting ship and keep its files', () => import('../commands/reject.ts')],

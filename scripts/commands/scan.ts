@@ -1,0 +1,30 @@
+import type { Command } from 'commander';
+import { tryGit } from '../../src/git/git.ts';
+import { clean } from '../../src/output/clean.ts';
+import { diffCommits, readTexts } from '../../src/ship/repo/diff.ts';
+import { openWorkspace } from '../../src/ship/repo/workspace.ts';
+import { findNewSecrets } from '../../src/ship/stages/secrets.ts';
+import { UsageError } from '../../src/store/errors.ts';
+import { findProject } from '../../src/store/project.ts';
+import { print, printJson, warn } from '../support/print.ts';
+
+function treeOf(top: string, name: string): string {
+  const { ok, stdout } = tryGit(top, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{tree}`]);
+  if (!ok) throw new UsageError(`${name} is no commit or tree of this repository. "git log" lists the commits.`);
+  return stdout.trim();
+}
+
+export default function (command: Command): void {
+  command
+    .argument('[commit]', 'a commit or tree', 'HEAD')
+    .option('--since <commit>', 'what to compare it with (default: its parent)')
+    .option('--json', 'print {secrets}')
+    .action((commit: string, { since = `${commit}^`, json }: { since?: string; json?: boolean }) => {
+      const { top } = openWorkspace(findProject(process.cwd()), process.env, warn);
+      const [to, from] = [treeOf(top, commit), treeOf(top, since)];
+      const secrets = findNewSecrets(top, readTexts(top, diffCommits(top, from, to)));
+      process.exitCode = secrets.length > 0 ? 1 : 0;
+      if (json) printJson({ secrets });
+      else print(clean(secrets.join('\n')) || 'No new secret was found.');
+    });
+}
