@@ -1,4 +1,5 @@
 import type { HostName } from '../hosts/host.ts';
+import { WORKTREE_GITIGNORE } from '../store/fences.ts';
 import { readText } from '../store/files.ts';
 import { packageVersion } from '../store/package.ts';
 import { configPath, type Env, isInstalled, type Project, projectAt } from '../store/project.ts';
@@ -8,6 +9,7 @@ import { readManifest } from './manifest.ts';
 import { runtimeVersion } from './outdated.ts';
 import { type Plan, plannedBytes } from './plan.ts';
 import { CONFIG_FILE, planNewConfig } from './plan-config.ts';
+import { planIgnoreFile } from './plan-fences.ts';
 import { planIgnoreLists } from './plan-ignore-lists.ts';
 import { planHostHooks, planRelease } from './plan-install.ts';
 import { compareVersions } from './versions.ts';
@@ -20,7 +22,9 @@ function needsRuntime(project: Project): boolean {
 /** A linked worktree lacks the main checkout's config until that is committed. */
 function planWorktreeConfig(plan: Plan, main: Project): void {
   const text = readText(configPath(main));
-  if (text !== null && plannedBytes(plan, CONFIG_FILE) === null) planNewConfig(plan, text);
+  if (text === null || plannedBytes(plan, CONFIG_FILE) !== null) return;
+  planNewConfig(plan, text);
+  planIgnoreFile(plan, WORKTREE_GITIGNORE);
 }
 
 /**

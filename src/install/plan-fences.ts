@@ -1,4 +1,4 @@
-import { FENCES, PRIVATE_GITIGNORE, TEAM_GITIGNORE } from '../store/fences.ts';
+import { FENCES, PRIVATE_GITIGNORE, TEAM_GITIGNORE, WORKTREE_GITIGNORE } from '../store/fences.ts';
 import { STATE_DIR } from '../store/project.ts';
 import { addChange, type Plan, plannedBytes } from './plan.ts';
 import { withUnixEndings } from './text-file.ts';
@@ -8,7 +8,7 @@ export const IGNORE_FILE = `${STATE_DIR}/.gitignore`;
 /** The ignore file's text, if realcheck wrote it. */
 export function ownIgnoreText(plan: Plan): string | undefined {
   const text = withUnixEndings(plannedBytes(plan, IGNORE_FILE)?.toString() ?? '');
-  return [TEAM_GITIGNORE, PRIVATE_GITIGNORE].find((own) => own === text);
+  return [TEAM_GITIGNORE, PRIVATE_GITIGNORE, WORKTREE_GITIGNORE].find((own) => own === text);
 }
 
 /** One that exists may be the user's, and stays as it is. */
@@ -19,8 +19,10 @@ export function planFences(plan: Plan): void {
   }
 }
 
-/** Lets git show the ignore file, to be committed with the rest of a team's install. */
-export function planTeamIgnoreFile(plan: Plan): void {
-  if (ownIgnoreText(plan) !== PRIVATE_GITIGNORE) return;
-  addChange(plan, { name: IGNORE_FILE, before: plannedBytes(plan, IGNORE_FILE), after: Buffer.from(TEAM_GITIGNORE) });
+/** Sets how much of the folder git shows. An ignore file that is the team's or the user's stays. */
+export function planIgnoreFile(plan: Plan, text: string): void {
+  const before = plannedBytes(plan, IGNORE_FILE);
+  const own = ownIgnoreText(plan);
+  if (before !== null && (own === undefined || own === TEAM_GITIGNORE || own === text)) return;
+  addChange(plan, { name: IGNORE_FILE, before, after: Buffer.from(text) });
 }

@@ -3,12 +3,13 @@ import path from 'node:path';
 import type { HostName } from '../hosts/host.ts';
 import { REGISTRATIONS, settingsFiles } from '../hosts/registration.ts';
 import { UsageError } from '../store/errors.ts';
+import { TEAM_GITIGNORE } from '../store/fences.ts';
 import { packageVersion } from '../store/package.ts';
 import { projectAt } from '../store/project.ts';
 import { runtimeVersion } from './outdated.ts';
 import { type Plan, plannedBytes, realName } from './plan.ts';
 import { planExclude } from './plan-exclude.ts';
-import { planTeamIgnoreFile } from './plan-fences.ts';
+import { planIgnoreFile } from './plan-fences.ts';
 import { planHooks } from './plan-hooks.ts';
 import { planIgnoreLists } from './plan-ignore-lists.ts';
 import { planRuntime } from './plan-runtime.ts';
@@ -63,6 +64,6 @@ export function planInstall(plan: Plan): void {
   for (const host of [...hosts, ...hooksOnly]) planHostHooks(plan, host, hosts.includes(host));
   for (const file of new Set(hosts.flatMap((host) => sectionFiles(plan, host)))) planSections(plan, file);
   for (const folder of new Set(hosts.map((host) => REGISTRATIONS[host].skillsFolder))) planSkills(plan, folder);
-  if (hosts.length > 0) planTeamIgnoreFile(plan);
+  if (hosts.length > 0) planIgnoreFile(plan, TEAM_GITIGNORE);
   planIgnoreLists(plan);
 }

@@ -3,6 +3,7 @@ import { BIOME_FENCE } from '../store/fences.ts';
 import { listDir } from '../store/files.ts';
 import { packageRoot, readPackageFile } from '../store/package.ts';
 import { LAUNCHER } from '../store/project.ts';
+import { parseJson } from '../store/stored.ts';
 import { shielded, wordingOf } from './markdown.ts';
 import { packageFiles } from './package-files.ts';
 import { addChange, type Plan, plannedBytes, realName } from './plan.ts';
@@ -29,11 +30,20 @@ function usesBiome(plan: Plan): boolean {
   return hasSettings || (plannedBytes(plan, 'package.json')?.includes('@biomejs/biome') ?? false);
 }
 
+/** A root `.npmignore` names the skills itself. Making one would turn off `.gitignore` for npm. */
+function npmPacksEverything(plan: Plan): boolean {
+  const manifest = parseJson(plannedBytes(plan, 'package.json')?.toString() ?? '') as
+    | { files?: unknown; private?: unknown }
+    | undefined;
+  return Boolean(manifest) && !manifest?.files && !manifest?.private && plannedBytes(plan, '.npmignore') === null;
+}
+
 type SkillFile = [name: string, text: string];
 
 function skillFiles(plan: Plan, folder: string, skill: string, installedAs: string): SkillFile[] {
   // Biome takes front matter for Markdown, and wants it laid out in a way that Prettier does not.
   const fences: SkillFile[] = usesBiome(plan) ? [[`${folder}/${installedAs}/.biome.json`, BIOME_FENCE]] : [];
+  if (npmPacksEverything(plan)) fences.push([`${folder}/${installedAs}/.npmignore`, '*\n']);
   const files = packageFiles(`skills/${skill}`).map((file): SkillFile => {
     const text = readPackageFile(`skills/${skill}/${file}`).replace(`\nname: ${skill}\n`, `\nname: ${installedAs}\n`);
     return [`${folder}/${installedAs}/${file}`, file.endsWith('.md') ? shielded(text) : text];

@@ -1,5 +1,7 @@
 /** Ignores itself too, so that git shows nothing, and a checkout may replace it with the one that a team committed. */
 export const PRIVATE_GITIGNORE = '*\n!config.yaml\n';
+/** For a config that was only copied from the main checkout, and must not stand in the way of the committed one. */
+export const WORKTREE_GITIGNORE = '*\n';
 export const TEAM_GITIGNORE = `${PRIVATE_GITIGNORE}!.gitignore\n`;
 export const BIOME_FENCE = '{ "root": false, "files": { "includes": ["!**"] } }\n';
 

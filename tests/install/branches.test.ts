@@ -56,3 +56,12 @@ test.each([
   succeeds(box.cli(['init', '--host', host]));
   expect(untracked(box)).toContain(file);
 });
+
+test('a run in a worktree from before the install leaves nothing in the way of a merge', () => {
+  const box = installed({ 'a.txt': 'a\n' });
+  const install = box.git('rev-parse', 'HEAD');
+  box.git('worktree', 'add', '-q', '-b', 'early', '../early', 'HEAD~1');
+  box.arm('ls', [], { cwd: '../early' });
+  expect(box.git('-C', '../early', 'status', '--porcelain')).toBe('');
+  expect(box.exec('git', ['-C', '../early', 'merge', install]).status).toBe(0);
+});

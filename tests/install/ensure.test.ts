@@ -21,7 +21,7 @@ test('a linked worktree gets the runtime, the entries and the config, and nothin
   expect(await ensureInstalled(linked, { env: {} })).toEqual([]);
   expect(commandsIn(box, `../linked/${LOCAL}`, 'Stop')).toHaveLength(1);
   expect(box.read('../linked/.realcheck/config.yaml')).toContain('go test ./...');
-  expect(box.git('-C', linked.root, 'status', '--porcelain', '-uall')).toBe('?? .realcheck/config.yaml');
+  expect(box.git('-C', linked.root, 'status', '--porcelain', '-uall')).toBe('');
   succeeds(box.cli(['migrate', '--check'], { cwd: linked.root }));
   succeeds(box.cli(['uninstall']));
   expect(box.git('check-ignore', LOCAL)).toBe(LOCAL);

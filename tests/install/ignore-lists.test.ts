@@ -67,3 +67,11 @@ test('a run without init edits the list only where hatchling would publish the a
   box.write({ 'pyproject.toml': 'build-backend = "hatchling.build"\n' });
   expect(await install()).toEqual(['.gitignore']);
 });
+
+test('npm packs no skill of a package that lists no files, and uninstall takes the fences away', () => {
+  const box = installed({ 'package.json': { name: 'shop', version: '1.0.0' }, '.gitignore': 'out\n', 'CLAUDE.md': '' });
+  const [{ files }] = JSON.parse(box.exec('npm', ['pack', '--dry-run', '--json']).stdout);
+  expect(files.map(({ path }) => path)).toEqual(['CLAUDE.md', 'package.json']);
+  succeeds(box.cli(['uninstall']));
+  expect(box.exists('.claude/skills')).toBe(false);
+});
