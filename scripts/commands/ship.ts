@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { type Command, Option } from 'commander';
 import { callingAgent } from '../../src/hosts/index.ts';
-import { detectChecks } from '../../src/install/detect-check.ts';
 import type { ModuleTest } from '../../src/modules/modules.ts';
 import { type RunName, requireRun } from '../../src/run/select.ts';
 import { approveShipment } from '../../src/ship/approval.ts';
@@ -101,7 +100,6 @@ export default function (command: Command): void {
         tests,
         rollback: options.rollback ?? false,
         dryRun: options.dryRun ?? false,
-        detectCheck: () => detectChecks(workspace.project.root)[0],
       });
       if (await personAgrees(shipment, options)) shipment = await approveShipment(workspace, shipment.id);
       const isYes = options.dryRun ? isAutomatic(shipment.decision) : shipment.state === 'committed';

@@ -13,6 +13,7 @@ function describeRun(run: RunSummary, now: number): string {
     Goal: run.goal,
     Check: run.verificationCommand && `${brief(run.verificationCommand, 100)}  (in ${run.cwd})`,
     Why: run.why,
+    Ship: run.shipped === false && 'nothing was committed, and the report says why',
     Last: !run.endedAt && run.lastCheck && describeCheck(run.lastCheck),
     Tasks: run.tasks.length > 0 && `${done} of ${run.tasks.length} ticked`,
     Used: `${run.iteration} of ${plural(run.maxIterations, 'blocked stop')}${left}`,

@@ -15,7 +15,7 @@ export function observedRun(stored: Run, now: number): Run {
 
 export interface RunSummary
   extends Pick<Run, 'id' | 'session' | 'state' | 'why' | 'iteration' | 'goal' | 'host' | 'origin' | 'cwd'>,
-    Pick<Run, 'findings' | 'testEdits' | 'notes' | 'diffstat' | 'usage'> {
+    Pick<Run, 'findings' | 'testEdits' | 'notes' | 'diffstat' | 'usage' | 'shipped'> {
   verified: boolean;
   verificationCommand: string | null;
   maxIterations: number;
@@ -59,6 +59,7 @@ export function runSummary(placed: PlacedRun): RunSummary {
     testEdits: run.testEdits,
     notes: run.notes,
     usage: run.usage,
+    shipped: run.shipped,
     report: placed.run.stoppedAt ? reportPath(placed.project, run) : null,
   };
 }

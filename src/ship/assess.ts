@@ -48,7 +48,7 @@ function countNewTests({ texts }: Preview): number {
 
 /** Compilers, linters and formatters, and commands that do nothing. They print no test count, as a test script may not. */
 const NO_TEST_PROGRAM =
-  /^(?:(?:npx|bunx|(?:pnpm|yarn) exec|uv run|python3? -m) )?(?:true|:|exit|echo|cd|tsc|vue-tsc|eslint|biome|prettier|stylelint|ruff|mypy|pyright|flake8|black|shellcheck|golangci-lint|node --check|go (?:build|vet)|cargo (?:build|check|clippy|fmt)|(?:(?:npm|pnpm|yarn|bun)(?: run)?|make) (?:build|lint|typecheck|format)(?::\S+)?$)(?: |$)/;
+  /^(?:(?:npx|bunx|(?:pnpm|yarn) exec|uv run|python3? -m) )?(?:true|:|exit|echo|printf|cd|ls|cat|sleep|(?:test|\[) (?:! )?-[defsx]|tsc|vue-tsc|eslint|oxlint|biome|prettier|py_compile|compileall|pylint|gofmt|(?:ba)?sh -n|node -c|(?:vite|next) build|stylelint|ruff|mypy|pyright|flake8|black|shellcheck|golangci-lint|node --check|go (?:build|vet)|cargo (?:build|check|clippy|fmt)|(?:(?:npm|pnpm|yarn|bun)(?: run)?|make) (?:build|lint|typecheck|format)(?::\S+)?$)(?: |$)/;
 
 function runsNoTests(command: string): boolean {
   return command.split(/&&|[;\n]/).every((step) => NO_TEST_PROGRAM.test(step.trim()));

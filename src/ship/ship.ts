@@ -1,5 +1,6 @@
 import { type CheckSpec, checkSpec, pinnedParts } from '../check/spec.ts';
 import { callingAgent } from '../hosts/index.ts';
+import { detectChecks } from '../install/detect-check.ts';
 import type { Module, ModuleTest } from '../modules/modules.ts';
 import type { Run } from '../run/schema.ts';
 import type { RunName } from '../run/select.ts';
@@ -37,8 +38,6 @@ export interface ShipRequest {
   tests: ModuleTest[];
   rollback: boolean;
   dryRun: boolean;
-  /** The test command that the project's files suggest, for when nothing declares one. */
-  detectCheck?(): string | undefined;
   /** A run that the gate has verified this moment, so that its tests need no second inspection. */
   verifiedRun?: Run;
 }
@@ -58,24 +57,31 @@ function vetRequest({ message, tests }: ShipRequest): void {
 function checksFor(
   { project, env }: Workspace,
   config: Config,
-  request: ShipRequest,
+  detected: string | undefined,
   own: CheckSpec | null,
 ): Pick<Plan, 'check' | 'ownCheck'> {
-  const command = config.verification.command ?? request.detectCheck?.();
+  const command = config.verification.command ?? detected;
   const check = command === undefined ? null : checkSpec(config, command, project.root, env);
   if (!own) return { check };
   if (!check || (check.command === own.command && check.cwd === own.cwd)) return { check: own };
   return { check: { ...check, ...pinnedParts(own) }, ownCheck: own };
 }
 
-function planFor(workspace: Workspace, config: Config, request: ShipRequest, run: Run | null, modules: Module[]): Plan {
+function planFor(
+  workspace: Workspace,
+  config: Config,
+  request: ShipRequest,
+  run: Run | null,
+  modules: Module[],
+  detected?: string,
+): Plan {
   const plan = planFromConfig(workspace, config);
   const extraTests = new Map(request.tests.map((test) => [JSON.stringify(test), { ...test, label: '--test' }]));
   return {
     ...plan,
     // A host may start its hooks with less of a PATH than the run was armed with.
     shell: { ...plan.shell, ...(request.verifiedRun?.check && pinnedParts(request.verifiedRun.check)) },
-    ...checksFor(workspace, config, request, run?.check ?? null),
+    ...checksFor(workspace, config, detected, run?.check ?? null),
     moduleTests: modules.flatMap(({ name, tests }) => tests.map((test) => ({ ...test, label: name }))),
     extraTests: [...extraTests.values()],
   };
@@ -99,9 +105,9 @@ async function scoreChange(workspace: Workspace, request: ShipRequest): Promise<
   const states = Object.fromEntries(files.map((file) => [file, workingState(top, file)]));
   const run = findOwnRun(workspace, named, files, tree.head);
   const touched = findTouched(workspace, config, preview);
-  // A named run's check may stand in for the usual command on purpose, so that one is not guessed at.
-  const detectCheck = named && run?.check ? undefined : request.detectCheck;
-  const plan = planFor(workspace, config, { ...request, detectCheck }, run, touched.modules);
+  // A named run's check may stand in for the usual command on purpose, but only if it was seen to run tests.
+  const [detected] = named && (run?.lastCheck ?? run?.baseline)?.counts ? [] : detectChecks(project.root);
+  const plan = planFor(workspace, config, request, run, touched.modules, detected);
   await vetPlan(workspace, plan);
 
   say(`Checking ${plural(files.length, 'file')}: ${nameFiles(files)}`);

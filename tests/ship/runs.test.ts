@@ -64,6 +64,15 @@ describe('the check that a ship is scored by', () => {
     expect(box.ship([ADD]).json.errors).toEqual([expect.stringContaining('`npm test` exited')]);
   });
 
+  it("includes the detected one, when a --ship run's own counts no test", () => {
+    const box = brokenCalc();
+    box.write({ 'package.json': { scripts: { test: CHECK } } });
+    box.commit('Add a test script');
+    box.arm(QUICK_CHECK, ['--ship']);
+    box.write({ [ADD]: 'exports.add = (a, b) => a + b + 1;\n' });
+    expect(box.stop().notice).toMatch(/Not committed.*`npm test` exited/);
+  });
+
   it("includes the configured one, when the run's own is narrower", () => {
     const box = configuredProject(`grep -q String ${PRINT}`);
     box.arm(QUICK_CHECK, ['--ship']);
@@ -79,12 +88,15 @@ describe('the check that a ship is scored by', () => {
     expect(box.ship(['--run', id]).json.errors).toEqual([expect.stringContaining(QUICK_CHECK)]);
   });
 
-  it.each([`node --check ${ADD}`, 'echo "Ran 0 tests in 0.001s"'])('does not count if it is %s', (check) => {
-    const box = brokenCalc();
-    box.arm(check);
-    box.write({ [ADD]: EDITED });
-    expect(box.ship([]).json.holds).toContain('the verification command ran no test');
-  });
+  it.each([`node --check ${ADD}`, `[ -s ${ADD} ] && ls src`, 'echo "Ran 0 tests in 0.001s"'])(
+    'does not count if it is %s',
+    (check) => {
+      const box = brokenCalc();
+      box.arm(check);
+      box.write({ [ADD]: EDITED });
+      expect(box.ship([]).json.holds).toContain('the verification command ran no test');
+    },
+  );
 });
 
 describe("an older run's command", () => {
@@ -160,6 +172,7 @@ describe('--ship and a git hook', () => {
     expect(box.stop().blocked).toBe(true);
     expect(box.stop().notice).toContain('Not committed');
     expect(box.state()).toMatchObject({ state: 'verified', shipped: false });
+    expect(box.cli(['status']).stdout).toContain('nothing was committed');
   });
 
   it("does not send the agent back over a fault of git's own", () => {
