@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import tty from 'node:tty';
 import { type Command, InvalidArgumentError } from 'commander';
+import { detectChecks } from '../../src/check/detect-check.ts';
 import { HOST_NAMES, type HostName } from '../../src/hosts/host.ts';
 import type { Problem } from '../../src/hosts/obstacles.ts';
 import { REGISTRATIONS } from '../../src/hosts/registration.ts';
 import { install, makePlan } from '../../src/install/apply.ts';
 import { hostsInUse } from '../../src/install/choose-hosts.ts';
-import { detectChecks } from '../../src/install/detect-check.ts';
 import { firstRunAdvice } from '../../src/install/first-run.ts';
 import { type InitChoices, initPlanner, projectToInit } from '../../src/install/init.ts';
 import { hookProblems } from '../../src/install/readiness.ts';

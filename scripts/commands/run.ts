@@ -1,6 +1,7 @@
 import os from 'node:os';
 import tty from 'node:tty';
 import { type Command, Option } from 'commander';
+import { detectChecks } from '../../src/check/detect-check.ts';
 import { findProgram } from '../../src/check/toolchain.ts';
 import { describeArmed } from '../../src/gate/armed-text.ts';
 import { type ClientSetup, setUpClient } from '../../src/headless/clients.ts';
@@ -11,7 +12,6 @@ import { findUnfinished, type TakenRun, takeNew, takeUnfinished } from '../../sr
 import { describeClient } from '../../src/headless/wording.ts';
 import { HOST_NAMES, type HostName } from '../../src/hosts/host.ts';
 import { hostsInUse } from '../../src/install/choose-hosts.ts';
-import { detectChecks } from '../../src/install/detect-check.ts';
 import { ensureInstalled } from '../../src/install/ensure.ts';
 import { mainCheckout } from '../../src/install/git-folder.ts';
 import { projectToInit } from '../../src/install/init.ts';

@@ -1,7 +1,7 @@
 import path from 'node:path';
+import { detectChecks } from '../check/detect-check.ts';
 import { findUp, LAUNCHER, type Project } from '../store/project.ts';
 import { shellQuote } from '../store/shell-quote.ts';
-import { detectChecks } from './detect-check.ts';
 import { CONFIG_FILE } from './plan-config.ts';
 
 interface Check {

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { detectChecks } from '../check/detect-check.ts';
 import type { HostName } from '../hosts/host.ts';
 import { REGISTRATIONS } from '../hosts/registration.ts';
 import { UsageError } from '../store/errors.ts';
@@ -8,7 +9,6 @@ import { unlessMissing } from '../store/files.ts';
 import { findProject, isInstalled, type Project, projectAt } from '../store/project.ts';
 import type { Planner } from './apply.ts';
 import { addHosts, adoptCommittedInstall, hostsInUse } from './choose-hosts.ts';
-import { detectChecks } from './detect-check.ts';
 import { type Plan, plannedBytes } from './plan.ts';
 import { CONFIG_FILE, isConfigAsInstalled, newConfigText, planNewConfig } from './plan-config.ts';
 import { planInclude } from './plan-exclude.ts';

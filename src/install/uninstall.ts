@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { detectChecks } from '../check/detect-check.ts';
 import { shelfAt } from '../git/vault.ts';
 import { HOST_NAMES } from '../hosts/host.ts';
 import { REGISTRATIONS, settingsFiles } from '../hosts/registration.ts';
@@ -11,7 +12,6 @@ import { FENCES, PRIVATE_GITIGNORE } from '../store/fences.ts';
 import { listDir, readText, removeFile, writeAtomic } from '../store/files.ts';
 import { LAUNCHER, type Project, projectAt, STATE_DIR, statePath } from '../store/project.ts';
 import { makePlan, withCheckedPlan, writeChanges } from './apply.ts';
-import { detectChecks } from './detect-check.ts';
 import { manifestPath, recordedFiles } from './manifest.ts';
 import { addChange, type Plan, plannedBytes } from './plan.ts';
 import { CONFIG_FILE, isConfigAsInstalled, newConfigText, settingsOf } from './plan-config.ts';

@@ -1,6 +1,6 @@
+import { detectChecks } from '../check/detect-check.ts';
 import { type CheckSpec, checkSpec, pinnedParts } from '../check/spec.ts';
 import { callingAgent } from '../hosts/index.ts';
-import { detectChecks } from '../install/detect-check.ts';
 import type { Module, ModuleTest } from '../modules/modules.ts';
 import type { Run } from '../run/schema.ts';
 import type { RunName } from '../run/select.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { detectChecks } from '../../src/install/detect-check.ts';
+import { detectChecks } from '../../src/check/detect-check.ts';
 import { newConfigText } from '../../src/install/plan-config.ts';
 import { parseConfig } from '../../src/store/config-text.ts';
 import { sandbox } from '../support/sandbox.ts';
