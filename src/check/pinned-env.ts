@@ -20,9 +20,9 @@ export function definedEntries(env: Env): [name: string, value: string][] {
   return Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]]));
 }
 
-/** A secret cannot be stored, so it is never pinned. */
+/** A secret cannot be stored, so neither it nor options that hold one, as `-Ddb.password=…` does, are pinned. */
 export function isPinnedSteering(name: string, value: string): boolean {
-  return steersTools(name) && !redirects(name, value) && !isSecretVariable(name, value);
+  return steersTools(name) && !redirects(name, value) && !isSecretVariable(name, value) && redact(value, {}) === value;
 }
 
 /** Credentials are left out, so a new password still selects the same service. */

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { isSecretName } from '../secrets/names.ts';
 import { isSecretVariable } from '../secrets/variables.ts';
 import type { Env } from '../store/project.ts';
 import { withoutHostDotenv } from './host-dotenv.ts';
@@ -6,7 +7,15 @@ import { namedByProject } from './named-by-project.ts';
 import { definedEntries, isPinnedSteering } from './pinned-env.ts';
 import type { CheckSpec } from './spec.ts';
 import { joinPaths } from './toolchain.ts';
-import { isAddress, isHostVariable, isModelKey, redirects, selectsService, servicePrefix } from './variables.ts';
+import {
+  isAddress,
+  isHostVariable,
+  isModelKey,
+  redirects,
+  selectsService,
+  servicePrefix,
+  steersTools,
+} from './variables.ts';
 
 /** The secrets that the check has no use for: they select no service, and the project does not name them. */
 function withheldSecrets(source: Env, spec: CheckSpec): string[] {
@@ -15,7 +24,8 @@ function withheldSecrets(source: Env, spec: CheckSpec): string[] {
   const belongsToService = (name: string, value: string): boolean =>
     !isModelKey(name) &&
     (isAddress(name, value) || selectsService(name, value) || prefixes.some((prefix) => name.startsWith(`${prefix}_`)));
-  const secrets = entries.filter(([name, value]) => !spec.passEnv.includes(name) && isSecretVariable(name, value));
+  const isWanted = (name: string): boolean => spec.passEnv.includes(name) || (steersTools(name) && !isSecretName(name));
+  const secrets = entries.filter(([name, value]) => !isWanted(name) && isSecretVariable(name, value));
   const ofHost = secrets.flatMap(([name]) => (isHostVariable(name) ? name : []));
   const loose = secrets.flatMap(([name, value]) => (isHostVariable(name) || belongsToService(name, value) ? [] : name));
   const named = namedByProject(loose, spec);

@@ -58,6 +58,7 @@ test.each([
   ['tests/test_a.py', "SQL_TEXT = 'select 1'", "SQL_TEXT = 'delete'"],
   ['tests/test_a.py', "NEXT_URL = '/home'", "NEXT_URL = '/start'"],
   ['tests/test_a.py', 'def test_db_grows():', 'def test_db_shrinks():'],
+  ['test/a.test.js', "app.get('/')\napp.get('/test')", "app.get('/test')"],
   ['test/new.test.js', null, 'open(process.env.TEST_DB_URL)'],
   ['src/cache.js', null, 'open(process.env.REDIS_URL)'],
   ['scratch.sh', null, 'psql postgres://localhost/shop'],

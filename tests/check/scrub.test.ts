@@ -181,3 +181,11 @@ test.each(['AWS_SESSION_EXPIRATION', 'OTEL_EXPORTER_OTLP_ENDPOINT', 'CONDA_DEFAU
     expect(serviceRefusal(pin({ [name]: 'test' }), {})).toBeNull();
   },
 );
+
+test.each([
+  ['GRADLE_OPTS', `-Xmx1g -Dmail.password=${secret}`],
+  ['MAVEN_ARGS', `-Durl=postgres://app:${secret}@localhost/scratch`],
+])('%s with a password in it reaches the check, and is not stored', (name, value) => {
+  expect(scrub({ [name]: value }).env[name]).toBe(value);
+  expect(JSON.stringify(pin({ [name]: value }))).not.toContain(secret);
+});

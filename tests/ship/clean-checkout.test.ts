@@ -145,6 +145,16 @@ describe('the watchdog', () => {
     expect(box.head()).toBe(commit);
   });
 
+  it('does not blame a commit that it saw boot, when a variable goes missing', () => {
+    const box = booted();
+    const env = { REGION: 'north' };
+    box.write({ 'boot/b': 'test -n "$REGION" || { echo "Error: no region"; exit 1; }\n' });
+    const { commit } = box.ship([], { env }).json;
+    expect(box.cli(['watchdog'], { env }).status).toBe(0);
+    expect(box.cli(['watchdog']).status).toBe(1);
+    expect(box.head()).toBe(commit);
+  });
+
   it('reverts a commit that breaks an app which needs ignored settings', () => {
     const box = booted();
     box.write({ 'boot/a': 'cat .env.test\n' });

@@ -25,14 +25,18 @@ function readLine(line: string): { rest: string; marks: number; locates: boolean
   };
 }
 
+function linesOnlyIn(text: string, other: string): ReturnType<typeof activeLines> {
+  const shared = new Set(other.split('\n').map((line) => line.trim()));
+  return activeLines(text).filter(([, line]) => !shared.has(line.trim()));
+}
+
 /** The number of a line of `live` that is a line of `old` turned to a place for tests, or null. */
 export function findTestTwin(old: string, live: string): number | null {
-  const kept = new Set(live.split('\n').map((line) => line.trim()));
-  const gone = activeLines(old).flatMap(([, line]) => (kept.has(line.trim()) ? [] : line));
+  const gone = linesOnlyIn(old, live).map(([, line]) => line);
   const marksBefore = new Map(gone.map(readLine).map(({ rest, marks }) => [rest, marks]));
   const lasting = gone.filter((line) => LASTING_PLACE.test(line.replace(ASSIGNED, '')) && !TEMPORARY_PLACE.test(line));
   const wereLasting = new Set(lasting.flatMap((line) => ASSIGNED.exec(line)?.[1] ?? []));
-  const twin = activeLines(live).find(([, line]) => {
+  const twin = linesOnlyIn(live, old).find(([, line]) => {
     const { rest, marks, locates } = readLine(line);
     if (locates && marks > (marksBefore.get(rest) ?? marks)) return true;
     return TEMPORARY_PLACE.test(line) && wereLasting.has(ASSIGNED.exec(line)?.[1] ?? '');

@@ -7,10 +7,12 @@ import type { Site } from '../../check/site.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { classifyIgnored } from '../../checkout/ignored-files.ts';
 import { tryGit } from '../../git/git.ts';
+import { kindOf } from '../../modules/file-kinds.ts';
 import { loadConfig } from '../../store/config.ts';
 import { UsageError } from '../../store/errors.ts';
 import { ensureStateDir, statePath } from '../../store/project.ts';
 import { readDerived, writeStored } from '../../store/stored.ts';
+import { readWorkingTree } from '../change.ts';
 import { planFromConfig, specFor, vetCommand } from '../plan.ts';
 import type { Workspace } from '../repo/workspace.ts';
 import { copySource, failureOf, liveSite, prepareCopy, unbuiltContents } from '../stages/site.ts';
@@ -79,9 +81,15 @@ export function goodCommits(workspace: Workspace): string[] {
   return commits.filter((commit) => tryGit(workspace.top, ['cat-file', '-e', commit]).ok);
 }
 
+function hasUncommittedWork(workspace: Workspace): boolean {
+  return Object.keys(readWorkingTree(workspace).files).some((file) => kindOf(file) !== 'doc');
+}
+
+/** A commit that booted with no uncommitted work is sound, so nothing older is ever gone back to. */
 export function recordGoodBoot(workspace: Workspace, commit: string): void {
   const earlier = readDerived(goodFile(workspace), goodSchema)?.commits ?? [];
-  if (earlier[0] === commit) return;
+  if (earlier.length === 1 && earlier[0] === commit) return;
+  const commits = hasUncommittedWork(workspace) ? [...new Set([commit, ...earlier])] : [commit];
   ensureStateDir(workspace.project);
-  writeStored(goodFile(workspace), { commits: [...new Set([commit, ...earlier])].slice(0, GOOD_COMMITS_KEPT) });
+  writeStored(goodFile(workspace), { commits: commits.slice(0, GOOD_COMMITS_KEPT) });
 }
