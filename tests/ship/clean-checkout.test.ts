@@ -149,7 +149,7 @@ describe('the watchdog', () => {
     const box = booted();
     const env = { REGION: 'north' };
     box.write({ 'boot/b': 'test -n "$REGION" || { echo "Error: no region"; exit 1; }\n' });
-    const { commit } = box.ship([], { env }).json;
+    const { commit } = box.ship(['boot'], { env }).json;
     expect(box.cli(['watchdog'], { env }).status).toBe(0);
     expect(box.cli(['watchdog']).status).toBe(1);
     expect(box.head()).toBe(commit);
