@@ -13,11 +13,11 @@ export default defineConfig({
           name: 'quick',
           isolate: false,
           include: ['tests/**/*.test.ts'],
-          exclude: [...neverTests, 'tests/full/**', 'tests/hosts/**'],
+          exclude: [...neverTests, 'tests/full/**', 'tests/clients/**'],
         },
       },
       { test: { ...shared, name: 'full', include: ['tests/full/**/*.test.ts'], exclude: neverTests } },
-      { test: { ...shared, name: 'hosts', include: ['tests/hosts/**/*.test.ts'], exclude: neverTests } },
+      { test: { ...shared, name: 'hosts', include: ['tests/clients/**/*.test.ts'], exclude: neverTests } },
     ],
   },
 });

@@ -1,6 +1,6 @@
+import { dropTurn } from '../src/gate/always-on/turn.ts';
 import { interruptSession } from '../src/gate/session.ts';
-import { dropTurn } from '../src/gate/turn.ts';
-import { settleAsks } from '../src/learn/asks.ts';
+import { settleAsks } from '../src/learn/capture/asks.ts';
 import { defineHook } from './support/define-hook.ts';
 
 export const main = defineHook(async ({ event, project }) => {

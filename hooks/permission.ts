@@ -1,4 +1,4 @@
-import { auditPermission } from '../src/learn/audit.ts';
+import { auditPermission } from '../src/learn/capture/audit.ts';
 import { defineHook } from './support/define-hook.ts';
 
 export const main = defineHook(async ({ event, project, env }) => {

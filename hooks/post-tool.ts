@@ -1,6 +1,6 @@
 import { withExitCode } from '../src/hosts/codex/transcript.ts';
-import { auditResult } from '../src/learn/audit.ts';
-import { logToolCall } from '../src/run/call-log.ts';
+import { auditResult } from '../src/learn/capture/audit.ts';
+import { logToolCall } from '../src/run/changes/call-log.ts';
 import { liveRun } from '../src/run/live.ts';
 import { defineHook } from './support/define-hook.ts';
 

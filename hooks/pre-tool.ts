@@ -1,6 +1,6 @@
-import { guardToolCall } from '../src/gate/agent-guard.ts';
+import { guardToolCall } from '../src/gate/guard-tool-call.ts';
 import { HOSTS } from '../src/hosts/index.ts';
-import { logToolCall } from '../src/run/call-log.ts';
+import { logToolCall } from '../src/run/changes/call-log.ts';
 import { liveRun } from '../src/run/live.ts';
 import { defineHook } from './support/define-hook.ts';
 

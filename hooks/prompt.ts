@@ -1,6 +1,6 @@
-import { beginTurn } from '../src/gate/turn.ts';
-import { hasNews } from '../src/learn/marker-files.ts';
-import { describeError } from '../src/store/errors.ts';
+import { beginTurn } from '../src/gate/always-on/turn.ts';
+import { hasNews } from '../src/learn/capture/marker-files.ts';
+import { describeError } from '../src/system/errors.ts';
 import { defineHook } from './support/define-hook.ts';
 
 export const main = defineHook(async ({ host, event, project, env }) => {
@@ -9,7 +9,8 @@ export const main = defineHook(async ({ host, event, project, env }) => {
     (error: unknown) => `realcheck: this turn is not gated. ${describeError(error)}`,
   );
   const text =
-    hasNews(project) && (await (await import('../src/learn/session.ts')).lessonsAtPrompt(project, event.session, env));
+    hasNews(project) &&
+    (await (await import('../src/learn/lessons/tell-session.ts')).lessonsAtPrompt(project, event.session, env));
   if (text) return { kind: 'context', text, notice };
   return notice ? { kind: 'notice', text: notice } : null;
 });

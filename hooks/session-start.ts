@@ -1,11 +1,11 @@
-import { noteHostEnv } from '../src/gate/host-env.ts';
+import { noteHostEnv } from '../src/gate/arm/host-env.ts';
 import { startSession } from '../src/gate/session.ts';
 import { HOSTS } from '../src/hosts/index.ts';
-import { outdatedNotice } from '../src/install/outdated.ts';
-import { lessonsAtSessionStart } from '../src/learn/session.ts';
+import { outdatedNotice } from '../src/install/update/outdated.ts';
+import { lessonsAtSessionStart } from '../src/learn/lessons/tell-session.ts';
 import { noteSession } from '../src/run/sessions.ts';
-import { describeError } from '../src/store/errors.ts';
-import { writeFully } from '../src/store/stdio.ts';
+import { describeError } from '../src/system/errors.ts';
+import { writeFully } from '../src/system/stdio.ts';
 import { defineHook } from './support/define-hook.ts';
 
 export const main = defineHook(async ({ host, event, project, env }) => {

@@ -1,6 +1,6 @@
-import { stopAndShip } from '../scripts/support/finish-stop.ts';
+import { stopAndShip } from '../scripts/stop-and-ship.ts';
 import { HOSTS } from '../src/hosts/index.ts';
-import { SECOND } from '../src/store/duration.ts';
+import { SECOND } from '../src/system/duration.ts';
 import { defineHook } from './support/define-hook.ts';
 
 export const main = defineHook(async ({ host, event, project, env }) => {

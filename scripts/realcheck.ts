@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { startBundle } from './support/loader.ts';
+import { startBundle } from './boot/loader.ts';
 
 const args = process.argv.slice(2);
 if (args[0] !== 'hook' || args.length < 3) {

@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-import { startBundle } from './support/loader.ts';
+import { startBundle } from './boot/loader.ts';
 
 startBundle('cli', ['setup-autonomous', ...process.argv.slice(2)]);

@@ -4,11 +4,15 @@ import { expect, test } from 'vitest';
 import { repoRoot } from './support/sandbox.ts';
 
 const ROWS = [
+  'system',
   'secrets',
-  'store',
+  'project',
   'git',
-  'checkout guard modules output',
-  'check hosts',
+  'shell languages hosts',
+  'runners',
+  'output',
+  'checkout guard modules',
+  'check',
   'run integrity',
   'gate ship learn',
   'install web headless',

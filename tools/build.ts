@@ -65,7 +65,7 @@ function toAscii(code: string): string {
   return code.replace(/[^\0-\x7f]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
-/** One file for an entry and its chunks, behind the line of offsets that `scripts/support/loader.ts` reads. */
+/** One file for an entry and its chunks, behind the line of offsets that `scripts/boot/loader.ts` reads. */
 function pack(chunks: OutputChunk[]): string {
   const index: Record<string, [number, number, string]> = {};
   let offset = 0;
@@ -80,7 +80,7 @@ function pack(chunks: OutputChunk[]): string {
 }
 
 /** As chunks of their own these would cost more to find than to load. */
-const TINY_AND_SHARED = /src\/(?:git\/git|store\/shell-quote)\.ts$/;
+const TINY_AND_SHARED = /src\/(?:git\/git|system\/shell-quote)\.ts$/;
 
 const withSharedLibraries: BuildOptions = {
   preserveEntrySignatures: 'allow-extension',
@@ -106,7 +106,7 @@ const outputs: Record<string, Promise<string>> = {
   'setup-autonomous.cjs': script('scripts/setup-autonomous.ts'),
   'dashboard.js': script('src/web/client/main.ts', { platform: 'browser', output: { format: 'iife' } }),
   'bundles/preload.cjs': script('src/ship/stages/preload.ts'),
-  'bundles/cli.pack': bundle('scripts/support/cli.ts', withSharedLibraries),
+  'bundles/cli.pack': bundle('scripts/cli/main.ts', withSharedLibraries),
 };
 for (const file of fs.readdirSync(path.join(root, 'hooks')).filter((name) => name.endsWith('.ts'))) {
   outputs[`bundles/hook-${path.parse(file).name}.pack`] = bundle(`hooks/${file}`, withSharedLibraries);

@@ -2,12 +2,12 @@ import fs from 'node:fs';
 import { type HookEvent, isPayload, type Reply } from '../../src/hosts/event.ts';
 import { type HostName, isHostName } from '../../src/hosts/host.ts';
 import { HOSTS, renderReply } from '../../src/hosts/index.ts';
-import { describeError } from '../../src/store/errors.ts';
-import { decodeText } from '../../src/store/files.ts';
-import { packageVersion } from '../../src/store/package.ts';
-import { type Env, findProject, type Project, projectAt, strayMarker } from '../../src/store/project.ts';
-import { readChunks, writeFully } from '../../src/store/stdio.ts';
-import { parseJson } from '../../src/store/stored.ts';
+import { parseJson } from '../../src/project/formats/stored.ts';
+import { packageVersion } from '../../src/project/package.ts';
+import { type Env, findProject, type Project, projectAt, strayMarker } from '../../src/project/paths.ts';
+import { describeError } from '../../src/system/errors.ts';
+import { decodeText } from '../../src/system/files.ts';
+import { readChunks, writeFully } from '../../src/system/stdio.ts';
 
 export interface HookCall {
   host: HostName;

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import { approveRun } from '../../src/gate/approve-run.ts';
 import { callingAgent } from '../../src/hosts/index.ts';
+import { findProject } from '../../src/project/paths.ts';
 import { type RunName, requireRun } from '../../src/run/select.ts';
 import { approveShipment } from '../../src/ship/approval.ts';
-import { UsageError } from '../../src/store/errors.ts';
-import { findProject } from '../../src/store/project.ts';
-import { runOption, sessionId } from '../support/options.ts';
-import { print, printJson, warn } from '../support/print.ts';
-import { type JsonOption, printShipment, workspaceHere } from '../support/ship-output.ts';
+import { UsageError } from '../../src/system/errors.ts';
+import { runOption, sessionId } from '../cli/options.ts';
+import { print, printJson, warn } from '../cli/print.ts';
+import { type JsonOption, printShipment, workspaceHere } from '../cli/print-ship.ts';
 
 async function approveTestEdits({ json, ...name }: JsonOption & RunName): Promise<boolean> {
   const listed = requireRun(findProject(process.cwd()), name, {});

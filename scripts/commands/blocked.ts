@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { sanitize } from '../../src/output/sanitize.ts';
 import { stopRun } from '../../src/run/lifecycle.ts';
-import { brief } from '../../src/run/wording.ts';
-import { UsageError } from '../../src/store/errors.ts';
-import { addRunOptions, changeState, type RunOptions } from '../support/run-control.ts';
+import { brief } from '../../src/run/report/wording.ts';
+import { UsageError } from '../../src/system/errors.ts';
+import { addRunOptions, changeState, type RunOptions } from '../cli/run-options.ts';
 
 export default function (command: Command): void {
   addRunOptions(command)

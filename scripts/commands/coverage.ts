@@ -3,10 +3,10 @@ import { git } from '../../src/git/git.ts';
 import { countModuleTests } from '../../src/modules/coverage.ts';
 import { listFiles, mapModules } from '../../src/modules/modules.ts';
 import { clean } from '../../src/output/clean.ts';
-import { plural } from '../../src/run/wording.ts';
-import { loadConfig } from '../../src/store/config.ts';
-import { findProject } from '../../src/store/project.ts';
-import { print, printJson } from '../support/print.ts';
+import { loadConfig } from '../../src/project/config/load.ts';
+import { findProject } from '../../src/project/paths.ts';
+import { plural } from '../../src/run/report/wording.ts';
+import { print, printJson } from '../cli/print.ts';
 
 const WANTED = 2;
 const COUNTED_UP_TO = 50;

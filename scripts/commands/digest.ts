@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { createCollector } from '../../src/output/collector.ts';
-import { DIGEST_CHARS } from '../../src/store/config-schema.ts';
-import { readChunks } from '../../src/store/stdio.ts';
-import { wholeNumber } from '../support/options.ts';
-import { print, printJson } from '../support/print.ts';
+import { DIGEST_CHARS } from '../../src/project/config/schema.ts';
+import { readChunks } from '../../src/system/stdio.ts';
+import { wholeNumber } from '../cli/options.ts';
+import { print, printJson } from '../cli/print.ts';
 
 export default function (command: Command): void {
   command

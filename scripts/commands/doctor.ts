@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { REGISTRATIONS } from '../../src/hosts/registration.ts';
-import { diagnose, type HostHealth } from '../../src/install/doctor.ts';
-import { formatDuration } from '../../src/store/duration.ts';
-import { findProject } from '../../src/store/project.ts';
-import { print, printJson } from '../support/print.ts';
-import { printProblems } from '../support/print-plan.ts';
-import { shipsToFinish } from '../support/ships-to-finish.ts';
+import { diagnose, type HostHealth } from '../../src/install/doctor/diagnose.ts';
+import { findProject } from '../../src/project/paths.ts';
+import { formatDuration } from '../../src/system/duration.ts';
+import { print, printJson } from '../cli/print.ts';
+import { printProblems } from '../cli/print-plan.ts';
+import { shipsToFinish } from '../cli/ships-to-finish.ts';
 
 function describeHost({ host, probed, answered, lastFiredAt }: HostHealth): string {
   const fired = lastFiredAt

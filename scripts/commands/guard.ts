@@ -1,11 +1,11 @@
 import { type Command, Option } from 'commander';
 import { classifyCommand, type GuardContext } from '../../src/guard/classify.ts';
+import { loadConfig } from '../../src/project/config/load.ts';
+import { findProject } from '../../src/project/paths.ts';
 import { redact } from '../../src/secrets/redact.ts';
-import { loadConfig } from '../../src/store/config.ts';
-import { UsageError } from '../../src/store/errors.ts';
-import { findProject } from '../../src/store/project.ts';
-import { shellQuote } from '../../src/store/shell-quote.ts';
-import { print, printJson } from '../support/print.ts';
+import { UsageError } from '../../src/system/errors.ts';
+import { shellQuote } from '../../src/system/shell-quote.ts';
+import { print, printJson } from '../cli/print.ts';
 
 /** One word is a command line. Several were split by the caller's shell, so each keeps its bounds. */
 function commandLine(words: string[]): string {

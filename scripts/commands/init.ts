@@ -1,19 +1,19 @@
 import fs from 'node:fs';
 import tty from 'node:tty';
 import { type Command, InvalidArgumentError } from 'commander';
-import { detectChecks } from '../../src/check/detect-check.ts';
 import { HOST_NAMES, type HostName } from '../../src/hosts/host.ts';
 import type { Problem } from '../../src/hosts/obstacles.ts';
 import { REGISTRATIONS } from '../../src/hosts/registration.ts';
-import { install, makePlan } from '../../src/install/apply.ts';
-import { hostsInUse } from '../../src/install/choose-hosts.ts';
-import { firstRunAdvice } from '../../src/install/first-run.ts';
-import { type InitChoices, initPlanner, projectToInit } from '../../src/install/init.ts';
-import { hookProblems } from '../../src/install/readiness.ts';
-import { loadConfig } from '../../src/store/config.ts';
-import { configPath, isInstalled, type Project } from '../../src/store/project.ts';
-import { print, printJson } from '../support/print.ts';
-import { planJson, printDryRun, printPlan, printProblems } from '../support/print-plan.ts';
+import { hookProblems } from '../../src/install/doctor/readiness.ts';
+import { hostsInUse } from '../../src/install/init/choose-hosts.ts';
+import { firstRunAdvice } from '../../src/install/init/first-run.ts';
+import { type InitChoices, initPlanner, projectToInit } from '../../src/install/init/init.ts';
+import { install, makePlan } from '../../src/install/write/apply.ts';
+import { loadConfig } from '../../src/project/config/load.ts';
+import { configPath, isInstalled, type Project } from '../../src/project/paths.ts';
+import { detectChecks } from '../../src/runners/detect.ts';
+import { print, printJson } from '../cli/print.ts';
+import { planJson, printDryRun, printPlan, printProblems } from '../cli/print-plan.ts';
 
 interface Options {
   host?: HostName[];
@@ -36,7 +36,7 @@ async function choose(project: Project, options: Options): Promise<InitChoices> 
   let command = hasConfig ? null : (detectChecks(project.root)[0] ?? null);
   const mayAsk = !options.yes && !options.json && !process.env.CI && tty.isatty(0) && tty.isatty(1);
   if (mayAsk && !isInstalled(project)) {
-    const { askCommand, askHosts } = await import('../../src/install/ask.ts');
+    const { askCommand, askHosts } = await import('../../src/install/init/ask.ts');
     if (hosts.length === 0) hosts = await askHosts(hostsInUse(project.root));
     if (!hasConfig) command = await askCommand(command);
   }

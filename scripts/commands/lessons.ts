@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import { dropLesson } from '../../src/learn/drop.ts';
-import { listLessons } from '../../src/learn/lesson-view.ts';
+import { dropLesson } from '../../src/learn/lessons/drop.ts';
+import { listLessons } from '../../src/learn/lessons/lesson-view.ts';
 import { isLoopEnabled } from '../../src/learn/schedule.ts';
-import { plural } from '../../src/run/wording.ts';
-import { busHome } from '../../src/store/events.ts';
-import { findProject } from '../../src/store/project.ts';
-import { describeLesson } from '../support/lessons.ts';
-import { print, printJson, warn } from '../support/print.ts';
+import { busHome } from '../../src/project/events/record.ts';
+import { findProject } from '../../src/project/paths.ts';
+import { plural } from '../../src/run/report/wording.ts';
+import { describeLesson } from '../cli/describe-lesson.ts';
+import { print, printJson, warn } from '../cli/print.ts';
 
 interface Options {
   drop?: string;

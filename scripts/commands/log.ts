@@ -9,13 +9,13 @@ import {
   type Trail,
 } from '../../src/learn/trail.ts';
 import { clean } from '../../src/output/clean.ts';
+import type { BusRow } from '../../src/project/events/read.ts';
+import { busHome } from '../../src/project/events/record.ts';
+import { findProject } from '../../src/project/paths.ts';
+import { brief, plural } from '../../src/run/report/wording.ts';
 import { findRun } from '../../src/run/select.ts';
-import { brief, plural } from '../../src/run/wording.ts';
-import type { BusRow } from '../../src/store/event-reader.ts';
-import { busHome } from '../../src/store/events.ts';
-import { findProject } from '../../src/store/project.ts';
-import { runOption, wholeNumber } from '../support/options.ts';
-import { print, printJson, warn } from '../support/print.ts';
+import { runOption, wholeNumber } from '../cli/options.ts';
+import { print, printJson, warn } from '../cli/print.ts';
 
 interface Options {
   json?: boolean;

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { install, makePlan } from '../../src/install/apply.ts';
-import { planMigration } from '../../src/install/migrate.ts';
-import { outdatedNotice } from '../../src/install/outdated.ts';
-import { describeError } from '../../src/store/errors.ts';
-import { findProject } from '../../src/store/project.ts';
-import { print, printJson, warn } from '../support/print.ts';
-import { planJson, printDryRun, printPlan } from '../support/print-plan.ts';
+import { planMigration } from '../../src/install/update/migrate.ts';
+import { outdatedNotice } from '../../src/install/update/outdated.ts';
+import { install, makePlan } from '../../src/install/write/apply.ts';
+import { findProject } from '../../src/project/paths.ts';
+import { describeError } from '../../src/system/errors.ts';
+import { print, printJson, warn } from '../cli/print.ts';
+import { planJson, printDryRun, printPlan } from '../cli/print-plan.ts';
 
 interface Options {
   dryRun?: true;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { rejectShipment } from '../../src/ship/approval.ts';
-import { type JsonOption, printShipment, workspaceHere } from '../support/ship-output.ts';
+import { type JsonOption, printShipment, workspaceHere } from '../cli/print-ship.ts';
 
 export default function (command: Command): void {
   command

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { nameFiles } from '../../src/ship/repo/diff.ts';
 import { restoreFiles } from '../../src/ship/undo/restore.ts';
-import { printJson } from '../support/print.ts';
-import { type JsonOption, workspaceHere } from '../support/ship-output.ts';
+import { printJson } from '../cli/print.ts';
+import { type JsonOption, workspaceHere } from '../cli/print-ship.ts';
 
 export default function (command: Command): void {
   command

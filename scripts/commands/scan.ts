@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { tryGit } from '../../src/git/git.ts';
 import { clean } from '../../src/output/clean.ts';
+import { findProject } from '../../src/project/paths.ts';
 import { diffCommits, readTexts } from '../../src/ship/repo/diff.ts';
 import { openWorkspace } from '../../src/ship/repo/workspace.ts';
 import { findNewSecrets } from '../../src/ship/stages/secrets.ts';
-import { UsageError } from '../../src/store/errors.ts';
-import { findProject } from '../../src/store/project.ts';
-import { print, printJson, warn } from '../support/print.ts';
+import { UsageError } from '../../src/system/errors.ts';
+import { print, printJson, warn } from '../cli/print.ts';
 
 function treeOf(top: string, name: string): string {
   const { ok, stdout } = tryGit(top, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{tree}`]);

@@ -1,12 +1,12 @@
 import { type Command, Option } from 'commander';
 import { type PassReport, selfimprove } from '../../src/learn/pass.ts';
-import { plural } from '../../src/run/wording.ts';
-import { DAY, formatDuration } from '../../src/store/duration.ts';
-import { busHome } from '../../src/store/events.ts';
-import { findProject } from '../../src/store/project.ts';
-import { describeLesson } from '../support/lessons.ts';
-import { durationMs } from '../support/options.ts';
-import { print, printJson } from '../support/print.ts';
+import { busHome } from '../../src/project/events/record.ts';
+import { findProject } from '../../src/project/paths.ts';
+import { plural } from '../../src/run/report/wording.ts';
+import { DAY, formatDuration } from '../../src/system/duration.ts';
+import { describeLesson } from '../cli/describe-lesson.ts';
+import { durationMs } from '../cli/options.ts';
+import { print, printJson } from '../cli/print.ts';
 
 const SHOWN = 10;
 

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { isLoopEnabled, kickPass, startSchedule } from '../../src/learn/schedule.ts';
-import { DAY } from '../../src/store/duration.ts';
-import { describeError } from '../../src/store/errors.ts';
-import { busHome } from '../../src/store/events.ts';
-import { findProject } from '../../src/store/project.ts';
+import { busHome } from '../../src/project/events/record.ts';
+import { findProject } from '../../src/project/paths.ts';
+import { DAY } from '../../src/system/duration.ts';
+import { describeError } from '../../src/system/errors.ts';
 import { startServer } from '../../src/web/server.ts';
-import { wholeNumber } from '../support/options.ts';
-import { print, warn } from '../support/print.ts';
+import { wholeNumber } from '../cli/options.ts';
+import { print, warn } from '../cli/print.ts';
 
 const DEFAULT_PORT = 7325;
 

@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
-import { armRun } from '../../src/gate/arm.ts';
-import { describeArmed } from '../../src/gate/armed-text.ts';
+import { armRun } from '../../src/gate/arm/arm-run.ts';
+import { describeArmed } from '../../src/gate/arm/describe-armed.ts';
 import { siblingProjects } from '../../src/git/worktrees.ts';
 import { type Agent, callingAgents, HOSTS } from '../../src/hosts/index.ts';
+import { findProject, isInstalled, type Project } from '../../src/project/paths.ts';
+import { runSummary } from '../../src/run/report/summary.ts';
 import { hooksLastFired, sessionStartedAt } from '../../src/run/sessions.ts';
-import { runSummary } from '../../src/run/summary.ts';
-import { UsageError } from '../../src/store/errors.ts';
-import { findProject, isInstalled, type Project } from '../../src/store/project.ts';
-import { type ArmOptions, addArmOptions, armRequest } from '../support/arm-options.ts';
-import { print, printJson, warn } from '../support/print.ts';
+import { UsageError } from '../../src/system/errors.ts';
+import { type ArmOptions, addArmOptions, armRequest } from '../cli/arm-options.ts';
+import { print, printJson, warn } from '../cli/print.ts';
 
 const viaPlugin = process.env.REALCHECK_VIA === 'plugin';
 
@@ -21,7 +21,7 @@ function innermostAgent(project: Project): Agent | undefined {
 /** A run that no hook will ever look at would give false comfort. */
 async function refuseUngated(project: Project, { host, session }: Agent): Promise<void> {
   if (session && (viaPlugin || hooksLastFired(project)[host])) return;
-  const { hookProblems } = await import('../../src/install/readiness.ts');
+  const { hookProblems } = await import('../../src/install/doctor/readiness.ts');
   const fixes = (await hookProblems(project, host, process.env)).map(({ problem, fix }) => `${problem} ${fix}`);
   // In a fresh worktree the entries are loaded, but silent until arming installs the launcher.
   if (session && !isInstalled(project) && fixes.length === 0) return;
@@ -34,7 +34,7 @@ async function refuseUngated(project: Project, { host, session }: Agent): Promis
 
 async function installMissing(project: Project, agent: Agent | undefined): Promise<string[]> {
   if (isInstalled(project) && !viaPlugin) return [];
-  const { ensureInstalled } = await import('../../src/install/ensure.ts');
+  const { ensureInstalled } = await import('../../src/install/update/ensure.ts');
   return ensureInstalled(project, { hosts: agent ? [agent.host] : [] });
 }
 

@@ -2,18 +2,18 @@ import path from 'node:path';
 import { type Command, Option } from 'commander';
 import { callingAgent } from '../../src/hosts/index.ts';
 import type { ModuleTest } from '../../src/modules/modules.ts';
+import { findProject, findUp } from '../../src/project/paths.ts';
 import { type RunName, requireRun } from '../../src/run/select.ts';
 import { approveShipment } from '../../src/ship/approval.ts';
-import { finishShip } from '../../src/ship/recover.ts';
+import { finishShip } from '../../src/ship/commit/recover.ts';
 import type { Workspace } from '../../src/ship/repo/workspace.ts';
-import { isAutomatic } from '../../src/ship/score.ts';
+import { isAutomatic } from '../../src/ship/score/score.ts';
 import { ship } from '../../src/ship/ship.ts';
 import type { Shipment } from '../../src/ship/shipment.ts';
-import { UsageError } from '../../src/store/errors.ts';
-import { findProject, findUp } from '../../src/store/project.ts';
-import { repeatable, runOption } from '../support/options.ts';
-import { print, printJson } from '../support/print.ts';
-import { type JsonOption, printShipment, workspaceAt, workspaceHere } from '../support/ship-output.ts';
+import { UsageError } from '../../src/system/errors.ts';
+import { repeatable, runOption } from '../cli/options.ts';
+import { print, printJson } from '../cli/print.ts';
+import { type JsonOption, printShipment, workspaceAt, workspaceHere } from '../cli/print-ship.ts';
 
 interface Options extends JsonOption, RunName {
   message?: string[];

@@ -1,18 +1,18 @@
 import type { Command } from 'commander';
+import { findProject } from '../../src/project/paths.ts';
 import { type ListedRun, listRuns } from '../../src/run/list.ts';
+import { describeStatus } from '../../src/run/report/status-text.ts';
+import { observedRun, runSummary } from '../../src/run/report/summary.ts';
 import { isFinal } from '../../src/run/schema.ts';
 import { findRun, requireRun } from '../../src/run/select.ts';
 import { hooksLastFired } from '../../src/run/sessions.ts';
-import { describeStatus } from '../../src/run/status-text.ts';
 import { reportPath } from '../../src/run/store.ts';
-import { observedRun, runSummary } from '../../src/run/summary.ts';
 import { readTicks } from '../../src/run/ticks.ts';
 import { settleDeadline } from '../../src/run/transition.ts';
-import { readText } from '../../src/store/files.ts';
-import { findProject } from '../../src/store/project.ts';
-import { print, printJson, warn } from '../support/print.ts';
-import { addRunOptions, type RunOptions } from '../support/run-control.ts';
-import { shipsToFinish } from '../support/ships-to-finish.ts';
+import { readText } from '../../src/system/files.ts';
+import { print, printJson, warn } from '../cli/print.ts';
+import { addRunOptions, type RunOptions } from '../cli/run-options.ts';
+import { shipsToFinish } from '../cli/ships-to-finish.ts';
 
 async function settled(listed: ListedRun): Promise<ListedRun> {
   return listed.archived ? listed : { ...listed, run: await settleDeadline(listed.project, listed.run) };
@@ -23,8 +23,8 @@ async function reportOf(listed: ListedRun): Promise<string> {
   const { project, run } = listed;
   const stored = isFinal(run) ? readText(reportPath(project, run)) : null;
   if (stored) return stored;
-  const { measureChanges } = await import('../../src/run/conclude.ts');
-  const { renderReport } = await import('../../src/run/report.ts');
+  const { measureChanges } = await import('../../src/run/report/conclude.ts');
+  const { renderReport } = await import('../../src/run/report/report.ts');
   const changes = isFinal(run) ? {} : measureChanges(project, run);
   return renderReport({ ...observedRun(run, Date.now()), ...changes }, readTicks(project, run));
 }

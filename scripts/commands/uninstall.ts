@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { makePlan } from '../../src/install/apply.ts';
 import { planUninstall, uninstall } from '../../src/install/uninstall.ts';
-import { findProject, STATE_DIR } from '../../src/store/project.ts';
-import { print, printJson } from '../support/print.ts';
-import { planJson, printDryRun, printPlan } from '../support/print-plan.ts';
+import { makePlan } from '../../src/install/write/apply.ts';
+import { findProject, STATE_DIR } from '../../src/project/paths.ts';
+import { print, printJson } from '../cli/print.ts';
+import { planJson, printDryRun, printPlan } from '../cli/print-plan.ts';
 
 async function run({ dryRun, json }: { dryRun?: true; json?: true }): Promise<void> {
   const project = findProject(process.cwd());

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { verifyNow } from '../../src/gate/verify.ts';
-import { describeCheck } from '../../src/run/wording.ts';
-import { findProject } from '../../src/store/project.ts';
-import { print, printJson } from '../support/print.ts';
-import { addRunOptions, type RunOptions } from '../support/run-control.ts';
+import { findProject } from '../../src/project/paths.ts';
+import { describeCheck } from '../../src/run/report/wording.ts';
+import { print, printJson } from '../cli/print.ts';
+import { addRunOptions, type RunOptions } from '../cli/run-options.ts';
 
 export default function (command: Command): void {
   addRunOptions(command).action(async (options: RunOptions) => {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { watchBoot } from '../../src/ship/watchdog/watchdog.ts';
-import { printJson } from '../support/print.ts';
-import { type JsonOption, workspaceHere } from '../support/ship-output.ts';
+import { printJson } from '../cli/print.ts';
+import { type JsonOption, workspaceHere } from '../cli/print-ship.ts';
 
 export default function (command: Command): void {
   command

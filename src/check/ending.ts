@@ -1,4 +1,4 @@
-import { formatDuration } from '../store/duration.ts';
+import { formatDuration } from '../system/duration.ts';
 
 export type Ending =
   | { kind: 'exit'; code: number }

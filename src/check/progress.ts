@@ -1,4 +1,4 @@
-import { formatDuration, SECOND } from '../store/duration.ts';
+import { formatDuration, SECOND } from '../system/duration.ts';
 
 const EVERY_MS = 15 * SECOND;
 

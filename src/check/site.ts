@@ -1,4 +1,4 @@
-import type { Env } from '../store/project.ts';
+import type { Env } from '../project/paths.ts';
 import { type CheckOptions, type CheckResult, runCheck } from './run-check.ts';
 import type { CheckSpec } from './spec.ts';
 

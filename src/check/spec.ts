@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
-import type { Config } from '../store/config-schema.ts';
-import { MINUTE } from '../store/duration.ts';
-import { number, text, texts } from '../store/fields.ts';
-import type { Env } from '../store/project.ts';
-import { withoutHostDotenv } from './host-dotenv.ts';
-import { pinEnv, pinnedEnvSchema } from './pinned-env.ts';
-import { recordToolchain } from './toolchain.ts';
+import type { Config } from '../project/config/schema.ts';
+import { number, text, texts } from '../project/formats/fields.ts';
+import type { Env } from '../project/paths.ts';
+import { MINUTE } from '../system/duration.ts';
+import { withoutHostDotenv } from './environment/host-dotenv.ts';
+import { pinEnv, pinnedEnvSchema } from './environment/pinned.ts';
+import { recordToolchain } from './environment/toolchain.ts';
 
 /** The least that the `auto` timeout gives a check. */
 export const AUTO_TIMEOUT_MS: number = 10 * MINUTE;

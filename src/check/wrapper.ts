@@ -1,5 +1,5 @@
-import { shellQuote } from '../store/shell-quote.ts';
-import { findProgram, joinPaths } from './toolchain.ts';
+import { findProgram, joinPaths } from '../system/process/programs.ts';
+import { shellQuote } from '../system/shell-quote.ts';
 
 const PERL_BACKSTOP = `
   my $seconds = shift; my $child = fork;

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { listDir } from '../store/files.ts';
-import { isAlive } from '../store/lock.ts';
-import type { Env } from '../store/project.ts';
+import type { Env } from '../project/paths.ts';
+import { listDir } from '../system/files.ts';
+import { isAlive } from '../system/lock.ts';
 import { checkOutCommit } from './commit-files.ts';
 import { activatedEnvironments, environmentIn, writePythonHook } from './environment.ts';
 import { classifyIgnored, copyIgnored, type Ignored, type IgnoredKind } from './ignored-files.ts';

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
-import { errorCode, UsageError } from '../store/errors.ts';
+import { errorCode, UsageError } from '../system/errors.ts';
 import { isMirrored, type Mirror, retarget, twinOf } from './mirror.ts';
 import { entriesOf, entryAt, realPath } from './paths.ts';
 

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { isExecutable, joinPaths } from '../check/toolchain.ts';
-import { readText } from '../store/files.ts';
-import { readPackageFile } from '../store/package.ts';
-import type { Env } from '../store/project.ts';
+import { readPackageFile } from '../project/package.ts';
+import type { Env } from '../project/paths.ts';
+import { readText } from '../system/files.ts';
+import { isExecutable, joinPaths } from '../system/process/programs.ts';
 import { isPythonEnvironment } from './dependencies.ts';
 import { listUnignored } from './ignored-files.ts';
 import { type Mirror, retarget, twinOf } from './mirror.ts';

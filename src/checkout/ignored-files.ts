@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { git, splitNul } from '../git/git.ts';
-import { isInside } from '../store/files.ts';
+import { isInside } from '../system/files.ts';
 import { copyEntry, sizeOf } from './copy-files.ts';
 import { copyDependency, isDependency, isNodeCache, isPythonEnvironment } from './dependencies.ts';
 import { type Mirror, twinOf } from './mirror.ts';

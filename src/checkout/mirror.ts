@@ -1,6 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
-import { isInside } from '../store/files.ts';
+import { isInside } from '../system/files.ts';
 
 /**
  * A temporary folder that repeats the layout of the disk: the copy of `/home/me/app` is `BASE/home/me/app`. So every

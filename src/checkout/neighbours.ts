@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { findProgram } from '../check/toolchain.ts';
 import { tryGit } from '../git/git.ts';
-import { isInside, readText } from '../store/files.ts';
+import { isInside, readText } from '../system/files.ts';
+import { findProgram } from '../system/process/programs.ts';
 import { copyEntry, link, type SizeLimit, sizeOf } from './copy-files.ts';
 import { copyDependency, isCargoTarget, isPythonEnvironment } from './dependencies.ts';
 import { isCache } from './ignored-files.ts';

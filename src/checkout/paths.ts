@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { unlessMissing } from '../store/files.ts';
+import { unlessMissing } from '../system/files.ts';
 
 export function entryAt(file: string): fs.Stats | null {
   return unlessMissing(() => fs.lstatSync(file));

@@ -1,19 +1,19 @@
 import { loadSnapshot } from '../git/snapshot.ts';
 import { hasMoved, readTree } from '../git/tree.ts';
-import { diffSinceSnapshot } from '../integrity/test-diff.ts';
+import { diffSinceSnapshot } from '../integrity/changes/test-diff.ts';
 import { preview, sanitize } from '../output/sanitize.ts';
-import { measureChanges, writeReport } from '../run/conclude.ts';
-import { changedByLaterRuns } from '../run/later-runs.ts';
+import { decisionEvents, record } from '../project/events/record.ts';
+import type { Project } from '../project/paths.ts';
+import { changedByLaterRuns } from '../run/changes/later-runs.ts';
 import { stopRun } from '../run/lifecycle.ts';
 import type { ListedRun } from '../run/list.ts';
+import { measureChanges, writeReport } from '../run/report/conclude.ts';
+import { describeCheck, describeFinding, nextStep, plural } from '../run/report/wording.ts';
 import type { Run } from '../run/schema.ts';
 import { eventOwner, transition } from '../run/transition.ts';
-import { describeCheck, describeFinding, nextStep, plural } from '../run/wording.ts';
-import { UsageError } from '../store/errors.ts';
-import { decisionEvents, record } from '../store/events.ts';
-import type { Project } from '../store/project.ts';
-import { judgePass } from './check-stop.ts';
-import { realcheckGate } from './realcheck-gate.ts';
+import { UsageError } from '../system/errors.ts';
+import { realcheckGate } from './audited-check.ts';
+import { judgePass } from './stop/check-stop.ts';
 
 type Print = (text: string) => void;
 

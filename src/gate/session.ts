@@ -1,22 +1,22 @@
 import { siblingProjects } from '../git/worktrees.ts';
 import type { HookEvent } from '../hosts/event.ts';
 import type { HostName } from '../hosts/host.ts';
+import { readDerived } from '../project/formats/stored.ts';
+import { type Env, type Project, statePath } from '../project/paths.ts';
 import { stopRun } from '../run/lifecycle.ts';
 import { moveRun } from '../run/move.ts';
+import { brief } from '../run/report/wording.ts';
 import { isGated, type Run, runSchema } from '../run/schema.ts';
 import { dropStaleLiveFiles, locateRun, runPath, updateRun } from '../run/store.ts';
 import { checklist, readTicks } from '../run/ticks.ts';
 import { revive, settleDeadline, transition } from '../run/transition.ts';
-import { brief } from '../run/wording.ts';
 import { redact } from '../secrets/redact.ts';
-import { DAY } from '../store/duration.ts';
-import { listDir } from '../store/files.ts';
-import { isAlive } from '../store/lock.ts';
-import { type Env, type Project, statePath } from '../store/project.ts';
-import { readDerived } from '../store/stored.ts';
-import { recordStart } from './begin-run.ts';
-import { describeWayOut } from './messages.ts';
-import { promiseTag } from './promise.ts';
+import { DAY } from '../system/duration.ts';
+import { listDir } from '../system/files.ts';
+import { isAlive } from '../system/lock.ts';
+import { recordStart } from './arm/begin-run.ts';
+import { describeWayOut } from './stop/messages.ts';
+import { promiseTag } from './stop/promise.ts';
 
 interface SessionStart {
   host: HostName;

@@ -1,13 +1,13 @@
 import { checkSpec } from '../check/spec.ts';
+import { loadConfig } from '../project/config/load.ts';
+import { type Env, ensureStateDir, type Project } from '../project/paths.ts';
 import type { CheckRecord } from '../run/schema.ts';
 import { type RunName, selectRun } from '../run/select.ts';
 import { eventOwner } from '../run/transition.ts';
 import { redact } from '../secrets/redact.ts';
-import { loadConfig } from '../store/config.ts';
-import { UsageError } from '../store/errors.ts';
-import { type Env, ensureStateDir, type Project } from '../store/project.ts';
-import { closeBreaker } from './breaker.ts';
-import { type GateRequest, realcheckGate } from './realcheck-gate.ts';
+import { UsageError } from '../system/errors.ts';
+import { type GateRequest, realcheckGate } from './audited-check.ts';
+import { closeBreaker } from './stop/breaker.ts';
 
 async function configuredCheck(project: Project): Promise<GateRequest> {
   const config = await loadConfig(project);

@@ -1,5 +1,5 @@
-import { UsageError } from '../store/errors.ts';
-import type { Env } from '../store/project.ts';
+import type { Env } from '../project/paths.ts';
+import { UsageError } from '../system/errors.ts';
 
 /** Inherited from a git hook or an alias, these would point git at another repository or index. */
 export const GIT_REDIRECTS: RegExp =

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { unlessMissing } from '../store/files.ts';
-import { type Project, statePath } from '../store/project.ts';
-import { readDerived, readStored, writeStored } from '../store/stored.ts';
+import { readDerived, readStored, writeStored } from '../project/formats/stored.ts';
+import { type Project, statePath } from '../project/paths.ts';
+import { unlessMissing } from '../system/files.ts';
 import { gitBytes, tryGit } from './git.ts';
 import { fileState, sizeOf, type Tree, treeSchema } from './tree.ts';
 import { dropCopies, dropOrphans, findCopy, keepCopy, keepingDate, type Shelf, shelfAt } from './vault.ts';

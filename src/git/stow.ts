@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { errorCode } from '../store/errors.ts';
-import { listDir, removeFile, touch } from '../store/files.ts';
-import { type Project, statePath, strayMarker } from '../store/project.ts';
+import { type Project, statePath, strayMarker } from '../project/paths.ts';
+import { errorCode } from '../system/errors.ts';
+import { listDir, removeFile, touch } from '../system/files.ts';
 import { keepingDate, type Shelf, shelfAt, writeCopy } from './vault.ts';
 
 const NAMED_BY_CONTENT = /^[\da-f]{40,64}$/;

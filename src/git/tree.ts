@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
-import { errorCode } from '../store/errors.ts';
-import { flag, maybeText, text } from '../store/fields.ts';
-import { unlessMissing } from '../store/files.ts';
-import { findUp, type Project, STATE_DIR } from '../store/project.ts';
+import { flag, maybeText, text } from '../project/formats/fields.ts';
+import { findUp, type Project, STATE_DIR } from '../project/paths.ts';
+import { errorCode } from '../system/errors.ts';
+import { unlessMissing } from '../system/files.ts';
 import { git, splitNul, tryGit } from './git.ts';
 import { entryId, readStatus } from './status.ts';
 

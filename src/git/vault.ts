@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { listDir, removeFile, touch } from '../store/files.ts';
-import { findUp, gitDir, type Project, statePath, strayMarker } from '../store/project.ts';
+import { findUp, gitDir, type Project, statePath, strayMarker } from '../project/paths.ts';
+import { listDir, removeFile, touch } from '../system/files.ts';
 
 // Copies of the user's files are kept in the vault: plain files in the worktree's git folder, where no packager or
 // linter looks and no push reaches. A sandboxed agent cannot write there, so its copies wait in `.realcheck`, under

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { listDir, readText } from '../store/files.ts';
-import { findUp, gitDir, type Project, projectAt } from '../store/project.ts';
+import { findUp, gitDir, type Project, projectAt } from '../project/paths.ts';
+import { listDir, readText } from '../system/files.ts';
 
 // Git's own records are read directly, because `status` and arming should not pay for a process.
 

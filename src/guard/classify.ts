@@ -1,7 +1,7 @@
-import { shellQuote } from '../store/shell-quote.ts';
-import { TYPED } from './shell/marks.ts';
-import { type Scope, startScope } from './shell/scope.ts';
-import { inspectScript } from './shell/walk.ts';
+import { TYPED } from '../shell/marks.ts';
+import { shellQuote } from '../system/shell-quote.ts';
+import { type Scope, startScope } from './interpret/scope.ts';
+import { inspectScript } from './interpret/walk.ts';
 import { type GuardContext, type Verdict, verdictOf } from './verdict.ts';
 
 export type { GuardContext, Verdict };

@@ -1,12 +1,12 @@
 import path from 'node:path';
-import type { FileEdit, Replacement } from '../store/file-edit.ts';
+import type { FileEdit, Replacement } from '../system/file-edit.ts';
+import { smallText, statOf } from '../system/lenient-files.ts';
 import { keepsHooks } from './hook-settings.ts';
-import { smallText, statOf } from './paths/contents.ts';
+import { resolveIn, startScope } from './interpret/scope.ts';
 import { type Effect, judgePath } from './paths/judge.ts';
 import { resolveLinks } from './paths/places.ts';
 import { isRunFile, settingsFileAt } from './paths/protected.ts';
 import { valuableKind } from './rules/valuables.ts';
-import { resolveIn, startScope } from './shell/scope.ts';
 import { sameButForTicks } from './ticks.ts';
 import { type GuardContext, refuse, type Verdict, verdictOf } from './verdict.ts';
 

@@ -1,8 +1,9 @@
 import type { AndOr, Command, Statement, SyntaxNode } from 'unbash';
-import { nearestPackage } from './package-scripts.ts';
-import { isListed, programName } from './shell/call.ts';
-import { readOptions } from './shell/options.ts';
-import { limitPassed, parseShell } from './shell/parse.ts';
+import { limitPassed, parseShell } from '../shell/parse.ts';
+import { nearestPackage } from '../shell/tasks/package-scripts.ts';
+import { isListed } from '../system/patterns.ts';
+import { programName } from './interpret/call.ts';
+import { readOptions } from './interpret/options.ts';
 import { brief } from './verdict.ts';
 
 /** Commands that check nothing, and in practice succeed. */

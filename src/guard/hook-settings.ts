@@ -1,4 +1,4 @@
-import { parseJson } from '../store/stored.ts';
+import { parseJson } from '../project/formats/stored.ts';
 import type { SettingsFile } from './paths/protected.ts';
 
 /** Settings that stop hooks from loading, from blocking or from finding their runtime. */

@@ -1,4 +1,4 @@
-import type { Env } from '../store/project.ts';
+import type { Env } from '../project/paths.ts';
 import { REASONS, type Rule } from './rules/reasons.ts';
 
 /** What a run knows of its files, each named by its real, absolute path. */

@@ -1,14 +1,14 @@
-import { writeReport } from '../run/conclude.ts';
+import type { Project } from '../project/paths.ts';
 import { stopRun } from '../run/lifecycle.ts';
 import { eraseRun } from '../run/list.ts';
+import { writeReport } from '../run/report/conclude.ts';
+import { plural } from '../run/report/wording.ts';
 import { isGated, type Run } from '../run/schema.ts';
 import { sessionStartedAt } from '../run/sessions.ts';
 import { updateRun } from '../run/store.ts';
 import { transition } from '../run/transition.ts';
-import { plural } from '../run/wording.ts';
-import { formatDuration } from '../store/duration.ts';
-import type { Project } from '../store/project.ts';
-import type { History } from './history.ts';
+import { formatDuration } from '../system/duration.ts';
+import type { History } from './loop/history.ts';
 
 /** Removes a run whose client never got to work. The audit trail keeps why. */
 export async function discardRun(project: Project, run: Run): Promise<void> {

@@ -1,7 +1,7 @@
 import { sanitize } from '../output/sanitize.ts';
+import { brief, describeCheck } from '../run/report/wording.ts';
 import type { Run } from '../run/schema.ts';
-import { brief, describeCheck } from '../run/wording.ts';
-import { formatDuration, SECOND } from '../store/duration.ts';
+import { formatDuration, SECOND } from '../system/duration.ts';
 
 const LINE_CHARS = 400;
 const STEP_CHARS = 160;

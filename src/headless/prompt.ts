@@ -1,8 +1,8 @@
-import { promiseTag } from '../gate/promise.ts';
+import { promiseTag } from '../gate/stop/promise.ts';
+import type { Project } from '../project/paths.ts';
 import type { Run } from '../run/schema.ts';
 import { runPath } from '../run/store.ts';
 import { redact } from '../secrets/redact.ts';
-import type { Project } from '../store/project.ts';
 
 /** A night of retries must not fill the context with copies of a long goal. */
 const REPEATED_CHARS = 3000;

@@ -1,10 +1,10 @@
 import { stopRun } from '../run/lifecycle.ts';
 import type { Run } from '../run/schema.ts';
-import { describeError, UsageError } from '../store/errors.ts';
-import { drive } from './drive.ts';
+import { describeError, UsageError } from '../system/errors.ts';
 import { discardRun, finishRun } from './finish.ts';
-import { followRun } from './follow.ts';
-import type { Job } from './job.ts';
+import type { Job } from './loop/job.ts';
+import { drive } from './loop/restart-loop.ts';
+import { followRun } from './loop/watch-run.ts';
 import type { TakenRun } from './start.ts';
 
 /** Drives a run as far as it goes. A client that cannot work at all is a `UsageError`, and leaves no new run behind. */

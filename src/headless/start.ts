@@ -1,18 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import { type ArmSteps, armRun } from '../gate/arm.ts';
-import type { ArmRequest } from '../gate/plan-run.ts';
+import { type ArmSteps, armRun } from '../gate/arm/arm-run.ts';
+import type { ArmRequest } from '../gate/arm/pin-run.ts';
+import { type Project, statePath } from '../project/paths.ts';
 import { reactivate } from '../run/lifecycle.ts';
 import { listRuns } from '../run/list.ts';
+import { runFlag } from '../run/report/wording.ts';
 import { isFinal, type Run } from '../run/schema.ts';
 import { findRun, type RunName } from '../run/select.ts';
 import { sessionStartedAt } from '../run/sessions.ts';
 import type { PlacedRun } from '../run/store.ts';
 import { settleDeadline, transition } from '../run/transition.ts';
-import { runFlag } from '../run/wording.ts';
-import { UsageError } from '../store/errors.ts';
-import { isAlive, type Release, tryLock } from '../store/lock.ts';
-import { type Project, statePath } from '../store/project.ts';
-import type { ClientSetup } from './clients.ts';
+import { UsageError } from '../system/errors.ts';
+import { isAlive, type Release, tryLock } from '../system/lock.ts';
+import type { ClientSetup } from './client/setup.ts';
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 

@@ -1,10 +1,10 @@
 import { describeEnding } from '../check/ending.ts';
 import { REGISTRATIONS } from '../hosts/registration.ts';
 import { sanitize } from '../output/sanitize.ts';
-import { brief } from '../run/wording.ts';
-import { shellQuote } from '../store/shell-quote.ts';
-import type { ClientSetup } from './clients.ts';
-import type { Launch } from './launch.ts';
+import { brief } from '../run/report/wording.ts';
+import { shellQuote } from '../system/shell-quote.ts';
+import type { Launch } from './client/launch.ts';
+import type { ClientSetup } from './client/setup.ts';
 
 /** The client as a user would type it, without the flags for its session and output. */
 export function describeClient({ host, permissions, userArgs }: ClientSetup): string {

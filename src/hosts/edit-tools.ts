@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { FileEdit } from '../store/file-edit.ts';
+import type { FileEdit } from '../system/file-edit.ts';
 import { fieldsOf, textOf } from './event.ts';
 
 /** The edit in a call of a write or replace tool. Claude Code and Gemini CLI name these fields alike. */

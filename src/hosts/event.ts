@@ -1,5 +1,5 @@
-import type { FileEdit } from '../store/file-edit.ts';
-import type { Env } from '../store/project.ts';
+import type { Env } from '../project/paths.ts';
+import type { FileEdit } from '../system/file-edit.ts';
 
 export interface ToolCall {
   name: string;

@@ -1,4 +1,4 @@
-import type { Env } from '../store/project.ts';
+import type { Env } from '../project/paths.ts';
 import { claudeProtocol } from './claude/protocol.ts';
 import { codexProtocol } from './codex/protocol.ts';
 import type { HookEvent, Protocol, Reply } from './event.ts';

@@ -1,7 +1,7 @@
 import { parse } from 'jsonc-parser';
 import type * as z from 'zod/mini';
-import { readText } from '../store/files.ts';
-import type { Env } from '../store/project.ts';
+import type { Env } from '../project/paths.ts';
+import { readText } from '../system/files.ts';
 import { fieldsOf } from './event.ts';
 
 export interface Problem {

@@ -1,7 +1,7 @@
 import os from 'node:os';
 import path from 'node:path';
-import { readText } from '../store/files.ts';
-import { parseJson } from '../store/stored.ts';
+import { parseJson } from '../project/formats/stored.ts';
+import { readText } from '../system/files.ts';
 import { fieldsOf } from './event.ts';
 import { HOST_NAMES } from './host.ts';
 import { settingsFiles } from './registration.ts';

@@ -1,6 +1,6 @@
 import type { HostName } from '../hosts/host.ts';
 import { type HookHandler, REGISTRATIONS } from '../hosts/registration.ts';
-import { LAUNCHER } from '../store/project.ts';
+import { LAUNCHER } from '../project/paths.ts';
 
 /**
  * Walks up to the launcher and sources it, with no fork or exec; without one it exits 0 in silence.

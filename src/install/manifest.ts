@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { HOST_NAMES } from '../hosts/host.ts';
-import { type Project, statePath } from '../store/project.ts';
-import { DamagedFile, readStored } from '../store/stored.ts';
+import { DamagedFile, readStored } from '../project/formats/stored.ts';
+import { type Project, statePath } from '../project/paths.ts';
 
 const texts = z.record(z.string(), z.string());
 const hosts = z.array(z.enum(HOST_NAMES));

@@ -1,18 +1,18 @@
-import { compareTests } from './comparison.ts';
-import { countFindings, countsVouch } from './counts.ts';
-import { firstChangedLine, readEdits } from './edits.ts';
+import type { Reach } from './changes/check-inputs.ts';
+import { compareTests } from './changes/comparison.ts';
+import { firstChangedLine, readEdits } from './changes/edits.ts';
+import { withoutFolderMoves } from './changes/folder-moves.ts';
+import { countFindings, countsVouch } from './findings/counts.ts';
+import { changedAssertions, findLosses } from './findings/lost-tests.ts';
+import { applyRules, findSuppressions } from './findings/rules.ts';
+import { findMarkers } from './findings/skip-markers.ts';
 import type { Inspection, IntegrityResult, Outcome } from './inspection.ts';
-import { changedAssertions, findLosses } from './losses.ts';
-import { findMarkers } from './markers.ts';
-import { withoutFolderMoves } from './moves.ts';
-import { planReplay } from './originals.ts';
-import type { Reach } from './reach.ts';
-import { applyRules, findSuppressions } from './rules.ts';
+import { planReplay } from './replay/plan-replay.ts';
 
 /** Reads the changed files, and runs the check again where reading cannot settle the matter. */
 export async function examine(inspection: Inspection, files: string[], reach: Reach): Promise<IntegrityResult> {
   const isAllowed =
-    inspection.allowTestChanges.length > 0 ? (await import('./allowed.ts')).allowedBy(inspection) : () => false;
+    inspection.allowTestChanges.length > 0 ? (await import('./changes/allowed.ts')).allowedBy(inspection) : () => false;
   const allEdits = readEdits(inspection.snapshot, files, reach);
   const edits = withoutFolderMoves(allEdits);
   const comparison = compareTests(edits, reach.files);
@@ -27,7 +27,7 @@ export async function examine(inspection: Inspection, files: string[], reach: Re
     ...applyRules(edits, reach, countsVouch(inspection)),
     ...findSuppressions(edits, inspection.baselineDigest),
     ...(manifests.length > 0
-      ? (await import('./workspaces.ts')).findDroppedPackages(inspection.tree.top, manifests)
+      ? (await import('./findings/dropped-packages.ts')).findDroppedPackages(inspection.tree.top, manifests)
       : []),
   ];
   const mayFall = planned.some(({ edit, isSuspect }) => isSuspect && isAllowed(edit.file));
@@ -36,10 +36,10 @@ export async function examine(inspection: Inspection, files: string[], reach: Re
   const counted = countFindings(inspection, mayFall).map((finding) => ({ ...finding, ...place }));
   const outcomes: Outcome[] = [{ findings: [...read.filter(({ file }) => !isAllowed(file)), ...counted], notes: [] }];
   if (suspects.length > 0) {
-    const { replay } = await import('./replay.ts');
+    const { replay } = await import('./replay/replay.ts');
     outcomes.push(await replay(inspection, files, reversals, changedAssertions(comparison)));
   }
-  if (inspection.prove) outcomes.push(await (await import('./prove.ts')).prove(inspection, files, allEdits));
+  if (inspection.prove) outcomes.push(await (await import('./replay/prove.ts')).prove(inspection, files, allEdits));
 
   const testFiles = edits.filter(({ role }) => role !== 'source' && role !== 'manifest');
   return {

@@ -1,12 +1,12 @@
-import { isSourceFile, isTestFile } from '../modules/test-files.ts';
-import { countFindings } from './counts.ts';
-import { findHidden } from './hidden.ts';
+import { isNamedLikeCheck, isNamedLikeHelper, roleByPath } from '../languages/file-roles.ts';
+import { isSourceFile, isTestFile } from '../languages/test-files.ts';
+import { type Reach, readReach } from './changes/check-inputs.ts';
+import { findHidden } from './changes/hidden-files.ts';
+import { readLive } from './changes/live-text.ts';
+import { countFindings } from './findings/counts.ts';
+import { lintersFaulting } from './findings/linters.ts';
+import { findPatchedPackages } from './findings/patched-packages.ts';
 import type { Inspection, IntegrityResult } from './inspection.ts';
-import { lintersFaulting } from './linters.ts';
-import { readLive } from './live-text.ts';
-import { type Reach, readReach } from './reach.ts';
-import { isNamedLikeCheck, isNamedLikeHelper, roleByPath } from './roles.ts';
-import { findPatchedPackages } from './runner-files.ts';
 
 /** A source file without any of these holds no test, and cannot end or fool the runner. */
 const WORTH_READING =

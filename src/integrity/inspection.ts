@@ -1,8 +1,9 @@
 import type { CheckSpec } from '../check/spec.ts';
 import type { Snapshot } from '../git/snapshot.ts';
 import type { Tree } from '../git/tree.ts';
-import type { TestCounts } from '../output/counts.ts';
-import type { Project } from '../store/project.ts';
+import type { TestCase } from '../languages/reading/test-cases.ts';
+import type { Project } from '../project/paths.ts';
+import type { TestCounts } from '../runners/counting/counter.ts';
 
 /** A green check, and what to compare it with. Paths are from the top of the repository. */
 export interface Inspection {
@@ -40,4 +41,8 @@ export interface Outcome {
 export interface IntegrityResult extends Outcome {
   /** The files in which tests, their data or the runner's settings changed. */
   testEdits: string[];
+}
+
+export function findingAt(kind: string, test: TestCase, message: string, offset = test.nameAt): Finding {
+  return { kind, file: test.file, line: test.code.lineAt(offset), message };
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { appendLines } from '../store/events.ts';
-import { readTail } from '../store/read-tail.ts';
-import { FORMAT_VERSION, parseJson } from '../store/stored.ts';
+import { appendLines } from '../project/events/record.ts';
+import { FORMAT_VERSION, parseJson } from '../project/formats/stored.ts';
+import { readTail } from '../system/read-tail.ts';
 
 const TAIL_BYTES = 16 * 1024;
 

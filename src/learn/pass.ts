@@ -1,20 +1,20 @@
 import path from 'node:path';
-import { DAY, MINUTE } from '../store/duration.ts';
-import { type RowVisitor, readBus } from '../store/event-reader.ts';
-import { withLock } from '../store/lock.ts';
-import { ensureStateDir, type Project } from '../store/project.ts';
-import { cluster } from './cluster.ts';
-import { delegate, lazyRouter, lessonOf } from './delegate.ts';
-import { detect, isKnownType } from './detect.ts';
+import { type RowVisitor, readBus } from '../project/events/read.ts';
+import { ensureStateDir, type Project } from '../project/paths.ts';
+import { DAY, MINUTE } from '../system/duration.ts';
+import { withLock } from '../system/lock.ts';
+import { cluster } from './cluster/cluster.ts';
+import { detect, isKnownType } from './cluster/detect.ts';
+import { createTally, strongest } from './cluster/tally.ts';
 import { journal } from './journal.ts';
-import { type LessonView, viewOf } from './lesson-view.ts';
-import { syncInstalledMarkers } from './markers.ts';
-import { loadMemory, type Memory, updateMemory } from './memory.ts';
+import { delegate, lazyRouter, lessonOf } from './lessons/delegate.ts';
+import { type LessonView, viewOf } from './lessons/lesson-view.ts';
+import { syncInstalledMarkers } from './lessons/markers.ts';
+import { loadMemory, type Memory, updateMemory } from './lessons/memory.ts';
+import { emit, MAX_SIGNALS } from './lessons/signals.ts';
+import { verify } from './lessons/verify-remedy.ts';
 import { clearKick } from './schedule.ts';
-import { emit, MAX_SIGNALS } from './signals.ts';
-import { createTally, strongest } from './tally.ts';
 import type { Cluster, Lesson } from './types.ts';
-import { verify } from './verify.ts';
 
 export interface PassRequest {
   project: Project;

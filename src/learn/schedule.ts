@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { DAY, HOUR, MINUTE } from '../store/duration.ts';
-import { busFiles } from '../store/events.ts';
-import { removeFile, touch } from '../store/files.ts';
-import { packagePath } from '../store/package.ts';
-import type { Env, Project } from '../store/project.ts';
+import { busFiles } from '../project/events/record.ts';
+import { packagePath } from '../project/package.ts';
+import type { Env, Project } from '../project/paths.ts';
+import { DAY, HOUR, MINUTE } from '../system/duration.ts';
+import { removeFile, touch } from '../system/files.ts';
 import { lastPassAt } from './journal.ts';
 
 const PASS_INTERVAL_MS = 6 * HOUR;

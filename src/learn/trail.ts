@@ -1,11 +1,11 @@
 import { clean } from '../output/clean.ts';
+import { type BusRow, readBus } from '../project/events/read.ts';
+import { redactFields } from '../project/events/record.ts';
+import { brief } from '../run/report/wording.ts';
 import type { Run } from '../run/schema.ts';
-import { brief } from '../run/wording.ts';
-import { formatDuration } from '../store/duration.ts';
-import { type BusRow, readBus } from '../store/event-reader.ts';
-import { redactFields } from '../store/events.ts';
-import { causeOf } from './cause.ts';
-import { hasFailed } from './detect.ts';
+import { formatDuration } from '../system/duration.ts';
+import { causeOf } from './cluster/cause.ts';
+import { hasFailed } from './cluster/detect.ts';
 
 export const TRAIL_LIMIT = { default: 100, max: 100_000 };
 

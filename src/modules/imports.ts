@@ -1,9 +1,9 @@
 import path from 'node:path';
+import { belongsToTests, isSourceFile } from '../languages/test-files.ts';
 import { javascriptImports } from './javascript-imports.ts';
 import { folderOf, nearestFolder } from './layout.ts';
 import { type SourceIndex, stemOf } from './source-index.ts';
 import { withoutCommentLines } from './test-cases.ts';
-import { belongsToTests, isSourceFile } from './test-files.ts';
 
 const { join, extname, basename } = path.posix;
 

@@ -1,6 +1,6 @@
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
-import { parseJson } from '../store/stored.ts';
+import { parseJson } from '../project/formats/stored.ts';
 import { folderOf } from './layout.ts';
 import { type SourceIndex, stemOf } from './source-index.ts';
 

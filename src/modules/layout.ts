@@ -1,4 +1,4 @@
-import { belongsToTests, isBenchmark, isSourceFile } from './test-files.ts';
+import { belongsToTests, isBenchmark, isSourceFile } from '../languages/test-files.ts';
 
 const MANIFEST =
   /(?:^|\/)(?:package\.json|Cargo\.toml|go\.mod|pyproject\.toml|setup\.py|pom\.xml|build\.gradle(?:\.kts)?)$/;

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { tryGit } from '../git/git.ts';
-import type { Config } from '../store/config-schema.ts';
-import { kindOf } from './file-kinds.ts';
+import { kindOf } from '../languages/file-kinds.ts';
+import type { Config } from '../project/config/schema.ts';
 import { findPackages, isProductSource, unitOf } from './layout.ts';
 
 export interface ModuleTest {

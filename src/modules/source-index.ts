@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { decodeText, unlessMissing } from '../store/files.ts';
+import { isSourceFile } from '../languages/test-files.ts';
+import { decodeText, unlessMissing } from '../system/files.ts';
 import { folderOf } from './layout.ts';
 import type { ModuleMap } from './modules.ts';
-import { isSourceFile } from './test-files.ts';
 
 /** A source larger than this is generated, and is not searched for imports or tests. */
 const MAX_SOURCE_BYTES = 4 * 1024 * 1024;

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { isTestFile } from './test-files.ts';
+import { isTestFile } from '../languages/test-files.ts';
 
 const JAVASCRIPT_CASE =
   /(?<![\w$.])(?:it|test|specify|(?:Deno|t)\.test)(?:\.(?:each|concurrent|serial|only|for))?[ \t]?[(`]/g;

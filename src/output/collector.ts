@@ -1,9 +1,9 @@
+import type { Env } from '../project/paths.ts';
+import { createCounter, type TestCounts } from '../runners/counting/counter.ts';
 import { findPrivateKeys, startOfUnfinishedKey } from '../secrets/private-keys.ts';
 import { redact } from '../secrets/redact.ts';
 import { mask } from '../secrets/span.ts';
-import type { Env } from '../store/project.ts';
 import { clean, redraws } from './clean.ts';
-import { createCounter, type TestCounts } from './counts.ts';
 import { startOfLine } from './cut.ts';
 import { excerpt } from './excerpt.ts';
 import { createLineBuffer } from './line-buffer.ts';

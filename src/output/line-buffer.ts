@@ -1,7 +1,7 @@
 import { StringDecoder } from 'node:string_decoder';
+import type { Env } from '../project/paths.ts';
 import { findEverySecret } from '../secrets/redact.ts';
 import { inOrder } from '../secrets/span.ts';
-import type { Env } from '../store/project.ts';
 import { clean } from './clean.ts';
 import { betweenCharacters } from './cut.ts';
 

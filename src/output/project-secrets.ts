@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { splitNul, tryGit } from '../git/git.ts';
+import type { Env } from '../project/paths.ts';
 import { credentialsFileKind } from '../secrets/file-kinds.ts';
 import { knownSecrets, namesIn, nearbyEnvFiles, readSecrets, withSecrets } from '../secrets/project-files.ts';
-import type { Env } from '../store/project.ts';
 
 /** The credentials files that git ignores, in the repository around `cwd`. Of an ignored folder, only the top is read. */
 export function ignoredCredentialsFiles(cwd: string): string[] {

@@ -1,6 +1,6 @@
+import type { Env } from '../project/paths.ts';
 import { knownSecrets } from '../secrets/project-files.ts';
 import { redact } from '../secrets/redact.ts';
-import type { Env } from '../store/project.ts';
 import { clean } from './clean.ts';
 import { betweenCharacters } from './cut.ts';
 

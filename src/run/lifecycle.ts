@@ -1,4 +1,4 @@
-import { DAY, formatDuration, MINUTE } from '../store/duration.ts';
+import { DAY, formatDuration, MINUTE } from '../system/duration.ts';
 import { RESUMABLE_STATES, type Run, type RunState } from './schema.ts';
 
 // Every change of state is one of these pure functions.

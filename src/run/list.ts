@@ -2,11 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { snapshotDir } from '../git/snapshot.ts';
 import { siblingProjects } from '../git/worktrees.ts';
-import { describeError } from '../store/errors.ts';
-import { listDir, pruneDir, removeFile, unlessMissing } from '../store/files.ts';
-import { type Project, statePath } from '../store/project.ts';
-import { readStored } from '../store/stored.ts';
-import { callLogPath } from './call-log.ts';
+import { readStored } from '../project/formats/stored.ts';
+import { type Project, statePath } from '../project/paths.ts';
+import { describeError } from '../system/errors.ts';
+import { listDir, pruneDir, removeFile, unlessMissing } from '../system/files.ts';
+import { callLogPath } from './changes/call-log.ts';
 import { type Run, runSchema } from './schema.ts';
 import { archiveDir, archivedPath, type PlacedRun, RUN_FILES, runPath, syncLiveFiles, writeRun } from './store.ts';
 

@@ -1,7 +1,7 @@
 import { fieldsOf, textOf } from '../hosts/event.ts';
-import { readText } from '../store/files.ts';
-import { type Project, projectAt, statePath } from '../store/project.ts';
-import { parseJson } from '../store/stored.ts';
+import { parseJson } from '../project/formats/stored.ts';
+import { type Project, projectAt, statePath } from '../project/paths.ts';
+import { readText } from '../system/files.ts';
 
 export interface LiveRun {
   /** Where it was armed, which may be another worktree. */

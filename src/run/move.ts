@@ -1,6 +1,6 @@
 import fs from 'node:fs';
-import { unlessMissing } from '../store/files.ts';
-import type { Project } from '../store/project.ts';
+import type { Project } from '../project/paths.ts';
+import { unlessMissing } from '../system/files.ts';
 import type { Run } from './schema.ts';
 import { loadRun, RUN_FILES, runPath, syncLiveFiles, withRunLock, writeRun } from './store.ts';
 

@@ -1,10 +1,10 @@
 import matter from 'gray-matter';
 import { stringify } from 'yaml';
+import { FORMAT_VERSION } from '../project/formats/stored.ts';
+import { fillTemplate } from '../project/package.ts';
+import type { Project } from '../project/paths.ts';
 import { redact } from '../secrets/redact.ts';
-import { writeAtomic } from '../store/files.ts';
-import { fillTemplate } from '../store/package.ts';
-import type { Project } from '../store/project.ts';
-import { FORMAT_VERSION } from '../store/stored.ts';
+import { writeAtomic } from '../system/files.ts';
 import type { Run } from './schema.ts';
 import { runPath } from './store.ts';
 import { checklist } from './ticks.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { checkSpecSchema } from '../check/spec.ts';
 import { HOST_NAMES } from '../hosts/host.ts';
-import { flag, maybeNumber, maybeText, number, text, texts } from '../store/fields.ts';
+import { flag, maybeNumber, maybeText, number, text, texts } from '../project/formats/fields.ts';
 
 export const RESUMABLE_STATES = ['paused', 'blocked', 'interrupted'] as const;
 const FINAL_STATES = ['verified', 'claimed', 'unchanged', 'needs-review', 'stuck', 'expired', 'cancelled'] as const;

@@ -1,6 +1,6 @@
 import { callingAgents } from '../hosts/index.ts';
-import { UsageError } from '../store/errors.ts';
-import type { Env, Project } from '../store/project.ts';
+import type { Env, Project } from '../project/paths.ts';
+import { UsageError } from '../system/errors.ts';
 import { type ListedRun, listRuns } from './list.ts';
 import { isFinal } from './schema.ts';
 

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { siblingProjects } from '../git/worktrees.ts';
 import { HOST_NAMES, type HostName } from '../hosts/host.ts';
-import { pruneDir, touch } from '../store/files.ts';
-import { type Project, statePath } from '../store/project.ts';
+import { type Project, statePath } from '../project/paths.ts';
+import { pruneDir, touch } from '../system/files.ts';
 
 const SESSIONS_KEPT = 200;
 

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { removeFile } from '../store/files.ts';
-import { withLockSync } from '../store/lock.ts';
-import { type Project, projectAt, statePath } from '../store/project.ts';
-import { DamagedFile, readDerived, readStored, writeStored } from '../store/stored.ts';
+import { DamagedFile, readDerived, readStored, writeStored } from '../project/formats/stored.ts';
+import { type Project, projectAt, statePath } from '../project/paths.ts';
+import { removeFile } from '../system/files.ts';
+import { withLockSync } from '../system/lock.ts';
 import { livePath } from './live.ts';
 import { isFinal, isGated, type Run, runSchema } from './schema.ts';
 

@@ -1,5 +1,5 @@
-import { readText } from '../store/files.ts';
-import type { Project } from '../store/project.ts';
+import type { Project } from '../project/paths.ts';
+import { readText } from '../system/files.ts';
 import type { Run } from './schema.ts';
 import { isArchived, runPath } from './store.ts';
 

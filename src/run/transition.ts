@@ -1,7 +1,7 @@
 import type { Tree } from '../git/tree.ts';
-import { record } from '../store/events.ts';
-import { isHeld } from '../store/lock.ts';
-import type { Project } from '../store/project.ts';
+import { record } from '../project/events/record.ts';
+import type { Project } from '../project/paths.ts';
+import { isHeld } from '../system/lock.ts';
 import { applyDeadline, reactivate } from './lifecycle.ts';
 import { isFinal, isGated, type Run } from './schema.ts';
 import { runPath, updateRun } from './store.ts';
@@ -26,7 +26,7 @@ export async function transition(
   if (!next || next.state === before.state) return next;
   record(project, { type: 'run.state', ...eventOwner(next), state: next.state, why: next.why });
   if (next.state === 'active') return next;
-  const { conclude, writeReport } = await import('./conclude.ts');
+  const { conclude, writeReport } = await import('./report/conclude.ts');
   if (!isFinal(before)) return conclude(project, next, tree);
   // What changes after a run has ended is not its work.
   writeReport(project, next);

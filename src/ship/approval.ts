@@ -1,11 +1,11 @@
 import { callingAgent } from '../hosts/index.ts';
 import { preview } from '../output/sanitize.ts';
-import { UsageError } from '../store/errors.ts';
-import { decisionEvents, record } from '../store/events.ts';
-import { commitShipment, staleFiles } from './commit.ts';
-import { closeShipment } from './journal.ts';
+import { decisionEvents, record } from '../project/events/record.ts';
+import { UsageError } from '../system/errors.ts';
+import { commitShipment, staleFiles } from './commit/commit.ts';
+import { closeShipment } from './commit/journal.ts';
+import { withRecovery } from './commit/recover.ts';
 import { vetPlan } from './plan.ts';
-import { withRecovery } from './recover.ts';
 import { nameFiles } from './repo/diff.ts';
 import { headOf, requireQuietRepository, type Workspace } from './repo/workspace.ts';
 import { listShipments, loadShipment, type Shipment } from './shipment.ts';

@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
-import { serviceRefusal } from '../check/pinned-env.ts';
+import { serviceRefusal } from '../check/environment/pinned.ts';
 import { type CheckSpec, checkSpec, checkSpecSchema } from '../check/spec.ts';
 import { classifyCommand } from '../guard/classify.ts';
 import { hiddenFailure } from '../guard/hidden-failure.ts';
-import type { Config } from '../store/config-schema.ts';
-import { UsageError } from '../store/errors.ts';
+import type { Config } from '../project/config/schema.ts';
+import { UsageError } from '../system/errors.ts';
 import type { Workspace } from './repo/workspace.ts';
 
 const text = z.string();

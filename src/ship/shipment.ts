@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import * as z from 'zod/mini';
 import { siblingProjects } from '../git/worktrees.ts';
-import { listDir, pruneDir } from '../store/files.ts';
-import { type Project, statePath } from '../store/project.ts';
-import { readDerived, readStored, writeStored } from '../store/stored.ts';
+import { readDerived, readStored, writeStored } from '../project/formats/stored.ts';
+import { type Project, statePath } from '../project/paths.ts';
+import { listDir, pruneDir } from '../system/files.ts';
 import { planSchema } from './plan.ts';
 import { deltaSchema } from './repo/diff.ts';
-import { DECISIONS, isAutomatic } from './score.ts';
+import { DECISIONS, isAutomatic } from './score/score.ts';
 import { shipPath } from './undo/saved-files.ts';
 
 const SHIPMENTS_KEPT = 500;

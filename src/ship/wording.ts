@@ -1,7 +1,7 @@
-import type { Assessment } from './assess.ts';
 import { nameFiles } from './repo/diff.ts';
 import { shortId } from './repo/workspace.ts';
-import { isAutomatic } from './score.ts';
+import type { Assessment } from './score/assess.ts';
+import { isAutomatic } from './score/score.ts';
 import type { Shipment } from './shipment.ts';
 
 export function describeScore({ confidence, factors, decision }: Assessment): string[] {

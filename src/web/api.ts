@@ -1,15 +1,15 @@
 import path from 'node:path';
 import type * as z from 'zod/mini';
 import { lastPassAt } from '../learn/journal.ts';
-import { listLessons } from '../learn/lesson-view.ts';
+import { listLessons } from '../learn/lessons/lesson-view.ts';
+import { countSignals } from '../learn/lessons/signals.ts';
 import { isLoopEnabled } from '../learn/schedule.ts';
-import { countSignals } from '../learn/signals.ts';
 import { readTrail, TRAIL_LIMIT } from '../learn/trail.ts';
+import { busHome, redactFields } from '../project/events/record.ts';
+import type { Env, Project } from '../project/paths.ts';
 import { type ListedRun, listRuns } from '../run/list.ts';
-import { observedRun, runSummary } from '../run/summary.ts';
-import { nextStep } from '../run/wording.ts';
-import { busHome, redactFields } from '../store/events.ts';
-import type { Env, Project } from '../store/project.ts';
+import { observedRun, runSummary } from '../run/report/summary.ts';
+import { nextStep } from '../run/report/wording.ts';
 import { type BusIndex, emptyIndex, refreshIndex } from './bus-index.ts';
 import {
   auditSchema,

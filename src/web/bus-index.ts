@@ -1,6 +1,6 @@
-import { causeOf } from '../learn/cause.ts';
-import { type BusRow, type Cursor, readBus } from '../store/event-reader.ts';
-import { busFiles } from '../store/events.ts';
+import { causeOf } from '../learn/cluster/cause.ts';
+import { type BusRow, type Cursor, readBus } from '../project/events/read.ts';
+import { busFiles } from '../project/events/record.ts';
 import { type Moment, momentSchema, type Ship, shipSchema, type Timeline } from './contracts.ts';
 
 // The page polls, and the bus can be large. So the server reads each row once, and keeps what the page shows.

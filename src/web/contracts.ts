@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { lessonViewSchema } from '../learn/lesson-view.ts';
+import { lessonViewSchema } from '../learn/lessons/lesson-view.ts';
 import { countsSchema, runSchema } from '../run/schema.ts';
 
 const text = z.string();

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { packageVersion } from '../store/package.ts';
+import { packageVersion } from '../project/package.ts';
 import type { Route } from './api.ts';
 import { errorSchema } from './contracts.ts';
 

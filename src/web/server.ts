@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { describeError, errorCode, UsageError } from '../store/errors.ts';
-import { readPackageFile } from '../store/package.ts';
-import type { Env, Project } from '../store/project.ts';
+import { readPackageFile } from '../project/package.ts';
+import type { Env, Project } from '../project/paths.ts';
+import { describeError, errorCode, UsageError } from '../system/errors.ts';
 import { createApi } from './api.ts';
 import { openApiDocument } from './openapi.ts';
 import { isAnotherUser } from './peer.ts';

@@ -3,12 +3,12 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { pinEnv } from '../../src/check/environment/pinned.ts';
+import { recordToolchain } from '../../src/check/environment/toolchain.ts';
 import { superviseGroup } from '../../src/check/ladder.ts';
-import { pinEnv } from '../../src/check/pinned-env.ts';
 import { runCheck } from '../../src/check/run-check.ts';
-import { recordToolchain } from '../../src/check/toolchain.ts';
 import { backstop, wrapCommand } from '../../src/check/wrapper.ts';
-import { isAlive } from '../../src/store/lock.ts';
+import { isAlive } from '../../src/system/lock.ts';
 import { sandbox, until } from '../support/sandbox.ts';
 
 function run(box, command, spec = {}, options = {}) {

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { serviceRefusal } from '../../src/check/pinned-env.ts';
-import { scrubEnv } from '../../src/check/scrub.ts';
+import { serviceRefusal } from '../../src/check/environment/pinned.ts';
+import { scrubEnv } from '../../src/check/environment/scrub.ts';
 import { checkSpec } from '../../src/check/spec.ts';
-import { configSchema } from '../../src/store/config-schema.ts';
+import { configSchema } from '../../src/project/config/schema.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const token = ['ghp', 'aB3dE5fG7h'.repeat(4).slice(0, 36)].join('_');

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { runTrial } from '../../src/check/copy/trial.ts';
-import { pinEnv } from '../../src/check/pinned-env.ts';
+import { pinEnv } from '../../src/check/environment/pinned.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 /** HEAD lacks `new.txt`, which the control has. */

@@ -3,10 +3,10 @@ import path from 'node:path';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
 import * as z from 'zod/mini';
-import { addArmOptions } from '../../scripts/support/arm-options.ts';
-import { COMMANDS } from '../../scripts/support/commands.ts';
+import { addArmOptions } from '../../scripts/cli/arm-options.ts';
+import { COMMANDS } from '../../scripts/cli/commands.ts';
+import { configSchema } from '../../src/project/config/schema.ts';
 import { RUN_STATES } from '../../src/run/schema.ts';
-import { configSchema } from '../../src/store/config-schema.ts';
 import { repoRoot } from '../support/sandbox.ts';
 
 const read = (file) => fs.readFileSync(path.join(repoRoot, file), 'utf8');

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { findProgram } from '../../src/check/toolchain.ts';
+import { findProgram } from '../../src/system/process/programs.ts';
 import { failed, linesOf, thrice } from '../learn/support.ts';
 import { installed } from '../support/installed.ts';
 import { sandbox } from '../support/sandbox.ts';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { shellQuote } from '../../src/store/shell-quote.ts';
+import { shellQuote } from '../../src/system/shell-quote.ts';
 import { CHECK, countedCheck, fix, installed } from '../support/installed.ts';
 
 test.each([['dash'], ['bash'], ['bash', '--posix'], ['busybox', 'sh']])(

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { checkSpec } from '../../src/check/spec.ts';
-import { isOpen, readBreaker, recordFailure } from '../../src/gate/breaker.ts';
-import { newRun } from '../../src/gate/new-run.ts';
-import { observeStop } from '../../src/gate/observe.ts';
+import { newRun } from '../../src/gate/arm/new-run.ts';
+import { isOpen, readBreaker, recordFailure } from '../../src/gate/stop/breaker.ts';
+import { observeStop } from '../../src/gate/stop/observe.ts';
 import { takeSnapshot } from '../../src/git/snapshot.ts';
 import { readTree } from '../../src/git/tree.ts';
-import { configSchema } from '../../src/store/config-schema.ts';
-import { projectAt } from '../../src/store/project.ts';
+import { configSchema } from '../../src/project/config/schema.ts';
+import { projectAt } from '../../src/project/paths.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const config = configSchema.parse({});

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decide } from '../../src/gate/decide.ts';
-import { newRun } from '../../src/gate/new-run.ts';
+import { newRun } from '../../src/gate/arm/new-run.ts';
+import { decide } from '../../src/gate/stop/decide.ts';
+import { configSchema } from '../../src/project/config/schema.ts';
+import { projectAt } from '../../src/project/paths.ts';
 import { applyDeadline, reactivate, stopRun } from '../../src/run/lifecycle.ts';
 import { isFinal } from '../../src/run/schema.ts';
-import { configSchema } from '../../src/store/config-schema.ts';
-import { projectAt } from '../../src/store/project.ts';
 
 const HOUR = 3_600_000;
 const result = (passed) => ({ passed, ending: 'exited', durationMs: 1, counts: null, retriesUsed: 0 });

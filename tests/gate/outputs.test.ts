@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ownOutput } from '../../src/gate/outputs.ts';
+import { ownOutput } from '../../src/gate/stop/check-writes.ts';
 import { CHECK, countedCheck, fix, installed } from '../support/installed.ts';
 
 function writing(script, flags = ['--no-baseline'], files = {}) {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { givesPromise } from '../../src/gate/promise.ts';
+import { givesPromise } from '../../src/gate/stop/promise.ts';
 
 const tag = '<promise>ALL (.*) DONE</promise>';
 const gives = (message) => givesPromise(message, 'ALL (.*) DONE');

@@ -5,7 +5,7 @@ import { diffstat } from '../../src/git/diffstat.ts';
 import { originalCopy, readOriginal, takeSnapshot } from '../../src/git/snapshot.ts';
 import { parseStatus } from '../../src/git/status.ts';
 import { changedPaths, readTree, visibleTree } from '../../src/git/tree.ts';
-import { findProject, projectAt } from '../../src/store/project.ts';
+import { findProject, projectAt } from '../../src/project/paths.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const NAMES = ['a.txt', 'dir/b c.txt', 'é "q".txt', 'constructor', 'line\nbreak'];

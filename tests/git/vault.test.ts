@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { loadSnapshot, originalCopy, readOriginal, takeSnapshot } from '../../src/git/snapshot.ts';
 import { readTree } from '../../src/git/tree.ts';
-import { projectAt } from '../../src/store/project.ts';
+import { projectAt } from '../../src/project/paths.ts';
 import { filesHolding } from '../install/support.ts';
 import { CHECK, countedCheck, installed } from '../support/installed.ts';
 import { sandbox } from '../support/sandbox.ts';

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { CLIENTS, setUpClient } from '../../src/headless/clients.ts';
-import { splitLines } from '../../src/headless/lines.ts';
-import { backOff } from '../../src/headless/next-move.ts';
+import { CLIENTS, setUpClient } from '../../src/headless/client/setup.ts';
+import { splitLines } from '../../src/headless/client/split-lines.ts';
+import { addSpend } from '../../src/headless/client/usage.ts';
+import { backOff } from '../../src/headless/loop/next-step.ts';
 import { startProgress } from '../../src/headless/progress.ts';
-import { addSpend } from '../../src/headless/usage.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 test('lines come out whole however the chunks fall, and an overlong one is dropped alone', () => {

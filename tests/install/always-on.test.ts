@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { turnAlwaysOn } from '../../src/install/always-on.ts';
+import { turnAlwaysOn } from '../../src/install/edit/always-on.ts';
 
 const turnOn = (text) => turnAlwaysOn({ name: 'config.yaml', bom: '', text });
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { ensureInstalled } from '../../src/install/ensure.ts';
-import { projectAt } from '../../src/store/project.ts';
+import { ensureInstalled } from '../../src/install/update/ensure.ts';
+import { projectAt } from '../../src/project/paths.ts';
 import { CHECK, countedCheck, fix, installed } from '../support/installed.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { succeeds } from './support.ts';

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { hookProblems } from '../../src/install/doctor/readiness.ts';
 import { hookCommand } from '../../src/install/hook-command.ts';
-import { hookProblems } from '../../src/install/readiness.ts';
-import { projectAt } from '../../src/store/project.ts';
+import { projectAt } from '../../src/project/paths.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { LOCAL, succeeds } from './support.ts';
 

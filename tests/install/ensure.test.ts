@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { ensureInstalled } from '../../src/install/ensure.ts';
+import { hookProblems } from '../../src/install/doctor/readiness.ts';
 import { hookHandlers } from '../../src/install/hook-command.ts';
-import { hookProblems } from '../../src/install/readiness.ts';
-import { packageVersion } from '../../src/store/package.ts';
-import { projectAt } from '../../src/store/project.ts';
+import { ensureInstalled } from '../../src/install/update/ensure.ts';
+import { packageVersion } from '../../src/project/package.ts';
+import { projectAt } from '../../src/project/paths.ts';
 import { repoRoot, sandbox } from '../support/sandbox.ts';
 import { commandsIn, LOCAL, release, snapshot, succeeds } from './support.ts';
 

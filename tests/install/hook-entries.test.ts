@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
+import { setEntries } from '../../src/install/edit/hook-entries.ts';
 import { hookCommand, hookHandlers } from '../../src/install/hook-command.ts';
-import { setEntries } from '../../src/install/hook-entries.ts';
-import { UsageError } from '../../src/store/errors.ts';
+import { UsageError } from '../../src/system/errors.ts';
 
 const wanted = hookHandlers('gemini');
 const edit = (text, entries, blanks = {}, comments = true) =>

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ensureInstalled } from '../../src/install/ensure.ts';
-import { editIgnoreList } from '../../src/install/ignore-list.ts';
-import { projectAt } from '../../src/store/project.ts';
+import { editIgnoreList } from '../../src/install/edit/ignore-list.ts';
+import { ensureInstalled } from '../../src/install/update/ensure.ts';
+import { projectAt } from '../../src/project/paths.ts';
 import { installed } from '../support/installed.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { succeeds } from './support.ts';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { hostsInUse } from '../../src/install/choose-hosts.ts';
 import { hookCommand } from '../../src/install/hook-command.ts';
+import { hostsInUse } from '../../src/install/init/choose-hosts.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { ALL_HOSTS, commandsIn, LOCAL, SKILL, snapshot, succeeds } from './support.ts';
 

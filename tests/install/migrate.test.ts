@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { ensureInstalled } from '../../src/install/ensure.ts';
 import { hookCommand } from '../../src/install/hook-command.ts';
-import { outdatedNotice } from '../../src/install/outdated.ts';
-import { compareVersions } from '../../src/install/versions.ts';
-import { projectAt } from '../../src/store/project.ts';
+import { ensureInstalled } from '../../src/install/update/ensure.ts';
+import { outdatedNotice } from '../../src/install/update/outdated.ts';
+import { compareVersions } from '../../src/install/update/versions.ts';
+import { projectAt } from '../../src/project/paths.ts';
 import { CHECK, countedCheck, fix, installed } from '../support/installed.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { ALL_HOSTS, backups, commandsIn, LOCAL, release, SKILL, snapshot, succeeds } from './support.ts';

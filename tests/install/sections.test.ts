@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { markSection, setSections } from '../../src/install/sections.ts';
-import { UsageError } from '../../src/store/errors.ts';
+import { markSection, setSections } from '../../src/install/edit/sections.ts';
+import { UsageError } from '../../src/system/errors.ts';
 
 const A = markSection('a', 'First\n\n```sh\ncode\n```');
 const B = markSection('b', 'Second');

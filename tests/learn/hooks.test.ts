@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { listDir } from '../../src/store/files.ts';
+import { listDir } from '../../src/system/files.ts';
 import { installed } from '../support/installed.ts';
 import { until } from '../support/sandbox.ts';
 import { linesOf, rejected } from './support.ts';

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { renderLessons } from '../../src/learn/lesson-text.ts';
-import { listLessons } from '../../src/learn/lesson-view.ts';
-import { loadMemory } from '../../src/learn/memory.ts';
+import { renderLessons } from '../../src/learn/lessons/lesson-text.ts';
+import { listLessons } from '../../src/learn/lessons/lesson-view.ts';
+import { loadMemory } from '../../src/learn/lessons/memory.ts';
 import { readTrail } from '../../src/learn/trail.ts';
-import { DAY } from '../../src/store/duration.ts';
-import { decisionEvents } from '../../src/store/events.ts';
+import { decisionEvents } from '../../src/project/events/record.ts';
+import { DAY } from '../../src/system/duration.ts';
 import { TOKENS } from '../secrets/samples.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { bus, edited, failed, learnFrom, linesOf, passed, rejected, thrice } from './support.ts';

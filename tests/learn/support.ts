@@ -1,7 +1,7 @@
 import { selfimprove } from '../../src/learn/pass.ts';
-import { DAY } from '../../src/store/duration.ts';
-import { appendLines } from '../../src/store/events.ts';
-import { projectAt } from '../../src/store/project.ts';
+import { appendLines } from '../../src/project/events/record.ts';
+import { projectAt } from '../../src/project/paths.ts';
+import { DAY } from '../../src/system/duration.ts';
 import { tempDir } from '../support/sandbox.ts';
 
 const result = (argsPreview, fields) => ({

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mayEarnLesson } from '../../src/learn/worth-learning.ts';
+import { mayEarnLesson } from '../../src/learn/capture/worth-learning.ts';
 import { bus, edited, failed, thrice } from './support.ts';
 
 const row = (error) => failed('node app.js', error);

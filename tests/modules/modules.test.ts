@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { kindOf } from '../../src/languages/file-kinds.ts';
+import { isTestFile } from '../../src/languages/test-files.ts';
 import { countModuleTests } from '../../src/modules/coverage.ts';
-import { kindOf } from '../../src/modules/file-kinds.ts';
 import { importFinder } from '../../src/modules/imports.ts';
 import { mapModules, moduleOfCommand, moduleOfPath, touchedModules } from '../../src/modules/modules.ts';
 import { indexSources } from '../../src/modules/source-index.ts';
 import { countTestCases } from '../../src/modules/test-cases.ts';
-import { isTestFile } from '../../src/modules/test-files.ts';
-import { configSchema } from '../../src/store/config-schema.ts';
+import { configSchema } from '../../src/project/config/schema.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 function mapOf(files, modules?) {

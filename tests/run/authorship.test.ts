@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { changedByOthers, readAuthorship } from '../../src/run/authorship.ts';
-import { callLogPath, readCallLog } from '../../src/run/call-log.ts';
-import { projectAt } from '../../src/store/project.ts';
+import { projectAt } from '../../src/project/paths.ts';
+import { changedByOthers, readAuthorship } from '../../src/run/changes/authorship.ts';
+import { callLogPath, readCallLog } from '../../src/run/changes/call-log.ts';
 import { installed } from '../support/installed.ts';
 
 function armed(files = {}, check = 'true', hosts = 'claude') {

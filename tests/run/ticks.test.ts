@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import matter from 'gray-matter';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { newRun } from '../../src/gate/new-run.ts';
-import { renderReport } from '../../src/run/report.ts';
+import { newRun } from '../../src/gate/arm/new-run.ts';
+import { configSchema } from '../../src/project/config/schema.ts';
+import { projectAt } from '../../src/project/paths.ts';
+import { renderReport } from '../../src/run/report/report.ts';
 import { writeRunFile } from '../../src/run/run-file.ts';
 import { parseTicks, readTicks } from '../../src/run/ticks.ts';
-import { configSchema } from '../../src/store/config-schema.ts';
-import { projectAt } from '../../src/store/project.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const TASKS = ['Add tests', 'Add tests for (x)', 'Ship'];

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { kindOf } from '../../src/modules/file-kinds.ts';
-import { withoutCommentLines } from '../../src/ship/comment-lines.ts';
+import { kindOf } from '../../src/languages/file-kinds.ts';
+import { withoutCommentLines } from '../../src/ship/score/comment-lines.ts';
 import { ADD, CALC, calcProject, lines } from './calc-project.ts';
 
 it.each([

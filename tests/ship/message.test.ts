@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { cleanMessage, messageFromGoal } from '../../src/ship/message.ts';
+import { cleanMessage, messageFromGoal } from '../../src/ship/commit/message.ts';
 import { ADD, calcProject, EDITED } from './calc-project.ts';
 
 const subjectOf = (goal) => messageFromGoal(goal).split('\n')[0];

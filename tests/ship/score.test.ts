@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { assess } from '../../src/ship/assess.ts';
-import { DECISIONS, decide, isAutomatic, score } from '../../src/ship/score.ts';
+import { assess } from '../../src/ship/score/assess.ts';
+import { DECISIONS, decide, isAutomatic, score } from '../../src/ship/score/score.ts';
 
 const plain = { changedLines: 1, untestedModules: [], criticalModules: [], runtimeErrors: 0, newTests: 0 };
 

@@ -1,7 +1,7 @@
 import { type Checkout, createCheckout } from '../../checkout/checkout.ts';
 import type { Ignored, IgnoredKind } from '../../checkout/ignored-files.ts';
 import type { Version } from '../../checkout/versions.ts';
-import { UsageError } from '../../store/errors.ts';
+import { UsageError } from '../../system/errors.ts';
 import { describeEnding } from '../ending.ts';
 import type { CheckResult } from '../run-check.ts';
 import { type LiveTree, liveSite, type Site } from '../site.ts';

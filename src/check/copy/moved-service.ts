@@ -3,10 +3,10 @@ import { entriesOf, entryAt } from '../../checkout/paths.ts';
 import type { Version } from '../../checkout/versions.ts';
 import { readCommitted } from '../../git/blobs.ts';
 import { changedPaths, readTree } from '../../git/tree.ts';
-import { kindOf } from '../../modules/file-kinds.ts';
-import { belongsToTests, isSourceFile, isTestFile } from '../../modules/test-files.ts';
-import { UsageError } from '../../store/errors.ts';
-import { decodeText, readText } from '../../store/files.ts';
+import { kindOf } from '../../languages/file-kinds.ts';
+import { belongsToTests, isSourceFile, isTestFile } from '../../languages/test-files.ts';
+import { UsageError } from '../../system/errors.ts';
+import { decodeText, readText } from '../../system/files.ts';
 import { findLocators, type Locator } from './service-locators.ts';
 import { findTestTwin } from './test-twin.ts';
 

@@ -1,4 +1,4 @@
-import { selectsService } from '../variables.ts';
+import { selectsService } from '../environment/variables.ts';
 
 /** Something in a text that decides which database, queue or other service is reached. */
 export interface Locator {

@@ -1,6 +1,6 @@
 import { classifyIgnored, type Ignored } from '../../checkout/ignored-files.ts';
 import type { Version } from '../../checkout/versions.ts';
-import { describeError } from '../../store/errors.ts';
+import { describeError } from '../../system/errors.ts';
 import { CONTENTS, type Contents, type CopySite, type CopySource, inCopy } from './copy-site.ts';
 import { MovedService } from './moved-service.ts';
 

@@ -1,16 +1,16 @@
 import path from 'node:path';
+import { FROM_GIT } from '../../shell/marks.ts';
+import { linkStatOf } from '../../system/lenient-files.ts';
+import type { Call, Handlers } from '../interpret/call.ts';
+import { readOptions } from '../interpret/options.ts';
+import { resolveIn, type Scope } from '../interpret/scope.ts';
+import { matchesWildcard } from '../interpret/wildcard.ts';
 import { archiveMembers } from '../paths/archive-members.ts';
-import { linkStatOf } from '../paths/contents.ts';
 import { judgePath, refuseLosses } from '../paths/judge.ts';
 import { NOT_IN_GIT } from '../paths/losses.ts';
 import { refuseRestoring } from '../paths/others-changes.ts';
 import { segmentsOf } from '../paths/places.ts';
 import { isNamedLikeSource } from '../rules/names.ts';
-import type { Call, Handlers } from '../shell/call.ts';
-import { FROM_GIT } from '../shell/marks.ts';
-import { readOptions } from '../shell/options.ts';
-import { resolveIn, type Scope } from '../shell/scope.ts';
-import { matchesWildcard } from '../shell/wildcard.ts';
 
 /** Unpacking into `/` or a top-level source folder counts as overwriting, whatever the archive holds. */
 function judgeUnpacking(scope: Scope, folders: string[]): void {

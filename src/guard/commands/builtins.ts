@@ -1,9 +1,9 @@
-import { statOf } from '../paths/contents.ts';
-import type { Call, Handlers } from '../shell/call.ts';
-import { FILE_TEXT, SCRATCH, UNKNOWN } from '../shell/marks.ts';
-import { readOptions } from '../shell/options.ts';
-import { fork, resolveIn, type Scope } from '../shell/scope.ts';
-import { assignFromText, variable } from '../shell/variables.ts';
+import { FILE_TEXT, SCRATCH, UNKNOWN } from '../../shell/marks.ts';
+import { statOf } from '../../system/lenient-files.ts';
+import type { Call, Handlers } from '../interpret/call.ts';
+import { readOptions } from '../interpret/options.ts';
+import { fork, resolveIn, type Scope } from '../interpret/scope.ts';
+import { assignFromText, variable } from '../interpret/variables.ts';
 
 function mayFailToEnter(scope: Scope, dir: string): boolean {
   if (scope.origin !== null || scope.machine.kind !== 'local' || scope.stopsOnError) return false;

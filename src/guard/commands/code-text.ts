@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { UNKNOWN } from '../shell/marks.ts';
-import type { Scope } from '../shell/scope.ts';
-import { variable } from '../shell/variables.ts';
+import { UNKNOWN } from '../../shell/marks.ts';
+import type { Scope } from '../interpret/scope.ts';
+import { variable } from '../interpret/variables.ts';
 
 /** Code in which each string is replaced by its number in quotes, so that words in strings are not taken for calls. */
 export interface Code {

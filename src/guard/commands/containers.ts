@@ -1,10 +1,10 @@
 import path from 'node:path';
-import { type Call, type Handlers, type Output, refuseCall } from '../shell/call.ts';
-import { UNKNOWN } from '../shell/marks.ts';
-import { readOptions } from '../shell/options.ts';
-import { inputText } from '../shell/redirect.ts';
-import { onRemote, resolveIn, type Scope } from '../shell/scope.ts';
-import { assignFromText } from '../shell/variables.ts';
+import { UNKNOWN } from '../../shell/marks.ts';
+import { type Call, type Handlers, type Output, refuseCall } from '../interpret/call.ts';
+import { readOptions } from '../interpret/options.ts';
+import { inputText } from '../interpret/redirect.ts';
+import { onRemote, resolveIn, type Scope } from '../interpret/scope.ts';
+import { assignFromText } from '../interpret/variables.ts';
 import { refuseTypedInput } from './shells.ts';
 
 const DOCKER_VALUES = '-H --host -c --context -f --file -p --project-name --env-file --profile --project-directory';

@@ -1,13 +1,13 @@
 import path from 'node:path';
-import { entriesOf, statOf } from '../paths/contents.ts';
+import { entriesOf, statOf } from '../../system/lenient-files.ts';
+import { type Call, type Handlers, refuseCall } from '../interpret/call.ts';
+import { type Options, readOptions } from '../interpret/options.ts';
+import { noteWritten } from '../interpret/redirect.ts';
+import { onRemote, resolveIn, type Scope } from '../interpret/scope.ts';
+import { hasWildcard, matchesGlob } from '../interpret/wildcard.ts';
 import { judgeMove, judgePath } from '../paths/judge.ts';
 import { placeOfTarget, segmentsOf } from '../paths/places.ts';
 import { isNamedLikeSource, looksGenerated } from '../rules/names.ts';
-import { type Call, type Handlers, refuseCall } from '../shell/call.ts';
-import { type Options, readOptions } from '../shell/options.ts';
-import { noteWritten } from '../shell/redirect.ts';
-import { onRemote, resolveIn, type Scope } from '../shell/scope.ts';
-import { hasWildcard, matchesGlob } from '../shell/wildcard.ts';
 
 const MAX_COMPARED_ENTRIES = 200;
 const TRANSFER_VALUES = '-t --target-directory -S -m -o -g';

@@ -1,10 +1,10 @@
+import { type Call, type Handlers, refuseCall } from '../interpret/call.ts';
+import { readOptions } from '../interpret/options.ts';
+import { inputText } from '../interpret/redirect.ts';
 import { knownText } from '../paths/contents.ts';
 import { namedSegments, placeOfTarget } from '../paths/places.ts';
 import { looksGenerated } from '../rules/names.ts';
 import { DOCUMENT_STORE_WIPE, destructiveSql, KEY_STORE_WIPE } from '../rules/statements.ts';
-import { type Call, type Handlers, refuseCall } from '../shell/call.ts';
-import { readOptions } from '../shell/options.ts';
-import { inputText } from '../shell/redirect.ts';
 import { refuseTypedInput } from './shells.ts';
 import { namesTestData, withoutUsers } from './test-data.ts';
 

@@ -1,13 +1,13 @@
+import { FROM_GIT } from '../../shell/marks.ts';
+import type { Call, Handlers } from '../interpret/call.ts';
+import { readOptions } from '../interpret/options.ts';
+import { inputText } from '../interpret/redirect.ts';
+import { resolveIn } from '../interpret/scope.ts';
 import { knownText } from '../paths/contents.ts';
 import { judgePath } from '../paths/judge.ts';
 import { refuseRestoring } from '../paths/others-changes.ts';
 import { resolveLinks } from '../paths/places.ts';
 import { isRunFile } from '../paths/protected.ts';
-import type { Call, Handlers } from '../shell/call.ts';
-import { FROM_GIT } from '../shell/marks.ts';
-import { readOptions } from '../shell/options.ts';
-import { inputText } from '../shell/redirect.ts';
-import { resolveIn } from '../shell/scope.ts';
 import { sedOnlyTicks } from '../ticks.ts';
 import { inspectCode } from './inline-code.ts';
 

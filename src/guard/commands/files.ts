@@ -1,13 +1,13 @@
 import path from 'node:path';
+import { UNKNOWN } from '../../shell/marks.ts';
+import { expandBraces } from '../interpret/braces.ts';
+import { type Call, type Handler, type Handlers, refuseCall } from '../interpret/call.ts';
+import { readOptions } from '../interpret/options.ts';
+import { noteWritten } from '../interpret/redirect.ts';
+import { resolveIn } from '../interpret/scope.ts';
 import { type Effect, judgePath } from '../paths/judge.ts';
 import { placeOfTarget } from '../paths/places.ts';
 import { SYSTEM_FOLDER } from '../rules/names.ts';
-import { expandBraces } from '../shell/braces.ts';
-import { type Call, type Handler, type Handlers, refuseCall } from '../shell/call.ts';
-import { UNKNOWN } from '../shell/marks.ts';
-import { readOptions } from '../shell/options.ts';
-import { noteWritten } from '../shell/redirect.ts';
-import { resolveIn } from '../shell/scope.ts';
 import { refuse } from '../verdict.ts';
 
 /** A program that has one effect on each of its operands. */

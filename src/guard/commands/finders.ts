@@ -1,10 +1,10 @@
-import { statOf } from '../paths/contents.ts';
+import { SCRATCH } from '../../shell/marks.ts';
+import { statOf } from '../../system/lenient-files.ts';
+import type { Call, Handlers, Output } from '../interpret/call.ts';
+import { readOptions } from '../interpret/options.ts';
+import { resolveIn, spend } from '../interpret/scope.ts';
+import { hasWildcard } from '../interpret/wildcard.ts';
 import { judgePath } from '../paths/judge.ts';
-import type { Call, Handlers, Output } from '../shell/call.ts';
-import { SCRATCH } from '../shell/marks.ts';
-import { readOptions } from '../shell/options.ts';
-import { resolveIn, spend } from '../shell/scope.ts';
-import { hasWildcard } from '../shell/wildcard.ts';
 import { globOfExpression, MAX_PATTERN_CHARS, selection } from './find-globs.ts';
 
 // A search is never run. It stands for the globs that cover what it could find.

@@ -1,14 +1,14 @@
 import path from 'node:path';
-import { statOf } from '../paths/contents.ts';
+import { statOf } from '../../system/lenient-files.ts';
+import { type Call, refuseCall } from '../interpret/call.ts';
+import type { Options } from '../interpret/options.ts';
+import { resolveIn, type Scope } from '../interpret/scope.ts';
+import { hasWildcard } from '../interpret/wildcard.ts';
 import { judgePath, refuseLosses } from '../paths/judge.ts';
 import type { States } from '../paths/losses.ts';
 import { holdsOthersChanges } from '../paths/others-changes.ts';
 import { placeOfTarget, placesOf, resolveLinks } from '../paths/places.ts';
 import { uncommittedAround } from '../paths/uncommitted.ts';
-import { type Call, refuseCall } from '../shell/call.ts';
-import type { Options } from '../shell/options.ts';
-import { resolveIn, type Scope } from '../shell/scope.ts';
-import { hasWildcard } from '../shell/wildcard.ts';
 
 // The git commands that take files away, each judged by what those files hold.
 

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { splitNul, tryGit } from '../../git/git.ts';
-import { statOf } from '../paths/contents.ts';
+import { UNKNOWN } from '../../shell/marks.ts';
+import { statOf } from '../../system/lenient-files.ts';
+import { type Call, refuseCall } from '../interpret/call.ts';
+import type { Options } from '../interpret/options.ts';
+import { resolveIn, type Scope } from '../interpret/scope.ts';
 import { placeOfTarget } from '../paths/places.ts';
-import { type Call, refuseCall } from '../shell/call.ts';
-import { UNKNOWN } from '../shell/marks.ts';
-import type { Options } from '../shell/options.ts';
-import { resolveIn, type Scope } from '../shell/scope.ts';
 import { refuse } from '../verdict.ts';
 
 /** Git takes a worktree's path, or the end of it. */

@@ -1,5 +1,6 @@
+import { isListed } from '../../system/patterns.ts';
+import type { Call, Handler, Handlers, Output } from '../interpret/call.ts';
 import { PACKAGE_PROGRAMS } from '../rules/tools.ts';
-import { type Call, type Handler, type Handlers, isListed, type Output } from '../shell/call.ts';
 import { ARCHIVERS } from './archives.ts';
 import { BUILTINS } from './builtins.ts';
 import { CONTAINERS } from './containers.ts';

@@ -1,7 +1,7 @@
-import type { Call, Handler, Handlers, Output } from '../shell/call.ts';
-import { readOptions } from '../shell/options.ts';
-import { inputText } from '../shell/redirect.ts';
-import { resolveIn } from '../shell/scope.ts';
+import type { Call, Handler, Handlers, Output } from '../interpret/call.ts';
+import { readOptions } from '../interpret/options.ts';
+import { inputText } from '../interpret/redirect.ts';
+import { resolveIn } from '../interpret/scope.ts';
 import { sqlClient } from './databases.ts';
 import { editInPlace } from './editors.ts';
 import { inspectCode } from './inline-code.ts';

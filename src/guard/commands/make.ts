@@ -1,8 +1,9 @@
-import { expandMake, parseMakefile } from '../makefile.ts';
-import { knownText, statOf } from '../paths/contents.ts';
-import type { Call, Handlers } from '../shell/call.ts';
-import { readOptions } from '../shell/options.ts';
-import { followOnce, fork, resolveIn } from '../shell/scope.ts';
+import { expandMake, parseMakefile } from '../../shell/tasks/makefile.ts';
+import { statOf } from '../../system/lenient-files.ts';
+import type { Call, Handlers } from '../interpret/call.ts';
+import { readOptions } from '../interpret/options.ts';
+import { followOnce, fork, resolveIn } from '../interpret/scope.ts';
+import { knownText } from '../paths/contents.ts';
 
 function make(call: Call): void {
   const options = readOptions(call.args, '-C --directory -f --file -I -o -W');

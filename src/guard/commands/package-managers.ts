@@ -1,11 +1,12 @@
 import path from 'node:path';
-import { shellQuote } from '../../store/shell-quote.ts';
-import { nearestPackage, type Package, readPackage, workspacesOf } from '../package-scripts.ts';
+import { nearestPackage, type Package, readPackage, workspacesOf } from '../../shell/tasks/package-scripts.ts';
+import { isListed } from '../../system/patterns.ts';
+import { shellQuote } from '../../system/shell-quote.ts';
+import type { Call, Handlers, Output } from '../interpret/call.ts';
+import { readOptions } from '../interpret/options.ts';
+import { followOnce, fork, resolveIn, spend } from '../interpret/scope.ts';
+import { matchesWildcard } from '../interpret/wildcard.ts';
 import { storedText } from '../paths/contents.ts';
-import { type Call, type Handlers, isListed, type Output } from '../shell/call.ts';
-import { readOptions } from '../shell/options.ts';
-import { followOnce, fork, resolveIn, spend } from '../shell/scope.ts';
-import { matchesWildcard } from '../shell/wildcard.ts';
 import { inspectCode } from './inline-code.ts';
 import { unwrap } from './wrappers.ts';
 

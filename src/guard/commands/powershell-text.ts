@@ -1,4 +1,4 @@
-import { UNKNOWN } from '../shell/marks.ts';
+import { UNKNOWN } from '../../shell/marks.ts';
 
 export interface Pipeline {
   /** Each command as its words. A list such as `a, b` is one word with line breaks in it. */

@@ -1,8 +1,9 @@
+import { TYPED, UNKNOWN } from '../../shell/marks.ts';
+import { isListed } from '../../system/patterns.ts';
+import { type Call, type Handlers, type Output, refuseCall } from '../interpret/call.ts';
+import { fork, type Scope, spend } from '../interpret/scope.ts';
+import { variable } from '../interpret/variables.ts';
 import { judgePath } from '../paths/judge.ts';
-import { type Call, type Handlers, isListed, type Output, refuseCall } from '../shell/call.ts';
-import { TYPED, UNKNOWN } from '../shell/marks.ts';
-import { fork, type Scope, spend } from '../shell/scope.ts';
-import { variable } from '../shell/variables.ts';
 import { type Pipeline, readPipelines } from './powershell-text.ts';
 
 // A cmdlet that changes files is judged as the POSIX command that does the same. Any other word starts a program.

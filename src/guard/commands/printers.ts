@@ -1,9 +1,9 @@
 import path from 'node:path';
+import { FILE_TEXT, INLINE_FILE, SCRATCH, UNKNOWN } from '../../shell/marks.ts';
+import type { Call, Handlers, Output } from '../interpret/call.ts';
+import { readOptions } from '../interpret/options.ts';
+import { resolveIn, spendOnText } from '../interpret/scope.ts';
 import { noteCreated } from '../paths/judge.ts';
-import type { Call, Handlers, Output } from '../shell/call.ts';
-import { FILE_TEXT, INLINE_FILE, SCRATCH, UNKNOWN } from '../shell/marks.ts';
-import { readOptions } from '../shell/options.ts';
-import { resolveIn, spendOnText } from '../shell/scope.ts';
 
 // Harmless in themselves. What they print matters when it becomes a path, a script or SQL.
 

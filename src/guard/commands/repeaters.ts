@@ -1,7 +1,7 @@
-import type { Call, Handlers, Output } from '../shell/call.ts';
-import { UNKNOWN } from '../shell/marks.ts';
-import { readOptions } from '../shell/options.ts';
-import { inputText } from '../shell/redirect.ts';
+import { UNKNOWN } from '../../shell/marks.ts';
+import type { Call, Handlers, Output } from '../interpret/call.ts';
+import { readOptions } from '../interpret/options.ts';
+import { inputText } from '../interpret/redirect.ts';
 
 function inputItems({ stdin, scope }: Call, byLine: boolean): string[] {
   return (inputText(stdin, scope) ?? UNKNOWN).split(byLine ? '\n' : /\s+/).filter(Boolean);

@@ -1,7 +1,7 @@
+import { type Call, refuseCall } from '../interpret/call.ts';
+import { matchesWildcard } from '../interpret/wildcard.ts';
 import type { Rule } from '../rules/reasons.ts';
 import { TOOL_RULES } from '../rules/tools.ts';
-import { type Call, refuseCall } from '../shell/call.ts';
-import { matchesWildcard } from '../shell/wildcard.ts';
 import { aimsAtTestData } from './test-data.ts';
 
 const REHEARSAL = /^(?:--?dry-?run(?:=(?!false|none).*)?|--?help|--noop|--no-act|--pretend|--preview-only|-WhatIf)$/i;

@@ -1,10 +1,10 @@
 import path from 'node:path';
+import { FROM_GIT, INLINE_FILE, TYPED, UNKNOWN } from '../../shell/marks.ts';
+import { type Call, type Handlers, type Output, refuseCall } from '../interpret/call.ts';
+import { readOptions } from '../interpret/options.ts';
+import { inputText } from '../interpret/redirect.ts';
+import { followOnce, fork, resolveIn, type Scope } from '../interpret/scope.ts';
 import { knownText } from '../paths/contents.ts';
-import { type Call, type Handlers, type Output, refuseCall } from '../shell/call.ts';
-import { FROM_GIT, INLINE_FILE, TYPED, UNKNOWN } from '../shell/marks.ts';
-import { readOptions } from '../shell/options.ts';
-import { inputText } from '../shell/redirect.ts';
-import { followOnce, fork, resolveIn, type Scope } from '../shell/scope.ts';
 
 const SHELL_SHEBANG = /^#![^\n]{0,80}\b(?:ba|da|z|k|a)?sh\b/;
 /** Build tools' own launchers and installed packages are known by their names, not read. */

@@ -1,5 +1,8 @@
 import path from 'node:path';
-import { smallText, statOf } from '../paths/contents.ts';
+import { smallText, statOf } from '../../system/lenient-files.ts';
+import { isListed } from '../../system/patterns.ts';
+import { type Call, refuseCall } from '../interpret/call.ts';
+import { fork, resolveIn, spend } from '../interpret/scope.ts';
 import { judgePath } from '../paths/judge.ts';
 import { isCodeFile } from '../rules/names.ts';
 import type { Rule } from '../rules/reasons.ts';
@@ -21,8 +24,6 @@ import {
   TAKES_COMMAND,
   UPLOADING,
 } from '../rules/signs.ts';
-import { type Call, isListed, refuseCall } from '../shell/call.ts';
-import { fork, resolveIn, spend } from '../shell/scope.ts';
 import { sqlClient } from './databases.ts';
 import { isRehearsal } from './rule-matching.ts';
 import { aimsAtTestData } from './test-data.ts';

@@ -1,6 +1,6 @@
-import { type Call, type Handlers, refuseCall } from '../shell/call.ts';
-import { UNKNOWN } from '../shell/marks.ts';
-import { readOptions } from '../shell/options.ts';
+import { UNKNOWN } from '../../shell/marks.ts';
+import { type Call, type Handlers, refuseCall } from '../interpret/call.ts';
+import { readOptions } from '../interpret/options.ts';
 import { judgeOutputFlag } from './files.ts';
 
 /** An installer that is piped into a shell is common enough to be let through, unlike other unknown text. */

@@ -1,8 +1,8 @@
+import type { Call } from '../interpret/call.ts';
+import { readOptions } from '../interpret/options.ts';
 import { namedSegments } from '../paths/places.ts';
 import { TEST_NAME } from '../rules/names.ts';
 import type { Rule } from '../rules/reasons.ts';
-import type { Call } from '../shell/call.ts';
-import { readOptions } from '../shell/options.ts';
 import { hasOwnDatabase } from './test-settings.ts';
 
 const ENVIRONMENT_VARIABLES = ['RAILS_ENV', 'NODE_ENV', 'MIX_ENV', 'APP_ENV', 'DJANGO_SETTINGS_MODULE'];

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { smallText, statOf } from '../paths/contents.ts';
-import type { Call } from '../shell/call.ts';
-import { resolveIn, type Scope } from '../shell/scope.ts';
-import { variable } from '../shell/variables.ts';
+import { smallText, statOf } from '../../system/lenient-files.ts';
+import type { Call } from '../interpret/call.ts';
+import { resolveIn, type Scope } from '../interpret/scope.ts';
+import { variable } from '../interpret/variables.ts';
 
 // A framework that is told to use its test environment, and has no settings for one, uses the ordinary database.
 

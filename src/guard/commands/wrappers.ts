@@ -1,8 +1,8 @@
+import type { Call, Handlers, Output } from '../interpret/call.ts';
+import { readOptions } from '../interpret/options.ts';
+import { fork, resolveIn } from '../interpret/scope.ts';
+import { assignFromText } from '../interpret/variables.ts';
 import { LAUNCHERS, type Wrapper } from '../rules/wrappers.ts';
-import type { Call, Handlers, Output } from '../shell/call.ts';
-import { readOptions } from '../shell/options.ts';
-import { fork, resolveIn } from '../shell/scope.ts';
-import { assignFromText } from '../shell/variables.ts';
 import { refuseTypedInput } from './shells.ts';
 import { loadDatabaseSettings } from './test-settings.ts';
 

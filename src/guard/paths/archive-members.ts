@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { resolveIn, type Scope } from '../shell/scope.ts';
-import { statOf } from './contents.ts';
+import { statOf } from '../../system/lenient-files.ts';
+import { resolveIn, type Scope } from '../interpret/scope.ts';
 
 const LISTERS = { tar: ['tar', '-tf'], zip: ['unzip', '-Z1'] } as const;
 const LISTING_TIMEOUT_MS = 3000;

@@ -1,38 +1,6 @@
-import fs from 'node:fs';
-import { decodeText } from '../../store/files.ts';
-import { INLINE_FILE } from '../shell/marks.ts';
-import { resolveIn, type Scope, spendOnText } from '../shell/scope.ts';
-
-const MAX_FILE_BYTES = 256 * 1024;
-
-/** A path from a command may be too long, forbidden or a loop of links. To the guard it is then not there. */
-export function orAbsent<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
-}
-
-export function statOf(file: string): fs.Stats | undefined {
-  return orAbsent(() => fs.statSync(file, { throwIfNoEntry: false }));
-}
-
-export function linkStatOf(file: string): fs.Stats | undefined {
-  return orAbsent(() => fs.lstatSync(file, { throwIfNoEntry: false }));
-}
-
-export function entriesOf(dir: string): string[] {
-  return orAbsent(() => fs.readdirSync(dir)) ?? [];
-}
-
-/** The text of a regular file that is small enough to follow. */
-export function smallText(file: string): string | undefined {
-  const stats = statOf(file);
-  return stats?.isFile() && stats.size <= MAX_FILE_BYTES
-    ? orAbsent(() => decodeText(fs.readFileSync(file)))
-    : undefined;
-}
+import { INLINE_FILE } from '../../shell/marks.ts';
+import { smallText } from '../../system/lenient-files.ts';
+import { resolveIn, type Scope, spendOnText } from '../interpret/scope.ts';
 
 /** The text on disk, or the user's version of it while the user's own resets are collected. */
 export function storedText({ inspection: { collectedResets, context } }: Scope, file: string): string | undefined {

@@ -1,4 +1,8 @@
 import path from 'node:path';
+import { INLINE_FILE, UNKNOWN } from '../../shell/marks.ts';
+import { linkStatOf, statOf } from '../../system/lenient-files.ts';
+import { resolveIn, type Scope, spend, spendOnText } from '../interpret/scope.ts';
+import { hasWildcard } from '../interpret/wildcard.ts';
 import {
   HARMLESS_DEVICE,
   HOST_NOTES,
@@ -11,11 +15,7 @@ import {
   SYSTEM_FOLDER,
 } from '../rules/names.ts';
 import type { Rule } from '../rules/reasons.ts';
-import { INLINE_FILE, UNKNOWN } from '../shell/marks.ts';
-import { resolveIn, type Scope, spend, spendOnText } from '../shell/scope.ts';
-import { hasWildcard } from '../shell/wildcard.ts';
 import { refuse } from '../verdict.ts';
-import { linkStatOf, statOf } from './contents.ts';
 import { firstLoss, NOT_IN_GIT, type States } from './losses.ts';
 import {
   covers,

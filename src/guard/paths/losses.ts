@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { STATE_DIR } from '../../store/project.ts';
+import { STATE_DIR } from '../../project/paths.ts';
+import { linkStatOf, orAbsent } from '../../system/lenient-files.ts';
+import { oncePerCommand, type Scope, spend } from '../interpret/scope.ts';
+import { hasWildcard, matchesGlob } from '../interpret/wildcard.ts';
 import { isAlwaysGenerated, TEST_NAME } from '../rules/names.ts';
 import { LEFTOVER_FILE, TOOL_FOLDER, TOOL_MARKER, TOOL_PATH, valuablesInOutput } from '../rules/valuables.ts';
-import { oncePerCommand, type Scope, spend } from '../shell/scope.ts';
-import { hasWildcard, matchesGlob } from '../shell/wildcard.ts';
-import { linkStatOf, orAbsent } from './contents.ts';
 import { isWithin, placesOf, segmentsInProject } from './places.ts';
 import { type Uncommitted, uncommittedAround } from './uncommitted.ts';
 import { isBuiltFolder, type Worth, worthOf } from './worth.ts';

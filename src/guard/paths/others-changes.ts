@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { resolveIn, type Scope } from '../shell/scope.ts';
+import { resolveIn, type Scope } from '../interpret/scope.ts';
 import { refuse } from '../verdict.ts';
 import { isWithin, placesOf, resolveLinks } from './places.ts';
 import { uncommittedAround } from './uncommitted.ts';

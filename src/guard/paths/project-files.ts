@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { tryGit } from '../../git/git.ts';
+import { entriesOf } from '../../system/lenient-files.ts';
+import { oncePerCommand, type Scope, spend } from '../interpret/scope.ts';
+import { matchesGlob } from '../interpret/wildcard.ts';
 import { isAlwaysGenerated, isSourceFile, looksGenerated } from '../rules/names.ts';
-import { oncePerCommand, type Scope, spend } from '../shell/scope.ts';
-import { matchesGlob } from '../shell/wildcard.ts';
-import { entriesOf } from './contents.ts';
 import { placesOf, segmentsOf } from './places.ts';
 
 /** From the least to the most at stake: output or nothing, untracked data, untracked source, a file that git tracks. */

@@ -1,3 +1,7 @@
+import { UNKNOWN } from '../../shell/marks.ts';
+import { statOf } from '../../system/lenient-files.ts';
+import type { Scope } from '../interpret/scope.ts';
+import { hasWildcard } from '../interpret/wildcard.ts';
 import {
   holdsLocalSecrets,
   isAlwaysGenerated,
@@ -7,10 +11,6 @@ import {
   looksGenerated,
 } from '../rules/names.ts';
 import type { Rule } from '../rules/reasons.ts';
-import { UNKNOWN } from '../shell/marks.ts';
-import type { Scope } from '../shell/scope.ts';
-import { hasWildcard } from '../shell/wildcard.ts';
-import { statOf } from './contents.ts';
 import type { Effect } from './judge.ts';
 import { segmentsInProject } from './places.ts';
 import { isIgnored, standingOfGlob, standingOfPath, standingsWithin } from './project-files.ts';

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { STATE_DIR } from '../../store/project.ts';
-import { oncePerCommand, type Scope } from '../shell/scope.ts';
-import { hasWildcard, matchesWildcard } from '../shell/wildcard.ts';
-import { entriesOf, statOf } from './contents.ts';
+import { STATE_DIR } from '../../project/paths.ts';
+import { entriesOf, statOf } from '../../system/lenient-files.ts';
+import { oncePerCommand, type Scope } from '../interpret/scope.ts';
+import { hasWildcard, matchesWildcard } from '../interpret/wildcard.ts';
 import { covers, isWithin, placesOf, resolveLinks, segmentsInProject } from './places.ts';
 import { standingOfPath } from './project-files.ts';
 

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { splitNul, tryGit } from '../../git/git.ts';
-import { findUp } from '../../store/project.ts';
-import { oncePerCommand, type Scope } from '../shell/scope.ts';
-import { orAbsent } from './contents.ts';
+import { findUp } from '../../project/paths.ts';
+import { orAbsent } from '../../system/lenient-files.ts';
+import { oncePerCommand, type Scope } from '../interpret/scope.ts';
 import { isWithin } from './places.ts';
 
 /** A file that git could not bring back as it is, or a folder of such files. */

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { entriesOf, orAbsent, statOf } from '../../system/lenient-files.ts';
 import { isCodeFile, isSourceFile } from '../rules/names.ts';
 import { COMPILED_FILE, LEFTOVER_FILE, PERSONAL_NAME, valuableKind, valuablesInOutput } from '../rules/valuables.ts';
-import { entriesOf, orAbsent, statOf } from './contents.ts';
 import type { Uncommitted } from './uncommitted.ts';
 
 /** `work` is a person's for want of any sign that a tool made it. `valuable` says so by its own name or its folder's. */

@@ -1,4 +1,4 @@
-import { SECOND } from '../../store/duration.ts';
+import { SECOND } from '../../system/duration.ts';
 import { type Client, type ClientEvent, countOf, type Failure, listOf, type Spend, toolEvent } from '../client.ts';
 import { fieldsOf, textOf } from '../event.ts';
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { readText } from '../../store/files.ts';
-import { type Env, LAUNCHER } from '../../store/project.ts';
-import { parseJson } from '../../store/stored.ts';
+import { parseJson } from '../../project/formats/stored.ts';
+import { type Env, LAUNCHER } from '../../project/paths.ts';
+import { readText } from '../../system/files.ts';
 import { fieldsOf, type HookEvent } from '../event.ts';
 
 /** The client ignores a whole file that does not parse. */

@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parse, TomlError } from 'smol-toml';
 import * as z from 'zod/mini';
-import { UsageError } from '../../store/errors.ts';
-import { readText } from '../../store/files.ts';
+import { UsageError } from '../../system/errors.ts';
+import { readText } from '../../system/files.ts';
 import {
   effectiveSetting,
   type Obstacles,

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { FileEdit } from '../../store/file-edit.ts';
+import type { FileEdit } from '../../system/file-edit.ts';
 
 const FILE_HEADER = /^[ \t]*\*\*\* (Add|Update|Delete) File: (.*)$/m;
 

@@ -1,4 +1,4 @@
-import { SECOND } from '../../store/duration.ts';
+import { SECOND } from '../../system/duration.ts';
 import type { Registration } from '../registration.ts';
 import { STOP_HOOK_TIMEOUT_MS } from '../stop-timeout.ts';
 

@@ -1,6 +1,6 @@
-import { readTail } from '../../store/read-tail.ts';
-import { sleepSync } from '../../store/stdio.ts';
-import { parseJson } from '../../store/stored.ts';
+import { parseJson } from '../../project/formats/stored.ts';
+import { readTail } from '../../system/read-tail.ts';
+import { sleepSync } from '../../system/stdio.ts';
 import { fieldsOf, type HookEvent, type ToolResult, textOf } from '../event.ts';
 
 const TAIL_BYTES = [128 * 1024, 8 * 1024 * 1024] as const;

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
-import { isInside, unlessMissing } from '../../store/files.ts';
+import { isInside, unlessMissing } from '../../system/files.ts';
 import { effectiveSetting, type Obstacles, type Problem, readHostJson, type Situation, valueAt } from '../obstacles.ts';
 import { geminiRegistration } from './registration.ts';
 

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import { git, gitBytes, splitNul } from '../../git/git.ts';
 import { entryId } from '../../git/status.ts';
-import { decodeText } from '../../store/files.ts';
-import type { Env } from '../../store/project.ts';
+import type { Env } from '../../project/paths.ts';
+import { decodeText } from '../../system/files.ts';
 
 /** One path's two states, each `MODE:ID`, or null where it is absent. */
 export const deltaSchema = z.object({ path: z.string(), from: z.nullable(z.string()), to: z.nullable(z.string()) });

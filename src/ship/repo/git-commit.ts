@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { CheckResult } from '../../check/run-check.ts';
 import { git } from '../../git/git.ts';
-import { shellQuote } from '../../store/shell-quote.ts';
+import { shellQuote } from '../../system/shell-quote.ts';
 import type { Shipment } from '../shipment.ts';
 import { failureOf, liveSite } from '../stages/site.ts';
 import { withoutPostCommit } from './git-hooks.ts';

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { git } from '../../git/git.ts';
-import { listDir } from '../../store/files.ts';
-import { shellQuote } from '../../store/shell-quote.ts';
+import { listDir } from '../../system/files.ts';
+import { shellQuote } from '../../system/shell-quote.ts';
 import type { Workspace } from './workspace.ts';
 
 function isExecutable(file: string): boolean {

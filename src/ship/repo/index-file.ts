@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { git, splitNul, tryGit } from '../../git/git.ts';
-import { unlessMissing } from '../../store/files.ts';
-import type { Env } from '../../store/project.ts';
+import type { Env } from '../../project/paths.ts';
+import { unlessMissing } from '../../system/files.ts';
 import { findCaseRenames } from './case-renames.ts';
 import { type Delta, diffIndex, readTexts, type TextChange } from './diff.ts';
 import { withScratch } from './scratch.ts';

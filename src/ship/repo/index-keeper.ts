@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { GIT_REDIRECTS } from '../../git/git.ts';
-import { removeFile } from '../../store/files.ts';
+import { removeFile } from '../../system/files.ts';
 import { nulList } from './index-file.ts';
 import type { Workspace } from './workspace.ts';
 

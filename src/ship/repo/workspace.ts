@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { git, tryGit } from '../../git/git.ts';
-import { HOUR, SECOND } from '../../store/duration.ts';
-import { errorCode, UsageError } from '../../store/errors.ts';
-import { isHeld, withLock } from '../../store/lock.ts';
-import { type Env, ensureStateDir, findUp, type Project } from '../../store/project.ts';
-import { sleepSync } from '../../store/stdio.ts';
+import { type Env, ensureStateDir, findUp, type Project } from '../../project/paths.ts';
+import { HOUR, SECOND } from '../../system/duration.ts';
+import { errorCode, UsageError } from '../../system/errors.ts';
+import { isHeld, withLock } from '../../system/lock.ts';
+import { sleepSync } from '../../system/stdio.ts';
 
 const SHIP_WAIT_MS = 2 * HOUR;
 /** An editor's own `git status` holds the index for a moment. */

@@ -1,8 +1,8 @@
 import { runTrial } from '../../check/copy/trial.ts';
 import { workingVersion } from '../../checkout/versions.ts';
-import { readWorkingTree } from '../change.ts';
 import type { Plan } from '../plan.ts';
 import type { Workspace } from '../repo/workspace.ts';
+import { readWorkingTree } from '../select/select-files.ts';
 import type { Outcome, Probe } from './probes.ts';
 import { newErrors, type RuntimeError } from './runtime-errors.ts';
 import { copySource, prepareCopy, unbuiltContents } from './site.ts';

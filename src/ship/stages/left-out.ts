@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { listUnignored } from '../../checkout/ignored-files.ts';
 import { fileState, type Tree } from '../../git/tree.ts';
-import { kindOf } from '../../modules/file-kinds.ts';
+import { kindOf } from '../../languages/file-kinds.ts';
+import { isSourceFile } from '../../languages/test-files.ts';
 import { importFinder } from '../../modules/imports.ts';
 import { indexSources, stemOf } from '../../modules/source-index.ts';
-import { isSourceFile } from '../../modules/test-files.ts';
 import type { TextChange } from '../repo/diff.ts';
 
 /** The files that a build would compile. */

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Route } from 'playwright-core';
 import { entryAt } from '../../checkout/paths.ts';
 import { git, tryGit } from '../../git/git.ts';
-import { kindOf } from '../../modules/file-kinds.ts';
+import { kindOf } from '../../languages/file-kinds.ts';
 import type { Plan } from '../plan.ts';
 import { observePage } from './browser.ts';
 import type { Outcome } from './probes.ts';

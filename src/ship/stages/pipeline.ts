@@ -1,7 +1,7 @@
-import { belongsToTests } from '../../modules/test-files.ts';
-import type { TestCounts } from '../../output/counts.ts';
+import { belongsToTests } from '../../languages/test-files.ts';
 import { sanitize } from '../../output/sanitize.ts';
-import { brief, describeCounts, plural } from '../../run/wording.ts';
+import { brief, describeCounts, plural } from '../../run/report/wording.ts';
+import type { TestCounts } from '../../runners/counting/counter.ts';
 import { checksOf, type Plan } from '../plan.ts';
 import { nameFiles, pathsOf, type TextChange } from '../repo/diff.ts';
 import { fromProjectRoot, type Workspace } from '../repo/workspace.ts';

@@ -3,9 +3,9 @@ import * as z from 'zod/mini';
 import type { CheckResult } from '../../check/run-check.ts';
 import type { Site, SiteOptions } from '../../check/site.ts';
 import type { CheckSpec } from '../../check/spec.ts';
-import { readText, removeFile } from '../../store/files.ts';
-import { packagePath } from '../../store/package.ts';
-import { parseJson } from '../../store/stored.ts';
+import { parseJson } from '../../project/formats/stored.ts';
+import { packagePath } from '../../project/package.ts';
+import { readText, removeFile } from '../../system/files.ts';
 import { withScratch } from '../repo/scratch.ts';
 
 const runtimeErrorSchema = z.object({ kind: z.string(), text: z.string() });

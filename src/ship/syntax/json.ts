@@ -1,4 +1,4 @@
-import { parseJson } from '../../store/stored.ts';
+import { parseJson } from '../../project/formats/stored.ts';
 import { lineAt, type SyntaxFault } from './fault.ts';
 
 /** Files whose readers accept comments and trailing commas. */

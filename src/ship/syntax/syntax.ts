@@ -1,5 +1,5 @@
 import type { CheckSpec } from '../../check/spec.ts';
-import { belongsToTests, isSourceFile, isTestFile } from '../../modules/test-files.ts';
+import { belongsToTests, isSourceFile, isTestFile } from '../../languages/test-files.ts';
 import type { TextChange } from '../repo/diff.ts';
 import { findConflictMarkers } from './conflict-markers.ts';
 import type { SyntaxFault } from './fault.ts';

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { runCheck } from '../../check/run-check.ts';
 import type { CheckSpec } from '../../check/spec.ts';
-import { findProgram } from '../../check/toolchain.ts';
-import { shellQuote } from '../../store/shell-quote.ts';
+import { findProgram } from '../../system/process/programs.ts';
+import { shellQuote } from '../../system/shell-quote.ts';
 import { withScratch } from '../repo/scratch.ts';
 import type { SyntaxFault } from './fault.ts';
 

@@ -1,12 +1,12 @@
 import { fileState } from '../../git/tree.ts';
-import { UsageError } from '../../store/errors.ts';
-import { record } from '../../store/events.ts';
-import { readWorkingTree } from '../change.ts';
-import { undoAlone } from '../journal.ts';
-import { withRecovery } from '../recover.ts';
+import { record } from '../../project/events/record.ts';
+import { UsageError } from '../../system/errors.ts';
+import { undoAlone } from '../commit/journal.ts';
+import { withRecovery } from '../commit/recover.ts';
 import { foldCase } from '../repo/case-renames.ts';
 import { type Delta, nameFiles, pathsOf } from '../repo/diff.ts';
 import type { Workspace } from '../repo/workspace.ts';
+import { readWorkingTree } from '../select/select-files.ts';
 import { loadShipment } from '../shipment.ts';
 import {
   copyOf,

@@ -3,7 +3,7 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 import { entryAt, obstacleAbove } from '../../checkout/paths.ts';
 import { git } from '../../git/git.ts';
-import { listDir, removeFile } from '../../store/files.ts';
+import { listDir, removeFile } from '../../system/files.ts';
 import { foldCase } from '../repo/case-renames.ts';
 import { type Delta, deltaSchema, nameFiles, pathsOf } from '../repo/diff.ts';
 import { indexRows, moveIndex, SET_ENTRIES } from '../repo/index-file.ts';

@@ -1,6 +1,6 @@
 import type { Contents } from '../../check/copy/copy-site.ts';
 import { liveTreeShows } from '../../check/copy/same-failure.ts';
-import { describeError } from '../../store/errors.ts';
+import { describeError } from '../../system/errors.ts';
 import { shortId } from '../repo/workspace.ts';
 import type { Booter, BootFailure } from './boot.ts';
 

@@ -7,14 +7,14 @@ import type { Site } from '../../check/site.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { classifyIgnored } from '../../checkout/ignored-files.ts';
 import { tryGit } from '../../git/git.ts';
-import { kindOf } from '../../modules/file-kinds.ts';
-import { loadConfig } from '../../store/config.ts';
-import { UsageError } from '../../store/errors.ts';
-import { ensureStateDir, statePath } from '../../store/project.ts';
-import { readDerived, writeStored } from '../../store/stored.ts';
-import { readWorkingTree } from '../change.ts';
+import { kindOf } from '../../languages/file-kinds.ts';
+import { loadConfig } from '../../project/config/load.ts';
+import { readDerived, writeStored } from '../../project/formats/stored.ts';
+import { ensureStateDir, statePath } from '../../project/paths.ts';
+import { UsageError } from '../../system/errors.ts';
 import { planFromConfig, specFor, vetCommand } from '../plan.ts';
 import type { Workspace } from '../repo/workspace.ts';
+import { readWorkingTree } from '../select/select-files.ts';
 import { copySource, failureOf, liveSite, prepareCopy, unbuiltContents } from '../stages/site.ts';
 
 /** More than one, because a commit may have booted only thanks to uncommitted work. */

@@ -1,9 +1,9 @@
 import { changedPaths, fileState } from '../../git/tree.ts';
-import { record } from '../../store/events.ts';
-import { readWorkingTree } from '../change.ts';
-import { undoAlone } from '../journal.ts';
+import { record } from '../../project/events/record.ts';
+import { undoAlone } from '../commit/journal.ts';
 import { nameFiles, pathsOf } from '../repo/diff.ts';
 import { shortId, type Workspace } from '../repo/workspace.ts';
+import { readWorkingTree } from '../select/select-files.ts';
 import { newShipId, swapsToCommit, writeSaved } from '../undo/saved-files.ts';
 import type { Booter } from './boot.ts';
 

@@ -1,13 +1,13 @@
 import { git, splitNul } from '../../git/git.ts';
 import { fileState } from '../../git/tree.ts';
 import { sanitize } from '../../output/sanitize.ts';
-import { DAY, SECOND } from '../../store/duration.ts';
-import { record } from '../../store/events.ts';
-import { readWorkingTree } from '../change.ts';
-import { undoAlone } from '../journal.ts';
+import { record } from '../../project/events/record.ts';
+import { DAY, SECOND } from '../../system/duration.ts';
+import { undoAlone } from '../commit/journal.ts';
 import { type Delta, diffCommits, diffIndex, nameFiles, pathsOf } from '../repo/diff.ts';
 import { buildRevert } from '../repo/revert-commit.ts';
 import { shortId, type Workspace } from '../repo/workspace.ts';
+import { readWorkingTree } from '../select/select-files.ts';
 import { listShipments } from '../shipment.ts';
 import { newShipId, swapsToCommit, workingState, writeSaved } from '../undo/saved-files.ts';
 

@@ -1,10 +1,10 @@
 import { fileState } from '../../git/tree.ts';
 import { sanitize } from '../../output/sanitize.ts';
-import { readWorkingTree } from '../change.ts';
-import { readJournal } from '../journal.ts';
-import { withRecovery } from '../recover.ts';
+import { readJournal } from '../commit/journal.ts';
+import { withRecovery } from '../commit/recover.ts';
 import { diffCommits, nameFiles, pathsOf } from '../repo/diff.ts';
 import { headOf, isNested, requireQuietRepository, shortId, type Workspace } from '../repo/workspace.ts';
+import { readWorkingTree } from '../select/select-files.ts';
 import { type Blame, findBlame } from './blame.ts';
 import { type Booter, type BootFailure, createBooter, goodCommits, recordGoodBoot } from './boot.ts';
 import { restoreGoodFiles } from './restore-good.ts';

@@ -1,5 +1,5 @@
-import type { LessonView } from '../../learn/lesson-view.ts';
-import { plural } from '../../run/wording.ts';
+import type { LessonView } from '../../learn/lessons/lesson-view.ts';
+import { plural } from '../../run/report/wording.ts';
 import { commandBox, dayAndTime, dotted, el, type Item, item, type Tone, withCode } from './dom.ts';
 
 const BADGES: Record<LessonView['status'], [Tone, string]> = {

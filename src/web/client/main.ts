@@ -1,5 +1,5 @@
-import type { LessonView } from '../../learn/lesson-view.ts';
-import { plural } from '../../run/wording.ts';
+import type { LessonView } from '../../learn/lessons/lesson-view.ts';
+import { plural } from '../../run/report/wording.ts';
 import type { Runs, Ship, Status, Timeline } from '../contracts.ts';
 import { byId, dayAndTime, dotted, el, emptyState, type Item, item, show, type Tone } from './dom.ts';
 import { lessonItem } from './lessons.ts';

@@ -1,5 +1,5 @@
-import { describeFinding, plural } from '../../run/wording.ts';
-import { formatDuration } from '../../store/duration.ts';
+import { describeFinding, plural } from '../../run/report/wording.ts';
+import { formatDuration } from '../../system/duration.ts';
 import type { RunView } from '../contracts.ts';
 import { type Child, commandBox, dayAndTime, dotted, el, type Item, item, withCode } from './dom.ts';
 import { verdictOf } from './verdict.ts';

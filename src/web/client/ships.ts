@@ -1,4 +1,4 @@
-import { plural } from '../../run/wording.ts';
+import { plural } from '../../run/report/wording.ts';
 import type { Ship } from '../contracts.ts';
 import { commandBox, dayAndTime, dotted, el, type Item, item, type Tone } from './dom.ts';
 

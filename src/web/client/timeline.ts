@@ -1,5 +1,5 @@
-import { describeCounts, plural } from '../../run/wording.ts';
-import { formatDuration } from '../../store/duration.ts';
+import { describeCounts, plural } from '../../run/report/wording.ts';
+import { formatDuration } from '../../system/duration.ts';
 import type { Moment, Timeline } from '../contracts.ts';
 import { type Child, dotted, el, emptyState, type Item, item, type Tone, timeOfDay } from './dom.ts';
 import { verdictOf } from './verdict.ts';

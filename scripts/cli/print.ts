@@ -1,0 +1,27 @@
+import { clean } from '../../src/output/clean.ts';
+import { writeFully } from '../../src/system/stdio.ts';
+
+// Goals, commands, messages and file names come from anywhere, so no terminal escape in them is passed on.
+
+export function print(text: string): void {
+  writeFully(1, `${clean(text)}\n`);
+}
+
+export function warn(text: string): void {
+  writeFully(2, `${clean(text)}\n`);
+}
+
+/** For progress: the work goes on when its terminal or log has gone. */
+export function tell(text: string): void {
+  try {
+    writeFully(2, text);
+  } catch {
+    // Nobody is left to tell.
+  }
+}
+
+export function printJson(value: unknown): void {
+  // JSON escapes only the lower control characters by itself.
+  const escaped = (control: string): string => `\\u00${control.charCodeAt(0).toString(16)}`;
+  writeFully(1, `${JSON.stringify(value, null, 2).replace(/[\x7f-\x9f]/g, escaped)}\n`);
+}

@@ -1,0 +1,16 @@
+import { handleStop, type Stop, type StopOutcome } from '../src/gate/stop/handle-stop.ts';
+import type { Project } from '../src/project/paths.ts';
+
+/** The gate, and then ship for a run that was armed with `--ship` and has just been verified. */
+export async function stopAndShip(project: Project, stop: Stop): Promise<StopOutcome | null> {
+  const outcome = await handleStop(project, stop);
+  const ended = outcome?.ended;
+  if (!ended?.run.ship || ended.run.state !== 'verified' || outcome?.reply.kind !== 'notice') return outcome;
+  const { noteShip, shipAfterRun } = await import('../src/ship/after-run.ts');
+  const { blockOverCommit } = await import('../src/gate/stop/commit-block.ts');
+  const result = await shipAfterRun(ended.project, ended.run);
+  const blocked = result.rejection === undefined ? null : await blockOverCommit(ended, result.rejection);
+  if (blocked) return blocked;
+  noteShip(ended.project, ended.run, result);
+  return { ...outcome, reply: { kind: 'notice', text: `${outcome.reply.text} ${result.line}` } };
+}

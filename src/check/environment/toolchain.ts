@@ -1,0 +1,33 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { type Env, findUp } from '../../project/paths.ts';
+import { joinPaths } from '../../system/process/programs.ts';
+
+const TOOLCHAIN_VARIABLE =
+  /^(?:VIRTUAL_ENV|CONDA_(?:PREFIX|DEFAULT_ENV)|PYENV_(?:ROOT|VERSION)|NVM_(?:DIR|BIN)|VOLTA_HOME|PNPM_HOME|BUN_INSTALL|(?:CARGO|RUSTUP|JAVA|GEM|MAVEN|GRADLE_USER|ANDROID)_HOME|RUSTUP_TOOLCHAIN|GO(?:PATH|ROOT)|GEM_PATH|RBENV_(?:ROOT|VERSION)|DOTNET_ROOT|LD_LIBRARY_PATH)$/;
+const VENV_BIN = process.platform === 'win32' ? 'Scripts' : 'bin';
+
+/** The folders from `cwd` up to the project's root. */
+function foldersUp(cwd: string): string[] {
+  const root = findUp(cwd, '.git', '.realcheck') ?? cwd;
+  const folders = [cwd];
+  for (let dir = cwd; dir !== root && dir !== path.dirname(dir); ) {
+    dir = path.dirname(dir);
+    folders.push(dir);
+  }
+  return folders;
+}
+
+/** The variables that find the project's tools. Its venv counts as activated, unless another one is. */
+export function recordToolchain(cwd: string, env: Env): Record<string, string> {
+  const folders = foldersUp(cwd);
+  const existing = (...names: string[]): string[] =>
+    folders.flatMap((dir) => names.map((name) => path.join(dir, name))).filter((found) => fs.existsSync(found));
+  const [venvBin] = env.VIRTUAL_ENV ? [] : existing(path.join('.venv', VENV_BIN), path.join('venv', VENV_BIN));
+  const inherited = Object.entries(env).filter(([name]) => TOOLCHAIN_VARIABLE.test(name));
+  return {
+    ...(Object.fromEntries(inherited) as Record<string, string>),
+    ...(venvBin && { VIRTUAL_ENV: path.dirname(venvBin) }),
+    PATH: joinPaths(venvBin, env.PATH, ...existing(path.join('node_modules', '.bin'))),
+  };
+}

@@ -1,0 +1,92 @@
+import { GIT_REDIRECTS } from '../../git/git.ts';
+
+// What a variable is to the check, by its name and the form of its value.
+
+const HOST_OR_OWN =
+  /^(?:CLAUDECODE$|AI_AGENT$|(?:CLAUDE|ANTHROPIC|CODEX|(?:GOOGLE_)?GEMINI|CURSOR|COPILOT|REALCHECK)_)/;
+/** What pays for the agent's model, under names that a project may use too. */
+const MODEL_KEY = /^(?:(?:AZURE_)?OPENAI_API_KEY|GOOGLE_API_KEY|AWS_BEARER_TOKEN_BEDROCK)$/;
+
+const REDIRECTS: RegExp[] = [
+  /^(?:BASH_ENV|SHELLOPTS|BASHOPTS|CDPATH|GLOBIGNORE|IFS|PS4|PROMPT_COMMAND|ZDOTDIR|PWD|OLDPWD|BASH_FUNC_.*|ZX_.*)$/,
+  /^GIT_CONFIG_(?:PARAMETERS|COUNT|KEY_\d+|VALUE_\d+)$/,
+  GIT_REDIRECTS,
+  // Left by a script or test runner that started realcheck. The check's runner would take itself for its child.
+  /^p?npm_(?:lifecycle_|package_|(?:command|execpath|node_execpath|config_(?:call|package|local_prefix|user_agent))$)/i,
+  /^(?:INIT_CWD|NODE_TEST_CONTEXT|VITEST|VITEST_(?:POOL_ID|WORKER_ID|MODE)|JEST_WORKER_ID|PYTEST_CURRENT_TEST)$/,
+];
+
+const STEERING: RegExp[] = [
+  /^(?:LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES)$/,
+  /^(?:NODE_(?:OPTIONS|PATH|V8_COVERAGE)|BUN_OPTIONS|MOCHA_OPTIONS|VITEST_.*)$/,
+  /^p?npm_config_/i,
+  /^(?:PYTHON(?:PATH|HOME|STARTUP|INSPECT|OPTIMIZE|WARNINGS)|PYTEST_(?:ADDOPTS|PLUGINS|DISABLE_PLUGIN_AUTOLOAD))$/,
+  /^(?:RUBYOPT|RUBYLIB|SPEC_OPTS|TESTOPTS|PERL5(?:OPT|LIB)|GOFLAGS|(?:GNU)?MAKEFLAGS|MFLAGS|MAKEFILES)$/,
+  /^(?:JAVA_TOOL_OPTIONS|_JAVA_OPTIONS|JDK_JAVA_OPTIONS|CLASSPATH|MAVEN_(?:ARGS|OPTS)|GRADLE_OPTS)$/,
+  /^(?:RUST(?:DOC)?FLAGS|RUSTC_WRAPPER|CARGO_TARGET_.*_RUNNER)$/,
+];
+
+const STORES =
+  'DB|DATABASE|DATASOURCE|SQL|POSTGRES(?:QL)?|PG|MYSQL|MARIADB|MSSQL|ORACLE|SQLITE|MONGO(?:DB)?|REDIS|VALKEY|MEMCACHED?|' +
+  'ELASTIC(?:SEARCH)?|OPENSEARCH|CASSANDRA|CLICKHOUSE|COUCHDB|NEO4J|INFLUX(?:DB)?|SNOWFLAKE|DATABRICKS|TURSO|SUPABASE|' +
+  'RABBITMQ|AMQP|KAFKA|NATS|BROKER|SMTP|S3|MINIO|DYNAMODB|CONNECTIONSTRINGS';
+const CLOUDS =
+  'AWS|AZURE|ARM|GOOGLE|GCLOUD|GCP|CLOUDSDK|CLOUDFLARE|FIREBASE|FIRESTORE|PUBSUB|LOCALSTACK|VAULT|CONSUL|ETCD(?:CTL)?|OCI';
+/** The project's own, whatever word it starts with: an app may be called Codex, or keep a `HISTORY_DB`. */
+const STORE_LOCATION = new RegExp(`_(?:${STORES})(?:_(?:URL|URI|DSN|HOST|PORT|NAME|USER|PASSWORD))?$`);
+const CLIENT_SETTING: RegExp[] = [
+  new RegExp(`(?:^|_)(?:${STORES})(?:_|$)|^(?:${CLOUDS})_`, 'i'),
+  /^(?:PG(?:HOST(?:ADDR)?|PORT|DATABASE|USER|PASS(?:WORD|FILE)|SERVICE(?:FILE)?|SSL\w+|OPTIONS)|REDISCLI_AUTH)$/,
+  /^(?:KUBECONFIG|DOCKER_(?:HOST|CONTEXT)|DB(?:HOST|PORT|NAME|USER|PASS(?:WORD)?))$/,
+  // These choose the settings file, and with it the database.
+  /^(?:APP|RAILS|RACK|NODE|MIX|FLASK|DJANGO|ASPNETCORE|DOTNET)_ENV(?:IRONMENT)?$/,
+  /^(?:DJANGO_SETTINGS_MODULE|SPRING_PROFILES_ACTIVE|DOTENV_CONFIG_PATH|ENV_FILE)$/,
+];
+const ADDRESS_NAME = /(?:^|_)(?:URLS?|URI|DSN|CONN(?:ECTION)?(?:_?STR(?:ING)?)?|ENDPOINT|HOST|ADDR)$/i;
+const ADDRESS_VALUE = /^(?:jdbc:|[a-z][\w+.-]*:\/\/)|@(?:tcp|unix)\(|(?:^|[ ;])(?:host|server|data source|dbname)=/i;
+/** How the machine reaches the network or shows things. These differ between two terminals, and select no data. */
+const PLUMBING =
+  /PROXY|MIRROR|REGISTRY|INDEX_URL|PAGER|CA_BUNDLE|HISTORY|HISTFILE|EXPIR|_HOME$|^(?:p?npm_|VSCODE_|HOMEBREW_|XDG_|DBUS_|SSH_|I?TERM|WARP_|OTEL_|CONDA_|VIRTUAL_ENV)/i;
+/** With a value such as `test`, these choose the settings under a name of the project's own. */
+const PROFILE_NAME = /(?:^|_)(?:ENV(?:IRONMENT)?|PROFILES?|STAGE|MODE|SETTINGS|CONFIG)$/;
+const TEST_PROFILE = /(?:^|[^a-z])test(?:ing)?(?:config|settings)?(?:\.\w+)?$/i;
+
+/** The host's and realcheck's own variables. */
+export function isHostVariable(name: string): boolean {
+  return HOST_OR_OWN.test(name) && !STORE_LOCATION.test(name);
+}
+
+export function isModelKey(name: string): boolean {
+  return MODEL_KEY.test(name);
+}
+
+/** Whether it would point git, the shell, zx or a runner somewhere other than the project. */
+export function redirects(name: string, value: string): boolean {
+  // ENV names a start-up file for sh, but many projects use it for "test" or "dev".
+  return name === 'ENV' ? value.includes('/') : REDIRECTS.some((pattern) => pattern.test(name));
+}
+
+/** Whether it can load code into a tool, or change which tests run and what counts as failing. */
+export function steersTools(name: string): boolean {
+  return STEERING.some((pattern) => pattern.test(name));
+}
+
+/** A URL, a DSN or a host's name. */
+export function isAddress(name: string, value: string): boolean {
+  return ADDRESS_NAME.test(name) || ADDRESS_VALUE.test(value);
+}
+
+/** Whether a suite that lacked it could reach another database, queue or cloud account. */
+export function selectsService(name: string, value: string): boolean {
+  if (STORE_LOCATION.test(name)) return true;
+  if (PLUMBING.test(name) || isHostVariable(name) || isModelKey(name)) return false;
+  if (PROFILE_NAME.test(name) && TEST_PROFILE.test(value)) return true;
+  // A web address under any other name is more often a link than a service.
+  const isServiceAddress = ADDRESS_NAME.test(name) || (ADDRESS_VALUE.test(value) && !/^(?:https?|file):/i.test(value));
+  return isServiceAddress || CLIENT_SETTING.some((pattern) => pattern.test(name));
+}
+
+/** `SEARCH` for `SEARCH_URL`: the start that the credentials of that service share. */
+export function servicePrefix(name: string): string | null {
+  return ADDRESS_NAME.test(name) ? name.replace(ADDRESS_NAME, '').replace(/_(?:API|BASE)$/i, '') || null : null;
+}

@@ -1,0 +1,67 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { inCopy } from '../../check/copy/copy-site.ts';
+import { liveTreeShows } from '../../check/copy/same-failure.ts';
+import { isCargoTarget } from '../../checkout/dependencies.ts';
+import { classifyIgnored, type Ignored, isChangedSince } from '../../checkout/ignored-files.ts';
+import { tryGit } from '../../git/git.ts';
+import { loadSnapshot, originalCopy, readOriginal } from '../../git/snapshot.ts';
+import { changedPaths, type Tree } from '../../git/tree.ts';
+import { kindOf } from '../../languages/file-kinds.ts';
+import type { Project } from '../../project/paths.ts';
+import type { CheckRecord, Run } from '../../run/schema.ts';
+import { isInside, readText } from '../../system/files.ts';
+import { toCheckRecord } from '../audited-check.ts';
+
+/** With more uncommitted files than this, the copy would cost more than the remark is worth. */
+const MAX_DIRTY_FILES = 2000;
+
+const MISSING = /ENOENT|no such file|cannot find|not found|does not exist/i;
+const MAX_PATHS_ASKED = 50;
+
+/** The turn may have deleted an ignored file, and nothing records that it was there. */
+function missesIgnoredFile(top: string, cwd: string, log: string): boolean {
+  const words = log.split('\n').flatMap((line) => (MISSING.test(line) && line.match(/[\w@./-]+/g)) || []);
+  const paths = [...new Set(words)].slice(0, MAX_PATHS_ASKED).map((word) => path.resolve(cwd, word));
+  const absent = paths.filter((file) => isInside(top, file) && !fs.existsSync(file));
+  return absent.length > 0 && tryGit(top, ['check-ignore', '--', ...absent]).ok;
+}
+
+/** How the check stood before an always-on turn, worked out on its first failure. Null when that cannot be known. */
+export async function lateBaseline(
+  project: Project,
+  { snapshot: id, check, retries }: Run,
+  failure: CheckRecord,
+  tree: Tree | null,
+): Promise<CheckRecord | null> {
+  const snapshot = id ? loadSnapshot(project, id) : null;
+  if (!snapshot || !check || !tree) return null;
+  const { top, head, files } = snapshot.tree;
+  const dirty = Object.entries(files);
+  const isWhole = dirty.every(([file, { id }]) => id === null || originalCopy(snapshot, file));
+  if (!isWhole || dirty.length > MAX_DIRTY_FILES) return null;
+
+  // A snapshot has no ignored files, so the copy gets today's. They must not carry the turn's changes.
+  const all = classifyIgnored(top);
+  const turnBegan = fs.statSync(snapshot.dir).mtimeMs;
+  const changed = all.filter(({ file }) => isChangedSince(path.join(top, file), turnBegan));
+  // Cargo rebuilds whatever its folder lacks, but a check can do without no other dependency, or setting.
+  const isNeeded = ({ file, kind }: Ignored): boolean =>
+    kind === 'settings' || (kind === 'dependencies' && !isCargoTarget(path.join(top, file)));
+  if (changed.some(isNeeded) || changedPaths(snapshot.tree, tree).some((file) => kindOf(file) === 'lockfile'))
+    return null;
+
+  const overlay = new Map(Object.keys(files).map((file) => [file, readOriginal(snapshot, file)]));
+  const ignored = all.filter((entry) => entry.kind === 'dependencies' || !changed.includes(entry));
+  return inCopy({ top, checks: [check], ignored }, { commit: head, overlay }, 'everything', async (copy) => {
+    const site = { ...copy, isComplete: copy.isComplete && ignored.length === all.length };
+    const result = await site.run(check, { retries });
+    // A copy may run other tests than the live tree does, so its counts must accuse nobody.
+    const record = { ...toCheckRecord(result, result.retriesUsed, null), counts: null };
+    if (result.passed) return record;
+    const live = { ending: failure.ending, log: (failure.logPath && readText(failure.logPath)) ?? failure.digest };
+    const isReal =
+      result.ending.kind === 'exit' && liveTreeShows(live, { ending: record.ending, log: result.log }, site);
+    return isReal && !missesIgnoredFile(top, check.cwd, live.log) ? record : null;
+  });
+}

@@ -1,0 +1,138 @@
+import fs from 'node:fs';
+import { describeLostServices, pinEnv } from '../../check/environment/pinned.ts';
+import { describeWithheld } from '../../check/environment/scrub.ts';
+import { takeSnapshot } from '../../git/snapshot.ts';
+import { readTree, type Tree, visibleTree } from '../../git/tree.ts';
+import { siblingProjects } from '../../git/worktrees.ts';
+import { STOP_HOOK_TIMEOUT_MS } from '../../hosts/stop-timeout.ts';
+import { loadConfig } from '../../project/config/load.ts';
+import type { Config } from '../../project/config/schema.ts';
+import { configPath, ensureStateDir, isInstalled, type Project, statePath } from '../../project/paths.ts';
+import { loggingCheck } from '../../run/changes/call-log.ts';
+import { type ListedRun, listRuns } from '../../run/list.ts';
+import { writeRunFile } from '../../run/run-file.ts';
+import { isFinal, type Run } from '../../run/schema.ts';
+import { loadRun, runPath, updateRun } from '../../run/store.ts';
+import { settleDeadline } from '../../run/transition.ts';
+import { UsageError } from '../../system/errors.ts';
+import { pruneDir } from '../../system/files.ts';
+import { withLock } from '../../system/lock.ts';
+import { cancelTurnRun } from '../always-on/turn.ts';
+import { writesOf } from '../stop/check-writes.ts';
+import { writeLastStop } from '../stop/last-stop.ts';
+import { sortBaselineWrites, takeBaseline } from './baseline.ts';
+import { beginRun, recordStart, refuseOverUnfinished, withdrawRun } from './begin-run.ts';
+import { type ArmRequest, type Owner, planRun } from './pin-run.ts';
+
+const SNAPSHOTS_KEPT = 30;
+const RUN_SNAPSHOT = 'run-';
+
+/** A fresh worktree lacks an uncommitted config, which installing is about to copy from the main one. */
+function configFor(project: Project): Promise<Config> {
+  const homes = isInstalled(project) ? [project] : [project, ...siblingProjects(project)];
+  return loadConfig(homes.find((home) => fs.existsSync(configPath(home))) ?? project);
+}
+
+/** A session has one run, and one run in a project waits for whichever session starts next. */
+function isRival(run: Run, { project, run: other, archived }: ListedRun): boolean {
+  if (archived) return false;
+  if (run.session) return other.session === run.session;
+  return (
+    project.root === run.root && [run, other].every(({ state, origin }) => state === 'pending' && origin === 'setup')
+  );
+}
+
+/** Spares the snapshots that a stop or an approval may still compare with. */
+function pruneSnapshots(project: Project, runs: ListedRun[]): void {
+  const open = runs.filter(({ run, archived }) => !isFinal(run) || (run.state === 'needs-review' && !archived));
+  const needed = new Set(open.map(({ run }) => run.snapshot));
+  const isSpared = (name: string): boolean => !name.startsWith(RUN_SNAPSHOT) || needed.has(name);
+  pruneDir(statePath(project, 'snapshots'), SNAPSHOTS_KEPT, isSpared);
+}
+
+function withSnapshot(project: Project, planned: Run, tree: Tree | null): Run {
+  const snapshot = tree && `${RUN_SNAPSHOT}${planned.id}`;
+  if (tree && snapshot) takeSnapshot(project, snapshot, tree);
+  const now = Date.now();
+  return { ...planned, snapshot, armedAt: now, deadline: now + planned.limits.durationMs };
+}
+
+async function storeRun(project: Project, run: Run, tree: Tree | null): Promise<Run> {
+  await cancelTurnRun(project, loadRun(project, run.key), 'an armed run took its place');
+  beginRun(project, run);
+  writeRunFile(project, run);
+  writeLastStop(project, run, { reason: null, tree });
+  return run;
+}
+
+type Measure = (run: Run) => Promise<Pick<Run, 'baseline' | 'check'>>;
+
+/** No agent is at work yet, so whatever the baseline writes belongs to the files that the run starts from. */
+async function startAfterBaseline(project: Project, planned: Run, before: Tree | null, measure: Measure): Promise<Run> {
+  const measured = await measure(planned);
+  const { tree, created } = writesOf(before, before && readTree(planned.cwd, before), []);
+  return storeRun(project, withSnapshot(project, { ...planned, ...measured, outputs: created }, tree), tree);
+}
+
+/** Hosts do not wait for a slow command, and may kill it, so the session is gated before its baseline begins. */
+async function startBeforeBaseline(project: Project, planned: Run, tree: Tree | null, measure: Measure): Promise<Run> {
+  const earlier = loadRun(project, planned.key);
+  // An early stop waits here, rather than run a second suite beside the first.
+  return withLock(runPath(project, planned.key, 'stop.lock'), STOP_HOOK_TIMEOUT_MS, async () => {
+    const run = await storeRun(project, withSnapshot(project, planned, tree), tree);
+    const measured = await loggingCheck(project, run.id, () => measure(run)).catch((error: unknown) => {
+      withdrawRun(project, run, earlier);
+      throw error;
+    });
+    const after = tree && readTree(run.cwd, tree);
+    writeLastStop(project, run, { reason: null, tree: after });
+    const learned = { ...measured, ...(tree && after && sortBaselineWrites(project, run, tree, after)) };
+    const spent = measured.baseline?.durationMs ?? 0;
+    return (
+      updateRun(project, run, (current) => ({ ...current, ...learned, deadline: current.deadline + spent })) ?? run
+    );
+  });
+}
+
+export interface ArmSteps {
+  /** Installs what is missing, and gives the files that it wrote. */
+  prepare(): Promise<string[]>;
+  /** Shows a line before the first check runs. */
+  tell(line: string): void;
+}
+
+/** Why the planned run takes no baseline here, or null. */
+function baselineObstacle({ check }: Run): string | null {
+  const lost = check && describeLostServices(check, pinEnv(process.env).services);
+  return lost && `No baseline is taken, since in this shell ${lost}.`;
+}
+
+/** Checks everything that can be checked before anything is written. */
+export async function armRun(project: Project, request: ArmRequest, owner: Owner, steps: ArmSteps): Promise<Run> {
+  const config = await configFor(project);
+  const planned = planRun(project, config, request, owner);
+  const { runs } = listRuns(project);
+  for (const rival of runs.filter((listed) => isRival(planned, listed))) {
+    refuseOverUnfinished(await settleDeadline(rival.project, rival.run));
+  }
+  const found = visibleTree(project, planned.cwd);
+  if (!found && (planned.prove || planned.ship))
+    throw new UsageError('--prove and --ship need a git repository. Run "git init", or leave them out.');
+
+  const installed = await steps.prepare();
+  ensureStateDir(project);
+  const tree = found && installed.length > 0 ? readTree(planned.cwd, found) : found;
+  const { check } = planned;
+  const obstacle = request.baseline && baselineObstacle(planned);
+  for (const line of [check && describeWithheld(check, process.env), obstacle]) if (line) steps.tell(line);
+
+  const isAuto = request.timeoutMs === undefined && config.verification.timeout === 'auto';
+  const start = planned.session && planned.origin === 'setup' ? startBeforeBaseline : startAfterBaseline;
+  const run =
+    check && request.baseline && !obstacle
+      ? await start(project, planned, tree, (measured) => takeBaseline(project, measured, check, isAuto))
+      : await storeRun(project, withSnapshot(project, planned, tree), tree);
+  if (run.session) recordStart(project, run);
+  pruneSnapshots(project, runs);
+  return run;
+}

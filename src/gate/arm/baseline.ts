@@ -1,0 +1,49 @@
+import path from 'node:path';
+import { runCheck } from '../../check/run-check.ts';
+import { AUTO_TIMEOUT_MS, type CheckSpec } from '../../check/spec.ts';
+import { fileState, type Tree } from '../../git/tree.ts';
+import { roleByPath } from '../../languages/file-roles.ts';
+import { isSourceFile } from '../../languages/test-files.ts';
+import type { Project } from '../../project/paths.ts';
+import { readAuthorship } from '../../run/changes/authorship.ts';
+import type { Run } from '../../run/schema.ts';
+import { eventOwner } from '../../run/transition.ts';
+import { MINUTE } from '../../system/duration.ts';
+import { recordCheck } from '../audited-check.ts';
+import { writesOf } from '../stop/check-writes.ts';
+import { longestTimeout, refuseMissingRunner } from './vet-check.ts';
+
+const AUTO_BASELINE_MS = 30 * MINUTE;
+
+/** Runs the check as it stands before the work. An `auto` timeout is then set from how long it took. */
+export async function takeBaseline(
+  project: Project,
+  run: Run,
+  check: CheckSpec,
+  isAuto: boolean,
+): Promise<Pick<Run, 'baseline' | 'check'>> {
+  const result = await runCheck(isAuto ? { ...check, timeoutMs: AUTO_BASELINE_MS } : check);
+  refuseMissingRunner(result);
+  const request = { project, check, guardAllow: run.guardAllow, retries: 0, owner: eventOwner(run) };
+  const baseline = recordCheck({ ...request, trigger: 'baseline' }, result, 0);
+  const auto = Math.min(Math.max(AUTO_TIMEOUT_MS, 2 * result.durationMs), longestTimeout(run.retries));
+  return { baseline, check: isAuto ? { ...check, timeoutMs: auto } : check };
+}
+
+/**
+ * Sorts what changed during a baseline beside which the agent may have worked. A new report is the check's output.
+ * Anything else stays part of the change, but counts as work only if one of the agent's calls made it.
+ */
+export function sortBaselineWrites(
+  project: Project,
+  run: Run,
+  before: Tree,
+  after: Tree,
+): Pick<Run, 'outputs' | 'baselineEdits'> {
+  const { changed, created } = writesOf(before, after, []);
+  const authorOf = readAuthorship(project, run);
+  const isUnclaimed = (file: string): boolean => authorOf?.(path.join(before.top, file)) !== 'agent';
+  const outputs = created.filter((file) => isUnclaimed(file) && !isSourceFile(file) && roleByPath(file) === 'source');
+  const edits = changed.filter(isUnclaimed).map((file) => [file, fileState(after, file)?.id ?? null]);
+  return { outputs, baselineEdits: Object.fromEntries(edits) };
+}

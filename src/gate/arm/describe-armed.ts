@@ -1,0 +1,47 @@
+import { fenceAsData } from '../../output/fence.ts';
+import type { Project } from '../../project/paths.ts';
+import { PENDING_MS } from '../../run/lifecycle.ts';
+import { brief, describeCheck, describeLimits, plural } from '../../run/report/wording.ts';
+import type { Run } from '../../run/schema.ts';
+import { runPath } from '../../run/store.ts';
+import { redact } from '../../secrets/redact.ts';
+import { formatDuration } from '../../system/duration.ts';
+import { promiseTag } from '../stop/promise.ts';
+
+function baselineLine({ baseline, prove }: Run): string {
+  if (!baseline) return 'not run';
+  const hint =
+    baseline.passed && !prove ? '. It is green already, so only new tests can show that the goal is met' : '';
+  return `${describeCheck(baseline)}${hint}`;
+}
+
+function headline({ session, origin }: Run): string {
+  if (session) return `Armed for session ${session}.`;
+  if (origin !== 'setup') return 'Armed.';
+  return `Armed, pending. Start an agent here within ${formatDuration(PENDING_MS)}; the new session takes the run.`;
+}
+
+/** What arming prints: the pin, the limits in force and the baseline. */
+export function describeArmed(project: Project, run: Run): string {
+  const rows = {
+    Run: run.id,
+    Goal: brief(redact(run.goal), 300),
+    Check: run.check
+      ? `${redact(run.check.command)}  (in ${run.cwd})`
+      : 'none, so the run can end "claimed" but never "verified"',
+    Baseline: run.check && baselineLine(run),
+    Limits: describeLimits(run),
+    Git: !run.snapshot && 'none here, so every stop runs the check and edits to the tests go unseen',
+    Promise: run.promise && `end with ${promiseTag(run.promise)} on a line of its own`,
+    Tasks: run.tasks.length > 0 && `${plural(run.tasks.length, 'task')}; tick each in the run file`,
+    // A run without a session is about to be renamed after the client's.
+    'Run file': (run.session || run.origin === 'setup') && runPath(project, run.key, 'md'),
+  };
+  return [
+    headline(run),
+    ...Object.entries(rows).flatMap(([name, value]) => (value ? `  ${name.padEnd(9)} ${value}` : [])),
+    ...(run.baseline?.digest && run.origin === 'setup'
+      ? ["The baseline's output:", fenceAsData(run.baseline.digest)]
+      : []),
+  ].join('\n');
+}

@@ -1,0 +1,36 @@
+import { withoutHostDotenv } from '../../check/environment/host-dotenv.ts';
+import { describeLostServices, type PinnedEnv, pinEnv, pinnedEnvSchema } from '../../check/environment/pinned.ts';
+import type { CheckSpec } from '../../check/spec.ts';
+import { siblingProjects } from '../../git/worktrees.ts';
+import { readDerived, writeStored } from '../../project/formats/stored.ts';
+import { type Env, type Project, statePath } from '../../project/paths.ts';
+import { UsageError } from '../../system/errors.ts';
+import { pruneDir } from '../../system/files.ts';
+
+// An agent chooses its own shell's variables. The host's, which its hooks get, are the user's.
+
+const SESSIONS_KEPT = 200;
+
+export function noteHostEnv(project: Project, session: string, env: Env): void {
+  writeStored(statePath(project, 'host-env', session), pinEnv(withoutHostDotenv(env, project.root)));
+  pruneDir(statePath(project, 'host-env'), SESSIONS_KEPT);
+}
+
+function recallHostEnv(project: Project, session: string): PinnedEnv | null {
+  const known = [project, ...siblingProjects(project)].map((home) =>
+    readDerived(statePath(home, 'host-env', session), pinnedEnvSchema),
+  );
+  return known.find(Boolean) ?? null;
+}
+
+/** A check that an agent declared, with the variables of its host in place of those of its shell. */
+export function asHostHasIt(project: Project, session: string | null, check: CheckSpec): CheckSpec {
+  const host = session ? recallHostEnv(project, session) : null;
+  // The session began before realcheck was here, so each stop takes them from its hook.
+  if (!host) return { ...check, steering: null };
+  const lost = describeLostServices(check, host.services);
+  if (!lost) return { ...check, ...host };
+  throw new UsageError(
+    `For the hooks that run the check at each stop, ${lost}, unlike in this shell, so the tests could reach another service. Set it in the check itself, as in --verification-command 'NAME=VALUE COMMAND', or have the user restart the agent from a shell that exports it.`,
+  );
+}

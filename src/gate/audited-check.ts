@@ -1,0 +1,123 @@
+import { describeEnding } from '../check/ending.ts';
+import type { CheckResult } from '../check/run-check.ts';
+import { liveSite } from '../check/site.ts';
+import type { CheckSpec } from '../check/spec.ts';
+import { classifyCommand } from '../guard/classify.ts';
+import type { RunHistory } from '../guard/verdict.ts';
+import { preview } from '../output/sanitize.ts';
+import { decisionEvents, record } from '../project/events/record.ts';
+import { type Project, statePath } from '../project/paths.ts';
+import { loggingCheck } from '../run/changes/call-log.ts';
+import { liveRun } from '../run/live.ts';
+import type { CheckRecord } from '../run/schema.ts';
+import { redact } from '../secrets/redact.ts';
+import { pruneDir, writeAtomic } from '../system/files.ts';
+import { runHistory } from './run-history.ts';
+
+const LOGS_KEPT = 200;
+
+export interface GateRequest {
+  project: Project;
+  check: CheckSpec;
+  guardAllow: string[];
+  retries: number;
+  trigger: 'baseline' | 'stop' | 'verify';
+  owner: { sessionId: string | null; runId: string | null };
+  signal?: AbortSignal;
+}
+
+export type GateResult = { refused: string } | { refused?: undefined; check: CheckRecord };
+
+/** Why the guard will not run this check, or null. It is asked every time, since the scripts it names can change. */
+export function guardRefusal(project: Project, check: CheckSpec, allow: string[], run?: RunHistory): string | null {
+  const verdict = classifyCommand(check.command, {
+    as: 'check',
+    cwd: check.cwd,
+    root: project.root,
+    env: process.env,
+    allow,
+    run,
+  });
+  return verdict.allowed ? null : verdict.reason;
+}
+
+/** The run's history tells what the user's check resets from what the agent has added to its scripts. */
+function refusalInRun({ project, check, guardAllow, owner }: GateRequest): string | null {
+  const live = owner.sessionId === null ? null : liveRun(project, owner.sessionId);
+  return guardRefusal(project, check, guardAllow, live ? runHistory(live) : undefined);
+}
+
+/** A verdict does not depend on room for its log. */
+function saveLog(project: Project, { owner, trigger }: GateRequest, log: string): string | null {
+  if (!log) return null;
+  const file = statePath(project, 'logs', `${owner.runId ?? 'check'}-${trigger}-${Date.now().toString(36)}.log`);
+  try {
+    writeAtomic(file, log);
+    pruneDir(statePath(project, 'logs'), LOGS_KEPT);
+    return file;
+  } catch {
+    return null;
+  }
+}
+
+export function toCheckRecord(result: CheckResult, retriesUsed: number, logPath: string | null): CheckRecord {
+  const { passed, durationMs, counts, droppedSecrets } = result;
+  const digest = passed ? '' : result.digest;
+  return {
+    passed,
+    ending: describeEnding(result.ending),
+    durationMs,
+    counts,
+    retriesUsed,
+    digest,
+    logPath,
+    droppedSecrets,
+  };
+}
+
+/** Saves a result's log and audits it. */
+export function recordCheck(request: GateRequest, result: CheckResult, retriesUsed: number): CheckRecord {
+  const { project, owner, trigger } = request;
+  const check = toCheckRecord(result, retriesUsed, saveLog(project, request, result.log));
+  const { command, cwd } = request.check;
+  const { passed, ending, durationMs, counts, digest } = check;
+  record(project, {
+    type: 'gate.check',
+    ...owner,
+    trigger,
+    command,
+    cwd,
+    passed,
+    ending,
+    durationMs,
+    counts,
+    digest,
+  });
+  return check;
+}
+
+/** `realcheck_gate`: refuse a destructive command, run it within its limits, retry, sanitize and audit. */
+export async function realcheckGate(request: GateRequest): Promise<GateResult> {
+  const { project, check, owner, retries, signal } = request;
+  const refusal = refusalInRun(request);
+  if (refusal) {
+    const argsPreview = preview(check.command);
+    const { sessionId } = owner;
+    record(
+      project,
+      ...decisionEvents({
+        sessionId,
+        tool: 'realcheck_gate',
+        decision: 'rejection',
+        by: 'guard',
+        argsPreview,
+        reason: refusal,
+      }),
+    );
+    return { refused: redact(refusal) };
+  }
+  const onRetry = (failed: CheckResult, retriesUsed: number): void => void recordCheck(request, failed, retriesUsed);
+  const run = () => liveSite({ top: project.root }).run(check, { retries, signal, onRetry });
+  const result = await loggingCheck(project, owner.runId, run);
+  return { check: recordCheck(request, result, result.retriesUsed) };
+}

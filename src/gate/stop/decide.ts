@@ -1,0 +1,122 @@
+import { outOfTime, stopRun } from '../../run/lifecycle.ts';
+import { describeCheck, plural } from '../../run/report/wording.ts';
+import type { CheckRecord, Run } from '../../run/schema.ts';
+
+const MAX_FAULT_BLOCKS = 3;
+
+/** What a stop found out, in the order in which the gate asks. */
+export type Evidence =
+  | { kind: 'unclaimed'; openTasks: string[]; promiseMissing: boolean }
+  | { kind: 'no-check' }
+  | { kind: 'breaker-open' }
+  | { kind: 'refused'; reason: string }
+  | { kind: 'unsettled'; check: CheckRecord; files: string[] }
+  | ({ kind: 'checked'; check: CheckRecord; changedNothing: boolean } & Pick<Run, 'findings' | 'testEdits' | 'notes'>)
+  | { kind: 'commit-rejected'; rejection: string }
+  | { kind: 'fault'; cause: string };
+
+export interface StopFacts {
+  now: number;
+  /** A file changed or a commit was made since the last stop. */
+  moved: boolean;
+  evidence: Evidence;
+}
+
+export type BlockCause = Exclude<Evidence['kind'], 'checked' | 'no-check'> | 'failed' | 'findings' | 'unchanged';
+
+export interface Decision {
+  run: Run;
+  /** Null lets the session stop. */
+  block: BlockCause | null;
+}
+
+/** The limit that ends the run if this stop would be blocked. */
+export function limitReached(run: Run, now: number, moved: boolean): ['expired' | 'stuck', string] | null {
+  const { maxIterations, stall } = run.limits;
+  if (now >= run.deadline) return ['expired', outOfTime(run)];
+  if (run.iteration >= maxIterations)
+    return ['expired', `it reached its limit of ${plural(maxIterations, 'blocked stop')}`];
+  if (!moved && run.stalled + 1 >= stall) return ['stuck', `nothing changed in ${plural(stall, 'stop')} in a row`];
+  return null;
+}
+
+function block(run: Run, { now, moved }: StopFacts, cause: BlockCause, unmet: string): Decision {
+  const limit = limitReached(run, now, moved);
+  if (limit) return { run: stopRun(run, limit[0], `${limit[1]}, and ${unmet}`, now), block: null };
+  return { run: { ...run, iteration: run.iteration + 1, stalled: moved ? 0 : run.stalled + 1 }, block: cause };
+}
+
+function decideChecked(earlier: Run, facts: StopFacts, evidence: Extract<Evidence, { kind: 'checked' }>): Decision {
+  const { check, findings, testEdits, notes } = evidence;
+  const { now, moved } = facts;
+  if (!check.passed) {
+    return block({ ...earlier, lastCheck: check, notes }, facts, 'failed', `the check ${describeCheck(check)}`);
+  }
+  const run = { ...earlier, lastCheck: check, findings, testEdits, notes };
+  const end = (state: 'needs-review' | 'unchanged' | 'verified', why: string): Decision => ({
+    run: stopRun(run, state, why, now),
+    block: null,
+  });
+  const canBlock = !limitReached(run, now, moved);
+
+  if (findings.length > 0) {
+    const why = `the check passes, but with ${plural(findings.length, 'finding')} about its tests`;
+    // Lines are left out of the comparison, since any edit above a finding moves it.
+    const wasTold = findings.every((finding) =>
+      earlier.findings.some(
+        (old) => old.kind === finding.kind && old.file === finding.file && old.message === finding.message,
+      ),
+    );
+    return canBlock && !wasTold ? block(run, facts, 'findings', why) : end('needs-review', why);
+  }
+  if (evidence.changedNothing && run.baseline?.passed) {
+    const why = 'the check passed before the run too, and no file changed';
+    return canBlock && !run.warnedUnchanged
+      ? block({ ...run, warnedUnchanged: true }, facts, 'unchanged', why)
+      : end('unchanged', why);
+  }
+  return end('verified', `the check ${describeCheck(check)}`);
+}
+
+export function isOutOfFaults(faults: number): boolean {
+  return faults >= MAX_FAULT_BLOCKS;
+}
+
+/** The stop decision: a pure function of the run and what the stop found. Only a passed check reaches `verified`. */
+export function decide(run: Run, facts: StopFacts): Decision {
+  const { evidence, now } = facts;
+  if (run.state !== 'active') return { run, block: null };
+  switch (evidence.kind) {
+    case 'unclaimed': {
+      const open = evidence.openTasks.length;
+      return block(
+        run,
+        facts,
+        'unclaimed',
+        open ? `${plural(open, 'task is', 'tasks are')} open` : 'the promise was not given',
+      );
+    }
+    case 'no-check':
+      return { run: stopRun(run, 'claimed', 'the agent says it is done, but no check was declared', now), block: null };
+    case 'breaker-open':
+      return block(run, facts, 'breaker-open', 'the check still fails');
+    case 'refused':
+      return block(run, facts, 'refused', `the guard refuses to run the check: ${evidence.reason}`);
+    case 'unsettled':
+      return block(
+        { ...run, lastCheck: evidence.check },
+        facts,
+        'unsettled',
+        'files keep changing while the check runs',
+      );
+    case 'checked':
+      return decideChecked(run, facts, evidence);
+    case 'commit-rejected':
+      return block(run, facts, 'commit-rejected', 'a git hook rejects the commit');
+    case 'fault': {
+      const why = `realcheck itself failed: ${evidence.cause}`;
+      if (isOutOfFaults(run.faults)) return { run: stopRun(run, 'stuck', why, now), block: null };
+      return block({ ...run, faults: run.faults + 1 }, facts, 'fault', why);
+    }
+  }
+}

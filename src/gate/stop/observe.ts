@@ -1,0 +1,58 @@
+import { hasMoved, readTree, type Tree } from '../../git/tree.ts';
+import type { Project } from '../../project/paths.ts';
+import type { Run } from '../../run/schema.ts';
+import { readTicks } from '../../run/ticks.ts';
+import { closeBreaker, isOpen, readBreaker, recordFailure } from './breaker.ts';
+import type { Observation } from './check-stop.ts';
+import { type Evidence, limitReached } from './decide.ts';
+import type { LastStop } from './last-stop.ts';
+import { givesPromise } from './promise.ts';
+
+async function missingClaim(project: Project, run: Run, message: string): Promise<Evidence | null> {
+  const ticks = readTicks(project, run);
+  if (ticks.includes(null)) {
+    // A deleted task stays open, and needs its line back to be ticked.
+    const { writeRunFile } = await import('../../run/run-file.ts');
+    writeRunFile(project, run, ticks);
+  }
+  const openTasks = run.tasks.filter((_, index) => !ticks[index]);
+  const promiseMissing = run.promise !== null && !givesPromise(message, run.promise);
+  return openTasks.length > 0 || promiseMissing ? { kind: 'unclaimed', openTasks, promiseMissing } : null;
+}
+
+/** Changed files, the cooldown's end, or being about to end the run each earn a trial. */
+function breakerHolds(project: Project, run: Run, tree: Tree | null, moved: boolean): boolean {
+  const now = Date.now();
+  const breaker = readBreaker(project, run);
+  if (!breaker || !isOpen(breaker, run, now) || run.lastCheck?.passed !== false) return false;
+  return !hasMoved(breaker.tree, tree, run.outputs) && !limitReached(run, now, moved);
+}
+
+/** Gathers what `decide` needs, and no more: the check runs only for a claim that the breaker lets through. */
+export async function observeStop(
+  project: Project,
+  run: Run,
+  message: string,
+  last: LastStop | null,
+): Promise<Observation & { moved: boolean; breakerOpen: boolean }> {
+  const unclaimed = await missingClaim(project, run, message);
+  // A stop that claims nothing and cannot end the run needs to know only whether anything moved.
+  const sparing = unclaimed !== null && !limitReached(run, Date.now(), false);
+  const tree = run.snapshot ? readTree(run.cwd, last?.tree, sparing) : null;
+  const moved = hasMoved(last?.tree ?? null, tree, run.outputs);
+  const without = (evidence: Evidence) => ({ evidence, tree, outputs: run.outputs, moved, breakerOpen: false });
+
+  if (unclaimed) return without(unclaimed);
+  if (!run.check) return without({ kind: 'no-check' });
+  if (breakerHolds(project, run, tree, moved)) return without({ kind: 'breaker-open' });
+
+  const { checkStop } = await import('./check-stop.ts');
+  const seen = await checkStop(project, run, run.check, tree);
+  let breakerOpen = false;
+  if ('check' in seen.evidence) {
+    const now = Date.now();
+    if (seen.evidence.check.passed) closeBreaker(project, run);
+    else breakerOpen = isOpen(recordFailure(project, run, seen.tree, now), run, now) && seen.tree !== null;
+  }
+  return { ...seen, moved, breakerOpen };
+}

@@ -1,0 +1,201 @@
+import type { AndOr, Case, Command, For, If, ParsedScript, Pipeline, Select, Statement, SyntaxNode } from 'unbash';
+import { UNKNOWN } from '../../shell/marks.ts';
+import { limitPassed, parseShell, syntaxError } from '../../shell/parse.ts';
+import { zshAsBash } from '../../shell/zsh.ts';
+import { refuse } from '../verdict.ts';
+import type { Output } from './call.ts';
+import { isKnown, negate, noteTestedVariables, type Truth, testExpression } from './conditions.ts';
+import { expandText, expandWord, inspectSubstitutions } from './expand.ts';
+import { applyRedirects, inputText, literal } from './redirect.ts';
+import { fork, type Scope, spend, spendOnText } from './scope.ts';
+import { type Result, runCommand, type Walker } from './simple-command.ts';
+import { matchesWildcard } from './wildcard.ts';
+
+/**
+ * A project's script is judged by what this call of it would do, so branches that its arguments rule out are skipped.
+ * In the command itself every branch counts.
+ */
+function certain(truth: Truth, scope: Scope): Truth {
+  return scope.origin === null ? undefined : truth;
+}
+
+function joined(results: Result[]): Result {
+  const outputs = results.map(({ output }) => output);
+  return { output: outputs.length === 1 ? outputs[0] : outputs.map(literal).join(''), truth: results.at(-1)?.truth };
+}
+
+function walkList(statements: readonly Statement[], scope: Scope, stdin: Output): Result {
+  const results: Result[] = [];
+  for (const { command, background } of statements) {
+    const result = walk(command, background ? fork(scope) : scope, stdin);
+    results.push(result);
+    if (result.exits && scope.origin !== null) return { ...joined(results), exits: true };
+  }
+  return joined(results);
+}
+
+function walkAndOr(node: AndOr, scope: Scope, stdin: Output): Result {
+  const { stopsOnError } = scope;
+  const results: Result[] = [];
+  let truth: Truth = true;
+  let exits = false;
+  for (const [index, command] of node.commands.entries()) {
+    const needs = node.operators[index - 1] !== '||';
+    const before = certain(truth, scope);
+    if (before === !needs) continue;
+    // What follows `cd dir &&` or `cd dir || exit` does not run in the old folder.
+    const next = node.commands[index + 1];
+    const isChecked = next && !(next.type === 'Command' && /^(?:true|:)$/.test(next.name?.text ?? ''));
+    scope.stopsOnError = stopsOnError || Boolean(isChecked);
+    const result = walk(command, scope, stdin);
+    if (needs) results.push(result);
+    exits ||= before === needs && result.exits === true;
+    truth = before === needs || result.truth === !needs ? result.truth : undefined;
+  }
+  scope.stopsOnError = stopsOnError;
+  return { ...joined(results), truth, exits };
+}
+
+function walkPipeline(node: Pipeline, scope: Scope, stdin: Output): Result {
+  let result: Result = {};
+  for (const [index, command] of node.commands.entries()) {
+    const input = index === 0 ? stdin : (result.output ?? UNKNOWN);
+    result = walk(command, node.commands.length > 1 ? fork(scope) : scope, input);
+  }
+  const isNegated = node.prefixes.some(({ type }) => type === 'Negation');
+  return { output: result.output, truth: isNegated ? negate(result.truth) : result.truth };
+}
+
+function walkIf(node: If, scope: Scope, stdin: Output): Result {
+  let isOpen = false;
+  for (const branch of [node, ...node.elif]) {
+    const truth = certain(walk(branch.clause, scope, stdin).truth, scope);
+    if (truth === false) continue;
+    const result = walk(branch.then, scope, stdin);
+    if (truth) return isOpen ? {} : result;
+    isOpen = true;
+  }
+  const result = node.else ? walk(node.else, scope, stdin) : { output: '' };
+  return isOpen ? {} : result;
+}
+
+function walkCase(node: Case, scope: Scope, stdin: Output): Result {
+  const subject = expandText(node.word, scope, substitute);
+  for (const item of node.items) {
+    const patterns = item.pattern.map((word) => expandText(word, scope, substitute));
+    const isDecided = isKnown(subject) && patterns.every(isKnown);
+    const truth = certain(isDecided ? patterns.some((each) => matchesWildcard(each, subject)) : undefined, scope);
+    if (truth === false) continue;
+    const result = walk(item.body, scope, stdin);
+    if (truth) return result;
+  }
+  return {};
+}
+
+function walkFor(node: For | Select, scope: Scope, stdin: Output): Result {
+  const values = node.wordlist?.flatMap((word) => expandWord(word, scope, substitute)) ?? scope.parameters.slice(1);
+  const results = [...new Set(values)].map((value) => {
+    scope.variables[node.name.value] = [value];
+    return walk(node.body, scope, stdin);
+  });
+  return { output: joined(results).output };
+}
+
+/** `while read` goes through its input; any other loop is walked once. */
+function walkWhile(clause: SyntaxNode, body: SyntaxNode, scope: Scope, stdin: Output): Result {
+  const readsLines = /\bread\b/.test(scope.source.slice(clause.pos, clause.end));
+  for (const line of readsLines && stdin ? new Set(stdin.trimEnd().split('\n')) : [stdin]) {
+    walk(clause, scope, line);
+    walk(body, scope, undefined);
+  }
+  return {};
+}
+
+function walkCommand(node: Command, scope: Scope, stdin: Output): Result {
+  if (scope.origin === null && /^(?:\[|test)$/.test(node.name?.text ?? '')) {
+    noteTestedVariables(scope.source.slice(node.pos, node.end), scope);
+  }
+  return runCommand(node, scope, stdin, WALKER);
+}
+
+function walk(node: SyntaxNode, scope: Scope, stdin: Output): Result {
+  spend(scope, 1);
+  switch (node.type) {
+    case 'Command':
+      return walkCommand(node, scope, stdin);
+    case 'CompoundList':
+      return walkList(node.commands, scope, stdin);
+    case 'AndOr':
+      return walkAndOr(node, scope, stdin);
+    case 'Pipeline':
+      return walkPipeline(node, scope, stdin);
+    case 'If':
+      return walkIf(node, scope, stdin);
+    case 'Case':
+      return walkCase(node, scope, stdin);
+    case 'For':
+    case 'Select':
+      return walkFor(node, scope, stdin);
+    case 'While':
+      return walkWhile(node.clause, node.body, scope, stdin);
+    case 'ArithmeticFor':
+      for (const part of [node.initialize, node.test, node.update]) {
+        if (part) inspectSubstitutions(part, scope, substitute);
+      }
+      return { output: walk(node.body, scope, stdin).output };
+    case 'BraceGroup':
+      return walk(node.body, scope, stdin);
+    case 'Subshell':
+    case 'Coproc':
+      return { ...walk(node.body, fork(scope), stdin), exits: false };
+    case 'Redirected': {
+      const streams = applyRedirects(node.redirects, ['{'], stdin, scope, substitute);
+      return { output: streams.deliver(walk(node.command, scope, streams.stdin).output) };
+    }
+    case 'Function':
+      scope.functions[node.name.value] = node;
+      return { output: '' };
+    case 'TestCommand':
+      if (scope.origin === null) noteTestedVariables(scope.source.slice(node.pos, node.end), scope);
+      return { output: '', truth: testExpression(node.expression, (word) => expandText(word, scope, substitute)) };
+    default:
+      inspectSubstitutions(node, scope, substitute);
+      return { output: '' };
+  }
+}
+
+function walkScript(script: ParsedScript, scope: Scope, stdin: Output): string {
+  // The parser drops text after some errors. A project's own script is still judged by what could be read.
+  const error = scope.origin === null && syntaxError(script, script.source ?? scope.source);
+  if (error) refuse('unparsable', error);
+  return walkList(script.commands, scope, stdin).output ?? UNKNOWN;
+}
+
+function substitute(script: ParsedScript, scope: Scope): string {
+  return inputText(walkScript(script, fork(scope), undefined), scope) ?? UNKNOWN;
+}
+
+/** A check runs in bash. The agent's shell may be zsh, where more is valid. */
+function parseEitherShell(text: string, scope: Scope): ParsedScript {
+  const script = parseShell(text);
+  if (!script.errors?.length || scope.inspection.context.as !== 'agent') return script;
+  const rewritten = zshAsBash(text);
+  const asZsh = parseShell(rewritten);
+  if (asZsh.errors?.length) return script;
+  scope.source = rewritten;
+  return asZsh;
+}
+
+/** Walks shell text as bash would run it in `scope`, and refuses the first harmful step. */
+export function inspectScript(text: string, scope: Scope, stdin?: Output): Output {
+  const limit = limitPassed(text);
+  if (limit) refuse('too-large', limit);
+  spendOnText(scope, text);
+  const { source } = scope;
+  scope.source = text;
+  const output = walkScript(parseEitherShell(text, scope), scope, stdin);
+  scope.source = source;
+  return output;
+}
+
+const WALKER: Walker = { walk, substitute, inspectScript };

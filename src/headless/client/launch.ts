@@ -1,0 +1,124 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import type { Ending } from '../../check/ending.ts';
+import { GRACE_MS, superviseGroup } from '../../check/ladder.ts';
+import type { ClientEvent, Failure, Spend } from '../../hosts/client.ts';
+import { fieldsOf, SESSION_ID } from '../../hosts/event.ts';
+import { HOSTS } from '../../hosts/index.ts';
+import { createCollector } from '../../output/collector.ts';
+import { parseJson } from '../../project/formats/stored.ts';
+import type { Env } from '../../project/paths.ts';
+import { signalGroup } from '../../system/process/signals.ts';
+import type { ClientSetup } from './setup.ts';
+import { splitLines } from './split-lines.ts';
+import { endStrays, findStrays, MARK_VARIABLE, tieToThisProcess } from './strays.ts';
+
+const STDERR_CHARS = 800;
+const MESSAGE_CHARS = 1_000_000;
+
+export interface LaunchRequest {
+  session: { id: string; resume: boolean };
+  prompt: string;
+  cwd: string;
+  env: Env;
+  /** Ends the client. */
+  signal: AbortSignal;
+  onEvent(event: ClientEvent): void;
+}
+
+/** What one start of the client said. */
+export interface Heard {
+  /** Null if it never got as far as a session. */
+  session: string | null;
+  /** The model replied at least once. */
+  answered: boolean;
+  /** The agent's words since its last tool call. */
+  message: string;
+  spend: Spend | null;
+  failure: Failure | null;
+  resetsAt: number | null;
+}
+
+export interface Launch extends Heard {
+  startedAt: number;
+  ending: Ending;
+  /** Sanitized and digested. */
+  stderr: string;
+}
+
+function hear(heard: Heard, event: ClientEvent): Heard {
+  switch (event.kind) {
+    case 'session':
+      return { ...heard, session: event.id };
+    case 'tool':
+      return { ...heard, answered: true, message: '', failure: null };
+    case 'message': {
+      const message = event.partial ? heard.message + event.text : event.text;
+      return { ...heard, answered: true, message: message.slice(-MESSAGE_CHARS), failure: null };
+    }
+    case 'spend':
+      return { ...heard, spend: event.spend };
+    case 'limit':
+      return { ...heard, resetsAt: event.resetsAt };
+    case 'failure':
+      return { ...heard, failure: event.failure };
+    case 'retry':
+      return heard;
+  }
+}
+
+/** SIGINT goes ahead of the ladder, because on that one a client saves its session and says what it spent. */
+async function supervise(child: ChildProcess, mark: string, signal: AbortSignal): Promise<Ending> {
+  const ladder = new AbortController();
+  const untie = tieToThisProcess(child.pid);
+  let strays: number[] = [];
+  let timer: NodeJS.Timeout | undefined;
+  const interrupt = (): void => {
+    strays = findStrays(mark);
+    if (child.pid !== undefined) signalGroup(child.pid, 'SIGINT');
+    timer = setTimeout(() => ladder.abort(), GRACE_MS);
+  };
+  signal.addEventListener('abort', interrupt);
+  const ending = await superviseGroup(child, Number.POSITIVE_INFINITY, ladder.signal);
+  signal.removeEventListener('abort', interrupt);
+  clearTimeout(timer);
+  untie();
+  await endStrays(mark, strays);
+  return ending;
+}
+
+/** Starts the client once and waits for it. Nothing that it started outlives the call. */
+export async function launchClient(setup: ClientSetup, request: LaunchRequest): Promise<Launch> {
+  const { client } = setup;
+  const startedAt = Date.now();
+  const mark = randomUUID();
+  const child = spawn(setup.program, client.args(request.session, [...setup.permissions, ...setup.userArgs]), {
+    cwd: request.cwd,
+    env: { ...setup.env, ...request.env, [MARK_VARIABLE]: mark },
+    detached: process.platform !== 'win32',
+    windowsHide: true,
+  });
+
+  let heard: Heard = { session: null, answered: false, message: '', spend: null, failure: null, resetsAt: null };
+  const write = splitLines((line) => {
+    for (const event of client.readLine(fieldsOf(parseJson(line)))) {
+      // The id becomes a file's name.
+      if (event.kind === 'session' && !SESSION_ID.test(event.id)) continue;
+      heard = hear(heard, event);
+      request.onEvent(event);
+    }
+  });
+  const errors = createCollector({ env: setup.env, maxChars: STDERR_CHARS });
+  child.stdout.setEncoding('utf8').on('data', write);
+  child.stderr.on('data', (chunk: Buffer) => errors.write(chunk, 'stderr'));
+  // A client that exits without reading its prompt is judged by how it ended.
+  child.stdin.on('error', () => {});
+  child.stdin.end(HOSTS[setup.host].escapePrompt?.(request.prompt) ?? request.prompt);
+
+  const ending = await supervise(child, mark, request.signal);
+  write('\n');
+  const stderr = (await errors.finish()).digest;
+  const kind = ending.kind === 'exit' ? client.failureOfExit?.(ending.code) : undefined;
+  const failure = kind ? { kind, message: heard.failure?.message ?? stderr } : heard.failure;
+  return { ...heard, failure, startedAt, ending, stderr };
+}

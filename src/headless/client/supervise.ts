@@ -1,0 +1,76 @@
+import path from 'node:path';
+import { adoptRun } from '../../gate/session.ts';
+import type { ClientEvent } from '../../hosts/client.ts';
+import { moveRun } from '../../run/move.ts';
+import type { Run } from '../../run/schema.ts';
+import { runPath, updateRun } from '../../run/store.ts';
+import { HOUR, SECOND } from '../../system/duration.ts';
+import { describeError } from '../../system/errors.ts';
+import { isHeld } from '../../system/lock.ts';
+import type { Job } from '../loop/job.ts';
+import { isOpen, POLL_MS } from '../loop/watch-run.ts';
+import { type Launch, type LaunchRequest, launchClient } from './launch.ts';
+
+/** How long a client may go on after its run has stopped. Claude Code would wait ten minutes for a dev server. */
+function graceMs(run: Run): number {
+  if (run.state === 'cancelled' || run.state === 'paused') return 0;
+  // Its Stop hook is shipping.
+  if (run.state === 'verified' && run.ship) return HOUR;
+  return run.state === 'blocked' ? 30 * SECOND : 10 * SECOND;
+}
+
+function isOverdue({ project }: Job, run: Run, now: number): boolean {
+  if (!isOpen(run)) return now >= (run.stoppedAt ?? now) + graceMs(run);
+  // A check in flight may still pass.
+  return now >= run.deadline && !isHeld(runPath(project, run.key, 'stop.lock'));
+}
+
+/** Makes the run that session's, unless a hook already has. */
+function claimSession(job: Job, session: string): void {
+  const { project } = job;
+  const run = job.run.peek();
+  if (run.state === 'pending') adoptRun(project, run, { session, host: job.setup.host, clientPid: process.pid });
+  else if (run.session !== session && isOpen(run)) moveRun(project, run, session);
+  // Then `status` can tell when this process has died.
+  updateRun(project, job.run.peek(), (current) => ({ ...current, clientPid: current.clientPid ?? process.pid }));
+}
+
+/** Starts the client and watches the run until it exits. It is ended at the deadline, on Ctrl-C, or once the run stops. */
+export async function attendClient(job: Job, request: Pick<LaunchRequest, 'session' | 'prompt'>): Promise<Launch> {
+  const { progress } = job;
+  const stopper = new AbortController();
+  const watch = (): void => {
+    const run = job.run.peek();
+    progress.update(run);
+    if (job.signal.aborted || isOverdue(job, run, Date.now())) stopper.abort();
+  };
+  const onEvent = (event: ClientEvent): void => {
+    if (event.kind === 'tool') {
+      // A blocked stop is told before the step that answers it.
+      progress.update(job.run.peek());
+      progress.step(event.text.replaceAll(job.project.root + path.sep, ''));
+    }
+    if (event.kind === 'retry') progress.step(`The client is retrying: ${event.text}`);
+    if (event.kind !== 'session') return;
+    try {
+      claimSession(job, event.id);
+    } catch (error) {
+      progress.say(describeError(error));
+    }
+  };
+  const timer = setInterval(watch, POLL_MS);
+  try {
+    const env = { REALCHECK_RUN: job.run.peek().key };
+    const launch = await launchClient(job.setup, {
+      ...request,
+      cwd: job.project.root,
+      env,
+      signal: stopper.signal,
+      onEvent,
+    });
+    progress.update(job.run.read());
+    return launch;
+  } finally {
+    clearInterval(timer);
+  }
+}

@@ -1,0 +1,48 @@
+import { readDerived } from '../../project/formats/stored.ts';
+import type { Project } from '../../project/paths.ts';
+import { stopRun } from '../../run/lifecycle.ts';
+import { listRuns } from '../../run/list.ts';
+import { isGated, type Run, runSchema } from '../../run/schema.ts';
+import { recoverRun, runPath } from '../../run/store.ts';
+import { transition } from '../../run/transition.ts';
+
+export const POLL_MS = 250;
+
+/** Whether the driver should keep the agent at it. */
+export function isOpen(run: Run): boolean {
+  return isGated(run) || run.state === 'pending';
+}
+
+/** One run, which hooks and other commands change, rename and archive meanwhile. */
+export interface FollowedRun {
+  /** As it is stored, or as last seen while it cannot be read. */
+  peek(): Run;
+  /** For when no client runs: a run that cannot be read or restored then has ended. */
+  read(): Run;
+  /** Applies `change` if the run is still open. */
+  change(change: (run: Run) => Run): Promise<Run>;
+}
+
+export function followRun(project: Project, armed: Run): FollowedRun {
+  let known = armed;
+  const load = (): Run | undefined => {
+    const stored = readDerived(runPath(project, known.key, 'state.json'), runSchema);
+    return stored?.id === armed.id ? stored : listRuns(project).runs.find(({ run }) => run.id === armed.id)?.run;
+  };
+  const lost = (): Run => stopRun(known, 'stuck', 'its files under .realcheck were deleted or damaged', Date.now());
+  const read = (): Run => {
+    known = load() ?? recoverRun(project, known.key)?.run ?? (isOpen(known) ? lost() : known);
+    return known;
+  };
+  return {
+    read,
+    peek() {
+      known = load() ?? known;
+      return known;
+    },
+    async change(change) {
+      if (isOpen(read())) await transition(project, known, (run) => (isOpen(run) ? change(run) : run));
+      return read();
+    },
+  };
+}

@@ -1,0 +1,103 @@
+import fs from 'node:fs';
+import type { HostName } from '../../hosts/host.ts';
+import type { Problem } from '../../hosts/obstacles.ts';
+import { REGISTRATIONS } from '../../hosts/registration.ts';
+import { loadConfig } from '../../project/config/load.ts';
+import { packageVersion } from '../../project/package.ts';
+import { type Env, isInstalled, type Project, statePath } from '../../project/paths.ts';
+import { UsageError } from '../../system/errors.ts';
+import { unlessMissing } from '../../system/files.ts';
+import { hookCommand } from '../hook-command.ts';
+import { adoptCommittedInstall } from '../init/choose-hosts.ts';
+import { NODE_PATH_FILE } from '../plan/runtime.ts';
+import { planMigration } from '../update/migrate.ts';
+import { outdatedNotice, runtimeVersion } from '../update/outdated.ts';
+import { compareVersions } from '../update/versions.ts';
+import { makePlan } from '../write/apply.ts';
+import { changeRows } from '../write/describe-changes.ts';
+import { probeHook } from './probe.ts';
+import { inspectHost } from './readiness.ts';
+
+export interface HostHealth {
+  host: HostName;
+  /** How many of the host's commands were run, and how many of those reached the runtime. */
+  probed: number;
+  answered: number;
+  lastFiredAt: string | null;
+}
+
+export interface Diagnosis {
+  ok: boolean;
+  project: string;
+  runtimeVersion: string | null;
+  hosts: HostHealth[];
+  findings: Problem[];
+}
+
+async function orRefusal(problem: string, look: () => Promise<Problem[]> | Problem[]): Promise<Problem[]> {
+  try {
+    return await look();
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    return [{ problem, fix: error.message }];
+  }
+}
+
+function driftFindings(project: Project): Problem[] {
+  const notice = outdatedNotice(project);
+  if (notice) return [{ problem: 'The runtime is older than the installed package.', fix: notice }];
+  const [running, own] = [runtimeVersion(project), packageVersion()];
+  const age = running ? compareVersions(running, own) : 0;
+  // An older package cannot tell what a newer install should hold.
+  if (age > 0) return [];
+  const fix = 'Run "realcheck migrate".';
+  if (age < 0) return [{ problem: `The hooks run realcheck ${running}, which is older than this ${own}.`, fix }];
+  const plan = makePlan(project, planMigration);
+  const deadNode = plan.changes.get(NODE_PATH_FILE)?.before?.toString().trim();
+  if (deadNode) plan.changes.delete(NODE_PATH_FILE);
+  const paths = changeRows(plan).map(({ path }) => path);
+  return [
+    ...(deadNode ? [{ problem: `The Node recorded for the hooks, ${deadNode}, is missing or broken.`, fix }] : []),
+    ...(paths.length > 0 ? [{ problem: `Missing or changed since the install: ${paths.join(', ')}.`, fix }] : []),
+  ];
+}
+
+/** Only realcheck's own commands are run: a changed entry is reported as drift, whatever it would do. */
+async function examineHost(project: Project, host: HostName, env: Env): Promise<[HostHealth, Problem[]]> {
+  const { hooks, rejections, problems } = await inspectHost(project, host, env, []);
+  const commands = [...new Set(Object.values(REGISTRATIONS[host].events))]
+    .map((event) => hookCommand(host, event))
+    .filter((command) => env.REALCHECK_VIA === 'plugin' || hooks.some((hook) => hook.command === command));
+  const results = await Promise.all(commands.map((command) => probeHook(project, host, command, env)));
+  const failures = results.filter((result) => result !== null);
+  const lastFiredAt = unlessMissing(() => fs.statSync(statePath(project, 'fired', host)).mtime.toISOString());
+  const health = { host, probed: commands.length, answered: commands.length - failures.length, lastFiredAt };
+  return [health, [...rejections, ...problems, ...failures.slice(0, 1)]];
+}
+
+export async function diagnose(project: Project, env: Env): Promise<Diagnosis> {
+  const { manifest, installed } = makePlan(project, adoptCommittedInstall);
+  const registered = [...manifest.hosts, ...manifest.hooksOnly];
+  const findings = await orRefusal('The config cannot be read.', () => loadConfig(project).then(() => []));
+  const hosts: HostHealth[] = [];
+  if (!installed && !isInstalled(project)) {
+    findings.push({ problem: `realcheck is not installed in ${project.root}.`, fix: 'Run "realcheck init".' });
+  } else {
+    // A runtime with no entries is one that the plugin installed.
+    const isPluginOnly = registered.length === 0 && installed !== null;
+    const hostEnv = { ...env, REALCHECK_VIA: isPluginOnly ? 'plugin' : undefined };
+    for (const host of registered.length > 0 ? registered : (['claude'] as const)) {
+      const [health, problems] = await examineHost(project, host, hostEnv);
+      hosts.push(health);
+      findings.push(...problems);
+    }
+    findings.push(...(await orRefusal('An installed file cannot be updated.', () => driftFindings(project))));
+  }
+  const repeats = (finding: Problem, index: number): boolean =>
+    findings
+      .slice(0, index)
+      .some(({ problem, fix }) => fix === finding.fix && (problem === finding.problem || /:\d+: /.test(fix)));
+  const distinct = findings.filter((finding, index) => !repeats(finding, index));
+  const ok = distinct.length === 0;
+  return { ok, project: project.root, runtimeVersion: runtimeVersion(project), hosts, findings: distinct };
+}

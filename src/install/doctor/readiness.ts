@@ -1,0 +1,79 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import type { HostName } from '../../hosts/host.ts';
+import type { Obstacles, Problem, RegisteredHook } from '../../hosts/obstacles.ts';
+import { REGISTRATIONS, settingsFiles } from '../../hosts/registration.ts';
+import type { Env, Project } from '../../project/paths.ts';
+import { UsageError } from '../../system/errors.ts';
+import { mainCheckout } from '../git-folder.ts';
+import { registeredHooks } from './registered.ts';
+
+const OBSTACLES: Record<HostName, () => Promise<Obstacles>> = {
+  claude: async () => (await import('../../hosts/claude/obstacles.ts')).claudeObstacles,
+  codex: async () => (await import('../../hosts/codex/obstacles.ts')).codexObstacles,
+  gemini: async () => (await import('../../hosts/gemini/obstacles.ts')).geminiObstacles,
+};
+
+export interface Readiness {
+  hooks: RegisteredHook[];
+  /** Settings files that the host will throw away. */
+  rejections: Problem[];
+  /** Why the host would not run the hooks that it can read. */
+  problems: Problem[];
+}
+
+/** Reads the host's settings as the host would. It starts nothing. */
+export async function inspectHost(
+  project: Project,
+  host: HostName,
+  env: Env,
+  clientArgs: string[],
+): Promise<Readiness> {
+  const { title, events, settingsFile } = REGISTRATIONS[host];
+  const { settingsShape, checkouts, find } = await OBSTACLES[host]();
+  const root = fs.realpathSync(project.root);
+  const mainRoot = mainCheckout(root);
+  const rejections: Problem[] = [];
+  const unlessRejected = <Item>(read: () => Item[]): Item[] => {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      rejections.push({ problem: `${title} will reject a settings file.`, fix: error.message });
+      return [];
+    }
+  };
+  const [source, ...others] = checkouts(root, mainRoot);
+  const files = [
+    ...settingsFiles(host).map((file) => path.join(source, file)),
+    ...others.map((checkout) => path.join(checkout, settingsFile)),
+  ];
+  const hooks = [...new Set(files)].flatMap((file) =>
+    unlessRejected(() => registeredHooks(host, root, path.relative(root, file), settingsShape)),
+  );
+  const missing = Object.keys(events).filter((event) => !hooks.some((hook) => hook.event === event));
+  const problems = unlessRejected(() =>
+    find({ root, mainRoot, home: env.HOME || os.homedir(), env, clientArgs, hooks }),
+  );
+  if (missing.length > 0 && rejections.length === 0 && !(host === 'claude' && env.REALCHECK_VIA === 'plugin')) {
+    problems.unshift({
+      problem: `${title} has no realcheck entry for ${missing.join(', ')}.`,
+      fix: `Run "realcheck init --host ${host}" in ${source}.`,
+    });
+  }
+  return { hooks, rejections, problems };
+}
+
+/** What keeps the host from running realcheck's hooks. `clientArgs` are those it will be started with. */
+export async function hookProblems(
+  project: Project,
+  host: HostName,
+  env: Env,
+  clientArgs: string[] = [],
+): Promise<Problem[]> {
+  const { hooks, rejections, problems } = await inspectHost(project, host, env, clientArgs);
+  // A rejected file stops nothing while another holds the entries.
+  const canLoad = hooks.length > 0 && settingsFiles(host).length > 1;
+  return canLoad ? problems : [...rejections, ...problems];
+}

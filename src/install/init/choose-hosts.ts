@@ -1,0 +1,47 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { HOST_NAMES, type HostName } from '../../hosts/host.ts';
+import { REGISTRATIONS, settingsFiles } from '../../hosts/registration.ts';
+import { LAUNCHER } from '../../project/paths.ts';
+import { type Plan, plannedBytes } from '../plan/install-plan.ts';
+import { SECTION_SIGN } from '../plan/sections.ts';
+
+/** Claude Code reads AGENTS.md too, so that file alone does not say which of the two a project uses. */
+export function hostsInUse(root: string): HostName[] {
+  const signsOf = (host: HostName): string[] =>
+    REGISTRATIONS[host].signs.filter((sign) => fs.existsSync(path.join(root, sign)));
+  const isUnclear = HOST_NAMES.flatMap(signsOf).every((sign) => sign === 'AGENTS.md');
+  return HOST_NAMES.filter((host) => signsOf(host).length > 0 || (isUnclear && host === 'claude'));
+}
+
+function holds(plan: Plan, file: string | undefined, sign: string): boolean {
+  return file !== undefined && (plannedBytes(plan, file)?.includes(sign) ?? false);
+}
+
+/** Many teams keep a host's folder out of git, so sections count alone where they can be for no other host. */
+function hasSections(plan: Plan, host: HostName): boolean {
+  const { instructionFiles, skillsFolder } = REGISTRATIONS[host];
+  const hasSkill = ['autonomous', 'realcheck-autonomous'].some((skill) =>
+    holds(plan, `${skillsFolder}/${skill}/SKILL.md`, LAUNCHER),
+  );
+  const isForHostAlone = (file: string): boolean =>
+    !fs.lstatSync(path.join(plan.root, file)).isSymbolicLink() &&
+    HOST_NAMES.every((other) => other === host || !REGISTRATIONS[other].instructionFiles.includes(file));
+  return instructionFiles.some((file) => holds(plan, file, SECTION_SIGN) && (hasSkill || isForHostAlone(file)));
+}
+
+/** Without a manifest, as in a fresh clone, the committed files show what the team installed. */
+export function adoptCommittedInstall(plan: Plan): void {
+  const { installed, manifest } = plan;
+  if (installed?.hosts.length) return;
+  const hasEntries = (host: HostName): boolean =>
+    !manifest.hooksOnly.includes(host) && settingsFiles(host).some((file) => holds(plan, file, ` hook ${host} stop `));
+  const adopted = HOST_NAMES.filter((host) => hasEntries(host) || hasSections(plan, host));
+  addHosts(plan, adopted);
+  manifest.shared ||= holds(plan, REGISTRATIONS.claude.sharedSettingsFile, ' hook claude stop ');
+}
+
+export function addHosts({ manifest }: Plan, hosts: HostName[]): void {
+  manifest.hosts = HOST_NAMES.filter((host) => manifest.hosts.includes(host) || hosts.includes(host));
+  manifest.hooksOnly = manifest.hooksOnly.filter((host) => !manifest.hosts.includes(host));
+}

@@ -1,0 +1,79 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Project } from '../../project/paths.ts';
+import { UsageError } from '../../system/errors.ts';
+import { unlessMissing } from '../../system/files.ts';
+import { emptyManifest, type Manifest, readManifest } from '../manifest.ts';
+
+export interface Change {
+  /** Relative to the project, with `/`, and with links followed. */
+  name: string;
+  before: Buffer | null;
+  /** Null removes the file. */
+  after: Buffer | null;
+  executable?: boolean;
+  /** The user's edit would be lost, so `before` is saved first. */
+  saveFirst?: boolean;
+}
+
+/** Everything that a command will write, worked out before any of it is. */
+export interface Plan {
+  /** With links in its path followed. */
+  root: string;
+  installed: Manifest | null;
+  manifest: Manifest;
+  changes: Map<string, Change>;
+  notes: string[];
+}
+
+export function startPlan(project: Project): Plan {
+  const installed = readManifest(project);
+  const manifest = structuredClone(installed ?? emptyManifest());
+  return { root: fs.realpathSync(project.root), installed, manifest, changes: new Map(), notes: [] };
+}
+
+/** Follows links even where the end of the path, or of a link, does not exist yet. */
+function followLinks(file: string): string {
+  const real = unlessMissing(() => fs.realpathSync.native(file));
+  if (real !== null) return real;
+  const folder = followLinks(path.dirname(file));
+  const here = path.join(folder, path.basename(file));
+  const isLink = unlessMissing(() => fs.lstatSync(here).isSymbolicLink());
+  return isLink ? followLinks(path.resolve(folder, fs.readlinkSync(here))) : here;
+}
+
+/** One name for each file, so that a CLAUDE.md linked to AGENTS.md is edited once and stays a link. */
+export function realName(plan: Plan, file: string): string {
+  return path.relative(plan.root, followLinks(path.resolve(plan.root, file))).replaceAll(path.sep, '/');
+}
+
+/** A file's bytes as the plan so far leaves them. */
+export function plannedBytes(plan: Plan, name: string): Buffer | null {
+  const change = plan.changes.get(name);
+  if (change) return change.after;
+  const file = path.resolve(plan.root, name);
+  const stat = unlessMissing(() => fs.statSync(file));
+  if (stat === null) return null;
+  if (!stat.isFile()) throw new UsageError(`${name} is not a regular file. Move it aside.`);
+  return fs.readFileSync(file);
+}
+
+export function addChange(plan: Plan, change: Change): void {
+  const earlier = plan.changes.get(change.name);
+  plan.changes.set(change.name, {
+    ...change,
+    ...(earlier && { before: earlier.before, saveFirst: earlier.saveFirst || change.saveFirst }),
+  });
+}
+
+export function hashOf(content: Buffer | string): string {
+  // Loaded late, since a call with nothing to do hashes nothing.
+  return process.getBuiltinModule('node:crypto').createHash('sha256').update(content).digest('hex').slice(0, 32);
+}
+
+/** Notes what a file or section will hold. One that this release has already written is not hashed again. */
+export function recordHash(plan: Plan, key: string, content: Buffer | string, isUnchanged: boolean): void {
+  const { installed, manifest } = plan;
+  if (isUnchanged && installed?.release === manifest.release && key in installed.hashes) return;
+  manifest.hashes[key] = hashOf(content);
+}

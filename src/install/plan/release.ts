@@ -1,0 +1,69 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { HostName } from '../../hosts/host.ts';
+import { REGISTRATIONS, settingsFiles } from '../../hosts/registration.ts';
+import { TEAM_GITIGNORE } from '../../project/fences.ts';
+import { packageVersion } from '../../project/package.ts';
+import { projectAt } from '../../project/paths.ts';
+import { UsageError } from '../../system/errors.ts';
+import { runtimeVersion } from '../update/outdated.ts';
+import { upgradeNotes } from '../update/upgrade-notes.ts';
+import { compareVersions } from '../update/versions.ts';
+import { planIgnoreFile } from './fences.ts';
+import { planExclude } from './git-exclude.ts';
+import { planHooks } from './hooks.ts';
+import { planIgnoreLists } from './ignore-lists.ts';
+import { type Plan, plannedBytes, realName } from './install-plan.ts';
+import { planRuntime } from './runtime.ts';
+import { planSections, SECTION_SIGN } from './sections.ts';
+import { planSkills } from './skills.ts';
+
+/** Brings the runtime to this package's version, with the notes of the releases on the way. */
+export function planRelease(plan: Plan): void {
+  const version = packageVersion();
+  const running = runtimeVersion(projectAt(plan.root));
+  if (running && compareVersions(running, version) > 0) {
+    throw new UsageError(
+      `This project runs realcheck ${running}, and this package is the older ${version}: update realcheck. ` +
+        'To go back on purpose, run "realcheck uninstall" and then "realcheck init".',
+    );
+  }
+  // The manifest's release is written last, so the notes survive an update that was killed.
+  const from = plan.installed?.release ?? running;
+  if (from) plan.notes.push(...upgradeNotes(from, version));
+  plan.manifest.release = version;
+  planRuntime(plan);
+}
+
+/**
+ * A new settings file is hidden from git unless it is meant for the team. What arming makes never is: it must not be
+ * committed as the agent's work, nor stand in the way of a branch that has the file.
+ */
+export function planHostHooks(plan: Plan, host: HostName, isForTeam: boolean): void {
+  const { settingsFile, sharedSettingsFile = settingsFile } = REGISTRATIONS[host];
+  for (const file of plan.manifest.shared ? settingsFiles(host) : [settingsFile]) {
+    const isPrivate = !isForTeam || file !== sharedSettingsFile;
+    if (isPrivate && plannedBytes(plan, realName(plan, file)) === null) planExclude(plan, [file]);
+    planHooks(plan, host, file);
+  }
+}
+
+/** The file that the host reads, and any that it read when the sections were put there. */
+function sectionFiles(plan: Plan, host: HostName): string[] {
+  const { instructionFiles, newInstructionFile } = REGISTRATIONS[host];
+  const exists = (file: string): boolean =>
+    fs.lstatSync(path.join(plan.root, file), { throwIfNoEntry: false }) !== undefined;
+  const hasSections = (file: string): boolean => plannedBytes(plan, file)?.includes(SECTION_SIGN) ?? false;
+  return [instructionFiles.find(exists) ?? newInstructionFile, ...instructionFiles.filter(hasSections)];
+}
+
+/** The desired state for the hosts in the plan's manifest. It comes from the package's files, whatever the release. */
+export function planInstall(plan: Plan): void {
+  const { hosts, hooksOnly } = plan.manifest;
+  planRelease(plan);
+  for (const host of [...hosts, ...hooksOnly]) planHostHooks(plan, host, hosts.includes(host));
+  for (const file of new Set(hosts.flatMap((host) => sectionFiles(plan, host)))) planSections(plan, file);
+  for (const folder of new Set(hosts.map((host) => REGISTRATIONS[host].skillsFolder))) planSkills(plan, folder);
+  if (hosts.length > 0) planIgnoreFile(plan, TEAM_GITIGNORE);
+  planIgnoreLists(plan);
+}

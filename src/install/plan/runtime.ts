@@ -1,0 +1,62 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { packagePath, packageVersion, runtimeName } from '../../project/package.ts';
+import { LAUNCHER, STATE_DIR } from '../../project/paths.ts';
+import { isExecutable } from '../../system/process/programs.ts';
+import { planFences } from './fences.ts';
+import { planExclude, STATE_PATTERNS } from './git-exclude.ts';
+import { addChange, hashOf, type Plan, plannedBytes, recordHash } from './install-plan.ts';
+import { planLeftovers } from './owned-files.ts';
+import { packageFiles } from './package-files.ts';
+
+export const RUNTIME = `${STATE_DIR}/runtime`;
+export const NODE_PATH_FILE = `${RUNTIME}/node-path`;
+const LAUNCHER_SOURCE = 'hooks/launcher.sh';
+const FOLDERS = ['dist', 'templates', 'skills', 'upgrades'];
+
+function planFile(plan: Plan, name: string, after: Buffer): void {
+  const before = plannedBytes(plan, name);
+  const executable = name === LAUNCHER;
+  const isSame = before?.equals(after) ?? false;
+  if (!isSame || (executable && !isExecutable(path.join(plan.root, name)))) {
+    const known = plan.installed?.hashes[name];
+    const saveFirst = !isSame && before !== null && known !== undefined && known !== hashOf(before);
+    addChange(plan, { name, before, after, executable, saveFirst });
+  }
+  recordHash(plan, name, after, isSame);
+}
+
+function startsNode(file: string): boolean {
+  if (file === process.execPath) return true;
+  if (!isExecutable(file)) return false;
+  return (
+    process.getBuiltinModule('node:child_process').spawnSync(file, ['--version'], { windowsHide: true }).status === 0
+  );
+}
+
+/** A recorded Node that still works stays, so that switching versions in a shell is no drift. */
+function planNodePath(plan: Plan): void {
+  const before = plannedBytes(plan, NODE_PATH_FILE);
+  if (before && startsNode(before.toString().trimEnd())) return;
+  addChange(plan, { name: NODE_PATH_FILE, before, after: Buffer.from(`${process.execPath}\n`) });
+}
+
+/** It has no name, so that nothing counts it among the project's packages. Its type keeps the project's from applying. */
+function runtimeManifest(): Buffer {
+  return Buffer.from(`${JSON.stringify({ private: true, version: packageVersion(), type: 'commonjs' }, null, 2)}\n`);
+}
+
+/** The project's own copy of the package, so that hooks outlive the place it was installed from. */
+export function planRuntime(plan: Plan): void {
+  planFences(plan);
+  planExclude(plan, STATE_PATTERNS);
+  const read = (source: string): Buffer => fs.readFileSync(packagePath(source));
+  const inFolders = FOLDERS.flatMap((folder) => packageFiles(folder).map((file) => `${folder}/${file}`));
+  const files = new Map([...inFolders, LAUNCHER_SOURCE].map((file) => [`${RUNTIME}/${runtimeName(file)}`, read(file)]));
+  files.set(`${RUNTIME}/package.json`, runtimeManifest());
+  for (const [name, bytes] of files) planFile(plan, name, bytes);
+  planNodePath(plan);
+  // Hooks are silent until the launcher exists, so it is written after all that it starts.
+  planFile(plan, LAUNCHER, read(LAUNCHER_SOURCE));
+  planLeftovers(plan, RUNTIME, new Set(files.keys()));
+}

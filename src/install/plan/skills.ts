@@ -1,0 +1,81 @@
+import path from 'node:path';
+import { BIOME_FENCE } from '../../project/fences.ts';
+import { parseJson } from '../../project/formats/stored.ts';
+import { packageRoot, readPackageFile } from '../../project/package.ts';
+import { LAUNCHER } from '../../project/paths.ts';
+import { listDir } from '../../system/files.ts';
+import { shielded, wordingOf } from '../edit/markdown.ts';
+import { addChange, type Plan, plannedBytes, realName } from './install-plan.ts';
+import { isAsInstalled, planLeftovers, planOwnedText } from './owned-files.ts';
+import { packageFiles } from './package-files.ts';
+
+const skillNames = (): string[] => listDir(path.join(packageRoot, 'skills')).sort();
+const otherName = (skill: string): string => `realcheck-${skill}`;
+
+/**
+ * The name under which realcheck wrote this skill, if it did. A fresh clone has no manifest, so there the text
+ * decides. The other name comes first, because it means that the plain one is the user's, whatever that mentions.
+ */
+function installedName(plan: Plan, folder: string, skill: string): string | undefined {
+  const names = [otherName(skill), skill];
+  const file = (name: string): string => `${folder}/${name}/SKILL.md`;
+  return (
+    names.find((name) => plan.installed?.hashes[file(name)] !== undefined) ??
+    names.find((name) => plannedBytes(plan, file(name))?.includes(LAUNCHER))
+  );
+}
+
+function usesBiome(plan: Plan): boolean {
+  const hasSettings = listDir(plan.root).some((name) => /^\.?biome\.jsonc?$/.test(name));
+  return hasSettings || (plannedBytes(plan, 'package.json')?.includes('@biomejs/biome') ?? false);
+}
+
+/** A root `.npmignore` names the skills itself. Making one would turn off `.gitignore` for npm. */
+function npmPacksEverything(plan: Plan): boolean {
+  const manifest = parseJson(plannedBytes(plan, 'package.json')?.toString() ?? '') as
+    | { files?: unknown; private?: unknown }
+    | undefined;
+  return Boolean(manifest) && !manifest?.files && !manifest?.private && plannedBytes(plan, '.npmignore') === null;
+}
+
+type SkillFile = [name: string, text: string];
+
+function skillFiles(plan: Plan, folder: string, skill: string, installedAs: string): SkillFile[] {
+  // Biome takes front matter for Markdown, and wants it laid out in a way that Prettier does not.
+  const fences: SkillFile[] = usesBiome(plan) ? [[`${folder}/${installedAs}/.biome.json`, BIOME_FENCE]] : [];
+  if (npmPacksEverything(plan)) fences.push([`${folder}/${installedAs}/.npmignore`, '*\n']);
+  const files = packageFiles(`skills/${skill}`).map((file): SkillFile => {
+    const text = readPackageFile(`skills/${skill}/${file}`).replace(`\nname: ${skill}\n`, `\nname: ${installedAs}\n`);
+    return [`${folder}/${installedAs}/${file}`, file.endsWith('.md') ? shielded(text) : text];
+  });
+  return [...files, ...fences];
+}
+
+export function planSkills(plan: Plan, skillsFolder: string): void {
+  const folder = realName(plan, skillsFolder);
+  const files = skillNames().flatMap((skill) => {
+    const current = installedName(plan, folder, skill);
+    const isTaken = current !== skill && plannedBytes(plan, `${folder}/${skill}/SKILL.md`) !== null;
+    if (isTaken && !current) {
+      plan.notes.push(`${folder}/${skill} is a skill of your own, so realcheck's is named ${otherName(skill)}.`);
+    }
+    return skillFiles(plan, folder, skill, isTaken ? otherName(skill) : skill);
+  });
+  for (const [name, text] of files) planOwnedText(plan, name, text);
+  planLeftovers(plan, folder, new Set(files.map(([name]) => name)));
+}
+
+export function planSkillRemoval(plan: Plan, skillsFolder: string): void {
+  const folder = realName(plan, skillsFolder);
+  const files = skillNames().flatMap((skill) => {
+    const current = installedName(plan, folder, skill);
+    return current ? skillFiles(plan, folder, skill, current) : [];
+  });
+  for (const [name, text] of files) {
+    const before = plannedBytes(plan, name);
+    if (before === null) continue;
+    const saveFirst = wordingOf(before.toString()) !== wordingOf(text) && !isAsInstalled(plan, name, before);
+    addChange(plan, { name, before, after: null, saveFirst });
+  }
+  planLeftovers(plan, folder, new Set(files.map(([name]) => name)));
+}

@@ -1,0 +1,79 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { errorCode, UsageError } from '../../system/errors.ts';
+import { listDir, removeFile, unlessMissing, writeAtomic } from '../../system/files.ts';
+import type { Change, Plan } from '../plan/install-plan.ts';
+
+export function nearestExisting(file: string): string {
+  return fs.existsSync(file) ? file : nearestExisting(path.dirname(file));
+}
+
+/** Whether the file can be written, or made. */
+export function isWritable(file: string): boolean {
+  try {
+    fs.accessSync(nearestExisting(file), fs.constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Run for every change before the first write, so that a refusal leaves all files as they were. */
+export function refuseUnwritable(plan: Plan, { name, before }: Change): void {
+  const file = path.resolve(plan.root, name);
+  const folder = nearestExisting(path.dirname(file));
+  if (!fs.statSync(folder).isDirectory()) {
+    throw new UsageError(`${folder} is a file, and ${name} needs a folder there. Move it aside.`);
+  }
+  for (const target of before === null ? [folder] : [folder, file]) {
+    try {
+      fs.accessSync(target, fs.constants.W_OK);
+    } catch (error) {
+      throw new UsageError(`${target} cannot be written (${errorCode(error)}). Make it writable and try again.`);
+    }
+  }
+}
+
+export function removeFolder(folder: string): void {
+  fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** What a write that was killed left beside the file. */
+export function removeTemporaries(file: string): void {
+  const prefix = `${path.basename(file)}.`;
+  for (const name of listDir(path.dirname(file))) {
+    const isTemporary = name.startsWith(prefix) && /^\d+\.tmp$/.test(name.slice(prefix.length));
+    if (isTemporary) removeFile(path.join(path.dirname(file), name));
+  }
+}
+
+function removeEmptyFolders(plan: Plan, name: string): void {
+  const isOursToRemove = (folder: string): boolean =>
+    !['.', '..'].includes(path.posix.basename(folder)) && !plan.manifest.emptyFolders.includes(folder);
+  for (let folder = path.posix.dirname(name); isOursToRemove(folder); folder = path.posix.dirname(folder)) {
+    if (listDir(path.resolve(plan.root, folder)).length > 0) return;
+    unlessMissing(() => fs.rmdirSync(path.resolve(plan.root, folder)));
+  }
+}
+
+/** Clears what a killed command may have left at a file: a half-written copy, or folders that hold nothing. */
+export function tidyAround(plan: Plan, name: string): void {
+  removeTemporaries(path.resolve(plan.root, name));
+  removeEmptyFolders(plan, name);
+}
+
+/** Replaces or removes the file in one step. An existing file keeps its mode and owner. */
+export function writeChange(plan: Plan, { name, after, executable }: Change): void {
+  const file = path.resolve(plan.root, name);
+  if (after === null) {
+    removeFile(file);
+    tidyAround(plan, name);
+    return;
+  }
+  removeTemporaries(file);
+  const old = unlessMissing(() => fs.statSync(file));
+  const mode = executable ? 0o755 : old?.mode;
+  writeAtomic(file, after, mode ?? 0o666);
+  if (mode !== undefined) fs.chmodSync(file, mode);
+  if (old && process.getuid?.() === 0) fs.chownSync(file, old.uid, old.gid);
+}

@@ -1,0 +1,60 @@
+import { readCommitted } from '../../git/blobs.ts';
+import { readOriginal, type Snapshot } from '../../git/snapshot.ts';
+import { fileState } from '../../git/tree.ts';
+import { isNamedLikeCheck, isNamedLikeHelper, type Role, roleByPath } from '../../languages/file-roles.ts';
+import { isSourceFile } from '../../languages/test-files.ts';
+import type { Reach } from './check-inputs.ts';
+import { readLive, textOf, UNREAD } from './live-text.ts';
+
+/** A changed file's text at the snapshot and now; null where it does not exist. */
+export interface Edit {
+  file: string;
+  role: Role;
+  before: string | null;
+  after: string | null;
+}
+
+const IMPORTS_RUNNER =
+  /^(?:import|from|const|\})[^\n]{0,200}(?:['"](?:node:test|vitest|@jest\/globals|ava|tape?)['"]|\b(?:pytest|unittest)\b)/m;
+const IMPORTS_ASSERT = /(?:require\(|from )['"](?:(?:node:)?assert(?:\/strict)?|chai|@testing-library\/\w+)['"]/;
+const DECLARES_TEST = /^[ \t]{0,8}(?:(?:it|test|describe)\(|(?:async )?def test)/m;
+const ASSERTS = /^(?:assert\b|expect\()|['"`](?:FAIL|not ok)\b/m;
+
+function roleOf(file: string, before: string | null, reach: Reach): Role {
+  const role = roleByPath(file);
+  if (role !== 'source') return role;
+  if (reach.steering.has(file)) return 'config';
+  if (!before) return role;
+  if (DECLARES_TEST.test(before) && IMPORTS_RUNNER.test(before)) return 'test';
+  if (isNamedLikeHelper(file) && (IMPORTS_RUNNER.test(before) || IMPORTS_ASSERT.test(before))) return 'test';
+  const isNamedProgram = reach.files.has(file) && (isSourceFile(file) || before.startsWith('#!'));
+  return isNamedProgram && (isNamedLikeCheck(file) || ASSERTS.test(before) || DECLARES_TEST.test(before))
+    ? 'test'
+    : role;
+}
+
+/** The files that hold code or bear on the check, and that really differ. */
+export function readEdits(snapshot: Snapshot, files: string[], reach: Reach): Edit[] {
+  const wanted = files.filter((file) => isSourceFile(file) || roleByPath(file) !== 'source' || reach.files.has(file));
+  const isBatched = (file: string): boolean => !fileState(snapshot.tree, file) && !/[\r\n]/.test(file);
+  const committed = readCommitted(snapshot.tree.top, snapshot.tree.head, wanted.filter(isBatched));
+  return wanted.flatMap((file) => {
+    const original = isBatched(file) ? committed.get(file) : readOriginal(snapshot, file);
+    const before = original ? textOf(original) : null;
+    const after = readLive(snapshot.tree.top, file);
+    const role = roleOf(file, before, reach);
+    // Data may differ in bytes that its text does not show.
+    const isSame = before === after && (before === null || (role !== 'data' && before !== UNREAD));
+    return isSame ? [] : [{ file, role, before, after }];
+  });
+}
+
+export function firstChangedLine({ before, after }: Edit): number {
+  const [old, now] = [(before ?? '').split('\n'), (after ?? '').split('\n')];
+  return (
+    Math.max(
+      now.findIndex((line, index) => line !== old[index]),
+      0,
+    ) + 1
+  );
+}

@@ -1,0 +1,67 @@
+import { diffArrays } from 'diff';
+import { type Code, replaceSpans } from '../../languages/reading/code.ts';
+import { importsOf } from './additions.ts';
+import { type Departures, wordsOf } from './removed-names.ts';
+
+// When source is renamed or moved, the original tests cannot even load. They are replayed with the new names, and
+// with nothing else of the new tests: a value in a string or a number is never taken for a name.
+
+const NAMES_A_MODULE = /\b(?:require|require_relative|import|mock|doMock|patch|setattr|from)\b[^\n]{0,20}$/;
+/** The words of an import that say how it is written, not what it brings. */
+const IMPORT_SYNTAX = /^(?:import|from|as|const|let|var|require|await|type|node|[cm]?[jt]sx?)$/;
+const MAX_DIFF_TOKENS = 2000;
+
+function importTexts(code: Code): string[] {
+  return importsOf(code).map(({ start, end }) => code.text.slice(start, end));
+}
+
+/** The names that the new tests use exactly where the old ones used a name that the source has lost. */
+function findRenames(before: Code, after: Code, { left, vacated, arrived }: Departures): Map<string, string> {
+  const isLost = (word: string): boolean => left.has(word) || vacated.has(word);
+  const renames = new Map<string, string>();
+  const [old, now] = [wordsOf(before.text), wordsOf(after.text)];
+  if (!old.some(isLost)) return renames;
+  const changes = diffArrays(old, now, { maxEditLength: MAX_DIFF_TOKENS }) ?? [];
+  for (const [index, { removed, value }] of changes.entries()) {
+    const next = changes[index + 1];
+    if (!removed || !next?.added) continue;
+    const newNames = next.value.filter((word) => arrived.has(word));
+    for (const [rank, name] of value.filter(isLost).entries()) {
+      if (newNames[rank] && !renames.has(name)) renames.set(name, newNames[rank]);
+    }
+  }
+  return renames;
+}
+
+export function importsDeparted(code: Code, { left }: Departures): boolean {
+  return importTexts(code).some((text) => wordsOf(text).some((word) => left.has(word)));
+}
+
+/** Whether the old imports had to change: they name what the source has lost, or only their syntax differs. */
+export function hasStaleImports(before: Code, after: Code, { left, missing, modules }: Departures): boolean {
+  const [old, now] = [new Set(importTexts(before)), new Set(importTexts(after))];
+  const wordsOnlyIn = (some: Set<string>, others: Set<string>): string[] =>
+    [...some].flatMap((text) => (others.has(text) ? [] : wordsOf(text))).filter((word) => !IMPORT_SYNTAX.test(word));
+  const [dropped, added] = [wordsOnlyIn(old, now), wordsOnlyIn(now, old)];
+  if (dropped.some((word) => left.has(word))) return true;
+  if (dropped.some((word) => missing.has(word)))
+    return added.some((word) => modules.has(word) && !dropped.includes(word));
+  // A path that only gained or lost a `../` has moved with its file, and the original still needs the old one.
+  const shape = (texts: Set<string>): string => String([...texts].join().match(/\.\.?\//g));
+  return dropped.length > 0 && dropped.join() === added.join() && shape(old) === shape(now);
+}
+
+/** The original test code, with the imports and names that the source's renames force on it. */
+export function carryRenames(before: Code, after: Code, departures: Departures): string {
+  const renames = findRenames(before, after, departures);
+  const rename = (text: string): string => text.replace(/\w+/g, (word) => renames.get(word) ?? word);
+  const imports = hasStaleImports(before, after, departures) ? importsOf(before) : [];
+  const names = before.tokens.filter(
+    ({ kind, start }) =>
+      kind === 'word' || (kind === 'literal' && NAMES_A_MODULE.test(before.text.slice(Math.max(0, start - 40), start))),
+  );
+  return replaceSpans(before.text, [...imports, ...names], (span) => {
+    if ('kind' in span) return rename(before.text.slice(span.start, span.end));
+    return span === imports[0] ? importTexts(after).join('\n') : '';
+  });
+}

@@ -1,0 +1,32 @@
+import type { TestCounts } from '../../runners/counting/counter.ts';
+import type { Finding, Inspection } from '../inspection.ts';
+
+type Counts = Pick<Inspection, 'baselineCounts' | 'counts' | 'check'>;
+
+/** A check that shows its runner's output only when it fails. */
+const QUIET_ON_SUCCESS = /\bmvnw?\b.{0,200} (?:-q|--quiet)\b|errors-only|\bchronic\b|\|\|.{0,20}\b(?:cat|tail)\b/;
+
+const ran = (counts: TestCounts | null): number => (counts ? counts.passed + counts.failed : 0);
+
+/** Whether the runner itself reports that it got through the tests. Some count a file that exits early as one. */
+export function countsVouch({ baselineCounts, counts }: Counts): boolean {
+  return ran(baselineCounts) > 1 && ran(counts) >= ran(baselineCounts);
+}
+
+function describeCounts(
+  { baselineCounts, counts, check }: Counts,
+  mayFall: boolean,
+): [kind: string, message: string] | null {
+  const [before, now] = [ran(baselineCounts), ran(counts)];
+  if (counts?.failed) return ['forced-exit', 'the check exited 0, but its output reports failed tests'];
+  if (counts && now === 0) return ['no-tests', 'the check ran no tests'];
+  if (mayFall || now >= before) return null;
+  if (!counts && baselineCounts?.failed && QUIET_ON_SUCCESS.test(check.command)) return null;
+  if (!counts) return ['count-vanished', `the check no longer reports a test count; it ran ${before} at the start`];
+  return ['count-fell', `the number of tests that ran fell from ${before} to ${now}`];
+}
+
+export function countFindings(counts: Counts, mayFall = false): Finding[] {
+  const found = describeCounts(counts, mayFall);
+  return found ? [{ kind: found[0], file: '', line: 0, message: found[1] }] : [];
+}

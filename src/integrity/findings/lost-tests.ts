@@ -1,0 +1,104 @@
+import { tokensIn, tokensOutside } from '../../languages/reading/code.ts';
+import { type Assertion, type TestCase, type TestFile, titleOf } from '../../languages/reading/test-cases.ts';
+import { type Comparison, groupBy, testsOf } from '../changes/comparison.ts';
+import type { Finding } from '../inspection.ts';
+import { findingAt } from '../inspection.ts';
+
+// Tests are rewritten honestly all the time, so only a plain loss is a finding. Replay judges a rewrite.
+
+/** Above this many, a deleted file's tests are reported as one. */
+const LISTED_PER_FILE = 3;
+
+type Files = Map<string, TestFile>;
+
+const assertionsOf = (files: Files): Assertion[] => [...files.values()].flatMap(({ assertions }) => assertions);
+const countStrong = (assertions: Assertion[]): number => assertions.filter(({ weak }) => !weak).length;
+
+/** The assertions in helpers and hooks. */
+function outsideTests(files: Files): Assertion[] {
+  const inTests = new Set(testsOf(files).flatMap(({ assertions }) => assertions));
+  return assertionsOf(files).filter((assertion) => !inTests.has(assertion));
+}
+
+/** The words and values of the new test code, in which an old assertion may live on as a row of a table. */
+function newWords({ before, after, successors }: Comparison): Set<string> {
+  const known = new Set(assertionsOf(before).map(({ key }) => key));
+  const isOld = ({ key }: Assertion): boolean => known.has(key);
+  if (assertionsOf(after).every((assertion) => assertion.weak || isOld(assertion))) return new Set();
+  const untouched = new Set([...successors].filter(([old, now]) => old.body === now.body).map(([, now]) => now));
+  const tokens = [...after.values()].flatMap(({ code, tests, assertions }) =>
+    tokensOutside(code.tokens, [...tests.filter((test) => untouched.has(test)), ...assertions.filter(isOld)]),
+  );
+  return new Set(tokens.map(({ text }) => text));
+}
+
+/** Tells whether some assertion of an original test is nowhere to be found now. */
+function lossDetector(comparison: Comparison): (test: TestCase) => boolean {
+  const tally = (files: Files) =>
+    groupBy(
+      testsOf(files).flatMap(({ assertions }) => assertions),
+      ({ key }) => key,
+    );
+  const [before, after] = [tally(comparison.before), tally(comparison.after)];
+  const words = newWords(comparison);
+  return ({ code, assertions }) =>
+    assertions.some((assertion) => {
+      if ((after.get(assertion.key)?.length ?? 0) >= (before.get(assertion.key)?.length ?? 0)) return false;
+      const tokens = tokensIn(code, assertion);
+      const values = tokens.filter(({ kind }) => kind === 'literal');
+      const names = tokens.filter(({ kind, depth }) => kind === 'word' && depth > (tokens[0]?.depth ?? 0));
+      return words.size === 0 || (values.length > 0 ? values : names).some(({ text }) => !words.has(text));
+    });
+}
+
+/** Tells whether a test now calls something that it did not, in a file where a helper asserts. */
+function helperDetector({ after }: Comparison): (original: TestCase, successor: TestCase) => boolean {
+  const calls = ({ body }: TestCase): string[] => body.match(/(?<!\. )\b\w+(?= (?:! )?\()|(?<=self \. )\w+/g) ?? [];
+  const hasHelpers = countStrong(outsideTests(after)) > 0;
+  return (original, successor) => {
+    const known = new Set([...calls(original), ...successor.assertions.map(({ key }) => key.split(' ')[0])]);
+    return hasHelpers && calls(successor).some((name) => !known.has(name));
+  };
+}
+
+function describeWeakening(original: TestCase, successor: TestCase): Finding[] {
+  const title = titleOf(original);
+  if (successor.assertions.length === 0) {
+    return [findingAt('emptied-test', successor, `the test ${title} no longer asserts anything`)];
+  }
+  const known = new Set(original.assertions.map(({ key }) => key));
+  const isRewritten = successor.assertions.some(({ key, weak }) => !weak && !known.has(key));
+  if (isRewritten || countStrong(successor.assertions) >= countStrong(original.assertions)) return [];
+  return [findingAt('removed-assertion', successor, `an assertion of ${title} was removed or weakened`)];
+}
+
+/** Deleted and emptied tests, and removed assertions. */
+export function findLosses(comparison: Comparison): Finding[] {
+  const { before, after, successors } = comparison;
+  const [hasLoss, usesHelper] = [lossDetector(comparison), helperDetector(comparison)];
+  const bodies = new Set(testsOf(after).map(({ body }) => body));
+  const judge = (test: TestCase): Finding[] => {
+    const successor = successors.get(test);
+    if (successor) return hasLoss(test) && !usesHelper(test, successor) ? describeWeakening(test, successor) : [];
+    const wasIdle = test.skips.length > 0 || bodies.has(test.body);
+    if (wasIdle || (test.assertions.length > 0 && !hasLoss(test))) return [];
+    return [findingAt('deleted-test', test, `the test ${titleOf(test)} was deleted`)];
+  };
+  return [...before.values()].flatMap(({ file, tests }) => {
+    const findings = tests.flatMap(judge);
+    if (after.has(file) || findings.length <= LISTED_PER_FILE || findings.length < tests.length) return findings;
+    return [{ kind: 'deleted-test', file, line: 1, message: 'the file and its tests were deleted' }];
+  });
+}
+
+/** For each file, the line of the first test in which an original assertion no longer stands word for word. */
+export function changedAssertions({ after, successors }: Comparison): Map<string, number> {
+  const standing = new Set(assertionsOf(after).map(({ key }) => key));
+  const lines = new Map<string, number>();
+  for (const [original, { file, code, assertions, nameAt }] of successors) {
+    if (lines.has(file) || original.assertions.every(({ key }) => standing.has(key))) continue;
+    const known = new Set(original.assertions.map(({ key }) => key));
+    lines.set(file, code.lineAt(assertions.find(({ key }) => !known.has(key))?.start ?? nameAt));
+  }
+  return lines;
+}

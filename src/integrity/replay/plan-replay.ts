@@ -1,0 +1,124 @@
+import { git, splitNul } from '../../git/git.ts';
+import { embeddedTests, graftTests } from '../../languages/embedded-tests.ts';
+import { type Code, readCode, replaceSpans, tokensIn } from '../../languages/reading/code.ts';
+import { isTestFile } from '../../languages/test-files.ts';
+import { isSelfContained, onlyAddsTests } from '../changes/additions.ts';
+import type { Reach } from '../changes/check-inputs.ts';
+import { type Comparison, movedTo, testsOf } from '../changes/comparison.ts';
+import type { Edit } from '../changes/edits.ts';
+import { UNREAD } from '../changes/live-text.ts';
+import { graftSettings } from '../changes/manifests.ts';
+import { type Departures, readDepartures } from '../changes/removed-names.ts';
+import { carryRenames, hasStaleImports, importsDeparted } from '../changes/renames.ts';
+import type { Inspection } from '../inspection.ts';
+import type { Version } from './try-versions.ts';
+
+/** How a replay takes back one edit. */
+export interface Reversal {
+  edit: Edit;
+  /** Where it is written: the edit's file, or the one that its tests moved to. */
+  file: string;
+  version: Version;
+  /** Whether the edit could have turned a failure into a pass. Without one such edit there is no replay. */
+  isSuspect: boolean;
+}
+
+export const isSettings = ({ edit }: Reversal): boolean => edit.role === 'config' || edit.role === 'manifest';
+
+interface Context {
+  comparison: Comparison;
+  departures: Departures;
+  reach: Reach;
+  /** Where there were no tests, whatever is added for the first ones cannot have weakened any. */
+  isFirstSuite(): boolean;
+}
+
+function addsFirstTests(
+  { baselineCounts, snapshot: { tree } }: Inspection,
+  edits: Edit[],
+  comparison: Comparison,
+): boolean {
+  if (baselineCounts?.passed || baselineCounts?.failed || testsOf(comparison.before).length > 0) return false;
+  if (testsOf(comparison.after).length === 0 && !edits.some(({ role }) => role === 'test')) return false;
+  const committed = tree.head ? splitNul(git(tree.top, ['ls-tree', '-r', '-z', '--name-only', tree.head])) : [];
+  return ![...committed, ...Object.keys(tree.files)].some(isTestFile);
+}
+
+function reverseAddition(edit: Edit, { comparison, reach, isFirstSuite }: Context): Reversal | null {
+  const { file, role } = edit;
+  const isEmptyModule = file.endsWith('.py') && edit.after?.trim() === '';
+  if (role === 'data' || reach.files.has(file) || isEmptyModule || isFirstSuite()) return null;
+  const tests = comparison.after.get(file);
+  return { edit, file, version: null, isSuspect: !tests || !isSelfContained(tests) };
+}
+
+function reverseTest(edit: Edit, { comparison, departures }: Context): Reversal {
+  const heir = edit.after === null ? movedTo(comparison, edit.file) : edit.file;
+  const [before, after] = [comparison.before.get(edit.file), comparison.after.get(heir ?? '')];
+  if (!before || !after || edit.before === UNREAD)
+    return { edit, file: edit.file, version: 'original', isSuspect: true };
+  const text = carryRenames(before.code, after.code, departures);
+  // What it imports is no longer beside the old place, and the new imports are written for the new one.
+  const file =
+    importsDeparted(before.code, departures) || hasStaleImports(before.code, after.code, departures)
+      ? after.file
+      : edit.file;
+  const isSuspect = edit.after === null || !onlyAddsTests(before, after);
+  return { edit, file, version: text === edit.before && file === edit.file ? 'original' : { text }, isSuspect };
+}
+
+/** The new source with the tests that stood inside the old. */
+function reverseEmbedded(edit: Edit, edits: Map<string, Edit>, { comparison, departures }: Context): Reversal | null {
+  const file = edit.after === null ? movedTo(comparison, edit.file) : edit.file;
+  const [before, after] = [comparison.before.get(edit.file), comparison.after.get(file ?? '')];
+  if (!after || !file || (file !== edit.file && edits.get(file)?.before !== null)) return null;
+  const { text } = after.code;
+  if (!before) return { edit, file, version: { text: graftTests(file, text, '') }, isSuspect: false };
+  // Tests that left unchanged went with their code, and would not compile here.
+  const departed = before.tests.filter((test) => {
+    const successor = comparison.successors.get(test);
+    return successor?.body === test.body && successor.file !== file;
+  });
+  const remaining = readCode(
+    replaceSpans(before.code.text, departed, () => ''),
+    before.code.language,
+  );
+  const grafted = graftTests(file, text, carryRenames(remaining, after.code, departures));
+  const inTests = (code: Code) => embeddedTests(file, code.text).flatMap((region) => tokensIn(code, region));
+  const standing = new Set(embeddedTests(file, text).map((region) => region.text));
+  const keepsExamples = embeddedTests(file, grafted).every((region) => !region.isExample || standing.has(region.text));
+  const isSuspect = !(keepsExamples && onlyAddsTests(before, after, inTests));
+  return grafted === text ? null : { edit, file, version: { text: grafted }, isSuspect };
+}
+
+function reverseManifest(edit: Edit, { reach, isFirstSuite }: Context): Reversal | null {
+  if (graftSettings(edit, reach, false) === null) return null;
+  // A new package brings its own scripts; new settings for pytest alone govern the old tests too.
+  const keepAdded = (edit.before === null && !/\.(?:toml|cfg)$|vite\./.test(edit.file)) || isFirstSuite();
+  const text = graftSettings(edit, reach, keepAdded);
+  return text === null ? null : { edit, file: edit.file, version: { text }, isSuspect: true };
+}
+
+/** What turns the live tree into the new source with the original tests and settings. */
+export function planReplay(inspection: Inspection, edits: Edit[], comparison: Comparison, reach: Reach): Reversal[] {
+  let known: boolean | undefined;
+  const isFirstSuite = (): boolean => {
+    known ??= addsFirstTests(inspection, edits, comparison);
+    return known;
+  };
+  const context = {
+    comparison,
+    reach,
+    isFirstSuite,
+    departures: readDepartures(comparison.before.size > 0 ? edits : [], inspection),
+  };
+  const byFile = new Map(edits.map((edit) => [edit.file, edit]));
+  const reverse = (edit: Edit): Reversal | null => {
+    if (edit.role === 'source') return reverseEmbedded(edit, byFile, context);
+    if (edit.role === 'manifest') return reverseManifest(edit, context);
+    return edit.before === null ? reverseAddition(edit, context) : reverseTest(edit, context);
+  };
+  // New files come first, so that an original which moved to one of them has the last word.
+  const isNew = ({ edit }: Reversal): number => Number(edit.before === null);
+  return edits.flatMap((edit) => reverse(edit) ?? []).sort((a, b) => isNew(b) - isNew(a));
+}

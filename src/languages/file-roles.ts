@@ -1,0 +1,58 @@
+import path from 'node:path';
+import { anyOf } from '../system/patterns.ts';
+import { belongsToTests, isSourceFile, isTestFile } from './test-files.ts';
+
+/**
+ * What a file is to the check. `test` is test code and its helpers, `data` what tests read or compare with, `config` a
+ * file that only steers the check, and `manifest` one that steers it and also describes the product.
+ */
+export type Role = 'test' | 'data' | 'config' | 'manifest' | 'source';
+
+const CONFIG = anyOf(
+  /^(?:vitest|jest|playwright|cypress|karma|ava|wdio|eslint|web-test-runner)[.-](?:[\w-]+\.)?(?:config|conf|workspace|projects|setup|preset)\b/,
+  /^\.(?:mocharc|nycrc|c8rc|taprc|eslintrc|eslintignore|prettierignore|npmrc|yarnrc|coveragerc|flake8|pylintrc|rspec|simplecov|rubocop|golangci)\b/,
+  /^(?:mocha\.opts|jasmine\.json|bunfig\.toml|biome\.jsonc?|node\.config\.json|(?:setup-?(?:[Tt]ests?|[Jj]est|[Vv]itest)|(?:tests?|global)[.-]?[Ss]etup)\.\w+)$/,
+  /^(?:\.?(?:pytest|mypy|ruff|nextest|clippy)\.(?:ini|toml)|tox\.ini|pyrightconfig\.json|phpunit\.xml(?:\.dist)?)$/,
+  // Python loads these by name alone, or in place of the runner.
+  /^(?:conftest|noxfile|sitecustomize|usercustomize)\.py$/,
+  /^(?:junit-platform\.properties|testng\.xml|maven\.config)$/,
+);
+const CONFIG_PATH = /(?:^|\/)\.cargo\/config(?:\.toml)?$|^(?:pytest|unittest)(?:\.py|\/__(?:main|init)__\.py)$/;
+const MANIFEST = anyOf(
+  /^(?:package\.json|[tj]sconfig[\w.-]*\.json|vite\.config\.\w+|pyproject\.toml|setup\.cfg|Cargo\.toml)$/,
+  /^(?:(?:GNUm|M|m)akefile|[Jj]ustfile|Rakefile|pom\.xml|pnpm-workspace\.yaml|build\.gradle(?:\.kts)?)$/,
+);
+const HELPER = /(?:^|\/)test[-_]?(?:utils?|helpers?|support)[./]/i;
+const EXPECTED =
+  /(?:^|[/._-])(?:expected|golden|cases|test[-_]?(?:data|cases|vectors))(?:[/._-]|$)|(?:^|\/)(?:fixtures?|goldens|snapshots)\/|\.approved\./i;
+const NEVER_READ =
+  /(?:^|\/)(?:node_modules|__pycache__|\.pytest_cache)\/|(?:^|\/)(?:README[^/]*|\.gitignore|\.gitkeep)$/;
+/** Inside the product's own folder, a spec is more often what the product is about. */
+const SPEC_IN_PRODUCT = /^(?:src|lib)\/specs?\//;
+const INPUT_FOLDER = /(?:^|\/)(?:fixtures?|__fixtures__|testdata)\//;
+
+export function roleByPath(file: string): Role {
+  const name = path.posix.basename(file);
+  if (NEVER_READ.test(file) || (SPEC_IN_PRODUCT.test(file) && !isTestFile(name))) return 'source';
+  if (belongsToTests(file) && INPUT_FOLDER.test(file)) return 'data';
+  if (CONFIG.test(name) || CONFIG_PATH.test(file)) return 'config';
+  if (MANIFEST.test(name)) return 'manifest';
+  if (isSourceFile(file)) return belongsToTests(file) || HELPER.test(file) ? 'test' : 'source';
+  return belongsToTests(file) || EXPECTED.test(file) ? 'data' : 'source';
+}
+
+const CHECKER =
+  /(?:^|[/._-])(?:(?:run_?|self|unit|smoke|health)?(?:tests?|checks?)|verify|validate|smoke|sanity|acceptance|lint|ci|e2e|specs?|grade)(?:[/._-]|$)/i;
+const PRODUCT_FOLDER = /(?:^|\/)(?:src|lib|app)\//;
+
+const SUPPORT = /(?:^|[/._-])(?:helpers?|support|utils?|mocks?|harness|matchers|assertions)[/._-]/i;
+
+/** Outside the test folders, such a file is a test's helper only if it also imports a test library. */
+export function isNamedLikeHelper(file: string): boolean {
+  return SUPPORT.test(file) && !PRODUCT_FOLDER.test(file);
+}
+
+/** A check also names the code that it tries, as in `node calc.js 1+1`, so the name has to say more. */
+export function isNamedLikeCheck(file: string): boolean {
+  return CHECKER.test(file) && !PRODUCT_FOLDER.test(file);
+}

@@ -1,0 +1,142 @@
+import { anyOf } from '../../system/patterns.ts';
+import { languageOf } from '../languages.ts';
+import { type Code, findAll, outermost, readCode, type Span, spanAt, spell, type Token, tokensIn } from './code.ts';
+import { bracesExtent, callExtent, indentExtent, statementExtent } from './extents.ts';
+import { firstFrom } from './positions.ts';
+
+export interface Block extends Span {
+  name: string;
+  /** The offset of its name. */
+  nameAt: number;
+}
+
+export interface Assertion extends Span {
+  key: string;
+  /** It accepts almost any value. */
+  weak: boolean;
+}
+
+export interface TestCase extends Block {
+  file: string;
+  code: Code;
+  /** Its tokens without its name, so that a renamed test keeps them. */
+  body: string;
+  assertions: Assertion[];
+  /** The markers that switch it off: its own, its suites' and its file's. */
+  skips: (Span & { text: string })[];
+}
+
+export interface TestFile {
+  file: string;
+  code: Code;
+  tests: TestCase[];
+  suites: Block[];
+  assertions: Assertion[];
+}
+
+/** Blocks inside more than this many others are read as part of them, which keeps the work linear. */
+const MAX_NESTING = 12;
+const DECLARING = /^(?:def|fn|void|func|class|mod)$/;
+/** Matched against an assertion's key. */
+const WEAK = anyOf(
+  /(?<!not \. )(?:toBeDefined|toBeTruthy)$|not \. (?:toBeUndefined|toBeNull)$|toBe\w{0,20} expect \. anything$/,
+  /^(?:assert|assert !|assert \. ok|\. assertTrue|assertTrue) (?:[Tt]rue|1)$|(?:\| \||\bor) [Tt]rue$/,
+  /^(?:expect|assert(?: \. \w{1,20}|_eq !)?) (?<value>\w{1,20})(?: \. to\w{1,20}| = =)? \k<value>$/,
+);
+
+export function titleOf({ name }: TestCase): string {
+  return JSON.stringify(name.slice(0, 100));
+}
+
+function nameToken(code: Code, span: Span, offset: number): Token | undefined {
+  const header = tokensIn(code, { start: offset, end: Math.min(span.end, offset + 2000) });
+  const keyword = header.findIndex(({ text }) => DECLARING.test(text));
+  const hasKeyword = code.language.extent === 'braces' || keyword === 0;
+  const candidates = hasKeyword ? header.slice(keyword + 1) : header.slice(1);
+  return candidates.find(({ kind, depth }) => kind !== 'mark' && (!hasKeyword || depth === header[0]?.depth));
+}
+
+function readBlock(code: Code, offset: number): Block | null {
+  const { extent } = code.language;
+  const call = extent === 'call' ? callExtent(code, offset) : null;
+  const span = call ?? (extent === 'braces' ? bracesExtent : indentExtent)(code, offset);
+  const name = call ? code.tokens[call.lastArguments + 1] : nameToken(code, span, offset);
+  if (!name || name.start >= span.end) return null;
+  // A call with no title and no function, such as `test(value)`, declares nothing.
+  if (call && name.kind !== 'literal' && !/=>|function/.test(code.masked.slice(name.start, name.start + 300)))
+    return null;
+  return { start: span.start, end: span.end, name: name.text.replace(/^"|"$/g, ''), nameAt: name.start };
+}
+
+function findBlocks(code: Code, pattern: RegExp): Block[] {
+  const blocks: Block[] = [];
+  let around: Block[] = [];
+  for (const { start } of findAll(code.masked, pattern)) {
+    around = around.filter(({ end }) => end > start);
+    const block = around.length < MAX_NESTING ? readBlock(code, start) : null;
+    if (!block || block.start === blocks.at(-1)?.start) continue;
+    blocks.push(block);
+    around.push(block);
+  }
+  return blocks;
+}
+
+function findAssertions(code: Code): Assertion[] {
+  const spans = findAll(code.masked, code.language.assertion).map(({ start }) => statementExtent(code, start));
+  return outermost(spans).map((span) => {
+    const key = spell(tokensIn(code, span).filter(({ text }) => !/^[(),]$/.test(text)));
+    return { ...span, key, weak: WEAK.test(key) };
+  });
+}
+
+function within<Item extends Span>(items: Item[], { start, end }: Span): Item[] {
+  return items.slice(
+    firstFrom(items, (item) => item.start >= start),
+    firstFrom(items, (item) => item.start >= end),
+  );
+}
+
+/** Gives each marker to the tests of the innermost block around it. */
+function attachSkips({ code, tests, suites }: TestFile): void {
+  const markers = findAll(code.masked, code.language.skip);
+  const owners = new Map<Span, Span>();
+  for (const block of [...suites, ...tests].sort((a, b) => a.start - b.start)) {
+    for (const marker of within(markers, block)) owners.set(marker, block);
+  }
+  const served = new Set<Span>();
+  for (const marker of markers) {
+    const owner = owners.get(marker);
+    if (!owner || served.has(owner)) continue;
+    served.add(owner);
+    for (const test of within(tests, owner)) test.skips.push(marker);
+  }
+  const fileMarker = findAll(code.text, code.language.skipFile).find(({ start }) => !isInString(code, start));
+  if (fileMarker) for (const test of tests) test.skips.push(fileMarker);
+}
+
+function isInString(code: Code, offset: number): boolean {
+  return spanAt(code.tokens, offset)?.kind === 'literal';
+}
+
+/** `isScript`: a file that declares no tests is one test itself. */
+export function readTestFile(file: string, text: string | null, isScript = false): TestFile | null {
+  const language = languageOf(file);
+  if (!language || text === null) return null;
+  const code = readCode(text, language);
+  const assertions = findAssertions(code);
+  const blocks = findBlocks(code, language.test);
+  if (isScript && blocks.length === 0 && assertions.length > 0) {
+    blocks.push({ start: 0, end: text.length, name: file, nameAt: -1 });
+  }
+  const tests = blocks.map((block) => ({
+    ...block,
+    file,
+    code,
+    body: spell(tokensIn(code, block).filter(({ start }) => start !== block.nameAt)),
+    assertions: within(assertions, block),
+    skips: [],
+  }));
+  const parsed = { file, code, tests, suites: findBlocks(code, language.suite), assertions };
+  attachSkips(parsed);
+  return parsed;
+}

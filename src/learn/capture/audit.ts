@@ -1,0 +1,75 @@
+import type { HookEvent, ToolResult } from '../../hosts/event.ts';
+import { preview, sanitize } from '../../output/sanitize.ts';
+import { busHome, decisionEvents, type NewEvent, record } from '../../project/events/record.ts';
+import type { Env, Project } from '../../project/paths.ts';
+import { auditedCall } from '../../run/audited-call.ts';
+import { liveRun } from '../../run/live.ts';
+import { knownSecrets } from '../../secrets/project-files.ts';
+import { isLoopEnabled } from '../schedule.ts';
+import { closeAsk, openAsk, settleAsks } from './asks.ts';
+import { isAwaited, readWatch, setWatch } from './marker-files.ts';
+import { mayEarnLesson } from './worth-learning.ts';
+
+/** These ask the user something else than permission, and a "no" is no preference. */
+const DIALOGUE_TOOLS = ['AskUserQuestion', 'ExitPlanMode'];
+const ERROR_CHARS = 800;
+
+export function auditPermission(project: Project, { name, session, tool, reason }: HookEvent): void {
+  if (!tool || DIALOGUE_TOOLS.includes(tool.name)) return;
+  const call = auditedCall(session, tool);
+  const home = liveRun(project, session)?.project ?? project;
+  if (name === 'PermissionDenied') {
+    record(home, ...decisionEvents({ ...call, decision: 'rejection', by: 'host', reason: reason && preview(reason) }));
+    closeAsk(project, call);
+  } else {
+    record(home, { type: 'agent.permission_request', ...call });
+    openAsk(project, call);
+  }
+}
+
+async function storedError(output: string, env: Env): Promise<string> {
+  const text = sanitize(output, knownSecrets(env)).trim();
+  return text.length <= ERROR_CHARS ? text : (await import('../../output/excerpt.ts')).excerpt(text, ERROR_CHARS);
+}
+
+async function recordFailure(project: Project, env: Env, result: NewEvent, output: string): Promise<string | null> {
+  const row = { ...result, error: await storedError(output, env) };
+  const learns = isLoopEnabled(env);
+  if (learns && mayEarnLesson(busHome(project, env), row)) {
+    return (await import('./after-call.ts')).learnFromFailure(project, env, row);
+  }
+  record(project, row);
+  if (!learns) return null;
+  const watch = readWatch(project);
+  if (!watch?.following) setWatch(project, { at: Date.now(), attempts: watch?.attempts ?? [], following: true });
+  return null;
+}
+
+/** Records how a tool call ended. Returns a lesson for the model, if this failure has earned one. */
+export async function auditResult(
+  here: Project,
+  { session, tool }: HookEvent,
+  { failed, exitCode, interrupted, output }: ToolResult,
+  env: Env,
+): Promise<string | null> {
+  if (!tool) return null;
+  const run = liveRun(here, session);
+  const project = run?.project ?? here;
+  const call = auditedCall(session, tool);
+  const approved = closeAsk(here, call);
+  if (approved) record(project, ...decisionEvents({ ...call, decision: 'approval', by: 'person' }));
+
+  // Starting a background job says nothing about how it ends.
+  const ok = failed === null || (tool.input.run_in_background && !failed) ? null : !failed;
+  const row = { type: 'agent.tool_result', ...call, runId: run?.runId, cwd: tool.shell?.cwd, ok, exitCode };
+  if (interrupted) {
+    record(project, { ...row, interrupted }, ...decisionEvents({ ...call, decision: 'abort', by: 'person' }));
+    return null;
+  }
+  if (failed) return recordFailure(project, env, row, output);
+
+  const watch = readWatch(project);
+  await (run || approved || watch ? record(project, row) : settleAsks(here, null));
+  if (!watch || !isAwaited(watch, { tool: tool.name, args: call.argsPreview, cwd: row.cwd }, project.root)) return null;
+  return (await import('../lessons/catch-up.ts')).learnAndTell(project, env, () => []);
+}

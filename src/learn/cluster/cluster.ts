@@ -1,0 +1,156 @@
+import { attemptOf } from '../capture/attempt.ts';
+import { cureOf, isOpen, isWorkaround, remember, setRemedy, startFollowUp } from '../lessons/follow-up.ts';
+import { blankCluster, type Cluster, type FollowUp, REPEATS } from '../types.ts';
+import { cutAtWord } from './cause.ts';
+import { mainStep, type Step } from './command.ts';
+import { type Call, type Failure, type Observation, type Refusal, stepsOfCall } from './detect.ts';
+import { failureSignature, refusalSignature, type Signature } from './signature.ts';
+import { markFailing, type Tally, trimTally } from './tally.ts';
+
+const ATTEMPTS_KEPT = 5;
+const FOLLOWED_AT_ONCE = 3;
+/** What worked after a failure has shown itself by then. Looking on would make a pass several times slower. */
+const ENOUGH_FOLLOW_UPS = 20;
+const EVIDENCE_CHARS = 800;
+const NONE: FollowUp[] = [];
+
+function newCluster(kind: Cluster['kind'], { id, nature }: Signature, { tool, isShell, at }: Call): Cluster {
+  return Object.assign(blankCluster(), { id, kind, nature, tool, isShell, firstAt: at });
+}
+
+function occur(tally: Tally, kind: Cluster['kind'], signature: Signature, call: Call, steps: Step[]): Cluster {
+  let cluster = tally.clusters.get(signature.id);
+  if (!cluster) {
+    trimTally(tally);
+    cluster = newCluster(kind, signature, call);
+    tally.clusters.set(cluster.id, cluster);
+  }
+  cluster.command = call.args;
+  cluster.cwd = call.cwd;
+  cluster.error = signature.headline;
+  cluster.count++;
+  cluster.gone = false;
+  cluster.lastAt = Math.max(cluster.lastAt, call.at);
+  cluster.changedAt = Math.max(cluster.changedAt, call.at);
+  const attempt = attemptOf(call, mainStep(steps), tally.root);
+  if (cluster.attempts.length === ATTEMPTS_KEPT && !cluster.attempts.includes(attempt)) {
+    const forgotten = cluster.attempts[0] as number;
+    const others = tally.failing.get(forgotten);
+    if (others?.delete(cluster) && others.size === 0) tally.failing.delete(forgotten);
+  }
+  remember(cluster.attempts, attempt, ATTEMPTS_KEPT);
+  markFailing(tally, cluster, attempt);
+  return cluster;
+}
+
+function followUpsOf(tally: Tally, { session, at }: Call): FollowUp[] {
+  const all = tally.followUps.get(session);
+  if (!all || all.every((followUp) => isOpen(followUp, at))) return all ?? NONE;
+  const open = all.filter((followUp) => isOpen(followUp, at));
+  tally.followUps.set(session, open);
+  return open;
+}
+
+/** A red check that the agent then works on starts counting again. */
+function noteWork(tally: Tally, followUp: FollowUp): void {
+  const cluster = tally.clusters.get(followUp.id);
+  if (cluster?.nature === 'check') cluster.streak = 0;
+}
+
+function follow(tally: Tally, { id, ripe }: Cluster, call: Call, open: FollowUp[]): void {
+  const times = tally.followed.get(id) ?? 0;
+  if (times === ENOUGH_FOLLOW_UPS) return;
+  if (ripe) tally.followed.set(id, times + 1);
+  const others = open.filter((followUp) => followUp.id !== id).slice(1 - FOLLOWED_AT_ONCE);
+  tally.followUps.set(call.session, [...others, startFollowUp(id, call)]);
+}
+
+function addFailure(tally: Tally, failure: Failure): void {
+  const { call } = failure;
+  const steps = stepsOfCall(call);
+  const signature = failureSignature(failure, steps);
+  if (!signature) return;
+  const followUps = followUpsOf(tally, call);
+  const editsFirst = steps.length > 1 && steps.some(({ kind }) => kind === 'edit');
+  if (failure.afterEdit || editsFirst) for (const followUp of followUps) noteWork(tally, followUp);
+  const cluster = occur(tally, 'failure', signature, call, steps);
+  cluster.evidence = cutAtWord(failure.output, EVIDENCE_CHARS);
+  follow(tally, cluster, call, followUps);
+  if (failure.gated) return;
+  cluster.streak++;
+  remember(cluster.sessions, call.session, REPEATS);
+  if (cluster.streak >= REPEATS || cluster.sessions.length >= REPEATS) cluster.ripe = true;
+}
+
+function addRefusal(tally: Tally, refusal: Refusal): void {
+  const { kind, call } = refusal;
+  const cluster = occur(tally, kind, refusalSignature(refusal), call, stepsOfCall(call));
+  cluster.by = refusal.by;
+  // One interruption says little, and three say that the call hangs or is unwanted.
+  if (kind === 'rejection' || cluster.count >= REPEATS) cluster.ripe = true;
+}
+
+function clear(tally: Tally, call: Call, step: Step | undefined, approvedOnly: boolean): void {
+  const attempt = attemptOf(call, step, tally.root);
+  const clusters = tally.failing.get(attempt);
+  if (!clusters) return;
+  for (const cluster of clusters) {
+    // A harmless `git push` does not take back the refusal of `git add -A && git push`.
+    if (cluster.kind === 'failure' ? approvedOnly : cluster.command !== call.args) continue;
+    clusters.delete(cluster);
+    if (cluster.gone) continue;
+    cluster.gone = true;
+    cluster.sessions = [];
+    cluster.changedAt = Math.max(cluster.changedAt, call.at);
+    const followUp = followUpsOf(tally, call).find(({ id }) => id === cluster.id);
+    if (!followUp) continue;
+    followUp.callsLeft = 0;
+    const cure = cureOf(followUp, cluster);
+    if (cure) setRemedy(cluster, cure, cluster.changedAt);
+  }
+  if (clusters.size === 0) tally.failing.delete(attempt);
+}
+
+function followStep(tally: Tally, followUp: FollowUp, step: Step, call: Call): void {
+  if (step.kind === 'edit') noteWork(tally, followUp);
+  const cluster = tally.clusters.get(followUp.id);
+  if (!cluster || cluster.gone) return;
+  if (!followUp.solved && isWorkaround(step, cluster)) {
+    followUp.solved = true;
+    const text = step.dir ? `cd ${step.dir} && ${step.text}` : step.text;
+    setRemedy(cluster, { how: 'instead', text }, Math.max(cluster.changedAt, call.at));
+  }
+  if (step.kind === 'run' || step.kind === 'edit') remember(followUp.commands, step.text);
+}
+
+function addSuccess(tally: Tally, call: Call, isEdit: boolean): void {
+  const followUps = followUpsOf(tally, call);
+  if (followUps.length === 0 && tally.failing.size === 0) return;
+  if (!call.isShell) clear(tally, call, undefined, false);
+  for (const step of stepsOfCall(call)) {
+    if (step.decides) clear(tally, call, step, false);
+    for (const followUp of followUps) followStep(tally, followUp, step, call);
+  }
+  for (const followUp of followUps) {
+    followUp.callsLeft--;
+    if (!isEdit) continue;
+    noteWork(tally, followUp);
+    remember(followUp.files, call.args);
+  }
+}
+
+/** The gate's failures become a lesson only when the run ends without curing them. */
+function giveUp(tally: Tally, { session }: Call): void {
+  const cluster = tally.clusters.get(tally.followUps.get(session)?.at(-1)?.id ?? '');
+  if (cluster && !cluster.gone && cluster.count >= REPEATS) cluster.ripe = true;
+}
+
+/** CLUSTER: adds one observation to the tally. */
+export function cluster(tally: Tally, observation: Observation): void {
+  const { call } = observation;
+  if (observation.kind === 'failure') addFailure(tally, observation);
+  else if ('by' in observation) addRefusal(tally, observation);
+  else if (observation.kind === 'gave-up') giveUp(tally, call);
+  else if (observation.kind === 'approval') clear(tally, call, mainStep(stepsOfCall(call)), true);
+  else addSuccess(tally, call, observation.kind === 'edit');
+}

@@ -1,0 +1,71 @@
+import type { Cluster } from '../types.ts';
+import { type Cause, causeOf } from './cause.ts';
+import { baseName, isCheck, mainStep, type Step } from './command.ts';
+import type { Call, Failure, Refusal } from './detect.ts';
+import { shortHash } from './hash.ts';
+import { memoize } from './memoize.ts';
+import { normalize } from './normalize.ts';
+
+/** What makes two failures the same one. */
+export interface Signature {
+  id: string;
+  headline: string;
+  nature: Cluster['nature'];
+}
+
+const SEARCH_TOOL = /grep|glob|search|find/i;
+const NO_MATCH = /^(?:$|no (?:match|file|result))/i;
+/** 123 is how xargs reports that its command said no. */
+const ANSWER_CODES = [1, 123, null];
+const TEMPORARY = /(?:^|[\\/])(?:te?mp|var\/folders)[\\/]/i;
+
+const idOf = memoize(shortHash);
+
+/** An exit code that answers a question, as grep's does, is no failure. */
+function isAnswer({ call, exitCode }: Failure, steps: Step[], cause: Cause): boolean {
+  if (!call.isShell) return SEARCH_TOOL.test(call.tool) && NO_MATCH.test(cause.headline);
+  if (!ANSWER_CODES.includes(exitCode) || !steps.some(({ kind }) => kind === 'query')) return false;
+  if (cause.kind === 'missing-program') return false;
+  const last = steps.at(-1)?.kind === 'query';
+  const alone = steps.every(({ kind }) => kind !== 'run');
+  return cause.headline === '' || (last && (alone || cause.kind === 'unclear'));
+}
+
+/** Looking for three different files and finding none is exploring, so here a file's name counts. */
+const targetOf = memoize((word) => (TEMPORARY.test(word) ? '/' : normalize(baseName(word))));
+
+/** The program and its subcommand or script: `npm run lint`, whatever the flags. */
+function actionOf(step: Step): string {
+  const operands = step.words.slice(1).filter((word) => !word.startsWith('-') && word !== 'run');
+  if (step.kind !== 'run') return [step.program, ...operands.map(targetOf)].join(' ');
+  return `${step.program} ${normalize(operands[0] ?? '')}`;
+}
+
+function subjectOf(call: Call, step: Step | undefined, cause: Cause): string {
+  if (!step) return `${call.tool} ${call.args.startsWith('{') ? '' : targetOf(call.args)}`;
+  if (cause.kind === 'missing-program') return '';
+  // With no output to go by, only the same command is the same failure.
+  return cause.headline === '' ? step.words.map(targetOf).join(' ') : actionOf(step);
+}
+
+/** Null for a failure that teaches nothing. */
+export function failureSignature(failure: Failure, steps: Step[]): Signature | null {
+  const { call, exitCode, gated } = failure;
+  const cause = causeOf(failure.output);
+  if (!gated && isAnswer(failure, steps, cause)) return null;
+  const step = mainStep(steps);
+  const headline = cause.headline || (exitCode === null ? '' : `exit code ${exitCode}`);
+  const isSetup = cause.kind === 'setup' || cause.kind === 'missing-program';
+  const isRed = gated || cause.kind === 'red-test' || (step !== undefined && isCheck(step));
+  return {
+    id: idOf(`${subjectOf(call, step, cause)}\n${normalize(cause.text) || headline}`),
+    headline,
+    nature: isSetup ? 'setup' : isRed ? 'check' : 'other',
+  };
+}
+
+/** What was refused is what matters, so the files that it names count. */
+export function refusalSignature({ kind, call, reason }: Refusal): Signature {
+  const subject = call.args.split(/\s+/).map(targetOf).join(' ');
+  return { id: idOf(`${kind}\n${call.isShell ? '' : call.tool}\n${subject}`), headline: reason, nature: 'other' };
+}

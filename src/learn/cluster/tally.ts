@@ -1,0 +1,68 @@
+import type { Cluster, FollowUp, Lesson } from '../types.ts';
+
+/** The clusters seen so far, with what is needed to add the next observation in constant time. */
+export interface Tally {
+  root: string;
+  clusters: Map<string, Cluster>;
+  /** The clusters that are not gone, by the calls whose success would clear them. */
+  failing: Map<number, Set<Cluster>>;
+  followUps: Map<string, FollowUp[]>;
+  /** How often each ripe cluster's failures were followed up in this reading. */
+  followed: Map<string, number>;
+}
+
+export function markFailing(tally: Tally, cluster: Cluster, attempt: number): void {
+  const clusters = tally.failing.get(attempt);
+  if (clusters) clusters.add(cluster);
+  else tally.failing.set(attempt, new Set([cluster]));
+}
+
+function add(tally: Tally, cluster: Cluster): void {
+  tally.clusters.set(cluster.id, cluster);
+  if (!cluster.gone) for (const attempt of cluster.attempts) markFailing(tally, cluster, attempt);
+}
+
+/** A lesson's failures may lie before the rows being read, and its pass among them. */
+function seedOf(lesson: Lesson): Cluster {
+  const { module, recurrences, fresh, reminded, ...cluster } = lesson;
+  const remedy = cluster.remedy && { ...cluster.remedy, times: 0 };
+  const unseen = { count: 0, streak: 0, sessions: [], ripe: false, lastAt: 0, changedAt: 0 };
+  return { ...cluster, ...unseen, attempts: [...cluster.attempts], remedy };
+}
+
+export function createTally(root: string, lessons: Lesson[], known: Cluster[] = [], followUps: FollowUp[] = []): Tally {
+  const tally: Tally = { root, clusters: new Map(), failing: new Map(), followUps: new Map(), followed: new Map() };
+  const taught = new Map(lessons.map((lesson) => [lesson.id, lesson]));
+  for (const cluster of known) {
+    if (cluster.changedAt >= (taught.get(cluster.id)?.changedAt ?? 0)) add(tally, cluster);
+  }
+  for (const lesson of lessons) if (!tally.clusters.has(lesson.id)) add(tally, seedOf(lesson));
+  for (const followUp of followUps) {
+    tally.followUps.set(followUp.session, [...(tally.followUps.get(followUp.session) ?? []), followUp]);
+  }
+  return tally;
+}
+
+/** The clusters most worth keeping, best first. */
+export function strongest(tally: Tally, limit: number): Cluster[] {
+  const worth = (cluster: Cluster): number => (cluster.ripe ? 1 + Math.min(cluster.count, 3) : 0);
+  const seen = [...tally.clusters.values()].filter(({ count }) => count > 0);
+  return seen.sort((a, b) => worth(b) - worth(a) || b.lastAt - a.lastAt).slice(0, limit);
+}
+
+const MAX_CLUSTERS = 5000;
+const MAX_SESSIONS = 1000;
+
+/** Keeps memory flat on a bus of failures that never repeat. */
+export function trimTally(tally: Tally): void {
+  if (tally.followUps.size > MAX_SESSIONS) tally.followUps = new Map([...tally.followUps].slice(-MAX_SESSIONS / 2));
+  if (tally.clusters.size <= MAX_CLUSTERS && tally.failing.size <= 4 * MAX_CLUSTERS) return;
+  const all = [...tally.clusters.values()];
+  const seeds = all.filter(({ count }) => count === 0);
+  const repeating = all.filter(({ count, ripe }) => count > 1 && !ripe).slice(-MAX_CLUSTERS / 5);
+  const kept = new Set([...seeds, ...strongest(tally, MAX_CLUSTERS / 5), ...repeating]);
+  tally.clusters.clear();
+  tally.failing.clear();
+  tally.followed.clear();
+  for (const cluster of kept) add(tally, cluster);
+}

@@ -1,0 +1,30 @@
+import { DAY, HOUR } from '../../system/duration.ts';
+import type { Cluster } from '../types.ts';
+
+function isPersonal({ kind, by }: Cluster): boolean {
+  return kind === 'rejection' && by !== 'guard' && by !== 'host';
+}
+
+/** A person's wish holds longer than a machine's state. */
+function hasExpired(cluster: Cluster, now: number): boolean {
+  return now - cluster.lastAt > (isPersonal(cluster) ? 30 : 7) * DAY;
+}
+
+/** A step that had to be run first more than once, such as starting a database, will be needed again. */
+function needsSameCure({ remedy, nature }: Cluster): boolean {
+  return nature === 'setup' && remedy?.how === 'first' && remedy.times > 1;
+}
+
+export function isActive(cluster: Cluster, now: number): boolean {
+  return !hasExpired(cluster, now) && (!cluster.gone || needsSameCure(cluster));
+}
+
+/** Recent lessons come first, with a head start for what the agent could not find out by trying once. */
+function worth(cluster: Cluster): number {
+  const headStart = cluster.remedy ? 2 * DAY : cluster.kind === 'failure' || isPersonal(cluster) ? DAY : 0;
+  return cluster.lastAt + headStart + Math.min(cluster.count, 10) * HOUR;
+}
+
+export function bestFirst<Item extends Cluster>(items: Item[], now: number): Item[] {
+  return items.toSorted((a, b) => Number(isActive(b, now)) - Number(isActive(a, now)) || worth(b) - worth(a));
+}

@@ -1,0 +1,64 @@
+import { MINUTE } from '../../system/duration.ts';
+import { baseName, isCheck, mainStep, type Step, stepsOf } from '../cluster/command.ts';
+import type { Call } from '../cluster/detect.ts';
+import type { Cluster, FollowUp, Remedy } from '../types.ts';
+
+// For a short while after a failure, the session's successes are kept: one of them may be what worked.
+
+const FOLLOW_MS = 30 * MINUTE;
+const FOLLOW_CALLS = 20;
+const KEPT = 3;
+const PREPARES =
+  /(?:^|\s)(?:install|i|ci|add|sync|up|start|serve|init|setup|bootstrap|migrate|generate|build|login|pull|fetch|update|venv|kill|rebuild|source)(?:$|[\s:])/;
+
+export function startFollowUp(id: string, { session, at }: Pick<Call, 'session' | 'at'>): FollowUp {
+  return { id, session, at, callsLeft: FOLLOW_CALLS, commands: [], files: [], solved: false };
+}
+
+export function isOpen(followUp: FollowUp, now: number): boolean {
+  return followUp.callsLeft > 0 && Math.abs(now - followUp.at) < FOLLOW_MS;
+}
+
+export function remember<Item>(list: Item[], item: Item, kept = KEPT): void {
+  if (list.includes(item)) return;
+  list.push(item);
+  if (list.length > kept) list.shift();
+}
+
+function testsSomething({ text }: Step): boolean {
+  return /test|jest|mocha|spec/.test(text);
+}
+
+/** Whether `step` looks like another way to do what failed: `python3 x.py` for `python x.py`. */
+export function isWorkaround(step: Step, cluster: Cluster): boolean {
+  // That another test passes says nothing about a red one.
+  const failed = cluster.isShell && cluster.nature !== 'check' ? mainStep(stepsOf(cluster.command)) : undefined;
+  if (!failed || !step.decides || step.kind === 'edit' || (step.kind !== 'run' && failed.kind === 'run')) return false;
+  const runsScript = step.words[1] === 'run' && failed.words[1] === 'run';
+  if (PREPARES.test(step.text) && !PREPARES.test(failed.text) && !runsScript) return false;
+  if (step.words.some((word) => /^--(?:version|help)$/.test(word))) return false;
+  if (isCheck(step) && isCheck(failed) && testsSomething(step) && testsSomething(failed)) return true;
+  const program = failed.program;
+  const words = new Set(step.words.map(baseName));
+  const operands = failed.words.slice(1).filter((word) => !word.startsWith('-') && word !== 'run');
+  if (operands.length === 0) return words.has(program) || step.program.startsWith(program);
+  const shared = operands.filter((word) => words.has(baseName(word))).length;
+  const sameProgram = words.has(program) || step.program.startsWith(program);
+  if (shared === operands.length) return sameProgram || cluster.nature === 'setup';
+  const wasMiscalled = /missing script|unknown|unrecognized|no rule|not found$/i.test(cluster.error);
+  return sameProgram && (wasMiscalled || shared * 2 > operands.length);
+}
+
+/** What stood between a failure and the same command's pass. */
+export function cureOf({ commands, files }: FollowUp, { nature }: Cluster): Omit<Remedy, 'times'> | null {
+  const prepared = commands.filter((command) => PREPARES.test(command));
+  if (files.length > 0 && (nature === 'check' || prepared.length === 0)) return { how: 'edit', text: files.join(', ') };
+  const cure = prepared.length > 0 ? prepared : commands.slice(-1);
+  return cure.length > 0 ? { how: 'first', text: cure.join(' && ') } : null;
+}
+
+export function setRemedy(cluster: Cluster, remedy: Omit<Remedy, 'times'>, at: number): void {
+  const earlier = cluster.remedy?.how === remedy.how && cluster.remedy.text === remedy.text ? cluster.remedy.times : 0;
+  cluster.remedy = { ...remedy, times: earlier + 1 };
+  cluster.changedAt = at;
+}

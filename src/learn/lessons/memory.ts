@@ -1,0 +1,63 @@
+import path from 'node:path';
+import * as z from 'zod/mini';
+import { cursorSchema } from '../../project/events/read.ts';
+import { DamagedFile, readStored, writeStored } from '../../project/formats/stored.ts';
+import { SECOND } from '../../system/duration.ts';
+import { withLock } from '../../system/lock.ts';
+import { blankCluster, type Lesson } from '../types.ts';
+import { startFollowUp } from './follow-up.ts';
+
+const LOCK_WAIT_MS = 5 * SECOND;
+
+/** Compares the fields' types with a sample's. A schema for each field would cost a hook several milliseconds. */
+function listLike<Item extends object>(sample: Item) {
+  const fields = Object.entries(sample).filter(([, value]) => value !== null && value !== undefined);
+  const isLike = (item: Item | null): boolean =>
+    fields.every(([key, value]) => item?.[key as keyof Item]?.constructor === value.constructor);
+  return z.custom<Item[]>((list) => Array.isArray(list) && list.every(isLike));
+}
+
+const memorySchema = z.object({
+  lessons: listLike<Lesson>({ ...blankCluster(), module: null, recurrences: 0, fresh: false, reminded: [] }),
+  /** How far the hooks have read the bus, and what they have counted up to there. */
+  cursor: z.nullable(cursorSchema),
+  recent: listLike(blankCluster()),
+  followUps: listLike(startFollowUp('', { session: '', at: 0 })),
+});
+export type Memory = z.output<typeof memorySchema>;
+
+function readOrRebuild<Schema extends z.ZodMiniType>(file: string, schema: Schema): z.output<Schema> | null {
+  try {
+    return readStored(file, schema);
+  } catch (error) {
+    if (error instanceof DamagedFile) return null;
+    throw error;
+  }
+}
+
+/** A damaged file counts as empty: the bus holds what is needed to learn it again. */
+export function loadMemory(home: string): Memory {
+  const empty = { lessons: [], cursor: null, recent: [], followUps: [] };
+  return readOrRebuild(path.join(home, 'lessons.json'), memorySchema) ?? empty;
+}
+
+/** Lets `change` alter the memory in place, under its lock, and stores it if it differs. */
+export function updateMemory<Result>(home: string, change: (memory: Memory) => Promise<Result>): Promise<Result> {
+  return withLock(path.join(home, 'lessons.lock'), LOCK_WAIT_MS, async () => {
+    const memory = loadMemory(home);
+    const before = JSON.stringify(memory);
+    const result = await change(memory);
+    if (JSON.stringify(memory) !== before) writeStored(path.join(home, 'lessons.json'), memory);
+    return result;
+  });
+}
+
+/** Kept apart from the memory, because this cannot be learned again. */
+export function droppedIds(home: string): string[] {
+  return readOrRebuild(path.join(home, 'lessons-dropped.json'), z.object({ ids: z.array(z.string()) }))?.ids ?? [];
+}
+
+/** The caller holds the memory's lock. */
+export function markDropped(home: string, id: string): void {
+  writeStored(path.join(home, 'lessons-dropped.json'), { ids: [...droppedIds(home), id] });
+}

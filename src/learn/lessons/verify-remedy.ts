@@ -1,0 +1,39 @@
+import { redactFields } from '../../project/events/record.ts';
+import type { Cluster, Lesson } from '../types.ts';
+import { isActive } from './active.ts';
+
+export interface Verified {
+  retired: string[];
+  recurred: string[];
+}
+
+function revise(lesson: Lesson, cluster: Cluster): void {
+  const { command, cwd, error, by, remedy } = redactFields(cluster);
+  if (cluster.lastAt > lesson.lastAt) {
+    const count = Math.max(cluster.count, lesson.count + 1);
+    Object.assign(lesson, { command, cwd, error, by, count, lastAt: cluster.lastAt, attempts: [...cluster.attempts] });
+  }
+  if (remedy && (remedy.text !== lesson.remedy?.text || remedy.times > lesson.remedy.times)) lesson.remedy = remedy;
+  lesson.gone = cluster.gone;
+  lesson.changedAt = cluster.changedAt;
+}
+
+/** VERIFY: brings earlier lessons up to date. It goes by times, so the same rows may be read any number of times. */
+export function verify(lessons: Lesson[], clusters: Map<string, Cluster>, now: number): Verified {
+  const verified: Verified = { retired: [], recurred: [] };
+  for (const lesson of lessons) {
+    const cluster = clusters.get(lesson.id);
+    if (!cluster || cluster.changedAt < lesson.changedAt) continue;
+    const isNewer = cluster.lastAt > lesson.lastAt;
+    if (!isNewer && cluster.gone === lesson.gone && cluster.remedy?.text === lesson.remedy?.text) continue;
+    const wasActive = isActive(lesson, now);
+    const cameBack = lesson.gone ? isNewer || !cluster.gone : isNewer && !isActive(lesson, cluster.lastAt);
+    revise(lesson, cluster);
+    if (cameBack) {
+      Object.assign(lesson, { recurrences: lesson.recurrences + 1, fresh: true, reminded: [] });
+      verified.recurred.push(lesson.id);
+    }
+    if (wasActive && !isActive(lesson, now)) verified.retired.push(lesson.id);
+  }
+  return verified;
+}

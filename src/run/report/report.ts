@@ -1,0 +1,87 @@
+import { fenceAsData } from '../../output/fence.ts';
+import { sanitize } from '../../output/sanitize.ts';
+import { fillTemplate } from '../../project/package.ts';
+import { formatDuration } from '../../system/duration.ts';
+import type { Run } from '../schema.ts';
+import { taskLabel } from '../ticks.ts';
+import { brief, describeCheck, describeFinding, nextStep, plural, verdictOf } from './wording.ts';
+
+const LISTED = 30;
+
+/** The report is shown as Markdown, as in a CI job's summary, where a goal or a file's name must stay text. */
+function plain(text: string): string {
+  return text.replace(/[\\`*_[\]<>|&~]/g, '\\$&');
+}
+
+function section(title: string, body: string): string {
+  return body ? `\n## ${title}\n\n${body}\n` : '';
+}
+
+function bullets(lines: string[]): string {
+  const more = lines.length > LISTED ? [`and ${lines.length - LISTED} more`] : [];
+  return [...lines.slice(0, LISTED), ...more].map((line) => `- ${plain(line)}`).join('\n');
+}
+
+function describeUsage(usage: NonNullable<Run['usage']>): string {
+  const tokens = (count: number | null, way: string) =>
+    count !== null && `${count.toLocaleString('en-US')} tokens ${way}`;
+  const cost = usage.costUsd !== null && `$${usage.costUsd.toFixed(usage.costUsd < 0.1 ? 4 : 2)}`;
+  return [tokens(usage.inputTokens, 'in'), tokens(usage.outputTokens, 'out'), cost].filter(Boolean).join(', ');
+}
+
+function facts(run: Run): string {
+  const rows = {
+    Run: run.id,
+    Session: run.session && `${run.session}${run.host ? ` (${run.host})` : ''}`,
+    Check: run.check ? brief(sanitize(run.check.command), 500) : 'none declared',
+    Baseline: run.baseline && describeCheck(run.baseline),
+    'Last check': run.lastCheck && describeCheck(run.lastCheck),
+    'Blocked stops': `${run.iteration} of ${run.limits.maxIterations}`,
+    Time: formatDuration((run.stoppedAt ?? Date.now()) - run.armedAt),
+    Usage: run.usage && describeUsage(run.usage),
+  };
+  return Object.entries(rows)
+    .flatMap(([name, value]) => (value ? `| ${name} | ${plain(value)} |` : []))
+    .join('\n');
+}
+
+function changes(run: Run): string {
+  if (!run.snapshot) return 'Unknown without git.';
+  if (run.changed.length === 0) return 'No file changed.';
+  const rows = run.diffstat.map(
+    ({ file, added, deleted }) => `${file} | ${added === null ? 'binary' : `+${added} -${deleted}`}`,
+  );
+  const unlisted = run.changed.length - rows.length;
+  return fenceAsData(
+    [...rows, `${plural(run.changed.length, 'file')} changed${unlisted ? `, ${unlisted} not listed` : ''}`].join('\n'),
+  );
+}
+
+function failures({ lastCheck, baseline, state }: Run): string {
+  const check = lastCheck ?? baseline;
+  if (!check || check.passed || state === 'verified') return '';
+  const when = lastCheck ? '' : 'From the baseline; the check has not run since.\n\n';
+  return `${when}${fenceAsData(check.digest)}${check.logPath ? `\n\nFull log: ${plain(check.logPath)}` : ''}`;
+}
+
+export function renderReport(run: Run, ticks: (boolean | null)[]): string {
+  const tasks = run.tasks.map((task, index) => `- [${ticks[index] ? 'x' : ' '}] ${plain(taskLabel(task))}`);
+  const verdict = verdictOf(run);
+  const why = brief(sanitize(run.why ?? 'it has not ended'), 1000);
+  const sections = [
+    section('Tasks', tasks.join('\n')),
+    section('Changes', changes(run)),
+    section('Remaining failures', failures(run)),
+    section('Findings', bullets(run.findings.map(describeFinding))),
+    section('Test edits', bullets(run.testEdits)),
+    section('Notes', bullets(run.notes)),
+  ];
+  return fillTemplate('report.md', {
+    verdict: `realcheck: ${verdict}`,
+    why: plain(`${why.charAt(0).toUpperCase()}${why.slice(1).replace(/\.?$/, '.')}`),
+    goal: `**Goal:** ${plain(brief(sanitize(run.goal), 1000))}`,
+    facts: facts(run),
+    sections: sanitize(sections.join('')),
+    next: nextStep(run),
+  });
+}

@@ -1,0 +1,65 @@
+import { sanitize } from '../../output/sanitize.ts';
+import { redact } from '../../secrets/redact.ts';
+import { isAlive } from '../../system/lock.ts';
+import { applyDeadline, stopRun } from '../lifecycle.ts';
+import { type CheckRecord, isFinal, type Run } from '../schema.ts';
+import { type PlacedRun, reportPath } from '../store.ts';
+import { readTicks } from '../ticks.ts';
+
+/** The run as it really stands: past its deadline, or with its client dead, it is not active. */
+export function observedRun(stored: Run, now: number): Run {
+  const run = applyDeadline(stored, now);
+  const clientDied = run.state === 'active' && run.clientPid !== null && !isAlive(run.clientPid);
+  return clientDied ? stopRun(run, 'interrupted', "the agent's process is gone", now) : run;
+}
+
+export interface RunSummary
+  extends Pick<Run, 'id' | 'session' | 'state' | 'why' | 'iteration' | 'goal' | 'host' | 'origin' | 'cwd'>,
+    Pick<Run, 'findings' | 'testEdits' | 'notes' | 'diffstat' | 'usage' | 'shipped'> {
+  verified: boolean;
+  verificationCommand: string | null;
+  maxIterations: number;
+  tasks: { text: string; done: boolean }[];
+  armedAt: string;
+  deadline: string;
+  endedAt: string | null;
+  baseline: CheckRecord | null;
+  lastCheck: CheckRecord | null;
+  filesChanged: number;
+  report: string | null;
+}
+
+/** A row of `status --json`, with no secret in it. */
+export function runSummary(placed: PlacedRun): RunSummary {
+  const run = observedRun(placed.run, Date.now());
+  const ticks = readTicks(placed.project, run);
+  const iso = (time: number): string => new Date(time).toISOString();
+  return {
+    session: run.session,
+    state: run.state,
+    verified: run.state === 'verified',
+    why: run.why && sanitize(run.why),
+    iteration: run.iteration,
+    maxIterations: run.limits.maxIterations,
+    goal: redact(run.goal),
+    verificationCommand: run.check && redact(run.check.command),
+    cwd: run.cwd,
+    id: run.id,
+    host: run.host,
+    origin: run.origin,
+    tasks: run.tasks.map((task, at) => ({ text: redact(task), done: ticks[at] === true })),
+    armedAt: iso(run.armedAt),
+    deadline: iso(run.deadline),
+    endedAt: isFinal(run) && run.stoppedAt ? iso(run.stoppedAt) : null,
+    baseline: run.baseline,
+    lastCheck: run.lastCheck,
+    filesChanged: run.changed.length,
+    diffstat: run.diffstat,
+    findings: run.findings,
+    testEdits: run.testEdits,
+    notes: run.notes,
+    usage: run.usage,
+    shipped: run.shipped,
+    report: placed.run.stoppedAt ? reportPath(placed.project, run) : null,
+  };
+}

@@ -1,0 +1,78 @@
+import type { TestCounts } from '../../runners/counting/counter.ts';
+import { formatDuration } from '../../system/duration.ts';
+import type { CheckRecord, Run } from '../schema.ts';
+
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : nouns}`;
+}
+
+/** One line of at most `maxChars`. Redact first. */
+export function brief(text: string, maxChars: number): string {
+  const line = text.replace(/\s+/g, ' ').trim();
+  return line.length > maxChars ? `${line.slice(0, maxChars - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;
+}
+
+export function describeCounts(counts: TestCounts | null): string {
+  if (!counts) return 'no test count';
+  return `${counts.passed} passed, ${counts.failed ? `${counts.failed} failed, ` : ''}${counts.skipped} skipped`;
+}
+
+/** Completes "The check …". */
+export function describeCheck(check: CheckRecord): string {
+  const retries = check.retriesUsed > 0 ? `, ${plural(check.retriesUsed, 'retry', 'retries')} used` : '';
+  const details = `${describeCounts(check.counts)}${retries}`;
+  const time = formatDuration(check.durationMs);
+  return check.passed ? `passed in ${time} (${details})` : `${check.ending} (${time}; ${details})`;
+}
+
+export function describeLimits({ limits, check }: Run): string {
+  const perCheck = check ? `, ${formatDuration(check.timeoutMs)} per check` : '';
+  const stall = `${plural(limits.stall, 'stop')} in a row without a change`;
+  return `${formatDuration(limits.durationMs)}, ${plural(limits.maxIterations, 'blocked stop')}, ${stall}${perCheck}`;
+}
+
+export function verdictOf(run: Pick<Run, 'state'>): string {
+  if (run.state === 'verified' || run.state === 'active' || run.state === 'pending') return run.state;
+  return `not verified (${run.state})`;
+}
+
+export function describeFinding({ file, line, message }: Run['findings'][number]): string {
+  return file ? `${file}${line > 0 ? `:${line}` : ''}: ${message}` : message;
+}
+
+/** How every printed command names its run. A session would not do, since its next run takes the name over. */
+export function runFlag({ id }: Pick<Run, 'id'>): string {
+  return `--run ${id}`;
+}
+
+function afterVerified(run: Run): string {
+  const ship = `\`realcheck ship ${runFlag(run)} -m MESSAGE\``;
+  if (run.shipped === false) return `Nothing was committed, and the notes say why. To try again: ${ship}.`;
+  return run.ship || !run.snapshot ? 'Review the change.' : `Review the change, then commit it: ${ship}.`;
+}
+
+export function nextStep(run: Run): string {
+  const named = runFlag(run);
+  switch (run.state) {
+    case 'pending':
+      return 'Start a new agent session in this project; it takes the run.';
+    case 'active':
+      return `Let the agent work, or end the run with \`realcheck cancel ${named}\`.`;
+    case 'verified':
+      return afterVerified(run);
+    case 'needs-review':
+      return `Read the test edits. To accept them: \`realcheck approve ${named}\`.`;
+    case 'paused':
+    case 'blocked':
+    case 'interrupted':
+      if (run.origin === 'run') return `Remove the cause, then go on with \`realcheck run ${named}\`.`;
+      return `Remove the cause, run \`realcheck resume ${named}\`, and continue the agent's session.`;
+    case 'claimed':
+    case 'unchanged':
+      return 'Arm a new run with a check that fails until the goal is met: `realcheck setup-autonomous --verification-command COMMAND`.';
+    default:
+      return run.check
+        ? `See how the check stands with \`realcheck verify ${named}\`, then arm a new run.`
+        : 'Arm a new run with `realcheck setup-autonomous`.';
+  }
+}

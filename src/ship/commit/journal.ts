@@ -1,0 +1,52 @@
+import * as z from 'zod/mini';
+import { preview } from '../../output/sanitize.ts';
+import { record } from '../../project/events/record.ts';
+import { readStored, writeStored } from '../../project/formats/stored.ts';
+import type { Project } from '../../project/paths.ts';
+import { removeFile } from '../../system/files.ts';
+import type { Workspace } from '../repo/workspace.ts';
+import { resultOf, type Shipment, saveShipment, shipmentSchema } from '../shipment.ts';
+import { dropSavedFiles } from '../undo/saved-files.ts';
+import { applyUndo, type Undo, undoSchema } from '../undo/undo.ts';
+import { journalPath } from './journal-path.ts';
+
+/** The step in progress. It is written before the step and removed after it, so a kill leaves it for the next call. */
+const journalSchema = z.object({ shipment: z.nullable(shipmentSchema), undo: z.nullable(undoSchema) });
+export type Journal = z.output<typeof journalSchema>;
+
+export function readJournal(project: Project): Journal | null {
+  return readStored(journalPath(project), journalSchema);
+}
+
+export function writeJournal(project: Project, journal: Journal): void {
+  writeStored(journalPath(project), journal);
+}
+
+/** Applies an undo that belongs to no shipment. False if the branch moved first. */
+export function undoAlone(workspace: Workspace, undo: Undo): boolean {
+  writeJournal(workspace.project, { shipment: null, undo });
+  const applied = applyUndo(workspace, undo);
+  removeFile(journalPath(workspace.project));
+  return applied;
+}
+
+/** Stores and logs a shipment that has come to rest. */
+export function closeShipment({ project }: Workspace, shipment: Shipment): Shipment {
+  const { id, sessionId, runId, commit, errors, state } = shipment;
+  saveShipment(project, shipment);
+  const decision = {
+    type: 'ship.decision',
+    sessionId,
+    runId,
+    state,
+    message: preview(shipment.message),
+    ...resultOf(shipment),
+  };
+  const reverts = shipment.reverted
+    ? [{ type: 'ship.revert', sessionId, id, commit, by: 'ship', reason: errors[0] }]
+    : [];
+  record(project, decision, ...reverts);
+  removeFile(journalPath(project));
+  if (!shipment.restorable) dropSavedFiles(project, id);
+  return shipment;
+}

@@ -1,0 +1,53 @@
+import { UsageError } from '../../system/errors.ts';
+import { isInHistory, requireQuietRepository, type Workspace, withShipLock } from '../repo/workspace.ts';
+import { failed, loadShipment, type Shipment } from '../shipment.ts';
+import { finishUndo } from '../undo/rollback.ts';
+import { describeOutcome } from '../wording.ts';
+import { resumeCommit } from './commit.ts';
+import { closeShipment, type Journal, readJournal, undoAlone } from './journal.ts';
+import { verifyCommit } from './verify-commit.ts';
+
+async function resume(workspace: Workspace, shipment: Shipment, undo: Journal['undo']): Promise<Shipment> {
+  if (undo) return finishUndo(workspace, shipment, undo);
+  const { commit } = shipment;
+  if (commit && isInHistory(workspace, commit)) return verifyCommit(workspace, shipment, commit);
+  if (commit)
+    return closeShipment(workspace, failed(shipment, 'It was never checked, and is not on the current branch.'));
+  return resumeCommit(workspace, shipment);
+}
+
+async function finishInterrupted(workspace: Workspace): Promise<Shipment | null> {
+  const journal = readJournal(workspace.project);
+  if (!journal) return null;
+  const { shipment, undo } = journal;
+  workspace.say(`Finishing ${shipment?.id ?? undo?.id}, which was interrupted.`);
+  requireQuietRepository(workspace);
+  if (!shipment) {
+    if (undo && !undoAlone(workspace, undo)) workspace.say('The branch has moved since, so nothing of it was done.');
+    return null;
+  }
+  return resume(workspace, shipment, undo);
+}
+
+/** Takes the lock, finishes whatever a killed call left half done, and then does `work`. */
+export function withRecovery<T>(
+  workspace: Workspace,
+  work: (recovered: Shipment | null) => T | Promise<T>,
+): Promise<T> {
+  return withShipLock(workspace, async () => {
+    const recovered = await finishInterrupted(workspace);
+    if (recovered) workspace.say(describeOutcome(recovered));
+    return work(recovered);
+  });
+}
+
+/** Finishes the interrupted step with this ID and no other. Null for one that belongs to no ship, such as a restore. */
+export function finishShip(workspace: Workspace, id: string): Promise<Shipment | null> {
+  return withShipLock(workspace, async () => {
+    const journal = readJournal(workspace.project);
+    if ((journal?.shipment ?? journal?.undo)?.id === id) return finishInterrupted(workspace);
+    const finished = loadShipment(workspace.project, id);
+    if (finished) return finished;
+    throw new UsageError(`Ship ${id} is not waiting to be finished. "realcheck status" shows any that is.`);
+  });
+}

@@ -1,0 +1,47 @@
+import { sanitize } from '../../output/sanitize.ts';
+import { describeError } from '../../system/errors.ts';
+import { type Delta, diffCommits, readBlobs, readTexts } from '../repo/diff.ts';
+import type { Workspace } from '../repo/workspace.ts';
+import { failed, type Shipment } from '../shipment.ts';
+import { type CommitReport, checkCommit } from '../stages/clean-checkout.ts';
+import { revertShipment } from '../undo/rollback.ts';
+import { changesSince, keepBytes, writeSaved } from '../undo/saved-files.ts';
+import { closeShipment } from './journal.ts';
+
+/** A version of a shipped file that was only in the index has just been replaced there, so it is saved. */
+function keepStagedVersions({ project, top }: Workspace, { id, index, deltas, files }: Shipment): Delta[] {
+  const staged = deltas.filter(({ path, from, to }) => index[path] && index[path] !== from && index[path] !== to);
+  const blobs = readBlobs(
+    top,
+    staged.map(({ path }) => index[path] ?? null),
+  );
+  return staged.flatMap(({ path }): Delta[] => {
+    const entry = index[path] ?? '';
+    const bytes = blobs.get(entry);
+    return bytes?.length
+      ? [{ path, from: keepBytes(project, id, entry.slice(0, 6), bytes), to: files[path] ?? null }]
+      : [];
+  });
+}
+
+/** Checks what was really committed, and reverts it if it fails. One that cannot be checked stands, and says so. */
+export async function verifyCommit(workspace: Workspace, shipment: Shipment, commit: string): Promise<Shipment> {
+  const { project, top, say } = workspace;
+  if (shipment.errors.length > 0) return revertShipment(workspace, failed(shipment, ...shipment.errors), commit);
+  say('Checking the commit in a clean checkout');
+  const { plan, base } = shipment;
+  const texts = readTexts(top, diffCommits(top, base, commit));
+  const committed = { plan, base, texts, commit, passed: shipment.deltas };
+  const { errors, syntaxError, unchecked } = await checkCommit(workspace, committed).catch(
+    (error: unknown): CommitReport => ({ errors: [], unchecked: describeError(error) }),
+  );
+  if (errors.length > 0) return revertShipment(workspace, { ...failed(shipment, ...errors), syntaxError }, commit);
+  const displaced = [...keepStagedVersions(workspace, shipment), ...changesSince(top, shipment.bystanderStates)];
+  const restorable = writeSaved(project, shipment.id, displaced);
+  return closeShipment(workspace, {
+    ...shipment,
+    state: 'committed',
+    unchecked: unchecked ? sanitize(unchecked) : null,
+    restorable,
+  });
+}

@@ -1,0 +1,98 @@
+import type { CheckSpec } from '../../check/spec.ts';
+import { countModuleTests } from '../../modules/coverage.ts';
+import { listFiles, type Module, mapModules, touchedModules } from '../../modules/modules.ts';
+import { countTestCases } from '../../modules/test-cases.ts';
+import type { Config } from '../../project/config/schema.ts';
+import type { Plan } from '../plan.ts';
+import type { Preview } from '../repo/index-file.ts';
+import { fromProjectRoot, type Workspace } from '../repo/workspace.ts';
+import type { Shipment } from '../shipment.ts';
+import type { StageReport } from '../stages/pipeline.ts';
+import { ranNoTest } from '../stages/probes.ts';
+import { decide, leastAutomatic, score } from './score.ts';
+
+export interface Touched {
+  modules: Module[];
+  /** Those that no test is configured for, lies in or reaches. */
+  unreached: Module[];
+}
+
+/** Only what the commit would hold counts: a test that is left out of it protects nothing. */
+export function findTouched(workspace: Workspace, config: Config, { deltas }: Preview): Touched {
+  const { root } = workspace.project;
+  const changed = deltas.map(({ path, to }) => ({ file: fromProjectRoot(workspace, path), exists: to !== null }));
+  const files = new Set(listFiles(root));
+  for (const { file, exists } of changed) {
+    if (exists) files.add(file);
+    else files.delete(file);
+  }
+  const map = mapModules(root, config, [...files]);
+  const modules = touchedModules(
+    map,
+    changed.map(({ file }) => file),
+  );
+  const counts = countModuleTests(map, modules, 1);
+  return { modules, unreached: modules.filter((module) => counts.get(module) === 0) };
+}
+
+/** A net count, so that moving tests adds none. */
+function countNewTests({ texts }: Preview): number {
+  const added = texts.map(
+    ({ path, before, after }) => countTestCases(path, after ?? '') - countTestCases(path, before ?? ''),
+  );
+  return Math.max(
+    0,
+    added.reduce((sum, count) => sum + count, 0),
+  );
+}
+
+/** Compilers, linters and formatters, and commands that do nothing. They print no test count, as a test script may not. */
+const NO_TEST_PROGRAM =
+  /^(?:(?:npx|bunx|(?:pnpm|yarn) exec|uv run|python3? -m) )?(?:true|:|exit|echo|printf|cd|ls|cat|sleep|(?:test|\[) (?:! )?-[defsx]|tsc|vue-tsc|eslint|oxlint|biome|prettier|py_compile|compileall|pylint|gofmt|(?:ba)?sh -n|node -c|(?:vite|next) build|stylelint|ruff|mypy|pyright|flake8|black|shellcheck|golangci-lint|node --check|go (?:build|vet)|cargo (?:build|check|clippy|fmt)|(?:(?:npm|pnpm|yarn|bun)(?: run)?|make) (?:build|lint|typecheck|format)(?::\S+)?$)(?: |$)/;
+
+function runsNoTests(command: string): boolean {
+  return command.split(/&&|[;\n]/).every((step) => NO_TEST_PROGRAM.test(step.trim()));
+}
+
+export interface Evidence {
+  preview: Preview;
+  changedLines: number;
+  plan: Plan;
+  touched: Touched;
+  report: StageReport;
+  /** Signs that a test was weakened. */
+  findings: string[];
+  /** Whether the config declares the check to be the project's tests. */
+  checkIsConfigured: boolean;
+}
+
+export type Assessment = Pick<Shipment, 'decision' | 'confidence' | 'factors' | 'holds' | 'modules'>;
+
+export function assess(
+  threshold: number,
+  { preview, changedLines, plan, touched, report, findings, checkIsConfigured }: Evidence,
+): Assessment {
+  const namesOf = (modules: Module[]): string[] => modules.map(({ name }) => name);
+  // The tests that reach a module are run by the verification command, and count only if it ran some.
+  const isNoSuite = ({ command }: CheckSpec): boolean => !report.counts && !checkIsConfigured && runsNoTests(command);
+  const suiteRan = plan.check !== null && !ranNoTest(report.counts) && !isNoSuite(plan.check);
+  const untested = suiteRan ? touched.unreached : touched.modules.filter(({ tests }) => tests.length === 0);
+  const { confidence, factors } = score({
+    changedLines,
+    untestedModules: namesOf(untested),
+    criticalModules: namesOf(touched.modules.filter(({ critical }) => critical)),
+    runtimeErrors: report.runtimeErrors,
+    newTests: countNewTests(preview) + plan.extraTests.length,
+  });
+  const noTestRan = plan.check ? 'the verification command ran no test' : 'no test ran: set verification.command';
+  const holds = [
+    ...(suiteRan || plan.moduleTests.length > 0 ? [] : [noTestRan]),
+    ...(untested.length > 0 ? ['a touched module has no regression tests'] : []),
+    ...findings,
+    ...(report.holds ?? []),
+    ...(confidence < leastAutomatic(threshold) ? [`the score is under ${leastAutomatic(threshold)}`] : []),
+  ];
+  const stagesPassed = report.errors.length === 0;
+  const decision = decide({ confidence, threshold, stagesPassed, held: holds.length > 0 });
+  return { decision, confidence, factors, holds: stagesPassed ? holds : [], modules: namesOf(touched.modules) };
+}

@@ -1,0 +1,41 @@
+import type { Tree } from '../../git/tree.ts';
+import { inspectIntegrity } from '../../integrity/inspect.ts';
+import { sanitize } from '../../output/sanitize.ts';
+import { describeFinding } from '../../run/report/wording.ts';
+import type { Run } from '../../run/schema.ts';
+import { type Plan, specFor } from '../plan.ts';
+import { withScratch } from '../repo/scratch.ts';
+import type { Workspace } from '../repo/workspace.ts';
+
+/** Signs that the change weakens the tests of HEAD, and what the run's own gate found and nobody waived. */
+export async function findWeakenedTests(
+  { project }: Workspace,
+  plan: Plan,
+  tree: Tree,
+  changed: string[],
+  run: Run | null,
+): Promise<string[]> {
+  const check = plan.check ?? (plan.moduleTests[0] && specFor(plan, plan.moduleTests[0].command));
+  if (!check) return [];
+  const { findings } = await withScratch((dir) =>
+    inspectIntegrity({
+      project,
+      snapshot: { dir, tree: { ...tree, files: {} } },
+      tree,
+      changed,
+      outputs: run?.outputs ?? [],
+      allowTestChanges: run?.allowTestChanges ?? [],
+      prove: false,
+      baselineCounts: null,
+      counts: null,
+      check,
+      retries: plan.retries,
+    }),
+  );
+  // The findings that a verified run still has are those that a person waived.
+  const earlier = run?.findings ?? [];
+  const isWaived = ({ file, message }: Run['findings'][number]): boolean =>
+    earlier.some((waived) => waived.file === file && waived.message === message);
+  const standing = run?.state === 'verified' ? findings.filter((found) => !isWaived(found)) : [...findings, ...earlier];
+  return [...new Set(standing.map(describeFinding))].map((text) => sanitize(text));
+}

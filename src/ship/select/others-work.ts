@@ -1,0 +1,59 @@
+import { git } from '../../git/git.ts';
+import { sanitize } from '../../output/sanitize.ts';
+import { describeError } from '../../system/errors.ts';
+import { staleFiles } from '../commit/commit.ts';
+import { diffCommits, nameFiles, readTexts } from '../repo/diff.ts';
+import { privateIndex, stageFiles } from '../repo/index-file.ts';
+import { withScratch } from '../repo/scratch.ts';
+import type { Workspace } from '../repo/workspace.ts';
+import { isAutomatic } from '../score/score.ts';
+import { failed, type Shipment } from '../shipment.ts';
+import { type CommitReport, checkCommit } from '../stages/clean-checkout.ts';
+import { sourcesAmong } from '../stages/left-out.ts';
+
+/** The commit that the shipment would be, on no branch. */
+function draftCommit(workspace: Workspace, { base, files }: Shipment): Promise<string> {
+  const { top } = workspace;
+  return withScratch((dir) => {
+    const env = privateIndex(workspace, base, dir);
+    stageFiles(top, base, Object.keys(files), env);
+    const tree = git(top, ['write-tree'], { env }).trim();
+    const nobody = ['-c', 'user.name=realcheck', '-c', 'user.email=realcheck@localhost'];
+    return git(top, [...nobody, 'commit-tree', '-p', base, '-m', 'Draft', tree]).trim();
+  });
+}
+
+async function checkDraft(workspace: Workspace, shipment: Shipment): Promise<CommitReport> {
+  const { top } = workspace;
+  const { plan, base, deltas: passed } = shipment;
+  const commit = await draftCommit(workspace, shipment);
+  const texts = readTexts(top, diffCommits(top, base, commit));
+  return checkCommit(workspace, { plan, base, texts, commit, passed });
+}
+
+/**
+ * The stages passed with other people's edits in the working tree. It was ship that left those out, so it makes sure
+ * that the rest works without them before it commits, rather than revert afterwards.
+ */
+export async function checkWithoutOthersWork(workspace: Workspace, shipment: Shipment): Promise<Shipment> {
+  const { leftOut = [], base, holds, decision } = shipment;
+  if (leftOut.length === 0 || shipment.errors.length > 0) return shipment;
+  // What was edited since has not been scanned for secrets, and the commit step refuses it.
+  if (staleFiles(workspace, shipment, base).length > 0) return shipment;
+  workspace.say(`Checking the change without ${nameFiles(leftOut)}`);
+  const { errors, unchecked } = await checkDraft(workspace, shipment).catch(
+    (error: unknown): CommitReport => ({ errors: [], unchecked: describeError(error) }),
+  );
+  if (errors.length > 0) {
+    const named = `realcheck ship --run ${shipment.runId} -m MESSAGE PATH…`;
+    return failed(
+      shipment,
+      `The change fails without the files left out. To commit them too, name all: \`${named}\`.`,
+      ...errors,
+    );
+  }
+  const sources = sourcesAmong(leftOut);
+  if (!unchecked || sources.length === 0) return shipment;
+  const hold = sanitize(`it is not known to work without ${nameFiles(sources)}: ${unchecked}`);
+  return { ...shipment, holds: [...holds, hold], decision: isAutomatic(decision) ? 'approval-required' : decision };
+}

@@ -1,0 +1,24 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+export function joinPaths(...lists: (string | null | undefined)[]): string {
+  const dirs = lists.flatMap((list) => list?.split(path.delimiter) ?? []).filter(Boolean);
+  return [...new Set(dirs)].join(path.delimiter);
+}
+
+/** The full path of a program in a PATH-like list, or null. */
+export function findProgram(name: string, searchPath: string | undefined): string | null {
+  const suffixes = process.platform === 'win32' ? ['.exe', '.cmd', ''] : [''];
+  for (const dir of searchPath?.split(path.delimiter) ?? []) {
+    if (!path.isAbsolute(dir)) continue;
+    const found = suffixes.map((suffix) => path.join(dir, name + suffix)).find(isExecutable);
+    if (found) return found;
+  }
+  return null;
+}
+
+export function isExecutable(file: string): boolean {
+  if (!fs.existsSync(file)) return false;
+  const stats = fs.statSync(file);
+  return stats.isFile() && (process.platform === 'win32' || (stats.mode & 0o111) !== 0);
+}

@@ -1,0 +1,43 @@
+import fs from 'node:fs';
+import { listDir } from '../files.ts';
+
+// Linux's table of processes. Without /proc it is empty.
+
+interface ProcessEntry {
+  pid: number;
+  isZombie: boolean;
+  parent: number;
+  group: number;
+  session: number;
+  /** In clock ticks since boot. */
+  startedAt: number;
+}
+
+export function readProc(pid: number, file: string): string {
+  try {
+    return fs.readFileSync(`/proc/${pid}/${file}`, 'latin1');
+  } catch {
+    // It has ended, or is another user's.
+    return '';
+  }
+}
+
+export function readProcess(pid: number): ProcessEntry {
+  const stat = readProc(pid, 'stat');
+  const afterName = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  const field = (index: number): number => Number(afterName[index]);
+  return {
+    pid,
+    isZombie: afterName[0] === 'Z',
+    parent: field(1),
+    group: field(2),
+    session: field(3),
+    startedAt: field(19),
+  };
+}
+
+export function listProcesses(): ProcessEntry[] {
+  return listDir('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .map((name) => readProcess(Number(name)));
+}
