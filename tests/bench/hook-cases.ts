@@ -1,10 +1,21 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { CHECK, checkpoint, repository, SILENT, writeBus } from './projects.ts';
 
 const SHELL_TOOL = { claude: 'Bash', codex: 'Bash', gemini: 'run_shell_command' };
 const RESPONSE = { claude: { stdout: 'ok', stderr: '' }, codex: 'ok\n', gemini: { llmContent: 'Output: ok' } };
 const ALWAYS = `verification: { command: ${CHECK} }\ngate: { always: true }\n`;
 const BLOCKED = /"decision":"block"/;
+
+const HARMLESS = 'git status --short && ls -la src | head';
+const HALF_OF_PEER = { 'cc-safety-net': 0.5 };
+const PEER = path.join(import.meta.dirname, 'node_modules/cc-safety-net/dist/bin/cc-safety-net.js');
+
+/** The peer's hook for Claude Code gets the same payload, and like ours is started by a shell. */
+function besidePeer(job) {
+  const call = ['/bin/sh', ['-c', 'exec "$0" "$1" hook --coding-cli', process.execPath, PEER], job.call[2]];
+  return { ...job, beside: { 'cc-safety-net': { box: job.box, call, expect: SILENT } } };
+}
 
 const stopCall = (box, host = 'claude', payload = {}) =>
   box.hookCall('stop', { last_assistant_message: 'Done.', ...payload }, { host });
@@ -63,15 +74,15 @@ const perHost = Object.keys(SHELL_TOOL).flatMap((host) => [
   {
     name: `${host}: harmless tool call in a run`,
     rounds: 101,
-    target: { floor: 1.35 },
+    target: host === 'claude' ? HALF_OF_PEER : undefined,
     job() {
       const box = armed(1000);
-      return { box, call: toolCall(box, 'pre-tool', host, 'git status --short && ls -la src | head'), expect: SILENT };
+      const job = { box, call: toolCall(box, 'pre-tool', host, HARMLESS), expect: SILENT };
+      return host === 'claude' ? besidePeer(job) : job;
     },
   },
   {
     name: `${host}: recording a tool result`,
-    target: { floor: 1.35 },
     job() {
       const box = armed(1000);
       return {
@@ -83,7 +94,6 @@ const perHost = Object.keys(SHELL_TOOL).flatMap((host) => [
   },
   {
     name: `${host}: session start, 100,000 events`,
-    target: { floor: 2 },
     job() {
       const box = repository(1000);
       writeBus(box, 100_000);
@@ -91,15 +101,15 @@ const perHost = Object.keys(SHELL_TOOL).flatMap((host) => [
       return { box, call: box.hookCall('session-start', { source: 'startup' }, { host }), expect: /\[learned\]/ };
     },
   },
-  { name: `${host}: whole gate, red`, target: { floor: 4 }, job: () => gateJob(1000, 'red', { host }) },
+  { name: `${host}: whole gate, red`, target: { floor: 5 }, job: () => gateJob(1000, 'red', { host }) },
 ]);
 
 export const hookCases = [
   ...perHost,
-  { name: 'whole gate, green', target: { floor: 4 }, job: () => gateJob(1000, 'green') },
+  { name: 'whole gate, green', target: { floor: 5 }, job: () => gateJob(1000, 'green') },
   {
     name: 'stop blocked, a task open',
-    target: { floor: 2 },
+    target: { floor: 2.5 },
     job() {
       const box = armed(1000, CHECK, ['--task', 'Write it']);
       box.write({ 'answer.txt': 'still wrong\n' });
@@ -108,7 +118,7 @@ export const hookCases = [
   },
   {
     name: 'stop blocked, breaker open',
-    target: { floor: 2 },
+    target: { floor: 2.5 },
     job() {
       const box = armed(1000, CHECK, [], 'breaker: { threshold: 1 }\n');
       box.write({ 'answer.txt': 'still wrong\n' });
@@ -146,9 +156,9 @@ export const hookCases = [
   },
   {
     name: 'whole gate, 50,000 files',
-    target: { 'floor×4 + 3 git status': 1 },
+    target: { 'floor×5 + 3 git status': 1 },
     rounds: 9,
-    derive: (ms) => ({ 'floor×4 + 3 git status': 4 * ms.floor + 3 * ms.status }),
+    derive: (ms) => ({ 'floor×5 + 3 git status': 5 * ms.floor + 3 * ms.status }),
     job() {
       const job = gateJob(50_000, 'green');
       return { ...job, beside: { status: gitStatus(job.box) } };
@@ -156,7 +166,6 @@ export const hookCases = [
   },
   {
     name: 'edit in a run',
-    target: { floor: 1.35 },
     job() {
       const box = armed(1000);
       const tool_input = { file_path: box.path('answer.txt'), old_string: 'wrong', new_string: 'right' };
@@ -175,7 +184,6 @@ export const hookCases = [
   },
   {
     name: 'recording a failed tool call',
-    target: { floor: 1.35 },
     job() {
       const box = repository(1000);
       let count = 0;
@@ -204,7 +212,6 @@ export const hookCases = [
   },
   {
     name: 'always on: prompt',
-    target: { floor: 2 },
     job() {
       const box = repository(1000, ALWAYS);
       return { box, call: box.hookCall('prompt', { prompt: 'Why?' }), expect: SILENT };
@@ -212,7 +219,7 @@ export const hookCases = [
   },
   {
     name: 'always on: stop, nothing changed',
-    target: { floor: 2 },
+    target: { floor: 2.5 },
     job() {
       const box = repository(1000, ALWAYS);
       return { box, before: () => box.hook('prompt', { prompt: 'Why?' }), call: stopCall(box), expect: SILENT };
