@@ -7,7 +7,7 @@ export async function stopAndShip(project: Project, stop: Stop): Promise<StopOut
   const ended = outcome?.ended;
   if (!ended?.run.ship || ended.run.state !== 'verified' || outcome?.reply.kind !== 'notice') return outcome;
   const { noteShip, shipAfterRun } = await import('../src/ship/after-run.ts');
-  const { blockOverCommit } = await import('../src/gate/stop/commit-block.ts');
+  const { blockOverCommit } = await import('../src/gate/stop/block-over-commit.ts');
   const result = await shipAfterRun(ended.project, ended.run);
   const blocked = result.rejection === undefined ? null : await blockOverCommit(ended, result.rejection);
   if (blocked) return blocked;

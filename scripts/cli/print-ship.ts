@@ -1,7 +1,7 @@
 import { findProject, type Project } from '../../src/project/paths.ts';
-import { openWorkspace, type Workspace } from '../../src/ship/repo/workspace.ts';
 import { homeOfShip, resultOf, type Shipment } from '../../src/ship/shipment.ts';
 import { describeOutcome } from '../../src/ship/wording.ts';
+import { openWorkspace, type Workspace } from '../../src/ship/workspace.ts';
 import { errorCode } from '../../src/system/errors.ts';
 import { print, printJson, warn } from './print.ts';
 

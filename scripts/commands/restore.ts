@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { nameFiles } from '../../src/ship/repo/diff.ts';
+import { nameFiles } from '../../src/run/report/wording.ts';
 import { restoreFiles } from '../../src/ship/undo/restore.ts';
 import { printJson } from '../cli/print.ts';
 import { type JsonOption, workspaceHere } from '../cli/print-ship.ts';

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
+import { diffCommits, readTexts } from '../../src/git/diff.ts';
 import { tryGit } from '../../src/git/git.ts';
 import { clean } from '../../src/output/clean.ts';
 import { findProject } from '../../src/project/paths.ts';
-import { diffCommits, readTexts } from '../../src/ship/repo/diff.ts';
-import { openWorkspace } from '../../src/ship/repo/workspace.ts';
 import { findNewSecrets } from '../../src/ship/stages/secrets.ts';
+import { openWorkspace } from '../../src/ship/workspace.ts';
 import { UsageError } from '../../src/system/errors.ts';
 import { print, printJson, warn } from '../cli/print.ts';
 

@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { SECOND } from '../system/duration.ts';
 import { settlesWithin, signalGroup, signalSession } from '../system/process/signals.ts';
-import type { Ending } from './ending.ts';
+import type { Ending } from './result.ts';
 
 /** Between SIGTERM and SIGKILL. */
 export const GRACE_MS: number = 2 * SECOND;

@@ -1,5 +1,5 @@
 import type { Env } from '../project/paths.ts';
-import { type CheckOptions, type CheckResult, runCheck } from './run-check.ts';
+import { type CheckOptions, type CheckResult, runCheck } from './attempt.ts';
 import type { CheckSpec } from './spec.ts';
 
 export interface SiteOptions extends Omit<CheckOptions, 'env'> {

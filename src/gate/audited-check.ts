@@ -1,5 +1,5 @@
-import { describeEnding } from '../check/ending.ts';
-import type { CheckResult } from '../check/run-check.ts';
+import type { CheckResult } from '../check/attempt.ts';
+import { describeEnding } from '../check/result.ts';
 import { liveSite } from '../check/site.ts';
 import type { CheckSpec } from '../check/spec.ts';
 import { classifyCommand } from '../guard/classify.ts';

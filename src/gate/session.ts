@@ -4,7 +4,7 @@ import type { HostName } from '../hosts/host.ts';
 import { readDerived } from '../project/formats/stored.ts';
 import { type Env, type Project, statePath } from '../project/paths.ts';
 import { stopRun } from '../run/lifecycle.ts';
-import { moveRun } from '../run/move.ts';
+import { moveRun } from '../run/move-run.ts';
 import { brief } from '../run/report/wording.ts';
 import { isGated, type Run, runSchema } from '../run/schema.ts';
 import { dropStaleLiveFiles, locateRun, runPath, updateRun } from '../run/store.ts';

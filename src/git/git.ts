@@ -52,3 +52,8 @@ export function git(cwd: string, args: string[], options: GitOptions = {}): stri
 export function splitNul(output: string): string[] {
   return output.split('\0').slice(0, -1);
 }
+
+/** Input for `-z --stdin`. */
+export function nulList(items: string[]): string {
+  return items.map((item) => `${item}\0`).join('');
+}

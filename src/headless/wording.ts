@@ -1,4 +1,4 @@
-import { describeEnding } from '../check/ending.ts';
+import { describeEnding } from '../check/result.ts';
 import { REGISTRATIONS } from '../hosts/registration.ts';
 import { sanitize } from '../output/sanitize.ts';
 import { brief } from '../run/report/wording.ts';

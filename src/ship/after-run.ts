@@ -1,3 +1,5 @@
+import { diffCommits, pathsOf } from '../git/diff.ts';
+import { headOf } from '../git/repository.ts';
 import { loadSnapshot } from '../git/snapshot.ts';
 import { sanitize } from '../output/sanitize.ts';
 import type { Project } from '../project/paths.ts';
@@ -9,13 +11,12 @@ import { updateRun } from '../run/store.ts';
 import { redact } from '../secrets/redact.ts';
 import { describeError } from '../system/errors.ts';
 import { messageFromGoal } from './commit/message.ts';
-import { diffCommits, pathsOf } from './repo/diff.ts';
-import { headOf, openWorkspace, type Workspace } from './repo/workspace.ts';
 import { NothingToShip } from './select/select-files.ts';
 import { ship } from './ship.ts';
 import type { Shipment } from './shipment.ts';
 import { changesSince } from './undo/saved-files.ts';
 import { describeLeftOut, describeOutcome, describeSummary } from './wording.ts';
+import { openWorkspace, type Workspace } from './workspace.ts';
 
 const CAUSE_CHARS = 300;
 

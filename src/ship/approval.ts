@@ -1,14 +1,15 @@
+import { headOf, requireQuietRepository } from '../git/repository.ts';
 import { callingAgent } from '../hosts/index.ts';
 import { preview } from '../output/sanitize.ts';
 import { decisionEvents, record } from '../project/events/record.ts';
+import { nameFiles } from '../run/report/wording.ts';
 import { UsageError } from '../system/errors.ts';
 import { commitShipment, staleFiles } from './commit/commit.ts';
 import { closeShipment } from './commit/journal.ts';
-import { withRecovery } from './commit/recover.ts';
-import { vetPlan } from './plan.ts';
-import { nameFiles } from './repo/diff.ts';
-import { headOf, requireQuietRepository, type Workspace } from './repo/workspace.ts';
+import { withRecovery } from './commit/recovery.ts';
+import { vetPlan } from './ship-checks.ts';
 import { listShipments, loadShipment, type Shipment } from './shipment.ts';
+import type { Workspace } from './workspace.ts';
 
 /** Without an ID, the one change that waits. A later ship of any of its files has taken an earlier one's place. */
 function onlyWaiting({ project }: Workspace): Shipment {

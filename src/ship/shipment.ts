@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import * as z from 'zod/mini';
+import { deltaSchema } from '../git/diff.ts';
 import { siblingProjects } from '../git/worktrees.ts';
 import { readDerived, readStored, writeStored } from '../project/formats/stored.ts';
 import { type Project, statePath } from '../project/paths.ts';
 import { listDir, pruneDir } from '../system/files.ts';
-import { planSchema } from './plan.ts';
-import { deltaSchema } from './repo/diff.ts';
 import { DECISIONS, isAutomatic } from './score/score.ts';
+import { planSchema } from './ship-checks.ts';
 import { shipPath } from './undo/saved-files.ts';
 
 const SHIPMENTS_KEPT = 500;

@@ -1,5 +1,5 @@
-import { nameFiles } from './repo/diff.ts';
-import { shortId } from './repo/workspace.ts';
+import { shortId } from '../git/repository.ts';
+import { nameFiles } from '../run/report/wording.ts';
 import type { Assessment } from './score/assess.ts';
 import { isAutomatic } from './score/score.ts';
 import type { Shipment } from './shipment.ts';

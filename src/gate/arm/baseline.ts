@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { runCheck } from '../../check/run-check.ts';
+import { runCheck } from '../../check/attempt.ts';
 import { AUTO_TIMEOUT_MS, type CheckSpec } from '../../check/spec.ts';
 import { fileState, type Tree } from '../../git/tree.ts';
 import { roleByPath } from '../../languages/file-roles.ts';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { describeEnding } from '../../check/ending.ts';
-import type { CheckResult } from '../../check/run-check.ts';
+import type { CheckResult } from '../../check/attempt.ts';
+import { describeEnding } from '../../check/result.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { hiddenFailure } from '../../guard/hidden-failure.ts';
 import { STOP_HOOK_TIMEOUT_MS } from '../../hosts/stop-timeout.ts';

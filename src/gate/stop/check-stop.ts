@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { describeEnding } from '../../check/ending.ts';
+import { describeEnding } from '../../check/result.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { loadSnapshot } from '../../git/snapshot.ts';
 import { changedPaths, fileState, readTree, type Tree } from '../../git/tree.ts';

@@ -80,7 +80,7 @@ async function gateStop(project: Project, stop: Stop): Promise<StopOutcome | nul
   const { evidence, moved, tree, outputs, breakerOpen } = await observeStop(project, run, stop.message, last);
   const learned: Partial<Run> = { outputs, breakerNoticed: run.breakerNoticed || breakerOpen };
   if (evidence.kind === 'checked' && needsLateBaseline(run, evidence)) {
-    const { lateBaseline } = await import('../always-on/red-before.ts');
+    const { lateBaseline } = await import('../always-on/late-baseline.ts');
     // It only adds a remark to the block, which must not be lost over it.
     learned.baseline = await lateBaseline(project, run, evidence.check, tree).catch(() => null);
   }

@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import type { Ending } from '../../check/ending.ts';
 import { GRACE_MS, superviseGroup } from '../../check/ladder.ts';
+import type { Ending } from '../../check/result.ts';
 import type { ClientEvent, Failure, Spend } from '../../hosts/client.ts';
 import { fieldsOf, SESSION_ID } from '../../hosts/event.ts';
 import { HOSTS } from '../../hosts/index.ts';

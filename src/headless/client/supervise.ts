@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { adoptRun } from '../../gate/session.ts';
 import type { ClientEvent } from '../../hosts/client.ts';
-import { moveRun } from '../../run/move.ts';
+import { moveRun } from '../../run/move-run.ts';
 import type { Run } from '../../run/schema.ts';
 import { runPath, updateRun } from '../../run/store.ts';
 import { HOUR, SECOND } from '../../system/duration.ts';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { outOfTime, stopRun } from '../../run/lifecycle.ts';
-import { moveRun } from '../../run/move.ts';
+import { moveRun } from '../../run/move-run.ts';
 import { updateRun } from '../../run/store.ts';
 import type { Launch } from '../client/launch.ts';
 import { attendClient } from '../client/supervise.ts';

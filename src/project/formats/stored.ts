@@ -1,7 +1,7 @@
 import type * as z from 'zod/mini';
 import { UsageError } from '../../system/errors.ts';
 import { readText, writeAtomic } from '../../system/files.ts';
-import { revealCommands, stringifyHidingCommands } from '../secret-commands.ts';
+import { revealCommands, stringifyHidingCommands } from './secret-commands.ts';
 
 /** The version that every stored format carries. */
 export const FORMAT_VERSION = 1;

@@ -12,6 +12,10 @@ export function brief(text: string, maxChars: number): string {
   return line.length > maxChars ? `${line.slice(0, maxChars - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;
 }
 
+export function nameFiles(files: string[]): string {
+  return files.slice(0, 10).join(', ') + (files.length > 10 ? ` and ${files.length - 10} more` : '');
+}
+
 export function describeCounts(counts: TestCounts | null): string {
   if (!counts) return 'no test count';
   return `${counts.passed} passed, ${counts.failed ? `${counts.failed} failed, ` : ''}${counts.skipped} skipped`;

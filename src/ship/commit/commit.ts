@@ -1,16 +1,18 @@
+import { type Delta, diffCommits, pathsOf, readTexts } from '../../git/diff.ts';
 import { git } from '../../git/git.ts';
+import { findHooks, removeHookRelays } from '../../git/hooks.ts';
+import { indexEntries, moveIndex } from '../../git/index-file.ts';
+import { keepIndex } from '../../git/index-keeper.ts';
+import { headOf, requireQuietRepository, shortId } from '../../git/repository.ts';
 import { fileState, sizeOf } from '../../git/tree.ts';
 import { sanitize } from '../../output/sanitize.ts';
-import { type Delta, diffCommits, nameFiles, pathsOf, readTexts } from '../repo/diff.ts';
-import { type CommitFailure, findCommit, gitCommit, type MadeCommit } from '../repo/git-commit.ts';
-import { findHooks, removeHookRelays } from '../repo/git-hooks.ts';
-import { indexEntries, moveIndex } from '../repo/index-file.ts';
-import { keepIndex } from '../repo/index-keeper.ts';
-import { headOf, requireQuietRepository, shortId, type Workspace } from '../repo/workspace.ts';
+import { nameFiles } from '../../run/report/wording.ts';
 import { readWorkingTree } from '../select/select-files.ts';
 import { failed, type Shipment } from '../shipment.ts';
 import { checkSecrets, sayStage } from '../stages/pipeline.ts';
 import { changesSince, keepFile, workingState, writeSaved } from '../undo/saved-files.ts';
+import type { Workspace } from '../workspace.ts';
+import { type CommitFailure, findCommit, gitCommit, type MadeCommit } from './git-commit.ts';
 import { closeShipment, writeJournal } from './journal.ts';
 import { verifyCommit } from './verify-commit.ts';
 

@@ -1,6 +1,7 @@
+import { shortId } from '../../git/repository.ts';
 import type { Project } from '../../project/paths.ts';
-import { findCommit } from '../repo/git-commit.ts';
-import { isShipping, openWorkspace, shortId, type Workspace } from '../repo/workspace.ts';
+import { isShipping, openWorkspace, type Workspace } from '../workspace.ts';
+import { findCommit } from './git-commit.ts';
 import { type Journal, readJournal } from './journal.ts';
 
 /** A step that a killed call left half done. */

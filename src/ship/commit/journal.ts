@@ -4,10 +4,10 @@ import { record } from '../../project/events/record.ts';
 import { readStored, writeStored } from '../../project/formats/stored.ts';
 import type { Project } from '../../project/paths.ts';
 import { removeFile } from '../../system/files.ts';
-import type { Workspace } from '../repo/workspace.ts';
 import { resultOf, type Shipment, saveShipment, shipmentSchema } from '../shipment.ts';
 import { dropSavedFiles } from '../undo/saved-files.ts';
 import { applyUndo, type Undo, undoSchema } from '../undo/undo.ts';
+import type { Workspace } from '../workspace.ts';
 import { journalPath } from './journal-path.ts';
 
 /** The step in progress. It is written before the step and removed after it, so a kill leaves it for the next call. */

@@ -1,11 +1,11 @@
+import { type Delta, diffCommits, readBlobs, readTexts } from '../../git/diff.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { describeError } from '../../system/errors.ts';
-import { type Delta, diffCommits, readBlobs, readTexts } from '../repo/diff.ts';
-import type { Workspace } from '../repo/workspace.ts';
 import { failed, type Shipment } from '../shipment.ts';
 import { type CommitReport, checkCommit } from '../stages/clean-checkout.ts';
 import { revertShipment } from '../undo/rollback.ts';
 import { changesSince, keepBytes, writeSaved } from '../undo/saved-files.ts';
+import type { Workspace } from '../workspace.ts';
 import { closeShipment } from './journal.ts';
 
 /** A version of a shipped file that was only in the index has just been replaced there, so it is saved. */

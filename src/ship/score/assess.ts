@@ -1,14 +1,14 @@
 import type { CheckSpec } from '../../check/spec.ts';
+import type { Preview } from '../../git/index-file.ts';
 import { countModuleTests } from '../../modules/coverage.ts';
 import { listFiles, type Module, mapModules, touchedModules } from '../../modules/modules.ts';
 import { countTestCases } from '../../modules/test-cases.ts';
 import type { Config } from '../../project/config/schema.ts';
-import type { Plan } from '../plan.ts';
-import type { Preview } from '../repo/index-file.ts';
-import { fromProjectRoot, type Workspace } from '../repo/workspace.ts';
+import type { Plan } from '../ship-checks.ts';
 import type { Shipment } from '../shipment.ts';
 import type { StageReport } from '../stages/pipeline.ts';
 import { ranNoTest } from '../stages/probes.ts';
+import { fromProjectRoot, type Workspace } from '../workspace.ts';
 import { decide, leastAutomatic, score } from './score.ts';
 
 export interface Touched {

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { parseLineCounts, type TextChange } from '../../git/diff.ts';
 import { tryGit } from '../../git/git.ts';
 import { kindOf } from '../../languages/file-kinds.ts';
 import { UsageError } from '../../system/errors.ts';
-import { parseLineCounts, type TextChange } from '../repo/diff.ts';
-import { withScratch } from '../repo/scratch.ts';
-import { fromProjectRoot, type Workspace } from '../repo/workspace.ts';
+import { withScratch } from '../../system/scratch.ts';
+import { fromProjectRoot, type Workspace } from '../workspace.ts';
 import { withoutCommentLines } from './comment-lines.ts';
 
 const NUMSTAT = ['diff', '--no-index', '--numstat', '-z', '-M', '--no-ext-diff', '--no-textconv'];

@@ -1,3 +1,4 @@
+import { diffCommits, pathsOf } from '../../git/diff.ts';
 import { tryGit } from '../../git/git.ts';
 import type { Snapshot } from '../../git/snapshot.ts';
 import { fileState } from '../../git/tree.ts';
@@ -5,8 +6,7 @@ import { callingAgent } from '../../hosts/index.ts';
 import { listRuns } from '../../run/list.ts';
 import { isFinal, type Run } from '../../run/schema.ts';
 import { type RunName, selectRun } from '../../run/select.ts';
-import { diffCommits, pathsOf } from '../repo/diff.ts';
-import type { Workspace } from '../repo/workspace.ts';
+import type { Workspace } from '../workspace.ts';
 
 function runsHere({ project }: Workspace): Run[] {
   const all = listRuns(project).runs.map(({ run }) => run);

@@ -1,21 +1,21 @@
 import path from 'node:path';
 import { entryAt } from '../../checkout/paths.ts';
-import { git, splitNul, tryGit } from '../../git/git.ts';
+import { findCaseRenames } from '../../git/case-renames.ts';
+import { diffIndex } from '../../git/diff.ts';
+import { git, nulList, splitNul, tryGit } from '../../git/git.ts';
+import { headOf } from '../../git/repository.ts';
 import { loadSnapshot } from '../../git/snapshot.ts';
 import { fileState, readTree, type Tree } from '../../git/tree.ts';
 import { folderOf } from '../../modules/layout.ts';
 import { STATE_DIR } from '../../project/paths.ts';
 import { changedByLaterRuns } from '../../run/changes/later-runs.ts';
 import { readChanges } from '../../run/changes/read-changes.ts';
-import { runFlag } from '../../run/report/wording.ts';
+import { nameFiles, runFlag } from '../../run/report/wording.ts';
 import { isFinal, type Run } from '../../run/schema.ts';
 import { UsageError } from '../../system/errors.ts';
 import { isInside } from '../../system/files.ts';
-import { findCaseRenames } from '../repo/case-renames.ts';
-import { diffIndex, nameFiles } from '../repo/diff.ts';
-import { nulList } from '../repo/index-file.ts';
-import { headOf, type Workspace } from '../repo/workspace.ts';
 import { workingState } from '../undo/saved-files.ts';
+import type { Workspace } from '../workspace.ts';
 import { committedSince, dirtyAtArming, findRivalRun } from './own-run.ts';
 
 const MAX_FILES = 20_000;

@@ -1,11 +1,11 @@
 import { runTrial } from '../../check/copy/trial.ts';
 import { workingVersion } from '../../checkout/versions.ts';
-import type { Plan } from '../plan.ts';
-import type { Workspace } from '../repo/workspace.ts';
 import { readWorkingTree } from '../select/select-files.ts';
+import type { Plan } from '../ship-checks.ts';
+import type { Workspace } from '../workspace.ts';
 import type { Outcome, Probe } from './probes.ts';
 import { newErrors, type RuntimeError } from './runtime-errors.ts';
-import { copySource, prepareCopy, unbuiltContents } from './site.ts';
+import { copySource, prepareCopy, unbuiltContents } from './ship-site.ts';
 
 export interface ComparedErrors {
   /** Those that the commit before the change does not raise. */

@@ -5,7 +5,7 @@ import type { BrowserType, Page } from 'playwright-core';
 import { packageRoot } from '../../project/package.ts';
 import { describeError, UsageError } from '../../system/errors.ts';
 import { findProgram } from '../../system/process/programs.ts';
-import type { Plan } from '../plan.ts';
+import type { Plan } from '../ship-checks.ts';
 import type { Outcome } from './probes.ts';
 import type { RuntimeError } from './runtime-errors.ts';
 

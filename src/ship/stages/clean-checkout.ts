@@ -1,14 +1,15 @@
 import { runTrial } from '../../check/copy/trial.ts';
 import type { Site } from '../../check/site.ts';
 import { type Version, workingVersion } from '../../checkout/versions.ts';
+import { type Delta, diffCommits, readBlobs } from '../../git/diff.ts';
 import { changedPaths } from '../../git/tree.ts';
 import { sanitize } from '../../output/sanitize.ts';
-import { type Delta, diffCommits, nameFiles, readBlobs } from '../repo/diff.ts';
-import type { Workspace } from '../repo/workspace.ts';
+import { nameFiles } from '../../run/report/wording.ts';
 import { readWorkingTree, type WorkingTree } from '../select/select-files.ts';
+import type { Workspace } from '../workspace.ts';
 import { findLeftOutImport, sourcesAmong } from './left-out.ts';
 import { type Candidate, checkSyntax, runProbes, sayStage } from './pipeline.ts';
-import { copySource, prepareCopy, unbuiltContents } from './site.ts';
+import { copySource, prepareCopy, unbuiltContents } from './ship-site.ts';
 
 export interface CommitReport {
   /** Why the commit is bad. */

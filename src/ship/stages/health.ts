@@ -1,6 +1,6 @@
-import { type Plan, specFor } from '../plan.ts';
+import { type Plan, specFor } from '../ship-checks.ts';
 import { type Outcome, type Probe, runWatched } from './probes.ts';
-import { failureOf, type ShipSite } from './site.ts';
+import { failureOf, type ShipSite } from './ship-site.ts';
 
 const POLL_MS = 100;
 const CONNECT_MS = 5000;

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { listUnignored } from '../../checkout/ignored-files.ts';
+import type { TextChange } from '../../git/diff.ts';
 import { fileState, type Tree } from '../../git/tree.ts';
 import { kindOf } from '../../languages/file-kinds.ts';
 import { isSourceFile } from '../../languages/test-files.ts';
 import { importFinder } from '../../modules/imports.ts';
 import { indexSources, stemOf } from '../../modules/source-index.ts';
-import type { TextChange } from '../repo/diff.ts';
 
 /** The files that a build would compile. */
 export function sourcesAmong(files: string[]): string[] {

@@ -4,7 +4,7 @@ import type { Route } from 'playwright-core';
 import { entryAt } from '../../checkout/paths.ts';
 import { git, tryGit } from '../../git/git.ts';
 import { kindOf } from '../../languages/file-kinds.ts';
-import type { Plan } from '../plan.ts';
+import type { Plan } from '../ship-checks.ts';
 import { observePage } from './browser.ts';
 import type { Outcome } from './probes.ts';
 

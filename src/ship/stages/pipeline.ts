@@ -1,17 +1,17 @@
+import { pathsOf, type TextChange } from '../../git/diff.ts';
 import { belongsToTests } from '../../languages/test-files.ts';
 import { sanitize } from '../../output/sanitize.ts';
-import { brief, describeCounts, plural } from '../../run/report/wording.ts';
+import { brief, describeCounts, nameFiles, plural } from '../../run/report/wording.ts';
 import type { TestCounts } from '../../runners/counting/counter.ts';
-import { checksOf, type Plan } from '../plan.ts';
-import { nameFiles, pathsOf, type TextChange } from '../repo/diff.ts';
-import { fromProjectRoot, type Workspace } from '../repo/workspace.ts';
+import { checksOf, type Plan } from '../ship-checks.ts';
 import { findSyntaxErrors } from '../syntax/syntax.ts';
+import { fromProjectRoot, type Workspace } from '../workspace.ts';
 import { compareWithBase } from './base-errors.ts';
 import { healthProbes } from './health.ts';
 import { testProbe, verificationProbe } from './probes.ts';
 import { describeRuntimeError } from './runtime-errors.ts';
 import { findNewSecrets } from './secrets.ts';
-import { liveSite, type ShipSite } from './site.ts';
+import { liveSite, type ShipSite } from './ship-site.ts';
 
 const MAX_LISTED = 20;
 const ERROR_CHARS = 500;

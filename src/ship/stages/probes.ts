@@ -1,13 +1,13 @@
+import type { CheckResult } from '../../check/attempt.ts';
 import { requireStarted } from '../../check/copy/copy-site.ts';
-import type { CheckResult } from '../../check/run-check.ts';
 import type { SiteOptions } from '../../check/site.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { fenceAsData } from '../../output/fence.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import type { TestCounts } from '../../runners/counting/counter.ts';
-import { type Plan, type PlannedTest, specFor } from '../plan.ts';
+import { type Plan, type PlannedTest, specFor } from '../ship-checks.ts';
 import { isMistake, type RuntimeError, relativeTo, watchNode } from './runtime-errors.ts';
-import { failureOf, type ShipSite } from './site.ts';
+import { failureOf, type ShipSite } from './ship-site.ts';
 
 /** Output beyond this cannot equal what a test expects. */
 const MAX_STDOUT_BYTES = 1024 * 1024;

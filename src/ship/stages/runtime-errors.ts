@@ -1,12 +1,12 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
-import type { CheckResult } from '../../check/run-check.ts';
+import type { CheckResult } from '../../check/attempt.ts';
 import type { Site, SiteOptions } from '../../check/site.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { parseJson } from '../../project/formats/stored.ts';
 import { packagePath } from '../../project/package.ts';
 import { readText, removeFile } from '../../system/files.ts';
-import { withScratch } from '../repo/scratch.ts';
+import { withScratch } from '../../system/scratch.ts';
 
 const runtimeErrorSchema = z.object({ kind: z.string(), text: z.string() });
 export type RuntimeError = z.output<typeof runtimeErrorSchema>;

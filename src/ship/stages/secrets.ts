@@ -1,9 +1,9 @@
+import type { TextChange } from '../../git/diff.ts';
 import { tryGit } from '../../git/git.ts';
 import { ignoredCredentialsFiles } from '../../output/project-secrets.ts';
 import { readSecrets, withSecrets } from '../../secrets/project-files.ts';
 import { findSecrets } from '../../secrets/scan.ts';
 import { isStandIn } from '../../secrets/values.ts';
-import type { TextChange } from '../repo/diff.ts';
 
 /** The secrets of the ignored credentials files that a change spells out. One that is committed already is a default. */
 function copiedSecrets(top: string, changes: TextChange[]): string[] {

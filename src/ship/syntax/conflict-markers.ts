@@ -1,4 +1,4 @@
-import type { TextChange } from '../repo/diff.ts';
+import type { TextChange } from '../../git/diff.ts';
 
 // Git writes a label after each marker but `=======`. So a heading's underline, in any character, is never taken for one.
 const MARKER = /^(?:<{7}|>{7}|\|{7}) +[^\s<>|]/;

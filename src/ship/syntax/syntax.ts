@@ -1,6 +1,6 @@
 import type { CheckSpec } from '../../check/spec.ts';
+import type { TextChange } from '../../git/diff.ts';
 import { belongsToTests, isSourceFile, isTestFile } from '../../languages/test-files.ts';
-import type { TextChange } from '../repo/diff.ts';
 import { findConflictMarkers } from './conflict-markers.ts';
 import type { SyntaxFault } from './fault.ts';
 import { jsonFault } from './json.ts';

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { runCheck } from '../../check/run-check.ts';
+import { runCheck } from '../../check/attempt.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { findProgram } from '../../system/process/programs.ts';
+import { withScratch } from '../../system/scratch.ts';
 import { shellQuote } from '../../system/shell-quote.ts';
-import { withScratch } from '../repo/scratch.ts';
 import type { SyntaxFault } from './fault.ts';
 
 // Each script parses the files 0, 1, 2… in a folder without running them, and prints `FILE:LINE:MESSAGE` for a fault.

@@ -1,13 +1,14 @@
+import { foldCase } from '../../git/case-renames.ts';
+import { type Delta, pathsOf } from '../../git/diff.ts';
 import { fileState } from '../../git/tree.ts';
 import { record } from '../../project/events/record.ts';
+import { nameFiles } from '../../run/report/wording.ts';
 import { UsageError } from '../../system/errors.ts';
 import { undoAlone } from '../commit/journal.ts';
-import { withRecovery } from '../commit/recover.ts';
-import { foldCase } from '../repo/case-renames.ts';
-import { type Delta, nameFiles, pathsOf } from '../repo/diff.ts';
-import type { Workspace } from '../repo/workspace.ts';
+import { withRecovery } from '../commit/recovery.ts';
 import { readWorkingTree } from '../select/select-files.ts';
 import { loadShipment } from '../shipment.ts';
+import type { Workspace } from '../workspace.ts';
 import {
   copyOf,
   keepCopyOf,

@@ -1,11 +1,12 @@
+import { buildRevert } from '../../git/build-revert.ts';
+import { type Delta, diffCommits, pathsOf } from '../../git/diff.ts';
+import { headOf, isInHistory, shortId } from '../../git/repository.ts';
 import { loadSnapshot, readOriginal } from '../../git/snapshot.ts';
 import { fileState } from '../../git/tree.ts';
 import { closeShipment, writeJournal } from '../commit/journal.ts';
-import { type Delta, diffCommits, pathsOf } from '../repo/diff.ts';
-import { buildRevert } from '../repo/revert-commit.ts';
-import { headOf, isInHistory, shortId, type Workspace } from '../repo/workspace.ts';
 import { dirtyAtArming } from '../select/own-run.ts';
 import type { Shipment } from '../shipment.ts';
+import type { Workspace } from '../workspace.ts';
 import { changesSince, keepBytes, sameBytes, swapsToCommit, writeSaved } from './saved-files.ts';
 import { applyUndo, type Undo } from './undo.ts';
 

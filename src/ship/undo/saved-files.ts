@@ -3,16 +3,16 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { entryAt, obstacleAbove } from '../../checkout/paths.ts';
-import { git } from '../../git/git.ts';
+import { type Delta, deltaSchema } from '../../git/diff.ts';
+import { git, nulList } from '../../git/git.ts';
+import { privateIndex } from '../../git/index-file.ts';
 import { dropCopies, dropOrphans, findCopy, keepCopy, type Shelf, shelfAt } from '../../git/vault.ts';
 import { readStored, writeStored } from '../../project/formats/stored.ts';
 import { type Project, statePath } from '../../project/paths.ts';
 import { UsageError } from '../../system/errors.ts';
 import { removeFile, unlessMissing } from '../../system/files.ts';
-import { type Delta, deltaSchema } from '../repo/diff.ts';
-import { nulList, privateIndex } from '../repo/index-file.ts';
-import { withScratch } from '../repo/scratch.ts';
-import type { Workspace } from '../repo/workspace.ts';
+import { withScratch } from '../../system/scratch.ts';
+import type { Workspace } from '../workspace.ts';
 
 // A working file's state is `MODE:SHA256` of its exact bytes, or null when it is absent. Git's own ids would not
 // do: they are taken after filters and line-ending conversion.

@@ -2,13 +2,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { entryAt, obstacleAbove } from '../../checkout/paths.ts';
+import { foldCase } from '../../git/case-renames.ts';
+import { type Delta, deltaSchema, pathsOf } from '../../git/diff.ts';
 import { git } from '../../git/git.ts';
+import { indexRows, moveIndex, SET_ENTRIES } from '../../git/index-file.ts';
+import { keepIndex } from '../../git/index-keeper.ts';
+import { headOf, isInHistory } from '../../git/repository.ts';
+import { nameFiles } from '../../run/report/wording.ts';
 import { listDir, removeFile } from '../../system/files.ts';
-import { foldCase } from '../repo/case-renames.ts';
-import { type Delta, deltaSchema, nameFiles, pathsOf } from '../repo/diff.ts';
-import { indexRows, moveIndex, SET_ENTRIES } from '../repo/index-file.ts';
-import { keepIndex } from '../repo/index-keeper.ts';
-import { headOf, isInHistory, type Workspace } from '../repo/workspace.ts';
+import type { Workspace } from '../workspace.ts';
 import { copyOf, LINK_MODE, workingState } from './saved-files.ts';
 
 /**

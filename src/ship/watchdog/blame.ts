@@ -1,7 +1,7 @@
 import type { Contents } from '../../check/copy/copy-site.ts';
 import { liveTreeShows } from '../../check/copy/same-failure.ts';
+import { shortId } from '../../git/repository.ts';
 import { describeError } from '../../system/errors.ts';
-import { shortId } from '../repo/workspace.ts';
 import type { Booter, BootFailure } from './boot.ts';
 
 /** What copies of HEAD and of the last good commit say about a bad boot. */

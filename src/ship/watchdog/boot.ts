@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { type Contents, type CopySite, inCopy, requireStarted } from '../../check/copy/copy-site.ts';
 import type { Failure } from '../../check/copy/same-failure.ts';
 import { distinctContents } from '../../check/copy/trial.ts';
-import { describeEnding } from '../../check/ending.ts';
+import { describeEnding } from '../../check/result.ts';
 import type { Site } from '../../check/site.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { classifyIgnored } from '../../checkout/ignored-files.ts';
@@ -12,10 +12,10 @@ import { loadConfig } from '../../project/config/load.ts';
 import { readDerived, writeStored } from '../../project/formats/stored.ts';
 import { ensureStateDir, statePath } from '../../project/paths.ts';
 import { UsageError } from '../../system/errors.ts';
-import { planFromConfig, specFor, vetCommand } from '../plan.ts';
-import type { Workspace } from '../repo/workspace.ts';
 import { readWorkingTree } from '../select/select-files.ts';
-import { copySource, failureOf, liveSite, prepareCopy, unbuiltContents } from '../stages/site.ts';
+import { planFromConfig, specFor, vetCommand } from '../ship-checks.ts';
+import { copySource, failureOf, liveSite, prepareCopy, unbuiltContents } from '../stages/ship-site.ts';
+import type { Workspace } from '../workspace.ts';
 
 /** More than one, because a commit may have booted only thanks to uncommitted work. */
 const GOOD_COMMITS_KEPT = 3;

@@ -1,10 +1,12 @@
+import { pathsOf } from '../../git/diff.ts';
+import { shortId } from '../../git/repository.ts';
 import { changedPaths, fileState } from '../../git/tree.ts';
 import { record } from '../../project/events/record.ts';
+import { nameFiles } from '../../run/report/wording.ts';
 import { undoAlone } from '../commit/journal.ts';
-import { nameFiles, pathsOf } from '../repo/diff.ts';
-import { shortId, type Workspace } from '../repo/workspace.ts';
 import { readWorkingTree } from '../select/select-files.ts';
 import { newShipId, swapsToCommit, writeSaved } from '../undo/saved-files.ts';
+import type { Workspace } from '../workspace.ts';
 import type { Booter } from './boot.ts';
 
 /** Puts the last good versions of these files in the working tree, and takes them out again unless the app boots. */

@@ -1,15 +1,17 @@
+import { buildRevert } from '../../git/build-revert.ts';
+import { type Delta, diffCommits, diffIndex, pathsOf } from '../../git/diff.ts';
 import { git, splitNul } from '../../git/git.ts';
+import { shortId } from '../../git/repository.ts';
 import { fileState } from '../../git/tree.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { record } from '../../project/events/record.ts';
+import { nameFiles } from '../../run/report/wording.ts';
 import { DAY, SECOND } from '../../system/duration.ts';
 import { undoAlone } from '../commit/journal.ts';
-import { type Delta, diffCommits, diffIndex, nameFiles, pathsOf } from '../repo/diff.ts';
-import { buildRevert } from '../repo/revert-commit.ts';
-import { shortId, type Workspace } from '../repo/workspace.ts';
 import { readWorkingTree } from '../select/select-files.ts';
 import { listShipments } from '../shipment.ts';
 import { newShipId, swapsToCommit, workingState, writeSaved } from '../undo/saved-files.ts';
+import type { Workspace } from '../workspace.ts';
 
 const REASON = 'The app did not boot with it, so the realcheck watchdog took it back.';
 

@@ -1,10 +1,12 @@
+import { diffCommits, pathsOf } from '../../git/diff.ts';
+import { headOf, requireQuietRepository, shortId } from '../../git/repository.ts';
 import { fileState } from '../../git/tree.ts';
 import { sanitize } from '../../output/sanitize.ts';
+import { nameFiles } from '../../run/report/wording.ts';
 import { readJournal } from '../commit/journal.ts';
-import { withRecovery } from '../commit/recover.ts';
-import { diffCommits, nameFiles, pathsOf } from '../repo/diff.ts';
-import { headOf, isNested, requireQuietRepository, shortId, type Workspace } from '../repo/workspace.ts';
+import { withRecovery } from '../commit/recovery.ts';
 import { readWorkingTree } from '../select/select-files.ts';
+import { isNested, type Workspace } from '../workspace.ts';
 import { type Blame, findBlame } from './blame.ts';
 import { type Booter, type BootFailure, createBooter, goodCommits, recordGoodBoot } from './boot.ts';
 import { restoreGoodFiles } from './restore-good.ts';

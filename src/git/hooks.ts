@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { git } from '../../git/git.ts';
-import { listDir } from '../../system/files.ts';
-import { shellQuote } from '../../system/shell-quote.ts';
-import type { Workspace } from './workspace.ts';
+import type { Env } from '../project/paths.ts';
+import { listDir } from '../system/files.ts';
+import { shellQuote } from '../system/shell-quote.ts';
+import { git } from './git.ts';
+import type { Repository } from './repository.ts';
 
 function isExecutable(file: string): boolean {
   try {
@@ -15,18 +16,18 @@ function isExecutable(file: string): boolean {
 }
 
 /** The path of each hook that git would run, by its name. */
-export function findHooks({ top }: Workspace): Map<string, string> {
+export function findHooks({ top }: Repository): Map<string, string> {
   const dir = path.resolve(top, git(top, ['rev-parse', '--git-path', 'hooks']).replace(/\n$/, ''));
   const hooks = listDir(dir).map((name) => [name, path.join(dir, name)] as const);
   return new Map(hooks.filter(([name, file]) => !name.includes('.') && isExecutable(file)));
 }
 
-function relayFolder({ gitDir }: Workspace): string {
+function relayFolder({ gitDir }: Repository): string {
   return path.join(gitDir, 'realcheck-hooks');
 }
 
-export function removeHookRelays(workspace: Workspace): void {
-  fs.rmSync(relayFolder(workspace), { recursive: true, force: true });
+export function removeHookRelays(repository: Repository): void {
+  fs.rmSync(relayFolder(repository), { recursive: true, force: true });
 }
 
 /** A way to start git, and the hook that it leaves for the caller to run. */
@@ -39,16 +40,19 @@ export interface HookedGit {
  * Git runs post-commit before it returns, which can take minutes, and all that time the user's index would lag behind
  * the branch. No flag skips that hook alone, so git gets a folder in which each of the others starts the real one.
  */
-export async function withoutPostCommit<T>(workspace: Workspace, work: (git: HookedGit) => Promise<T>): Promise<T> {
-  const hooks = findHooks(workspace);
+export async function withoutPostCommit<T>(
+  repository: Repository & { env: Env },
+  work: (git: HookedGit) => Promise<T>,
+): Promise<T> {
+  const hooks = findHooks(repository);
   const postCommit = hooks.get('post-commit');
   if (!postCommit) return work({ words: ['git'] });
-  const dir = relayFolder(workspace);
-  removeHookRelays(workspace);
+  const dir = relayFolder(repository);
+  removeHookRelays(repository);
   fs.mkdirSync(dir);
   try {
     // `git -c` reaches hooks through this variable, and a hook manager must find its own folder there.
-    const settings = `GIT_CONFIG_PARAMETERS=${shellQuote(workspace.env.GIT_CONFIG_PARAMETERS ?? '')}`;
+    const settings = `GIT_CONFIG_PARAMETERS=${shellQuote(repository.env.GIT_CONFIG_PARAMETERS ?? '')}`;
     for (const [name, file] of hooks) {
       const script = `#!/bin/sh\nexport ${settings}\nexec ${shellQuote(file)} "$@"\n`;
       fs.writeFileSync(path.join(dir, name), name === 'post-commit' ? '#!/bin/sh\n' : script, { mode: 0o700 });
@@ -57,6 +61,6 @@ export async function withoutPostCommit<T>(workspace: Workspace, work: (git: Hoo
     const canRun = isExecutable(path.join(dir, 'post-commit'));
     return await work(canRun ? { words: ['git', '-c', `core.hooksPath=${dir}`], postCommit } : { words: ['git'] });
   } finally {
-    removeHookRelays(workspace);
+    removeHookRelays(repository);
   }
 }

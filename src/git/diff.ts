@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
-import { git, gitBytes, splitNul } from '../../git/git.ts';
-import { entryId } from '../../git/status.ts';
-import type { Env } from '../../project/paths.ts';
-import { decodeText } from '../../system/files.ts';
+import type { Env } from '../project/paths.ts';
+import { decodeText } from '../system/files.ts';
+import { git, gitBytes, splitNul } from './git.ts';
+import { entryId } from './status.ts';
 
 /** One path's two states, each `MODE:ID`, or null where it is absent. */
 export const deltaSchema = z.object({ path: z.string(), from: z.nullable(z.string()), to: z.nullable(z.string()) });
@@ -94,8 +94,4 @@ export function readTexts(top: string, deltas: Delta[], env?: Env): TextChange[]
     return text?.startsWith(LFS_POINTER) ? null : text;
   };
   return deltas.map(({ path, from, to }) => ({ path, before: textOf(from), after: textOf(to) }));
-}
-
-export function nameFiles(files: string[]): string {
-  return files.slice(0, 10).join(', ') + (files.length > 10 ? ` and ${files.length - 10} more` : '');
 }

@@ -1,10 +1,10 @@
+import type { CheckResult } from '../../check/attempt.ts';
 import type { Contents, CopySource } from '../../check/copy/copy-site.ts';
-import { describeEnding } from '../../check/ending.ts';
-import type { CheckResult } from '../../check/run-check.ts';
+import { describeEnding } from '../../check/result.ts';
 import { type LiveTree, type Site, liveSite as siteAt } from '../../check/site.ts';
 import { fenceAsData } from '../../output/fence.ts';
-import { type Plan, specFor } from '../plan.ts';
-import { nestingMark, type Workspace } from '../repo/workspace.ts';
+import { type Plan, specFor } from '../ship-checks.ts';
+import { nestingMark, type Workspace } from '../workspace.ts';
 
 /** The working tree, or a copy of the change or of what came before it. */
 export interface ShipSite extends Site {

@@ -1,8 +1,9 @@
+import { isInHistory, requireQuietRepository } from '../../git/repository.ts';
 import { UsageError } from '../../system/errors.ts';
-import { isInHistory, requireQuietRepository, type Workspace, withShipLock } from '../repo/workspace.ts';
 import { failed, loadShipment, type Shipment } from '../shipment.ts';
 import { finishUndo } from '../undo/rollback.ts';
 import { describeOutcome } from '../wording.ts';
+import { type Workspace, withShipLock } from '../workspace.ts';
 import { resumeCommit } from './commit.ts';
 import { closeShipment, type Journal, readJournal, undoAlone } from './journal.ts';
 import { verifyCommit } from './verify-commit.ts';

@@ -1,5 +1,5 @@
-import { tryGit } from '../../git/git.ts';
 import { diffIndex, pathsOf } from './diff.ts';
+import { tryGit } from './git.ts';
 
 export function foldCase(file: string): string {
   return file.normalize().toLowerCase();

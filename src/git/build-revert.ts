@@ -1,16 +1,16 @@
-import { git, gitBytes, tryGit } from '../../git/git.ts';
+import { withScratch } from '../system/scratch.ts';
+import { git, gitBytes, tryGit } from './git.ts';
 import { privateIndex } from './index-file.ts';
-import { withScratch } from './scratch.ts';
-import type { Workspace } from './workspace.ts';
+import type { Repository } from './repository.ts';
 
 /**
  * A commit on top of `onto` that takes `commit` back, or null when later commits changed the same lines. It moves
  * no branch and runs no hook: a hook may be what broke the commit.
  */
-export function buildRevert(workspace: Workspace, commit: string, onto: string, why: string): Promise<string | null> {
-  const { top } = workspace;
+export function buildRevert(repository: Repository, commit: string, onto: string, why: string): Promise<string | null> {
+  const { top } = repository;
   return withScratch((dir) => {
-    const env = privateIndex(workspace, onto, dir);
+    const env = privateIndex(repository, onto, dir);
     const patch = gitBytes(top, ['diff-tree', '-p', '--binary', '--full-index', '--no-renames', commit, `${commit}^`]);
     const apply = ['apply', '--cached', '--3way', '--whitespace=nowarn'];
     if (patch.length > 0 && !tryGit(top, apply, { input: patch, env }).ok) return null;

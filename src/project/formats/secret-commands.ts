@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { redact } from '../secrets/redact.ts';
-import { listDir, readText, writeAtomic } from '../system/files.ts';
-import { findUp, gitDir } from './paths.ts';
+import { redact } from '../../secrets/redact.ts';
+import { listDir, readText, writeAtomic } from '../../system/files.ts';
+import { findUp, gitDir } from '../paths.ts';
 
 // A check's command may hold a secret, and must still run as it was typed. So a stored file has it masked, and names
 // a file in the git folder that has it whole: no packager, image build or uploaded artifact takes that folder.

@@ -1,19 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { git, splitNul, tryGit } from '../../git/git.ts';
-import type { Env } from '../../project/paths.ts';
-import { unlessMissing } from '../../system/files.ts';
+import type { Env } from '../project/paths.ts';
+import { unlessMissing } from '../system/files.ts';
+import { withScratch } from '../system/scratch.ts';
 import { findCaseRenames } from './case-renames.ts';
 import { type Delta, diffIndex, readTexts, type TextChange } from './diff.ts';
-import { withScratch } from './scratch.ts';
-import { awaitIndex, type Workspace } from './workspace.ts';
-
-export function nulList(items: string[]): string {
-  return items.map((item) => `${item}\0`).join('');
-}
+import { git, nulList, splitNul, tryGit } from './git.ts';
+import { awaitIndex, type Repository } from './repository.ts';
 
 /** An index of `commit` in `dir`, and the variable that selects it. The user's own index is only read. */
-export function privateIndex({ top, gitDir }: Workspace, commit: string, dir: string): Env {
+export function privateIndex({ top, gitDir }: Repository, commit: string, dir: string): Env {
   const env = { GIT_INDEX_FILE: path.join(dir, 'index') };
   // Starting from a copy keeps git's record of file times, without which it would read every file again.
   unlessMissing(() => fs.cpSync(path.join(gitDir, 'index'), env.GIT_INDEX_FILE, { preserveTimestamps: true }));
@@ -42,12 +38,12 @@ export interface Preview {
 }
 
 /** Writes nothing to the repository: the files may hold a secret, and the call may be a dry run. */
-export function previewCommit(workspace: Workspace, base: string, files: string[]): Promise<Preview> {
-  const { top, objectsDir } = workspace;
+export function previewCommit(repository: Repository, base: string, files: string[]): Promise<Preview> {
+  const { top, objectsDir } = repository;
   return withScratch((dir) => {
     fs.mkdirSync(path.join(dir, 'info'));
     fs.writeFileSync(path.join(dir, 'info', 'alternates'), `${objectsDir}\n`);
-    const env = { ...privateIndex(workspace, base, dir), GIT_OBJECT_DIRECTORY: dir };
+    const env = { ...privateIndex(repository, base, dir), GIT_OBJECT_DIRECTORY: dir };
     stageFiles(top, base, files, env);
     const deltas = diffIndex(top, base, env);
     return { deltas, texts: readTexts(top, deltas, env) };
@@ -80,11 +76,11 @@ export function indexRows(top: string, moves: Delta[]): string[] {
     .map(({ path: file, from, to }) => `${to ? to.replace(':', ' ') : `0 ${from?.split(':')[1]}`}\t${file}`);
 }
 
-export function moveIndex(workspace: Workspace, moves: Delta[]): void {
-  const { top } = workspace;
+export function moveIndex(repository: Repository, moves: Delta[]): void {
+  const { top } = repository;
   const rows = indexRows(top, moves);
   if (rows.length === 0) return;
-  awaitIndex(workspace);
+  awaitIndex(repository);
   git(top, SET_ENTRIES, { input: nulList(rows) });
   // Only file times are at stake, and the next `git status` records them if this fails.
   tryGit(top, ['update-index', '-q', '--refresh']);

@@ -1,10 +1,9 @@
 import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { GIT_REDIRECTS } from '../../git/git.ts';
-import { removeFile } from '../../system/files.ts';
-import { nulList } from './index-file.ts';
-import type { Workspace } from './workspace.ts';
+import { removeFile } from '../system/files.ts';
+import { GIT_REDIRECTS, nulList } from './git.ts';
+import type { Repository } from './repository.ts';
 
 // Git cannot move a branch and the index in one step. If realcheck died in between, the index would hold the opposite
 // of the commit, and the user's next commit would undo it. So a shell stands by, and its stdin closes when we die.
@@ -21,7 +20,7 @@ rm -f "$input"`;
  * Until the returned function is called, `git ARGS` runs with `rows` on stdin if this process dies after HEAD has
  * left the commit `from`.
  */
-export function keepIndex({ top, gitDir }: Workspace, from: string, args: string[], rows: string[]): () => void {
+export function keepIndex({ top, gitDir }: Repository, from: string, args: string[], rows: string[]): () => void {
   if (rows.length === 0) return () => {};
   const input = path.join(gitDir, `realcheck-index-${process.pid}-${from}`);
   fs.writeFileSync(input, nulList(rows));

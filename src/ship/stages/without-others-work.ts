@@ -1,15 +1,16 @@
+import { diffCommits, readTexts } from '../../git/diff.ts';
 import { git } from '../../git/git.ts';
+import { privateIndex, stageFiles } from '../../git/index-file.ts';
 import { sanitize } from '../../output/sanitize.ts';
+import { nameFiles } from '../../run/report/wording.ts';
 import { describeError } from '../../system/errors.ts';
+import { withScratch } from '../../system/scratch.ts';
 import { staleFiles } from '../commit/commit.ts';
-import { diffCommits, nameFiles, readTexts } from '../repo/diff.ts';
-import { privateIndex, stageFiles } from '../repo/index-file.ts';
-import { withScratch } from '../repo/scratch.ts';
-import type { Workspace } from '../repo/workspace.ts';
 import { isAutomatic } from '../score/score.ts';
 import { failed, type Shipment } from '../shipment.ts';
-import { type CommitReport, checkCommit } from '../stages/clean-checkout.ts';
-import { sourcesAmong } from '../stages/left-out.ts';
+import type { Workspace } from '../workspace.ts';
+import { type CommitReport, checkCommit } from './clean-checkout.ts';
+import { sourcesAmong } from './left-out.ts';
 
 /** The commit that the shipment would be, on no branch. */
 function draftCommit(workspace: Workspace, { base, files }: Shipment): Promise<string> {

@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { CheckResult } from '../../check/run-check.ts';
+import type { CheckResult } from '../../check/attempt.ts';
 import { git } from '../../git/git.ts';
+import { withoutPostCommit } from '../../git/hooks.ts';
+import { privateIndex, stageFiles } from '../../git/index-file.ts';
+import { withScratch } from '../../system/scratch.ts';
 import { shellQuote } from '../../system/shell-quote.ts';
 import type { Shipment } from '../shipment.ts';
-import { failureOf, liveSite } from '../stages/site.ts';
-import { withoutPostCommit } from './git-hooks.ts';
-import { privateIndex, stageFiles } from './index-file.ts';
-import { withScratch } from './scratch.ts';
-import type { Workspace } from './workspace.ts';
+import { failureOf, liveSite } from '../stages/ship-site.ts';
+import type { Workspace } from '../workspace.ts';
 
 /** Who commits, and how they sign. CI is left as it is, because hook managers stand down when it is set. */
 const COMMIT_VARIABLES = /^(?:GIT_(?:AUTHOR|COMMITTER|CONFIG)_|SSH_AUTH_SOCK$|GPG_|GNUPGHOME$)/;

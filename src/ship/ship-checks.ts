@@ -5,7 +5,7 @@ import { classifyCommand } from '../guard/classify.ts';
 import { hiddenFailure } from '../guard/hidden-failure.ts';
 import type { Config } from '../project/config/schema.ts';
 import { UsageError } from '../system/errors.ts';
-import type { Workspace } from './repo/workspace.ts';
+import type { Workspace } from './workspace.ts';
 
 const text = z.string();
 const maybe = z.optional(text);

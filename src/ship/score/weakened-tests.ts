@@ -3,9 +3,9 @@ import { inspectIntegrity } from '../../integrity/inspect.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { describeFinding } from '../../run/report/wording.ts';
 import type { Run } from '../../run/schema.ts';
-import { type Plan, specFor } from '../plan.ts';
-import { withScratch } from '../repo/scratch.ts';
-import type { Workspace } from '../repo/workspace.ts';
+import { withScratch } from '../../system/scratch.ts';
+import { type Plan, specFor } from '../ship-checks.ts';
+import type { Workspace } from '../workspace.ts';
 
 /** Signs that the change weakens the tests of HEAD, and what the run's own gate found and nobody waived. */
 export async function findWeakenedTests(
