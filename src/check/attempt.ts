@@ -5,13 +5,12 @@ import { createCollector } from '../output/collector.ts';
 import type { Env } from '../project/paths.ts';
 import type { TestCounts } from '../runners/counting/counter.ts';
 import { SECOND } from '../system/duration.ts';
+import { type Ending, GRACE_MS, superviseGroup } from '../system/process/ladder.ts';
+import { wrapCommand } from '../system/process/wrap-command.ts';
 import { serviceRefusal } from './environment/pinned.ts';
 import { scrubEnv } from './environment/scrub.ts';
-import { GRACE_MS, superviseGroup } from './ladder.ts';
 import { withProgress } from './progress.ts';
-import type { Ending } from './result.ts';
 import type { CheckSpec } from './spec.ts';
-import { wrapCommand } from './wrapper.ts';
 
 export interface CheckOptions {
   /** The environment to scrub; the process's own by default. */

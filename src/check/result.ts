@@ -1,11 +1,5 @@
 import { formatDuration } from '../system/duration.ts';
-
-export type Ending =
-  | { kind: 'exit'; code: number }
-  | { kind: 'signal'; signal: string }
-  | { kind: 'timeout'; afterMs: number }
-  | { kind: 'aborted' }
-  | { kind: 'unstartable'; cause: string };
+import type { Ending } from '../system/process/ladder.ts';
 
 /** How a shell reports a program that a signal ended. */
 const FATAL_SIGNALS: Record<number, string> = {

@@ -3,7 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import type { Env } from '../project/paths.ts';
 import { listDir } from '../system/files.ts';
-import { isAlive } from '../system/lock.ts';
+import { isAlive } from '../system/process/table.ts';
 import { checkOutCommit } from './commit-files.ts';
 import { activatedEnvironments, environmentIn, writePythonHook } from './environment.ts';
 import { classifyIgnored, copyIgnored, type Ignored, type IgnoredKind } from './ignored-files.ts';

@@ -13,7 +13,7 @@ import { revive, settleDeadline, transition } from '../run/transition.ts';
 import { redact } from '../secrets/redact.ts';
 import { DAY } from '../system/duration.ts';
 import { listDir } from '../system/files.ts';
-import { isAlive } from '../system/lock.ts';
+import { isAlive } from '../system/process/table.ts';
 import { recordStart } from './arm/begin-run.ts';
 import { describeWayOut } from './stop/messages.ts';
 import { promiseTag } from './stop/promise.ts';

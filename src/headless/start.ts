@@ -11,7 +11,8 @@ import { sessionStartedAt } from '../run/sessions.ts';
 import type { PlacedRun } from '../run/store.ts';
 import { settleDeadline, transition } from '../run/transition.ts';
 import { UsageError } from '../system/errors.ts';
-import { isAlive, type Release, tryLock } from '../system/lock.ts';
+import { type Release, tryLock } from '../system/lock.ts';
+import { isAlive } from '../system/process/table.ts';
 import type { ClientSetup } from './client/setup.ts';
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { SECOND } from './duration.ts';
 import { errorCode, UsageError } from './errors.ts';
 import { readText, removeFile, unlessMissing } from './files.ts';
-import { readProcess } from './process/table.ts';
+import { isAlive, readProcess } from './process/table.ts';
 import { sleepSync } from './stdio.ts';
 
 // A lock is a file holding its owner's process id, so a killed owner's lock is taken over at once and a moved
@@ -14,16 +14,6 @@ const POLL_MS = 5;
 const UNSIGNED_MS = 2 * SECOND;
 
 export type Release = () => void;
-
-export function isAlive(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === 'EPERM';
-  }
-  // An orphan that nobody reaps, as in many containers, still takes signals.
-  return !readProcess(pid).isZombie;
-}
 
 /** After a restart another program can have the same process id, but not the same start time. */
 function signature(pid: number): string {

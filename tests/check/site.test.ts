@@ -6,9 +6,9 @@ import { describe, expect, test } from 'vitest';
 import { runCheck } from '../../src/check/attempt.ts';
 import { pinEnv } from '../../src/check/environment/pinned.ts';
 import { recordToolchain } from '../../src/check/environment/toolchain.ts';
-import { superviseGroup } from '../../src/check/ladder.ts';
-import { backstop, wrapCommand } from '../../src/check/wrapper.ts';
-import { isAlive } from '../../src/system/lock.ts';
+import { superviseGroup } from '../../src/system/process/ladder.ts';
+import { isAlive } from '../../src/system/process/table.ts';
+import { backstop, wrapCommand } from '../../src/system/process/wrap-command.ts';
 import { sandbox, until } from '../support/sandbox.ts';
 
 function run(box, command, spec = {}, options = {}) {

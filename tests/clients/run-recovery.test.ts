@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { isAlive } from '../../src/system/lock.ts';
+import { isAlive } from '../../src/system/process/table.ts';
 import { until } from '../support/sandbox.ts';
 import { CALC, FIXED, RUN_FLAGS, runArgs } from './support/calc.ts';
 import { HOSTS, hostBox } from './support/host-box.ts';

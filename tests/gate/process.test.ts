@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isAlive } from '../../src/system/lock.ts';
+import { isAlive } from '../../src/system/process/table.ts';
 import { CHECK, countedCheck, fix, installed } from '../support/installed.ts';
 import { until } from '../support/sandbox.ts';
 

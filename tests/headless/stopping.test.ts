@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isAlive } from '../../src/system/lock.ts';
+import { isAlive } from '../../src/system/process/table.ts';
 import { until } from '../support/sandbox.ts';
 import { withFakeClient } from './fake-client.ts';
 

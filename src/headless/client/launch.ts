@@ -1,17 +1,16 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { GRACE_MS, superviseGroup } from '../../check/ladder.ts';
-import type { Ending } from '../../check/result.ts';
 import type { ClientEvent, Failure, Spend } from '../../hosts/client.ts';
 import { fieldsOf, SESSION_ID } from '../../hosts/event.ts';
 import { HOSTS } from '../../hosts/index.ts';
 import { createCollector } from '../../output/collector.ts';
 import { parseJson } from '../../project/formats/stored.ts';
 import type { Env } from '../../project/paths.ts';
-import { signalGroup } from '../../system/process/signals.ts';
+import type { Ending } from '../../system/process/ladder.ts';
+import { platform } from '../../system/process/platform.ts';
+import { MARK_VARIABLE, superviseTree } from '../../system/process/strays.ts';
 import type { ClientSetup } from './setup.ts';
 import { splitLines } from './split-lines.ts';
-import { endStrays, findStrays, MARK_VARIABLE, tieToThisProcess } from './strays.ts';
 
 const STDERR_CHARS = 800;
 const MESSAGE_CHARS = 1_000_000;
@@ -67,26 +66,6 @@ function hear(heard: Heard, event: ClientEvent): Heard {
   }
 }
 
-/** SIGINT goes ahead of the ladder, because on that one a client saves its session and says what it spent. */
-async function supervise(child: ChildProcess, mark: string, signal: AbortSignal): Promise<Ending> {
-  const ladder = new AbortController();
-  const untie = tieToThisProcess(child.pid);
-  let strays: number[] = [];
-  let timer: NodeJS.Timeout | undefined;
-  const interrupt = (): void => {
-    strays = findStrays(mark);
-    if (child.pid !== undefined) signalGroup(child.pid, 'SIGINT');
-    timer = setTimeout(() => ladder.abort(), GRACE_MS);
-  };
-  signal.addEventListener('abort', interrupt);
-  const ending = await superviseGroup(child, Number.POSITIVE_INFINITY, ladder.signal);
-  signal.removeEventListener('abort', interrupt);
-  clearTimeout(timer);
-  untie();
-  await endStrays(mark, strays);
-  return ending;
-}
-
 /** Starts the client once and waits for it. Nothing that it started outlives the call. */
 export async function launchClient(setup: ClientSetup, request: LaunchRequest): Promise<Launch> {
   const { client } = setup;
@@ -95,7 +74,7 @@ export async function launchClient(setup: ClientSetup, request: LaunchRequest): 
   const child = spawn(setup.program, client.args(request.session, [...setup.permissions, ...setup.userArgs]), {
     cwd: request.cwd,
     env: { ...setup.env, ...request.env, [MARK_VARIABLE]: mark },
-    detached: process.platform !== 'win32',
+    detached: platform.hasGroups,
     windowsHide: true,
   });
 
@@ -115,7 +94,7 @@ export async function launchClient(setup: ClientSetup, request: LaunchRequest): 
   child.stdin.on('error', () => {});
   child.stdin.end(HOSTS[setup.host].escapePrompt?.(request.prompt) ?? request.prompt);
 
-  const ending = await supervise(child, mark, request.signal);
+  const ending = await superviseTree(child, mark, request.signal);
   write('\n');
   const stderr = (await errors.finish()).digest;
   const kind = ending.kind === 'exit' ? client.failureOfExit?.(ending.code) : undefined;

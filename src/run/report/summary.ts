@@ -1,6 +1,6 @@
 import { sanitize } from '../../output/sanitize.ts';
 import { redact } from '../../secrets/redact.ts';
-import { isAlive } from '../../system/lock.ts';
+import { isAlive } from '../../system/process/table.ts';
 import { applyDeadline, stopRun } from '../lifecycle.ts';
 import { type CheckRecord, isFinal, type Run } from '../schema.ts';
 import { type PlacedRun, reportPath } from '../store.ts';

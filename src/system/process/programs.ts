@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { platform } from './platform.ts';
 
 export function joinPaths(...lists: (string | null | undefined)[]): string {
   const dirs = lists.flatMap((list) => list?.split(path.delimiter) ?? []).filter(Boolean);
@@ -8,10 +9,9 @@ export function joinPaths(...lists: (string | null | undefined)[]): string {
 
 /** The full path of a program in a PATH-like list, or null. */
 export function findProgram(name: string, searchPath: string | undefined): string | null {
-  const suffixes = process.platform === 'win32' ? ['.exe', '.cmd', ''] : [''];
   for (const dir of searchPath?.split(path.delimiter) ?? []) {
     if (!path.isAbsolute(dir)) continue;
-    const found = suffixes.map((suffix) => path.join(dir, name + suffix)).find(isExecutable);
+    const found = platform.programSuffixes.map((suffix) => path.join(dir, name + suffix)).find(isExecutable);
     if (found) return found;
   }
   return null;
@@ -20,5 +20,5 @@ export function findProgram(name: string, searchPath: string | undefined): strin
 export function isExecutable(file: string): boolean {
   if (!fs.existsSync(file)) return false;
   const stats = fs.statSync(file);
-  return stats.isFile() && (process.platform === 'win32' || (stats.mode & 0o111) !== 0);
+  return stats.isFile() && platform.mayExecute(stats);
 }

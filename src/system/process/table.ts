@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { errorCode } from '../errors.ts';
 import { listDir } from '../files.ts';
 
 // Linux's table of processes. Without /proc it is empty.
@@ -40,4 +41,14 @@ export function listProcesses(): ProcessEntry[] {
   return listDir('/proc')
     .filter((name) => /^\d+$/.test(name))
     .map((name) => readProcess(Number(name)));
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'EPERM';
+  }
+  // An orphan that nobody reaps, as in many containers, still takes signals.
+  return !readProcess(pid).isZombie;
 }

@@ -1,12 +1,38 @@
 import type { ChildProcess } from 'node:child_process';
-import { SECOND } from '../system/duration.ts';
-import { settlesWithin, signalGroup, signalSession } from '../system/process/signals.ts';
-import type { Ending } from './result.ts';
+import { SECOND } from '../duration.ts';
+import { platform } from './platform.ts';
+import { listProcesses } from './table.ts';
+
+export type Ending =
+  | { kind: 'exit'; code: number }
+  | { kind: 'signal'; signal: string }
+  | { kind: 'timeout'; afterMs: number }
+  | { kind: 'aborted' }
+  | { kind: 'unstartable'; cause: string };
 
 /** Between SIGTERM and SIGKILL. */
 export const GRACE_MS: number = 2 * SECOND;
 /** For output that is still on its way. */
 const DRAIN_MS = 200;
+
+/** Also reaches the groups that the child's session holds besides its own: `timeout 60 npm test` makes one. */
+function signalSession(pid: number, signal: NodeJS.Signals): void {
+  const groups = listProcesses().flatMap(({ session, group }) => (session === pid ? group : []));
+  for (const group of new Set([pid, ...groups])) platform.signalGroup(group, signal);
+}
+
+/** Whether `promise` settles within `ms`. */
+async function settlesWithin(promise: Promise<unknown>, ms: number): Promise<boolean> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<false>((resolve) => {
+    timer = setTimeout(resolve, ms, false);
+  });
+  try {
+    return await Promise.race([promise.then(() => true), late]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
 
 /** The first thing that ends the command. It is settled before any signal goes out, so a timeout outranks the exit code. */
 function firstEnding(child: ChildProcess, timeoutMs: number, signal: AbortSignal | undefined): Promise<Ending> {
@@ -35,7 +61,7 @@ export async function superviseGroup(child: ChildProcess, timeoutMs: number, sig
   if (child.pid !== undefined) {
     const endedItself = ending.kind === 'exit' || ending.kind === 'signal';
     if (endedItself && (await settlesWithin(drained, DRAIN_MS))) {
-      signalGroup(child.pid, 'SIGKILL');
+      platform.signalGroup(child.pid, 'SIGKILL');
     } else {
       signalSession(child.pid, 'SIGTERM');
       await settlesWithin(drained, GRACE_MS);

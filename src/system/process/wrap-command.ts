@@ -1,5 +1,6 @@
-import { findProgram, joinPaths } from '../system/process/programs.ts';
-import { shellQuote } from '../system/shell-quote.ts';
+import { shellQuote } from '../shell-quote.ts';
+import { platform } from './platform.ts';
+import { findProgram, joinPaths } from './programs.ts';
 
 const PERL_BACKSTOP = `
   my $seconds = shift; my $child = fork;
@@ -25,7 +26,7 @@ export function backstop(seconds: number, searchPath: string | undefined): strin
 function throughPipes(check: string, cat: string, separateStderr: boolean): string {
   const relay = `{ trap '' TERM; exec 4<&0; ${shellQuote(cat)} <&4 & }`;
   const both = `{ ${check} 2>&1 >&5 5>&- 6>&- | ${relay} >&6 5>&-; } 5>&1 6>&2 2>/dev/null`;
-  // This shell's own remark on a killed check would quote the script.
+  // The outer stderr is dropped, since the shell's message about a killed check would quote this script.
   return separateStderr ? `${both} | ${relay}` : `{ ${check} 2>&1 | ${relay}; } 2>/dev/null`;
 }
 
@@ -39,7 +40,7 @@ export function wrapCommand(
   const inShell = `${shellQuote(shell)} -o pipefail -c --`;
   const piped = throughPipes(`${inShell} "$1"`, findProgram('cat', systemFirst) ?? 'cat', options.separateStderr);
   const check = `${inShell} ${shellQuote(piped)} check ${shellQuote(command)}`;
-  if (process.platform === 'win32') return { shell, script: `exec ${check} 3<&-` };
+  if (!platform.hasGroups) return { shell, script: `exec ${check} 3<&-` };
   const limit = backstop(options.backstopSeconds, options.searchPath).map(shellQuote).join(' ');
   return { shell, script: `${LIFELINE}\nexec ${limit} ${check} 3<&-` };
 }

@@ -1,0 +1,13 @@
+import type { Platform } from './posix.ts';
+
+export const windows: Platform = {
+  hasGroups: false,
+  programSuffixes: ['.exe', '.cmd', ''],
+  mayExecute: () => true,
+  signalGroup(pid) {
+    const { spawnSync } = process.getBuiltinModule('node:child_process');
+    spawnSync('taskkill', ['/pid', String(pid), '/T', '/F'], { windowsHide: true });
+  },
+  // taskkill ends the whole tree, so there is nothing left to look for.
+  listMarked: () => [],
+};
