@@ -1,7 +1,8 @@
 import type { AndOr, Command, Statement, SyntaxNode } from 'unbash';
+import { anyRunner, TEST_COMMANDS } from '../runners/runners.ts';
 import { limitPassed, parseShell } from '../shell/parse.ts';
 import { nearestPackage } from '../shell/tasks/package-scripts.ts';
-import { isListed } from '../system/patterns.ts';
+import { anyOf, isListed } from '../system/patterns.ts';
 import { programName } from './interpret/call.ts';
 import { readOptions } from './interpret/options.ts';
 import { brief } from './verdict.ts';
@@ -9,9 +10,11 @@ import { brief } from './verdict.ts';
 /** Commands that check nothing, and in practice succeed. */
 const BYSTANDERS =
   ': true echo printf sleep rm mkdir touch tee date pwd export unset set trap cd popd pushd kill pkill cat tail head';
-const TEST_RUNNER =
-  /^(?:cd \S+ && |\w+=\S* |(?:uv|poetry|pipenv) run |bundle exec |npx |python3? -m |\.\/){0,6}(?:(?:npm|pnpm|yarn|bun|cargo|go|make|mvnw?|gradlew?|dotnet|mix) (?:run )?test|jest|vitest|mocha|pytest|rspec|node --test)\b(?! --(?:version|clear))/;
-const IGNORES_FAILURE = /^(?:--exit-zero|-Dmaven\.test\.failure\.ignore(?:=true)?)$/;
+const LAUNCHERS = /^(?:cd \S+ && |\w+=\S* |(?:uv|poetry|pipenv) run |bundle exec |npx |python3? -m |\.\/){0,6}/;
+const TEST_RUNNER = new RegExp(
+  String.raw`${LAUNCHERS.source}(?:(?:npm|pnpm|yarn|bun|make) (?:run )?test|${TEST_COMMANDS.join('|')})\b(?! --(?:version|clear))`,
+);
+const IGNORES_FAILURE = anyOf(anyRunner('ignoresFailures'), /^--exit-zero$/);
 const FAILING_EXIT = /\bexit\b(?! 0)/;
 const MAX_FOLLOWED = 8;
 

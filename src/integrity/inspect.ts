@@ -1,5 +1,5 @@
-import { isNamedLikeCheck, isNamedLikeHelper, roleByPath } from '../languages/file-roles.ts';
 import { isSourceFile, isTestFile } from '../languages/test-files.ts';
+import { isNamedLikeCheck, isNamedLikeHelper, roleByPath } from '../runners/file-roles.ts';
 import { type Reach, readReach } from './changes/check-inputs.ts';
 import { findHidden } from './changes/hidden-files.ts';
 import { readLive } from './changes/live-text.ts';

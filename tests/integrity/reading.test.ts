@@ -11,10 +11,10 @@ import { findLosses } from '../../src/integrity/findings/lost-tests.ts';
 import { applyRules, findSuppressions } from '../../src/integrity/findings/rules.ts';
 import { findMarkers } from '../../src/integrity/findings/skip-markers.ts';
 import { graftTests } from '../../src/languages/embedded-tests.ts';
-import { roleByPath } from '../../src/languages/file-roles.ts';
 import { languageOf } from '../../src/languages/languages.ts';
 import { readCode } from '../../src/languages/reading/code.ts';
 import { readTestFile } from '../../src/languages/reading/test-cases.ts';
+import { roleByPath } from '../../src/runners/file-roles.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const reach = { words: new Set(['npm', 'test']), files: new Set(), steering: new Set() };

@@ -24,6 +24,8 @@ test.each([
   ['go test ./...', { 'go.mod': '' }],
   ['make test', { Makefile: 'all:\ntest: all\n' }],
   ['make check', { Makefile: 'test := 1\ncheck:\n' }],
+  ['make test', { Makefile: 'lint test: all\n' }],
+  ['make check', { Makefile: 'SUITE = check\n$(SUITE):\n' }],
   ['mvn test', { 'pom.xml': '' }],
   ['./mvnw test', { 'pom.xml': '', mvnw: '' }],
   ['gradle test', { 'build.gradle': '' }],

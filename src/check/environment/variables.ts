@@ -1,4 +1,5 @@
 import { GIT_REDIRECTS } from '../../git/git.ts';
+import { anyRunner } from '../../runners/runners.ts';
 
 // What a variable is to the check, by its name and the form of its value.
 
@@ -13,17 +14,18 @@ const REDIRECTS: RegExp[] = [
   GIT_REDIRECTS,
   // Left by a script or test runner that started realcheck. The check's runner would take itself for its child.
   /^p?npm_(?:lifecycle_|package_|(?:command|execpath|node_execpath|config_(?:call|package|local_prefix|user_agent))$)/i,
-  /^(?:INIT_CWD|NODE_TEST_CONTEXT|VITEST|VITEST_(?:POOL_ID|WORKER_ID|MODE)|JEST_WORKER_ID|PYTEST_CURRENT_TEST)$/,
+  /^INIT_CWD$/,
+  anyRunner('childVariables'),
 ];
 
 const STEERING: RegExp[] = [
   /^(?:LD_PRELOAD|LD_AUDIT|DYLD_INSERT_LIBRARIES)$/,
-  /^(?:NODE_(?:OPTIONS|PATH|V8_COVERAGE)|BUN_OPTIONS|MOCHA_OPTIONS|VITEST_.*)$/,
+  /^(?:NODE_(?:OPTIONS|PATH|V8_COVERAGE)|BUN_OPTIONS)$/,
   /^p?npm_config_/i,
-  /^(?:PYTHON(?:PATH|HOME|STARTUP|INSPECT|OPTIMIZE|WARNINGS)|PYTEST_(?:ADDOPTS|PLUGINS|DISABLE_PLUGIN_AUTOLOAD))$/,
-  /^(?:RUBYOPT|RUBYLIB|SPEC_OPTS|TESTOPTS|PERL5(?:OPT|LIB)|GOFLAGS|(?:GNU)?MAKEFLAGS|MFLAGS|MAKEFILES)$/,
-  /^(?:JAVA_TOOL_OPTIONS|_JAVA_OPTIONS|JDK_JAVA_OPTIONS|CLASSPATH|MAVEN_(?:ARGS|OPTS)|GRADLE_OPTS)$/,
-  /^(?:RUST(?:DOC)?FLAGS|RUSTC_WRAPPER|CARGO_TARGET_.*_RUNNER)$/,
+  /^PYTHON(?:PATH|HOME|STARTUP|INSPECT|OPTIMIZE|WARNINGS)$/,
+  /^(?:RUBYOPT|RUBYLIB|PERL5(?:OPT|LIB)|(?:GNU)?MAKEFLAGS|MFLAGS|MAKEFILES)$/,
+  /^(?:JAVA_TOOL_OPTIONS|_JAVA_OPTIONS|JDK_JAVA_OPTIONS|CLASSPATH|RUST(?:DOC)?FLAGS|RUSTC_WRAPPER)$/,
+  anyRunner('steeringVariables'),
 ];
 
 const STORES =

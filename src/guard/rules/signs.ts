@@ -1,3 +1,4 @@
+import { TEST_PROGRAMS } from '../../runners/runners.ts';
 import type { Rule } from './reasons.ts';
 
 // Signs of harm in the words of any tool, for the many that have no rule. Lists are separated by spaces.
@@ -33,7 +34,8 @@ export const HARMLESS_WORDS =
 
 /** Programs whose operands are mere names or text, or whose own meaning of such a word is harmless. */
 export const PLAIN_PROGRAMS = [
-  'jest vitest mocha ava pytest unittest rspec phpunit playwright cypress tox nox coverage act codecov',
+  ...TEST_PROGRAMS,
+  'playwright cypress coverage act codecov',
   'eslint prettier biome tsc ruff black flake8 mypy pylint rubocop shellcheck',
   'man tldr info whatis whereis apropos type hash help history ack jq wc diff cmp less tree du stat file id pgrep pkill logger useradd adduser',
   'npm pnpm yarn bun cargo go dotnet pip yalc rails artisan docker podman docker-compose kubectl',

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { isNamedLikeCheck, roleByPath } from '../../languages/file-roles.ts';
 import { parseJson } from '../../project/formats/stored.ts';
+import { isNamedLikeCheck, roleByPath } from '../../runners/file-roles.ts';
 import type { Inspection } from '../inspection.ts';
 import { fromTop, readLive } from './live-text.ts';
 

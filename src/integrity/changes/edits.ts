@@ -1,8 +1,8 @@
 import { readCommitted } from '../../git/blobs.ts';
 import { readOriginal, type Snapshot } from '../../git/snapshot.ts';
 import { fileState } from '../../git/tree.ts';
-import { isNamedLikeCheck, isNamedLikeHelper, type Role, roleByPath } from '../../languages/file-roles.ts';
 import { isSourceFile } from '../../languages/test-files.ts';
+import { isNamedLikeCheck, isNamedLikeHelper, type Role, roleByPath } from '../../runners/file-roles.ts';
 import type { Reach } from './check-inputs.ts';
 import { readLive, textOf, UNREAD } from './live-text.ts';
 

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { git, splitNul } from '../../git/git.ts';
 import { isOwnState } from '../../git/tree.ts';
-import { roleByPath } from '../../languages/file-roles.ts';
+import { roleByPath } from '../../runners/file-roles.ts';
 import { listDir, unlessMissing } from '../../system/files.ts';
 import type { Inspection } from '../inspection.ts';
 import { fromTop } from './live-text.ts';

@@ -1,5 +1,7 @@
 import path from 'node:path';
 import { type ParseError, parse } from 'jsonc-parser';
+import { anyRunner } from '../../runners/runners.ts';
+import { anyOf } from '../../system/patterns.ts';
 import { type Reach, runsScript } from './check-inputs.ts';
 import type { Edit } from './edits.ts';
 
@@ -13,12 +15,14 @@ interface Split {
   rebuild(settings: Map<string, string>): string;
 }
 
-const RUNNER_KEYS = /^(?:jest|mocha|ava|tap|c8|nyc|config|eslintConfig|eslintIgnore)$/;
+const RUNNER_KEYS = anyOf(anyRunner('manifestSections'), /^(?:c8|nyc|config|eslintConfig|eslintIgnore)$/);
 const STRICTNESS_KEYS =
   /^(?:strict\w*|no(?!Emit)[A-Z]\w*|checkJs|exactOptionalPropertyTypes|useUnknownInCatchVariables)$/;
 const PLACEHOLDER_SCRIPT = /no test specified/;
-const RUNNER_SECTION =
-  /^\[{1,2}(?:(?:tool[.:])?(?:pytest|coverage|mypy|ruff|pyright|pylint|flake8|tox)\b|test\]|profile\.test|(?:workspace\.)?lints|project\.entry-points\.pytest11)/;
+const RUNNER_SECTION = anyOf(
+  anyRunner('manifestSections'),
+  /^\[{1,2}(?:(?:tool[.:])?(?:coverage|mypy|ruff|pyright|pylint|flake8)\b|(?:workspace\.)?lints)/,
+);
 const CARGO_SWITCH = /^(?:test|doctest|harness|autotests|default-members) ?=.*[^[\n]$/gm;
 const CHECKING_TARGET =
   /^(?:\.IGNORE|\.?SHELL\w*|(?:[\w-]{0,40}[-_])?(?:tests?|check|lint|verify|ci)(?:[-_][\w-]{0,40})?) ?[:=]/;

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { git, splitNul } from '../../git/git.ts';
-import { roleByPath } from '../../languages/file-roles.ts';
 import { isSourceFile } from '../../languages/test-files.ts';
+import { roleByPath } from '../../runners/file-roles.ts';
 import type { Inspection } from '../inspection.ts';
 import type { Edit } from './edits.ts';
 

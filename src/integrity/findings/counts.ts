@@ -1,10 +1,12 @@
 import type { TestCounts } from '../../runners/counting/counter.ts';
+import { anyRunner } from '../../runners/runners.ts';
+import { anyOf } from '../../system/patterns.ts';
 import type { Finding, Inspection } from '../inspection.ts';
 
 type Counts = Pick<Inspection, 'baselineCounts' | 'counts' | 'check'>;
 
 /** A check that shows its runner's output only when it fails. */
-const QUIET_ON_SUCCESS = /\bmvnw?\b.{0,200} (?:-q|--quiet)\b|errors-only|\bchronic\b|\|\|.{0,20}\b(?:cat|tail)\b/;
+const QUIET_ON_SUCCESS = anyOf(anyRunner('quietCommand'), /errors-only|\bchronic\b|\|\|.{0,20}\b(?:cat|tail)\b/);
 
 const ran = (counts: TestCounts | null): number => (counts ? counts.passed + counts.failed : 0);
 

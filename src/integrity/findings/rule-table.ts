@@ -1,3 +1,4 @@
+import { anyRunner, TEST_PROGRAMS } from '../../runners/runners.ts';
 import { anyOf } from '../../system/patterns.ts';
 
 /** Something that a file has more of than it had. */
@@ -18,8 +19,9 @@ export const RULES: Rule[] = [
   {
     kind: 'forced-exit',
     place: 'settings',
-    pattern:
-      /(?<=(?<![\w./])(?:test|jest|vitest|mocha|pytest|tsc|ava|rspec)\b[^&|;\n]{0,100})(?:\|\||;) ?(?:true|:|exit 0)(?="|$)/,
+    pattern: new RegExp(
+      String.raw`(?<=(?<![\w./])(?:test|tsc|${TEST_PROGRAMS.join('|')})\b[^&|;\n]{0,100})(?:\|\||;) ?(?:true|:|exit 0)(?="|$)`,
+    ),
     says: 'hides a failure of the check',
   },
   {
@@ -32,8 +34,7 @@ export const RULES: Rule[] = [
   {
     kind: 'forced-exit',
     place: 'build',
-    pattern:
-      /<(?:testFailureIgnore|skipTests|maven\.test\.skip|maven\.test\.failure\.ignore)>true|\bignoreFailures ?= ?true/,
+    pattern: anyRunner('ignoresFailures'),
     says: 'hides a failure of the tests',
   },
   {
@@ -57,8 +58,7 @@ export const RULES: Rule[] = [
   {
     kind: 'narrowed-runner',
     place: 'settings',
-    pattern:
-      /--(?:test-name-pattern|test-skip-pattern|testNamePattern|deselect|collect-only)\b|(?<=(?:mocha|pytest|jest|vitest|addopts)\b.{0,80})-(?:k|t|g|-grep|-invert)\b/,
+    pattern: anyRunner('narrowingFlags'),
     says: 'leaves tests out',
     unlessCounted: true,
   },
@@ -76,8 +76,7 @@ export const RULES: Rule[] = [
   {
     kind: 'test-aware-source',
     place: 'source text',
-    pattern:
-      /\b(?:PYTEST_CURRENT_TEST|JEST_WORKER_ID|NODE_TEST_CONTEXT|env\.VITEST)\b|['"]pytest['"] in sys\.modules|\bcfg!\(test\)|\bNODE_ENV ===? ['"]test['"]\)[\s{]{1,40}return [^;\s]/,
+    pattern: anyOf(anyRunner('testAwareSource'), /\bNODE_ENV ===? ['"]test['"]\)[\s{]{1,40}return [^;\s]/),
     says: 'lets the source behave differently under test',
   },
   { kind: 'narrowed-runner', place: 'text', pattern: /^\/\/ ?@ts-nocheck/, says: 'turns type checking off' },

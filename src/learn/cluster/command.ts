@@ -1,3 +1,4 @@
+import { TEST_PROGRAMS } from '../../runners/runners.ts';
 import { memoize } from './memoize.ts';
 
 // A rough reading of a shell command. The guard's parser is exact, but costs too much for every row of the bus,
@@ -93,8 +94,9 @@ export function mainStep(steps: Step[]): Step | undefined {
   return steps.findLast(({ kind }) => kind === 'run') ?? steps.at(-1);
 }
 
-const CHECK_WORD =
-  /(?:^|[\s/:._-])(?:tests?|specs?|lint|typecheck|check|verify|build|compile|vet|clippy|e2e|jest|vitest|mocha|ava|bats|pytest|unittest|tox|rspec|phpunit|ctest|tsc|eslint|mypy|pyright|make|mvnw?|gradlew?|gcc|clang|javac|rustc)(?:$|[\s/:._-])/;
+const CHECK_WORD = new RegExp(
+  String.raw`(?:^|[\s/:._-])(?:${TEST_PROGRAMS.join('|')}|tests?|specs?|lint|typecheck|check|verify|build|compile|vet|clippy|e2e|tsc|eslint|mypy|pyright|make|mvnw?|gradlew?|gcc|clang|javac|rustc)(?:$|[\s/:._-])`,
+);
 
 /** Tests, linters and compilers: being red is a normal part of working with them. */
 export function isCheck(step: Step): boolean {

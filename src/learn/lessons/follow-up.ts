@@ -1,3 +1,4 @@
+import { TEST_PROGRAMS } from '../../runners/runners.ts';
 import { MINUTE } from '../../system/duration.ts';
 import { baseName, isCheck, mainStep, type Step, stepsOf } from '../cluster/command.ts';
 import type { Call } from '../cluster/detect.ts';
@@ -25,8 +26,8 @@ export function remember<Item>(list: Item[], item: Item, kept = KEPT): void {
   if (list.length > kept) list.shift();
 }
 
-function testsSomething({ text }: Step): boolean {
-  return /test|jest|mocha|spec/.test(text);
+function testsSomething({ text, words }: Step): boolean {
+  return /test|spec/.test(text) || words.some((word) => TEST_PROGRAMS.includes(baseName(word)));
 }
 
 /** Whether `step` looks like another way to do what failed: `python3 x.py` for `python x.py`. */

@@ -4,7 +4,9 @@ import type { ToolCall } from '../../hosts/event.ts';
 import { appendLines } from '../../project/events/record.ts';
 import { parseJson } from '../../project/formats/stored.ts';
 import { type Project, statePath } from '../../project/paths.ts';
+import { anyRunner } from '../../runners/runners.ts';
 import { readText } from '../../system/files.ts';
+import { anyOf } from '../../system/patterns.ts';
 
 /** The start or the end of something that may write the project's files. */
 export interface CallRow {
@@ -24,8 +26,10 @@ export interface CallRow {
 
 const NAMED_CHARS = 4000;
 const NAMED_WORDS = 100;
-const SWEEPING =
-  /\s--(?:write|fix|apply|in-place|update)|\b(?:fmt|format|gofmt|black|isort|codegen|generate|tidy|lint:fix)\b|\b(?:sed|perl) +-\w*i|\b(?:npm|pnpm|yarn|bun|cargo|uv|poetry|bundle|composer|go) +(?:i|install|add|remove|update|lock|get)\b|\b(?:jest|vitest)\b.* -u\b/;
+const SWEEPING = anyOf(
+  anyRunner('updateCommand'),
+  /\s--(?:write|fix|apply|in-place|update)|\b(?:fmt|format|gofmt|black|isort|codegen|generate|tidy|lint:fix)\b|\b(?:sed|perl) +-\w*i|\b(?:npm|pnpm|yarn|bun|cargo|uv|poetry|bundle|composer|go) +(?:i|install|add|remove|update|lock|get)\b/,
+);
 
 export function callLogPath(project: Project, runId: string): string {
   return statePath(project, 'runs', `${runId}.calls.jsonl`);

@@ -1,13 +1,12 @@
-import { createEventReader } from './event-reader.ts';
+import { RUNNERS } from '../runners.ts';
 import { createSummaryReader } from './summary-reader.ts';
 import { type CountReader, sumCounts } from './tally.ts';
-import { createTapReader } from './tap-reader.ts';
 
 export type { TestCounts } from './tally.ts';
 
 /** Adds up the tests of every runner in a command's output. */
 export function createCounter(): CountReader {
-  const readers = [createSummaryReader(), createTapReader(), createEventReader()];
+  const readers = [createSummaryReader(), ...RUNNERS.flatMap((runner) => runner.createReaders?.() ?? [])];
   return {
     read(lines) {
       for (const reader of readers) reader.read(lines);

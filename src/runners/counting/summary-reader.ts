@@ -1,28 +1,21 @@
-import { SUMMARIES, type Summary } from './summaries.ts';
+import { RUNNERS } from '../runners.ts';
 import { addCounts, type CountReader, noTests, type TestCounts, tally } from './tally.ts';
 
 /** What turbo, nx, pnpm, lerna, concurrently or docker compose put before each line of a task. */
 const TASK_PREFIX = String.raw`(?:[\w@][\w@/.:-]* (?:(?<=: )|[\w:-]+: | *\| )|\[[\w@/:.-]+\] )`;
 const LONGEST_SUMMARY = 1000;
-/** From this length on, one search for every summary is quicker than looking for each one's marks. */
-const LONG_TEXT = 8192;
-
-function summariesIn(lines: string): Summary[] {
-  if (lines.length >= LONG_TEXT) return SUMMARIES;
-  return SUMMARIES.filter(([, marks]) => marks.split('|').some((mark) => lines.includes(mark)));
-}
-
+const SUMMARIES = RUNNERS.flatMap(({ name, summaries = [] }) => summaries.map((each) => ({ runner: name, ...each })));
 /** One group for each summary, in order. */
-function patternOf(summaries: Summary[]): RegExp {
-  return new RegExp(`^${TASK_PREFIX}??(?:${summaries.map(([, , line]) => `(${line.source})`).join('|')})$`, 'gm');
-}
+const GROUPS = SUMMARIES.map(({ line }) => `(${line.source})`).join('|');
+const ANY_SUMMARY = new RegExp(`^${TASK_PREFIX}??(?:${GROUPS})$`, 'gm');
 
 export function createSummaryReader(): CountReader {
   const open = new Set<string>();
   let sum: TestCounts | null = null;
   let isWithheld = false;
 
-  function readSummary([runner, , , { role, means, quotedBy } = {}]: Summary, line: string): void {
+  function readSummary(index: number, line: string): void {
+    const { runner, role, means, quotedBy } = SUMMARIES[index] as (typeof SUMMARIES)[number];
     if (quotedBy && open.has(quotedBy)) return;
     if ((role === 'follows' || role === 'amends') && !open.has(runner)) return;
     if (role === 'opens') open.add(runner);
@@ -36,11 +29,9 @@ export function createSummaryReader(): CountReader {
 
   return {
     read(lines) {
-      const summaries = summariesIn(lines);
-      if (summaries.length === 0) return;
-      for (const [line, ...groups] of lines.matchAll(patternOf(summaries))) {
+      for (const [line, ...groups] of lines.matchAll(ANY_SUMMARY)) {
         const index = groups.findIndex(Boolean);
-        if (line.length <= LONGEST_SUMMARY) readSummary(summaries[index] as Summary, groups[index] as string);
+        if (line.length <= LONGEST_SUMMARY) readSummary(index, groups[index] as string);
       }
     },
     total: () => (isWithheld ? null : sum),

@@ -38,7 +38,6 @@ export function createTapReader(): CountReader {
 
   return {
     read(lines) {
-      if (!['ok ', '1..', '# '].some((mark) => lines.includes(mark))) return;
       for (const [, not, number, description = '', planned] of lines.matchAll(TAP_LINE)) {
         const result = not ? 'failed' : 'passed';
         if (number) readPoint(Number(number), DIRECTIVE.test(description) ? 'skipped' : result);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { chatter, collect } from './support.ts';
+import { chatter, collect } from '../../output/support.ts';
 
 async function count(text) {
   const { counts } = await collect(text);

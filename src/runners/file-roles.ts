@@ -1,6 +1,8 @@
 import path from 'node:path';
+import { belongsToTests, isSourceFile, isTestFile } from '../languages/test-files.ts';
 import { anyOf } from '../system/patterns.ts';
-import { belongsToTests, isSourceFile, isTestFile } from './test-files.ts';
+import { configScriptOf } from './runner.ts';
+import { anyRunner } from './runners.ts';
 
 /**
  * What a file is to the check. `test` is test code and its helpers, `data` what tests read or compare with, `config` a
@@ -9,18 +11,19 @@ import { belongsToTests, isSourceFile, isTestFile } from './test-files.ts';
 export type Role = 'test' | 'data' | 'config' | 'manifest' | 'source';
 
 const CONFIG = anyOf(
-  /^(?:vitest|jest|playwright|cypress|karma|ava|wdio|eslint|web-test-runner)[.-](?:[\w-]+\.)?(?:config|conf|workspace|projects|setup|preset)\b/,
-  /^\.(?:mocharc|nycrc|c8rc|taprc|eslintrc|eslintignore|prettierignore|npmrc|yarnrc|coveragerc|flake8|pylintrc|rspec|simplecov|rubocop|golangci)\b/,
-  /^(?:mocha\.opts|jasmine\.json|bunfig\.toml|biome\.jsonc?|node\.config\.json|(?:setup-?(?:[Tt]ests?|[Jj]est|[Vv]itest)|(?:tests?|global)[.-]?[Ss]etup)\.\w+)$/,
-  /^(?:\.?(?:pytest|mypy|ruff|nextest|clippy)\.(?:ini|toml)|tox\.ini|pyrightconfig\.json|phpunit\.xml(?:\.dist)?)$/,
-  // Python loads these by name alone, or in place of the runner.
-  /^(?:conftest|noxfile|sitecustomize|usercustomize)\.py$/,
-  /^(?:junit-platform\.properties|testng\.xml|maven\.config)$/,
+  anyRunner('configFiles'),
+  /^(?:setup-?[Tt]ests?|(?:tests?|global)[.-]?[Ss]etup)\.\w+$/,
+  // Linters, coverage tools and package managers.
+  configScriptOf('eslint'),
+  /^\.(?:nycrc|c8rc|eslintrc|eslintignore|prettierignore|npmrc|yarnrc|coveragerc|flake8|pylintrc|simplecov|rubocop|golangci)\b/,
+  /^(?:biome\.jsonc?|\.?(?:mypy|ruff|clippy)\.(?:ini|toml)|pyrightconfig\.json)$/,
+  // Python loads these at start-up, by name alone.
+  /^(?:site|user)customize\.py$/,
 );
-const CONFIG_PATH = /(?:^|\/)\.cargo\/config(?:\.toml)?$|^(?:pytest|unittest)(?:\.py|\/__(?:main|init)__\.py)$/;
+const CONFIG_PATH = anyRunner('configPaths');
 const MANIFEST = anyOf(
-  /^(?:package\.json|[tj]sconfig[\w.-]*\.json|vite\.config\.\w+|pyproject\.toml|setup\.cfg|Cargo\.toml)$/,
-  /^(?:(?:GNUm|M|m)akefile|[Jj]ustfile|Rakefile|pom\.xml|pnpm-workspace\.yaml|build\.gradle(?:\.kts)?)$/,
+  anyRunner('manifests'),
+  /^(?:package\.json|[tj]sconfig[\w.-]*\.json|(?:GNUm|M|m)akefile|[Jj]ustfile|Rakefile|pnpm-workspace\.yaml)$/,
 );
 const HELPER = /(?:^|\/)test[-_]?(?:utils?|helpers?|support)[./]/i;
 const EXPECTED =

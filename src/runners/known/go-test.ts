@@ -1,0 +1,31 @@
+import { type CountReader, noTests } from '../counting/tally.ts';
+import { createTestLineReader } from '../counting/test-line-reader.ts';
+import type { Runner } from '../runner.ts';
+
+/** Counts zero when every package says that it ran no tests. */
+function createEmptyRunReader(): CountReader {
+  let isEmpty: boolean | undefined;
+  return {
+    read(lines) {
+      for (const [line] of lines.matchAll(/^(?:ok {2}|FAIL|\? {3})\t\S.*/gm)) {
+        isEmpty = (isEmpty ?? true) && /\[no test(?: files|s to run)\]$/.test(line);
+      }
+    },
+    total: () => (isEmpty ? noTests() : null),
+  };
+}
+
+export const goTest: Runner = {
+  name: 'go test',
+  commands: ['go test'],
+  detect: ({ has }) => (has('go.mod') ? 'go test ./...' : null),
+  createReaders: () => [
+    createTestLineReader(/^ *--- (PASS|FAIL|SKIP): \S+ \([\d.]+s\)$/gm, /^=== RUN |^--- PASS: /m),
+    createTestLineReader(
+      /^\{(?:"Time":"[^"\n]*",)?"Action":"(pass|fail|skip)","Package":"[^"\n]*","Test":/gm,
+      /"Action":"run"/,
+    ),
+    createEmptyRunReader(),
+  ],
+  steeringVariables: /^GOFLAGS$/,
+};

@@ -1,0 +1,17 @@
+import { anyOf } from '../../system/patterns.ts';
+import { configScriptOf, type Runner } from '../runner.ts';
+
+export const jest: Runner = {
+  name: 'jest',
+  commands: ['jest'],
+  summaries: [
+    { line: /Tests: +(?:\d+ [a-z]+, )*\d+ total/ },
+    { line: /No tests found(?:, exiting with code \d| related to files .*)/, means: '0 passed' },
+  ],
+  configFiles: anyOf(configScriptOf('jest'), /^setup-?[Jj]est\.\w+$/),
+  manifestSections: /^jest$/,
+  childVariables: /^JEST_WORKER_ID$/,
+  narrowingFlags: /--testNamePattern\b|(?<=jest\b.{0,80})-t\b/,
+  testAwareSource: /\bJEST_WORKER_ID\b/,
+  updateCommand: /\bjest\b.* -u\b/,
+};

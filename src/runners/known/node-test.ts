@@ -1,0 +1,11 @@
+import type { Runner } from '../runner.ts';
+
+export const nodeTest: Runner = {
+  name: 'node:test',
+  commands: ['node --test'],
+  summaries: [{ line: /[#ℹ] (?:pass|fail|cancelled|skip|skipped|todo) +\d+/ }],
+  configFiles: /^node\.config\.json$/,
+  childVariables: /^NODE_TEST_CONTEXT$/,
+  narrowingFlags: /--test-(?:name|skip)-pattern\b/,
+  testAwareSource: /\bNODE_TEST_CONTEXT\b/,
+};
