@@ -1,8 +1,8 @@
+import { STOP_TIME_MS, withDeadline } from '../src/check/deadline.ts';
 import { handleStop, type Stop, type StopOutcome } from '../src/gate/stop/handle-stop.ts';
 import type { Project } from '../src/project/paths.ts';
 
-/** The gate, and then ship for a run that was armed with `--ship` and has just been verified. */
-export async function stopAndShip(project: Project, stop: Stop): Promise<StopOutcome | null> {
+async function gateThenShip(project: Project, stop: Stop): Promise<StopOutcome | null> {
   const outcome = await handleStop(project, stop);
   const ended = outcome?.ended;
   if (!ended?.run.ship || ended.run.state !== 'verified' || outcome?.reply.kind !== 'notice') return outcome;
@@ -13,4 +13,9 @@ export async function stopAndShip(project: Project, stop: Stop): Promise<StopOut
   if (blocked) return blocked;
   noteShip(ended.project, ended.run, result);
   return { ...outcome, reply: { kind: 'notice', text: `${outcome.reply.text} ${result.line}` } };
+}
+
+/** The gate, and then ship for a run that was armed with `--ship` and has just been verified, under one deadline. */
+export function stopAndShip(project: Project, stop: Stop): Promise<StopOutcome | null> {
+  return withDeadline(STOP_TIME_MS, () => gateThenShip(project, stop));
 }

@@ -3,16 +3,16 @@ import fs from 'node:fs';
 import { $, type Options } from 'zx/core';
 import { createCollector } from '../output/collector.ts';
 import type { Env } from '../project/paths.ts';
-import type { TestCounts } from '../runners/counting/counter.ts';
 import { SECOND } from '../system/duration.ts';
 import { type Ending, GRACE_MS, superviseGroup } from '../system/process/ladder.ts';
 import { wrapCommand } from '../system/process/wrap-command.ts';
 import { serviceRefusal } from './environment/pinned.ts';
 import { scrubEnv } from './environment/scrub.ts';
 import { withProgress } from './progress.ts';
+import type { CheckResult } from './result.ts';
 import type { CheckSpec } from './spec.ts';
 
-export interface CheckOptions {
+export interface AttemptOptions {
   /** The environment to scrub; the process's own by default. */
   env?: Env;
   /** Turns the scrubbed environment into that of the place where the command runs. */
@@ -20,17 +20,6 @@ export interface CheckOptions {
   /** Receives stdout alone, unredacted. Without it both streams share a pipe, which keeps their order. */
   onStdout?: (chunk: Buffer) => void;
   signal?: AbortSignal;
-}
-
-export interface CheckResult {
-  passed: boolean;
-  ending: Ending;
-  durationMs: number;
-  digest: string;
-  log: string;
-  counts: TestCounts | null;
-  /** The withheld secrets that its output mentions. */
-  droppedSecrets: string[];
 }
 
 /** zx would otherwise keep all output in memory. */
@@ -68,8 +57,8 @@ function start(spec: CheckSpec, env: Env, source: Env, separateStderr: boolean):
   return started.child ?? 'the shell did not start';
 }
 
-/** Runs a command within its time limit, with a scrubbed environment, and digests its output. */
-export async function runCheck(spec: CheckSpec, options: CheckOptions = {}): Promise<CheckResult> {
+/** Runs a command once, with a scrubbed environment, and digests its output. Everything else calls it through a `Site`. */
+export async function runAttempt(spec: CheckSpec, options: AttemptOptions): Promise<Omit<CheckResult, 'retriesUsed'>> {
   const { env: source = process.env, adaptEnv, onStdout, signal } = options;
   const { env, withheld } = scrubEnv(source, spec);
   const collector = createCollector({ env: source, cwd: spec.cwd, maxChars: spec.maxChars });

@@ -1,4 +1,8 @@
+import * as z from 'zod/mini';
+import { flag, maybeText, number, text, texts } from '../project/formats/fields.ts';
+import type { TestCounts } from '../runners/counting/tally.ts';
 import { formatDuration } from '../system/duration.ts';
+import { UsageError } from '../system/errors.ts';
 import type { Ending } from '../system/process/ladder.ts';
 
 /** How a shell reports a program that a signal ended. */
@@ -23,4 +27,45 @@ export function describeEnding(ending: Ending): string {
     case 'unstartable':
       return `could not start: ${ending.cause}`;
   }
+}
+
+/** What came of running a check, at any site. */
+export interface CheckResult {
+  passed: boolean;
+  ending: Ending;
+  /** Of the last attempt, as are the output and the counts. */
+  durationMs: number;
+  digest: string;
+  log: string;
+  counts: TestCounts | null;
+  /** The withheld secrets that its output mentions. */
+  droppedSecrets: string[];
+  retriesUsed: number;
+}
+
+/** A command that did not start says nothing about the code, so no caller may take it for a failure. */
+export function requireStarted(command: string, result: CheckResult): CheckResult {
+  if (result.ending.kind === 'unstartable') throw new UsageError(`\`${command}\` ${describeEnding(result.ending)}`);
+  return result;
+}
+
+export const countsSchema = z.object({ passed: number, failed: number, skipped: number });
+
+/** What a run keeps of a result. */
+export const storedCheckSchema = z.object({
+  passed: flag,
+  /** Completes "The check …". */
+  ending: text,
+  durationMs: number,
+  counts: z.nullable(countsSchema),
+  retriesUsed: number,
+  /** Empty for a pass. */
+  digest: text,
+  logPath: maybeText,
+  droppedSecrets: texts,
+});
+export type StoredCheck = z.output<typeof storedCheckSchema>;
+
+export function toStoredCheck({ log: _, ending, digest, ...result }: CheckResult, logPath: string | null): StoredCheck {
+  return { ...result, ending: describeEnding(ending), digest: result.passed ? '' : digest, logPath };
 }

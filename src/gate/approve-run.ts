@@ -12,7 +12,7 @@ import { describeCheck, describeFinding, nextStep, plural } from '../run/report/
 import type { Run } from '../run/schema.ts';
 import { eventOwner, transition } from '../run/transition.ts';
 import { UsageError } from '../system/errors.ts';
-import { realcheckGate } from './audited-check.ts';
+import { runAuditedCheck } from './audited-check.ts';
 import { judgePass } from './stop/check-stop.ts';
 
 type Print = (text: string) => void;
@@ -43,7 +43,7 @@ async function recheck(project: Project, run: Run, notItsOwn: Set<string>): Prom
   if (!spec) return 'the run has no check';
   const before = readTree(run.cwd);
   const owner = eventOwner(run);
-  const result = await realcheckGate({ project, check: spec, guardAllow, retries, trigger: 'verify', owner });
+  const result = await runAuditedCheck({ project, check: spec, guardAllow, retries, trigger: 'verify', owner });
   if (result.refused !== undefined) return `the guard refuses the check: ${result.refused}`;
   const { check } = result;
   if (!check.passed) return `the check ${describeCheck(check)}.\n${check.digest}`;

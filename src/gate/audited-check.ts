@@ -1,5 +1,4 @@
-import type { CheckResult } from '../check/attempt.ts';
-import { describeEnding } from '../check/result.ts';
+import { type CheckResult, type StoredCheck, toStoredCheck } from '../check/result.ts';
 import { liveSite } from '../check/site.ts';
 import type { CheckSpec } from '../check/spec.ts';
 import { classifyCommand } from '../guard/classify.ts';
@@ -9,14 +8,13 @@ import { decisionEvents, record } from '../project/events/record.ts';
 import { type Project, statePath } from '../project/paths.ts';
 import { loggingCheck } from '../run/changes/call-log.ts';
 import { liveRun } from '../run/live.ts';
-import type { CheckRecord } from '../run/schema.ts';
 import { redact } from '../secrets/redact.ts';
 import { pruneDir, writeAtomic } from '../system/files.ts';
 import { runHistory } from './run-history.ts';
 
 const LOGS_KEPT = 200;
 
-export interface GateRequest {
+export interface AuditedCheck {
   project: Project;
   check: CheckSpec;
   guardAllow: string[];
@@ -26,7 +24,7 @@ export interface GateRequest {
   signal?: AbortSignal;
 }
 
-export type GateResult = { refused: string } | { refused?: undefined; check: CheckRecord };
+export type AuditedResult = { refused: string } | { refused?: undefined; check: StoredCheck };
 
 /** Why the guard will not run this check, or null. It is asked every time, since the scripts it names can change. */
 export function guardRefusal(project: Project, check: CheckSpec, allow: string[], run?: RunHistory): string | null {
@@ -42,13 +40,13 @@ export function guardRefusal(project: Project, check: CheckSpec, allow: string[]
 }
 
 /** The run's history tells what the user's check resets from what the agent has added to its scripts. */
-function refusalInRun({ project, check, guardAllow, owner }: GateRequest): string | null {
+function refusalInRun({ project, check, guardAllow, owner }: AuditedCheck): string | null {
   const live = owner.sessionId === null ? null : liveRun(project, owner.sessionId);
   return guardRefusal(project, check, guardAllow, live ? runHistory(live) : undefined);
 }
 
 /** A verdict does not depend on room for its log. */
-function saveLog(project: Project, { owner, trigger }: GateRequest, log: string): string | null {
+function saveLog(project: Project, { owner, trigger }: AuditedCheck, log: string): string | null {
   if (!log) return null;
   const file = statePath(project, 'logs', `${owner.runId ?? 'check'}-${trigger}-${Date.now().toString(36)}.log`);
   try {
@@ -60,25 +58,10 @@ function saveLog(project: Project, { owner, trigger }: GateRequest, log: string)
   }
 }
 
-export function toCheckRecord(result: CheckResult, retriesUsed: number, logPath: string | null): CheckRecord {
-  const { passed, durationMs, counts, droppedSecrets } = result;
-  const digest = passed ? '' : result.digest;
-  return {
-    passed,
-    ending: describeEnding(result.ending),
-    durationMs,
-    counts,
-    retriesUsed,
-    digest,
-    logPath,
-    droppedSecrets,
-  };
-}
-
 /** Saves a result's log and audits it. */
-export function recordCheck(request: GateRequest, result: CheckResult, retriesUsed: number): CheckRecord {
+export function recordCheck(request: AuditedCheck, result: CheckResult): StoredCheck {
   const { project, owner, trigger } = request;
-  const check = toCheckRecord(result, retriesUsed, saveLog(project, request, result.log));
+  const check = toStoredCheck(result, saveLog(project, request, result.log));
   const { command, cwd } = request.check;
   const { passed, ending, durationMs, counts, digest } = check;
   record(project, {
@@ -96,8 +79,8 @@ export function recordCheck(request: GateRequest, result: CheckResult, retriesUs
   return check;
 }
 
-/** `realcheck_gate`: refuse a destructive command, run it within its limits, retry, sanitize and audit. */
-export async function realcheckGate(request: GateRequest): Promise<GateResult> {
+/** Runs a check in the working tree unless the guard refuses it, and puts either outcome in the audit trail. */
+export async function runAuditedCheck(request: AuditedCheck): Promise<AuditedResult> {
   const { project, check, owner, retries, signal } = request;
   const refusal = refusalInRun(request);
   if (refusal) {
@@ -116,8 +99,8 @@ export async function realcheckGate(request: GateRequest): Promise<GateResult> {
     );
     return { refused: redact(refusal) };
   }
-  const onRetry = (failed: CheckResult, retriesUsed: number): void => void recordCheck(request, failed, retriesUsed);
+  const onRetry = (failed: CheckResult): void => void recordCheck(request, failed);
   const run = () => liveSite({ top: project.root }).run(check, { retries, signal, onRetry });
   const result = await loggingCheck(project, owner.runId, run);
-  return { check: recordCheck(request, result, result.retriesUsed) };
+  return { check: recordCheck(request, result) };
 }

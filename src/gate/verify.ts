@@ -1,15 +1,15 @@
+import type { StoredCheck } from '../check/result.ts';
 import { checkSpec } from '../check/spec.ts';
 import { loadConfig } from '../project/config/load.ts';
 import { type Env, ensureStateDir, type Project } from '../project/paths.ts';
-import type { CheckRecord } from '../run/schema.ts';
 import { type RunName, selectRun } from '../run/select.ts';
 import { eventOwner } from '../run/transition.ts';
 import { redact } from '../secrets/redact.ts';
 import { UsageError } from '../system/errors.ts';
-import { type GateRequest, realcheckGate } from './audited-check.ts';
+import { type AuditedCheck, runAuditedCheck } from './audited-check.ts';
 import { closeBreaker } from './stop/breaker.ts';
 
-async function configuredCheck(project: Project): Promise<GateRequest> {
+async function configuredCheck(project: Project): Promise<AuditedCheck> {
   const config = await loadConfig(project);
   const { command, retries } = config.verification;
   if (!command)
@@ -29,10 +29,10 @@ async function configuredCheck(project: Project): Promise<GateRequest> {
 }
 
 /** Runs the pinned check of a run, or without one the configured check. It ends nothing and spends no iteration. */
-export async function verifyNow(here: Project, name: RunName, env: Env): Promise<CheckRecord & { command: string }> {
+export async function verifyNow(here: Project, name: RunName, env: Env): Promise<StoredCheck & { command: string }> {
   const { project = here, run, archived } = selectRun(here, name, env) ?? {};
   if (run && !run.check) throw new UsageError(`Run ${run.id} has no check. Arm one with --verification-command.`);
-  const request: GateRequest = run?.check
+  const request: AuditedCheck = run?.check
     ? {
         project,
         check: run.check,
@@ -42,7 +42,7 @@ export async function verifyNow(here: Project, name: RunName, env: Env): Promise
         owner: eventOwner(run),
       }
     : await configuredCheck(project);
-  const result = await realcheckGate(request);
+  const result = await runAuditedCheck(request);
   if (result.refused !== undefined) throw new UsageError(`The verification command is refused: ${result.refused}`);
   if (run && !archived && result.check.passed) closeBreaker(project, run);
   return { command: redact(request.check.command), ...result.check };

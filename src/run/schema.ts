@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { storedCheckSchema } from '../check/result.ts';
 import { checkSpecSchema } from '../check/spec.ts';
 import { HOST_NAMES } from '../hosts/host.ts';
 import { flag, maybeNumber, maybeText, number, text, texts } from '../project/formats/fields.ts';
@@ -8,22 +9,7 @@ const FINAL_STATES = ['verified', 'claimed', 'unchanged', 'needs-review', 'stuck
 export const RUN_STATES = ['pending', 'active', ...RESUMABLE_STATES, ...FINAL_STATES] as const;
 export type RunState = (typeof RUN_STATES)[number];
 
-export const countsSchema = z.object({ passed: number, failed: number, skipped: number });
-
-const checkRecordSchema = z.object({
-  passed: flag,
-  /** Completes "The check …". */
-  ending: text,
-  durationMs: number,
-  counts: z.nullable(countsSchema),
-  retriesUsed: number,
-  /** Empty for a pass. */
-  digest: text,
-  logPath: maybeText,
-  droppedSecrets: texts,
-});
-export type CheckRecord = z.output<typeof checkRecordSchema>;
-const maybeCheck = z.nullable(checkRecordSchema);
+const maybeCheck = z.nullable(storedCheckSchema);
 
 /** Times are milliseconds since the epoch. */
 export const runSchema = z.object({

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { timeLeftMs } from '../check/deadline.ts';
 import { openRepository, type Repository } from '../git/repository.ts';
 import { type Env, ensureStateDir, type Project } from '../project/paths.ts';
 import { HOUR } from '../system/duration.ts';
@@ -51,7 +52,7 @@ export async function withShipLock<T>(workspace: Workspace, work: () => Promise<
   }
   if (isShipping(workspace)) workspace.say('Waiting for another ship in this repository to finish.');
   ensureStateDir(workspace.project);
-  return withLock(lockFile(workspace), SHIP_WAIT_MS, work);
+  return withLock(lockFile(workspace), Math.min(SHIP_WAIT_MS, timeLeftMs()), work);
 }
 
 /** Paths from the repository's top become paths from the project's root. */

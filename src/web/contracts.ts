@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
+import { countsSchema } from '../check/result.ts';
 import { lessonViewSchema } from '../learn/lessons/lesson-view.ts';
-import { countsSchema, runSchema } from '../run/schema.ts';
+import { runSchema } from '../run/schema.ts';
 
 const text = z.string();
 const number = z.number();

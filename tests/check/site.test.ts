@@ -3,9 +3,10 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { runCheck } from '../../src/check/attempt.ts';
+import { OutOfTime, withDeadline } from '../../src/check/deadline.ts';
 import { pinEnv } from '../../src/check/environment/pinned.ts';
 import { recordToolchain } from '../../src/check/environment/toolchain.ts';
+import { liveSite } from '../../src/check/site.ts';
 import { superviseGroup } from '../../src/system/process/ladder.ts';
 import { isAlive } from '../../src/system/process/table.ts';
 import { backstop, wrapCommand } from '../../src/system/process/wrap-command.ts';
@@ -14,7 +15,10 @@ import { sandbox, until } from '../support/sandbox.ts';
 function run(box, command, spec = {}, options = {}) {
   const toolchain = recordToolchain(box.dir, box.env);
   const defaults = { cwd: box.dir, timeoutMs: 60_000, maxChars: 4000, passEnv: [], toolchain, ...pinEnv({}) };
-  return runCheck({ command, ...defaults, ...spec }, { ...options, env: { ...box.env, ...options.env } });
+  return liveSite({ top: box.dir, env: { ...box.env, ...options.env } }).run(
+    { command, ...defaults, ...spec },
+    options,
+  );
 }
 const bare = (files) => sandbox(files, { git: false });
 const gone = (box, file = 'pid') => until(() => !isAlive(Number(box.read(file))), 10_000);
@@ -157,4 +161,24 @@ test('a runner that is only in .venv/bin or node_modules/.bin is found, and so i
   const result = await run(box, 'py-runner && js-runner && command -v node', { toolchain }, { env: { PATH: '' } });
   expect(result.log).toContain(path.join(path.dirname(process.execPath), 'node'));
   expect(result.passed).toBe(true);
+});
+
+describe('under a deadline', () => {
+  test('a command that is cut short gives no result, and is not tried again', async () => {
+    let retries = 0;
+    const options = { retries: 3, onRetry: () => retries++ };
+    await expect(withDeadline(300, () => run(bare(), 'sleep 60', {}, options))).rejects.toThrow(OutOfTime);
+    expect(retries).toBe(0);
+  });
+
+  test("a command's own timeout is still a failure", async () => {
+    const result = await withDeadline(60_000, () => run(bare(), 'sleep 60', { timeoutMs: 100 }));
+    expect(result.ending).toEqual({ kind: 'timeout', afterMs: 100 });
+  });
+
+  test('nothing starts once it has passed', async () => {
+    const box = bare();
+    await expect(withDeadline(0, () => run(box, 'touch ran'))).rejects.toThrow(OutOfTime);
+    expect(box.exists('ran')).toBe(false);
+  });
 });

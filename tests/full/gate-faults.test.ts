@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { CHECK, countedCheck, fix, installed } from '../support/installed.ts';
+import { CHECK, countedCheck, fix, installed, preload } from '../support/installed.ts';
 
 /** Stops until the session is let go. It must be, and never as verified while the check is red. */
 function stopUntilReleased(box, options) {
@@ -12,15 +12,6 @@ function stopUntilReleased(box, options) {
     if (!result.blocked) return { stops, ...result };
   }
   throw new Error('The session is trapped.');
-}
-
-/** Makes the hook's Node load `source` first, from outside the product. */
-function preload(box, source) {
-  box.write({
-    '../preload.cjs': source,
-    '../node': `#!/bin/sh\nexec '${process.execPath}' -r '${box.path('../preload.cjs')}' "$@"\n`,
-  });
-  box.write({ '.realcheck/runtime/node-path': `${box.path('../node')}\n` });
 }
 
 /** Calls `effect` before each write whose path, or descriptor's path, holds `.realcheck`. */

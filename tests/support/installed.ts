@@ -67,3 +67,12 @@ export const countedCheck = {
 };
 export const CHECK = 'sh check.sh';
 export const fix = { 'answer.txt': 'right\n' };
+
+/** Makes the hook's Node load `source` first, from outside the product. */
+export function preload(box, source) {
+  box.write({
+    '../preload.cjs': source,
+    '../node': `#!/bin/sh\nexec '${process.execPath}' -r '${box.path('../preload.cjs')}' "$@"\n`,
+  });
+  box.write({ '.realcheck/runtime/node-path': `${box.path('../node')}\n` });
+}

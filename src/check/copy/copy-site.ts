@@ -1,9 +1,7 @@
 import { type Checkout, createCheckout } from '../../checkout/checkout.ts';
 import type { Ignored, IgnoredKind } from '../../checkout/ignored-files.ts';
 import type { Version } from '../../checkout/versions.ts';
-import { UsageError } from '../../system/errors.ts';
-import type { CheckResult } from '../attempt.ts';
-import { describeEnding } from '../result.ts';
+import { requireStarted } from '../result.ts';
 import { type LiveTree, liveSite, type Site } from '../site.ts';
 import type { CheckSpec } from '../spec.ts';
 import { refuseMovedService } from './moved-service.ts';
@@ -25,12 +23,6 @@ export interface CopySource extends LiveTree {
 
 export interface CopySite extends Site, Pick<Checkout, 'isComplete' | 'restorePaths'> {}
 
-/** A command that did not start says nothing about the code, so no caller may take it for a failure. */
-export function requireStarted<Result extends CheckResult>({ command }: CheckSpec, result: Result): Result {
-  if (result.ending.kind === 'unstartable') throw new UsageError(`\`${command}\` ${describeEnding(result.ending)}`);
-  return result;
-}
-
 function siteOf(checkout: Checkout, source: CopySource): CopySite {
   const { dir: top, isComplete, restorePaths } = checkout;
   const run: Site['run'] = async (spec, options = {}) => {
@@ -42,7 +34,7 @@ function siteOf(checkout: Checkout, source: CopySource): CopySite {
         return options.adaptEnv?.(env) ?? env;
       },
     });
-    return requireStarted(spec, result);
+    return requireStarted(spec.command, result);
   };
   return { top, isComplete, restorePaths, run };
 }

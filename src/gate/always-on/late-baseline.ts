@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { inCopy } from '../../check/copy/copy-site.ts';
 import { liveTreeShows } from '../../check/copy/same-failure.ts';
+import { type StoredCheck, toStoredCheck } from '../../check/result.ts';
 import { isCargoTarget } from '../../checkout/dependencies.ts';
 import { classifyIgnored, type Ignored, isChangedSince } from '../../checkout/ignored-files.ts';
 import { tryGit } from '../../git/git.ts';
@@ -9,9 +10,8 @@ import { loadSnapshot, originalCopy, readOriginal } from '../../git/snapshot.ts'
 import { changedPaths, type Tree } from '../../git/tree.ts';
 import { kindOf } from '../../languages/file-kinds.ts';
 import type { Project } from '../../project/paths.ts';
-import type { CheckRecord, Run } from '../../run/schema.ts';
+import type { Run } from '../../run/schema.ts';
 import { isInside, readText } from '../../system/files.ts';
-import { toCheckRecord } from '../audited-check.ts';
 
 /** With more uncommitted files than this, the copy would cost more than the remark is worth. */
 const MAX_DIRTY_FILES = 2000;
@@ -31,9 +31,9 @@ function missesIgnoredFile(top: string, cwd: string, log: string): boolean {
 export async function lateBaseline(
   project: Project,
   { snapshot: id, check, retries }: Run,
-  failure: CheckRecord,
+  failure: StoredCheck,
   tree: Tree | null,
-): Promise<CheckRecord | null> {
+): Promise<StoredCheck | null> {
   const snapshot = id ? loadSnapshot(project, id) : null;
   if (!snapshot || !check || !tree) return null;
   const { top, head, files } = snapshot.tree;
@@ -57,7 +57,7 @@ export async function lateBaseline(
     const site = { ...copy, isComplete: copy.isComplete && ignored.length === all.length };
     const result = await site.run(check, { retries });
     // A copy may run other tests than the live tree does, so its counts must accuse nobody.
-    const record = { ...toCheckRecord(result, result.retriesUsed, null), counts: null };
+    const record = { ...toStoredCheck(result, null), counts: null };
     if (result.passed) return record;
     const live = { ending: failure.ending, log: (failure.logPath && readText(failure.logPath)) ?? failure.digest };
     const isReal =

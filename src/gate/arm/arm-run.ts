@@ -1,10 +1,10 @@
 import fs from 'node:fs';
+import { STOP_TIME_MS } from '../../check/deadline.ts';
 import { describeLostServices, pinEnv } from '../../check/environment/pinned.ts';
 import { describeWithheld } from '../../check/environment/scrub.ts';
 import { takeSnapshot } from '../../git/snapshot.ts';
 import { readTree, type Tree, visibleTree } from '../../git/tree.ts';
 import { siblingProjects } from '../../git/worktrees.ts';
-import { STOP_HOOK_TIMEOUT_MS } from '../../hosts/stop-timeout.ts';
 import { loadConfig } from '../../project/config/load.ts';
 import type { Config } from '../../project/config/schema.ts';
 import { configPath, ensureStateDir, isInstalled, type Project, statePath } from '../../project/paths.ts';
@@ -78,7 +78,7 @@ async function startAfterBaseline(project: Project, planned: Run, before: Tree |
 async function startBeforeBaseline(project: Project, planned: Run, tree: Tree | null, measure: Measure): Promise<Run> {
   const earlier = loadRun(project, planned.key);
   // An early stop waits here, rather than run a second suite beside the first.
-  return withLock(runPath(project, planned.key, 'stop.lock'), STOP_HOOK_TIMEOUT_MS, async () => {
+  return withLock(runPath(project, planned.key, 'stop.lock'), STOP_TIME_MS, async () => {
     const run = await storeRun(project, withSnapshot(project, planned, tree), tree);
     const measured = await loggingCheck(project, run.id, () => measure(run)).catch((error: unknown) => {
       withdrawRun(project, run, earlier);

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { runCheck } from '../../check/attempt.ts';
+import { liveSite } from '../../check/site.ts';
 import { AUTO_TIMEOUT_MS, type CheckSpec } from '../../check/spec.ts';
 import { fileState, type Tree } from '../../git/tree.ts';
 import { isSourceFile } from '../../languages/test-files.ts';
@@ -11,7 +11,7 @@ import { roleByPath } from '../../runners/file-roles.ts';
 import { MINUTE } from '../../system/duration.ts';
 import { recordCheck } from '../audited-check.ts';
 import { writesOf } from '../stop/check-writes.ts';
-import { longestTimeout, refuseMissingRunner } from './vet-check.ts';
+import { refuseMissingRunner } from './vet-check.ts';
 
 const AUTO_BASELINE_MS = 30 * MINUTE;
 
@@ -22,11 +22,11 @@ export async function takeBaseline(
   check: CheckSpec,
   isAuto: boolean,
 ): Promise<Pick<Run, 'baseline' | 'check'>> {
-  const result = await runCheck(isAuto ? { ...check, timeoutMs: AUTO_BASELINE_MS } : check);
+  const result = await liveSite({ top: project.root }).run(isAuto ? { ...check, timeoutMs: AUTO_BASELINE_MS } : check);
   refuseMissingRunner(result);
   const request = { project, check, guardAllow: run.guardAllow, retries: 0, owner: eventOwner(run) };
-  const baseline = recordCheck({ ...request, trigger: 'baseline' }, result, 0);
-  const auto = Math.min(Math.max(AUTO_TIMEOUT_MS, 2 * result.durationMs), longestTimeout(run.retries));
+  const baseline = recordCheck({ ...request, trigger: 'baseline' }, result);
+  const auto = Math.max(AUTO_TIMEOUT_MS, 2 * result.durationMs);
   return { baseline, check: isAuto ? { ...check, timeoutMs: auto } : check };
 }
 

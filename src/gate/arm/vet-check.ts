@@ -1,10 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { CheckResult } from '../../check/attempt.ts';
-import { describeEnding } from '../../check/result.ts';
+import { STOP_TIME_MS } from '../../check/deadline.ts';
+import { type CheckResult, describeEnding } from '../../check/result.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { hiddenFailure } from '../../guard/hidden-failure.ts';
-import { STOP_HOOK_TIMEOUT_MS } from '../../hosts/stop-timeout.ts';
 import { fenceAsData } from '../../output/fence.ts';
 import type { Project } from '../../project/paths.ts';
 import { programsOf } from '../../shell/programs.ts';
@@ -13,15 +12,7 @@ import { UsageError } from '../../system/errors.ts';
 import { findProgram, joinPaths } from '../../system/process/programs.ts';
 import { guardRefusal } from '../audited-check.ts';
 
-/** Beyond the check's own attempts, one stop can replay it twice, prove it twice and ship with it twice. */
-const EXTRA_RUNS = 6;
 const INSTALL_IT = 'Install it, or correct the command.';
-
-/** The longest timeout with which one stop still fits in the host's own. */
-export function longestTimeout(retries: number): number {
-  const runs = 2 * (retries + 1) + EXTRA_RUNS;
-  return Math.floor((STOP_HOOK_TIMEOUT_MS - 10 * MINUTE) / runs / MINUTE) * MINUTE;
-}
 
 /** Refuses a check that is destructive, cannot fail, cannot start, or could outlast the host's timeout. */
 export function vetCheck(project: Project, check: CheckSpec, guardAllow: string[], retries: number): void {
@@ -29,10 +20,10 @@ export function vetCheck(project: Project, check: CheckSpec, guardAllow: string[
   if (refusal) throw new UsageError(`The verification command is refused: ${refusal}`);
   const hidden = hiddenFailure(check.command, check.cwd);
   if (hidden) throw new UsageError(`The verification command hides its own failure: ${hidden}`);
-  if (check.timeoutMs > longestTimeout(retries)) {
-    const longest = formatDuration(longestTimeout(retries));
+  const longestMs = Math.floor(STOP_TIME_MS / (retries + 1) / MINUTE) * MINUTE;
+  if (check.timeoutMs > longestMs) {
     throw new UsageError(
-      `With this timeout and ${retries} retries a stop could outlast the host's 24h limit on hooks. Use a timeout of at most ${longest}.`,
+      `With this timeout and ${retries} retries a stop could outlast the host's 24h limit on hooks. Use a timeout of at most ${formatDuration(longestMs)}.`,
     );
   }
   const searchPath = joinPaths(check.toolchain.PATH, path.dirname(process.execPath));

@@ -1,16 +1,16 @@
 import fs from 'node:fs';
-import { describeEnding } from '../../check/result.ts';
+import { describeEnding, type StoredCheck } from '../../check/result.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { loadSnapshot } from '../../git/snapshot.ts';
 import { changedPaths, fileState, readTree, type Tree } from '../../git/tree.ts';
 import { readDerived } from '../../project/formats/stored.ts';
 import type { Project } from '../../project/paths.ts';
-import { type CheckRecord, isGated, type Run, runSchema } from '../../run/schema.ts';
+import { isGated, type Run, runSchema } from '../../run/schema.ts';
 import { runPath } from '../../run/store.ts';
 import { eventOwner } from '../../run/transition.ts';
 import { redact } from '../../secrets/redact.ts';
 import { UsageError } from '../../system/errors.ts';
-import { type GateResult, realcheckGate } from '../audited-check.ts';
+import { type AuditedResult, runAuditedCheck } from '../audited-check.ts';
 import { ownOutput, writesOf } from './check-writes.ts';
 import type { Evidence } from './decide.ts';
 
@@ -52,7 +52,7 @@ export async function judgePass(
   project: Project,
   run: Run,
   spec: CheckSpec,
-  check: CheckRecord,
+  check: StoredCheck,
   seen: Pick<Observation, 'tree' | 'outputs'>,
   signal?: AbortSignal,
 ): Promise<Extract<Evidence, { kind: 'checked' }>> {
@@ -93,7 +93,7 @@ export async function judgePass(
 }
 
 interface Settled extends Omit<Observation, 'evidence'> {
-  result: GateResult;
+  result: AuditedResult;
   /** What changed under the last pass, and is not the check's own output. */
   restless: string[];
 }
@@ -109,7 +109,7 @@ async function runUntilSettled(
   const { guardAllow, retries, outputs } = run;
   const owner = eventOwner(run);
   const attempt = async (start: Tree | null) => {
-    const result = await realcheckGate({ project, check, guardAllow, retries, trigger: 'stop', owner, signal });
+    const result = await runAuditedCheck({ project, check, guardAllow, retries, trigger: 'stop', owner, signal });
     return { result, ...writesOf(start, start && readTree(start.top, start), outputs) };
   };
   const first = await attempt(before);
@@ -121,7 +121,7 @@ async function runUntilSettled(
   return { result: second.result, tree: second.tree, outputs: [...outputs, ...own], restless };
 }
 
-function failure(check: CheckRecord): Evidence {
+function failure(check: StoredCheck): Evidence {
   return { kind: 'checked', check, changedNothing: false, findings: [], testEdits: [], notes: [] };
 }
 

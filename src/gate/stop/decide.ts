@@ -1,6 +1,7 @@
+import type { StoredCheck } from '../../check/result.ts';
 import { outOfTime, stopRun } from '../../run/lifecycle.ts';
 import { describeCheck, plural } from '../../run/report/wording.ts';
-import type { CheckRecord, Run } from '../../run/schema.ts';
+import type { Run } from '../../run/schema.ts';
 
 const MAX_FAULT_BLOCKS = 3;
 
@@ -10,8 +11,8 @@ export type Evidence =
   | { kind: 'no-check' }
   | { kind: 'breaker-open' }
   | { kind: 'refused'; reason: string }
-  | { kind: 'unsettled'; check: CheckRecord; files: string[] }
-  | ({ kind: 'checked'; check: CheckRecord; changedNothing: boolean } & Pick<Run, 'findings' | 'testEdits' | 'notes'>)
+  | { kind: 'unsettled'; check: StoredCheck; files: string[] }
+  | ({ kind: 'checked'; check: StoredCheck; changedNothing: boolean } & Pick<Run, 'findings' | 'testEdits' | 'notes'>)
   | { kind: 'commit-rejected'; rejection: string }
   | { kind: 'fault'; cause: string };
 

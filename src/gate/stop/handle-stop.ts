@@ -1,7 +1,7 @@
 import fs from 'node:fs';
+import { timeLeftMs } from '../../check/deadline.ts';
 import type { Tree } from '../../git/tree.ts';
 import type { Reply } from '../../hosts/event.ts';
-import { STOP_HOOK_TIMEOUT_MS } from '../../hosts/stop-timeout.ts';
 import { record } from '../../project/events/record.ts';
 import type { Project } from '../../project/paths.ts';
 import { isGated, type Run } from '../../run/schema.ts';
@@ -103,7 +103,7 @@ async function gateSession(project: Project, stop: Stop): Promise<StopOutcome | 
       dropStaleLiveFiles(project, home, run.key);
       return null;
     }
-    return await withLock(runPath(home, run.key, 'stop.lock'), STOP_HOOK_TIMEOUT_MS, () => gateStop(home, stop));
+    return await withLock(runPath(home, run.key, 'stop.lock'), timeLeftMs(), () => gateStop(home, stop));
   } catch (error) {
     const { handleFault } = await import('./fault.ts');
     return handleFault(project, stop.session, error);

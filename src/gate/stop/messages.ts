@@ -1,9 +1,10 @@
 import path from 'node:path';
+import type { StoredCheck } from '../../check/result.ts';
 import { fenceAsData } from '../../output/fence.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { LAUNCHER, type Project } from '../../project/paths.ts';
 import { brief, describeCheck, describeFinding, runFlag, verdictOf } from '../../run/report/wording.ts';
-import type { CheckRecord, Run } from '../../run/schema.ts';
+import type { Run } from '../../run/schema.ts';
 import { runPath } from '../../run/store.ts';
 import { checklist } from '../../run/ticks.ts';
 import { formatDuration } from '../../system/duration.ts';
@@ -35,7 +36,7 @@ function listed(lines: string[]): string[] {
   return capped(lines.map((line) => sanitize(line)));
 }
 
-function failure(check: CheckRecord): string[] {
+function failure(check: StoredCheck): string[] {
   const secrets = capped(check.droppedSecrets).join(', ');
   return [
     check.digest

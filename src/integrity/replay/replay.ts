@@ -1,6 +1,6 @@
 import path from 'node:path';
-import type { CheckResult } from '../../check/attempt.ts';
 import type { ServiceMove } from '../../check/copy/moved-service.ts';
+import type { CheckResult } from '../../check/result.ts';
 import { anyOf } from '../../system/patterns.ts';
 import { firstChangedLine } from '../changes/edits.ts';
 import type { Finding, Inspection, Outcome } from '../inspection.ts';

@@ -1,7 +1,6 @@
-import type { CheckResult } from '../../check/attempt.ts';
 import type { Contents } from '../../check/copy/copy-site.ts';
 import { runTrial, type Trial } from '../../check/copy/trial.ts';
-import { describeEnding } from '../../check/result.ts';
+import { type CheckResult, describeEnding } from '../../check/result.ts';
 import type { Overlay } from '../../checkout/overlay.ts';
 import { readOriginal } from '../../git/snapshot.ts';
 import { fileState } from '../../git/tree.ts';

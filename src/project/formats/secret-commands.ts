@@ -6,13 +6,13 @@ import { findUp, gitDir } from '../paths.ts';
 // A check's command may hold a secret, and must still run as it was typed. So a stored file has it masked, and names
 // a file in the git folder that has it whole: no packager, image build or uploaded artifact takes that folder.
 
-interface StoredCheck {
+interface StoredSpec {
   command: string;
   commandKeptIn?: string;
 }
 
-function isCheck(key: string, value: unknown): value is StoredCheck {
-  return key === 'check' && typeof (value as Partial<StoredCheck> | null)?.command === 'string';
+function isCheck(key: string, value: unknown): value is StoredSpec {
+  return key === 'check' && typeof (value as Partial<StoredSpec> | null)?.command === 'string';
 }
 
 function commandsFolder(storedFile: string): string | null {
@@ -28,7 +28,7 @@ function keep(folder: string, command: string): string {
   return name;
 }
 
-function withoutSecret(check: StoredCheck, storedFile: string): StoredCheck {
+function withoutSecret(check: StoredSpec, storedFile: string): StoredSpec {
   const masked = redact(check.command);
   const folder = masked === check.command ? null : commandsFolder(storedFile);
   try {

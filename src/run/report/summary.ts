@@ -1,8 +1,9 @@
+import type { StoredCheck } from '../../check/result.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { redact } from '../../secrets/redact.ts';
 import { isAlive } from '../../system/process/table.ts';
 import { applyDeadline, stopRun } from '../lifecycle.ts';
-import { type CheckRecord, isFinal, type Run } from '../schema.ts';
+import { isFinal, type Run } from '../schema.ts';
 import { type PlacedRun, reportPath } from '../store.ts';
 import { readTicks } from '../ticks.ts';
 
@@ -23,8 +24,8 @@ export interface RunSummary
   armedAt: string;
   deadline: string;
   endedAt: string | null;
-  baseline: CheckRecord | null;
-  lastCheck: CheckRecord | null;
+  baseline: StoredCheck | null;
+  lastCheck: StoredCheck | null;
   filesChanged: number;
   report: string | null;
 }

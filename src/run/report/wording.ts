@@ -1,6 +1,7 @@
+import type { StoredCheck } from '../../check/result.ts';
 import type { TestCounts } from '../../runners/counting/counter.ts';
 import { formatDuration } from '../../system/duration.ts';
-import type { CheckRecord, Run } from '../schema.ts';
+import type { Run } from '../schema.ts';
 
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : nouns}`;
@@ -22,7 +23,7 @@ export function describeCounts(counts: TestCounts | null): string {
 }
 
 /** Completes "The check …". */
-export function describeCheck(check: CheckRecord): string {
+export function describeCheck(check: StoredCheck): string {
   const retries = check.retriesUsed > 0 ? `, ${plural(check.retriesUsed, 'retry', 'retries')} used` : '';
   const details = `${describeCounts(check.counts)}${retries}`;
   const time = formatDuration(check.durationMs);

@@ -1,3 +1,4 @@
+import { OutOfTime } from '../../check/deadline.ts';
 import { type Delta, diffCommits, pathsOf, readTexts } from '../../git/diff.ts';
 import { git } from '../../git/git.ts';
 import { findHooks, removeHookRelays } from '../../git/hooks.ts';
@@ -152,7 +153,11 @@ async function makeCommit(workspace: Workspace, shipment: Shipment): Promise<Shi
   };
   const release = keepIndex(workspace, base, FOLLOW_HEAD, Object.keys(files));
   try {
-    const failure = await gitCommit(workspace, shipment, follow);
+    // The branch may have moved before the deadline cut git short, so the index must still be settled.
+    const failure = await gitCommit(workspace, shipment, follow).catch((error: unknown) => {
+      if (error instanceof OutOfTime) return { text: error.message, byHook: false };
+      throw error;
+    });
     if (followed !== base) follow();
     return settleCommit(workspace, shipment, failure);
   } finally {

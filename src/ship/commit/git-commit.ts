@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { CheckResult } from '../../check/attempt.ts';
+import type { CheckResult } from '../../check/result.ts';
 import { git } from '../../git/git.ts';
 import { withoutPostCommit } from '../../git/hooks.ts';
 import { privateIndex, stageFiles } from '../../git/index-file.ts';

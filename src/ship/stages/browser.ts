@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { BrowserType, Page } from 'playwright-core';
+import { OutOfTime, timeLeftMs } from '../../check/deadline.ts';
 import { packageRoot } from '../../project/package.ts';
 import { describeError, UsageError } from '../../system/errors.ts';
 import { findProgram } from '../../system/process/programs.ts';
@@ -63,6 +64,7 @@ export async function observePage(
   url: string,
   prepare?: (page: Page) => Promise<unknown>,
 ): Promise<Outcome> {
+  if (timeLeftMs() < plan.health.observe) throw new OutOfTime();
   const { executablePath, driver } = findBrowser(plan);
   const { chromium } = createRequire(driver)(driver) as { chromium: BrowserType };
   const browser = await chromium.launch({ executablePath }).catch((error: unknown) => {

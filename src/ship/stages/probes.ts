@@ -1,5 +1,4 @@
-import type { CheckResult } from '../../check/attempt.ts';
-import { requireStarted } from '../../check/copy/copy-site.ts';
+import { type CheckResult, requireStarted } from '../../check/result.ts';
 import type { SiteOptions } from '../../check/site.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { fenceAsData } from '../../output/fence.ts';
@@ -31,7 +30,7 @@ export async function runWatched(
   options: SiteOptions = {},
 ): Promise<[CheckResult, RuntimeError[]]> {
   const [result, errors] = await watchNode(site, spec, options);
-  return [requireStarted(spec, result), errors.map((error) => relativeTo(site.top, error))];
+  return [requireStarted(spec.command, result), errors.map((error) => relativeTo(site.top, error))];
 }
 
 export function ranNoTest(counts: TestCounts | null | undefined): boolean {

@@ -1,6 +1,5 @@
-import type { CheckResult } from '../../check/attempt.ts';
 import type { Contents, CopySource } from '../../check/copy/copy-site.ts';
-import { describeEnding } from '../../check/result.ts';
+import { type CheckResult, describeEnding } from '../../check/result.ts';
 import { type LiveTree, type Site, liveSite as siteAt } from '../../check/site.ts';
 import { fenceAsData } from '../../output/fence.ts';
 import { type Plan, specFor } from '../ship-checks.ts';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { runCheck } from '../../check/attempt.ts';
+import { liveSite } from '../../check/site.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { findProgram } from '../../system/process/programs.ts';
 import { withScratch } from '../../system/scratch.ts';
@@ -52,7 +52,7 @@ export async function toolchainFaults(
       fs.writeFileSync(path.join(dir, String(index)), text.replaceAll('\r\n', '\n'));
     const chunks: Buffer[] = [];
     const spec = { ...shell, command: commandFor(language, program, dir) };
-    const { passed } = await runCheck(spec, { onStdout: (chunk) => chunks.push(chunk) });
+    const { passed } = await liveSite({ top: shell.cwd }).run(spec, { onStdout: (chunk) => chunks.push(chunk) });
     const faults = parseFaults(Buffer.concat(chunks).toString());
     return passed ? texts.map((_, index) => faults.get(index) ?? null) : null;
   });

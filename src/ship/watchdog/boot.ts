@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
-import { type Contents, type CopySite, inCopy, requireStarted } from '../../check/copy/copy-site.ts';
+import { type Contents, type CopySite, inCopy } from '../../check/copy/copy-site.ts';
 import type { Failure } from '../../check/copy/same-failure.ts';
 import { distinctContents } from '../../check/copy/trial.ts';
-import { describeEnding } from '../../check/result.ts';
+import { describeEnding, requireStarted } from '../../check/result.ts';
 import type { Site } from '../../check/site.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { classifyIgnored } from '../../checkout/ignored-files.ts';
@@ -53,7 +53,7 @@ export async function createBooter(workspace: Workspace): Promise<Booter> {
       retries: plan.retries,
       adaptEnv: (env) => ({ ...env, REALCHECK_BOOTING: command }),
     });
-    const text = failureOf(command, requireStarted(spec, result));
+    const text = failureOf(command, requireStarted(spec.command, result));
     return text === null ? null : { text, ending: describeEnding(result.ending), log: result.log };
   };
   const bootCopy = async (site: CopySite): ReturnType<Booter['at']> => {
