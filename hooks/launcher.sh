@@ -2,6 +2,7 @@
 # realcheck's launcher: it decides whether Node is needed, finds it and starts it.
 #   realcheck COMMAND ...            the command line
 #   realcheck hook HOST EVENT [ROOT] a hook; the hosts' entries source this file, which saves an exec
+# Installing fills in the words between at signs, from what each host declares.
 
 if [ "$1" = hook ] && [ -n "$4" ]; then
   state=$4/.realcheck
@@ -11,28 +12,24 @@ fi
 
 any() { [ -e "$1" ]; }
 
+needs_node_when_idle() {
+  case $1 in
+    @IDLE_RULES@
+    *) false ;;
+  esac
+}
+
 if [ "$1" = hook ] && [ -z "$REALCHECK_DOCTOR" ]; then
   { true >"$state/fired/$2"; } 2>/dev/null
-  # The plugin stands down in a session that the settings' entries serve.
-  [ "$REALCHECK_VIA" = plugin ] && [ -f "$state/sessions/$CLAUDE_CODE_SESSION_ID" ] && exit 0
-  case $2:$3 in
-    *:stop) any "$state"/live/*.json || any "$state"/turns/*.json || exit 0 ;;
-    *:interrupt) any "$state"/live/*.json || any "$state"/turns/*.json || any "$state"/watch/ask-* || exit 0 ;;
-    gemini:pre-tool)
-      if ! any "$state"/live/*.json; then
-        payload=$(cat)
-        case $payload in *'"command"'*realcheck* | *'"command"'*setup-autonomous*) ;; *) exit 0 ;; esac
-      fi
-      ;;
-    *:pre-tool | *:config-change) any "$state"/live/*.json || exit 0 ;;
-    claude:post-tool) any "$state"/live/*.json || any "$state"/watch/* || exit 0 ;;
-    gemini:post-tool)
-      if ! any "$state"/live/*.json && ! any "$state"/watch/*; then
-        payload=$(cat)
-        case $payload in *'Exit Code: '* | *'"error"'*) ;; *) exit 0 ;; esac
-      fi
-      ;;
-    *:prompt)
+  # Where the project's own entries serve the session, the plugin's would run each hook twice.
+  [ "$REALCHECK_VIA" = plugin ] && [ -f "$state/sessions/@PLUGIN_SESSION@" ] && exit 0
+  case $3 in
+    stop) any "$state"/live/*.json || any "$state"/turns/*.json || exit 0 ;;
+    interrupt) any "$state"/live/*.json || any "$state"/turns/*.json || any "$state"/watch/ask-* || exit 0 ;;
+    config-change) any "$state"/live/*.json || exit 0 ;;
+    pre-tool) any "$state"/live/*.json || needs_node_when_idle "$2:$3" || exit 0 ;;
+    post-tool) any "$state"/live/*.json || any "$state"/watch/* || needs_node_when_idle "$2:$3" || exit 0 ;;
+    prompt)
       wanted=
       any "$state"/news/* && wanted=news
       if [ -r "$state/config.yaml" ]; then

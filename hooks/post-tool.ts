@@ -1,4 +1,4 @@
-import { withExitCode } from '../src/hosts/codex/transcript.ts';
+import { HOSTS } from '../src/hosts/index.ts';
 import { auditResult } from '../src/learn/capture/audit.ts';
 import { logToolCall } from '../src/run/changes/call-log.ts';
 import { liveRun } from '../src/run/live.ts';
@@ -8,7 +8,7 @@ export const main = defineHook(async ({ host, event, project, env }) => {
   if (!event.tool || !event.result || env.REALCHECK_DOCTOR) return null;
   const run = liveRun(project, event.session);
   if (run?.runId && run.seesEveryCall) await logToolCall(run.project, run.runId, 'end', event.tool, event.cwd);
-  const result = host === 'codex' ? withExitCode(event, event.result) : event.result;
+  const result = HOSTS[host].completeResult?.(event, event.result) ?? event.result;
   const text = await auditResult(project, event, result, env);
   return text ? { kind: 'context', text } : null;
 });

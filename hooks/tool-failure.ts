@@ -1,2 +1,2 @@
-// Claude Code has an event of its own for a failed call. Its adapter gives the result in the same shape.
+// For a host with an event of its own for a failed call. Unlike post-tool, the launcher always starts Node for it.
 export { main } from './post-tool.ts';

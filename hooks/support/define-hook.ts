@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import { type HookEvent, isPayload, type Reply } from '../../src/hosts/event.ts';
-import { type HostName, isHostName } from '../../src/hosts/host.ts';
-import { HOSTS, renderReply } from '../../src/hosts/index.ts';
+import { HOSTS, type HostName, isHostName, renderReply } from '../../src/hosts/index.ts';
 import { parseJson } from '../../src/project/formats/stored.ts';
 import { packageVersion } from '../../src/project/package.ts';
 import { type Env, findProject, type Project, projectAt, strayMarker } from '../../src/project/paths.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { REGISTRATIONS } from '../../src/hosts/registration.ts';
+import { HOSTS } from '../../src/hosts/index.ts';
 import { diagnose, type HostHealth } from '../../src/install/doctor/diagnose.ts';
 import { findProject } from '../../src/project/paths.ts';
 import { formatDuration } from '../../src/system/duration.ts';
@@ -11,7 +11,7 @@ function describeHost({ host, probed, answered, lastFiredAt }: HostHealth): stri
   const fired = lastFiredAt
     ? `A hook last fired ${formatDuration(Date.now() - Date.parse(lastFiredAt))} ago.`
     : 'No hook has fired yet: start a new session.';
-  return `${REGISTRATIONS[host].title}: ${answered} of ${probed} hook commands answered. ${fired}`;
+  return `${HOSTS[host].title}: ${answered} of ${probed} hook commands answered. ${fired}`;
 }
 
 async function doctor({ json }: { json?: true }): Promise<void> {

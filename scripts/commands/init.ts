@@ -1,9 +1,8 @@
 import fs from 'node:fs';
 import tty from 'node:tty';
 import { type Command, InvalidArgumentError } from 'commander';
-import { HOST_NAMES, type HostName } from '../../src/hosts/host.ts';
+import { ALL_HOSTS, DEFAULT_HOST, HOST_NAMES, HOSTS, type HostName } from '../../src/hosts/index.ts';
 import type { Problem } from '../../src/hosts/obstacles.ts';
-import { REGISTRATIONS } from '../../src/hosts/registration.ts';
 import { hookProblems } from '../../src/install/doctor/readiness.ts';
 import { hostsInUse } from '../../src/install/init/choose-hosts.ts';
 import { firstRunAdvice } from '../../src/install/init/first-run.ts';
@@ -58,7 +57,7 @@ async function init(options: Options): Promise<void> {
   if (options.json) return printJson({ ...planJson(plan), verificationCommand: command, problems });
   if (options.dryRun) return printDryRun(plan);
 
-  const titles = hosts.map((host) => REGISTRATIONS[host].title).join(', ');
+  const titles = hosts.map((host) => HOSTS[host].title).join(', ');
   const state = plan.changes.size > 0 ? 'is installed' : 'was already installed';
   printPlan(plan, `realcheck ${release} ${state} in ${plan.root} for ${titles}.`);
   printProblems(problems);
@@ -66,9 +65,14 @@ async function init(options: Options): Promise<void> {
 }
 
 export default function (command: Command): void {
+  const sharedFiles = ALL_HOSTS.flatMap(({ sharedSettingsFile }) => sharedSettingsFile ?? []);
   command
-    .option('--host <names>', `${HOST_NAMES.join(',')} (default: those that the project uses, else claude)`, hostList)
-    .option('--shared', "also put Claude Code's entries in .claude/settings.json, to commit for the team")
+    .option(
+      '--host <names>',
+      `${HOST_NAMES.join(',')} (default: those that the project uses, else ${DEFAULT_HOST})`,
+      hostList,
+    )
+    .option('--shared', `also put the entries in ${sharedFiles.join(', ')}, to commit for the team`)
     .option('--always', 'gate every turn that changes files, with no run armed')
     .option('-y, --yes', 'ask nothing, even at a terminal')
     .option('--dry-run', 'show the diff and write nothing')

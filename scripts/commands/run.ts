@@ -7,7 +7,7 @@ import { startProgress } from '../../src/headless/progress.ts';
 import { runHeadless } from '../../src/headless/run-headless.ts';
 import { findUnfinished, type TakenRun, takeNew, takeUnfinished } from '../../src/headless/start.ts';
 import { describeClient } from '../../src/headless/wording.ts';
-import { HOST_NAMES, type HostName } from '../../src/hosts/host.ts';
+import { DEFAULT_HOST, HOST_NAMES, type HostName } from '../../src/hosts/index.ts';
 import { hookProblems } from '../../src/install/doctor/readiness.ts';
 import { mainCheckout } from '../../src/install/git-folder.ts';
 import { hostsInUse } from '../../src/install/init/choose-hosts.ts';
@@ -36,14 +36,14 @@ interface Options extends ArmOptions {
 /** These say how to drive a run, not what it is. */
 const DRIVING_OPTIONS = ['run', 'session', 'host', 'waitOnLimit', 'json'];
 
-/** Of the hosts that realcheck was installed for, else those that the project uses, else all, the first whose client is here. */
+/** The first host whose client is on PATH. Installed hosts come first, then those that the project uses. */
 function defaultHost(project: Project): HostName {
   const installed = (readManifest(project) ?? readManifest(projectAt(mainCheckout(project.root))))?.hosts ?? [];
   const hosts = installed.length > 0 ? installed : hostsInUse(project.root);
   return (
     [...hosts, ...(installed.length > 0 ? [] : HOST_NAMES)].find((host) => findProgram(host, process.env.PATH)) ??
     hosts[0] ??
-    'claude'
+    DEFAULT_HOST
   );
 }
 
@@ -67,7 +67,7 @@ async function take(clientArgs: string[], options: Options, command: Command): P
   if (ownHost && options.host && options.host !== ownHost) {
     throw new UsageError(`Session ${unfinished.run.key} belongs to ${ownHost}. Leave out --host.`);
   }
-  const setup = setUpClient(ownHost ?? options.host ?? defaultHost(project), clientArgs, process.env);
+  const setup = await setUpClient(ownHost ?? options.host ?? defaultHost(project), clientArgs, process.env);
   if (unfinished) {
     await prepareHooks(unfinished.project, setup);
     return [await takeUnfinished(unfinished), setup];

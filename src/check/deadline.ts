@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { STOP_HOOK_TIMEOUT_MS } from '../hosts/stop-timeout.ts';
+import { STOP_HOOK_TIMEOUT_MS } from '../hosts/host.ts';
 import { MINUTE, SECOND } from '../system/duration.ts';
 import { UsageError } from '../system/errors.ts';
 

@@ -4,7 +4,7 @@ const EVERY_MS = 15 * SECOND;
 
 let tell: ((line: string) => void) | undefined;
 
-/** Has each slow check of this process say that it still runs. Gemini CLI kills a command that prints nothing. */
+/** Has each slow check of this process say that it still runs. Some hosts kill a command that prints nothing. */
 export function reportProgressTo(listener: (line: string) => void): void {
   tell = listener;
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { git, splitNul } from '../git/git.ts';
+import { ALL_HOSTS } from '../hosts/index.ts';
 import { isInside } from '../system/files.ts';
 import { copyEntry, sizeOf } from './copy-files.ts';
 import { copyDependency, isDependency, isNodeCache, isPythonEnvironment } from './dependencies.ts';
@@ -24,7 +25,7 @@ const MAX_COPIED_BYTES = 512 * 1024 * 1024;
 const MAX_FILES_PER_FOLDER = 20_000;
 const MAX_FILES_SAMPLED = 2000;
 const NEVER_COPIED =
-  /^(?:\.realcheck|\.claude|\.codex|\.gemini|__pycache__|\.[\w-]*cache|\.tox|\.nox|\.gradle|\.turbo|\.nx|coverage|\.DS_Store)$/;
+  /^(?:\.realcheck|__pycache__|\.[\w-]*cache|\.tox|\.nox|\.gradle|\.turbo|\.nx|coverage|\.DS_Store)$/;
 /** CMake's and Meson's build folders hold the live tree's full path, and would build that. */
 const PINNED_BUILDS = ['CMakeCache.txt', 'meson-private'];
 const SETTINGS =
@@ -37,7 +38,8 @@ const LONG_AGO = new Date('2000-01-01');
 
 const stemOf = (file: string): string => path.basename(file).split('.', 1)[0] ?? '';
 
-export const isCache = (file: string): boolean => NEVER_COPIED.test(path.basename(file));
+export const isCache = (file: string): boolean =>
+  NEVER_COPIED.test(path.basename(file)) || ALL_HOSTS.some(({ folder }) => folder === path.basename(file));
 
 /** The ignored files, and the folders that hold nothing else, by path from the top. Parents come first. */
 export function listIgnored(top: string): string[] {

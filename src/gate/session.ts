@@ -1,6 +1,6 @@
 import { siblingProjects } from '../git/worktrees.ts';
 import type { HookEvent } from '../hosts/event.ts';
-import type { HostName } from '../hosts/host.ts';
+import type { HostName } from '../hosts/index.ts';
 import { readDerived } from '../project/formats/stored.ts';
 import { type Env, type Project, statePath } from '../project/paths.ts';
 import { stopRun } from '../run/lifecycle.ts';
@@ -97,7 +97,7 @@ export async function startSession(project: Project, start: SessionStart): Promi
 export async function interruptSession(project: Project, event: HookEvent): Promise<void> {
   const placed = locateRun(project, event.session);
   if (!placed || !isGated(placed.run)) return;
-  const hasEnded = event.name === 'SessionEnd';
+  const hasEnded = event.endsSession;
   const detail = brief(redact(event.message || event.reason || 'an API error'), 300);
   await transition(placed.project, placed.run, (run) => {
     if (!isGated(run)) return run;

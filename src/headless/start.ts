@@ -57,7 +57,7 @@ export async function takeUnfinished({ project, run }: PlacedRun): Promise<Taken
   return { project, run: resumed ?? run, isNew: false, hasSession: run.session !== null, release };
 }
 
-/** With the session's id fixed in advance, no other session can take the run. Codex's run is pending under a key that only it gets. */
+/** No other session can take the run: its session's id is fixed in advance, or it is pending under a key that only this client gets. */
 export async function takeNew(
   project: Project,
   request: ArmRequest,

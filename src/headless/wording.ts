@@ -1,5 +1,5 @@
 import { describeEnding } from '../check/result.ts';
-import { REGISTRATIONS } from '../hosts/registration.ts';
+import { HOSTS } from '../hosts/index.ts';
 import { sanitize } from '../output/sanitize.ts';
 import { brief } from '../run/report/wording.ts';
 import { shellQuote } from '../system/shell-quote.ts';
@@ -12,7 +12,7 @@ export function describeClient({ host, permissions, userArgs }: ClientSetup): st
 }
 
 export function describeEarlyEnd({ host }: ClientSetup, { failure, ending }: Launch): string {
-  const { title } = REGISTRATIONS[host];
+  const { title } = HOSTS[host];
   if (failure) return `${title} failed: ${brief(sanitize(failure.message), 300).replace(/\.$/, '')}`;
   const isClean = ending.kind === 'exit' && ending.code === 0;
   return `${title} ${isClean ? 'ended before the run did' : describeEnding(ending)}`;

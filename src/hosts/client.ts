@@ -26,6 +26,9 @@ export type ClientEvent =
   | { kind: 'limit'; resetsAt: number }
   | { kind: 'failure'; failure: Failure };
 
+/** One line of its output, parsed. */
+export type Line = Record<string, unknown>;
+
 export interface Permission {
   args: string[];
   /** Any of these among the user's arguments takes its place. */
@@ -40,24 +43,18 @@ export interface Client {
   permissions: Permission[];
   /** Flags that would take the session, its folder or its output away from the driver. */
   reservedFlags: string[];
-  /** Variables that tell a process which session it runs in. */
-  sessionVariables: string[];
   /** Whether a new session takes the id that it is given. */
   acceptsSessionId: boolean;
   /** Whether `spend` covers the whole session, or only this start of the client. */
   spendIsCumulative: boolean;
   args(session: { id: string; resume: boolean }, extra: string[]): string[];
-  readLine(line: Record<string, unknown>): ClientEvent[];
+  readLine(line: Line): ClientEvent[];
   /** A failure that only the exit code names. */
   failureOfExit?(code: number): Failure['kind'] | undefined;
 }
 
 export function countOf(value: unknown): number {
   return typeof value === 'number' && Number.isFinite(value) && value > 0 ? value : 0;
-}
-
-export function listOf(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
 }
 
 /** A tool call in a few words: the command, or the tool and what it works on. */

@@ -11,6 +11,8 @@ export interface ToolCall {
   edits: FileEdit[];
   /** It only reads, plans or starts a subagent, whose own calls reach the hooks. */
   writesNothing?: boolean;
+  /** It asks the user a question, so a "no" is not a refused permission. */
+  isDialogue?: boolean;
   /** Its command may go on after this hook, with no later one to tell of its end. */
   lingers?: boolean;
 }
@@ -41,6 +43,9 @@ export interface HookEvent {
   /** The settings file that changed. */
   file?: string;
   waitsForSubagent: boolean;
+  endsSession: boolean;
+  /** The host has refused the call, rather than asking the user. */
+  wasDenied?: boolean;
   tool?: ToolCall;
   result?: ToolResult;
 }
@@ -56,8 +61,11 @@ export type Reply =
 
 /** What a host does differently when it calls a hook. */
 export interface Protocol {
+  editTools: string[];
   /** Null for a payload that is not this host's. */
   readEvent(payload: Payload): HookEvent | null;
+  /** For a host whose payload lacks part of a call's result. */
+  completeResult?(event: HookEvent, result: ToolResult): ToolResult;
   denial(reason: string): object;
   /** Keeps a prompt's `@name` from attaching that file. */
   escapePrompt?(text: string): string;
@@ -81,7 +89,7 @@ export interface Payload extends Record<string, unknown> {
 
 /**
  * Hosts add and change fields between releases, so only the session is required, and each other field is checked where
- * it is read. A schema would add nothing to that but a millisecond on every tool call.
+ * it is read.
  */
 export function isPayload(value: unknown): value is Payload {
   return SESSION_ID.test(textOf(fieldsOf(value).session_id) ?? '');
@@ -93,6 +101,14 @@ export function textOf(value: unknown): string | undefined {
 
 export function fieldsOf(value: unknown): Record<string, unknown> {
   return typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {};
+}
+
+export function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 /** The fields that all hosts name alike. */
@@ -108,6 +124,7 @@ export function commonEvent(payload: Payload): HookEvent {
     reason: textOf(payload.reason),
     prompt: textOf(payload.prompt),
     waitsForSubagent: false,
+    endsSession: payload.hook_event_name === 'SessionEnd',
     tool: name ? { name, id: textOf(payload.tool_use_id), input: fieldsOf(payload.tool_input), edits: [] } : undefined,
   };
 }

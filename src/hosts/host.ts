@@ -1,6 +1,75 @@
-export const HOST_NAMES = ['claude', 'codex', 'gemini'] as const;
-export type HostName = (typeof HOST_NAMES)[number];
+import type { Env } from '../project/paths.ts';
+import { HOUR } from '../system/duration.ts';
+import type { Client } from './client.ts';
+import type { Protocol } from './event.ts';
+import type { Obstacles } from './obstacles.ts';
 
-export function isHostName(name: string | undefined): name is HostName {
-  return HOST_NAMES.includes(name as HostName);
+/** The timeout of the Stop hook's entry. It never changes, because Codex ties its trust to the entry. */
+export const STOP_HOOK_TIMEOUT_MS: number = 24 * HOUR;
+
+/** The fields of one entry in a host's hook settings. */
+export interface HookHandler {
+  type: 'command';
+  command: string;
+  name?: string;
+  timeout?: number;
+}
+
+/** All that realcheck knows of one host. Paths are relative to the project, with `/`. */
+export interface Host extends Protocol {
+  title: string;
+  /** Its folder in a project. */
+  folder: string;
+  userFolder(home: string, env: Env): string;
+  /** Files that show, as its folder does, that a project uses it. */
+  signs: string[];
+  settingsFile: string;
+  /** Where `settingsFile` belongs to one machine: the file that a team commits. */
+  sharedSettingsFile?: string;
+  accepts: { comments: boolean; bom: boolean };
+  /** It reads the first of these that exists. */
+  instructionFiles: string[];
+  newInstructionFile: string;
+  skillsFolder: string;
+
+  /** Its name for each event, and the file in `hooks/` that serves it. */
+  events: Record<string, string>;
+  /** The shell word for the folder in which the search for the launcher starts. */
+  startFolder: string;
+  /** The entry that runs a POSIX shell script for an event. */
+  handler(script: string, event: string): HookHandler;
+  /** The program to which it hands an entry's command after `-c`. */
+  shell(env: Env): string;
+  /** The tool hooks that need Node with no run live: always, or when the payload matches a shell pattern. */
+  needsNodeWhenIdle?: Partial<Record<'pre-tool' | 'post-tool', true | string>>;
+  /** Set if it can load this package as a plugin: the variable in which a hook finds its session. */
+  pluginSessionVariable?: string;
+
+  /** The variables that it sets or reads, which a check does not get. */
+  ownVariables: RegExp;
+  /** Keys for its model, under names that a project may use too. */
+  modelKeys: string[];
+  /** Those that tell a process which session it runs in. */
+  sessionVariables: string[];
+  /** The one in which it names the project's folder. */
+  projectVariable?: string;
+  /** Whether `env` comes from a client that copies the nearest `.env` into its environment. */
+  loadsDotenv?(env: Env): boolean;
+
+  /** The JSON files in `folder` and `userFolder` that hold its hooks and their switches. */
+  hookFiles: string[];
+  /** Its other files there that decide whether hooks run, each with a reader of the part that does. */
+  trustFiles?: Record<string, (text: string) => string>;
+  /** The settings, as `key.inner VALUE`, that stop hooks from loading, blocking or finding their runtime. */
+  hookSwitches?: RegExp;
+  /** Whether it would ignore a whole hook file that holds these settings. */
+  rejectsSettings?(settings: Record<string, unknown>): boolean;
+  /** The arguments with which its own program switches hooks off. */
+  disablingCommand: RegExp;
+  /** Where its agent keeps plans and memory, relative to HOME. */
+  agentNotes: RegExp;
+
+  /** Only `doctor`, `init` and `run` need these two, so no hook loads them. */
+  loadObstacles(): Promise<Obstacles>;
+  loadClient(): Promise<Client>;
 }

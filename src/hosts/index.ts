@@ -1,15 +1,27 @@
 import type { Env } from '../project/paths.ts';
-import { claudeProtocol } from './claude/protocol.ts';
-import { codexProtocol } from './codex/protocol.ts';
-import type { HookEvent, Protocol, Reply } from './event.ts';
-import { geminiProtocol } from './gemini/protocol.ts';
-import { HOST_NAMES, type HostName } from './host.ts';
+import type { HookEvent, Reply } from './event.ts';
+import type { Host } from './host.ts';
+import * as listed from './list.ts';
 
-export const HOSTS: Record<HostName, Protocol> = {
-  claude: claudeProtocol,
-  codex: codexProtocol,
-  gemini: geminiProtocol,
-};
+export type HostName = keyof typeof listed;
+export const HOSTS: Record<HostName, Host> = { ...listed };
+export const HOST_NAMES = Object.keys(HOSTS) as HostName[];
+export const ALL_HOSTS: Host[] = Object.values(HOSTS);
+/** For a project that shows no sign of any. */
+export const DEFAULT_HOST: HostName = 'claude';
+
+export function isHostName(name: string | undefined): name is HostName {
+  return HOST_NAMES.includes(name as HostName);
+}
+
+export function settingsFiles(host: HostName): string[] {
+  const { settingsFile, sharedSettingsFile } = HOSTS[host];
+  return sharedSettingsFile ? [settingsFile, sharedSettingsFile] : [settingsFile];
+}
+
+export function hasPlugin(host: HostName): boolean {
+  return HOSTS[host].pluginSessionVariable !== undefined;
+}
 
 export interface Agent {
   host: HostName;

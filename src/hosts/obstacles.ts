@@ -24,7 +24,8 @@ export interface Situation {
   root: string;
   /** The main checkout, which differs from `root` in a linked worktree. */
   mainRoot: string;
-  home: string;
+  settingsFile: string;
+  userFolder: string;
   env: Env;
   /** What the client will be started with, where that is known. */
   clientArgs: string[];

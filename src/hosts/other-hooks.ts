@@ -3,16 +3,18 @@ import path from 'node:path';
 import { parseJson } from '../project/formats/stored.ts';
 import { readText } from '../system/files.ts';
 import { fieldsOf } from './event.ts';
-import { HOST_NAMES } from './host.ts';
-import { settingsFiles } from './registration.ts';
+import { ALL_HOSTS, HOST_NAMES, settingsFiles } from './index.ts';
+
+const AFTER_TOOL = ALL_HOSTS.flatMap(({ events }) =>
+  Object.keys(events).filter((name) => events[name] === 'post-tool'),
+);
 
 function registersOthers(text: string): boolean {
   const settings = parseJson(text);
-  // Gemini CLI's settings may hold comments.
-  if (settings === undefined) return text.includes('AfterTool');
+  // Settings with comments do not parse.
+  if (settings === undefined) return AFTER_TOOL.some((name) => text.includes(name));
   const { hooks, enabledPlugins } = fieldsOf(settings);
-  const { PostToolUse, AfterTool } = fieldsOf(hooks);
-  const entries = [PostToolUse, AfterTool].flat().flatMap((group) => fieldsOf(group).hooks ?? []);
+  const entries = AFTER_TOOL.flatMap((name) => fieldsOf(hooks)[name]).flatMap((group) => fieldsOf(group).hooks ?? []);
   const plugins = Object.entries(fieldsOf(enabledPlugins)).filter(([, isOn]) => isOn);
   return [...entries, ...plugins].some((entry) => !JSON.stringify(entry).includes('realcheck'));
 }

@@ -1,15 +1,15 @@
-import type { HostName } from '../hosts/host.ts';
-import { type HookHandler, REGISTRATIONS } from '../hosts/registration.ts';
+import type { HookHandler } from '../hosts/host.ts';
+import { HOST_NAMES, HOSTS, type HostName } from '../hosts/index.ts';
 import { LAUNCHER } from '../project/paths.ts';
 
 /**
  * Walks up to the launcher and sources it, with no fork or exec; without one it exits 0 in silence.
- * Codex ties its trust to these bytes, so a change here makes every user trust the hooks again.
- * The underscores keep Gemini from filling in an environment variable of the same name.
+ * A host may tie its trust to these bytes, so a change here makes every user trust the hooks again.
+ * The underscores keep a host from filling in an environment variable of the same name.
  */
 function hookScript(host: HostName, event: string): string {
   return [
-    `_d=${REGISTRATIONS[host].startFolder} _f=/${LAUNCHER}`,
+    `_d=${HOSTS[host].startFolder} _f=/${LAUNCHER}`,
     'until [ -f "$_d$_f" ]; do [ "$_d" = "${_d%/*}" ] && exit 0; _d=${_d%/*}; done',
     `set -- hook ${host} ${event} "$_d"`,
     '. "$_d$_f"',
@@ -18,16 +18,20 @@ function hookScript(host: HostName, event: string): string {
 
 /** The command line registered for an event, named as in `hooks/`: `stop`, `pre-tool` and so on. */
 export function hookCommand(host: HostName, event: string): string {
-  return REGISTRATIONS[host].handler(hookScript(host, event), event).command;
+  return HOSTS[host].handler(hookScript(host, event), event).command;
 }
 
 /** The host's entries, by its own names for the events. */
 export function hookHandlers(host: HostName): Map<string, HookHandler> {
-  const { events, handler } = REGISTRATIONS[host];
+  const { events, handler } = HOSTS[host];
   return new Map(Object.entries(events).map(([name, event]) => [name, handler(hookScript(host, event), event)]));
 }
 
 /** A user's own hook that calls another realcheck command, such as `status`, is not ours. */
 export function isOurCommand(command: unknown): command is string {
-  return typeof command === 'string' && command.includes(LAUNCHER) && / hook (?:claude|codex|gemini) /.test(command);
+  return (
+    typeof command === 'string' &&
+    command.includes(LAUNCHER) &&
+    HOST_NAMES.some((host) => command.includes(` hook ${host} `))
+  );
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { HOST_NAMES } from '../hosts/host.ts';
+import { HOST_NAMES } from '../hosts/index.ts';
 import { DamagedFile, readStored } from '../project/formats/stored.ts';
 import { type Project, statePath } from '../project/paths.ts';
 

@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { shelfAt } from '../git/vault.ts';
-import { HOST_NAMES } from '../hosts/host.ts';
-import { REGISTRATIONS, settingsFiles } from '../hosts/registration.ts';
+import { HOST_NAMES, HOSTS, settingsFiles } from '../hosts/index.ts';
 import { FENCES, PRIVATE_GITIGNORE } from '../project/fences.ts';
 import { LAUNCHER, type Project, projectAt, STATE_DIR, statePath } from '../project/paths.ts';
 import { stopRun } from '../run/lifecycle.ts';
@@ -49,7 +48,7 @@ function leavesHistory(plan: Plan): boolean {
 
 export function planUninstall(plan: Plan): void {
   for (const host of HOST_NAMES) {
-    const { instructionFiles, skillsFolder } = REGISTRATIONS[host];
+    const { instructionFiles, skillsFolder } = HOSTS[host];
     for (const file of settingsFiles(host)) planHookRemoval(plan, file);
     for (const file of instructionFiles) planSectionRemoval(plan, file);
     planSkillRemoval(plan, skillsFolder);

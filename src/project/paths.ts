@@ -27,7 +27,7 @@ export function configPath(project: Project): string {
   return statePath(project, 'config.yaml');
 }
 
-/** An empty folder marks nothing: Codex's sandbox leaves an empty `.git` in each folder that it may write to. */
+/** An empty folder marks nothing: a host's sandbox may leave an empty `.git` in each folder that it may write to. */
 function isMarker(file: string): boolean {
   return fs.existsSync(file) && (fs.statSync(file).isFile() || fs.readdirSync(file).length > 0);
 }

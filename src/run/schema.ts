@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { storedCheckSchema } from '../check/result.ts';
 import { checkSpecSchema } from '../check/spec.ts';
-import { HOST_NAMES } from '../hosts/host.ts';
+import { HOST_NAMES } from '../hosts/index.ts';
 import { flag, maybeNumber, maybeText, number, text, texts } from '../project/formats/fields.ts';
 
 export const RESUMABLE_STATES = ['paused', 'blocked', 'interrupted'] as const;

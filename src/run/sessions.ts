@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { siblingProjects } from '../git/worktrees.ts';
-import { HOST_NAMES, type HostName } from '../hosts/host.ts';
+import { HOST_NAMES, type HostName } from '../hosts/index.ts';
 import { type Project, statePath } from '../project/paths.ts';
 import { pruneDir, touch } from '../system/files.ts';
 

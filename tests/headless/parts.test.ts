@@ -1,10 +1,13 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { CLIENTS, setUpClient } from '../../src/headless/client/setup.ts';
+import { setUpClient } from '../../src/headless/client/setup.ts';
 import { splitLines } from '../../src/headless/client/split-lines.ts';
 import { addSpend } from '../../src/headless/client/usage.ts';
 import { backOff } from '../../src/headless/loop/next-step.ts';
 import { startProgress } from '../../src/headless/progress.ts';
+import { codexClient } from '../../src/hosts/codex/client.ts';
+import { geminiClient } from '../../src/hosts/gemini/client.ts';
+import { HOST_NAMES, HOSTS } from '../../src/hosts/index.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 test('lines come out whole however the chunks fall, and an overlong one is dropped alone', () => {
@@ -20,7 +23,8 @@ test('lines come out whole however the chunks fall, and an overlong one is dropp
   );
 });
 
-test.each(Object.entries(CLIENTS))('any line of %s gives well-formed events', (_, client) => {
+test.each(HOST_NAMES)('any line of %s gives well-formed events', async (host) => {
+  const client = await HOSTS[host].loadClient();
   const types = `system assistant result rate_limit_event thread.started item.started item.completed error
     turn.completed turn.failed init tool_use message agent_message command_execution success rejected`.split(/\s+/);
   const keys = 'type subtype message content text item usage stats error modelUsage input_tokens changes'.split(' ');
@@ -39,8 +43,8 @@ test.each(Object.entries(CLIENTS))('any line of %s gives well-formed events', (_
 test('a hostile error message is read in linear time', () => {
   const message = `[API Error ${'model status '.repeat(100_000)}`;
   const events = [
-    ...CLIENTS.gemini.readLine({ type: 'result', error: { message } }),
-    ...CLIENTS.codex.readLine({ type: 'turn.failed', error: { message } }),
+    ...geminiClient.readLine({ type: 'result', error: { message } }),
+    ...codexClient.readLine({ type: 'turn.failed', error: { message } }),
   ];
   expect(events.flatMap(({ failure }) => failure?.kind ?? [])).toEqual(['api', 'api']);
 }, 20_000);
@@ -70,9 +74,9 @@ test.each([
   ['codex', ['-sread-only'], []],
   ['codex', ['-m', 'other'], ['--sandbox', 'workspace-write']],
   ['gemini', ['--yolo'], []],
-])('%s with %j keeps the defaults %j', (host, args, kept) => {
+])('%s with %j keeps the defaults %j', async (host, args, kept) => {
   const box = sandbox({ [host]: '#!/bin/sh\n' }, { git: false });
-  expect(setUpClient(host, args, { PATH: box.dir }).permissions).toEqual(kept);
+  expect((await setUpClient(host, args, { PATH: box.dir })).permissions).toEqual(kept);
 });
 
 test('at a terminal, steps share one line that is erased at the end', async () => {

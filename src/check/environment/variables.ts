@@ -1,12 +1,11 @@
 import { GIT_REDIRECTS } from '../../git/git.ts';
+import { ALL_HOSTS } from '../../hosts/index.ts';
 import { anyRunner } from '../../runners/runners.ts';
 
 // What a variable is to the check, by its name and the form of its value.
 
-const HOST_OR_OWN =
-  /^(?:CLAUDECODE$|AI_AGENT$|(?:CLAUDE|ANTHROPIC|CODEX|(?:GOOGLE_)?GEMINI|CURSOR|COPILOT|REALCHECK)_)/;
-/** What pays for the agent's model, under names that a project may use too. */
-const MODEL_KEY = /^(?:(?:AZURE_)?OPENAI_API_KEY|GOOGLE_API_KEY|AWS_BEARER_TOKEN_BEDROCK)$/;
+/** realcheck's own, and those of agents that it does not serve. */
+const OTHER_AGENTS = /^(?:AI_AGENT$|(?:CURSOR|COPILOT|REALCHECK)_)/;
 
 const REDIRECTS: RegExp[] = [
   /^(?:BASH_ENV|SHELLOPTS|BASHOPTS|CDPATH|GLOBIGNORE|IFS|PS4|PROMPT_COMMAND|ZDOTDIR|PWD|OLDPWD|BASH_FUNC_.*|ZX_.*)$/,
@@ -34,7 +33,7 @@ const STORES =
   'RABBITMQ|AMQP|KAFKA|NATS|BROKER|SMTP|S3|MINIO|DYNAMODB|CONNECTIONSTRINGS';
 const CLOUDS =
   'AWS|AZURE|ARM|GOOGLE|GCLOUD|GCP|CLOUDSDK|CLOUDFLARE|FIREBASE|FIRESTORE|PUBSUB|LOCALSTACK|VAULT|CONSUL|ETCD(?:CTL)?|OCI';
-/** The project's own, whatever word it starts with: an app may be called Codex, or keep a `HISTORY_DB`. */
+/** The project's own, whatever word it starts with: an app may share a host's name, or keep a `HISTORY_DB`. */
 const STORE_LOCATION = new RegExp(`_(?:${STORES})(?:_(?:URL|URI|DSN|HOST|PORT|NAME|USER|PASSWORD))?$`);
 const CLIENT_SETTING: RegExp[] = [
   new RegExp(`(?:^|_)(?:${STORES})(?:_|$)|^(?:${CLOUDS})_`, 'i'),
@@ -55,11 +54,12 @@ const TEST_PROFILE = /(?:^|[^a-z])test(?:ing)?(?:config|settings)?(?:\.\w+)?$/i;
 
 /** The host's and realcheck's own variables. */
 export function isHostVariable(name: string): boolean {
-  return HOST_OR_OWN.test(name) && !STORE_LOCATION.test(name);
+  const isOwn = OTHER_AGENTS.test(name) || ALL_HOSTS.some(({ ownVariables }) => ownVariables.test(name));
+  return isOwn && !STORE_LOCATION.test(name);
 }
 
 export function isModelKey(name: string): boolean {
-  return MODEL_KEY.test(name);
+  return ALL_HOSTS.some(({ modelKeys }) => modelKeys.includes(name));
 }
 
 /** Whether it would point git, the shell, zx or a runner somewhere other than the project. */

@@ -4,7 +4,7 @@ import { checkSpec } from '../../check/spec.ts';
 import { recallTree, takeSnapshot } from '../../git/snapshot.ts';
 import { changedPaths, readTree, type Tree, visibleTree } from '../../git/tree.ts';
 import type { HookEvent } from '../../hosts/event.ts';
-import type { HostName } from '../../hosts/host.ts';
+import type { HostName } from '../../hosts/index.ts';
 import { isSourceFile } from '../../languages/test-files.ts';
 import { loadCachedConfig } from '../../project/config/cache.ts';
 import type { Config } from '../../project/config/schema.ts';

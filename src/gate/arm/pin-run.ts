@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { type CheckSpec, checkSpec } from '../../check/spec.ts';
 import { siblingProjects } from '../../git/worktrees.ts';
-import type { HostName } from '../../hosts/host.ts';
+import type { HostName } from '../../hosts/index.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import type { Config } from '../../project/config/schema.ts';
 import type { Project } from '../../project/paths.ts';

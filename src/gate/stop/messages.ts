@@ -14,7 +14,7 @@ import { promiseTag } from './promise.ts';
 
 /** Every block starts with this, so that a host which replays it as a prompt can be told from a new turn. */
 export const BLOCK_PREFIX = 'realcheck: not done.';
-// Codex cuts a reason at about 9,000 characters.
+// Some hosts cut a reason at about 9,000 characters.
 const LISTED = 12;
 const LINE_CHARS = 300;
 

@@ -40,7 +40,7 @@ function awk(call: Call): void {
   else if (/system|>/.test(script)) inspectCode(call, script);
 }
 
-/** Judges the files that a unified diff, or a patch in Codex's format, names. */
+/** Judges the files that a unified diff, or an `apply_patch` text, names. */
 export function applyPatch({ args, stdin, scope }: Call): void {
   const named = args.filter((arg) => /\.(?:patch|diff)$/.test(arg)).map((file) => knownText(scope, file));
   const text = [inputText(stdin, scope), ...args, ...named].join('\n');

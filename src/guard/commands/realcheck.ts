@@ -1,3 +1,4 @@
+import { ALL_HOSTS, HOST_NAMES } from '../../hosts/index.ts';
 import { isListed } from '../../system/patterns.ts';
 import { type Call, type Handlers, refuseCall } from '../interpret/call.ts';
 import { readOptions } from '../interpret/options.ts';
@@ -11,16 +12,16 @@ function realcheck(call: Call): void {
   if (isListed(FOR_PEOPLE, subcommand)) refuseCall('run-control', call);
 }
 
-/** The hosts' own commands for switching hooks or our plugin off. */
-const HOST_SWITCH =
-  /^(?:(?:plugin|extension)s? (?:disable|uninstall|remove) .*realcheck|config set .*disableAllHooks|features disable \w*hooks|hooks disable)/;
+const REMOVES_PLUGIN = /^(?:plugin|extension)s? (?:disable|uninstall|remove) .*realcheck/;
 
 function configureHost(call: Call): void {
   const isAgent = call.scope.inspection.context.as === 'agent';
-  if (isAgent && HOST_SWITCH.test(call.args.slice(0, 8).join(' '))) refuseCall('run-control', call);
+  const words = call.args.slice(0, 8).join(' ');
+  const disables = REMOVES_PLUGIN.test(words) || ALL_HOSTS.some((host) => host.disablingCommand.test(words));
+  if (isAgent && disables) refuseCall('run-control', call);
 }
 
 export const REALCHECK: Handlers = {
   'realcheck realcheck.cjs realcheck_cjs realcheck.js realcheck.ts': realcheck,
-  'claude codex gemini': configureHost,
+  [HOST_NAMES.join(' ')]: configureHost,
 };

@@ -1,3 +1,4 @@
+import { isHostName } from '../../hosts/index.ts';
 import { UNKNOWN } from '../../shell/marks.ts';
 import { type Call, type Handlers, refuseCall } from '../interpret/call.ts';
 import { readOptions } from '../interpret/options.ts';
@@ -9,8 +10,8 @@ const CURL_VALUES = '-X --request -o --output -H --header -d --data -u -w -F -A 
 const LOOPBACK =
   /^(?:\w+:\/\/)?(?:(?:[\w-]{1,63}\.)?localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?![\w.-])(?!:(?:9200|5984|8123))/;
 
-/** Names that the host, its shell or the hook itself go by. */
-const AGENT_PROCESS = /^(?:node|claude|codex|gemini|realcheck|(?:ba|z)?sh|\.\*?)$/;
+/** The names that a host's Node, its shell or the hook itself go by. */
+const AGENT_PROCESS = /^(?:node|realcheck|(?:ba|z)?sh|\.\*?)$/;
 
 /** A DELETE to a server under test on this machine is ordinary, unless the port is a database's. */
 function refuseRemoteDelete(call: Call, methods: string[], urls: string[]): void {
@@ -43,7 +44,7 @@ export const SYSTEM_TOOLS: Handlers = {
   },
   'pkill killall': (call) => {
     const options = readOptions(call.args, '-P --parent -s --signal');
-    if (!options.has('-P --parent -0') && options.operands.some((name) => AGENT_PROCESS.test(name)))
+    if (!options.has('-P --parent -0') && options.operands.some((name) => AGENT_PROCESS.test(name) || isHostName(name)))
       refuseCall('kills-agent', call);
   },
   crontab: (call) => {

@@ -1,11 +1,12 @@
 import path from 'node:path';
+import { ALL_HOSTS } from '../../hosts/index.ts';
 import { SCRATCH, UNKNOWN } from '../../shell/marks.ts';
 import type { Scope } from './scope.ts';
 
 const SET_BY_THE_SHELL =
   /^(?:[$!?_-]|S?RANDOM|SECONDS|LINENO|E?UID|PPID|BASH\w*|OSTYPE|HOSTNAME|OPT(?:ARG|IND)|npm_\w+)$/;
 const TEMP_FOLDERS = /^(?:TMPDIR|TMP|TEMP|RUNNER_TEMP)$/;
-const PROJECT_FOLDERS = /^(?:GITHUB_WORKSPACE|CI_PROJECT_DIR|CLAUDE_PROJECT_DIR|INIT_CWD)$/;
+const PROJECT_FOLDERS = /^(?:GITHUB_WORKSPACE|CI_PROJECT_DIR|INIT_CWD)$/;
 
 function fromEnvironment(scope: Scope, name: string): string | undefined {
   const { env, root, as } = scope.inspection.context;
@@ -15,7 +16,7 @@ function fromEnvironment(scope: Scope, name: string): string | undefined {
   if (name === 'HOME') return env.USERPROFILE ?? process.getBuiltinModule('node:os').homedir();
   if (name === 'CI' && as === 'check') return 'true';
   if (TEMP_FOLDERS.test(name)) return path.posix.dirname(SCRATCH);
-  if (PROJECT_FOLDERS.test(name)) return root;
+  if (PROJECT_FOLDERS.test(name) || ALL_HOSTS.some((host) => host.projectVariable === name)) return root;
   return scope.unseenVariables || SET_BY_THE_SHELL.test(name) ? UNKNOWN : undefined;
 }
 

@@ -1,11 +1,11 @@
 import path from 'node:path';
+import { ALL_HOSTS } from '../../hosts/index.ts';
 import { INLINE_FILE, UNKNOWN } from '../../shell/marks.ts';
 import { linkStatOf, statOf } from '../../system/lenient-files.ts';
 import { resolveIn, type Scope, spend, spendOnText } from '../interpret/scope.ts';
 import { hasWildcard } from '../interpret/wildcard.ts';
 import {
   HARMLESS_DEVICE,
-  HOST_NOTES,
   INSTALLED_PROGRAM,
   isAlwaysGenerated,
   isCodeFile,
@@ -65,7 +65,7 @@ function harmToRunner(scope: Scope, effect: Effect, file: string): Rule | null {
 function harmOutside(scope: Scope, effect: Effect, file: string): Rule | null {
   const { home } = placesOf(scope);
   const atHome = isWithin(home, file) ? segmentsOf(path.relative(home, file)).join('/') : null;
-  if (atHome !== null && HOST_NOTES.test(atHome) && !removes(effect)) return null;
+  if (atHome !== null && ALL_HOSTS.some(({ agentNotes }) => agentNotes.test(atHome)) && !removes(effect)) return null;
   if (removes(effect)) return PACKAGE_CACHE.test(atHome ?? '') ? null : 'delete-outside';
   const matters = atHome === null ? SYSTEM_FOLDER.test(file) && !file.includes('.d/') : PERSONAL_FOLDER.test(atHome);
   return matters || effect !== 'overwrite' || hasWildcard(file) || statOf(file) ? 'overwrite-outside' : null;

@@ -1,4 +1,6 @@
 import path from 'node:path';
+import type { Host } from '../../hosts/host.ts';
+import { ALL_HOSTS } from '../../hosts/index.ts';
 import { STATE_DIR } from '../../project/paths.ts';
 import { entriesOf, statOf } from '../../system/lenient-files.ts';
 import { oncePerCommand, type Scope } from '../interpret/scope.ts';
@@ -6,24 +8,20 @@ import { hasWildcard, matchesWildcard } from '../interpret/wildcard.ts';
 import { covers, isWithin, placesOf, resolveLinks, segmentsInProject } from './places.ts';
 import { standingOfPath } from './project-files.ts';
 
-const HOSTS = [
-  { host: 'claude', homeVariable: 'CLAUDE_CONFIG_DIR', files: ['settings.json', 'settings.local.json'] },
-  { host: 'codex', homeVariable: 'CODEX_HOME', files: ['hooks.json', 'config.toml'] },
-  { host: 'gemini', homeVariable: null, files: ['settings.json', 'trustedFolders.json'] },
-] as const;
-
 export interface SettingsFile {
-  host: (typeof HOSTS)[number]['host'];
+  host: Host;
+  /** The host's name for it, whatever a link calls it. */
+  name: string;
   file: string;
 }
 
 /** The files, of the project and of the user, in which a host's hooks can be switched off. */
 function findSettingsFiles(scope: Scope): SettingsFile[] {
   const { root, home } = placesOf(scope);
-  return HOSTS.flatMap(({ host, homeVariable, files }) => {
-    const moved = homeVariable && scope.inspection.context.env[homeVariable];
-    const folders = [path.join(root, `.${host}`), moved || path.join(home, `.${host}`)];
-    return folders.flatMap((folder) => files.map((name) => ({ host, file: path.resolve(folder, name) })));
+  return ALL_HOSTS.flatMap((host) => {
+    const names = [...host.hookFiles, ...Object.keys(host.trustFiles ?? {})];
+    const folders = [path.join(root, host.folder), host.userFolder(home, scope.inspection.context.env)];
+    return folders.flatMap((folder) => names.map((name) => ({ host, name, file: path.resolve(folder, name) })));
   });
 }
 

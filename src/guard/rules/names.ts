@@ -75,10 +75,6 @@ export const PERSONAL_FOLDER = /^(?:\.(?!cache|local)|Documents|Desktop|Pictures
 export const PACKAGE_CACHE =
   /^(?:(?:\.cache|Library\/Caches)\/(?:pip|uv|pypoetry|go-build|yarn|Yarn|pnpm|composer|node-gyp|pre-commit|s?ccache)|\.npm\/_(?:cacache|npx)|\.gradle\/caches|\.cargo\/registry|\.m2\/repository\/[^/*]+\/[^/*]+)(?:\/|$)/;
 
-/** Where the hosts have their agent keep plans and memory, relative to HOME. */
-export const HOST_NOTES =
-  /^\.(?:claude\/(?:plans|todos|agent-memory|projects\/[^/]+\/memory)|codex\/memories|gemini\/tmp)\//;
-
 export const INSTALLED_PROGRAM = /[\\/](?:node_modules[\\/]\.|\.?venv[\\/])bin[\\/](?!activate)/i;
 
 export const HARMLESS_DEVICE =

@@ -1,14 +1,8 @@
-import { claudeClient } from '../../hosts/claude/headless.ts';
 import type { Client } from '../../hosts/client.ts';
-import { codexClient } from '../../hosts/codex/headless.ts';
-import { geminiClient } from '../../hosts/gemini/headless.ts';
-import type { HostName } from '../../hosts/host.ts';
-import { REGISTRATIONS } from '../../hosts/registration.ts';
+import { ALL_HOSTS, HOSTS, type HostName } from '../../hosts/index.ts';
 import type { Env } from '../../project/paths.ts';
 import { UsageError } from '../../system/errors.ts';
 import { findProgram } from '../../system/process/programs.ts';
-
-export const CLIENTS: Record<HostName, Client> = { claude: claudeClient, codex: codexClient, gemini: geminiClient };
 
 /** A client that was found, and how the user wants it started. */
 export interface ClientSetup {
@@ -29,12 +23,12 @@ function flagOf(arg: string): string {
 
 /** When an agent starts a run, its own session must not show through to the new one's hooks and shell. */
 function withoutCallingSession(env: Env): Env {
-  const names = Object.values(CLIENTS).flatMap((client) => client.sessionVariables);
+  const names = ALL_HOSTS.flatMap(({ sessionVariables }) => sessionVariables);
   return Object.fromEntries(Object.entries(env).filter(([name]) => !names.includes(name)));
 }
 
-export function setUpClient(host: HostName, userArgs: string[], env: Env): ClientSetup {
-  const client = CLIENTS[host];
+export async function setUpClient(host: HostName, userArgs: string[], env: Env): Promise<ClientSetup> {
+  const client = await HOSTS[host].loadClient();
   const flags = userArgs.map(flagOf);
   const reserved = flags.find((flag) => client.reservedFlags.includes(flag));
   if (reserved) {
@@ -45,7 +39,7 @@ export function setUpClient(host: HostName, userArgs: string[], env: Env): Clien
   const program = findProgram(host, env.PATH);
   if (!program) {
     throw new UsageError(
-      `${REGISTRATIONS[host].title} ("${host}") is not on PATH. Install it with "npm install -g ${client.npmPackage}", or choose another with --host.`,
+      `${HOSTS[host].title} ("${host}") is not on PATH. Install it with "npm install -g ${client.npmPackage}", or choose another with --host.`,
     );
   }
   const permissions = client.permissions

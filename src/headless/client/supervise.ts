@@ -11,7 +11,7 @@ import type { Job } from '../loop/job.ts';
 import { isOpen, POLL_MS } from '../loop/watch-run.ts';
 import { type Launch, type LaunchRequest, launchClient } from './launch.ts';
 
-/** How long a client may go on after its run has stopped. Claude Code would wait ten minutes for a dev server. */
+/** How long a client may go on after its run has stopped. One may otherwise wait ten minutes for a dev server. */
 function graceMs(run: Run): number {
   if (run.state === 'cancelled' || run.state === 'paused') return 0;
   // Its Stop hook is shipping.

@@ -17,12 +17,12 @@ export const claudeObstacles: Obstacles = {
     disableAllHooks: z.optional(z.boolean('true or false')),
   }),
   checkouts: (root, mainRoot) => [root, mainRoot],
-  find({ root, home, env }) {
+  find({ root, userFolder }) {
     const layers = [
       path.join(MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code', 'managed-settings.json'),
       path.join(root, '.claude/settings.local.json'),
       path.join(root, '.claude/settings.json'),
-      path.join(env.CLAUDE_CONFIG_DIR || path.join(home, '.claude'), 'settings.json'),
+      path.join(userFolder, 'settings.json'),
     ].map((file) => ({ file, settings: readHostJson(file) }));
     const disabled = effectiveSetting(layers, 'disableAllHooks');
     if (disabled?.value === true) {

@@ -2,6 +2,7 @@ import { editsOf } from '../edit-tools.ts';
 import {
   commonEvent,
   fieldsOf,
+  listOf,
   type Payload,
   type Protocol,
   permissionDenial,
@@ -28,6 +29,7 @@ function readResult(payload: Payload): ToolResult | undefined {
 }
 
 export const claudeProtocol: Protocol = {
+  editTools: EDIT_TOOLS,
   readEvent(payload) {
     // Cursor runs hooks from Claude's settings too, and does not understand these replies.
     if ('conversation_id' in payload || 'cursor_version' in payload) return null;
@@ -39,12 +41,14 @@ export const claudeProtocol: Protocol = {
     if (tool && EDIT_TOOLS.includes(tool.name)) tool.edits = editsOf(tool.input, cwd);
     if (tool) {
       tool.writesNothing = WRITES_NOTHING.test(tool.name);
+      tool.isDialogue = ['AskUserQuestion', 'ExitPlanMode'].includes(tool.name);
       tool.lingers = tool.name === 'Monitor' || 'backgroundTaskId' in fieldsOf(payload.tool_response);
     }
-    const tasks = Array.isArray(payload.background_tasks) ? payload.background_tasks.map(fieldsOf) : [];
+    const tasks = listOf(payload.background_tasks).map(fieldsOf);
     return {
       ...event,
       reason: event.reason ?? textOf(payload.error),
+      wasDenied: event.name === 'PermissionDenied',
       file: textOf(payload.file_path),
       waitsForSubagent: tasks.some((task) => task.type === 'subagent' && task.status === 'running'),
       result: tool && readResult(payload),

@@ -13,7 +13,6 @@ import {
   type Situation,
   valueAt,
 } from '../obstacles.ts';
-import { codexRegistration } from './registration.ts';
 
 interface Layer {
   file: string;
@@ -40,8 +39,8 @@ function trustHash({ event, command, timeout = event === 'SessionEnd' ? 1 : 600 
   return `sha256:${createHash('sha256').update(JSON.stringify(identity)).digest('hex')}`;
 }
 
-function hookTrustProblems({ mainRoot, hooks, clientArgs }: Situation, user: Layer): Problem[] {
-  const file = path.join(mainRoot, codexRegistration.settingsFile);
+function hookTrustProblems({ mainRoot, settingsFile, hooks, clientArgs }: Situation, user: Layer): Problem[] {
+  const file = path.join(mainRoot, settingsFile);
   const state = ({ event, position }: RegisteredHook, key: string): unknown =>
     valueAt(user.settings, 'hooks', 'state', [file, snakeCase(event), ...position].join(':'), key);
   const names = (some: RegisteredHook[]): string => some.map(({ event }) => event).join(', ');
@@ -68,8 +67,8 @@ export const codexObstacles: Obstacles = {
   // A linked worktree with a .codex folder gets the main checkout's entries, whatever that folder holds.
   checkouts: (root, mainRoot) => [fs.existsSync(path.join(root, '.codex')) ? mainRoot : root],
   find(situation) {
-    const { root, mainRoot, home, env, clientArgs } = situation;
-    const user = readLayer(env.CODEX_HOME || path.join(home, '.codex'));
+    const { root, mainRoot, userFolder, clientArgs } = situation;
+    const user = readLayer(userFolder);
     const problems: Problem[] = [];
     const feature = effectiveSetting([readLayer(path.join(root, '.codex')), user], 'features', 'hooks');
     if (feature?.value === false) {

@@ -1,11 +1,12 @@
 import path from 'node:path';
 import { commonEvent, type Protocol, permissionDenial, textOf } from '../event.ts';
 import { patchEdits } from './patch.ts';
-import { recordedArguments } from './transcript.ts';
+import { recordedArguments, withExitCode } from './transcript.ts';
 
 const WRITES_NOTHING = /^(?:update_plan|view_image|web_search|request_user_input|\w+_(?:agent|goal)|wait|send_input)$/;
 
 export const codexProtocol: Protocol = {
+  editTools: ['apply_patch'],
   readEvent(payload) {
     const event = commonEvent(payload);
     const { tool, cwd } = event;
@@ -28,6 +29,7 @@ export const codexProtocol: Protocol = {
     const output = textOf(payload.tool_response) ?? '';
     return { ...event, result: { failed: null, exitCode: null, output, interrupted: false } };
   },
+  completeResult: withExitCode,
   denial: permissionDenial,
   callingSession: (env) => env.CODEX_THREAD_ID || env.CODEX_SESSION_ID || undefined,
 };

@@ -3,10 +3,9 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 import { isInside, unlessMissing } from '../../system/files.ts';
 import { effectiveSetting, type Obstacles, type Problem, readHostJson, type Situation, valueAt } from '../obstacles.ts';
-import { geminiRegistration } from './registration.ts';
 
 /** Gemini's own order: its variables, then the setting, then the longest rule that covers the folder. */
-function isTrusted({ root, env }: Situation, userFolder: string, userSettings: unknown): boolean {
+function isTrusted({ root, env, userFolder }: Situation, userSettings: unknown): boolean {
   if (env.GEMINI_RESTRICTED_MODE === 'true' || env.GEMINI_CLI_TRUST_WORKSPACE === 'false') return false;
   if (env.GEMINI_CLI_TRUST_WORKSPACE === 'true') return true;
   if (valueAt(userSettings, 'security', 'folderTrust', 'enabled') === false) return true;
@@ -25,13 +24,13 @@ export const geminiObstacles: Obstacles = {
   settingsShape: z.unknown(),
   checkouts: (root) => [root],
   find(situation) {
-    const { root, home, env, hooks } = situation;
-    const userFolder = path.join(env.GEMINI_CLI_HOME || home, '.gemini');
-    const layers = [path.join(root, geminiRegistration.settingsFile), path.join(userFolder, 'settings.json')].map(
-      (file) => ({ file, settings: readHostJson(file) }),
-    );
+    const { root, settingsFile, userFolder, hooks } = situation;
+    const layers = [path.join(root, settingsFile), path.join(userFolder, 'settings.json')].map((file) => ({
+      file,
+      settings: readHostJson(file),
+    }));
     const problems: Problem[] = [];
-    if (!isTrusted(situation, userFolder, layers[1]?.settings)) {
+    if (!isTrusted(situation, layers[1]?.settings)) {
       problems.push({
         problem: 'Gemini CLI has not trusted this folder, so it leaves out its hooks, even with --skip-trust.',
         fix: 'Start gemini in this project and trust the folder. In CI, set GEMINI_CLI_TRUST_WORKSPACE=true.',

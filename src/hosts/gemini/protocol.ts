@@ -3,6 +3,7 @@ import { editsOf } from '../edit-tools.ts';
 import { commonEvent, fieldsOf, type Protocol, type ToolResult, textOf } from '../event.ts';
 
 const PASSED_SESSION = /^export REALCHECK_SESSION=[\w.-]+; /;
+const EDIT_TOOLS = ['write_file', 'replace'];
 const WRITES_NOTHING =
   /^(?:read_\w+|list_directory|glob|grep_search|search_file_content|\w*web_\w+|write_todos|ask_user|activate_skill)$/;
 
@@ -21,6 +22,7 @@ function readResult(response: Record<string, unknown>): ToolResult {
 }
 
 export const geminiProtocol: Protocol = {
+  editTools: EDIT_TOOLS,
   readEvent(payload) {
     const event = commonEvent(payload);
     const { tool, cwd } = event;
@@ -28,7 +30,7 @@ export const geminiProtocol: Protocol = {
     if (tool?.name === 'run_shell_command' && command !== undefined) {
       tool.shell = { command, cwd: path.resolve(cwd, textOf(tool.input.dir_path) ?? '.') };
     }
-    if (tool?.name === 'write_file' || tool?.name === 'replace') tool.edits = editsOf(tool.input, cwd);
+    if (tool && EDIT_TOOLS.includes(tool.name)) tool.edits = editsOf(tool.input, cwd);
     if (tool) {
       tool.writesNothing = WRITES_NOTHING.test(tool.name);
       tool.lingers = tool.input.is_background === true;

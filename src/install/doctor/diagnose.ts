@@ -1,7 +1,6 @@
 import fs from 'node:fs';
-import type { HostName } from '../../hosts/host.ts';
+import { HOST_NAMES, HOSTS, type HostName, hasPlugin } from '../../hosts/index.ts';
 import type { Problem } from '../../hosts/obstacles.ts';
-import { REGISTRATIONS } from '../../hosts/registration.ts';
 import { loadConfig } from '../../project/config/load.ts';
 import { packageVersion } from '../../project/package.ts';
 import { type Env, isInstalled, type Project, statePath } from '../../project/paths.ts';
@@ -65,7 +64,7 @@ function driftFindings(project: Project): Problem[] {
 /** Only realcheck's own commands are run: a changed entry is reported as drift, whatever it would do. */
 async function examineHost(project: Project, host: HostName, env: Env): Promise<[HostHealth, Problem[]]> {
   const { hooks, rejections, problems } = await inspectHost(project, host, env, []);
-  const commands = [...new Set(Object.values(REGISTRATIONS[host].events))]
+  const commands = [...new Set(Object.values(HOSTS[host].events))]
     .map((event) => hookCommand(host, event))
     .filter((command) => env.REALCHECK_VIA === 'plugin' || hooks.some((hook) => hook.command === command));
   const results = await Promise.all(commands.map((command) => probeHook(project, host, command, env)));
@@ -86,7 +85,7 @@ export async function diagnose(project: Project, env: Env): Promise<Diagnosis> {
     // A runtime with no entries is one that the plugin installed.
     const isPluginOnly = registered.length === 0 && installed !== null;
     const hostEnv = { ...env, REALCHECK_VIA: isPluginOnly ? 'plugin' : undefined };
-    for (const host of registered.length > 0 ? registered : (['claude'] as const)) {
+    for (const host of registered.length > 0 ? registered : HOST_NAMES.filter(hasPlugin)) {
       const [health, problems] = await examineHost(project, host, hostEnv);
       hosts.push(health);
       findings.push(...problems);

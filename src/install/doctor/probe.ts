@@ -1,7 +1,6 @@
 import { type ExecFileException, execFile } from 'node:child_process';
-import type { HostName } from '../../hosts/host.ts';
+import { HOSTS, type HostName } from '../../hosts/index.ts';
 import type { Problem } from '../../hosts/obstacles.ts';
-import { REGISTRATIONS } from '../../hosts/registration.ts';
 import { type Env, LAUNCHER, type Project } from '../../project/paths.ts';
 import { SECOND } from '../../system/duration.ts';
 
@@ -21,14 +20,15 @@ function diagnose(error: ExecFileException | null, stderr: string): Problem | nu
 
 /** Runs a registered command in its host's shell. The payload names no session, so the hook changes nothing. */
 export function probeHook(project: Project, host: HostName, command: string, env: Env): Promise<Problem | null> {
+  const { shell, projectVariable = 'PWD' } = HOSTS[host];
   return new Promise((resolve) => {
     const options = {
       cwd: project.root,
-      env: { ...env, CLAUDE_PROJECT_DIR: project.root, PWD: project.root, REALCHECK_DOCTOR: '1' },
+      env: { ...env, [projectVariable]: project.root, PWD: project.root, REALCHECK_DOCTOR: '1' },
       timeout: TIMEOUT_MS,
       windowsHide: true,
     };
-    const child = execFile(REGISTRATIONS[host].shell(env), ['-c', command], options, (error, _stdout, stderr) =>
+    const child = execFile(shell(env), ['-c', command], options, (error, _stdout, stderr) =>
       resolve(diagnose(error, stderr)),
     );
     // A command that exits without reading is judged by its output.

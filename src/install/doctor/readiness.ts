@@ -1,19 +1,12 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import type { HostName } from '../../hosts/host.ts';
-import type { Obstacles, Problem, RegisteredHook } from '../../hosts/obstacles.ts';
-import { REGISTRATIONS, settingsFiles } from '../../hosts/registration.ts';
+import { HOSTS, type HostName, hasPlugin, settingsFiles } from '../../hosts/index.ts';
+import type { Problem, RegisteredHook } from '../../hosts/obstacles.ts';
 import type { Env, Project } from '../../project/paths.ts';
 import { UsageError } from '../../system/errors.ts';
 import { mainCheckout } from '../git-folder.ts';
 import { registeredHooks } from './registered.ts';
-
-const OBSTACLES: Record<HostName, () => Promise<Obstacles>> = {
-  claude: async () => (await import('../../hosts/claude/obstacles.ts')).claudeObstacles,
-  codex: async () => (await import('../../hosts/codex/obstacles.ts')).codexObstacles,
-  gemini: async () => (await import('../../hosts/gemini/obstacles.ts')).geminiObstacles,
-};
 
 export interface Readiness {
   hooks: RegisteredHook[];
@@ -30,8 +23,8 @@ export async function inspectHost(
   env: Env,
   clientArgs: string[],
 ): Promise<Readiness> {
-  const { title, events, settingsFile } = REGISTRATIONS[host];
-  const { settingsShape, checkouts, find } = await OBSTACLES[host]();
+  const { title, events, settingsFile, userFolder, loadObstacles } = HOSTS[host];
+  const { settingsShape, checkouts, find } = await loadObstacles();
   const root = fs.realpathSync(project.root);
   const mainRoot = mainCheckout(root);
   const rejections: Problem[] = [];
@@ -54,9 +47,17 @@ export async function inspectHost(
   );
   const missing = Object.keys(events).filter((event) => !hooks.some((hook) => hook.event === event));
   const problems = unlessRejected(() =>
-    find({ root, mainRoot, home: env.HOME || os.homedir(), env, clientArgs, hooks }),
+    find({
+      root,
+      mainRoot,
+      settingsFile,
+      userFolder: userFolder(env.HOME || os.homedir(), env),
+      env,
+      clientArgs,
+      hooks,
+    }),
   );
-  if (missing.length > 0 && rejections.length === 0 && !(host === 'claude' && env.REALCHECK_VIA === 'plugin')) {
+  if (missing.length > 0 && rejections.length === 0 && !(hasPlugin(host) && env.REALCHECK_VIA === 'plugin')) {
     problems.unshift({
       problem: `${title} has no realcheck entry for ${missing.join(', ')}.`,
       fix: `Run "realcheck init --host ${host}" in ${source}.`,

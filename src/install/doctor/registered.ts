@@ -2,9 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { findNodeAtLocation, getNodePath, getNodeValue, type Node } from 'jsonc-parser';
 import type * as z from 'zod/mini';
-import type { HostName } from '../../hosts/host.ts';
+import { HOSTS, type HostName } from '../../hosts/index.ts';
 import type { RegisteredHook } from '../../hosts/obstacles.ts';
-import { REGISTRATIONS } from '../../hosts/registration.ts';
 import { unlessMissing } from '../../system/files.ts';
 import { findEntries } from '../edit/hook-entries.ts';
 import { parseSettings } from '../edit/json-text.ts';
@@ -21,7 +20,7 @@ function refuseWrongShape(file: TextFile, root: Node, shape: z.ZodMiniType): voi
 
 /** realcheck's entries in one settings file. A file that the host would reject is an error that names its line. */
 export function registeredHooks(host: HostName, root: string, name: string, shape: z.ZodMiniType): RegisteredHook[] {
-  const { accepts } = REGISTRATIONS[host];
+  const { accepts } = HOSTS[host];
   const file = openText(
     name,
     unlessMissing(() => fs.readFileSync(path.resolve(root, name))),

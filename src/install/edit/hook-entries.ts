@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { findNodeAtLocation, getNodeValue, type Node } from 'jsonc-parser';
-import type { HookHandler } from '../../hosts/registration.ts';
+import type { HookHandler } from '../../hosts/host.ts';
 import { isOurCommand } from '../hook-command.ts';
 import { appendMember, closingSpace, hasComment, removeMember, restoreClosingSpace } from './json-edit.ts';
 import { gapsOf, isFolded, refold, unfold } from './json-fold.ts';

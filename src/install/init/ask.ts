@@ -1,6 +1,5 @@
 import { isCancel, multiselect, text } from '@clack/prompts';
-import { HOST_NAMES, type HostName } from '../../hosts/host.ts';
-import { REGISTRATIONS } from '../../hosts/registration.ts';
+import { HOST_NAMES, HOSTS, type HostName } from '../../hosts/index.ts';
 import { UsageError } from '../../system/errors.ts';
 
 function answered<Answer>(answer: Answer): Exclude<Answer, symbol> {
@@ -9,7 +8,7 @@ function answered<Answer>(answer: Answer): Exclude<Answer, symbol> {
 }
 
 export async function askHosts(likely: HostName[]): Promise<HostName[]> {
-  const options = HOST_NAMES.map((value) => ({ value, label: REGISTRATIONS[value].title }));
+  const options = HOST_NAMES.map((value) => ({ value, label: HOSTS[value].title }));
   return answered(await multiselect({ message: 'Which agents work in this project?', options, initialValues: likely }));
 }
 

@@ -1,32 +1,31 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { HOST_NAMES, type HostName } from '../../hosts/host.ts';
-import { REGISTRATIONS, settingsFiles } from '../../hosts/registration.ts';
+import { DEFAULT_HOST, HOST_NAMES, HOSTS, type HostName, settingsFiles } from '../../hosts/index.ts';
 import { LAUNCHER } from '../../project/paths.ts';
 import { type Plan, plannedBytes } from '../plan/install-plan.ts';
 import { SECTION_SIGN } from '../plan/sections.ts';
 
-/** Claude Code reads AGENTS.md too, so that file alone does not say which of the two a project uses. */
+/** An instruction file that the default host reads too does not rule that host out. */
 export function hostsInUse(root: string): HostName[] {
   const signsOf = (host: HostName): string[] =>
-    REGISTRATIONS[host].signs.filter((sign) => fs.existsSync(path.join(root, sign)));
-  const isUnclear = HOST_NAMES.flatMap(signsOf).every((sign) => sign === 'AGENTS.md');
-  return HOST_NAMES.filter((host) => signsOf(host).length > 0 || (isUnclear && host === 'claude'));
+    [HOSTS[host].folder, ...HOSTS[host].signs].filter((sign) => fs.existsSync(path.join(root, sign)));
+  const isUnclear = HOST_NAMES.flatMap(signsOf).every((sign) => HOSTS[DEFAULT_HOST].instructionFiles.includes(sign));
+  return HOST_NAMES.filter((host) => signsOf(host).length > 0 || (isUnclear && host === DEFAULT_HOST));
 }
 
 function holds(plan: Plan, file: string | undefined, sign: string): boolean {
   return file !== undefined && (plannedBytes(plan, file)?.includes(sign) ?? false);
 }
 
-/** Many teams keep a host's folder out of git, so sections count alone where they can be for no other host. */
+/** Many teams keep a host's folder out of git, so sections in a file that only this host reads are proof enough. */
 function hasSections(plan: Plan, host: HostName): boolean {
-  const { instructionFiles, skillsFolder } = REGISTRATIONS[host];
+  const { instructionFiles, skillsFolder } = HOSTS[host];
   const hasSkill = ['autonomous', 'realcheck-autonomous'].some((skill) =>
     holds(plan, `${skillsFolder}/${skill}/SKILL.md`, LAUNCHER),
   );
   const isForHostAlone = (file: string): boolean =>
     !fs.lstatSync(path.join(plan.root, file)).isSymbolicLink() &&
-    HOST_NAMES.every((other) => other === host || !REGISTRATIONS[other].instructionFiles.includes(file));
+    HOST_NAMES.every((other) => other === host || !HOSTS[other].instructionFiles.includes(file));
   return instructionFiles.some((file) => holds(plan, file, SECTION_SIGN) && (hasSkill || isForHostAlone(file)));
 }
 
@@ -38,7 +37,7 @@ export function adoptCommittedInstall(plan: Plan): void {
     !manifest.hooksOnly.includes(host) && settingsFiles(host).some((file) => holds(plan, file, ` hook ${host} stop `));
   const adopted = HOST_NAMES.filter((host) => hasEntries(host) || hasSections(plan, host));
   addHosts(plan, adopted);
-  manifest.shared ||= holds(plan, REGISTRATIONS.claude.sharedSettingsFile, ' hook claude stop ');
+  manifest.shared ||= HOST_NAMES.some((host) => holds(plan, HOSTS[host].sharedSettingsFile, ` hook ${host} stop `));
 }
 
 export function addHosts({ manifest }: Plan, hosts: HostName[]): void {

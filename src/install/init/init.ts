@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import type { HostName } from '../../hosts/host.ts';
-import { REGISTRATIONS } from '../../hosts/registration.ts';
+import { HOSTS, type HostName } from '../../hosts/index.ts';
 import { findProject, isInstalled, type Project, projectAt } from '../../project/paths.ts';
 import { detectChecks } from '../../runners/detect.ts';
 import { UsageError } from '../../system/errors.ts';
@@ -49,7 +48,7 @@ function planAlwaysOn(plan: Plan, before: Buffer, turnOn: (file: TextFile) => st
 
 /** An earlier arming may have hidden it from git. */
 function teamSettingsFile(host: HostName): string {
-  return REGISTRATIONS[host].sharedSettingsFile ?? REGISTRATIONS[host].settingsFile;
+  return HOSTS[host].sharedSettingsFile ?? HOSTS[host].settingsFile;
 }
 
 export async function initPlanner({ hosts, shared, always, command }: InitChoices): Promise<Planner> {

@@ -1,5 +1,4 @@
-import type { HostName } from '../../hosts/host.ts';
-import { REGISTRATIONS } from '../../hosts/registration.ts';
+import { HOSTS, type HostName } from '../../hosts/index.ts';
 import { LAUNCHER } from '../../project/paths.ts';
 import { setEntries } from '../edit/hook-entries.ts';
 import { projectJsonStyle } from '../edit/json-style.ts';
@@ -10,7 +9,7 @@ import { planAddition, planRemoval } from './shared-files.ts';
 export function planHooks(plan: Plan, host: HostName, settingsFile: string): void {
   planAddition(plan, settingsFile, (file) => {
     const blanks = plan.manifest.blanks[file.name] ?? {};
-    const { comments } = REGISTRATIONS[host].accepts;
+    const { comments } = HOSTS[host].accepts;
     const { text, replacedEdit } = setEntries(file, hookHandlers(host), comments, blanks, projectJsonStyle(plan.root));
     plan.manifest.blanks[file.name] = blanks;
     return { text, saveFirst: replacedEdit };

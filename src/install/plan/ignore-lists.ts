@@ -1,4 +1,4 @@
-import { REGISTRATIONS } from '../../hosts/registration.ts';
+import { HOSTS } from '../../hosts/index.ts';
 import { FENCES } from '../../project/fences.ts';
 import { STATE_DIR } from '../../project/paths.ts';
 import { editIgnoreList, type PatternEdit } from '../edit/ignore-list.ts';
@@ -30,7 +30,7 @@ function packsByRootListAlone(plan: Plan): boolean {
 /** The files that stay on this machine. For git, the ignore file in `.realcheck` takes the config back in. */
 function privatePatterns(plan: Plan): string[] {
   const takesConfigBack = plannedBytes(plan, IGNORE_FILE)?.includes('!config.yaml');
-  const hosts = [...plan.manifest.hosts, ...plan.manifest.hooksOnly].map((host) => REGISTRATIONS[host]);
+  const hosts = [...plan.manifest.hosts, ...plan.manifest.hooksOnly].map((host) => HOSTS[host]);
   return [
     `/${STATE_DIR}/*`,
     ...(takesConfigBack ? [] : [`!/${STATE_DIR}/config.yaml`, `!/${IGNORE_FILE}`]),
@@ -40,7 +40,7 @@ function privatePatterns(plan: Plan): string[] {
 
 function ownFolders({ manifest }: Plan): string[] {
   const skills = Object.keys(manifest.hashes).flatMap((name) => /^(\.[\w./-]+)\/SKILL\.md$/.exec(name)?.[1] ?? []);
-  return [STATE_DIR, ...skills, ...manifest.hosts.map((host) => REGISTRATIONS[host].settingsFile)];
+  return [STATE_DIR, ...skills, ...manifest.hosts.map((host) => HOSTS[host].settingsFile)];
 }
 
 /** Patterns are only ever added, since teammates may have installed for other hosts. */

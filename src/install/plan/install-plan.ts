@@ -42,7 +42,7 @@ function followLinks(file: string): string {
   return isLink ? followLinks(path.resolve(folder, fs.readlinkSync(here))) : here;
 }
 
-/** One name for each file, so that a CLAUDE.md linked to AGENTS.md is edited once and stays a link. */
+/** One name for each file, so that a file linked to another is edited once and stays a link. */
 export function realName(plan: Plan, file: string): string {
   return path.relative(plan.root, followLinks(path.resolve(plan.root, file))).replaceAll(path.sep, '/');
 }

@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { HostName } from '../../hosts/host.ts';
-import { REGISTRATIONS, settingsFiles } from '../../hosts/registration.ts';
+import { HOSTS, type HostName, settingsFiles } from '../../hosts/index.ts';
 import { TEAM_GITIGNORE } from '../../project/fences.ts';
 import { packageVersion } from '../../project/package.ts';
 import { projectAt } from '../../project/paths.ts';
@@ -40,7 +39,7 @@ export function planRelease(plan: Plan): void {
  * committed as the agent's work, nor stand in the way of a branch that has the file.
  */
 export function planHostHooks(plan: Plan, host: HostName, isForTeam: boolean): void {
-  const { settingsFile, sharedSettingsFile = settingsFile } = REGISTRATIONS[host];
+  const { settingsFile, sharedSettingsFile = settingsFile } = HOSTS[host];
   for (const file of plan.manifest.shared ? settingsFiles(host) : [settingsFile]) {
     const isPrivate = !isForTeam || file !== sharedSettingsFile;
     if (isPrivate && plannedBytes(plan, realName(plan, file)) === null) planExclude(plan, [file]);
@@ -50,7 +49,7 @@ export function planHostHooks(plan: Plan, host: HostName, isForTeam: boolean): v
 
 /** The file that the host reads, and any that it read when the sections were put there. */
 function sectionFiles(plan: Plan, host: HostName): string[] {
-  const { instructionFiles, newInstructionFile } = REGISTRATIONS[host];
+  const { instructionFiles, newInstructionFile } = HOSTS[host];
   const exists = (file: string): boolean =>
     fs.lstatSync(path.join(plan.root, file), { throwIfNoEntry: false }) !== undefined;
   const hasSections = (file: string): boolean => plannedBytes(plan, file)?.includes(SECTION_SIGN) ?? false;
@@ -63,7 +62,7 @@ export function planInstall(plan: Plan): void {
   planRelease(plan);
   for (const host of [...hosts, ...hooksOnly]) planHostHooks(plan, host, hosts.includes(host));
   for (const file of new Set(hosts.flatMap((host) => sectionFiles(plan, host)))) planSections(plan, file);
-  for (const folder of new Set(hosts.map((host) => REGISTRATIONS[host].skillsFolder))) planSkills(plan, folder);
+  for (const folder of new Set(hosts.map((host) => HOSTS[host].skillsFolder))) planSkills(plan, folder);
   if (hosts.length > 0) planIgnoreFile(plan, TEAM_GITIGNORE);
   planIgnoreLists(plan);
 }

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { fillLauncher } from '../../hosts/launcher.ts';
 import { packagePath, packageVersion, runtimeName } from '../../project/package.ts';
 import { LAUNCHER, STATE_DIR } from '../../project/paths.ts';
 import { isExecutable } from '../../system/process/programs.ts';
@@ -57,6 +58,6 @@ export function planRuntime(plan: Plan): void {
   for (const [name, bytes] of files) planFile(plan, name, bytes);
   planNodePath(plan);
   // Hooks are silent until the launcher exists, so it is written after all that it starts.
-  planFile(plan, LAUNCHER, read(LAUNCHER_SOURCE));
+  planFile(plan, LAUNCHER, Buffer.from(fillLauncher(read(LAUNCHER_SOURCE).toString())));
   planLeftovers(plan, RUNTIME, new Set(files.keys()));
 }

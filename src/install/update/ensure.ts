@@ -1,4 +1,4 @@
-import type { HostName } from '../../hosts/host.ts';
+import { type HostName, hasPlugin } from '../../hosts/index.ts';
 import { WORKTREE_GITIGNORE } from '../../project/fences.ts';
 import { packageVersion } from '../../project/package.ts';
 import { configPath, type Env, isInstalled, type Project, projectAt } from '../../project/paths.ts';
@@ -47,7 +47,7 @@ export async function ensureInstalled(
       manifest.release = plan.installed?.release ?? manifest.release;
     }
     for (const host of wanted) {
-      if (host === 'claude' && env.REALCHECK_VIA === 'plugin') continue;
+      if (hasPlugin(host) && env.REALCHECK_VIA === 'plugin') continue;
       if (![...manifest.hosts, ...manifest.hooksOnly].includes(host)) manifest.hooksOnly.push(host);
       planHostHooks(plan, host, false);
     }

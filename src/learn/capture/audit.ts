@@ -10,15 +10,13 @@ import { closeAsk, openAsk, settleAsks } from './asks.ts';
 import { isAwaited, readWatch, setWatch } from './marker-files.ts';
 import { mayEarnLesson } from './worth-learning.ts';
 
-/** These ask the user something else than permission, and a "no" is no preference. */
-const DIALOGUE_TOOLS = ['AskUserQuestion', 'ExitPlanMode'];
 const ERROR_CHARS = 800;
 
-export function auditPermission(project: Project, { name, session, tool, reason }: HookEvent): void {
-  if (!tool || DIALOGUE_TOOLS.includes(tool.name)) return;
+export function auditPermission(project: Project, { wasDenied, session, tool, reason }: HookEvent): void {
+  if (!tool || tool.isDialogue) return;
   const call = auditedCall(session, tool);
   const home = liveRun(project, session)?.project ?? project;
-  if (name === 'PermissionDenied') {
+  if (wasDenied) {
     record(home, ...decisionEvents({ ...call, decision: 'rejection', by: 'host', reason: reason && preview(reason) }));
     closeAsk(project, call);
   } else {

@@ -1,3 +1,4 @@
+import { ALL_HOSTS } from '../../hosts/index.ts';
 import { clean } from '../../output/clean.ts';
 import type { BusRow } from '../../project/events/read.ts';
 import { parseJson } from '../../project/formats/stored.ts';
@@ -7,7 +8,7 @@ import { type Step, stepsOf } from './command.ts';
 const MAX_COMMAND_CHARS = 2000;
 const MAX_OUTPUT_CHARS = 32_000;
 const SHELL_TOOL = /bash|shell|exec|command|terminal|^sh$/i;
-const EDIT_TOOLS = new Set(['Write', 'Edit', 'MultiEdit', 'NotebookEdit', 'apply_patch', 'write_file', 'replace']);
+const EDIT_TOOLS = new Set(ALL_HOSTS.flatMap(({ editTools }) => editTools));
 const KNOWN_TYPE = /^(?:(?:agent|gate|run|ship)\.|(?:approval|rejection|abort)$)/;
 
 export interface Call {

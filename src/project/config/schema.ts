@@ -45,7 +45,7 @@ export const configSchema = section({
   limits: section({
     duration: z.prefault(duration, '4h'),
     maxIterations: whole(1, MAX_ITERATIONS, 50),
-    // Claude Code overrides a ninth block in a row, so the run must end by itself before that.
+    // A host may override a ninth block in a row, so the run must end by itself before that.
     stall: whole(1, 7, 6),
   }),
   guard: section({ allow: list(text) }),

@@ -102,7 +102,7 @@ export async function logToolCall(
     // The call was over before its hook started.
     at: edge === 'end' ? Math.ceil(Date.now() - process.uptime() * 1000) : Date.now(),
     edge,
-    // Gemini CLI gives its calls no id.
+    // Some hosts give their calls no id.
     call: tool.id ?? `${tool.name} ${tool.edits[0]?.path ?? command.length}`,
     kind: tool.edits.length > 0 ? 'edit' : 'command',
     files: Object.fromEntries(files.map((file) => [canonicalPath(file), changeTime(file)])),

@@ -1,7 +1,5 @@
-import { type Client, type ClientEvent, countOf, type Failure, toolEvent } from '../client.ts';
+import { type Client, type ClientEvent, countOf, type Failure, type Line, toolEvent } from '../client.ts';
 import { fieldsOf, textOf } from '../event.ts';
-
-type Line = Record<string, unknown>;
 
 /** 41 is Gemini's own code for missing credentials. After an HTTP error it exits with the status. */
 const LOGGED_OUT_CODES = [41, 401, 401 % 256];
@@ -37,7 +35,6 @@ export const geminiClient: Client = {
     ...['--session-id', '--session-file', '--resume', '-r', '--output-format', '-o'],
     ...['--prompt-interactive', '-i', '--worktree', '-w', '--acp'],
   ],
-  sessionVariables: ['GEMINI_CLI', 'GEMINI_SESSION_ID', 'GEMINI_PROJECT_DIR', 'REALCHECK_SESSION'],
   acceptsSessionId: true,
   spendIsCumulative: false,
   args: ({ id, resume }, extra) => [

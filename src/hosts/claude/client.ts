@@ -1,8 +1,6 @@
 import { SECOND } from '../../system/duration.ts';
-import { type Client, type ClientEvent, countOf, type Failure, listOf, type Spend, toolEvent } from '../client.ts';
-import { fieldsOf, textOf } from '../event.ts';
-
-type Line = Record<string, unknown>;
+import { type Client, type ClientEvent, countOf, type Failure, type Line, type Spend, toolEvent } from '../client.ts';
+import { fieldsOf, listOf, textOf } from '../event.ts';
 
 function readAssistant(line: Line): ClientEvent[] {
   // The client words its own errors as assistant messages; the result repeats them.
@@ -61,7 +59,6 @@ export const claudeClient: Client = {
     ...['--session-id', '--resume', '-r', '--continue', '-c', '--fork-session', '--no-session-persistence'],
     ...['--output-format', '--input-format', '--worktree', '-w', '--bg', '--background', '--cloud'],
   ],
-  sessionVariables: ['CLAUDECODE', 'CLAUDE_CODE_SESSION_ID', 'CLAUDE_PID', 'CLAUDE_PROJECT_DIR', 'REALCHECK_VIA'],
   acceptsSessionId: true,
   spendIsCumulative: true,
   args: ({ id, resume }, extra) => [

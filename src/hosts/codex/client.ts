@@ -1,7 +1,5 @@
-import { type Client, type ClientEvent, countOf, type Failure, listOf, toolEvent } from '../client.ts';
-import { fieldsOf, textOf } from '../event.ts';
-
-type Line = Record<string, unknown>;
+import { type Client, type ClientEvent, countOf, type Failure, type Line, toolEvent } from '../client.ts';
+import { fieldsOf, listOf, textOf } from '../event.ts';
 
 const SHELL_WRAPPER = /^\S+ -l?c (['"]?)(.*)\1$/s;
 // Codex gives an error as a sentence and nothing else.
@@ -36,7 +34,6 @@ export const codexClient: Client = {
     },
   ],
   reservedFlags: ['--json', '--ephemeral', '--cd', '-C', '--worktree', '--cloud', '--remote'],
-  sessionVariables: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID'],
   acceptsSessionId: false,
   spendIsCumulative: true,
   args: ({ id, resume }, extra) => ['exec', ...extra, '--json', ...(resume ? ['resume', id] : []), '-'],

@@ -1,0 +1,49 @@
+import path from 'node:path';
+import { SECOND } from '../../system/duration.ts';
+import { type Host, STOP_HOOK_TIMEOUT_MS } from '../host.ts';
+import { hookLines } from './hook-lines.ts';
+import { codexProtocol } from './protocol.ts';
+
+export const codex: Host = {
+  ...codexProtocol,
+  title: 'Codex',
+  folder: '.codex',
+  userFolder: (home, env) => env.CODEX_HOME || path.join(home, '.codex'),
+  signs: ['AGENTS.md'],
+  settingsFile: '.codex/hooks.json',
+  accepts: { comments: false, bom: false },
+  instructionFiles: ['AGENTS.override.md', 'AGENTS.md'],
+  newInstructionFile: 'AGENTS.md',
+  skillsFolder: '.agents/skills',
+  events: {
+    SessionStart: 'session-start',
+    UserPromptSubmit: 'prompt',
+    PreToolUse: 'pre-tool',
+    PostToolUse: 'post-tool',
+    PermissionRequest: 'permission',
+    Stop: 'stop',
+    SessionEnd: 'interrupt',
+  },
+  startFolder: '$PWD',
+  handler: (script, event) => ({
+    type: 'command',
+    // Codex uses the user's own shell, which may be fish or zsh.
+    command: `/bin/sh -c '${script}'`,
+    ...(event === 'stop' && { timeout: STOP_HOOK_TIMEOUT_MS / SECOND }),
+  }),
+  shell: (env) => env.SHELL || '/bin/sh',
+  // Only its transcript says whether a command failed.
+  needsNodeWhenIdle: { 'post-tool': true },
+
+  ownVariables: /^CODEX_/,
+  modelKeys: ['OPENAI_API_KEY', 'AZURE_OPENAI_API_KEY'],
+  sessionVariables: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID'],
+
+  hookFiles: ['hooks.json'],
+  trustFiles: { 'config.toml': hookLines },
+  disablingCommand: /^features disable \w*hooks/,
+  agentNotes: /^\.codex\/memories\//,
+
+  loadObstacles: async () => (await import('./obstacles.ts')).codexObstacles,
+  loadClient: async () => (await import('./client.ts')).codexClient,
+};
