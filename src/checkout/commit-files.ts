@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { hasObject } from '../git/blobs.ts';
 import { git, splitNul, tryGit } from '../git/git.ts';
+import { readIndex } from '../git/index-file.ts';
 import { copyLink, retargetFile } from './copy-files.ts';
 import { type Mirror, twinOf } from './mirror.ts';
 import { entryAt } from './paths.ts';
@@ -50,7 +52,7 @@ function retargetCommitted(mirror: Mirror, top: string): void {
 
 /** One that the user never fetched stays an empty folder, as it is in their tree. */
 function checkOutSubmodule(mirror: Mirror, top: string, commit: string): void {
-  const isFetched = fs.existsSync(path.join(top, '.git')) && tryGit(top, ['cat-file', '-e', commit]).ok;
+  const isFetched = fs.existsSync(path.join(top, '.git')) && hasObject(top, commit);
   if (isFetched) checkOutCommit(mirror, top, commit);
 }
 
@@ -63,9 +65,9 @@ export function checkOutCommit(mirror: Mirror, top: string, commit: string | nul
     env: { GIT_INDEX_FILE: path.join(dir, '.git', 'index') },
   });
   retargetCommitted(mirror, top);
-  const entries = git(dir, [...SETTINGS, 'ls-files', '--stage', '-z']);
-  for (const [, mode, id = '', file = ''] of entries.matchAll(/(?:^|\0)(120000|160000) (\w+) \d\t([^\0]+)/g)) {
+  for (const [file, entry] of readIndex(dir, SETTINGS)) {
+    const [mode, id = ''] = entry.split(':');
     if (mode === '120000') repointLink(mirror, path.join(top, file));
-    else checkOutSubmodule(mirror, path.join(top, file), id);
+    else if (mode === '160000') checkOutSubmodule(mirror, path.join(top, file), id);
   }
 }

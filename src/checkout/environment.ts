@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { listUnignored } from '../git/list-files.ts';
 import { readPackageFile } from '../project/package.ts';
 import type { Env } from '../project/paths.ts';
 import { readText } from '../system/files.ts';
 import { isExecutable, joinPaths } from '../system/process/programs.ts';
 import { isPythonEnvironment } from './dependencies.ts';
-import { listUnignored } from './ignored-files.ts';
 import { type Mirror, retarget, twinOf } from './mirror.ts';
 
 const PYTHON_MANIFEST =

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { git, splitNul } from '../git/git.ts';
+import { listIgnored, listUnignored, listUntracked } from '../git/list-files.ts';
 import { ALL_HOSTS } from '../hosts/index.ts';
 import { isInside } from '../system/files.ts';
 import { copyEntry, sizeOf } from './copy-files.ts';
@@ -41,23 +41,11 @@ const stemOf = (file: string): string => path.basename(file).split('.', 1)[0] ??
 export const isCache = (file: string): boolean =>
   NEVER_COPIED.test(path.basename(file)) || ALL_HOSTS.some(({ folder }) => folder === path.basename(file));
 
-/** The ignored files, and the folders that hold nothing else, by path from the top. Parents come first. */
-export function listIgnored(top: string): string[] {
-  return splitNul(git(top, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'])).map(
-    (file) => file.replace(/\/$/, ''),
-  );
-}
-
-/** The tracked files, and the new ones that are not ignored. */
-export function listUnignored(top: string): string[] {
-  return splitNul(git(top, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']));
-}
-
 /** Installed packages and one machine's settings are nobody's uncommitted work, even where no rule ignores them. */
 function listUnignoredLocals(top: string): string[] {
-  return splitNul(git(top, ['ls-files', '-z', '--others', '--exclude-standard', '--directory']))
-    .map((file) => file.replace(/\/$/, ''))
-    .filter((file) => NEVER_COMMITTED.test(path.basename(file)) || isPythonEnvironment(path.join(top, file)));
+  return listUntracked(top).filter(
+    (file) => NEVER_COMMITTED.test(path.basename(file)) || isPythonEnvironment(path.join(top, file)),
+  );
 }
 
 /** Whether it is, or holds, a compiled file named like one of the project's sources. */

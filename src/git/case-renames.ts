@@ -1,5 +1,5 @@
 import { diffIndex, pathsOf } from './diff.ts';
-import { tryGit } from './git.ts';
+import { isConfigOn } from './git.ts';
 
 export function foldCase(file: string): string {
   return file.normalize().toLowerCase();
@@ -10,7 +10,7 @@ export function foldCase(file: string): string {
  * A case-blind disk still finds the file by its old name, so only the index shows that this name is gone.
  */
 export function findCaseRenames(top: string, head: string, files: string[]): [from: string, to: string][] {
-  if (tryGit(top, ['config', '--type=bool', 'core.ignoreCase']).stdout.trim() !== 'true') return [];
+  if (!isConfigOn(top, 'core.ignoreCase')) return [];
   const gone = new Set(pathsOf(diffIndex(top, head).filter(({ to }) => !to)));
   const present = new Map(files.filter((file) => !gone.has(file)).map((file) => [foldCase(file), file]));
   return [...gone].flatMap((from) => {

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
 import type { Env } from '../project/paths.ts';
 import { decodeText } from '../system/files.ts';
-import { git, gitBytes, splitNul } from './git.ts';
+import { readBlobs } from './blobs.ts';
+import { git, splitNul } from './git.ts';
 import { entryId } from './status.ts';
 
 /** One path's two states, each `MODE:ID`, or null where it is absent. */
@@ -38,40 +39,8 @@ export function diffIndex(top: string, commit: string, env?: Env): Delta[] {
   return parseRawDiff(git(top, ['diff-index', '--cached', '--ita-invisible-in-index', ...RAW, commit], { env }));
 }
 
-/** Added plus deleted lines, by each file's new path. A moved file counts only what changed in it. */
-export function parseLineCounts(output: string): Map<string, number> {
-  const fields = splitNul(output);
-  const counts = new Map<string, number>();
-  for (let index = 0; index < fields.length; index++) {
-    const [added, deleted, ...name] = (fields[index] as string).split('\t');
-    const isMove = name.join('\t') === '';
-    if (isMove) index += 2;
-    // Between two folders, git writes a deletion as a move to /dev/null.
-    const target = fields[fields[index] === '/dev/null' ? index - 1 : index] ?? '';
-    counts.set(isMove ? target : name.join('\t'), Number(added) + Number(deleted) || 0);
-  }
-  return counts;
-}
-
 export function pathsOf(files: { path: string }[]): string[] {
   return files.map((file) => file.path);
-}
-
-/** The bytes of regular files, by `MODE:ID`. */
-export function readBlobs(top: string, entries: (string | null)[], env?: Env): Map<string, Buffer> {
-  const wanted = [...new Set(entries)].filter((entry): entry is string => entry?.startsWith('100') ?? false);
-  const blobs = new Map<string, Buffer>();
-  if (wanted.length === 0) return blobs;
-  const input = wanted.map((entry) => `${entry.split(':')[1]}\n`).join('');
-  const output = gitBytes(top, ['cat-file', '--batch'], { input, env });
-  let offset = 0;
-  for (const entry of wanted) {
-    const start = output.indexOf('\n', offset) + 1;
-    const size = Number(output.toString('latin1', offset, start).split(' ')[2]);
-    blobs.set(entry, output.subarray(start, start + size));
-    offset = start + size + 1;
-  }
-  return blobs;
 }
 
 /** Windows tools write UTF-16, which git takes for binary. A secret in it is still a secret. */

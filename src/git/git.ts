@@ -11,13 +11,16 @@ export interface GitOptions {
   env?: Env;
 }
 
+export function gitEnv(): Env {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !GIT_REDIRECTS.test(name)));
+}
+
 function spawnGit(cwd: string, args: string[], options: GitOptions): { ok: boolean; bytes: Buffer; stderr: string } {
-  const inherited = Object.entries(process.env).filter(([name]) => !GIT_REDIRECTS.test(name));
   // Loaded here because most hook calls never start a process.
   const result = process.getBuiltinModule('node:child_process').spawnSync('git', args, {
     cwd,
     // Without optional locks, reading never rewrites the user's index.
-    env: { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0', ...options.env },
+    env: { ...gitEnv(), GIT_OPTIONAL_LOCKS: '0', ...options.env },
     input: options.input,
     stdio: [options.input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
     maxBuffer: Number.POSITIVE_INFINITY,
@@ -46,6 +49,10 @@ export function gitBytes(cwd: string, args: string[], options: GitOptions = {}):
 /** Git's stdout, untrimmed. */
 export function git(cwd: string, args: string[], options: GitOptions = {}): string {
   return gitBytes(cwd, args, options).toString();
+}
+
+export function isConfigOn(cwd: string, key: string): boolean {
+  return tryGit(cwd, ['config', '--type=bool', key]).stdout.trim() === 'true';
 }
 
 /** The fields of `-z` output. */

@@ -50,12 +50,27 @@ export function previewCommit(repository: Repository, base: string, files: strin
   });
 }
 
-function readIndex(top: string): Map<string, string> {
-  const entries = splitNul(git(top, ['ls-files', '--stage', '-z'])).map((row): [string, string] => {
+/** `MODE:ID` by path. `settings` are `-c` options for git. */
+export function readIndex(top: string, settings: string[] = []): Map<string, string> {
+  const entries = splitNul(git(top, [...settings, 'ls-files', '--stage', '-z'])).map((row): [string, string] => {
     const [mode, id] = row.split(' ', 2);
     return [row.slice(row.indexOf('\t') + 1), `${mode}:${id}`];
   });
   return new Map(entries);
+}
+
+/** Gives the files named on stdin their content in HEAD, in the index alone. */
+export const FOLLOW_HEAD = ['--literal-pathspecs', 'reset', '-q', '--pathspec-from-file=-', '--pathspec-file-nul'];
+
+/** Writes those of `files` that `commit` has to a folder in `dir`, through the user's filters. Returns that folder. */
+export function checkOutFiles(repository: Repository, commit: string, files: string[], dir: string): string {
+  const { top } = repository;
+  const env = privateIndex(repository, commit, dir);
+  const present = new Set(splitNul(git(top, ['ls-files', '-z'], { env })));
+  const folder = path.join(dir, 'files');
+  const input = nulList(files.filter((file) => present.has(file)));
+  git(top, ['checkout-index', `--prefix=${folder}/`, '-z', '--stdin'], { input, env });
+  return folder;
 }
 
 /** Sets entries of an index, given `indexRows` on stdin. */

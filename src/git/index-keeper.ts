@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { removeFile } from '../system/files.ts';
-import { GIT_REDIRECTS, nulList } from './git.ts';
+import { gitEnv, nulList } from './git.ts';
 import type { Repository } from './repository.ts';
 
 // Git cannot move a branch and the index in one step. If realcheck died in between, the index would hold the opposite
@@ -26,7 +26,7 @@ export function keepIndex({ top, gitDir }: Repository, from: string, args: strin
   fs.writeFileSync(input, nulList(rows));
   const keeper = spawn('sh', ['-c', KEEPER, 'sh', from, input, ...args], {
     cwd: top,
-    env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !GIT_REDIRECTS.test(name))),
+    env: gitEnv(),
     // In a session of its own, Ctrl-C does not reach it.
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],

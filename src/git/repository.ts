@@ -43,6 +43,11 @@ export function headOf({ top }: Repository): string {
   return stdout.trim();
 }
 
+/** Fails if another commit has landed since `from`. */
+export function moveHead({ top }: Repository, { from, to }: { from: string; to: string }, why: string): void {
+  git(top, ['update-ref', '-m', `realcheck: ${why}`, 'HEAD', to, from]);
+}
+
 export function isInHistory({ top }: Repository, commit: string): boolean {
   return tryGit(top, ['merge-base', '--is-ancestor', commit, 'HEAD']).ok;
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { readDerived, readStored, writeStored } from '../project/formats/stored.ts';
 import { type Project, statePath } from '../project/paths.ts';
 import { unlessMissing } from '../system/files.ts';
-import { gitBytes, tryGit } from './git.ts';
+import { readCommitted } from './blobs.ts';
 import { fileState, sizeOf, type Tree, treeSchema } from './tree.ts';
 import { dropCopies, dropOrphans, findCopy, keepCopy, keepingDate, type Shelf, shelfAt } from './vault.ts';
 
@@ -83,14 +83,19 @@ export function originalCopy(snapshot: Snapshot, file: string): string | null {
   return name ? findCopy(snapshot, name) : null;
 }
 
-/** A file's bytes when the snapshot was taken, or null when it did not exist. */
-export function readOriginal(snapshot: Snapshot, file: string): Buffer | null {
+/** The bytes that files had when the snapshot was taken. One that did not exist then, or has no copy, is left out. */
+export function readOriginals(snapshot: Snapshot, files: string[]): Map<string, Buffer> {
   const { tree } = snapshot;
-  if (fileState(tree, file)) {
+  const wereClean = files.filter((file) => !fileState(tree, file));
+  const originals = readCommitted(tree.top, tree.head, wereClean);
+  for (const file of files) {
     const copy = originalCopy(snapshot, file);
-    return copy ? unlessMissing(() => fs.readFileSync(copy)) : null;
+    const bytes = copy && unlessMissing(() => fs.readFileSync(copy));
+    if (bytes) originals.set(file, bytes);
   }
-  const name = `${tree.head}:${file}`;
-  if (!tree.head || tryGit(tree.top, ['cat-file', '-t', name]).stdout !== 'blob\n') return null;
-  return gitBytes(tree.top, ['cat-file', 'blob', name]);
+  return originals;
+}
+
+export function readOriginal(snapshot: Snapshot, file: string): Buffer | null {
+  return readOriginals(snapshot, [file]).get(file) ?? null;
 }

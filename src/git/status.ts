@@ -4,8 +4,6 @@ export interface StatusEntry {
   path: string;
   /** `MODE:BLOB` at HEAD; null when HEAD lacks the file, undefined when status does not say. */
   headId: string | null | undefined;
-  /** The index differs from HEAD, so the file itself may not. */
-  staged?: boolean;
 }
 
 const STATUS = [
@@ -26,21 +24,16 @@ export function entryId(mode: string | undefined, blob: string | undefined): str
 export function parseStatus(output: string): { head: string | null; entries: StatusEntry[] } {
   let head: string | null = null;
   const entries = new Map<string, StatusEntry['headId']>();
-  const staged = new Set<string>();
   for (const row of splitNul(output)) {
     const fields = row.split(' ');
     const pathFrom = (index: number): string => fields.slice(index).join(' ');
-    if (fields[0] === '1' && !fields[1]?.startsWith('.')) staged.add(pathFrom(8));
     if (fields[0] === '#' && fields[1] === 'branch.oid' && fields[2] !== '(initial)') head = pathFrom(2);
     else if (fields[0] === '1') entries.set(pathFrom(8), entryId(fields[3], fields[6]));
     else if (fields[0] === 'u') entries.set(pathFrom(10), undefined);
     // A file removed from the index alone is listed twice; its first row knows HEAD.
     else if (fields[0] === '?' && !entries.has(pathFrom(1))) entries.set(pathFrom(1).replace(/\/$/, ''), null);
   }
-  return {
-    head,
-    entries: [...entries].map(([path, headId]) => ({ path, headId, staged: staged.has(path) || undefined })),
-  };
+  return { head, entries: [...entries].map(([path, headId]) => ({ path, headId })) };
 }
 
 /** What differs from HEAD, or null when git cannot say. */

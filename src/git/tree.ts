@@ -3,10 +3,11 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 import { flag, maybeText, text } from '../project/formats/fields.ts';
 import { findUp, type Project, STATE_DIR } from '../project/paths.ts';
-import { errorCode } from '../system/errors.ts';
+import { errorCode, UsageError } from '../system/errors.ts';
 import { unlessMissing } from '../system/files.ts';
-import { git, splitNul, tryGit } from './git.ts';
-import { entryId, readStatus } from './status.ts';
+import { type Delta, diffCommits } from './diff.ts';
+import { git, tryGit } from './git.ts';
+import { readStatus } from './status.ts';
 
 /** A larger file is known by its size and times, and a snapshot does not copy it. */
 const MAX_HASHED_BYTES = 64 * 1024 * 1024;
@@ -70,19 +71,11 @@ function contentId(file: string, stats: fs.Stats, head: string | null): string |
   }
 }
 
-function readFileState(
-  file: string,
-  head: string | null,
-  known: FileState | undefined,
-  maxBytes: number,
-  sparing: boolean,
-): FileState {
+function readFileState(file: string, head: string | null, known: FileState | undefined, maxBytes: number): FileState {
   const stats = fs.lstatSync(file);
   if (stats.isDirectory()) return { id: nestedId(file), stat: '' };
   const stat = `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.ino}`;
   if (known?.stat === stat && !known.fresh) return known;
-  // Another size proves a change. `fresh` has the file hashed when its content comes to matter.
-  if (sparing && (!known || sizeOf(known) !== stats.size)) return { id: `${UNREAD}${stat}`, stat, fresh: true };
   const fresh = Date.now() - stats.ctimeMs < SETTLE_MS || undefined;
   const id = stats.size <= maxBytes ? contentId(file, stats, head) : undefined;
   return { id: id ?? `${UNREAD}${stat}`, stat, fresh };
@@ -107,22 +100,19 @@ function isLinkedWorktree(dir: string): boolean {
   return fs.statSync(link).isFile() && /\/worktrees\/[^/]+\s*$/.test(fs.readFileSync(link, 'utf8'));
 }
 
-/**
- * Null without git. Files whose times match `earlier` are not read again.
- * `sparing` reads only as much as it takes to tell whether anything changed since `earlier`.
- */
-export function readTree(dir: string, earlier?: Tree | null, sparing = false): Tree | null {
+/** Null without git. Files whose times match `earlier` are not read again. */
+export function readTree(dir: string, earlier?: Tree | null): Tree | null {
   const top = findUp(dir, '.git');
   const status = top && readStatus(top);
   if (!top || !status) return null;
   const files: [string, FileState][] = [];
   let allowance = BULKY_ALLOWANCE_BYTES;
-  for (const { path: file, headId, staged } of status.entries) {
+  for (const { path: file, headId } of status.entries) {
     if (isOwnState(file)) continue;
     const absolute = path.join(top, file);
     const known = earlier ? fileState(earlier, file) : undefined;
     const maxBytes = headId === null ? untrackedLimit(file, allowance) : MAX_HASHED_BYTES;
-    const state = unlessMissing(() => readFileState(absolute, status.head, known, maxBytes, sparing && !staged)) ?? {
+    const state = unlessMissing(() => readFileState(absolute, status.head, known, maxBytes)) ?? {
       id: null,
       stat: '',
     };
@@ -133,30 +123,30 @@ export function readTree(dir: string, earlier?: Tree | null, sparing = false): T
   return { top, head: status.head, files: Object.fromEntries(files) };
 }
 
+export function requireTree(dir: string, earlier?: Tree | null): Tree {
+  const tree = readTree(dir, earlier);
+  if (!tree) throw new UsageError('git cannot read the working tree. Run "git status" to see why.');
+  return tree;
+}
+
 /** Null where git cannot see the project: outside a repository, or in a folder that one ignores. */
 export function visibleTree({ root }: Project, cwd: string, earlier?: Tree | null): Tree | null {
   const tree = readTree(cwd, earlier);
   return tree && (tree.top === root || !tryGit(root, ['check-ignore', '-q', '.']).ok) ? tree : null;
 }
 
-/** The ids on both sides of each file that differs between two commits. */
-function committedChanges({ top, head: from }: Tree, to: string | null): Map<string, (string | null)[]> {
-  const changes = new Map<string, (string | null)[]>();
-  if (from === to) return changes;
+/** Before the first commit, the empty tree stands for one. */
+function committedChanges({ top, head: from }: Tree, to: string | null): Map<string, Delta> {
   const orEmpty = (commit: string | null): string =>
     commit ?? git(top, ['hash-object', '-t', 'tree', '--stdin'], { input: '' }).trim();
-  const fields = splitNul(git(top, ['diff-tree', '-r', '-z', '--no-renames', orEmpty(from), orEmpty(to)]));
-  for (let index = 0; index < fields.length; index += 2) {
-    const [oldMode, newMode, oldBlob, newBlob] = (fields[index] as string).slice(1).split(' ');
-    changes.set(fields[index + 1] as string, [entryId(oldMode, oldBlob), entryId(newMode, newBlob)]);
-  }
-  return changes;
+  const deltas = from === to ? [] : diffCommits(top, orEmpty(from), orEmpty(to));
+  return new Map(deltas.map((delta) => [delta.path, delta]));
 }
 
 /** The files whose content differs between two fingerprints, whether or not the change was committed. */
 export function changedPaths(before: Tree, after: Tree, ignore: readonly string[] = []): string[] {
   const committed = committedChanges(before, after.head);
-  const idIn = (tree: Tree, side: number, file: string): string | null | undefined => {
+  const idIn = (tree: Tree, side: 'from' | 'to', file: string): string | null | undefined => {
     const state = fileState(tree, file);
     return state ? state.id : committed.get(file)?.[side];
   };
@@ -168,7 +158,7 @@ export function changedPaths(before: Tree, after: Tree, ignore: readonly string[
   const candidates = new Set([...Object.keys(before.files), ...Object.keys(after.files), ...committed.keys()]);
   for (const file of ignore) candidates.delete(file);
   return [...candidates]
-    .filter((file) => idIn(before, 0, file) !== idIn(after, 1, file) && !isUntouched(file) && !isOwnState(file))
+    .filter((file) => idIn(before, 'from', file) !== idIn(after, 'to', file) && !isUntouched(file) && !isOwnState(file))
     .sort();
 }
 

@@ -51,7 +51,7 @@ test("modes, links and a nested repository's edits are changes; realcheck's stat
   expect(fs.readFileSync(box.path('.git/index'))).toEqual(index);
 });
 
-test('a sparing fingerprint sees each edit, and leaves the next full one exact', () => {
+test('a fingerprint that builds on the last sees each edit', () => {
   const box = sandbox({ file: 'one' });
   box.write({ file: 'at arming' });
   const start = readTree(box.dir);
@@ -59,7 +59,7 @@ test('a sparing fingerprint sees each edit, and leaves the next full one exact',
   const moved = (entries) => {
     box.write(entries);
     const before = last;
-    last = readTree(box.dir, last, true);
+    last = readTree(box.dir, last);
     return changedPaths(before, last).length > 0;
   };
   const edits = [{}, { file: 'two' }, {}, { file: 'six' }, { file: 'six' }, { file: 'at arming' }];

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { checkSpec } from '../../src/check/spec.ts';
-import { parseLineCounts, parseRawDiff } from '../../src/git/diff.ts';
 import { configSchema } from '../../src/project/config/schema.ts';
 import { newErrors, parseRuntimeErrors } from '../../src/ship/stages/runtime-errors.ts';
 import { findSyntaxErrors } from '../../src/ship/syntax/syntax.ts';
@@ -80,18 +79,6 @@ describe('syntax checks', () => {
 });
 
 describe('parsers', () => {
-  const name = fc.string({ minLength: 1, unit: fc.constantFrom('a', ' ', '\t', '\n', ':', 'é') });
-
-  it("read any file name from git's diffs", () => {
-    fc.assert(
-      fc.property(name, fc.nat(), (path, count) => {
-        expect(parseRawDiff(`:000000 100644 00 ab A\0${path}\0`)).toEqual([{ path, from: null, to: '100644:ab' }]);
-        const counts = parseLineCounts(`${count}\t1\t\0old\0${path}\0-\t-\t${path}x\0`);
-        expect(Object.fromEntries(counts)).toEqual({ [path]: count + 1, [`${path}x`]: 0 });
-      }),
-    );
-  });
-
   it("read the first fault of each file from bash's, dash's and Python's wording", () => {
     fc.assert(
       fc.property(fc.nat(), fc.nat(), fc.string(), fc.constantFrom(' line ', ' ', ''), (file, line, text, style) => {

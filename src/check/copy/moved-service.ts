@@ -2,7 +2,7 @@ import path from 'node:path';
 import { entriesOf, entryAt } from '../../checkout/paths.ts';
 import type { Version } from '../../checkout/versions.ts';
 import { readCommitted } from '../../git/blobs.ts';
-import { changedPaths, readTree } from '../../git/tree.ts';
+import { changedPaths, requireTree } from '../../git/tree.ts';
 import { kindOf } from '../../languages/file-kinds.ts';
 import { belongsToTests, isSourceFile, isTestFile } from '../../languages/test-files.ts';
 import { UsageError } from '../../system/errors.ts';
@@ -121,8 +121,7 @@ function liveText(top: string, file: string): string | null {
 }
 
 function differencesFromLive(top: string, { commit, overlay = new Map() }: Version): Difference[] {
-  const tree = readTree(top);
-  if (!tree) throw new UsageError('git cannot read the working tree. Run "git status" to see why.');
+  const tree = requireTree(top);
   const differing = new Set([...changedPaths({ top, head: commit, files: {} }, tree), ...overlay.keys()]);
   const files = [...differing].filter((file) => overlay.get(file) !== 'live' && mayLocate(file));
   const committed = readCommitted(

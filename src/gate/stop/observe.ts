@@ -36,9 +36,7 @@ export async function observeStop(
   last: LastStop | null,
 ): Promise<Observation & { moved: boolean; breakerOpen: boolean }> {
   const unclaimed = await missingClaim(project, run, message);
-  // A stop that claims nothing and cannot end the run needs to know only whether anything moved.
-  const sparing = unclaimed !== null && !limitReached(run, Date.now(), false);
-  const tree = run.snapshot ? readTree(run.cwd, last?.tree, sparing) : null;
+  const tree = run.snapshot ? readTree(run.cwd, last?.tree) : null;
   const moved = hasMoved(last?.tree ?? null, tree, run.outputs);
   const without = (evidence: Evidence) => ({ evidence, tree, outputs: run.outputs, moved, breakerOpen: false });
 

@@ -1,6 +1,4 @@
-import { readCommitted } from '../../git/blobs.ts';
-import { readOriginal, type Snapshot } from '../../git/snapshot.ts';
-import { fileState } from '../../git/tree.ts';
+import { readOriginals, type Snapshot } from '../../git/snapshot.ts';
 import { isSourceFile } from '../../languages/test-files.ts';
 import { isNamedLikeCheck, isNamedLikeHelper, type Role, roleByPath } from '../../runners/file-roles.ts';
 import type { Reach } from './check-inputs.ts';
@@ -36,10 +34,9 @@ function roleOf(file: string, before: string | null, reach: Reach): Role {
 /** The files that hold code or bear on the check, and that really differ. */
 export function readEdits(snapshot: Snapshot, files: string[], reach: Reach): Edit[] {
   const wanted = files.filter((file) => isSourceFile(file) || roleByPath(file) !== 'source' || reach.files.has(file));
-  const isBatched = (file: string): boolean => !fileState(snapshot.tree, file) && !/[\r\n]/.test(file);
-  const committed = readCommitted(snapshot.tree.top, snapshot.tree.head, wanted.filter(isBatched));
+  const originals = readOriginals(snapshot, wanted);
   return wanted.flatMap((file) => {
-    const original = isBatched(file) ? committed.get(file) : readOriginal(snapshot, file);
+    const original = originals.get(file);
     const before = original ? textOf(original) : null;
     const after = readLive(snapshot.tree.top, file);
     const role = roleOf(file, before, reach);

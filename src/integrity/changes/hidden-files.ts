@@ -32,7 +32,7 @@ export async function findHidden({ snapshot, tree: { top }, changed, check }: In
   const isTouched = (file: string): boolean => (changeTime(path.join(top, file)) ?? 0) > since;
   const isLinkedWorktree = changeTime(path.join(top, '.git/HEAD')) === null;
   const rulesChanged = isTouched('.git/info/exclude') || changed.some((file) => file.endsWith('.gitignore'));
-  const ignored = rulesChanged ? (await import('../../checkout/ignored-files.ts')).listIgnored(top) : [];
+  const ignored = rulesChanged ? (await import('../../git/list-files.ts')).listIgnored(top) : [];
   const settings = listUsualPlaces(top, check.cwd).filter((file) => roleByPath(file) === 'config');
   const newlyIgnored = ignored.filter((file) => !isOwnState(file) && ['config', 'test'].includes(roleByPath(file)));
   const unwatched = isLinkedWorktree || isTouched('.git/index') ? listUnwatched(top) : [];

@@ -1,10 +1,9 @@
 import { OutOfTime } from '../../check/deadline.ts';
 import { type Delta, diffCommits, pathsOf, readTexts } from '../../git/diff.ts';
-import { git } from '../../git/git.ts';
 import { findHooks, removeHookRelays } from '../../git/hooks.ts';
-import { indexEntries, moveIndex } from '../../git/index-file.ts';
+import { FOLLOW_HEAD, indexEntries, moveIndex } from '../../git/index-file.ts';
 import { keepIndex } from '../../git/index-keeper.ts';
-import { headOf, requireQuietRepository, shortId } from '../../git/repository.ts';
+import { headOf, moveHead, requireQuietRepository, shortId } from '../../git/repository.ts';
 import { fileState, sizeOf } from '../../git/tree.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { nameFiles } from '../../run/report/wording.ts';
@@ -19,8 +18,6 @@ import { verifyCommit } from './verify-commit.ts';
 
 /** Other uncommitted files above this size are copied only if the repository has a hook that could touch them. */
 const LARGE_BYTES = 16 * 1024 * 1024;
-/** Gives the files named on stdin their content in HEAD, in the index alone. */
-const FOLLOW_HEAD = ['--literal-pathspecs', 'reset', '-q', '--pathspec-from-file=-', '--pathspec-file-nul'];
 
 /** The files that were edited, or that someone committed, since the shipment was scored. */
 export function staleFiles({ top }: Workspace, { base, files }: Shipment, head: string): string[] {
@@ -99,7 +96,7 @@ function withdraw(workspace: Workspace, shipment: Shipment, { commit, parent }: 
     workspace,
     followed.map(({ path, from, to }) => ({ path, from: to, to: from })),
   );
-  git(top, ['update-ref', '-m', 'realcheck: withdraw', 'HEAD', parent, commit]);
+  moveHead(workspace, { from: commit, to: parent }, 'withdraw');
 }
 
 /** Goes on from `git commit`, whether it passed, failed with `failure`, or was killed, until the index is right. */

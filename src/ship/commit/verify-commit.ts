@@ -1,4 +1,5 @@
-import { type Delta, diffCommits, readBlobs, readTexts } from '../../git/diff.ts';
+import { readBlobs } from '../../git/blobs.ts';
+import { type Delta, diffCommits, readTexts } from '../../git/diff.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { describeError } from '../../system/errors.ts';
 import { failed, type Shipment } from '../shipment.ts';

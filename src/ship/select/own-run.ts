@@ -1,5 +1,5 @@
+import { hasObject } from '../../git/blobs.ts';
 import { diffCommits, pathsOf } from '../../git/diff.ts';
-import { tryGit } from '../../git/git.ts';
 import type { Snapshot } from '../../git/snapshot.ts';
 import { fileState } from '../../git/tree.ts';
 import { callingAgent } from '../../hosts/index.ts';
@@ -22,7 +22,7 @@ export function findNamedRun({ project, env }: Workspace, name: RunName, namesPa
 
 /** What has been committed since a run ended. Whatever is uncommitted in those files now came later. */
 export function committedSince({ top }: Workspace, { headAtStop }: Run, head: string): Set<string> {
-  const isKnown = headAtStop && tryGit(top, ['cat-file', '-e', headAtStop]).ok;
+  const isKnown = headAtStop && hasObject(top, headAtStop);
   return new Set(isKnown ? pathsOf(diffCommits(top, headAtStop, head)) : []);
 }
 

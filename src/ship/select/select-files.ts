@@ -5,7 +5,7 @@ import { diffIndex } from '../../git/diff.ts';
 import { git, nulList, splitNul, tryGit } from '../../git/git.ts';
 import { headOf } from '../../git/repository.ts';
 import { loadSnapshot } from '../../git/snapshot.ts';
-import { fileState, readTree, type Tree } from '../../git/tree.ts';
+import { fileState, requireTree, type Tree } from '../../git/tree.ts';
 import { folderOf } from '../../modules/layout.ts';
 import { STATE_DIR } from '../../project/paths.ts';
 import { changedByLaterRuns } from '../../run/changes/later-runs.ts';
@@ -37,8 +37,7 @@ function nameThem(run: Run | null): string {
 }
 
 export function readWorkingTree(workspace: Workspace, earlier?: Tree): WorkingTree {
-  const tree = readTree(workspace.top, earlier);
-  if (!tree) throw new UsageError('git cannot read the working tree. Run "git status" to see why.');
+  const tree = requireTree(workspace.top, earlier);
   return { ...tree, head: tree.head ?? headOf(workspace) };
 }
 

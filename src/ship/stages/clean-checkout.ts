@@ -1,7 +1,8 @@
 import { runTrial } from '../../check/copy/trial.ts';
 import type { Site } from '../../check/site.ts';
 import { type Version, workingVersion } from '../../checkout/versions.ts';
-import { type Delta, diffCommits, readBlobs } from '../../git/diff.ts';
+import { readBlobs } from '../../git/blobs.ts';
+import { type Delta, diffCommits } from '../../git/diff.ts';
 import { changedPaths } from '../../git/tree.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { nameFiles } from '../../run/report/wording.ts';

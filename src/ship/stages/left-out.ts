@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { listUnignored } from '../../checkout/ignored-files.ts';
 import type { TextChange } from '../../git/diff.ts';
+import { listUnignored } from '../../git/list-files.ts';
 import { fileState, type Tree } from '../../git/tree.ts';
 import { kindOf } from '../../languages/file-kinds.ts';
 import { isSourceFile } from '../../languages/test-files.ts';

@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Route } from 'playwright-core';
 import { entryAt } from '../../checkout/paths.ts';
-import { git, tryGit } from '../../git/git.ts';
+import { hasObject } from '../../git/blobs.ts';
+import { git } from '../../git/git.ts';
 import { kindOf } from '../../languages/file-kinds.ts';
 import type { Plan } from '../ship-checks.ts';
 import { observePage } from './browser.ts';
@@ -22,7 +23,7 @@ function bytesOf(dir: string, file: string): Buffer | null {
 }
 
 function isCommitted(top: string, body: Buffer): boolean {
-  return tryGit(top, ['cat-file', '-e', git(top, ['hash-object', '--stdin'], { input: body }).trim()]).ok;
+  return hasObject(top, git(top, ['hash-object', '--stdin'], { input: body }).trim());
 }
 
 /**

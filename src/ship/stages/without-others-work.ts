@@ -1,10 +1,8 @@
+import { buildDraft } from '../../git/build-commit.ts';
 import { diffCommits, readTexts } from '../../git/diff.ts';
-import { git } from '../../git/git.ts';
-import { privateIndex, stageFiles } from '../../git/index-file.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { nameFiles } from '../../run/report/wording.ts';
 import { describeError } from '../../system/errors.ts';
-import { withScratch } from '../../system/scratch.ts';
 import { staleFiles } from '../commit/commit.ts';
 import { isAutomatic } from '../score/score.ts';
 import { failed, type Shipment } from '../shipment.ts';
@@ -12,22 +10,10 @@ import type { Workspace } from '../workspace.ts';
 import { type CommitReport, checkCommit } from './clean-checkout.ts';
 import { sourcesAmong } from './left-out.ts';
 
-/** The commit that the shipment would be, on no branch. */
-function draftCommit(workspace: Workspace, { base, files }: Shipment): Promise<string> {
-  const { top } = workspace;
-  return withScratch((dir) => {
-    const env = privateIndex(workspace, base, dir);
-    stageFiles(top, base, Object.keys(files), env);
-    const tree = git(top, ['write-tree'], { env }).trim();
-    const nobody = ['-c', 'user.name=realcheck', '-c', 'user.email=realcheck@localhost'];
-    return git(top, [...nobody, 'commit-tree', '-p', base, '-m', 'Draft', tree]).trim();
-  });
-}
-
 async function checkDraft(workspace: Workspace, shipment: Shipment): Promise<CommitReport> {
   const { top } = workspace;
   const { plan, base, deltas: passed } = shipment;
-  const commit = await draftCommit(workspace, shipment);
+  const commit = await buildDraft(workspace, base, Object.keys(shipment.files));
   const texts = readTexts(top, diffCommits(top, base, commit));
   return checkCommit(workspace, { plan, base, texts, commit, passed });
 }

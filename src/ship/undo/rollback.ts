@@ -1,4 +1,4 @@
-import { buildRevert } from '../../git/build-revert.ts';
+import { buildRevert } from '../../git/build-commit.ts';
 import { type Delta, diffCommits, pathsOf } from '../../git/diff.ts';
 import { headOf, isInHistory, shortId } from '../../git/repository.ts';
 import { loadSnapshot, readOriginal } from '../../git/snapshot.ts';

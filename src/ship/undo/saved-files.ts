@@ -4,8 +4,7 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 import { entryAt, obstacleAbove } from '../../checkout/paths.ts';
 import { type Delta, deltaSchema } from '../../git/diff.ts';
-import { git, nulList } from '../../git/git.ts';
-import { privateIndex } from '../../git/index-file.ts';
+import { checkOutFiles } from '../../git/index-file.ts';
 import { dropCopies, dropOrphans, findCopy, keepCopy, type Shelf, shelfAt } from '../../git/vault.ts';
 import { readStored, writeStored } from '../../project/formats/stored.ts';
 import { type Project, statePath } from '../../project/paths.ts';
@@ -106,11 +105,7 @@ export function keepFile(project: Project, id: string, dir: string, file: string
 export function swapsToCommit(workspace: Workspace, id: string, commit: string, files: string[]): Promise<Delta[]> {
   const { project, top } = workspace;
   return withScratch((dir) => {
-    const env = privateIndex(workspace, commit, dir);
-    const present = new Set(git(top, ['ls-files', '-z'], { env }).split('\0'));
-    const out = path.join(dir, 'files');
-    const input = nulList(files.filter((file) => present.has(file)));
-    git(top, ['checkout-index', `--prefix=${out}/`, '-z', '--stdin'], { input, env });
+    const out = checkOutFiles(workspace, commit, files, dir);
     return files.map((file) => ({
       path: file,
       from: keepFile(project, id, top, file),

@@ -4,10 +4,9 @@ import * as z from 'zod/mini';
 import { entryAt, obstacleAbove } from '../../checkout/paths.ts';
 import { foldCase } from '../../git/case-renames.ts';
 import { type Delta, deltaSchema, pathsOf } from '../../git/diff.ts';
-import { git } from '../../git/git.ts';
 import { indexRows, moveIndex, SET_ENTRIES } from '../../git/index-file.ts';
 import { keepIndex } from '../../git/index-keeper.ts';
-import { headOf, isInHistory } from '../../git/repository.ts';
+import { headOf, isInHistory, moveHead } from '../../git/repository.ts';
 import { nameFiles } from '../../run/report/wording.ts';
 import { listDir, removeFile } from '../../system/files.ts';
 import type { Workspace } from '../workspace.ts';
@@ -81,7 +80,7 @@ export function applyUndo(workspace: Workspace, { id, head, index, swaps }: Undo
   if (due && headOf(workspace) !== due.from) return false;
   const release = due && keepIndex(workspace, due.from, SET_ENTRIES, indexRows(top, index));
   try {
-    if (due) git(top, ['update-ref', '-m', 'realcheck: revert', 'HEAD', due.to, due.from]);
+    if (due) moveHead(workspace, due, 'revert');
     swapFiles(workspace, id, swaps);
     moveIndex(workspace, index);
   } finally {

@@ -6,7 +6,7 @@ import { describeEnding, requireStarted } from '../../check/result.ts';
 import type { Site } from '../../check/site.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { classifyIgnored } from '../../checkout/ignored-files.ts';
-import { tryGit } from '../../git/git.ts';
+import { hasObject } from '../../git/blobs.ts';
 import { kindOf } from '../../languages/file-kinds.ts';
 import { loadConfig } from '../../project/config/load.ts';
 import { readDerived, writeStored } from '../../project/formats/stored.ts';
@@ -78,7 +78,7 @@ function goodFile({ project }: Workspace): string {
 /** The commits that were HEAD at a good boot, newest first. */
 export function goodCommits(workspace: Workspace): string[] {
   const commits = readDerived(goodFile(workspace), goodSchema)?.commits ?? [];
-  return commits.filter((commit) => tryGit(workspace.top, ['cat-file', '-e', commit]).ok);
+  return commits.filter((commit) => hasObject(workspace.top, commit));
 }
 
 function hasUncommittedWork(workspace: Workspace): boolean {

@@ -1,4 +1,4 @@
-import { buildRevert } from '../../git/build-revert.ts';
+import { buildRevert } from '../../git/build-commit.ts';
 import { type Delta, diffCommits, diffIndex, pathsOf } from '../../git/diff.ts';
 import { git, splitNul } from '../../git/git.ts';
 import { shortId } from '../../git/repository.ts';

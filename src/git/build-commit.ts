@@ -1,6 +1,6 @@
 import { withScratch } from '../system/scratch.ts';
-import { git, gitBytes, tryGit } from './git.ts';
-import { privateIndex } from './index-file.ts';
+import { git, gitBytes, isConfigOn, tryGit } from './git.ts';
+import { privateIndex, stageFiles } from './index-file.ts';
 import type { Repository } from './repository.ts';
 
 /**
@@ -16,8 +16,20 @@ export function buildRevert(repository: Repository, commit: string, onto: string
     if (patch.length > 0 && !tryGit(top, apply, { input: patch, env }).ok) return null;
     const tree = git(top, ['write-tree'], { env }).trim();
     const subject = git(top, ['log', '-1', '--no-show-signature', '--format=%s', commit]).trim();
-    const signs = tryGit(top, ['config', '--type=bool', 'commit.gpgSign']).stdout.trim() === 'true';
+    const signs = isConfigOn(top, 'commit.gpgSign');
     const input = `Revert "${subject}"\n\nThis reverts commit ${commit}.\n\n${why}\n`;
     return git(top, ['commit-tree', ...(signs ? ['-S'] : []), '-p', onto, tree], { input }).trim();
+  });
+}
+
+/** A commit of some working files on top of `base`, on no branch. */
+export function buildDraft(repository: Repository, base: string, files: string[]): Promise<string> {
+  const { top } = repository;
+  return withScratch((dir) => {
+    const env = privateIndex(repository, base, dir);
+    stageFiles(top, base, files, env);
+    const tree = git(top, ['write-tree'], { env }).trim();
+    const nobody = ['-c', 'user.name=realcheck', '-c', 'user.email=realcheck@localhost'];
+    return git(top, [...nobody, 'commit-tree', '-p', base, '-m', 'Draft', tree]).trim();
   });
 }
