@@ -8,15 +8,13 @@ import { moveRun } from '../run/move-run.ts';
 import { brief } from '../run/report/wording.ts';
 import { isGated, type Run, runSchema } from '../run/schema.ts';
 import { dropStaleLiveFiles, locateRun, runPath, updateRun } from '../run/store.ts';
-import { checklist, readTicks } from '../run/ticks.ts';
 import { revive, settleDeadline, transition } from '../run/transition.ts';
 import { redact } from '../secrets/redact.ts';
 import { DAY } from '../system/duration.ts';
 import { listDir } from '../system/files.ts';
 import { isAlive } from '../system/process/table.ts';
 import { recordStart } from './arm/begin-run.ts';
-import { describeWayOut } from './stop/messages.ts';
-import { promiseTag } from './stop/promise.ts';
+import { sessionBriefing } from './briefing.ts';
 
 interface SessionStart {
   host: HostName;
@@ -25,7 +23,7 @@ interface SessionStart {
   clientPid: number | undefined;
 }
 
-/** An agent may work past the deadline. Its own stop then ends the run, and can still verify it or say why not. */
+/** An agent may work past the deadline. Its run is left open, since its stop can still verify the work. */
 function mayStillStop(run: Run): boolean {
   return (
     run.state === 'active' && Date.now() < run.deadline + DAY && (run.clientPid === null || isAlive(run.clientPid))
@@ -57,21 +55,6 @@ export function adoptRun(
   return adopted;
 }
 
-/** What the model must know of its run, at the start and again after compaction. */
-function briefing(project: Project, run: Run): string {
-  const ticks = readTicks(project, run);
-  const lines = [
-    `realcheck gates this session: it cannot end until the work is done. The run is in ${runPath(project, run.key, 'md')}.`,
-    `Goal: ${brief(redact(run.goal), 3000)}`,
-    run.check && `At each stop this must exit 0, with no test weakened: ${brief(redact(run.check.command), 500)}`,
-    run.tasks.length > 0 &&
-      `Tick each task in that file as you finish it:\n${(redact(checklist(run.tasks, ticks))).slice(0, 3000)}`,
-    run.promise && `When the goal is met, put ${promiseTag(run.promise)} on a line of its own in your final message.`,
-    describeWayOut(project, run),
-  ];
-  return lines.filter(Boolean).join('\n');
-}
-
 /** Gives a new session the pending run, or a returning one its own. Returns the briefing, if it has a run. */
 export async function startSession(project: Project, start: SessionStart): Promise<string | null> {
   const { event, env } = start;
@@ -81,14 +64,14 @@ export async function startSession(project: Project, start: SessionStart): Promi
   );
   const owner = { session: event.session, host: start.host, clientPid: start.clientPid ?? null };
   const adopted = pending && event.source === 'startup' ? adoptRun(project, pending, owner) : null;
-  if (adopted) return briefing(project, adopted);
+  if (adopted) return sessionBriefing(project, adopted);
   for (const home of [project, ...siblingProjects(project)]) {
     const run = readDerived(runPath(home, event.session, 'state.json'), runSchema);
     const revived = run && isGated(run) ? await revive(home, run, start.clientPid) : null;
     if (!revived) continue;
     // The session may have come back in another worktree than the one that holds its run.
     updateRun(home, revived, (current) => ({ ...current, links: [...new Set([...current.links, project.root])] }));
-    return briefing(home, revived);
+    return sessionBriefing(home, revived);
   }
   return null;
 }

@@ -1,31 +1,20 @@
-import path from 'node:path';
 import type { StoredCheck } from '../../check/result.ts';
 import { fenceAsData } from '../../output/fence.ts';
 import { sanitize } from '../../output/sanitize.ts';
-import { LAUNCHER, type Project } from '../../project/paths.ts';
+import type { Project } from '../../project/paths.ts';
 import { brief, describeCheck, describeFinding, runFlag, verdictOf } from '../../run/report/wording.ts';
 import type { Run } from '../../run/schema.ts';
 import { runPath } from '../../run/store.ts';
 import { checklist } from '../../run/ticks.ts';
 import { formatDuration } from '../../system/duration.ts';
-import { shellQuote } from '../../system/shell-quote.ts';
+import { commandFor, describeGoal, describePromise, describeTasks, describeWayOut } from '../briefing.ts';
 import type { BlockCause, Evidence } from './decide.ts';
-import { promiseTag } from './promise.ts';
 
 /** Every block starts with this, so that a host which replays it as a prompt can be told from a new turn. */
 export const BLOCK_PREFIX = 'realcheck: not done.';
 // Some hosts cut a reason at about 9,000 characters.
 const LISTED = 12;
 const LINE_CHARS = 300;
-
-/** A command that works from any folder. */
-function commandFor(project: Project, rest: string): string {
-  return `${shellQuote(path.join(project.root, LAUNCHER))} ${rest}`;
-}
-
-export function describeWayOut(project: Project, run: Run): string {
-  return `If you cannot go on without a person, run: ${commandFor(project, `blocked ${runFlag(run)} "REASON"`)}`;
-}
 
 function capped(lines: string[]): string[] {
   const more = lines.length > LISTED ? [`and ${lines.length - LISTED} more`] : [];
@@ -48,12 +37,8 @@ function failure(check: StoredCheck): string[] {
 }
 
 function unclaimed(project: Project, run: Run, evidence: Extract<Evidence, { kind: 'unclaimed' }>): string[] {
-  const tasks = checklist(listed(evidence.openTasks), []);
-  const promise = evidence.promiseMissing ? promiseTag(run.promise ?? '') : '';
-  return [
-    tasks && `Finish these tasks, and tick each in ${runPath(project, run.key, 'md')}:\n${tasks}`,
-    promise && `When the goal is really met, put ${promise} on a line of its own in your final message.`,
-  ];
+  const tasks = describeTasks(project, run, checklist(listed(evidence.openTasks), []));
+  return [tasks, evidence.promiseMissing ? describePromise(run) : ''];
 }
 
 /** Git cannot give back a test that was uncommitted when the run began. */
@@ -122,7 +107,7 @@ async function explain(project: Project, run: Run, cause: BlockCause, evidence: 
 export async function blockReason(project: Project, run: Run, cause: BlockCause, evidence: Evidence): Promise<string> {
   const lines = [
     `${BLOCK_PREFIX} Blocked stop ${run.iteration} of ${run.limits.maxIterations}.`,
-    `Goal: ${brief(sanitize(run.goal), LINE_CHARS)}`,
+    describeGoal(run, LINE_CHARS),
     run.check ? `Check: ${brief(sanitize(run.check.command), LINE_CHARS)}` : '',
     ...(await explain(project, run, cause, evidence)),
     describeWayOut(project, run),
