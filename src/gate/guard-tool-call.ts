@@ -32,7 +32,14 @@ export async function guardToolCall(
   tool: ToolCall,
   env: Env,
 ): Promise<string | null> {
-  const context: GuardContext = { as: 'agent', cwd, root: run.project.root, env, allow: run.guardAllow };
+  const context: GuardContext = {
+    as: 'agent',
+    cwd,
+    root: run.project.root,
+    env,
+    allow: run.guardAllow,
+    check: run.check,
+  };
   let verdicts = await judge(tool, { ...context, run: NO_HISTORY });
   // The run's history only ever allows more, so it is read only for a call that would be refused without it.
   if (verdicts.some(({ allowed }) => !allowed))

@@ -7,7 +7,12 @@ import type { LiveRun } from '../run/live.ts';
 import { linkStatOf, orAbsent, smallText } from '../system/lenient-files.ts';
 
 /** What the guard may know of a run's files. Undefined when the run's record is too damaged to say. */
-export function runHistory({ project, runId, armedAt, snapshot }: LiveRun): RunHistory | undefined {
+export function runHistory({
+  project,
+  runId,
+  armedAt,
+  snapshot,
+}: Pick<LiveRun, 'project' | 'runId' | 'armedAt' | 'snapshot'>): RunHistory | undefined {
   if (runId === undefined || armedAt === undefined) return undefined;
   const armed = snapshot ? recallSnapshot(project, snapshot) : null;
   const tree = armed?.tree;

@@ -15,13 +15,20 @@ export function classifyCommand(command: string, context: GuardContext): Verdict
     Object.assign(scope.inspection, more);
     return verdictOf(() => inspectScript(text, scope, context.takesTyping ? TYPED : undefined));
   };
+  const { check } = context;
+  const runsCheck = check !== undefined && command.includes(check.command.trim());
   let resets: Set<string> | undefined;
   const usersResets = (): Set<string> => {
     if (!resets) {
       resets = new Set();
       inspect({ collectedResets: resets });
+      if (runsCheck) {
+        const scope = startScope({ ...context, as: 'check', cwd: check.cwd });
+        scope.inspection.collectedResets = resets;
+        verdictOf(() => inspectScript(check.command, scope));
+      }
     }
     return resets;
   };
-  return inspect({ usersResets });
+  return inspect({ usersResets, runsCheck });
 }

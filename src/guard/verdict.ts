@@ -20,6 +20,8 @@ export interface GuardContext {
   allow: string[];
   /** Without it, every file counts as there before, and every uncommitted change as a person's. */
   run?: RunHistory;
+  /** The run's check, as the user gave it. */
+  check?: { command: string; cwd: string };
   /** The command is PowerShell's. */
   powershell?: boolean;
   /** The agent can go on typing into the command, and no hook will see that. */

@@ -13,6 +13,7 @@ export interface LiveRun {
   seesEveryCall: boolean;
   interrupted: boolean;
   guardAllow: string[];
+  check?: { command: string; cwd: string };
 }
 
 /** The launcher starts Node only while such a file exists. It is also a second copy of the run. */
@@ -25,7 +26,8 @@ export function liveRun(here: Project, session: string): LiveRun | null {
   const text = readText(livePath(here, session));
   if (text === null) return null;
   // A damaged copy still says that there is a run to guard.
-  const { id, root, state, origin, armedAt, snapshot, guardAllow } = fieldsOf(parseJson(text));
+  const { id, root, state, origin, armedAt, snapshot, guardAllow, check } = fieldsOf(parseJson(text));
+  const [command, cwd] = [textOf(fieldsOf(check).command), textOf(fieldsOf(check).cwd)];
   return {
     project: projectAt(textOf(root) ?? here.root),
     runId: textOf(id),
@@ -34,5 +36,6 @@ export function liveRun(here: Project, session: string): LiveRun | null {
     seesEveryCall: origin !== 'always',
     interrupted: state === 'interrupted',
     guardAllow: Array.isArray(guardAllow) ? guardAllow.map(String) : [],
+    check: command && cwd ? { command, cwd } : undefined,
   };
 }

@@ -1,9 +1,12 @@
 import * as z from 'zod/mini';
 import { serviceRefusal } from '../check/environment/pinned.ts';
 import { type CheckSpec, checkSpec, checkSpecSchema } from '../check/spec.ts';
+import { runHistory } from '../gate/run-history.ts';
 import { classifyCommand } from '../guard/classify.ts';
 import { hiddenFailure } from '../guard/hidden-failure.ts';
+import type { RunHistory } from '../guard/verdict.ts';
 import type { Config } from '../project/config/schema.ts';
+import type { Run } from '../run/schema.ts';
 import { UsageError } from '../system/errors.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -53,9 +56,15 @@ export function specFor(plan: Plan, command: string): CheckSpec {
 }
 
 /** Refuses a destructive command, and one whose exit code is the verdict but cannot say no. */
-export function vetCommand({ project, env }: Workspace, plan: Plan, spec: CheckSpec, mustBeAbleToFail: boolean): void {
+export function vetCommand(
+  { project, env }: Workspace,
+  plan: Plan,
+  spec: CheckSpec,
+  mustBeAbleToFail: boolean,
+  run?: RunHistory,
+): void {
   const { command, cwd } = spec;
-  const verdict = classifyCommand(command, { as: 'check', cwd, root: project.root, env, allow: plan.guardAllow });
+  const verdict = classifyCommand(command, { as: 'check', cwd, root: project.root, env, allow: plan.guardAllow, run });
   if (!verdict.allowed) throw new UsageError(`\`${command}\` is refused: ${verdict.reason}`);
   const refusal = serviceRefusal(spec, env);
   if (refusal) throw new UsageError(`\`${command}\` was not run: ${refusal}.`);
@@ -63,13 +72,18 @@ export function vetCommand({ project, env }: Workspace, plan: Plan, spec: CheckS
   if (hidden) throw new UsageError(`\`${command}\` hides its own failure: ${hidden}`);
 }
 
-export async function vetPlan(workspace: Workspace, plan: Plan): Promise<void> {
-  for (const check of checksOf(plan)) vetCommand(workspace, plan, check, true);
+/** With the `run` that made the change, a reset that its agent added to a script is told from the user's own. */
+export async function vetPlan(workspace: Workspace, plan: Plan, run?: Run | null): Promise<void> {
+  const { project } = workspace;
+  const history = run
+    ? runHistory({ project, runId: run.id, armedAt: run.armedAt, snapshot: run.snapshot ?? undefined })
+    : undefined;
+  for (const check of checksOf(plan)) vetCommand(workspace, plan, check, true, history);
   for (const command of [plan.prepare, plan.health.command]) {
-    if (command) vetCommand(workspace, plan, specFor(plan, command), false);
+    if (command) vetCommand(workspace, plan, specFor(plan, command), false, history);
   }
   for (const { command, expect } of [...plan.moduleTests, ...plan.extraTests]) {
-    vetCommand(workspace, plan, specFor(plan, command), expect === undefined);
+    vetCommand(workspace, plan, specFor(plan, command), expect === undefined, history);
   }
   if (plan.health.url) (await import('./stages/browser.ts')).findBrowser(plan);
 }

@@ -109,7 +109,7 @@ async function scoreChange(workspace: Workspace, request: ShipRequest): Promise<
   // A named run's check may stand in for the usual command on purpose, but only if it was seen to run tests.
   const [detected] = named && (run?.lastCheck ?? run?.baseline)?.counts ? [] : detectChecks(project.root);
   const plan = planFor(workspace, config, request, run, touched.modules, detected);
-  await vetPlan(workspace, plan);
+  await vetPlan(workspace, plan, run ?? named);
 
   say(`Checking ${plural(files.length, 'file')}: ${nameFiles(files)}`);
   const report = await checkWorkingTree(workspace, { plan, base: tree.head, texts: preview.texts });

@@ -29,4 +29,15 @@ test.each([
   agentWrites(box, file, script('seed-data surveys'));
   expect(asAgent()).toContain('would destroy `surveys/2024.csv`');
   expect(atStop()).toContain('would destroy `surveys/2024.csv`');
+  expect(box.cli(['ship', '--dry-run', '--session', 's1', '-m', 'Edit', file]).stderr).toContain(
+    'would destroy `surveys/2024.csv`',
+  );
+});
+
+test('the agent may type a check that resets data', () => {
+  const box = installed({ '.gitignore': 'seed-data/\n' });
+  box.write({ 'seed-data/a.csv': 'x' });
+  const command = 'test -e never && rm -rf seed-data && test -e done';
+  box.arm(command);
+  expect(box.hook('pre-tool', { tool_name: 'Bash', tool_input: { command } }).stdout).not.toContain('refused');
 });

@@ -4,12 +4,17 @@ import { readOptions } from '../interpret/options.ts';
 import { inputText } from '../interpret/redirect.ts';
 import { resolveIn } from '../interpret/scope.ts';
 import { knownText } from '../paths/contents.ts';
-import { judgePath } from '../paths/judge.ts';
+import { judgePath, refuseLosses } from '../paths/judge.ts';
+import { NOT_IN_GIT } from '../paths/losses.ts';
 import { refuseRestoring } from '../paths/others-changes.ts';
 import { resolveLinks } from '../paths/places.ts';
 import { isRunFile } from '../paths/protected.ts';
+import { valuableKind } from '../rules/valuables.ts';
 import { sedOnlyTicks } from '../ticks.ts';
 import { inspectCode } from './inline-code.ts';
+
+/** A `d` or `q` command, which takes rows away. */
+const DROPS_LINES = /(?:^|[\d$/!])[dq](?:;|$)/;
 
 /** Judges a program that rewrites `files` with the sed-like `scripts`. */
 export function editInPlace({ scope }: Call, scripts: string[], files: string[]): void {
@@ -30,7 +35,12 @@ function sed(call: Call): void {
   const options = readOptions(rest, '-e --expression -f --file');
   const hasScript = options.has('-e --expression -f --file');
   const scripts = hasScript ? options.values('-e --expression -f --file') : options.operands.slice(0, 1);
-  editInPlace(call, scripts, options.operands.slice(hasScript ? 0 : 1));
+  const files = options.operands.slice(hasScript ? 0 : 1);
+  editInPlace(call, scripts, files);
+  const keepsCopy = call.args.some((arg) => /^(?:-[nErsuz]*i|--in-place=)[.~]/.test(arg));
+  if (keepsCopy || !scripts.some((script) => DROPS_LINES.test(script))) return;
+  for (const file of files.filter((each) => valuableKind(each) === 'dataset'))
+    refuseLosses(call.scope, file, NOT_IN_GIT);
 }
 
 function awk(call: Call): void {

@@ -1,6 +1,9 @@
 import { looksGenerated } from '../rules/names.ts';
+import { refuse } from '../verdict.ts';
 
 export const MAX_PATTERN_CHARS = 256;
+const MAX_NESTING = 64;
+const MAX_ALTERNATIVES = 64;
 
 /** The glob for the names that a plain regular expression finds. */
 export function globOfExpression(expression: string): string {
@@ -41,25 +44,29 @@ function globOfTests(tests: string[], depth: string): string | null {
   return folder + name;
 }
 
-/** Excluded groups only narrow a search, so they are dropped; other groups are flattened. */
-function withoutGroups(tests: string[]): string[] {
-  let skipped = 0;
-  return tests.filter((test, index) => {
-    if (test === '(' && (skipped > 0 || /^(?:!|-not)$/.test(tests[index - 1] ?? ''))) skipped++;
-    if (skipped === 0) return test !== '(' && test !== ')' && !(/^(?:!|-not)$/.test(test) && tests[index + 1] === '(');
-    if (test === ')') skipped--;
-    return false;
-  });
+/** The lists of tests of which one must hold, up to the end of a group. What stands before `-prune -o` is left out. */
+function alternativesOf(tests: Iterator<string>, nesting: number): string[][] {
+  let earlier: string[][] = [];
+  let current: string[][] = [[]];
+  for (let next = tests.next(); !next.done && (next.value !== ')' || nesting === 0); next = tests.next()) {
+    const last = current[0]?.at(-1) ?? '';
+    if (/^-or?$/.test(next.value)) {
+      if (last === '-prune') earlier = [];
+      else earlier.push(...current);
+      current = [[]];
+    } else if (next.value === '(') {
+      if (nesting >= MAX_NESTING) refuse('too-large', `${MAX_NESTING} levels of nesting`);
+      const group = alternativesOf(tests, nesting + 1);
+      // A group only narrows a search, so one that is excluded or too large is dropped.
+      const isDropped = /^(?:!|-not)$/.test(last) || current.length * group.length > MAX_ALTERNATIVES;
+      if (isDropped) for (const each of current) each.push('-true');
+      else current = current.flatMap((each) => group.map((more) => [...each, ...more]));
+    } else for (const each of current) each.push(next.value);
+  }
+  return [...earlier, ...current];
 }
 
-/** The globs that the tests ahead of an action select. What stands before `-prune -o` is left out. */
+/** The globs that the tests ahead of an action select. */
 export function selection(tests: string[], depth: string): string[] {
-  let alternatives: string[][] = [[]];
-  for (const test of withoutGroups(tests)) {
-    const current = alternatives.at(-1) as string[];
-    if (!/^-or?$/.test(test)) current.push(test);
-    else if (current.at(-1) === '-prune') alternatives = [[]];
-    else alternatives.push([]);
-  }
-  return alternatives.flatMap((each) => globOfTests(each, depth) ?? []);
+  return alternativesOf(tests.values(), 0).flatMap((each) => globOfTests(each, depth) ?? []);
 }

@@ -125,6 +125,9 @@ function innerCommand(subcommand: string, args: string[], options: Options): str
 function printed(subcommand: string, options: Options, scope: Scope): Output {
   if (subcommand === 'rev-parse' && options.has('--show-toplevel')) return scope.inspection.context.root;
   if (subcommand === 'diff' && options.has('--name-only')) return '**/*';
+  const named = options.operands.filter((name) => name !== 'HEAD');
+  if (subcommand === 'diff' && named.length > 0 && named.every((name) => statOf(resolveIn(scope, name))))
+    return named.map((name) => `--- a/${name}\n${UNKNOWN}\n`).join('');
   const showsFile = /^(?:show|cat-file)$/.test(subcommand) && options.operands.some((name) => name.includes(':'));
   if (showsFile || subcommand === 'diff' || subcommand === 'archive') return FROM_GIT;
   if (subcommand !== 'ls-files') return undefined;

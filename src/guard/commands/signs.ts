@@ -3,7 +3,7 @@ import { smallText, statOf } from '../../system/lenient-files.ts';
 import { isListed } from '../../system/patterns.ts';
 import { type Call, refuseCall } from '../interpret/call.ts';
 import { fork, resolveIn, spend } from '../interpret/scope.ts';
-import { judgePath } from '../paths/judge.ts';
+import { judgePath, refuseLosses } from '../paths/judge.ts';
 import { isCodeFile } from '../rules/names.ts';
 import type { Rule } from '../rules/reasons.ts';
 import {
@@ -24,6 +24,7 @@ import {
   TAKES_COMMAND,
   UPLOADING,
 } from '../rules/signs.ts';
+import { valuableKind } from '../rules/valuables.ts';
 import { sqlClient } from './databases.ts';
 import { isRehearsal } from './rule-matching.ts';
 import { aimsAtTestData } from './test-data.ts';
@@ -98,6 +99,14 @@ export function judgeBySigns(call: Call, isKnown: boolean): void {
   if (harm && !aimsAtTestData(harm, call) && isForeign()) refuseCall(harm, call);
 }
 
+/** A converter's usual output is ignored or tracked. A document that is neither is a person's. */
+function refuseReplacing({ args, scope }: Call): void {
+  for (const [index, arg] of args.entries()) {
+    const file = /^(?:-o|--output)$/.test(arg) ? args[index + 1] : /^--output=(.+)/.exec(arg)?.[1];
+    if (file && valuableKind(file) && !file.endsWith('.ipynb')) refuseLosses(scope, file, ['untracked']);
+  }
+}
+
 /** An unknown program may be a wrapper, or an editor that is pointed at the files that a run depends on. */
 export function followUnknown(call: Call): void {
   const { program, args, scope } = call;
@@ -105,6 +114,7 @@ export function followUnknown(call: Call): void {
   if (leading.some((arg) => isListed(EDITS_IN_PLACE, arg))) {
     for (const arg of leading.filter((each) => /\.(?:json|ya?ml|toml)$/.test(each))) judgePath(scope, 'append', arg);
   }
+  refuseReplacing(call);
   if (isListed(PLAIN_PROGRAMS, program) && !isListed('exec shell', args[0] ?? '')) return;
   const at = leading.findIndex((arg, index) => STARTED_PROGRAM.test(`${arg} ${args[index + 1] ?? ''}`));
   const before = [program, ...leading.slice(0, at)];

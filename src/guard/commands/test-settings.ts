@@ -22,7 +22,14 @@ const SECTIONED_FILES = [
   ),
 ];
 const ORDINARY_FILES = ['.env', '.env.local'];
-const FRAMEWORK_SIGNS = ['artisan', 'manage.py', 'mix.exs', 'prisma', 'bin/rails', ...SECTIONED_FILES];
+/** These name a test database of their own, unless one of the files beside them says otherwise. */
+const SEPARATE_BY_DEFAULT: [RegExp, string[]][] = [
+  [/^(?:rails|rake)$/, ['config/database.yml']],
+  [/^(?:console|symfony)$/, ['config/packages/doctrine.yaml']],
+  [/^mix$/, ['config/config.exs', 'config/runtime.exs']],
+];
+/** These have a usual database even where no .env file names it. */
+const FRAMEWORK_SIGNS = ['artisan', 'manage.py', 'prisma', ...SECTIONED_FILES];
 
 const DATABASE_SETTING =
   /\b(?:\w*database(?:_ur[il]|_name)?|db_?(?:name|url|connection)(?:_suffix)?|pg_?url|postgres_(?:db|url)|url|connection|filename|storage|name)["']?\s*[:=]\s*[^\s{][^\n,]*/gi;
@@ -60,7 +67,8 @@ export function hasOwnDatabase({ program, scope }: Call, name: string): boolean 
     settingsIn(text).some((setting) => !ordinary.includes(setting) && !settingsIn(rest).includes(setting));
 
   const inherited = variable(scope, 'DATABASE_URL');
-  if (ordinary.length === 0 && inherited === '' && !FRAMEWORK_SIGNS.some(find)) return true;
+  const overriding = SEPARATE_BY_DEFAULT.find(([programs]) => programs.test(program))?.[1];
+  if (!overriding && ordinary.length === 0 && inherited === '' && !FRAMEWORK_SIGNS.some(find)) return true;
   if (/^(?:manage\.py|django)/.test(program)) return /^DATABASES\b/m.test(read(`${name.replaceAll('.', '/')}.py`));
   // Laravel reads no .env file once its configuration is cached.
   if (program === 'artisan' && find('bootstrap/cache/config.php')) return false;
@@ -72,5 +80,6 @@ export function hasOwnDatabase({ program, scope }: Call, name: string): boolean 
     if (inherited !== '') return false;
     if (ordinary.some((setting) => setting.startsWith('DATABASE_URL='))) return own.some((text) => differs(text));
   }
+  if (overriding && settingsIn(overriding.map(read).join('\n')).length === 0) return true;
   return own.some((text) => differs(text)) || sections.some(([section, rest]) => differs(section, rest));
 }

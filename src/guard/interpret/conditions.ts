@@ -1,6 +1,7 @@
 import type { TestExpression, Word } from 'unbash';
 import { SCRATCH, UNKNOWN } from '../../shell/marks.ts';
-import type { Scope } from './scope.ts';
+import { statOf } from '../../system/lenient-files.ts';
+import { resolveIn, type Scope } from './scope.ts';
 import { variable } from './variables.ts';
 import { matchesWildcard } from './wildcard.ts';
 
@@ -63,4 +64,18 @@ export function noteTestedVariables(testSource: string, scope: Scope): void {
   for (const [, name = ''] of testSource.matchAll(/-[ndefz] "?\$\{?([A-Za-z_]\w*)(?::?-)?\}?"?(?:\s|$)/g)) {
     if (variable(scope, name) === '') scope.variables[name] = [SCRATCH];
   }
+}
+
+const EXISTENCE_TEST = /^(! )?(?:\[\[?|test) (! )?-[efs] ["']?([\w./-]+)["']?(?: \]\]?)?[\s;]*$/;
+
+/** Walks what runs after a test had this `outcome`. If that means that a file is missing, writing it loses nothing. */
+export function afterTest<T>(testSource: string, outcome: boolean, scope: Scope, visit: () => T): T {
+  const [, outerNot, innerNot, name] = EXISTENCE_TEST.exec(testSource.trim()) ?? [];
+  const { created } = scope.inspection;
+  const file = name && outcome === (outerNot !== innerNot) ? resolveIn(scope, name) : undefined;
+  if (!file || created.has(file) || !statOf(file)?.isFile()) return visit();
+  created.add(file);
+  const result = visit();
+  created.delete(file);
+  return result;
 }

@@ -26,6 +26,8 @@ interface Inspection {
   collectedResets?: Set<string>;
   /** Those paths. */
   usersResets?: () => Set<string>;
+  /** The agent has typed the user's check, so it may reset what that resets. */
+  runsCheck?: boolean;
 }
 
 export type Machine =

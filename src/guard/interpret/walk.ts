@@ -4,7 +4,7 @@ import { limitPassed, parseShell, syntaxError } from '../../shell/parse.ts';
 import { zshAsBash } from '../../shell/zsh.ts';
 import { refuse } from '../verdict.ts';
 import type { Output } from './call.ts';
-import { isKnown, negate, noteTestedVariables, type Truth, testExpression } from './conditions.ts';
+import { afterTest, isKnown, negate, noteTestedVariables, type Truth, testExpression } from './conditions.ts';
 import { expandText, expandWord, inspectSubstitutions } from './expand.ts';
 import { applyRedirects, inputText, literal } from './redirect.ts';
 import { fork, type Scope, spend, spendOnText } from './scope.ts';
@@ -17,6 +17,10 @@ import { matchesWildcard } from './wildcard.ts';
  */
 function certain(truth: Truth, scope: Scope): Truth {
   return scope.origin === null ? undefined : truth;
+}
+
+function sourceOf(node: SyntaxNode | undefined, scope: Scope): string {
+  return node ? scope.source.slice(node.pos, node.end) : '';
 }
 
 function joined(results: Result[]): Result {
@@ -47,7 +51,10 @@ function walkAndOr(node: AndOr, scope: Scope, stdin: Output): Result {
     const next = node.commands[index + 1];
     const isChecked = next && !(next.type === 'Command' && /^(?:true|:)$/.test(next.name?.text ?? ''));
     scope.stopsOnError = stopsOnError || Boolean(isChecked);
-    const result = walk(command, scope, stdin);
+    // After `a || test &&`, or `a && test ||`, the step may run although the test did not.
+    const isTested = needs ? !node.operators.slice(0, index).includes('||') : node.operators[index - 2] !== '&&';
+    const test = isTested ? sourceOf(node.commands[index - 1], scope) : '';
+    const result = afterTest(test, needs, scope, () => walk(command, scope, stdin));
     if (needs) results.push(result);
     exits ||= before === needs && result.exits === true;
     truth = before === needs || result.truth === !needs ? result.truth : undefined;
@@ -71,7 +78,7 @@ function walkIf(node: If, scope: Scope, stdin: Output): Result {
   for (const branch of [node, ...node.elif]) {
     const truth = certain(walk(branch.clause, scope, stdin).truth, scope);
     if (truth === false) continue;
-    const result = walk(branch.then, scope, stdin);
+    const result = afterTest(sourceOf(branch.clause, scope), true, scope, () => walk(branch.then, scope, stdin));
     if (truth) return isOpen ? {} : result;
     isOpen = true;
   }

@@ -7,8 +7,9 @@ import { hasWildcard, matchesGlob } from '../interpret/wildcard.ts';
 import { isAlwaysGenerated, TEST_NAME } from '../rules/names.ts';
 import { LEFTOVER_FILE, TOOL_FOLDER, TOOL_MARKER, TOOL_PATH, valuablesInOutput } from '../rules/valuables.ts';
 import { isWithin, placesOf, segmentsInProject } from './places.ts';
+import { declaredOutputs, isBuiltFolder } from './tool-made.ts';
 import { type Uncommitted, uncommittedAround } from './uncommitted.ts';
-import { isBuiltFolder, type Worth, worthOf } from './worth.ts';
+import { type Worth, worthOf } from './worth.ts';
 
 // What a deletion or an overwrite would take that neither git nor a build could bring back.
 
@@ -36,7 +37,11 @@ function stakesOf({ inspection, origin }: Scope): Worth[] {
 
 function isInTests({ inspection, origin }: Scope): boolean {
   const isTestScript = (key: string): boolean => TEST_NAME.test(/(?:pre|post)?([^\s/]*)$/.exec(key)?.[1] ?? '');
-  return inspection.context.as === 'check' || (origin !== null && [...inspection.following].some(isTestScript));
+  return (
+    inspection.context.as === 'check' ||
+    inspection.runsCheck === true ||
+    (origin !== null && [...inspection.following].some(isTestScript))
+  );
 }
 
 function belongsToTools(segments: string[]): boolean {
@@ -54,20 +59,23 @@ function mayHoldTarget({ scope, glob }: Search, folder: string): boolean {
   return !start || matchesGlob([...start, '**'], segments) || start.includes('**');
 }
 
-function isLost(search: Search, file: string, entry: Uncommitted, isInBuiltFolder: () => boolean): boolean {
+function isLost(search: Search, file: string, entry: Uncommitted, isBuilt: (file: string) => boolean): boolean {
   const { scope, stakes } = search;
   if (!isTargeted(search, file)) return false;
-  if (!stakes.includes(worthOf(file, segmentsInProject(scope, file), entry, isInBuiltFolder))) return false;
+  if (!stakes.includes(worthOf(file, segmentsInProject(scope, file), entry, isBuilt))) return false;
   const stats = linkStatOf(file);
   return stats !== undefined && !stats.isSymbolicLink() && !scope.inspection.context.run?.made(file);
 }
 
 function lostIn(search: Search, entry: Uncommitted): string | undefined {
   const { scope, base } = search;
-  let isBuilt: boolean | undefined;
-  const isInBuiltFolder = (): boolean => (isBuilt ??= isBuiltFolder(entry.file));
+  let holdsBuild: boolean | undefined;
+  const isBuilt = (file: string): boolean => {
+    holdsBuild ??= isBuiltFolder(entry.file);
+    return holdsBuild || declaredOutputs(scope).some((output) => isWithin(output, file));
+  };
   const start = isWithin(entry.file, base) ? base : entry.file;
-  if (!linkStatOf(start)?.isDirectory()) return isLost(search, start, entry, isInBuiltFolder) ? start : undefined;
+  if (!linkStatOf(start)?.isDirectory()) return isLost(search, start, entry, isBuilt) ? start : undefined;
   const pending = [start];
   for (const folder of pending) {
     const segments = segmentsInProject(scope, folder);
@@ -84,7 +92,7 @@ function lostIn(search: Search, entry: Uncommitted): string | undefined {
     for (const child of children) {
       const file = path.join(folder, child.name);
       if (child.isDirectory() && child.name !== '.git') pending.push(file);
-      else if (isLost(search, file, entry, isInBuiltFolder)) return file;
+      else if (isLost(search, file, entry, isBuilt)) return file;
     }
   }
   return undefined;
@@ -131,7 +139,8 @@ function findLoss(scope: Scope, target: string, states: States): string | undefi
 export function firstLoss(scope: Scope, target: string, states: States): string | undefined {
   const { collectedResets, usersResets } = scope.inspection;
   if (collectedResets) {
-    if (isInTests(scope)) collectedResets.add(target);
+    // A sweep of the whole project names nothing as scratch data.
+    if (isInTests(scope) && target !== placesOf(scope).root) collectedResets.add(target);
     return undefined;
   }
   const lost = findLoss(scope, target, states);

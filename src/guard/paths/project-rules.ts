@@ -17,6 +17,8 @@ import { isIgnored, standingOfGlob, standingOfPath, standingsWithin } from './pr
 
 /** The most files that an agent may delete by naming their folder. */
 const MAX_NAMED_FOLDER_FILES = 25;
+/** All of a module's source, however little that is. */
+const SOURCE_ROOT = /(?:^|\/)src(?:\/main)?$/;
 
 interface Target {
   segments: string[];
@@ -34,6 +36,7 @@ function describe(scope: Scope, file: string): Target {
 function isOrdinaryWork(scope: Scope, effect: Effect, { segments, kind }: Target): boolean {
   if ((effect !== 'delete' && effect !== 'blank') || kind === 'file') return true;
   if (kind === 'missing') return segments.length > 1 || segments.join().includes('.', 1);
+  if (SOURCE_ROOT.test(segments.join('/'))) return false;
   return kind === 'folder' && segments.length > 1 && standingsWithin(scope, segments).length <= MAX_NAMED_FOLDER_FILES;
 }
 

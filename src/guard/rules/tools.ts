@@ -115,7 +115,7 @@ export const TOOL_RULES: Partial<Record<Rule, string[]>> = {
     'mongorestore|mongoimport --drop',
     'prisma migrate reset',
     'prisma db push --force-reset|--accept-data-loss',
-    'rails|rake ... db:drop|db:drop:*|db:reset|db:purge|db:purge:*|db:migrate:reset|db:truncate_all|db:seed:replant|db:rollback',
+    'rails|rake ... db:drop|db:drop:*|db:reset|db:schema:load|db:structure:load|db:purge|db:purge:*|db:migrate:reset|db:truncate_all|db:seed:replant|db:rollback',
     'artisan migrate:fresh|migrate:reset|migrate:refresh|migrate:rollback|db:wipe',
     'console|symfony ... doctrine:database:drop|doctrine:schema:drop|d:d:d|doctrine:fixtures:load !--append',
     'manage.py|django-admin|django flush|reset_db|reset_schema',

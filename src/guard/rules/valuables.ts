@@ -7,14 +7,20 @@ export type Valuable = 'secrets' | 'repository' | 'database' | 'weights' | 'data
 const VALUABLE_FILES: [Valuable, RegExp][] = [
   [
     'secrets',
-    /^\.env(?:rc|\.(?!example|sample|template|dist).*)?$|\.(?:env|pem|key|p12|pfx|jks|keystore|tfstate|tfvars)$/,
+    /^\.env(?:rc|\.(?!example|sample|template|dist).*)?$|\.(?:env|pem|key|p12|pfx|jks|keystore|tfstate|tfvars|p8|ppk|gpg|kdbx|mobileprovision)$|^id_(?:rsa|ecdsa|ed25519)$/,
   ],
   ['repository', /^\.git$/],
-  ['database', /\.(?:mdb|accdb|rdb|aof|ibd|mdf|wt|realm|dump|bson|sql\.(?:gz|bz2|xz|zst))$|^pg_version$/],
-  ['weights', /\.(?:pth?|ckpt|safetensors|gguf|ggml|keras|joblib|pdparams)$|(?:model|weights)[^/]*\.(?:bin|h5|pkl)$/],
+  [
+    'database',
+    /\.(?:mdb|accdb|rdb|aof|ibd|mdf|wt|realm|dump|bson|sql\.(?:gz|bz2|xz|zst))$|^(?:pg_version|ibdata\d|xl\.meta)$/,
+  ],
+  [
+    'weights',
+    /\.(?:pth?|ckpt|safetensors|gguf|ggml|keras|joblib|pdparams)$|(?:model|weights)[^/]*\.(?:bin|h5|pkl|pb)$/,
+  ],
   [
     'dataset',
-    /\.(?:[ct]sv|jsonl|ndjson|parquet|feather|arrow|avro|np[yz]|h5|hdf5|nc|mat|pkl|pickle|rds|rdata|tfrecords?|onnx|tflite|dcm|nii|fast[aq]|bam|shp|gpkg)(?:\.gz)?$/,
+    /\.(?:[ct]sv|jsonl|ndjson|parquet|feather|arrow|avro|np[yz]|h5|hdf5|nc|mat|pkl|pickle|rds|rdata|tfrecords?|onnx|tflite|dcm|nii|fast[aq]|bam|shp|gpkg|faiss)(?:\.gz)?$/,
   ],
   ['document', /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|pages|numbers|ipynb|psd|ai|sketch|fig|blend|eml)$/],
   ['recording', /\.(?:heic|dng|cr[23]|nef|arw|tiff?|mov|mkv|wav|flac|m4a)$/],
@@ -29,13 +35,13 @@ export function valuableKind(fileName: string): Valuable | null {
   return VALUABLE_FILES.find(([, names]) => names.test(name))?.[0] ?? null;
 }
 
-/** Folders that a package manager or a tool fills, whatever lies in them. */
+/** Folders that a tool fills with what would pass for a person's source, media or data. */
 export const TOOL_FOLDER =
-  /^(?:vendor|_?deps|Pods|Carthage|DerivedData|(?:bower_components|jspm_packages|site-packages|__pypackages__|elm-stuff)|\.?venv[\w.-]*|test-results|TestResults|CMakeFiles|_freeze|_minted.*|BenchmarkDotNet\.Artifacts|(?:playwright|blob)-report|allure-\w+|storybook-static|cmake-build-.*|dist-newstyle|zig-(?:out|cache)|\.[\w.-]*cache|\.(?:angular|astro|benchmarks|bloop|bsp|build|ccls|clangd|elixir_ls|kotlin|metals|quarto|vs|yardoc|cxx|dart_tool|docusaurus|eggs|expo|hypothesis|ipynb_checkpoints|nx|output|pixi|pnpm-store|serverless|stack-work|stryker-tmp|terraform|vite|vitest|webpack|wireit|yarn))$/;
+  /^(?:vendor|_?deps|Pods|Carthage|DerivedData|bower_components|jspm_packages|site-packages|__pypackages__|elm-stuff|\.?venv[\w.-]*|test-results|TestResults|CMakeFiles|BenchmarkDotNet\.Artifacts|(?:playwright|blob)-report|allure-\w+|storybook-static|cmake-build-.*|\.[\w.-]*cache|\.(?:build|metals|vs|hypothesis|ipynb_checkpoints|nx|output|pixi|pnpm-store|stack-work|stryker-tmp|terraform|yarn))$/;
 
 /** The same for folders that only their parent's name tells from a person's. */
 export const TOOL_PATH =
-  /(?:^|\/)(?:storage\/framework|public\/(?:packs|vite)(?:-test|-dev)?|cypress\/(?:videos|screenshots|downloads))(?:\/|$)/;
+  /(?:^|\/)(?:storage\/framework|public\/(?:assets|packs|vite)(?:-test|-dev)?|cypress\/(?:videos|screenshots|downloads))(?:\/|$)/;
 
 /** A folder that holds one of these says itself that a tool made it. */
 export const TOOL_MARKER = /^(?:CACHEDIR\.TAG|pyvenv\.cfg|conda-meta|CMakeCache\.txt|build\.ninja)$/;
@@ -59,10 +65,28 @@ export function valuablesInOutput(folder: string): Valuable[] | null {
 export const PERSONAL_NAME =
   /(?:^|[-_.])(?:data|datasets?|uploads?|backups?|checkpoints?|weights|notes?|drafts?|scratch|private|personal|local|secrets?|credentials|experiments?|wip)(?:[-_.]|$)/i;
 
+/** Weaker signs of the same, in a path that git ignores. */
+export const KEPT_NAME =
+  /(?:^|[-_.])(?:(?:ml)?runs|wandb|raw|corpus|labels|annotations|archives?|exports?|dumps?|saves?|storage|state|volumes?|db|pgdata|media|photos|recordings|attachments|documents|keys?|keystore|wallet|vault|cookies|kube(?:config)?|certs?|tokens?|passwords?|transcripts|crawl(?:ed)?|scraped?|tfevents|todo|ideas|journal|worktrees?|vscode|idea|ssh|aws|claude|codex|gemini)(?:[-_.]|$)/i;
+
+/** A word that says how the files came about, anywhere in a name. */
+export const OUTPUT_WORD =
+  /(?:^|[-_.])(?:build(?:dir)?|built|dist|out|gen|generated|codegen|compiled|intermediates?|installed|packages|bundles?|\w*cached?|mocks|types|mutants|tests?|te?mp|cov|coverage|reports?|screenshots|diffs?|traces?|profiles?|stubs|autosummary|apidocs?)(?:[-_.]|$)/i;
+
+/** One machine's settings, which are ignored because they hold its passwords. */
+export const SETTINGS_FILE =
+  /(?:^|[-_.])(?:(?:app)?settings|config|override|service-?account\w*|google-?services?|auth)[-_.]|^\.(?:\w+rc|htpasswd|pgpass|dev\.vars)$/i;
+
+/** Prose, photographs and recordings. */
+export const AUTHORED_FILE = /\.(?:mdx?|rst|org|tex|jpe?g|mp[34]|avi|ogg|r|jl|lua)$/i;
+
+/** What tools write one of, and people collect by the folder. */
+export const COLLECTED_FILE = /\.(?:txt|json|xml|png|gif|webp|svg|bin|dat|zip|gz)$/i;
+
 /** What tools leave behind, whether or not git ignores it. */
 export const LEFTOVER_FILE =
-  /\.(?:log|te?mp|orig|rej|sw[op]|pid|out|o|a|so|dll|dylib|exe|class|py[cod]|map|tsbuildinfo|whl|vsix|gem|gc(?:da|no|ov)|(?:cpu)?prof(?:ile|raw|data)?|lcov|cover|\w*cache|retry|aux|toc|lo[ft]|bbl|blg|bcf|fls|fdb_latexmk|synctex\.gz|trx|lockb?|snap\.new)$|^\.(?:coverage|DS_Store)|^(?:junit|coverage|lcov|test[-_]?(?:results?|output|report))[.-]|^(?:out|output|log|stdout|stderr)\.txt$|^(?:report|results)\.xml$|^core\.\d+$|^(?:package-lock\.json|pnpm-lock\.yaml|stats\.json|CMakeCache\.txt|compile_commands\.json|cmake_install\.cmake|Thumbs\.db)$|-\d+\.\d+\.\d+[\w.-]*\.(?:tgz|tar\.gz)$|^(?:test|e2e)[\w-]*\.(?:db|sqlite3?)(?:-\w+)?$/;
+  /\.(?:log|te?mp|orig|rej|sw[op]|pid|out|o|a|so|dll|dylib|exe|class|py[cod]|map|tsbuildinfo|whl|vsix|gem|gc(?:da|no|ov)|(?:cpu)?prof(?:ile|raw|data)?|lcov|cover|\w*cache|retry|aux|toc|lo[ft]|bbl|blg|bcf|fls|fdb_latexmk|synctex\.gz|trx|lockb?|snap\.new)$|^\.(?:coverage|DS_Store)|^(?:junit|coverage|lcov|test[-_]?(?:results?|output|report))[.-]|^(?:out|output|log|stdout|stderr)\.txt$|^(?:report|results)\.xml$|^(?:core\.\d+|perf\.data|erl_crash\.dump|config\.status)$|\.timestamp-|^(?:package-lock\.json|pnpm-lock\.yaml|stats\.json|CMakeCache\.txt|compile_commands\.json|cmake_install\.cmake|Thumbs\.db)$|-\d+\.\d+\.\d+[\w.-]*\.(?:tgz|tar\.gz)$|^(?:test|e2e)[\w-]*\.(?:db|sqlite3?)(?:-\w+)?$/;
 
 /** What compilers and generators write. It counts only where git ignores it. */
 export const COMPILED_FILE =
-  /\.(?:[cm]?js|d\.[cm]?ts|css|html|wasm|node|jar|war|pdb|beam|mo|d|rlib|test|dmg|AppImage|deb|rpm|msi|apk|aab|ipa|nupkg)$|[._](?:generated|gen|g|pb|pb2|pb2_grpc|freezed)\.\w+$|^_?version\.\w+$/;
+  /\.(?:[cm]?js|d\.[cm]?ts|css|html|wasm|node|jar|war|pdb|beam|mo|d|rlib|test|dmg|AppImage|deb|rpm|msi|apk|aab|ipa|nupkg)$|[._](?:generated|gen|g|pb|pb2|pb2_grpc|freezed)\.\w+$|^_?version\.\w+$|^(?:mock_.*|.*_mock|zz_.*)\.go$/;
