@@ -8,9 +8,9 @@ import { decisionEvents, record } from '../project/events/record.ts';
 import { type Project, statePath } from '../project/paths.ts';
 import { loggingCheck } from '../run/changes/call-log.ts';
 import { liveRun } from '../run/live.ts';
+import { runHistory } from '../run/run-history.ts';
 import { redact } from '../secrets/redact.ts';
 import { pruneDir, writeAtomic } from '../system/files.ts';
-import { runHistory } from './run-history.ts';
 
 const LOGS_KEPT = 200;
 

@@ -43,7 +43,7 @@ export async function guardToolCall(
   let verdicts = await judge(tool, { ...context, run: NO_HISTORY });
   // The run's history only ever allows more, so it is read only for a call that would be refused without it.
   if (verdicts.some(({ allowed }) => !allowed))
-    verdicts = await judge(tool, { ...context, run: (await import('./run-history.ts')).runHistory(run) });
+    verdicts = await judge(tool, { ...context, run: (await import('../run/run-history.ts')).runHistory(run) });
   const refusal = verdicts.flatMap((verdict) => (verdict.allowed ? [] : namingRun(verdict.reason, run)))[0] ?? null;
   const call = auditedCall(session, tool);
   const decision = refusal ? decisionEvents({ ...call, decision: 'rejection', by: 'guard', reason: refusal }) : [];

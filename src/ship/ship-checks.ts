@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
 import { serviceRefusal } from '../check/environment/pinned.ts';
 import { type CheckSpec, checkSpec, checkSpecSchema } from '../check/spec.ts';
-import { runHistory } from '../gate/run-history.ts';
 import { classifyCommand } from '../guard/classify.ts';
 import { hiddenFailure } from '../guard/hidden-failure.ts';
 import type { RunHistory } from '../guard/verdict.ts';
 import type { Config } from '../project/config/schema.ts';
+import { runHistory } from '../run/run-history.ts';
 import type { Run } from '../run/schema.ts';
 import { UsageError } from '../system/errors.ts';
 import type { Workspace } from './workspace.ts';

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { readOriginal, recallSnapshot } from '../git/snapshot.ts';
 import type { RunHistory } from '../guard/verdict.ts';
-import { readAuthorship } from '../run/changes/authorship.ts';
-import { canonicalPath, changeTime, readCallLog } from '../run/changes/call-log.ts';
-import type { LiveRun } from '../run/live.ts';
 import { linkStatOf, orAbsent, smallText } from '../system/lenient-files.ts';
+import { readAuthorship } from './changes/authorship.ts';
+import { canonicalPath, changeTime, readCallLog } from './changes/call-log.ts';
+import type { LiveRun } from './live.ts';
 
 /** What the guard may know of a run's files. Undefined when the run's record is too damaged to say. */
 export function runHistory({
