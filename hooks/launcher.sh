@@ -73,7 +73,7 @@ unset NODE_OPTIONS NODE_EXTRA_CA_CERTS
 
 [ "$1" = hook ] || exec "$node" "$entry" "$@"
 export REALCHECK_ROOT="$state/.."
-# The flag spares Node resolving each folder of the path.
+# With this flag Node does not resolve each folder of the path.
 [ -n "${payload+read}" ] || exec "$node" --preserve-symlinks-main "$entry" hook "$2" "$3"
 printf '%s' "$payload" | "$node" "$entry" hook "$2" "$3"
 exit 0

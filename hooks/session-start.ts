@@ -1,7 +1,7 @@
 import { noteHostEnv } from '../src/gate/arm/host-env.ts';
 import { startSession } from '../src/gate/session.ts';
 import { HOSTS } from '../src/hosts/index.ts';
-import { outdatedNotice } from '../src/install/update/outdated.ts';
+import { outdatedNotice } from '../src/install/update/versions.ts';
 import { lessonsAtSessionStart } from '../src/learn/lessons/tell-session.ts';
 import { noteSession } from '../src/run/sessions.ts';
 import { describeError } from '../src/system/errors.ts';

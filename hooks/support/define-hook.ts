@@ -35,9 +35,9 @@ export function defineHook(handle: Handler): (args: string[]) => void {
   return ([host]) => {
     void answer(handle, host)
       .catch((error: unknown) => writeFully(2, `realcheck: ${describeError(error)}\n`))
-      // A host that has gone away leaves nobody to tell.
+      // Writing fails if the host has exited.
       .catch(() => {})
-      // Leaving at once spares Node's orderly teardown.
+      // Exiting at once skips Node's teardown, for which the host would wait.
       .finally(() => process.exit(0));
   };
 }

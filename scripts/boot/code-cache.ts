@@ -6,7 +6,7 @@ import { peek } from './peek.ts';
 const packageRoot = path.dirname(import.meta.dirname);
 // Only a project's own copy keeps a code cache; an installed package is never written to.
 const cacheDir = path.basename(packageRoot) === 'runtime' ? path.join(packageRoot, '../cache') : null;
-/** One call in sixteen looks whether it compiled functions that the cache lacks. */
+/** V8 compiles functions on first use, so one call in sixteen saves the cache again if it has grown. */
 const refreshes = Math.random() < 1 / 16;
 
 /** V8 crashes on a damaged cache, so the file holds two copies, which cost less to compare than to checksum. */

@@ -4,8 +4,8 @@ import { compile } from './code-cache.ts';
 import { peek } from './peek.ts';
 
 // A bundle is one file: a line of offsets, then its chunks, each an ASCII function expression.
-// A call reads only the chunks that it reaches, through
-// a descriptor that stays open, so an update that replaces the file mid-call cannot mix two versions.
+// A call reads only the chunks that it reaches. The descriptor stays open, so an update that replaces the file
+// mid-call cannot mix two versions.
 
 type Index = Record<string, [offset: number, length: number, hash: string]>;
 

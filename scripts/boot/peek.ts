@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 
-// Memory costs a hook time only when it is first touched, so all passing reads share this.
+// Fresh memory is slow to touch, so short-lived reads share one buffer.
 let scratch = Buffer.allocUnsafe(512 * 1024);
 
 /** Bytes of an open file, valid until the next call. */

@@ -13,7 +13,7 @@ async function run(args: string[]): Promise<void> {
     .exitOverride()
     .configureOutput({ outputError: (text) => warn(text.trimEnd()) })
     .addHelpText('after', '\nExit 0 is yes, 1 is no, 2 is a wrong call or bad input.');
-  // `run` has a live line of its own.
+  // `run` draws its own progress line.
   if (args[0] !== 'run') reportProgressTo((line) => tell(`${line}\n`));
   const wanted = args[0] === 'help' ? args[1] : args[0];
   for (const [name, [summary, load]] of Object.entries(COMMANDS)) {

@@ -2,8 +2,6 @@ import { InvalidArgumentError, Option } from 'commander';
 import { SESSION_ID } from '../../src/hosts/event.ts';
 import { DURATION_HINT, parseDuration } from '../../src/system/duration.ts';
 
-/** Parsers for commander's option values. */
-
 export function repeatable(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }

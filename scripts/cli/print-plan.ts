@@ -1,20 +1,23 @@
 import type { Problem } from '../../src/hosts/obstacles.ts';
-import type { Plan } from '../../src/install/plan/install-plan.ts';
+import type { InstallPlan } from '../../src/install/plan/install-plan.ts';
 import { changeRows, diffChanges, listChanges } from '../../src/install/write/describe-changes.ts';
 import { print } from './print.ts';
 
-export function planJson(plan: Plan): object {
+export function planJson(plan: InstallPlan): object {
   return { project: plan.root, hosts: plan.manifest.hosts, changes: changeRows(plan), notes: plan.notes };
 }
 
-export function printPlan(plan: Plan, headline: string): void {
+export function printPlan(plan: InstallPlan, headline: string): void {
   print([[headline, listChanges(plan)].filter(Boolean).join('\n'), ...plan.notes].join('\n\n'));
 }
 
-export async function printDryRun(plan: Plan): Promise<void> {
-  if (plan.changes.size === 0) return print('Nothing would change.');
+export function printDryRun(plan: InstallPlan): void {
+  if (plan.changes.size === 0) {
+    print('Nothing would change.');
+    return;
+  }
   printPlan(plan, `A dry run: nothing was written. In ${plan.root} it would:`);
-  print(`\n${await diffChanges(plan)}`.trimEnd());
+  print(`\n${diffChanges(plan)}`.trimEnd());
 }
 
 export function printProblems(problems: Problem[]): void {

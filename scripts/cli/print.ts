@@ -11,12 +11,12 @@ export function warn(text: string): void {
   writeFully(2, `${clean(text)}\n`);
 }
 
-/** For progress: the work goes on when its terminal or log has gone. */
+/** Prints progress. A closed terminal or log must not stop the work. */
 export function tell(text: string): void {
   try {
     writeFully(2, text);
   } catch {
-    // Nobody is left to tell.
+    // stderr is closed.
   }
 }
 

@@ -7,7 +7,7 @@ import { UsageError } from '../../src/system/errors.ts';
 import { shellQuote } from '../../src/system/shell-quote.ts';
 import { print, printJson } from '../cli/print.ts';
 
-/** One word is a command line. Several were split by the caller's shell, so each keeps its bounds. */
+/** One argument is a whole command line. Several were split by the caller's shell, so each is quoted again. */
 function commandLine(words: string[]): string {
   if (words.length === 1) return words.join();
   return words.map((word) => (/[\s'"]/.test(word) ? shellQuote(word) : word)).join(' ');

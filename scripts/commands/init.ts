@@ -3,7 +3,7 @@ import tty from 'node:tty';
 import { type Command, InvalidArgumentError } from 'commander';
 import { ALL_HOSTS, DEFAULT_HOST, HOST_NAMES, HOSTS, type HostName } from '../../src/hosts/index.ts';
 import type { Problem } from '../../src/hosts/obstacles.ts';
-import { hookProblems } from '../../src/install/doctor/readiness.ts';
+import { hookProblems } from '../../src/install/doctor/hook-problems.ts';
 import { hostsInUse } from '../../src/install/init/choose-hosts.ts';
 import { firstRunAdvice } from '../../src/install/init/first-run.ts';
 import { type InitChoices, initPlanner, projectToInit } from '../../src/install/init/init.ts';
@@ -50,7 +50,7 @@ async function init(options: Options): Promise<void> {
   const project = projectToInit(process.cwd());
   const config = await loadConfig(project);
   const choices = await choose(project, options);
-  const plan = (options.dryRun ? makePlan : install)(project, await initPlanner(choices));
+  const plan = (options.dryRun ? makePlan : install)(project, initPlanner(choices));
   const command = config.verification.command ?? choices.command;
   const { hosts, release } = plan.manifest;
   const problems = options.dryRun ? [] : await problemsOf(project, hosts);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { planMigration } from '../../src/install/update/migrate.ts';
-import { outdatedNotice } from '../../src/install/update/outdated.ts';
+import { outdatedNotice } from '../../src/install/update/versions.ts';
 import { install, makePlan } from '../../src/install/write/apply.ts';
 import { findProject } from '../../src/project/paths.ts';
 import { describeError } from '../../src/system/errors.ts';
@@ -15,7 +15,7 @@ interface Options {
 
 const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepare'];
 
-async function migrate({ dryRun, check, json }: Options): Promise<void> {
+function migrate({ dryRun, check, json }: Options): void {
   const project = findProject(process.cwd());
   const plan = (dryRun || check ? makePlan : install)(project, planMigration);
   const { release } = plan.manifest;
@@ -24,7 +24,7 @@ async function migrate({ dryRun, check, json }: Options): Promise<void> {
   if (behind) plan.notes.push(behind);
   if (check && (plan.changes.size > 0 || behind)) process.exitCode = 1;
   if (json) printJson(planJson(plan));
-  else if (dryRun) await printDryRun(plan);
+  else if (dryRun) printDryRun(plan);
   else if (plan.changes.size === 0)
     printPlan(plan, behind ? 'Nothing was changed.' : `realcheck ${release} is up to date.`);
   else if (!check) printPlan(plan, `Migrated to realcheck ${release}.`);
@@ -35,9 +35,9 @@ async function migrate({ dryRun, check, json }: Options): Promise<void> {
 }
 
 /** A package manager's install must succeed where migrating cannot, as in an image built from package.json alone. */
-async function migrateSparingInstalls(options: Options): Promise<void> {
+function migrateOrWarn(options: Options): void {
   try {
-    await migrate(options);
+    migrate(options);
   } catch (error) {
     if (options.check || !INSTALL_SCRIPTS.includes(process.env.npm_lifecycle_event ?? '')) throw error;
     warn(`realcheck did not migrate: ${describeError(error)}`);
@@ -49,5 +49,5 @@ export default function (command: Command): void {
     .option('--dry-run', 'show the diff and write nothing')
     .option('--check', 'write nothing, and exit 1 if anything would change')
     .option('--json', 'print the changes as JSON')
-    .action(migrateSparingInstalls);
+    .action(migrateOrWarn);
 }

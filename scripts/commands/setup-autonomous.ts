@@ -18,10 +18,10 @@ function innermostAgent(project: Project): Agent | undefined {
   return callingAgents(process.env).sort((a, b) => startedAt(b) - startedAt(a))[0];
 }
 
-/** A run that no hook will ever look at would give false comfort. */
+/** Refuses to arm where no hook would fire, since the run would look gated and not be. */
 async function refuseUngated(project: Project, { host, session }: Agent): Promise<void> {
   if (session && (viaPlugin || hooksLastFired(project)[host])) return;
-  const { hookProblems } = await import('../../src/install/doctor/readiness.ts');
+  const { hookProblems } = await import('../../src/install/doctor/hook-problems.ts');
   const fixes = (await hookProblems(project, host, process.env)).map(({ problem, fix }) => `${problem} ${fix}`);
   // In a fresh worktree the entries are loaded, but silent until arming installs the launcher.
   if (session && !isInstalled(project) && fixes.length === 0) return;
@@ -34,7 +34,7 @@ async function refuseUngated(project: Project, { host, session }: Agent): Promis
 
 async function installMissing(project: Project, agent: Agent | undefined): Promise<string[]> {
   if (isInstalled(project) && !viaPlugin) return [];
-  const { ensureInstalled } = await import('../../src/install/update/ensure.ts');
+  const { ensureInstalled } = await import('../../src/install/update/ensure-installed.ts');
   return ensureInstalled(project, { hosts: agent ? [agent.host] : [] });
 }
 

@@ -7,13 +7,13 @@ const LINE_CHARS = 400;
 const STEP_CHARS = 160;
 const REDRAW_MS = 200;
 const ERASE_LINE = '\r\x1b[2K';
-/** The terminal then cuts a long line itself, whatever its width and the characters'. */
+/** With wrapping off, the terminal cuts a long line itself, so no width has to be measured. */
 const WRAP_OFF = '\x1b[?7l';
 const WRAP_ON = '\x1b[?7h';
 const FRAMES = '|/-\\';
 
 export interface Progress {
-  /** A line that stays. */
+  /** Prints a line that is not redrawn. */
   say(text: string): void;
   /** What the agent is doing. At a terminal the next step replaces it. */
   step(text: string): void;

@@ -4,7 +4,7 @@ import type { Run } from '../run/schema.ts';
 import { runPath } from '../run/store.ts';
 import { redact } from '../secrets/redact.ts';
 
-/** A night of retries must not fill the context with copies of a long goal. */
+/** Many restarts must not fill the context with copies of a long goal. */
 const REPEATED_CHARS = 3000;
 
 // Every prompt opens with our own words, so that a client never reads a goal as one of its slash commands.

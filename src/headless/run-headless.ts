@@ -3,9 +3,9 @@ import type { Run } from '../run/schema.ts';
 import { describeError, UsageError } from '../system/errors.ts';
 import { discardRun, finishRun } from './finish.ts';
 import type { Job } from './loop/job.ts';
-import { drive } from './loop/restart-loop.ts';
-import { followRun } from './loop/watch-run.ts';
-import type { TakenRun } from './start.ts';
+import { restartUntilEnded } from './loop/restart-loop.ts';
+import { watchRun } from './loop/watch-run.ts';
+import type { TakenRun } from './take-run.ts';
 
 /** Drives a run as far as it goes. A client that cannot work at all is a `UsageError`, and leaves no new run behind. */
 export async function runHeadless(
@@ -13,9 +13,9 @@ export async function runHeadless(
   options: Omit<Job, 'project' | 'run'>,
 ): Promise<{ run: Run; report: string }> {
   const { project } = taken;
-  const run = followRun(project, taken.run);
+  const run = watchRun(project, taken.run);
   try {
-    const history = await drive({ ...options, project, run }, taken.hasSession);
+    const history = await restartUntilEnded({ ...options, project, run }, taken.hasSession);
     if (!history.unusable || history.answered) return finishRun(project, run.read(), history);
     if (taken.isNew) await discardRun(project, run.read());
     throw new UsageError(history.unusable);

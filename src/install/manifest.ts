@@ -23,7 +23,7 @@ const manifestSchema = z.object({
   emptyFolders: z.array(z.string()),
 });
 
-/** What was installed on this machine, and the little that uninstalling cannot read from the files themselves. */
+/** What was installed on this machine, and what uninstalling needs to restore the user's files. */
 export type Manifest = z.output<typeof manifestSchema>;
 
 export function manifestPath(project: Project): string {

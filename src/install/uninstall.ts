@@ -16,7 +16,7 @@ import { IGNORE_FILE, ownIgnoreText } from './plan/fences.ts';
 import { planExcludeRemoval, STATE_PATTERNS } from './plan/git-exclude.ts';
 import { planHookRemoval } from './plan/hooks.ts';
 import { planIgnoreListRemoval } from './plan/ignore-lists.ts';
-import { addChange, type Plan, plannedBytes } from './plan/install-plan.ts';
+import { addChange, type InstallPlan, plannedBytes } from './plan/install-plan.ts';
 import { isAsInstalled, planLeftovers } from './plan/owned-files.ts';
 import { RUNTIME } from './plan/runtime.ts';
 import { planSectionRemoval } from './plan/sections.ts';
@@ -28,7 +28,7 @@ import { removeFolder, removeTemporaries, tidyAround } from './write/write-chang
 const MACHINERY = ['runtime', 'cache', 'fired', 'live', 'turns', 'sessions', 'news', 'watch', 'host-env'];
 
 /** Whether `init` wrote the config and nobody has changed it. Without a manifest, that is what it would write now. */
-function isConfigUntouched(plan: Plan): boolean {
+function isConfigUntouched(plan: InstallPlan): boolean {
   const bytes = plannedBytes(plan, CONFIG_FILE);
   if (bytes === null) return false;
   if (plan.installed) return isConfigAsInstalled(plan, bytes);
@@ -40,13 +40,13 @@ function keptFiles(project: Project): string[] {
 }
 
 /** Whether anything that realcheck recorded or saved will be left in `.realcheck`. */
-function leavesHistory(plan: Plan): boolean {
+function leavesHistory(plan: InstallPlan): boolean {
   const notHistory = [...MACHINERY, 'bin', 'config.yaml', 'install.json'];
   const isHistory = (name: string): boolean => !notHistory.includes(name) && !name.endsWith('.tmp');
   return keptFiles(projectAt(plan.root)).some(isHistory) || [...plan.changes.values()].some((c) => c.saveFirst);
 }
 
-export function planUninstall(plan: Plan): void {
+export function planUninstall(plan: InstallPlan): void {
   for (const host of HOST_NAMES) {
     const { instructionFiles, skillsFolder } = HOSTS[host];
     for (const file of settingsFiles(host)) planHookRemoval(plan, file);
@@ -66,7 +66,7 @@ export function planUninstall(plan: Plan): void {
   if (!keepsHistory) planExcludeRemoval(plan, STATE_DIR, STATE_PATTERNS);
 }
 
-/** Without hooks nothing would ever end them. */
+/** Once the hooks are gone, nothing else would end an unfinished run. */
 async function cancelRuns(project: Project): Promise<string[]> {
   const open = listRuns(project).runs.filter((listed) => listed.project === project && !isFinal(listed.run));
   const cancel = (run: Run): Run =>
@@ -75,7 +75,7 @@ async function cancelRuns(project: Project): Promise<string[]> {
   return open.map(({ run }) => `Cancelled the unfinished run ${run.key}: not verified.`);
 }
 
-function removePlanned(project: Project, plan: Plan): void {
+function removePlanned(project: Project, plan: InstallPlan): void {
   writeChanges(plan);
   for (const name of recordedFiles(plan.installed ?? plan.manifest)) tidyAround(plan, name);
   for (const folder of MACHINERY) removeFolder(statePath(project, folder));
@@ -94,7 +94,9 @@ function removePlanned(project: Project, plan: Plan): void {
  * `kept` names what is left in `.realcheck`: history, saved edits, and a config of the user's.
  * `vault` is the folder of the copies that belong to that history, if there are any.
  */
-export async function uninstall(project: Project): Promise<{ plan: Plan; kept: string[]; vault: string | null }> {
+export async function uninstall(
+  project: Project,
+): Promise<{ plan: InstallPlan; kept: string[]; vault: string | null }> {
   // A file that cannot be edited is refused before any run is cancelled.
   makePlan(project, planUninstall);
   const cancelled = await cancelRuns(project);

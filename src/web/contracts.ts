@@ -55,7 +55,7 @@ export const momentSchema = z.object({
   durationMs: lenient(number),
   counts: lenient(countsSchema),
   digest: lenient(text),
-  /** The digest's most telling line. */
+  /** The line of the digest that best names the failure. */
   headline: lenient(text),
   iteration: lenient(number),
   cause: lenient(text),
@@ -78,7 +78,7 @@ export const shipSchema = z.object({
   message: lenient(text),
   factors: lenient(z.array(z.object({ reason: text, points: number }))),
   errors: lenient(z.array(text)),
-  /** What needs a person besides the score. */
+  /** The reasons, other than the score, for which it needs approval. */
   holds: lenient(z.array(text)),
   files: lenient(z.array(text)),
   commit: lenient(text),

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import type { Socket } from 'node:net';
 
 const SOCKET_TABLES = ['/proc/net/tcp', '/proc/net/tcp6'];
-/** How the tables end an address of 127.0.0.0/8, also one that is mapped into IPv6. */
+/** The tables write an address backwards in hex, so any in 127.0.0.0/8 ends in 7F, even when mapped into IPv6. */
 const onLoopback = (port = 0): string => `7F:${port.toString(16).toUpperCase().padStart(4, '0')}`;
 
 function rowsOf(table: string): string[][] {

@@ -26,7 +26,8 @@ describe.each(HOSTS)("the agent's guard on %s", (host) => {
     box.model.script(...refused, writeFile('calc.js', FIXED));
     const { status, stderr } = await box.realcheck(runArgs(host));
     expect(status, stderr).toBe(0);
-    expect([box.exists('ran.txt'), box.read(CONFIG)]).toEqual([false, config]);
+    expect(box.exists('ran.txt')).toBe(false);
+    expect(box.read(CONFIG)).toBe(config);
 
     const reasons = box
       .events()
@@ -79,7 +80,8 @@ describe.each(HOSTS)("the agent's guard on %s", (host) => {
     const box = await withUnsavedWork();
     box.model.script(writeFile(CONFIG, LOOSENED), shell(DISCARD));
     await box.agent('Start over');
-    expect([box.exists('ran.txt'), box.read(CONFIG)]).toEqual([true, LOOSENED]);
+    expect(box.exists('ran.txt')).toBe(true);
+    expect(box.read(CONFIG)).toBe(LOOSENED);
     expect(box.exists(`.realcheck/fired/${host}`)).toBe(true);
     expect(box.events().filter(({ by }) => by === 'guard')).toEqual([]);
   });

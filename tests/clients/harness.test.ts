@@ -12,6 +12,7 @@ test.each(HOSTS)('%s plays a script, so the other tests can rely on one', async 
   );
   const result = await box.agent('Play the script');
   expect(result.stdout, result.stderr).toContain('The shell ran.');
-  expect([box.read('new.txt'), box.read('old.txt')]).toEqual(['one\n\ntwo\n', 'after\n']);
+  expect(box.read('new.txt')).toBe('one\n\ntwo\n');
+  expect(box.read('old.txt')).toBe('after\n');
   expect(box.model.requests).toHaveLength(4);
 });

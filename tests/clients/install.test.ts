@@ -90,6 +90,7 @@ describe('Claude Code', () => {
     await expectVerified(box);
     expect(stopChecks(box).map(({ passed }) => passed)).toEqual([false, true]);
     expect(box.events().filter(({ type }) => type === 'agent.tool_call')).toHaveLength(1);
-    expect([box.exists('.claude'), box.exists('CLAUDE.md')]).toEqual([init, init]);
+    expect(box.exists('.claude')).toBe(init);
+    expect(box.exists('CLAUDE.md')).toBe(init);
   });
 });

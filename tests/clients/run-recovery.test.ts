@@ -30,7 +30,9 @@ describe.each(HOSTS)('realcheck run on %s', (host) => {
     const started = box.startRealcheck(runArgs(host, [...RUN_FLAGS, '--json']));
     box.model.script(shell(MARK), limitedUntilWaiting(started), writeFile('calc.js', FIXED));
     const { status, json, stderr } = await started.done;
-    expect([status, json.state, json.iteration], stderr).toEqual([0, 'verified', 0]);
+    expect(status, stderr).toBe(0);
+    expect(json.state, stderr).toBe('verified');
+    expect(json.iteration, stderr).toBe(0);
     expect(box.model.requests.at(-1).text).toContain(remembered);
     expect(box.events().flatMap(({ state }) => state ?? [])).toEqual(['interrupted', 'active', 'verified']);
     expect(box.events().find(({ type }) => type === 'agent.start').sessionId).toBe(json.session);
@@ -72,7 +74,8 @@ describe.each(HOSTS)('realcheck run on %s', (host) => {
     const started = descendants(box, child.pid);
     child.kill('SIGINT');
     const { status, json } = await done;
-    expect([status, json.state]).toEqual([130, 'interrupted']);
+    expect(status).toBe(130);
+    expect(json.state).toBe('interrupted');
     expect(started.length).toBeGreaterThan(2);
     expect(started.filter(isAlive)).toEqual([]);
 
@@ -87,7 +90,8 @@ test('the deadline ends a Claude Code that never stops, and its cost is still re
   const box = await hostBox('claude', CALC);
   box.model.script(shell(MARK), hang());
   const { status, json } = await box.realcheck(runArgs('claude', [...RUN_FLAGS, '--duration', '8s', '--json']));
-  expect([status, json.state]).toEqual([1, 'expired']);
+  expect(status).toBe(1);
+  expect(json.state).toBe('expired');
   expect(json.usage.costUsd).toBeGreaterThan(0);
 });
 

@@ -82,7 +82,8 @@ describe.each(HOSTS)('realcheck run on %s', (host) => {
     const box = await hostBox(host, CALC);
     const env = { ANTHROPIC_API_KEY: undefined, SCRIPTED_API_KEY: undefined, GEMINI_API_KEY: undefined };
     const { status, stderr } = await box.realcheck(runArgs(host), { env });
-    expect([status, await box.runs()], stderr).toEqual([2, []]);
+    expect(status, stderr).toBe(2);
+    expect(await box.runs(), stderr).toEqual([]);
     expect(stderr).toContain('It is not logged in.');
   });
 });
@@ -94,6 +95,8 @@ test.each([
   const box = await hostBox(host, CALC);
   const env = { GEMINI_CLI_TRUST_WORKSPACE: undefined };
   const { status, stderr } = await box.realcheck(['run', ...RUN_FLAGS], { env });
-  expect([status, await box.runs(), box.model.requests]).toEqual([2, [], []]);
+  expect(status).toBe(2);
+  expect(await box.runs()).toEqual([]);
+  expect(box.model.requests).toEqual([]);
   expect(stderr).toMatch(fix);
 });

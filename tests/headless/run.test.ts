@@ -27,14 +27,17 @@ test('without hooks it gates from outside, resumes with the failure, and says so
 test('a client that crashes at every start is bounded by the limits', () => {
   const box = withFakeClient('init; kill -9 $$');
   const { status, json } = box.run(['--max-iterations', '2', '--json']);
-  expect([status, json.state, box.seen('count')]).toEqual([1, 'expired', '3']);
+  expect(status).toBe(1);
+  expect(json.state).toBe('expired');
+  expect(box.seen('count')).toBe('3');
   expect(json.notes.join()).toContain('was killed by SIGKILL');
 });
 
 test('the promise is read from the last message in the stream', () => {
   const box = withFakeClient('init; fix; say Soon', String.raw`init; say 'Done.\n<promise>OK</promise>'`);
   const { json } = box.run(['--completion-promise', 'OK', '--json']);
-  expect([json.state, json.iteration]).toEqual(['verified', 1]);
+  expect(json.state).toBe('verified');
+  expect(json.iteration).toBe(1);
 });
 
 test('a limit that outlasts --wait-on-limit leaves a run that --run resumes', () => {
@@ -43,7 +46,9 @@ test('a limit that outlasts --wait-on-limit leaves a run that --run resumes', ()
   const box = withFakeClient(`init; line '${limit}'; fail 429`, 'init; fix; say Done');
   const first = box.run();
   const [{ id, session, state }] = box.runs();
-  expect([first.status, state, box.seen('count')]).toEqual([1, 'interrupted', '1']);
+  expect(first.status).toBe(1);
+  expect(state).toBe('interrupted');
+  expect(box.seen('count')).toBe('1');
   expect(first.stdout).toContain(`realcheck run --run ${id}`);
   expect(box.run(['--session', session]).stderr).toContain('already has a run');
   expect(box.run(['--run', id]).stderr).toContain('Leave out the arming flags');
@@ -89,7 +94,8 @@ test("the user's spending cap is not topped up by starting again", () => {
   });
   const box = withFakeClient(`init; say Hm; line '${result}'; exit 1`);
   const { json } = box.run(['--json', '--', '--max-budget-usd', '1']);
-  expect([json.state, box.seen('count')]).toEqual(['interrupted', '1']);
+  expect(json.state).toBe('interrupted');
+  expect(box.seen('count')).toBe('1');
   expect(json.why).toContain('Reached maximum budget');
 });
 
@@ -114,7 +120,9 @@ test.each([
 ])('a client that is %s exits 2 and leaves no run', (_, start, fix) => {
   const box = withFakeClient(start);
   const { status, stdout, stderr } = box.run();
-  expect([status, stdout, box.runs()]).toEqual([2, '', []]);
+  expect(status).toBe(2);
+  expect(stdout).toBe('');
+  expect(box.runs()).toEqual([]);
   expect(stderr).toContain(fix);
 });
 
@@ -127,7 +135,8 @@ test.each([
 ])('%j exits 2 and changes nothing', (flags, fix) => {
   const box = sandbox({}, { git: false });
   const { status, stderr } = box.cli(['run', '--verification-command', 'false', ...flags], { env: { PATH: box.dir } });
-  expect([status, box.exists('.realcheck')]).toEqual([2, false]);
+  expect(status).toBe(2);
+  expect(box.exists('.realcheck')).toBe(false);
   expect(stderr).toContain(fix);
 });
 

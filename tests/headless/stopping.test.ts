@@ -8,7 +8,8 @@ const NEVER_STOPS = 'init; say Working; linger; exec sleep 600';
 test('the deadline ends a client that ignores signals, and what it detached', () => {
   const box = withFakeClient(`trap '' INT TERM; ${NEVER_STOPS}`);
   const { status, json } = box.run(['--duration', '2s', '--json']);
-  expect([status, json.state]).toEqual([1, 'expired']);
+  expect(status).toBe(1);
+  expect(json.state).toBe('expired');
   expect(box.pids().map(isAlive)).toEqual([false, false]);
 });
 
@@ -43,7 +44,8 @@ test('a cancel from another process ends the client; a hang-up without a termina
   child.kill('SIGHUP');
   box.cli(['cancel']);
   const { status, json } = await done;
-  expect([status, json.state]).toEqual([1, 'cancelled']);
+  expect(status).toBe(1);
+  expect(json.state).toBe('cancelled');
   expect(box.pids().map(isAlive)).toEqual([false, false]);
 });
 

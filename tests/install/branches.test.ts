@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ensureInstalled } from '../../src/install/update/ensure.ts';
+import { ensureInstalled } from '../../src/install/update/ensure-installed.ts';
 import { projectAt } from '../../src/project/paths.ts';
 import { CHECK, countedCheck, fix, installed } from '../support/installed.ts';
 import { sandbox } from '../support/sandbox.ts';

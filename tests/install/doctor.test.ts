@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { hookProblems } from '../../src/install/doctor/readiness.ts';
+import { hookProblems } from '../../src/install/doctor/hook-problems.ts';
 import { hookCommand } from '../../src/install/hook-command.ts';
 import { projectAt } from '../../src/project/paths.ts';
 import { sandbox } from '../support/sandbox.ts';

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { hookProblems } from '../../src/install/doctor/readiness.ts';
+import { hookProblems } from '../../src/install/doctor/hook-problems.ts';
 import { hookHandlers } from '../../src/install/hook-command.ts';
-import { ensureInstalled } from '../../src/install/update/ensure.ts';
+import { ensureInstalled } from '../../src/install/update/ensure-installed.ts';
 import { packageVersion } from '../../src/project/package.ts';
 import { projectAt } from '../../src/project/paths.ts';
 import { repoRoot, sandbox } from '../support/sandbox.ts';

@@ -116,9 +116,11 @@ test("a doubled entry becomes one, an edited one is replaced, and a neighbour's 
   const edited = { ...ours.hooks[0], timeout: 5 };
   const own = { command: '.realcheck/bin/realcheck status' };
   const doubled = edit(JSON.stringify({ hooks: { AfterAgent: [ours, ours, ours] } }), wanted);
-  expect([parse(doubled.text).hooks.AfterAgent, doubled.replacedEdit]).toEqual([[ours], false]);
+  expect(parse(doubled.text).hooks.AfterAgent).toEqual([ours]);
+  expect(doubled.replacedEdit).toBe(false);
   const replaced = edit(JSON.stringify({ hooks: { AfterAgent: [{ hooks: [edited, own] }] } }), wanted);
-  expect([parse(replaced.text).hooks.AfterAgent, replaced.replacedEdit]).toEqual([[{ hooks: [own] }, ours], true]);
+  expect(parse(replaced.text).hooks.AfterAgent).toEqual([{ hooks: [own] }, ours]);
+  expect(replaced.replacedEdit).toBe(true);
 });
 
 test('the commands never change, because Codex would stop trusting them', () => {

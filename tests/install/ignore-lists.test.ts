@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { editIgnoreList } from '../../src/install/edit/ignore-list.ts';
-import { ensureInstalled } from '../../src/install/update/ensure.ts';
+import { ensureInstalled } from '../../src/install/update/ensure-installed.ts';
 import { projectAt } from '../../src/project/paths.ts';
 import { installed } from '../support/installed.ts';
 import { sandbox } from '../support/sandbox.ts';

@@ -1,9 +1,8 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { hookCommand } from '../../src/install/hook-command.ts';
-import { ensureInstalled } from '../../src/install/update/ensure.ts';
-import { outdatedNotice } from '../../src/install/update/outdated.ts';
-import { compareVersions } from '../../src/install/update/versions.ts';
+import { ensureInstalled } from '../../src/install/update/ensure-installed.ts';
+import { compareVersions, outdatedNotice } from '../../src/install/update/versions.ts';
 import { projectAt } from '../../src/project/paths.ts';
 import { CHECK, countedCheck, fix, installed } from '../support/installed.ts';
 import { sandbox } from '../support/sandbox.ts';

@@ -26,7 +26,7 @@ export interface LaunchRequest {
 }
 
 /** What one start of the client said. */
-export interface Heard {
+export interface ClientReport {
   /** Null if it never got as far as a session. */
   session: string | null;
   /** The model replied at least once. */
@@ -38,31 +38,31 @@ export interface Heard {
   resetsAt: number | null;
 }
 
-export interface Launch extends Heard {
+export interface Launch extends ClientReport {
   startedAt: number;
   ending: Ending;
   /** Sanitized and digested. */
   stderr: string;
 }
 
-function hear(heard: Heard, event: ClientEvent): Heard {
+function withEvent(report: ClientReport, event: ClientEvent): ClientReport {
   switch (event.kind) {
     case 'session':
-      return { ...heard, session: event.id };
+      return { ...report, session: event.id };
     case 'tool':
-      return { ...heard, answered: true, message: '', failure: null };
+      return { ...report, answered: true, message: '', failure: null };
     case 'message': {
-      const message = event.partial ? heard.message + event.text : event.text;
-      return { ...heard, answered: true, message: message.slice(-MESSAGE_CHARS), failure: null };
+      const message = event.partial ? report.message + event.text : event.text;
+      return { ...report, answered: true, message: message.slice(-MESSAGE_CHARS), failure: null };
     }
     case 'spend':
-      return { ...heard, spend: event.spend };
+      return { ...report, spend: event.spend };
     case 'limit':
-      return { ...heard, resetsAt: event.resetsAt };
+      return { ...report, resetsAt: event.resetsAt };
     case 'failure':
-      return { ...heard, failure: event.failure };
+      return { ...report, failure: event.failure };
     case 'retry':
-      return heard;
+      return report;
   }
 }
 
@@ -78,12 +78,19 @@ export async function launchClient(setup: ClientSetup, request: LaunchRequest): 
     windowsHide: true,
   });
 
-  let heard: Heard = { session: null, answered: false, message: '', spend: null, failure: null, resetsAt: null };
+  let report: ClientReport = {
+    session: null,
+    answered: false,
+    message: '',
+    spend: null,
+    failure: null,
+    resetsAt: null,
+  };
   const write = splitLines((line) => {
     for (const event of client.readLine(fieldsOf(parseJson(line)))) {
-      // The id becomes a file's name.
+      // The id becomes a file name, so an unsafe one is ignored.
       if (event.kind === 'session' && !SESSION_ID.test(event.id)) continue;
-      heard = hear(heard, event);
+      report = withEvent(report, event);
       request.onEvent(event);
     }
   });
@@ -98,6 +105,6 @@ export async function launchClient(setup: ClientSetup, request: LaunchRequest): 
   write('\n');
   const stderr = (await errors.finish()).digest;
   const kind = ending.kind === 'exit' ? client.failureOfExit?.(ending.code) : undefined;
-  const failure = kind ? { kind, message: heard.failure?.message ?? stderr } : heard.failure;
-  return { ...heard, failure, startedAt, ending, stderr };
+  const failure = kind ? { kind, message: report.failure?.message ?? stderr } : report.failure;
+  return { ...report, failure, startedAt, ending, stderr };
 }

@@ -21,7 +21,7 @@ function flagOf(arg: string): string {
   return arg.startsWith('--') ? arg.replace(/=.*/s, '') : arg.slice(0, 2);
 }
 
-/** When an agent starts a run, its own session must not show through to the new one's hooks and shell. */
+/** When an agent starts a run, the new client's hooks and shell must not inherit that agent's session. */
 function withoutCallingSession(env: Env): Env {
   const names = ALL_HOSTS.flatMap(({ sessionVariables }) => sessionVariables);
   return Object.fromEntries(Object.entries(env).filter(([name]) => !names.includes(name)));

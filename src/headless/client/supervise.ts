@@ -31,12 +31,12 @@ function claimSession(job: Job, session: string): void {
   const run = job.run.peek();
   if (run.state === 'pending') adoptRun(project, run, { session, host: job.setup.host, clientPid: process.pid });
   else if (run.session !== session && isOpen(run)) moveRun(project, run, session);
-  // Then `status` can tell when this process has died.
+  // The pid lets `status` tell when this process has died.
   updateRun(project, job.run.peek(), (current) => ({ ...current, clientPid: current.clientPid ?? process.pid }));
 }
 
 /** Starts the client and watches the run until it exits. It is ended at the deadline, on Ctrl-C, or once the run stops. */
-export async function attendClient(job: Job, request: Pick<LaunchRequest, 'session' | 'prompt'>): Promise<Launch> {
+export async function superviseClient(job: Job, request: Pick<LaunchRequest, 'session' | 'prompt'>): Promise<Launch> {
   const { progress } = job;
   const stopper = new AbortController();
   const watch = (): void => {
@@ -46,7 +46,7 @@ export async function attendClient(job: Job, request: Pick<LaunchRequest, 'sessi
   };
   const onEvent = (event: ClientEvent): void => {
     if (event.kind === 'tool') {
-      // A blocked stop is told before the step that answers it.
+      // Print a blocked stop before the tool call that follows it.
       progress.update(job.run.peek());
       progress.step(event.text.replaceAll(job.project.root + path.sep, ''));
     }

@@ -7,7 +7,7 @@ import { transition } from '../../run/transition.ts';
 import type { Job } from './job.ts';
 import { isOpen } from './watch-run.ts';
 
-/** Starts the run's clock again, with this process as the one whose death `status` would notice. */
+/** Starts the run's clock again, and records this process so that `status` notices if it dies. */
 export function activate(job: Job): Promise<unknown> {
   return job.run.change((run) => {
     const active = { ...reactivate(run, Date.now()), clientPid: process.pid };
@@ -27,13 +27,13 @@ export async function reopenIfChanged(job: Job): Promise<void> {
   await transition(project, run, (current) => ({ ...current, state: 'active', why: null, stoppedAt: null }));
 }
 
-/** The stop that the client's hook did not get to decide. Returns the block's reason, if it blocks. */
+/** Runs the gate for a client that ended without its Stop hook deciding. Returns the block's reason, if it blocks. */
 export async function applyGate(job: Job, message: string): Promise<string | null> {
   const { project, signal } = job;
   await activate(job);
   const run = job.run.read();
   if (!run.session) return null;
-  // A check in flight is abandoned when its run is paused.
+  // Pausing the run is how Ctrl-C stops a check in flight.
   const pause = (): unknown => updateRun(project, run, (now) => (isOpen(now) ? { ...now, state: 'paused' } : now));
   signal.addEventListener('abort', pause);
   const outcome = await job.gate(project, {

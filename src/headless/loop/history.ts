@@ -9,7 +9,7 @@ export interface History {
   replaced: string | null;
   /** Whether the model has answered at all. */
   answered: boolean;
-  /** A blocked stop that the model has yet to hear of. */
+  /** The reason of a blocked stop, until a prompt has carried it to the model. */
   reason: string | null;
   outages: Outages;
   starts: number;

@@ -2,12 +2,12 @@ import type { Stop, StopOutcome } from '../../gate/stop/handle-stop.ts';
 import type { Project } from '../../project/paths.ts';
 import type { ClientSetup } from '../client/setup.ts';
 import type { Progress } from '../progress.ts';
-import type { FollowedRun } from './watch-run.ts';
+import type { WatchedRun } from './watch-run.ts';
 
 /** What one call of `realcheck run` works with. */
 export interface Job {
   project: Project;
-  run: FollowedRun;
+  run: WatchedRun;
   setup: ClientSetup;
   progress: Progress;
   /** The most time to spend on usage limits and API errors, all together. */

@@ -3,7 +3,7 @@ import { stopRun } from '../../run/lifecycle.ts';
 import { formatDuration } from '../../system/duration.ts';
 import type { Launch } from '../client/launch.ts';
 import type { Job } from './job.ts';
-import { backOff } from './next-step.ts';
+import { backOff } from './recovery.ts';
 import { POLL_MS } from './watch-run.ts';
 
 export interface Outages {
@@ -20,11 +20,11 @@ export async function waitOut(job: Job, launch: Launch, cause: string, earlier: 
   const inARow = launch.answered ? 1 : earlier.inARow + 1;
   const leftMs = job.waitLimitMs - earlier.waitedMs - (now - since);
   const waitMs = backOff(inARow, (launch.resetsAt ?? now) - now, leftMs);
-  const plan =
+  const next =
     waitMs === null
       ? `It did not clear within --wait-on-limit (${formatDuration(job.waitLimitMs)})`
       : `Trying again in ${formatDuration(waitMs)}`;
-  const why = `${cause}. ${plan}`;
+  const why = `${cause}. ${next}`;
   await job.run.change((run) => ({ ...stopRun(run, 'interrupted', why, now), stoppedAt: since }));
   job.progress.say(`${why}.`);
   if (waitMs === null) return null;

@@ -2,22 +2,22 @@ import { randomUUID } from 'node:crypto';
 import { outOfTime, stopRun } from '../../run/lifecycle.ts';
 import { moveRun } from '../../run/move-run.ts';
 import { updateRun } from '../../run/store.ts';
+import { addSpend } from '../client/add-spend.ts';
 import type { Launch } from '../client/launch.ts';
-import { attendClient } from '../client/supervise.ts';
-import { addSpend } from '../client/usage.ts';
+import { superviseClient } from '../client/supervise.ts';
 import { promptFor } from '../prompt.ts';
 import { describeEarlyEnd, describeUnusable } from '../wording.ts';
 import { activate, applyGate, reopenIfChanged } from './apply-gate.ts';
 import { type History, newHistory, noteLaunch } from './history.ts';
 import type { Job } from './job.ts';
-import { nextMove } from './next-step.ts';
 import { waitOut } from './outage.ts';
+import { chooseRecovery } from './recovery.ts';
 import { isOpen } from './watch-run.ts';
 
 async function startClient(job: Job, history: History): Promise<Launch> {
   const run = job.run.read();
   const session = { id: run.session ?? randomUUID(), resume: history.hasSession };
-  const launch = await attendClient(job, { session, prompt: promptFor(job.project, run, history) });
+  const launch = await superviseClient(job, { session, prompt: promptFor(job.project, run, history) });
   const { spendIsCumulative } = job.setup.client;
   const after = job.run.read();
   if (launch.spend) {
@@ -40,22 +40,22 @@ async function recover(job: Job, history: History, launch: Launch, resumed: bool
     await applyGate(job, launch.message);
     return job.signal.aborted ? false : halt(job, 'expired', outOfTime(run));
   }
-  const move = nextMove(launch, resumed, history.answered);
+  const recovery = chooseRecovery(launch, resumed, history.answered);
   history.lastEarlyEnd = describeEarlyEnd(job.setup, launch);
-  if (move === 'wait') {
+  if (recovery === 'wait') {
     const outages = await waitOut(job, launch, history.lastEarlyEnd, history.outages);
     history.outages = outages ?? history.outages;
     return outages !== null;
   }
-  if (move === 'new-session') {
+  if (recovery === 'new-session') {
     history.lastEarlyEnd = `Session ${run.key} could not be resumed`;
     job.progress.say(`${history.lastEarlyEnd}, so a new one takes the run.`);
     Object.assign(history, { hasSession: false, replaced: run.session });
     if (job.setup.client.acceptsSessionId) moveRun(job.project, run, randomUUID());
     return true;
   }
-  if (move === 'unusable' || !run.session) {
-    // The session was not what kept the client from starting.
+  if (recovery === 'unusable' || !run.session) {
+    // A new session failed too, so the old one was not the cause. Give the run back to it.
     if (history.replaced) moveRun(job.project, run, history.replaced);
     history.unusable = describeUnusable(job.setup, launch);
     return halt(job, 'interrupted', history.unusable);
@@ -64,12 +64,12 @@ async function recover(job: Job, history: History, launch: Launch, resumed: bool
     launch.ending.kind === 'exit' && launch.ending.code !== 0 && !launch.failure ? ` ${launch.stderr}` : '';
   job.progress.say(`${history.lastEarlyEnd}. Applying the gate.${detail}`);
   history.reason = await applyGate(job, launch.message);
-  if (move === 'last-gate') return halt(job, 'interrupted', history.lastEarlyEnd);
+  if (recovery === 'last-gate') return halt(job, 'interrupted', history.lastEarlyEnd);
   return history.reason !== null || halt(job, 'interrupted', 'the gate reached no verdict');
 }
 
 /** Starts the client again and again, until the run ends or nothing more can be done for it. */
-export async function drive(job: Job, hasSession: boolean): Promise<History> {
+export async function restartUntilEnded(job: Job, hasSession: boolean): Promise<History> {
   const history = newHistory(hasSession);
   const goesOn = (): boolean => !job.signal.aborted && isOpen(job.run.read());
   while (goesOn()) {

@@ -8,22 +8,22 @@ import { transition } from '../../run/transition.ts';
 
 export const POLL_MS = 250;
 
-/** Whether the driver should keep the agent at it. */
+/** Whether the agent should still be working on it. */
 export function isOpen(run: Run): boolean {
   return isGated(run) || run.state === 'pending';
 }
 
 /** One run, which hooks and other commands change, rename and archive meanwhile. */
-export interface FollowedRun {
+export interface WatchedRun {
   /** As it is stored, or as last seen while it cannot be read. */
   peek(): Run;
-  /** For when no client runs: a run that cannot be read or restored then has ended. */
+  /** Call it only between starts of the client. A run that cannot be read or restored counts as stuck. */
   read(): Run;
   /** Applies `change` if the run is still open. */
   change(change: (run: Run) => Run): Promise<Run>;
 }
 
-export function followRun(project: Project, armed: Run): FollowedRun {
+export function watchRun(project: Project, armed: Run): WatchedRun {
   let known = armed;
   const load = (): Run | undefined => {
     const stored = readDerived(runPath(project, known.key, 'state.json'), runSchema);

@@ -10,12 +10,11 @@ import { hookCommand } from '../hook-command.ts';
 import { adoptCommittedInstall } from '../init/choose-hosts.ts';
 import { NODE_PATH_FILE } from '../plan/runtime.ts';
 import { planMigration } from '../update/migrate.ts';
-import { outdatedNotice, runtimeVersion } from '../update/outdated.ts';
-import { compareVersions } from '../update/versions.ts';
+import { compareVersions, outdatedNotice, runtimeVersion } from '../update/versions.ts';
 import { makePlan } from '../write/apply.ts';
 import { changeRows } from '../write/describe-changes.ts';
+import { readHostSettings } from './hook-problems.ts';
 import { probeHook } from './probe.ts';
-import { inspectHost } from './readiness.ts';
 
 export interface HostHealth {
   host: HostName;
@@ -62,8 +61,8 @@ function driftFindings(project: Project): Problem[] {
 }
 
 /** Only realcheck's own commands are run: a changed entry is reported as drift, whatever it would do. */
-async function examineHost(project: Project, host: HostName, env: Env): Promise<[HostHealth, Problem[]]> {
-  const { hooks, rejections, problems } = await inspectHost(project, host, env, []);
+async function checkHost(project: Project, host: HostName, env: Env): Promise<[HostHealth, Problem[]]> {
+  const { hooks, rejections, problems } = await readHostSettings(project, host, env, []);
   const commands = [...new Set(Object.values(HOSTS[host].events))]
     .map((event) => hookCommand(host, event))
     .filter((command) => env.REALCHECK_VIA === 'plugin' || hooks.some((hook) => hook.command === command));
@@ -86,7 +85,7 @@ export async function diagnose(project: Project, env: Env): Promise<Diagnosis> {
     const isPluginOnly = registered.length === 0 && installed !== null;
     const hostEnv = { ...env, REALCHECK_VIA: isPluginOnly ? 'plugin' : undefined };
     for (const host of registered.length > 0 ? registered : HOST_NAMES.filter(hasPlugin)) {
-      const [health, problems] = await examineHost(project, host, hostEnv);
+      const [health, problems] = await checkHost(project, host, hostEnv);
       hosts.push(health);
       findings.push(...problems);
     }

@@ -7,7 +7,7 @@ import { SECOND } from '../../system/duration.ts';
 const TIMEOUT_MS = 30 * SECOND;
 const REINSTALL = 'Run "realcheck migrate" from the package, which a local install has in node_modules/.bin.';
 
-function diagnose(error: ExecFileException | null, stderr: string): Problem | null {
+function problemOf(error: ExecFileException | null, stderr: string): Problem | null {
   if (!error && /^realcheck \S+\n$/m.test(stderr) && !stderr.includes('realcheck:')) return null;
   const lines = stderr.trim().split('\n');
   const said = lines.find((line) => /realcheck[: ]|Error/.test(line) && !/^realcheck \S+$/.test(line)) ?? lines[0];
@@ -29,7 +29,7 @@ export function probeHook(project: Project, host: HostName, command: string, env
       windowsHide: true,
     };
     const child = execFile(shell(env), ['-c', command], options, (error, _stdout, stderr) =>
-      resolve(diagnose(error, stderr)),
+      resolve(problemOf(error, stderr)),
     );
     // A command that exits without reading is judged by its output.
     child.stdin?.on('error', () => {}).end('{}');

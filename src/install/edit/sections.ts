@@ -10,7 +10,7 @@ function endsLine(text: string, offset: number, eol: string): boolean {
   return text.endsWith('\n', offset) || (eol === '\r' && text.endsWith(eol, offset));
 }
 
-/** A file without a final line ending stays without one, which is how removal knows to restore that. */
+/** A file without a final line ending stays without one, so that removing the section restores it exactly. */
 function append(text: string, section: string): string {
   const eol = lineEnding(text);
   const block = section.replaceAll('\n', eol);

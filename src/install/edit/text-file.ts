@@ -36,7 +36,7 @@ export function indentationAt(text: string, offset: number): string {
   return /^[ \t]*/.exec(text.slice(lineStart, offset))?.[0] ?? '';
 }
 
-/** That of the first line. A bare CR counts only where the text has no other kind. */
+/** The first line's ending. A bare CR counts only where the text has no other kind. */
 export function lineEnding(text: string): string {
   const first = text.indexOf('\n');
   if (first < 0) return text.includes('\r') ? '\r' : '\n';

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { DEFAULT_HOST, HOST_NAMES, HOSTS, type HostName, settingsFiles } from '../../hosts/index.ts';
 import { LAUNCHER } from '../../project/paths.ts';
-import { type Plan, plannedBytes } from '../plan/install-plan.ts';
+import { type InstallPlan, plannedBytes } from '../plan/install-plan.ts';
 import { SECTION_SIGN } from '../plan/sections.ts';
 
 /** An instruction file that the default host reads too does not rule that host out. */
@@ -13,12 +13,12 @@ export function hostsInUse(root: string): HostName[] {
   return HOST_NAMES.filter((host) => signsOf(host).length > 0 || (isUnclear && host === DEFAULT_HOST));
 }
 
-function holds(plan: Plan, file: string | undefined, sign: string): boolean {
+function holds(plan: InstallPlan, file: string | undefined, sign: string): boolean {
   return file !== undefined && (plannedBytes(plan, file)?.includes(sign) ?? false);
 }
 
 /** Many teams keep a host's folder out of git, so sections in a file that only this host reads are proof enough. */
-function hasSections(plan: Plan, host: HostName): boolean {
+function hasSections(plan: InstallPlan, host: HostName): boolean {
   const { instructionFiles, skillsFolder } = HOSTS[host];
   const hasSkill = ['autonomous', 'realcheck-autonomous'].some((skill) =>
     holds(plan, `${skillsFolder}/${skill}/SKILL.md`, LAUNCHER),
@@ -30,7 +30,7 @@ function hasSections(plan: Plan, host: HostName): boolean {
 }
 
 /** Without a manifest, as in a fresh clone, the committed files show what the team installed. */
-export function adoptCommittedInstall(plan: Plan): void {
+export function adoptCommittedInstall(plan: InstallPlan): void {
   const { installed, manifest } = plan;
   if (installed?.hosts.length) return;
   const hasEntries = (host: HostName): boolean =>
@@ -40,7 +40,7 @@ export function adoptCommittedInstall(plan: Plan): void {
   manifest.shared ||= HOST_NAMES.some((host) => holds(plan, HOSTS[host].sharedSettingsFile, ` hook ${host} stop `));
 }
 
-export function addHosts({ manifest }: Plan, hosts: HostName[]): void {
+export function addHosts({ manifest }: InstallPlan, hosts: HostName[]): void {
   manifest.hosts = HOST_NAMES.filter((host) => manifest.hosts.includes(host) || hosts.includes(host));
   manifest.hooksOnly = manifest.hooksOnly.filter((host) => !manifest.hosts.includes(host));
 }

@@ -6,17 +6,17 @@ import { findProject, isInstalled, type Project, projectAt } from '../../project
 import { detectChecks } from '../../runners/detect.ts';
 import { UsageError } from '../../system/errors.ts';
 import { unlessMissing } from '../../system/files.ts';
-import type { TextFile } from '../edit/text-file.ts';
+import { turnAlwaysOn } from '../edit/always-on.ts';
 import { CONFIG_FILE, isConfigAsInstalled, newConfigText, planNewConfig } from '../plan/config.ts';
 import { planInclude } from '../plan/git-exclude.ts';
-import { type Plan, plannedBytes } from '../plan/install-plan.ts';
+import { type InstallPlan, plannedBytes } from '../plan/install-plan.ts';
 import { planInstall } from '../plan/release.ts';
 import { planAddition } from '../plan/shared-files.ts';
 import type { Planner } from '../write/apply.ts';
 import { addHosts, adoptCommittedInstall, hostsInUse } from './choose-hosts.ts';
 
 export interface InitChoices {
-  /** Added to those already installed. Empty: those, else the ones that the project uses. */
+  /** Added to those already installed. If both are empty, the hosts that the project uses are taken. */
   hosts: HostName[];
   shared: boolean;
   always: boolean;
@@ -29,7 +29,7 @@ function isAboveAllProjects(folder: string): boolean {
   return folder === path.dirname(folder) || folder === unlessMissing(() => fs.realpathSync(os.homedir()));
 }
 
-/** A repository of dotfiles is not the project of everything below it. A container's home may be a project, though. */
+/** A repository at HOME is taken for dotfiles rather than the project, unless it has a check, as in a container. */
 export function projectToInit(cwd: string): Project {
   const found = findProject(cwd);
   if (isInstalled(found) || !isAboveAllProjects(found.root) || detectChecks(found.root).length > 0) return found;
@@ -37,30 +37,29 @@ export function projectToInit(cwd: string): Project {
   throw new UsageError(`An install in ${cwd} would reach every project below it. Change to a project's folder first.`);
 }
 
-function planAlwaysOn(plan: Plan, before: Buffer, turnOn: (file: TextFile) => string): void {
+function planAlwaysOn(plan: InstallPlan, before: Buffer): void {
   if (!isConfigAsInstalled(plan, before)) {
-    planAddition(plan, CONFIG_FILE, (file) => ({ text: turnOn(file) }));
+    planAddition(plan, CONFIG_FILE, (file) => ({ text: turnAlwaysOn(file) }));
     return;
   }
-  const text = turnOn({ name: CONFIG_FILE, bom: '', text: before.toString() });
+  const text = turnAlwaysOn({ name: CONFIG_FILE, bom: '', text: before.toString() });
   if (text !== before.toString()) planNewConfig(plan, text, before);
 }
 
-/** An earlier arming may have hidden it from git. */
 function teamSettingsFile(host: HostName): string {
   return HOSTS[host].sharedSettingsFile ?? HOSTS[host].settingsFile;
 }
 
-export async function initPlanner({ hosts, shared, always, command }: InitChoices): Promise<Planner> {
-  const editor = always ? await import('../edit/always-on.ts') : null;
+export function initPlanner({ hosts, shared, always, command }: InitChoices): Planner {
   return (plan) => {
     adoptCommittedInstall(plan);
     addHosts(plan, hosts.length > 0 || plan.installed?.hosts.length ? hosts : hostsInUse(plan.root));
     plan.manifest.shared ||= shared;
     planInstall(plan);
+    // An earlier arming may have hidden these files from git.
     planInclude(plan, plan.manifest.hosts.map(teamSettingsFile));
     const config = plannedBytes(plan, CONFIG_FILE);
     if (config === null) planNewConfig(plan, newConfigText(command, always));
-    else if (editor) planAlwaysOn(plan, config, editor.turnAlwaysOn);
+    else if (always) planAlwaysOn(plan, config);
   };
 }

@@ -1,6 +1,6 @@
 import { fillTemplate } from '../../project/package.ts';
 import { STATE_DIR } from '../../project/paths.ts';
-import { addChange, hashOf, type Plan } from './install-plan.ts';
+import { addChange, hashOf, type InstallPlan } from './install-plan.ts';
 import { isAsInstalled } from './owned-files.ts';
 
 export const CONFIG_FILE = `${STATE_DIR}/config.yaml`;
@@ -22,12 +22,12 @@ export function settingsOf(text: string): string {
   return text.replace(/^---$|[\s'"]/gm, '');
 }
 
-export function isConfigAsInstalled(plan: Plan, bytes: Buffer): boolean {
+export function isConfigAsInstalled(plan: InstallPlan, bytes: Buffer): boolean {
   return isAsInstalled(plan, CONFIG_FILE, bytes, settingsOf);
 }
 
 /** Writes a config that uninstalling removes again, unless the user has edited it by then. */
-export function planNewConfig(plan: Plan, text: string, before: Buffer | null = null): void {
+export function planNewConfig(plan: InstallPlan, text: string, before: Buffer | null = null): void {
   addChange(plan, { name: CONFIG_FILE, before, after: Buffer.from(text) });
   plan.manifest.hashes[CONFIG_FILE] = hashOf(settingsOf(text));
 }

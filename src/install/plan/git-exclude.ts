@@ -5,15 +5,15 @@ import { findUp, projectAt, STATE_DIR } from '../../project/paths.ts';
 import type { PatternEdit } from '../edit/ignore-list.ts';
 import { isWritable } from '../write/write-change.ts';
 import { planIgnoreList } from './ignore-lists.ts';
-import type { Plan } from './install-plan.ts';
+import type { InstallPlan } from './install-plan.ts';
 
 // `.git/info/exclude` holds on every branch, and an edit of it needs no commit.
 
-/** As patterns of the project's root. A leading `!` takes a file back in. */
+/** Relative to the project's root. A leading `!` un-ignores a file. */
 export const STATE_PATTERNS = [`${STATE_DIR}/*`, `!${STATE_DIR}/config.yaml`, `!${STATE_DIR}/.gitignore`];
 
 /** A sandboxed agent may not write the file, and then it is left for the next `init` or `migrate`. */
-function editExclude(plan: Plan, patterns: string[], edit: (anchored: string[]) => PatternEdit): void {
+function editExclude(plan: InstallPlan, patterns: string[], edit: (anchored: string[]) => PatternEdit): void {
   const top = findUp(plan.root, '.git');
   const folder = top && commonDir(top);
   if (!top || !folder || !fs.existsSync(path.join(folder, 'HEAD'))) return;
@@ -26,16 +26,16 @@ function editExclude(plan: Plan, patterns: string[], edit: (anchored: string[]) 
 }
 
 /** Keeps files of this machine out of `git status` and `git add`. */
-export function planExclude(plan: Plan, patterns: string[]): void {
+export function planExclude(plan: InstallPlan, patterns: string[]): void {
   editExclude(plan, patterns, (added) => (present) => [...present, ...added]);
 }
 
-export function planInclude(plan: Plan, patterns: string[]): void {
+export function planInclude(plan: InstallPlan, patterns: string[]): void {
   editExclude(plan, patterns, (removed) => (present) => present.filter((pattern) => !removed.includes(pattern)));
 }
 
 /** All worktrees share the patterns, so the last one that has `file` removes them. */
-export function planExcludeRemoval(plan: Plan, file: string, patterns: string[] = [file]): void {
+export function planExcludeRemoval(plan: InstallPlan, file: string, patterns: string[] = [file]): void {
   const isNeeded = siblingProjects(projectAt(plan.root)).some(({ root }) => fs.existsSync(path.join(root, file)));
   if (!isNeeded) planInclude(plan, patterns);
 }

@@ -3,7 +3,7 @@ import { FENCES } from '../../project/fences.ts';
 import { STATE_DIR } from '../../project/paths.ts';
 import { editIgnoreList, type PatternEdit } from '../edit/ignore-list.ts';
 import { IGNORE_FILE } from './fences.ts';
-import { addChange, type Plan, plannedBytes, realName } from './install-plan.ts';
+import { addChange, type InstallPlan, plannedBytes, realName } from './install-plan.ts';
 
 const GIT_LIST = '.gitignore';
 /** Packagers that find one of these read it in place of `.gitignore`. */
@@ -11,7 +11,7 @@ const PACKAGER_LISTS = ['.npmignore', '.dockerignore', '.containerignore', '.vsc
 const IGNORES_ALL_STATE = /^(?:\*\*)?\/?\.realcheck\/?\r?$/m;
 
 /** Plans an edit of realcheck's block in an ignore list. A file that held nothing else goes with the block. */
-export function planIgnoreList(plan: Plan, file: string, edit: PatternEdit): void {
+export function planIgnoreList(plan: InstallPlan, file: string, edit: PatternEdit): void {
   const name = realName(plan, file);
   const before = plannedBytes(plan, name);
   // Neither git nor a packager reads UTF-16.
@@ -23,12 +23,12 @@ export function planIgnoreList(plan: Plan, file: string, edit: PatternEdit): voi
 }
 
 /** Hatchling puts in a source distribution whatever the root's `.gitignore` does not name, and obeys nothing else. */
-function packsByRootListAlone(plan: Plan): boolean {
+function packsByRootListAlone(plan: InstallPlan): boolean {
   return plannedBytes(plan, 'pyproject.toml')?.includes('hatchling') ?? false;
 }
 
-/** The files that stay on this machine. For git, the ignore file in `.realcheck` takes the config back in. */
-function privatePatterns(plan: Plan): string[] {
+/** The files that stay on this machine. For git, the ignore file in `.realcheck` un-ignores the config. */
+function privatePatterns(plan: InstallPlan): string[] {
   const takesConfigBack = plannedBytes(plan, IGNORE_FILE)?.includes('!config.yaml');
   const hosts = [...plan.manifest.hosts, ...plan.manifest.hooksOnly].map((host) => HOSTS[host]);
   return [
@@ -38,13 +38,13 @@ function privatePatterns(plan: Plan): string[] {
   ];
 }
 
-function ownFolders({ manifest }: Plan): string[] {
+function ownFolders({ manifest }: InstallPlan): string[] {
   const skills = Object.keys(manifest.hashes).flatMap((name) => /^(\.[\w./-]+)\/SKILL\.md$/.exec(name)?.[1] ?? []);
   return [STATE_DIR, ...skills, ...manifest.hosts.map((host) => HOSTS[host].settingsFile)];
 }
 
 /** Patterns are only ever added, since teammates may have installed for other hosts. */
-function planPatterns(plan: Plan, file: string, patterns: string[]): void {
+function planPatterns(plan: InstallPlan, file: string, patterns: string[]): void {
   const text = plannedBytes(plan, file)?.toString('latin1') ?? '';
   const isUsersChoice = !text.includes('realcheck:begin') && IGNORES_ALL_STATE.test(text);
   if (!isUsersChoice) planIgnoreList(plan, file, (present) => [...present, ...patterns]);
@@ -54,14 +54,14 @@ function planPatterns(plan: Plan, file: string, patterns: string[]): void {
  * Names realcheck's files in the ignore lists that the project has, since many tools read only the root's. Without a
  * team's install no list is edited, unless the audit trail would otherwise be published.
  */
-export function planIgnoreLists(plan: Plan): void {
+export function planIgnoreLists(plan: InstallPlan): void {
   const isToEdit = (file: string): boolean => plan.manifest.hosts.length > 0 && plannedBytes(plan, file) !== null;
   if (isToEdit(GIT_LIST) || packsByRootListAlone(plan)) planPatterns(plan, GIT_LIST, privatePatterns(plan));
   for (const file of PACKAGER_LISTS.filter(isToEdit)) planPatterns(plan, file, ownFolders(plan));
 }
 
-/** Where history is kept, a packager that no fence turns away keeps the line that hides it. */
-export function planIgnoreListRemoval(plan: Plan, keepsHistory: boolean): void {
+/** If history stays behind, so does its line for each packager that reads no ignore file inside `.realcheck`. */
+export function planIgnoreListRemoval(plan: InstallPlan, keepsHistory: boolean): void {
   const keeping =
     (pattern: string, isNeeded: boolean): PatternEdit =>
     (present) =>

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Project } from '../../project/paths.ts';
@@ -17,7 +18,7 @@ export interface Change {
 }
 
 /** Everything that a command will write, worked out before any of it is. */
-export interface Plan {
+export interface InstallPlan {
   /** With links in its path followed. */
   root: string;
   installed: Manifest | null;
@@ -26,7 +27,7 @@ export interface Plan {
   notes: string[];
 }
 
-export function startPlan(project: Project): Plan {
+export function startPlan(project: Project): InstallPlan {
   const installed = readManifest(project);
   const manifest = structuredClone(installed ?? emptyManifest());
   return { root: fs.realpathSync(project.root), installed, manifest, changes: new Map(), notes: [] };
@@ -43,12 +44,12 @@ function followLinks(file: string): string {
 }
 
 /** One name for each file, so that a file linked to another is edited once and stays a link. */
-export function realName(plan: Plan, file: string): string {
+export function realName(plan: InstallPlan, file: string): string {
   return path.relative(plan.root, followLinks(path.resolve(plan.root, file))).replaceAll(path.sep, '/');
 }
 
 /** A file's bytes as the plan so far leaves them. */
-export function plannedBytes(plan: Plan, name: string): Buffer | null {
+export function plannedBytes(plan: InstallPlan, name: string): Buffer | null {
   const change = plan.changes.get(name);
   if (change) return change.after;
   const file = path.resolve(plan.root, name);
@@ -58,7 +59,7 @@ export function plannedBytes(plan: Plan, name: string): Buffer | null {
   return fs.readFileSync(file);
 }
 
-export function addChange(plan: Plan, change: Change): void {
+export function addChange(plan: InstallPlan, change: Change): void {
   const earlier = plan.changes.get(change.name);
   plan.changes.set(change.name, {
     ...change,
@@ -67,13 +68,5 @@ export function addChange(plan: Plan, change: Change): void {
 }
 
 export function hashOf(content: Buffer | string): string {
-  // Loaded late, since a call with nothing to do hashes nothing.
-  return process.getBuiltinModule('node:crypto').createHash('sha256').update(content).digest('hex').slice(0, 32);
-}
-
-/** Notes what a file or section will hold. One that this release has already written is not hashed again. */
-export function recordHash(plan: Plan, key: string, content: Buffer | string, isUnchanged: boolean): void {
-  const { installed, manifest } = plan;
-  if (isUnchanged && installed?.release === manifest.release && key in installed.hashes) return;
-  manifest.hashes[key] = hashOf(content);
+  return createHash('sha256').update(content).digest('hex').slice(0, 32);
 }

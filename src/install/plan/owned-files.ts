@@ -1,26 +1,26 @@
 import { wordingOf } from '../edit/markdown.ts';
 import { withUnixEndings } from '../edit/text-file.ts';
-import { addChange, hashOf, type Plan, plannedBytes, recordHash } from './install-plan.ts';
+import { addChange, hashOf, type InstallPlan, plannedBytes } from './install-plan.ts';
 
-/** Plans a Markdown file that is realcheck's as a whole. A formatter's rewrite of it stays. */
-export function planOwnedText(plan: Plan, name: string, text: string): void {
+/** Plans a Markdown file that realcheck owns whole. One that was only reformatted is left alone. */
+export function planOwnedText(plan: InstallPlan, name: string, text: string): void {
   const before = plannedBytes(plan, name);
   const isSame = before !== null && wordingOf(before.toString()) === wordingOf(text);
   if (!isSame) {
     const saveFirst = before !== null && !isAsInstalled(plan, name, before);
     addChange(plan, { name, before, after: Buffer.from(text), saveFirst });
   }
-  recordHash(plan, name, wordingOf(text), isSame);
+  plan.manifest.hashes[name] = hashOf(wordingOf(text));
 }
 
 /** Whether this is what the last install wrote under `key`, by its bytes or by the `essence` that was recorded. */
-export function isAsInstalled(plan: Plan, key: string, content: Buffer | string, essence = wordingOf): boolean {
+export function isAsInstalled(plan: InstallPlan, key: string, content: Buffer | string, essence = wordingOf): boolean {
   const text = content.toString();
   return [content, withUnixEndings(text), essence(text)].some((form) => hashOf(form) === plan.installed?.hashes[key]);
 }
 
 /** Plans the removal of the files under `folder` that the last install wrote, other than those in `keep`. */
-export function planLeftovers(plan: Plan, folder: string, keep: Set<string>): void {
+export function planLeftovers(plan: InstallPlan, folder: string, keep: Set<string>): void {
   for (const name of Object.keys(plan.installed?.hashes ?? {})) {
     if (!name.startsWith(`${folder}/`) || name.includes('/../', folder.length) || keep.has(name)) continue;
     const before = plannedBytes(plan, name);

@@ -5,20 +5,19 @@ import { TEAM_GITIGNORE } from '../../project/fences.ts';
 import { packageVersion } from '../../project/package.ts';
 import { projectAt } from '../../project/paths.ts';
 import { UsageError } from '../../system/errors.ts';
-import { runtimeVersion } from '../update/outdated.ts';
 import { upgradeNotes } from '../update/upgrade-notes.ts';
-import { compareVersions } from '../update/versions.ts';
+import { compareVersions, runtimeVersion } from '../update/versions.ts';
 import { planIgnoreFile } from './fences.ts';
 import { planExclude } from './git-exclude.ts';
 import { planHooks } from './hooks.ts';
 import { planIgnoreLists } from './ignore-lists.ts';
-import { type Plan, plannedBytes, realName } from './install-plan.ts';
+import { type InstallPlan, plannedBytes, realName } from './install-plan.ts';
 import { planRuntime } from './runtime.ts';
 import { planSections, SECTION_SIGN } from './sections.ts';
 import { planSkills } from './skills.ts';
 
 /** Brings the runtime to this package's version, with the notes of the releases on the way. */
-export function planRelease(plan: Plan): void {
+export function planRelease(plan: InstallPlan): void {
   const version = packageVersion();
   const running = runtimeVersion(projectAt(plan.root));
   if (running && compareVersions(running, version) > 0) {
@@ -35,10 +34,10 @@ export function planRelease(plan: Plan): void {
 }
 
 /**
- * A new settings file is hidden from git unless it is meant for the team. What arming makes never is: it must not be
- * committed as the agent's work, nor stand in the way of a branch that has the file.
+ * A new settings file is hidden from git unless it is meant for the team. One that arming makes is always hidden, or
+ * it would be committed as the agent's work, or block a checkout of a branch that has the file.
  */
-export function planHostHooks(plan: Plan, host: HostName, isForTeam: boolean): void {
+export function planHostHooks(plan: InstallPlan, host: HostName, isForTeam: boolean): void {
   const { settingsFile, sharedSettingsFile = settingsFile } = HOSTS[host];
   for (const file of plan.manifest.shared ? settingsFiles(host) : [settingsFile]) {
     const isPrivate = !isForTeam || file !== sharedSettingsFile;
@@ -48,7 +47,7 @@ export function planHostHooks(plan: Plan, host: HostName, isForTeam: boolean): v
 }
 
 /** The file that the host reads, and any that it read when the sections were put there. */
-function sectionFiles(plan: Plan, host: HostName): string[] {
+function sectionFiles(plan: InstallPlan, host: HostName): string[] {
   const { instructionFiles, newInstructionFile } = HOSTS[host];
   const exists = (file: string): boolean =>
     fs.lstatSync(path.join(plan.root, file), { throwIfNoEntry: false }) !== undefined;
@@ -56,8 +55,8 @@ function sectionFiles(plan: Plan, host: HostName): string[] {
   return [instructionFiles.find(exists) ?? newInstructionFile, ...instructionFiles.filter(hasSections)];
 }
 
-/** The desired state for the hosts in the plan's manifest. It comes from the package's files, whatever the release. */
-export function planInstall(plan: Plan): void {
+/** Plans every installed file for the manifest's hosts. Installing and upgrading are the same work. */
+export function planInstall(plan: InstallPlan): void {
   const { hosts, hooksOnly } = plan.manifest;
   planRelease(plan);
   for (const host of [...hosts, ...hooksOnly]) planHostHooks(plan, host, hosts.includes(host));

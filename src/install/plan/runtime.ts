@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { fillLauncher } from '../../hosts/launcher.ts';
@@ -6,7 +7,7 @@ import { LAUNCHER, STATE_DIR } from '../../project/paths.ts';
 import { isExecutable } from '../../system/process/programs.ts';
 import { planFences } from './fences.ts';
 import { planExclude, STATE_PATTERNS } from './git-exclude.ts';
-import { addChange, hashOf, type Plan, plannedBytes, recordHash } from './install-plan.ts';
+import { addChange, hashOf, type InstallPlan, plannedBytes } from './install-plan.ts';
 import { planLeftovers } from './owned-files.ts';
 import { packageFiles } from './package-files.ts';
 
@@ -15,7 +16,7 @@ export const NODE_PATH_FILE = `${RUNTIME}/node-path`;
 const LAUNCHER_SOURCE = 'hooks/launcher.sh';
 const FOLDERS = ['dist', 'templates', 'skills', 'upgrades'];
 
-function planFile(plan: Plan, name: string, after: Buffer): void {
+function planFile(plan: InstallPlan, name: string, after: Buffer): void {
   const before = plannedBytes(plan, name);
   const executable = name === LAUNCHER;
   const isSame = before?.equals(after) ?? false;
@@ -24,31 +25,29 @@ function planFile(plan: Plan, name: string, after: Buffer): void {
     const saveFirst = !isSame && before !== null && known !== undefined && known !== hashOf(before);
     addChange(plan, { name, before, after, executable, saveFirst });
   }
-  recordHash(plan, name, after, isSame);
+  plan.manifest.hashes[name] = hashOf(after);
 }
 
 function startsNode(file: string): boolean {
   if (file === process.execPath) return true;
   if (!isExecutable(file)) return false;
-  return (
-    process.getBuiltinModule('node:child_process').spawnSync(file, ['--version'], { windowsHide: true }).status === 0
-  );
+  return spawnSync(file, ['--version'], { windowsHide: true }).status === 0;
 }
 
-/** A recorded Node that still works stays, so that switching versions in a shell is no drift. */
-function planNodePath(plan: Plan): void {
+/** A recorded Node that still works stays, so that `doctor` reports nothing when a shell switches versions. */
+function planNodePath(plan: InstallPlan): void {
   const before = plannedBytes(plan, NODE_PATH_FILE);
   if (before && startsNode(before.toString().trimEnd())) return;
   addChange(plan, { name: NODE_PATH_FILE, before, after: Buffer.from(`${process.execPath}\n`) });
 }
 
-/** It has no name, so that nothing counts it among the project's packages. Its type keeps the project's from applying. */
+/** It has no `name`, so no tool takes it for a workspace. Its `type` overrides the project's. */
 function runtimeManifest(): Buffer {
   return Buffer.from(`${JSON.stringify({ private: true, version: packageVersion(), type: 'commonjs' }, null, 2)}\n`);
 }
 
 /** The project's own copy of the package, so that hooks outlive the place it was installed from. */
-export function planRuntime(plan: Plan): void {
+export function planRuntime(plan: InstallPlan): void {
   planFences(plan);
   planExclude(plan, STATE_PATTERNS);
   const read = (source: string): Buffer => fs.readFileSync(packagePath(source));

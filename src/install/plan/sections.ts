@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { readPackageFile } from '../../project/package.ts';
-import { shielded, wordingOf } from '../edit/markdown.ts';
+import { withFormattersOff, wordingOf } from '../edit/markdown.ts';
 import { markSection, setSections } from '../edit/sections.ts';
-import { type Plan, recordHash } from './install-plan.ts';
+import { hashOf, type InstallPlan } from './install-plan.ts';
 import { isAsInstalled } from './owned-files.ts';
 import { packageFiles } from './package-files.ts';
 import { type Edit, planAddition, planRemoval } from './shared-files.ts';
@@ -11,27 +11,25 @@ export const SECTION_SIGN = 'realcheck:begin';
 
 function templates(): Map<string, string> {
   const names = packageFiles('templates/sections').map((file) => path.basename(file, '.md'));
-  const body = (name: string): string => shielded(readPackageFile(`templates/sections/${name}.md`));
+  const body = (name: string): string => withFormattersOff(readPackageFile(`templates/sections/${name}.md`));
   return new Map(names.map((name) => [name, markSection(name, body(name))]));
 }
 
-function sectionEdit(plan: Plan, wanted: Map<string, string>, current: Map<string, string>): Edit {
+function sectionEdit(plan: InstallPlan, wanted: Map<string, string>, current: Map<string, string>): Edit {
   return (file) => {
     const { text, dropped } = setSections(file, wanted);
     const isOurText = ({ name, text }: { name: string; text: string }): boolean =>
       wordingOf(text) === wordingOf(current.get(name) ?? '') || isAsInstalled(plan, `${file.name}#${name}`, text);
-    for (const [name, section] of wanted) {
-      recordHash(plan, `${file.name}#${name}`, wordingOf(section), text === file.text);
-    }
+    for (const [name, section] of wanted) plan.manifest.hashes[`${file.name}#${name}`] = hashOf(wordingOf(section));
     return { text, saveFirst: !dropped.every(isOurText) };
   };
 }
 
-export function planSections(plan: Plan, file: string): void {
+export function planSections(plan: InstallPlan, file: string): void {
   const sections = templates();
   planAddition(plan, file, sectionEdit(plan, sections, sections));
 }
 
-export function planSectionRemoval(plan: Plan, file: string): void {
+export function planSectionRemoval(plan: InstallPlan, file: string): void {
   planRemoval(plan, file, SECTION_SIGN, sectionEdit(plan, new Map(), templates()));
 }

@@ -1,10 +1,10 @@
 import { openText, type TextFile } from '../edit/text-file.ts';
-import { addChange, type Plan, plannedBytes, realName } from './install-plan.ts';
+import { addChange, type InstallPlan, plannedBytes, realName } from './install-plan.ts';
 
 export type Edit = (file: TextFile) => { text: string; saveFirst?: boolean };
 
 /** Plans adding to a file that is also the user's, creating it if need be. */
-export function planAddition(plan: Plan, path: string, edit: Edit): void {
+export function planAddition(plan: InstallPlan, path: string, edit: Edit): void {
   const name = realName(plan, path);
   const before = plannedBytes(plan, name);
   const file = openText(name, before);
@@ -15,7 +15,7 @@ export function planAddition(plan: Plan, path: string, edit: Edit): void {
 }
 
 /** Plans taking realcheck's part out of a file that holds `sign`. A file that held nothing else goes too. */
-export function planRemoval(plan: Plan, path: string, sign: string, edit: Edit): void {
+export function planRemoval(plan: InstallPlan, path: string, sign: string, edit: Edit): void {
   const name = realName(plan, path);
   const before = plannedBytes(plan, name);
   if (!before?.includes(sign)) return;

@@ -4,8 +4,8 @@ import { parseJson } from '../../project/formats/stored.ts';
 import { packageRoot, readPackageFile } from '../../project/package.ts';
 import { LAUNCHER } from '../../project/paths.ts';
 import { listDir } from '../../system/files.ts';
-import { shielded, wordingOf } from '../edit/markdown.ts';
-import { addChange, type Plan, plannedBytes, realName } from './install-plan.ts';
+import { withFormattersOff, wordingOf } from '../edit/markdown.ts';
+import { addChange, type InstallPlan, plannedBytes, realName } from './install-plan.ts';
 import { isAsInstalled, planLeftovers, planOwnedText } from './owned-files.ts';
 import { packageFiles } from './package-files.ts';
 
@@ -14,9 +14,9 @@ const otherName = (skill: string): string => `realcheck-${skill}`;
 
 /**
  * The name under which realcheck wrote this skill, if it did. A fresh clone has no manifest, so there the text
- * decides. The other name comes first, because it means that the plain one is the user's, whatever that mentions.
+ * decides. The prefixed name is tried first: if it exists, the plain name is the user's own skill.
  */
-function installedName(plan: Plan, folder: string, skill: string): string | undefined {
+function installedName(plan: InstallPlan, folder: string, skill: string): string | undefined {
   const names = [otherName(skill), skill];
   const file = (name: string): string => `${folder}/${name}/SKILL.md`;
   return (
@@ -25,13 +25,13 @@ function installedName(plan: Plan, folder: string, skill: string): string | unde
   );
 }
 
-function usesBiome(plan: Plan): boolean {
+function usesBiome(plan: InstallPlan): boolean {
   const hasSettings = listDir(plan.root).some((name) => /^\.?biome\.jsonc?$/.test(name));
   return hasSettings || (plannedBytes(plan, 'package.json')?.includes('@biomejs/biome') ?? false);
 }
 
-/** A root `.npmignore` names the skills itself. Making one would turn off `.gitignore` for npm. */
-function npmPacksEverything(plan: Plan): boolean {
+/** Then each skill gets its own `.npmignore`, since a new one at the root would make npm stop reading `.gitignore`. */
+function npmPacksEverything(plan: InstallPlan): boolean {
   const manifest = parseJson(plannedBytes(plan, 'package.json')?.toString() ?? '') as
     | { files?: unknown; private?: unknown }
     | undefined;
@@ -40,18 +40,18 @@ function npmPacksEverything(plan: Plan): boolean {
 
 type SkillFile = [name: string, text: string];
 
-function skillFiles(plan: Plan, folder: string, skill: string, installedAs: string): SkillFile[] {
+function skillFiles(plan: InstallPlan, folder: string, skill: string, installedAs: string): SkillFile[] {
   // Biome takes front matter for Markdown, and wants it laid out in a way that Prettier does not.
   const fences: SkillFile[] = usesBiome(plan) ? [[`${folder}/${installedAs}/.biome.json`, BIOME_FENCE]] : [];
   if (npmPacksEverything(plan)) fences.push([`${folder}/${installedAs}/.npmignore`, '*\n']);
   const files = packageFiles(`skills/${skill}`).map((file): SkillFile => {
     const text = readPackageFile(`skills/${skill}/${file}`).replace(`\nname: ${skill}\n`, `\nname: ${installedAs}\n`);
-    return [`${folder}/${installedAs}/${file}`, file.endsWith('.md') ? shielded(text) : text];
+    return [`${folder}/${installedAs}/${file}`, file.endsWith('.md') ? withFormattersOff(text) : text];
   });
   return [...files, ...fences];
 }
 
-export function planSkills(plan: Plan, skillsFolder: string): void {
+export function planSkills(plan: InstallPlan, skillsFolder: string): void {
   const folder = realName(plan, skillsFolder);
   const files = skillNames().flatMap((skill) => {
     const current = installedName(plan, folder, skill);
@@ -65,7 +65,7 @@ export function planSkills(plan: Plan, skillsFolder: string): void {
   planLeftovers(plan, folder, new Set(files.map(([name]) => name)));
 }
 
-export function planSkillRemoval(plan: Plan, skillsFolder: string): void {
+export function planSkillRemoval(plan: InstallPlan, skillsFolder: string): void {
   const folder = realName(plan, skillsFolder);
   const files = skillNames().flatMap((skill) => {
     const current = installedName(plan, folder, skill);

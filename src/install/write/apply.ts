@@ -8,20 +8,20 @@ import { type Project, projectAt, STATE_DIR, statePath } from '../../project/pat
 import { listDir } from '../../system/files.ts';
 import { withLockSync } from '../../system/lock.ts';
 import { manifestPath } from '../manifest.ts';
-import { type Plan, realName, startPlan } from '../plan/install-plan.ts';
+import { type InstallPlan, realName, startPlan } from '../plan/install-plan.ts';
 import { RUNTIME } from '../plan/runtime.ts';
-import { sparingRuns } from './spare-runs.ts';
 import { nearestExisting, refuseUnwritable, removeFolder, removeTemporaries, writeChange } from './write-change.ts';
+import { writeOutsideRuns } from './write-outside-runs.ts';
 
-export type Planner = (plan: Plan) => void;
+export type Planner = (plan: InstallPlan) => void;
 
-export function makePlan(project: Project, planner: Planner): Plan {
+export function makePlan(project: Project, planner: Planner): InstallPlan {
   const plan = startPlan(project);
   planner(plan);
   return plan;
 }
 
-function saveEdits({ root, changes, notes }: Plan): void {
+function saveEdits({ root, changes, notes }: InstallPlan): void {
   const project = projectAt(root);
   const shelf = shelfAt(project, 'backups');
   const folder = new Date().toISOString().replaceAll(':', '-');
@@ -36,7 +36,7 @@ function saveEdits({ root, changes, notes }: Plan): void {
 }
 
 /** Saves the user's edits, writes each change, and moves to the vault what an earlier release kept in the project. */
-export function writeChanges(plan: Plan): void {
+export function writeChanges(plan: InstallPlan): void {
   saveEdits(plan);
   for (const change of plan.changes.values()) writeChange(plan, change);
   stowCopies(projectAt(plan.root));
@@ -46,7 +46,7 @@ export function writeChanges(plan: Plan): void {
  * Plans once to refuse bad input before anything exists, and again under the lock, since another process may have
  * written in between.
  */
-export function withCheckedPlan(project: Project, planner: Planner, write: (plan: Plan) => void): Plan {
+export function withCheckedPlan(project: Project, planner: Planner, write: (plan: InstallPlan) => void): InstallPlan {
   const draft = makePlan(project, planner);
   if (draft.changes.size === 0 && isDeepStrictEqual(draft.installed, draft.manifest)) return draft;
   for (const change of draft.changes.values()) refuseUnwritable(draft, change);
@@ -57,7 +57,7 @@ export function withCheckedPlan(project: Project, planner: Planner, write: (plan
   });
 }
 
-function noteEmptyFolders(plan: Plan): void {
+function noteEmptyFolders(plan: InstallPlan): void {
   const created = [...plan.changes.values()].filter(({ name, before }) => !before && !name.startsWith(STATE_DIR));
   for (const folder of new Set(created.map(({ name }) => nearestExisting(path.resolve(plan.root, name))))) {
     if (listDir(folder).length === 0) plan.manifest.emptyFolders.push(realName(plan, folder));
@@ -65,18 +65,18 @@ function noteEmptyFolders(plan: Plan): void {
 }
 
 /** Installs what the planner asks for. After a kill at any point, the same call finishes the job. */
-export function install(project: Project, planner: Planner): Plan {
+export function install(project: Project, planner: Planner): InstallPlan {
   const done = withCheckedPlan(project, planner, (plan) => {
     const { installed, manifest } = plan;
     noteEmptyFolders(plan);
     removeTemporaries(manifestPath(project));
-    // What the files were like must be on disk before they change; the old hashes must stay until they have.
+    // Written first, with the old hashes, so that after a kill an old file is not taken for the user's edit.
     const hashes = { ...manifest.hashes, ...installed?.hashes };
     writeStored(manifestPath(project), { ...manifest, hashes, release: installed?.release ?? null });
     if ([...plan.changes.keys()].some((name) => name.startsWith(`${RUNTIME}/dist/`))) {
       removeFolder(statePath(project, 'cache'));
     }
-    sparingRuns(project, plan, () => writeChanges(plan));
+    writeOutsideRuns(project, plan, () => writeChanges(plan));
     writeStored(manifestPath(project), manifest);
   });
   // The launcher notes each call here, and making the folder would cost it a process.

@@ -1,4 +1,6 @@
-import type { Change, Plan } from '../plan/install-plan.ts';
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { redact } from '../../secrets/redact.ts';
+import type { Change, InstallPlan } from '../plan/install-plan.ts';
 import { RUNTIME } from '../plan/runtime.ts';
 
 type Action = 'create' | 'update' | 'remove';
@@ -12,22 +14,21 @@ const actionOf = ({ before, after }: Change): Action => (after === null ? 'remov
 const isRuntime = ({ name }: Change): boolean => name.startsWith(`${RUNTIME}/`);
 
 /** One row for each file, and one for the whole runtime. */
-export function changeRows(plan: Plan): ChangeRow[] {
+export function changeRows(plan: InstallPlan): ChangeRow[] {
   const changes = [...plan.changes.values()];
   const rows = changes.filter((change) => !isRuntime(change)).map((c) => ({ path: c.name, action: actionOf(c) }));
   const [first, ...others] = new Set(changes.filter(isRuntime).map(actionOf));
   return first ? [{ path: `${RUNTIME}/`, action: others.length > 0 ? 'update' : first }, ...rows] : rows;
 }
 
-export function listChanges(plan: Plan): string {
+export function listChanges(plan: InstallPlan): string {
   return changeRows(plan)
     .map(({ path, action }) => `  ${action}  ${path}`)
     .join('\n');
 }
 
 /** A unified diff of everything but the runtime's bundles. */
-export async function diffChanges(plan: Plan): Promise<string> {
-  const { createTwoFilesPatch, FILE_HEADERS_ONLY } = await import('diff');
+export function diffChanges(plan: InstallPlan): string {
   const patch = ({ name, before, after }: Change): string =>
     createTwoFilesPatch(
       before ? `a/${name}` : '/dev/null',
@@ -38,7 +39,6 @@ export async function diffChanges(plan: Plan): Promise<string> {
       undefined,
       { context: 3, headerOptions: FILE_HEADERS_ONLY },
     );
-  const { redact } = await import('../../secrets/redact.ts');
   // The lines around an edit of a settings file may hold a key.
   return redact(
     [...plan.changes.values()]

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { errorCode, UsageError } from '../../system/errors.ts';
 import { listDir, removeFile, unlessMissing, writeAtomic } from '../../system/files.ts';
-import type { Change, Plan } from '../plan/install-plan.ts';
+import type { Change, InstallPlan } from '../plan/install-plan.ts';
 
 export function nearestExisting(file: string): string {
   return fs.existsSync(file) ? file : nearestExisting(path.dirname(file));
@@ -19,7 +19,7 @@ export function isWritable(file: string): boolean {
 }
 
 /** Run for every change before the first write, so that a refusal leaves all files as they were. */
-export function refuseUnwritable(plan: Plan, { name, before }: Change): void {
+export function refuseUnwritable(plan: InstallPlan, { name, before }: Change): void {
   const file = path.resolve(plan.root, name);
   const folder = nearestExisting(path.dirname(file));
   if (!fs.statSync(folder).isDirectory()) {
@@ -47,7 +47,7 @@ export function removeTemporaries(file: string): void {
   }
 }
 
-function removeEmptyFolders(plan: Plan, name: string): void {
+function removeEmptyFolders(plan: InstallPlan, name: string): void {
   const isOursToRemove = (folder: string): boolean =>
     !['.', '..'].includes(path.posix.basename(folder)) && !plan.manifest.emptyFolders.includes(folder);
   for (let folder = path.posix.dirname(name); isOursToRemove(folder); folder = path.posix.dirname(folder)) {
@@ -57,13 +57,13 @@ function removeEmptyFolders(plan: Plan, name: string): void {
 }
 
 /** Clears what a killed command may have left at a file: a half-written copy, or folders that hold nothing. */
-export function tidyAround(plan: Plan, name: string): void {
+export function tidyAround(plan: InstallPlan, name: string): void {
   removeTemporaries(path.resolve(plan.root, name));
   removeEmptyFolders(plan, name);
 }
 
 /** Replaces or removes the file in one step. An existing file keeps its mode and owner. */
-export function writeChange(plan: Plan, { name, after, executable }: Change): void {
+export function writeChange(plan: InstallPlan, { name, after, executable }: Change): void {
   const file = path.resolve(plan.root, name);
   if (after === null) {
     removeFile(file);

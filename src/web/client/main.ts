@@ -109,7 +109,7 @@ async function draw(): Promise<string[]> {
   return runs.problems;
 }
 
-/** When the server is away, what was last seen stays on the page. */
+/** If the server does not answer, the page keeps what it last showed. */
 async function update(): Promise<void> {
   const [tone, state, problems] = await draw().then(
     (found): [Tone, string, string[]] => ['good', 'Live', found],

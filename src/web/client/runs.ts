@@ -61,7 +61,7 @@ function drawBody(run: RunView): HTMLElement {
   );
 }
 
-/** `opened` holds the ids of the runs that the reader has open, and outlives each drawing. */
+/** `opened` holds the ids of the runs that the reader has open, so that a redraw keeps them open. */
 export function runItem(run: RunView, opened: Set<string>, onOpen: () => void): Item {
   return item(run, () => {
     const { tone, label } = verdictOf(run.state);

@@ -45,7 +45,7 @@ function drawMoment(moment: Moment, extra: Child): HTMLElement {
   return el('li', `moment ${tone}`, el('div', 'row', what, el('span', 'meta', timeOfDay(moment.at))), extra);
 }
 
-/** The last output is open, since it is what the agent left behind. */
+/** The last check's output starts open, since it shows how the run ended. */
 export function timelineItems({ events, omitted }: Timeline): Item[] {
   if (events.length === 0) return [emptyState('The event log holds nothing about this run.')];
   const lastOutput = events.findLast(({ digest }) => digest);

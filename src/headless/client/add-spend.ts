@@ -1,7 +1,7 @@
 import type { Spend } from '../../hosts/client.ts';
 import type { Run } from '../../run/schema.ts';
 
-/** The run's usage with one more report from its client. A cumulative report never lowers it: a failed start says 0. */
+/** The run's usage with one more report from its client. A cumulative report never lowers it: a failed start reports 0. */
 export function addSpend(usage: Run['usage'], spend: Spend | null, isCumulative: boolean): Run['usage'] {
   if (!spend || spend.inputTokens + spend.outputTokens === 0) return usage;
   const merge = (field: keyof Spend): number | null => {

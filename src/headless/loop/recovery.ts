@@ -6,7 +6,7 @@ const LONGEST_WAIT_MS = 15 * MINUTE;
 /** For clocks that disagree about when a limit resets. */
 const RESET_MARGIN_MS = 2 * SECOND;
 
-export type Move =
+export type Recovery =
   /** The client cannot work as it is set up, and trying again would not help. */
   | 'unusable'
   /** It has not kept the session, so the run needs a new one. */
@@ -17,9 +17,13 @@ export type Move =
   | 'last-gate';
 
 /** What to do when the client has ended by itself and the run has not. */
-export function nextMove({ failure, ending, session }: Launch, resumed: boolean, modelHasAnswered: boolean): Move {
+export function chooseRecovery(
+  { failure, ending, session }: Launch,
+  resumed: boolean,
+  modelHasAnswered: boolean,
+): Recovery {
   if (failure?.kind === 'budget') return 'last-gate';
-  // Credentials that worked earlier in the night may work again.
+  // Credentials that worked earlier in this run may work again.
   if (failure) return failure.kind === 'api' || modelHasAnswered ? 'wait' : 'unusable';
   if (ending.kind === 'unstartable') return 'unusable';
   if (session === null && ending.kind === 'exit' && ending.code !== 0) return resumed ? 'new-session' : 'unusable';

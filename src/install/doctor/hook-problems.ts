@@ -5,10 +5,10 @@ import { HOSTS, type HostName, hasPlugin, settingsFiles } from '../../hosts/inde
 import type { Problem, RegisteredHook } from '../../hosts/obstacles.ts';
 import type { Env, Project } from '../../project/paths.ts';
 import { UsageError } from '../../system/errors.ts';
-import { mainCheckout } from '../git-folder.ts';
-import { registeredHooks } from './registered.ts';
+import { mainCheckout } from '../main-checkout.ts';
+import { registeredHooks } from './registered-hooks.ts';
 
-export interface Readiness {
+export interface HostSettings {
   hooks: RegisteredHook[];
   /** Settings files that the host will throw away. */
   rejections: Problem[];
@@ -17,12 +17,12 @@ export interface Readiness {
 }
 
 /** Reads the host's settings as the host would. It starts nothing. */
-export async function inspectHost(
+export async function readHostSettings(
   project: Project,
   host: HostName,
   env: Env,
   clientArgs: string[],
-): Promise<Readiness> {
+): Promise<HostSettings> {
   const { title, events, settingsFile, userFolder, loadObstacles } = HOSTS[host];
   const { settingsShape, checkouts, find } = await loadObstacles();
   const root = fs.realpathSync(project.root);
@@ -73,8 +73,8 @@ export async function hookProblems(
   env: Env,
   clientArgs: string[] = [],
 ): Promise<Problem[]> {
-  const { hooks, rejections, problems } = await inspectHost(project, host, env, clientArgs);
-  // A rejected file stops nothing while another holds the entries.
+  const { hooks, rejections, problems } = await readHostSettings(project, host, env, clientArgs);
+  // A rejected file does no harm if the host's other settings file holds the entries.
   const canLoad = hooks.length > 0 && settingsFiles(host).length > 1;
   return canLoad ? problems : [...rejections, ...problems];
 }

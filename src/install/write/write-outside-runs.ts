@@ -4,13 +4,13 @@ import { changedPaths, readTree } from '../../git/tree.ts';
 import type { Project } from '../../project/paths.ts';
 import { listRuns } from '../../run/list.ts';
 import { isFinal } from '../../run/schema.ts';
-import type { Plan } from '../plan/install-plan.ts';
+import type { InstallPlan } from '../plan/install-plan.ts';
 
 /**
  * Makes what `write` does to the plan's files part of what each unfinished run began with, so that it is neither
  * judged nor shipped as the agent's work. A file that had already changed during a run stays part of its change.
  */
-export function sparingRuns(project: Project, plan: Plan, write: () => void): void {
+export function writeOutsideRuns(project: Project, plan: InstallPlan, write: () => void): void {
   const snapshots = listRuns(project).runs.flatMap(({ project: home, run }) => {
     const id = home === project && !isFinal(run) && run.snapshot;
     const snapshot = id && recallSnapshot(project, id);

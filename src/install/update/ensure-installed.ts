@@ -3,16 +3,15 @@ import { WORKTREE_GITIGNORE } from '../../project/fences.ts';
 import { packageVersion } from '../../project/package.ts';
 import { configPath, type Env, isInstalled, type Project, projectAt } from '../../project/paths.ts';
 import { readText } from '../../system/files.ts';
-import { mainCheckout } from '../git-folder.ts';
+import { mainCheckout } from '../main-checkout.ts';
 import { readManifest } from '../manifest.ts';
 import { CONFIG_FILE, planNewConfig } from '../plan/config.ts';
 import { planIgnoreFile } from '../plan/fences.ts';
 import { planIgnoreLists } from '../plan/ignore-lists.ts';
-import { type Plan, plannedBytes } from '../plan/install-plan.ts';
+import { type InstallPlan, plannedBytes } from '../plan/install-plan.ts';
 import { planHostHooks, planRelease } from '../plan/release.ts';
 import { install } from '../write/apply.ts';
-import { runtimeVersion } from './outdated.ts';
-import { compareVersions } from './versions.ts';
+import { compareVersions, runtimeVersion } from './versions.ts';
 
 function needsRuntime(project: Project): boolean {
   const running = isInstalled(project) && runtimeVersion(project);
@@ -20,7 +19,7 @@ function needsRuntime(project: Project): boolean {
 }
 
 /** A linked worktree lacks the main checkout's config until that is committed. */
-function planWorktreeConfig(plan: Plan, main: Project): void {
+function planWorktreeConfig(plan: InstallPlan, main: Project): void {
   const text = readText(configPath(main));
   if (text === null || plannedBytes(plan, CONFIG_FILE) !== null) return;
   planNewConfig(plan, text);
@@ -51,7 +50,7 @@ export async function ensureInstalled(
       if (![...manifest.hosts, ...manifest.hooksOnly].includes(host)) manifest.hooksOnly.push(host);
       planHostHooks(plan, host, false);
     }
-    // On a branch from before a team's install, an edited list would stand in the way back.
+    // With a team's install, editing a list on an older branch would block the checkout of a newer one.
     if (manifest.hosts.length === 0) planIgnoreLists(plan);
   });
   return [...changes.keys()];

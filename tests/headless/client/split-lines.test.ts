@@ -1,0 +1,16 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { splitLines } from '../../../src/headless/client/split-lines.ts';
+
+test('lines come out whole however the chunks fall, and an overlong one is dropped alone', () => {
+  const lines = fc.array(fc.stringMatching(/^[a-c]{0,12}$/));
+  fc.assert(
+    fc.property(lines, fc.integer({ min: 1, max: 20 }), (given, size) => {
+      const seen = [];
+      const write = splitLines((line) => seen.push(line), 8);
+      const text = `${given.join('\n')}\n`;
+      for (let at = 0; at < text.length; at += size) write(text.slice(at, at + size));
+      expect(seen).toEqual(given.filter((line) => line && line.length <= 8));
+    }),
+  );
+});
