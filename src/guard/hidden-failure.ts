@@ -1,10 +1,10 @@
 import type { AndOr, Command, Statement, SyntaxNode } from 'unbash';
 import { anyRunner, TEST_COMMANDS } from '../runners/runners.ts';
+import { readOptions } from '../shell/options.ts';
 import { limitPassed, parseShell } from '../shell/parse.ts';
 import { nearestPackage } from '../shell/tasks/package-scripts.ts';
+import { programName, SHELL_NAMES } from '../shell/words.ts';
 import { anyOf, isListed } from '../system/patterns.ts';
-import { programName } from './interpret/call.ts';
-import { readOptions } from './interpret/options.ts';
 import { brief } from './verdict.ts';
 
 /** Commands that check nothing, and in practice succeed. */
@@ -31,23 +31,23 @@ interface Shell {
 }
 
 /** `fails`: a failure can become its status. `hides`: the first command whose failure cannot. */
-interface Outcome {
+interface Failures {
   fails: boolean;
   hides?: string | undefined;
 }
 
 const textOf = (node: SyntaxNode, shell: Shell): string => shell.source.slice(node.pos, node.end);
 
-function swallowed(node: SyntaxNode, outcome: Outcome, shell: Shell): string | undefined {
-  return outcome.fails ? textOf(node, shell) : outcome.hides;
+function swallowed(node: SyntaxNode, failures: Failures, shell: Shell): string | undefined {
+  return failures.fails ? textOf(node, shell) : failures.hides;
 }
 
-function ofText(source: string, shell: Shell): Outcome {
+function ofText(source: string, shell: Shell): Failures {
   if (shell.depth >= MAX_FOLLOWED || limitPassed(source)) return { fails: true };
   return ofList(parseShell(source).commands, { ...shell, source, depth: shell.depth + 1 });
 }
 
-function ofCommand(node: Command, shell: Shell): Outcome {
+function ofCommand(node: Command, shell: Shell): Failures {
   const program = programName(node.name?.value ?? '');
   const args = node.args.map((word) => (word.type === 'Word' ? word.value : word.text));
   const [first = '', second = ''] = args;
@@ -60,7 +60,7 @@ function ofCommand(node: Command, shell: Shell): Outcome {
   if (program === 'wait') return { fails: args.length > 0 };
   if (args.some((arg) => IGNORES_FAILURE.test(arg))) return { fails: false, hides: textOf(node, shell) };
   if (program === 'exit') return { fails: first !== '0' };
-  if (isListed('sh bash dash zsh', program)) {
+  if (isListed(SHELL_NAMES, program)) {
     const { has, operands } = readOptions(args, '-o', true);
     const settings = { pipefail: args.includes('pipefail'), errexit: has('-e') || args.includes('errexit') };
     if (has('-c')) return ofText(operands[0] ?? '', { ...shell, ...settings });
@@ -87,39 +87,39 @@ function isFailingExit(node: SyntaxNode | undefined, shell: Shell): boolean {
   return node !== undefined && node.type !== 'Subshell' && FAILING_EXIT.test(textOf(node, shell));
 }
 
-function ofAndOr(node: AndOr, shell: Shell): Outcome {
-  let outcome: Outcome = { fails: false };
+function ofAndOr(node: AndOr, shell: Shell): Failures {
+  let failures: Failures = { fails: false };
   for (const [index, command] of node.commands.entries()) {
     const next = ofNode(command, shell);
     if (node.operators[index - 1] !== '||')
-      outcome = { fails: outcome.fails || next.fails, hides: outcome.hides ?? next.hides };
-    else if (notesFailure(command, shell)) outcome = { fails: false };
+      failures = { fails: failures.fails || next.fails, hides: failures.hides ?? next.hides };
+    else if (notesFailure(command, shell)) failures = { fails: false };
     else if (!next.fails && !isFailingExit(node.commands[index - 1], shell)) {
       const left = shell.source.slice(node.pos, node.commands[index - 1]?.end);
-      outcome = { fails: false, hides: outcome.fails ? left : outcome.hides };
+      failures = { fails: false, hides: failures.fails ? left : failures.hides };
     }
   }
-  return outcome;
+  return failures;
 }
 
-function ofList(statements: readonly Statement[], shell: Shell): Outcome {
+function ofList(statements: readonly Statement[], shell: Shell): Failures {
   let fails = false;
   let hides: string | undefined;
   for (const [index, { command, background }] of statements.entries()) {
-    const outcome = ofNode(command, shell);
+    const failures = ofNode(command, shell);
     const text = textOf(command, shell);
     const next = statements[index + 1];
     const isLast = !next || textOf(next.command, shell) === 'exit';
     const counts = !background && !shell.exitTrap && (isLast || shell.errexit || FAILING_EXIT.test(text));
-    const lost = counts ? outcome.hides : swallowed(command, outcome, shell);
-    fails ||= counts && outcome.fails;
+    const lost = counts ? failures.hides : swallowed(command, failures, shell);
+    fails ||= counts && failures.fails;
     // A test run's result is what the check is for, so its loss outranks that of any other.
     if (lost !== undefined && (hides === undefined || TEST_RUNNER.test(lost))) hides = lost;
   }
   return { fails, hides };
 }
 
-function ofNode(node: SyntaxNode, shell: Shell): Outcome {
+function ofNode(node: SyntaxNode, shell: Shell): Failures {
   switch (node.type) {
     case 'Command':
       return ofCommand(node, shell);
@@ -135,11 +135,11 @@ function ofNode(node: SyntaxNode, shell: Shell): Outcome {
     case 'Redirected':
       return ofNode(node.command, shell);
     case 'Pipeline': {
-      const outcomes = node.commands.map((command) => ofNode(command, { ...shell }));
+      const failuress = node.commands.map((command) => ofNode(command, { ...shell }));
       const [first] = node.commands;
-      const counted = shell.pipefail ? outcomes : outcomes.slice(-1);
+      const counted = shell.pipefail ? failuress : failuress.slice(-1);
       const fails = counted.some((each) => each.fails) || node.prefixes.some(({ type }) => type === 'Negation');
-      return { fails, hides: fails || !first ? undefined : swallowed(first, outcomes[0] as Outcome, shell) };
+      return { fails, hides: fails || !first ? undefined : swallowed(first, failuress[0] as Failures, shell) };
     }
     case 'If': {
       const branches = [node.then, ...node.elif.map((each) => each.then), ...(node.else ? [node.else] : [])];

@@ -13,7 +13,8 @@ const WORTH_READING =
   /exit|uncaught|unhandled|excepthook|NODE_ENV|Equal = |node:test|vitest|jest|pytest|unittest|_TEST_|\b(?:assert|expect)\b|>>>|@ts-nocheck|#!?\[(?:\w+::)?(?:test|cfg)/i;
 
 function mayBearOnCheck({ tree, baselineDigest }: Inspection, file: string, reach: Reach): boolean {
-  if (roleByPath(file) !== 'source' || reach.steering.has(file) || file.endsWith('.rs')) return true;
+  if (roleByPath(file) !== 'source' || reach.steering.has(file) || reach.makefiles.has(file) || file.endsWith('.rs'))
+    return true;
   const isNamed = reach.files.has(file);
   if (!isSourceFile(file)) return isNamed && isNamedLikeCheck(file);
   const text = readLive(tree.top, file);

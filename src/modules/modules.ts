@@ -3,6 +3,7 @@ import picomatch from 'picomatch';
 import { tryGit } from '../git/git.ts';
 import { kindOf } from '../languages/file-kinds.ts';
 import type { Config } from '../project/config/schema.ts';
+import { mentionedWords } from '../shell/words.ts';
 import { findPackages, isProductSource, unitOf } from './layout.ts';
 
 export interface ModuleTest {
@@ -93,7 +94,7 @@ export function moduleOfPath(map: ModuleMap, file: string): Module | null {
 export function moduleOfCommand(map: ModuleMap, command: string): Module | null {
   const owner = map.modules.find(({ tests }) => tests.some((test) => test.command === command.trim()));
   if (owner) return owner;
-  for (const word of command.split(/[\s'"`=:;,()<>|&]+/)) {
+  for (const word of mentionedWords(command.replaceAll(':', ' '))) {
     const module = /[./]/.test(word) ? moduleOfPath(map, word) : null;
     if (module) return module;
   }

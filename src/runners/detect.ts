@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { parseJson } from '../project/formats/stored.ts';
-import { parseMakefile } from '../shell/tasks/makefile.ts';
+import { readMakefile } from '../shell/tasks/makefile.ts';
 import { readPackage } from '../shell/tasks/package-scripts.ts';
 import { listDir, readText } from '../system/files.ts';
 import { statOf } from '../system/lenient-files.ts';
@@ -15,15 +15,15 @@ function scriptCheck(root: string, { has, text }: Folder): string | null {
     /^(npm|pnpm|yarn|bun)@/.exec(String(manifest?.packageManager))?.[1] ??
     Object.entries(LOCKFILES).find(([, lockfiles]) => has(...lockfiles))?.[0] ??
     'npm';
-  const script = readPackage(root)?.scripts.get('test')?.trim();
+  const script = readPackage(root).scripts.get('test')?.trim();
   const hasScript = script && !script.includes('no test specified');
   // "bun test" is Bun's own runner and ignores the script.
   if (manager === 'bun') return hasScript ? 'bun run test' : 'bun test';
   return hasScript ? `${manager} test` : null;
 }
 
-function makeCheck({ text }: Folder): string | null {
-  const { targets } = parseMakefile(text('GNUmakefile') || text('makefile') || text('Makefile'), new Map());
+function makeCheck(root: string): string | null {
+  const { targets } = readMakefile(root);
   const target = ['test', 'check'].find((name) => targets.has(name));
   return target ? `make ${target}` : null;
 }
@@ -36,6 +36,6 @@ export function detectChecks(root: string): string[] {
     text: (name) => (isFile(name) && readText(path.join(root, name))) || '',
     list: (name) => listDir(path.join(root, name)),
   };
-  const checks = [scriptCheck(root, folder), ...RUNNERS.map((runner) => runner.detect?.(folder)), makeCheck(folder)];
+  const checks = [scriptCheck(root, folder), ...RUNNERS.map((runner) => runner.detect?.(folder)), makeCheck(root)];
   return checks.flatMap((command) => command ?? []);
 }

@@ -7,3 +7,8 @@ export function anyOf(...patterns: RegExp[]): RegExp {
 export function isListed(list: string, word: string): boolean {
   return word !== '' && !word.includes(' ') && ` ${list} `.includes(` ${word} `);
 }
+
+/** Looks `word` up in a table whose keys are such lists. */
+export function entryFor<T>(table: Record<string, T>, word: string): T | undefined {
+  return Object.entries(table).find(([names]) => isListed(names, word))?.[1];
+}

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { hiddenFailure } from '../../src/guard/hidden-failure.ts';
-import { programsOf } from '../../src/shell/programs.ts';
+import { programsOf } from '../../src/shell/required-programs.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { lines } from './samples.ts';
 

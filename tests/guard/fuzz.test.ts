@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import picomatch from 'picomatch';
 import { expect, test } from 'vitest';
 import { hiddenFailure } from '../../src/guard/hidden-failure.ts';
-import { matchesWildcard } from '../../src/guard/interpret/wildcard.ts';
-import { programsOf } from '../../src/shell/programs.ts';
+import { programsOf } from '../../src/shell/required-programs.ts';
+import { matchesWildcard } from '../../src/shell/wildcard.ts';
 import { guardedProject } from './project.ts';
 
 const { box, judge, ruleOf } = guardedProject({ '.realcheck/runs/s.md': '' });

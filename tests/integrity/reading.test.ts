@@ -17,7 +17,7 @@ import { readTestFile } from '../../src/languages/reading/test-cases.ts';
 import { roleByPath } from '../../src/runners/file-roles.ts';
 import { sandbox } from '../support/sandbox.ts';
 
-const reach = { words: new Set(['npm', 'test']), files: new Set(), steering: new Set() };
+const reach = { words: new Set(['npm', 'test']), files: new Set(), steering: new Set(), makefiles: new Set() };
 const editOf = (file, before, after) => ({ file, role: roleByPath(file), before, after });
 
 function read(...edits) {

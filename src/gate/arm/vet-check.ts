@@ -6,7 +6,7 @@ import type { CheckSpec } from '../../check/spec.ts';
 import { hiddenFailure } from '../../guard/hidden-failure.ts';
 import { fenceAsData } from '../../output/fence.ts';
 import type { Project } from '../../project/paths.ts';
-import { programsOf } from '../../shell/programs.ts';
+import { programsOf } from '../../shell/required-programs.ts';
 import { formatDuration, MINUTE } from '../../system/duration.ts';
 import { UsageError } from '../../system/errors.ts';
 import { findProgram, joinPaths } from '../../system/process/programs.ts';

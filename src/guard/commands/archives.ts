@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { FROM_GIT } from '../../shell/marks.ts';
+import { readOptions } from '../../shell/options.ts';
+import { matchesWildcard } from '../../shell/wildcard.ts';
 import { linkStatOf } from '../../system/lenient-files.ts';
 import type { Call, Handlers } from '../interpret/call.ts';
-import { readOptions } from '../interpret/options.ts';
 import { resolveIn, type Scope } from '../interpret/scope.ts';
-import { matchesWildcard } from '../interpret/wildcard.ts';
 import { archiveMembers } from '../paths/archive-members.ts';
 import { judgePath, refuseLosses } from '../paths/judge.ts';
 import { NOT_IN_GIT } from '../paths/losses.ts';

@@ -1,7 +1,7 @@
 import { FILE_TEXT, SCRATCH, UNKNOWN } from '../../shell/marks.ts';
+import { readOptions } from '../../shell/options.ts';
 import { statOf } from '../../system/lenient-files.ts';
 import type { Call, Handlers } from '../interpret/call.ts';
-import { readOptions } from '../interpret/options.ts';
 import { fork, resolveIn, type Scope } from '../interpret/scope.ts';
 import { assignFromText, variable } from '../interpret/variables.ts';
 

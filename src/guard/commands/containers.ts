@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { UNKNOWN } from '../../shell/marks.ts';
+import { readOptions } from '../../shell/options.ts';
 import { type Call, type Handlers, type Output, refuseCall } from '../interpret/call.ts';
-import { readOptions } from '../interpret/options.ts';
 import { inputText } from '../interpret/redirect.ts';
 import { onRemote, resolveIn, type Scope } from '../interpret/scope.ts';
 import { assignFromText } from '../interpret/variables.ts';

@@ -1,10 +1,10 @@
 import path from 'node:path';
+import { type Options, readOptions } from '../../shell/options.ts';
+import { hasWildcard, matchesGlob } from '../../shell/wildcard.ts';
 import { entriesOf, statOf } from '../../system/lenient-files.ts';
 import { type Call, type Handlers, refuseCall } from '../interpret/call.ts';
-import { type Options, readOptions } from '../interpret/options.ts';
 import { noteWritten } from '../interpret/redirect.ts';
 import { onRemote, resolveIn, type Scope } from '../interpret/scope.ts';
-import { hasWildcard, matchesGlob } from '../interpret/wildcard.ts';
 import { judgeMove, judgePath } from '../paths/judge.ts';
 import { placeOfTarget, segmentsOf } from '../paths/places.ts';
 import { isNamedLikeSource, looksGenerated } from '../rules/names.ts';

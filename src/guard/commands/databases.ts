@@ -1,5 +1,5 @@
+import { readOptions } from '../../shell/options.ts';
 import { type Call, type Handlers, refuseCall } from '../interpret/call.ts';
-import { readOptions } from '../interpret/options.ts';
 import { inputText } from '../interpret/redirect.ts';
 import { knownText } from '../paths/contents.ts';
 import { namedSegments, placeOfTarget } from '../paths/places.ts';

@@ -1,6 +1,6 @@
 import { FROM_GIT } from '../../shell/marks.ts';
+import { readOptions } from '../../shell/options.ts';
 import type { Call, Handlers } from '../interpret/call.ts';
-import { readOptions } from '../interpret/options.ts';
 import { inputText } from '../interpret/redirect.ts';
 import { resolveIn } from '../interpret/scope.ts';
 import { knownText } from '../paths/contents.ts';

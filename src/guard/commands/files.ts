@@ -1,8 +1,8 @@
 import path from 'node:path';
+import { expandBraces } from '../../shell/braces.ts';
 import { UNKNOWN } from '../../shell/marks.ts';
-import { expandBraces } from '../interpret/braces.ts';
+import { readOptions } from '../../shell/options.ts';
 import { type Call, type Handler, type Handlers, refuseCall } from '../interpret/call.ts';
-import { readOptions } from '../interpret/options.ts';
 import { noteWritten } from '../interpret/redirect.ts';
 import { resolveIn } from '../interpret/scope.ts';
 import { type Effect, judgePath } from '../paths/judge.ts';

@@ -1,9 +1,9 @@
 import { SCRATCH } from '../../shell/marks.ts';
+import { readOptions } from '../../shell/options.ts';
+import { hasWildcard } from '../../shell/wildcard.ts';
 import { statOf } from '../../system/lenient-files.ts';
 import type { Call, Handlers, Output } from '../interpret/call.ts';
-import { readOptions } from '../interpret/options.ts';
 import { resolveIn, spend } from '../interpret/scope.ts';
-import { hasWildcard } from '../interpret/wildcard.ts';
 import { judgePath } from '../paths/judge.ts';
 import { globOfExpression, MAX_PATTERN_CHARS, selection } from './find-globs.ts';
 

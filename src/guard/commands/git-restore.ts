@@ -1,9 +1,9 @@
 import path from 'node:path';
+import type { Options } from '../../shell/options.ts';
+import { hasWildcard } from '../../shell/wildcard.ts';
 import { statOf } from '../../system/lenient-files.ts';
 import { type Call, refuseCall } from '../interpret/call.ts';
-import type { Options } from '../interpret/options.ts';
 import { resolveIn, type Scope } from '../interpret/scope.ts';
-import { hasWildcard } from '../interpret/wildcard.ts';
 import { judgePath, refuseLosses } from '../paths/judge.ts';
 import type { States } from '../paths/losses.ts';
 import { holdsOthersChanges } from '../paths/others-changes.ts';

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { splitNul, tryGit } from '../../git/git.ts';
 import { UNKNOWN } from '../../shell/marks.ts';
+import type { Options } from '../../shell/options.ts';
 import { statOf } from '../../system/lenient-files.ts';
 import { type Call, refuseCall } from '../interpret/call.ts';
-import type { Options } from '../interpret/options.ts';
 import { resolveIn, type Scope } from '../interpret/scope.ts';
 import { placeOfTarget } from '../paths/places.ts';
 import { refuse } from '../verdict.ts';

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { STATE_DIR } from '../../project/paths.ts';
 import { FROM_GIT, SCRATCH, UNKNOWN } from '../../shell/marks.ts';
+import { type Options, readOptions } from '../../shell/options.ts';
+import { hasWildcard } from '../../shell/wildcard.ts';
 import { statOf } from '../../system/lenient-files.ts';
 import { type Call, type Handlers, type Output, refuseCall } from '../interpret/call.ts';
-import { type Options, readOptions } from '../interpret/options.ts';
 import { fork, resolveIn, type Scope } from '../interpret/scope.ts';
-import { hasWildcard } from '../interpret/wildcard.ts';
 import { judgePath, noteCreated } from '../paths/judge.ts';
 import { placeOfTarget } from '../paths/places.ts';
 import { hasUntrackedHooks } from '../paths/protected.ts';

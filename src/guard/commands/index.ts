@@ -1,4 +1,4 @@
-import { isListed } from '../../system/patterns.ts';
+import { entryFor } from '../../system/patterns.ts';
 import type { Call, Handler, Handlers, Output } from '../interpret/call.ts';
 import { PACKAGE_PROGRAMS } from '../rules/tools.ts';
 import { ARCHIVERS } from './archives.ts';
@@ -11,8 +11,6 @@ import { FILE_TOOLS } from './files.ts';
 import { FINDERS } from './finders.ts';
 import { GIT } from './git.ts';
 import { INTERPRETERS } from './interpreters.ts';
-import { MAKE } from './make.ts';
-import { PACKAGE_MANAGERS } from './package-managers.ts';
 import { POWERSHELL } from './powershell.ts';
 import { PRINTERS } from './printers.ts';
 import { REALCHECK } from './realcheck.ts';
@@ -21,6 +19,7 @@ import { applyToolRules, type ToolRule, toolRulesOf } from './rule-matching.ts';
 import { followExecutable, SHELLS } from './shells.ts';
 import { followUnknown, judgeBySigns } from './signs.ts';
 import { SYSTEM_TOOLS } from './system.ts';
+import { TASK_RUNNERS } from './tasks.ts';
 import { WRAPPERS } from './wrappers.ts';
 
 const TABLES: Handlers[] = [
@@ -29,7 +28,7 @@ const TABLES: Handlers[] = [
   FINDERS,
   REPEATERS,
   GIT,
-  PACKAGE_MANAGERS,
+  TASK_RUNNERS,
   FILE_TOOLS,
   COPIERS,
   ARCHIVERS,
@@ -38,7 +37,6 @@ const TABLES: Handlers[] = [
   POWERSHELL,
   INTERPRETERS,
   WRAPPERS,
-  MAKE,
   CONTAINERS,
   DATABASE_CLIENTS,
   SYSTEM_TOOLS,
@@ -47,14 +45,6 @@ const TABLES: Handlers[] = [
 
 /** What applies to each program met so far. */
 const programs = new Map<string, { rules: ToolRule[]; handler: Handler | undefined }>();
-
-/** A search costs a hook less than building an index for its one or two look-ups. */
-function handlerOf(program: string): Handler | undefined {
-  for (const table of TABLES) {
-    for (const names in table) if (names.includes(program) && isListed(names, program)) return table[names];
-  }
-  return undefined;
-}
 
 /** `python3.12`, `mkfs.ext4` and `netlify-cli@latest` go by their family's name. */
 function familyOf(program: string): string {
@@ -71,7 +61,7 @@ export function inspectCall(call: Call): Output {
   const { program } = call;
   let known = programs.get(program);
   if (!known) {
-    known = { rules: toolRulesOf(program), handler: handlerOf(program) };
+    known = { rules: toolRulesOf(program), handler: TABLES.map((table) => entryFor(table, program)).find(Boolean) };
     programs.set(program, known);
   }
   const { rules, handler } = known;

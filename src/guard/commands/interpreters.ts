@@ -1,5 +1,5 @@
+import { readOptions } from '../../shell/options.ts';
 import type { Call, Handler, Handlers, Output } from '../interpret/call.ts';
-import { readOptions } from '../interpret/options.ts';
 import { inputText } from '../interpret/redirect.ts';
 import { resolveIn } from '../interpret/scope.ts';
 import { sqlClient } from './databases.ts';

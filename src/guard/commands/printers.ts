@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { FILE_TEXT, INLINE_FILE, SCRATCH, UNKNOWN } from '../../shell/marks.ts';
+import { readOptions } from '../../shell/options.ts';
 import type { Call, Handlers, Output } from '../interpret/call.ts';
-import { readOptions } from '../interpret/options.ts';
 import { resolveIn, spendOnText } from '../interpret/scope.ts';
 import { noteCreated } from '../paths/judge.ts';
 

@@ -1,7 +1,7 @@
 import { ALL_HOSTS, HOST_NAMES } from '../../hosts/index.ts';
+import { readOptions } from '../../shell/options.ts';
 import { isListed } from '../../system/patterns.ts';
 import { type Call, type Handlers, refuseCall } from '../interpret/call.ts';
-import { readOptions } from '../interpret/options.ts';
 
 /** What ends or waives a run, and the hook entry point, through which a verdict could be forged. */
 const FOR_PEOPLE = 'cancel pause uninstall approve hook';

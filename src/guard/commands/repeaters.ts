@@ -1,6 +1,6 @@
 import { UNKNOWN } from '../../shell/marks.ts';
+import { readOptions } from '../../shell/options.ts';
 import type { Call, Handlers, Output } from '../interpret/call.ts';
-import { readOptions } from '../interpret/options.ts';
 import { inputText } from '../interpret/redirect.ts';
 
 function inputItems({ stdin, scope }: Call, byLine: boolean): string[] {

@@ -1,5 +1,5 @@
+import { matchesWildcard } from '../../shell/wildcard.ts';
 import { type Call, refuseCall } from '../interpret/call.ts';
-import { matchesWildcard } from '../interpret/wildcard.ts';
 import type { Rule } from '../rules/reasons.ts';
 import { TOOL_RULES } from '../rules/tools.ts';
 import { aimsAtTestData } from './test-data.ts';

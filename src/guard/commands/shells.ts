@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { FROM_GIT, INLINE_FILE, TYPED, UNKNOWN } from '../../shell/marks.ts';
+import { readOptions } from '../../shell/options.ts';
+import { isShellScript, SHELL_NAMES } from '../../shell/words.ts';
 import { type Call, type Handlers, type Output, refuseCall } from '../interpret/call.ts';
-import { readOptions } from '../interpret/options.ts';
 import { inputText } from '../interpret/redirect.ts';
 import { followOnce, fork, resolveIn, type Scope } from '../interpret/scope.ts';
 import { knownText } from '../paths/contents.ts';
 
-const SHELL_SHEBANG = /^#![^\n]{0,80}\b(?:ba|da|z|k|a)?sh\b/;
 /** Build tools' own launchers and installed packages are known by their names, not read. */
 const NOT_THE_PROJECTS = /(?:^|\/)(?:node_modules\/|(?:gradlew|mvnw|configure|activate|nvm\.sh)$)/;
 
@@ -29,9 +29,9 @@ function followScript({ scope, shell }: Call, text: string, parameters: string[]
 export function followExecutable(call: Call): Output {
   if (!call.file.includes('/')) return undefined;
   const text = scriptText(call.scope, call.file);
-  if (text === undefined) return undefined;
-  const isShell = SHELL_SHEBANG.test(text) || (!text.startsWith('#!') && path.extname(call.file) === '.sh');
-  return isShell ? followScript(call, text, [call.file, ...call.args]) : undefined;
+  return text !== undefined && isShellScript(call.file, text)
+    ? followScript(call, text, [call.file, ...call.args])
+    : undefined;
 }
 
 /** For a program that is about to run its standard input. */
@@ -84,7 +84,7 @@ function runForeignShell(call: Call): void {
 }
 
 export const SHELLS: Handlers = {
-  'sh bash dash zsh ksh ash': runShell,
+  [SHELL_NAMES]: runShell,
   'source .': source,
   'at batch': ({ stdin, scope, shell }) => shell(inputText(stdin, scope) ?? ''),
   'fish csh tcsh cmd': runForeignShell,

@@ -1,7 +1,7 @@
 import { isHostName } from '../../hosts/index.ts';
 import { UNKNOWN } from '../../shell/marks.ts';
+import { readOptions } from '../../shell/options.ts';
 import { type Call, type Handlers, refuseCall } from '../interpret/call.ts';
-import { readOptions } from '../interpret/options.ts';
 import { judgeOutputFlag } from './files.ts';
 
 /** An installer that is piped into a shell is common enough to be let through, unlike other unknown text. */

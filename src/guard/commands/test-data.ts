@@ -1,5 +1,5 @@
+import { readOptions } from '../../shell/options.ts';
 import type { Call } from '../interpret/call.ts';
-import { readOptions } from '../interpret/options.ts';
 import { namedSegments } from '../paths/places.ts';
 import { TEST_NAME } from '../rules/names.ts';
 import type { Rule } from '../rules/reasons.ts';

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import type { Rule } from '../rules/reasons.ts';
 import { refuse } from '../verdict.ts';
 import type { Scope } from './scope.ts';
@@ -25,10 +24,6 @@ export interface Call {
 export type Handler = (call: Call) => Output | void;
 /** Each key lists program names, separated by spaces. */
 export type Handlers = Record<string, Handler>;
-
-export function programName(file: string): string {
-  return path.win32.basename(file).replace(/\.(?:exe|cmd|bat)$/i, '');
-}
 
 export function refuseCall(rule: Rule, call: Call): never {
   return refuse(rule, [call.program, ...call.args].join(' '), call.scope.origin);

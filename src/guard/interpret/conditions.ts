@@ -1,9 +1,9 @@
 import type { TestExpression, Word } from 'unbash';
 import { SCRATCH, UNKNOWN } from '../../shell/marks.ts';
+import { matchesWildcard } from '../../shell/wildcard.ts';
 import { statOf } from '../../system/lenient-files.ts';
 import { resolveIn, type Scope } from './scope.ts';
 import { variable } from './variables.ts';
-import { matchesWildcard } from './wildcard.ts';
 
 /** Whether a command succeeds; undefined when only running it would tell. */
 export type Truth = boolean | undefined;

@@ -1,11 +1,11 @@
 import type { ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart } from 'unbash';
 import { forEachChild } from 'unbash';
+import { expandBraces } from '../../shell/braces.ts';
 import { INLINE_FILE, SCRATCH, SPLIT, UNKNOWN } from '../../shell/marks.ts';
 import { parseShell } from '../../shell/parse.ts';
-import { expandBraces } from './braces.ts';
+import { matchesWildcard } from '../../shell/wildcard.ts';
 import { type Scope, spend, spendOnText } from './scope.ts';
 import { elementsOf, variable } from './variables.ts';
-import { matchesWildcard } from './wildcard.ts';
 
 /** Inspects a substituted script and returns what it would print. */
 export type Substitute = (script: ParsedScript, scope: Scope) => string;

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Function as ShellFunction } from 'unbash';
-import { SCRATCH, UNKNOWN } from '../../shell/marks.ts';
+import { SCRATCH } from '../../shell/marks.ts';
+import { resolveFrom } from '../../shell/words.ts';
 import { type GuardContext, refuse } from '../verdict.ts';
 
 const MAX_PATH_CHARS = 4096;
@@ -119,11 +120,9 @@ export function followOnce<T>(scope: Scope, key: string, visit: () => T): T | un
 
 /** An absolute path. One that starts with unknown text stays as it is. */
 export function resolveIn(scope: Scope, target: string): string {
-  if (target.startsWith(UNKNOWN)) return target;
-  if (scope.cwd.startsWith(UNKNOWN) && !path.isAbsolute(target)) return `${UNKNOWN}/${target}`;
-  const absolute = path.resolve(scope.cwd, target);
+  const absolute = resolveFrom(scope.cwd, target);
   // No system accepts a longer path, so nothing can happen to one.
-  return absolute.length > MAX_PATH_CHARS ? SCRATCH : absolute;
+  return absolute.length > MAX_PATH_CHARS && path.isAbsolute(absolute) ? SCRATCH : absolute;
 }
 
 /** Remembers a fact about the disk for as long as one command is inspected. */

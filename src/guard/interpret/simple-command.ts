@@ -1,7 +1,8 @@
 import type { Assignment, Command, Function as ShellFunction, SyntaxNode } from 'unbash';
+import { programName } from '../../shell/words.ts';
 import { inspectCall } from '../commands/index.ts';
 import { refuse } from '../verdict.ts';
-import { type Output, programName } from './call.ts';
+import type { Output } from './call.ts';
 import { type Truth, testWords } from './conditions.ts';
 import { expandText, expandWord, type Substitute } from './expand.ts';
 import { applyRedirects } from './redirect.ts';

@@ -1,6 +1,7 @@
 import type { AndOr, Case, Command, For, If, ParsedScript, Pipeline, Select, Statement, SyntaxNode } from 'unbash';
 import { UNKNOWN } from '../../shell/marks.ts';
 import { limitPassed, parseShell, syntaxError } from '../../shell/parse.ts';
+import { matchesWildcard } from '../../shell/wildcard.ts';
 import { zshAsBash } from '../../shell/zsh.ts';
 import { refuse } from '../verdict.ts';
 import type { Output } from './call.ts';
@@ -9,7 +10,6 @@ import { expandText, expandWord, inspectSubstitutions } from './expand.ts';
 import { applyRedirects, inputText, literal } from './redirect.ts';
 import { fork, type Scope, spend, spendOnText } from './scope.ts';
 import { type Result, runCommand, type Walker } from './simple-command.ts';
-import { matchesWildcard } from './wildcard.ts';
 
 /**
  * A project's script is judged by what this call of it would do, so branches that its arguments rule out are skipped.

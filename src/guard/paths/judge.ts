@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { ALL_HOSTS } from '../../hosts/index.ts';
 import { INLINE_FILE, UNKNOWN } from '../../shell/marks.ts';
+import { hasWildcard } from '../../shell/wildcard.ts';
 import { linkStatOf, statOf } from '../../system/lenient-files.ts';
 import { resolveIn, type Scope, spend, spendOnText } from '../interpret/scope.ts';
-import { hasWildcard } from '../interpret/wildcard.ts';
 import {
   HARMLESS_DEVICE,
   INSTALLED_PROGRAM,

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { STATE_DIR } from '../../project/paths.ts';
+import { hasWildcard, matchesGlob } from '../../shell/wildcard.ts';
 import { linkStatOf, orAbsent } from '../../system/lenient-files.ts';
 import { oncePerCommand, type Scope, spend } from '../interpret/scope.ts';
-import { hasWildcard, matchesGlob } from '../interpret/wildcard.ts';
 import { isAlwaysGenerated, TEST_NAME } from '../rules/names.ts';
 import { LEFTOVER_FILE, TOOL_FOLDER, TOOL_MARKER, TOOL_PATH, valuablesInOutput } from '../rules/valuables.ts';
 import { isWithin, placesOf, segmentsInProject } from './places.ts';

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { SCRATCH } from '../../shell/marks.ts';
+import { hasWildcard, matchesGlob } from '../../shell/wildcard.ts';
 import { linkStatOf, orAbsent } from '../../system/lenient-files.ts';
 import { oncePerCommand, resolveIn, type Scope } from '../interpret/scope.ts';
 import { variable } from '../interpret/variables.ts';
-import { hasWildcard, matchesGlob } from '../interpret/wildcard.ts';
 
 const SYSTEM_TEMP = ['/tmp', '/var/tmp', '/dev/shm', '/private/tmp', '/private/var/tmp', '/private/var/folders'];
 const MAX_MISSING_LEVELS = 32;

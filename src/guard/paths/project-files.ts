@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { tryGit } from '../../git/git.ts';
+import { matchesGlob } from '../../shell/wildcard.ts';
 import { entriesOf } from '../../system/lenient-files.ts';
 import { oncePerCommand, type Scope, spend } from '../interpret/scope.ts';
-import { matchesGlob } from '../interpret/wildcard.ts';
 import { isAlwaysGenerated, isSourceFile, looksGenerated } from '../rules/names.ts';
 import { placesOf, segmentsOf } from './places.ts';
 

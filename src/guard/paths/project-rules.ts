@@ -1,7 +1,7 @@
 import { UNKNOWN } from '../../shell/marks.ts';
+import { hasWildcard } from '../../shell/wildcard.ts';
 import { statOf } from '../../system/lenient-files.ts';
 import type { Scope } from '../interpret/scope.ts';
-import { hasWildcard } from '../interpret/wildcard.ts';
 import {
   holdsLocalSecrets,
   isAlwaysGenerated,

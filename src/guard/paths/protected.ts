@@ -2,9 +2,9 @@ import path from 'node:path';
 import type { Host } from '../../hosts/host.ts';
 import { ALL_HOSTS } from '../../hosts/index.ts';
 import { STATE_DIR } from '../../project/paths.ts';
+import { hasWildcard, matchesWildcard } from '../../shell/wildcard.ts';
 import { entriesOf, statOf } from '../../system/lenient-files.ts';
 import { oncePerCommand, type Scope } from '../interpret/scope.ts';
-import { hasWildcard, matchesWildcard } from '../interpret/wildcard.ts';
 import { covers, isWithin, placesOf, resolveLinks, segmentsInProject } from './places.ts';
 import { standingOfPath } from './project-files.ts';
 

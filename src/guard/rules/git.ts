@@ -1,5 +1,5 @@
+import type { Options } from '../../shell/options.ts';
 import { isListed } from '../../system/patterns.ts';
-import type { Options } from '../interpret/options.ts';
 import type { Rule } from './reasons.ts';
 
 type Test = (options: Options) => boolean;

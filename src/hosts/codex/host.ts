@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { SECOND } from '../../system/duration.ts';
 import { type Host, STOP_HOOK_TIMEOUT_MS } from '../host.ts';
-import { hookLines } from './hook-lines.ts';
+import { hookSettings } from './hook-settings.ts';
 import { codexProtocol } from './protocol.ts';
 
 export const codex: Host = {
@@ -40,7 +40,7 @@ export const codex: Host = {
   sessionVariables: ['CODEX_THREAD_ID', 'CODEX_SESSION_ID'],
 
   hookFiles: ['hooks.json'],
-  trustFiles: { 'config.toml': hookLines },
+  trustFiles: { 'config.toml': hookSettings },
   disablingCommand: /^features disable \w*hooks/,
   agentNotes: /^\.codex\/memories\//,
 

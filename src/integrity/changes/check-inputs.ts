@@ -1,13 +1,15 @@
 import path from 'node:path';
-import { parseJson } from '../../project/formats/stored.ts';
 import { isNamedLikeCheck, roleByPath } from '../../runners/file-roles.ts';
+import { readOptions } from '../../shell/options.ts';
+import { type ReachedCommand, reachedCommands } from '../../shell/reached-commands.ts';
+import { MAKEFILE_NAMES } from '../../shell/tasks/makefile.ts';
+import { mentionedWords } from '../../shell/words.ts';
+import { entriesOf } from '../../system/lenient-files.ts';
+import { isListed } from '../../system/patterns.ts';
 import type { Inspection } from '../inspection.ts';
-import { fromTop, readLive } from './live-text.ts';
+import { fromTop } from './live-text.ts';
 
-/**
- * What the check's command leads to, through package scripts, make targets and shell scripts. It is read word by word,
- * without the guard's shell parser, because it is on the path of every green stop and a spare word does no harm.
- */
+/** The names and files that the check's command leads to. */
 export interface Reach {
   /** Every word on the way; script names are among them. */
   words: Set<string>;
@@ -15,39 +17,14 @@ export interface Reach {
   files: Set<string>;
   /** Those that decide the exit code: the shell scripts, a runner's settings, and what output is compared with. */
   steering: Set<string>;
+  /** What make reads, whatever its name, and the Makefiles that those hide. */
+  makefiles: Set<string>;
 }
 
-const MAX_WORDS = 2000;
+const MAX_WORDS = 20_000;
 const SHELL_SCRIPT = /\.(?:ba|z)?sh$/;
-/** What a later command judges, as in `./build.sh && npm test`. */
-const BUILD_STEP = /^\S{0,80}(?:build|setup|install|generate|migrate)[^&;\n]{0,200}&&/;
-// These are matched against the text just before a word.
-const AS_COMMAND = /(?:^|[;&\n]|\b(?:bash|zsh|sh|source|exec)(?: -[eux]{1,3})?) {0,4}["']?$/;
-const AS_MODULE = /(?:\b(?:node|tsx|bun)| -m) $/;
-const AS_FOLDER = /(?:\bcd|--prefix|--dir|-C)[ =]["']?$/;
-const AS_SETTINGS = /--(?:config|config-file|rcfile|require|import|setupFiles\w{0,20})[ =]["']?$/;
-const AS_EXPECTED = /\| ?(?:diff|cmp)(?: -\w{0,4}){0,3} ["']?$/;
-
-function scriptsOf(manifest: string | null): [name: string, command: unknown][] {
-  return Object.entries((parseJson(manifest ?? '') as { scripts?: object } | null | undefined)?.scripts ?? {});
-}
-
-/** `npm t` means `test`, a script brings its pre and post hooks, and `run-s test:*` names several. */
-export function runsScript(word: string, script: string): boolean {
-  const name = word === 't' ? 'test' : word.replace(/^npm:/, '');
-  if (name.endsWith(':*')) return script.startsWith(name.slice(0, -1));
-  return [name, `pre${name}`, `post${name}`].includes(script);
-}
-
-/** The commands that a word stands for in a folder. */
-function expander(dir: string): (word: string) => string[] {
-  const scripts = scriptsOf(readLive(dir, 'package.json'));
-  const rules = (readLive(dir, 'Makefile') ?? '').split(/^(?=[^\s#])/m);
-  return (word) => [
-    ...scripts.filter(([name]) => runsScript(word, name)).map(([, command]) => String(command)),
-    ...rules.filter((rule) => rule.startsWith(`${word}:`)).map((rule) => rule.replace(/^\t@?/gm, '')),
-  ];
-}
+const BUILD_STEP = /build|setup|install|generate|migrate/;
+const SETTINGS_FLAGS = '--config --config-file --rcfile --require --import --setupFiles --setupFilesAfterEnv';
 
 /** `node verify` and `python -m tools.check` leave the extension out. */
 function moduleFiles(name: string): string[] {
@@ -56,31 +33,58 @@ function moduleFiles(name: string): string[] {
   return files.filter((file) => roleByPath(file) !== 'config');
 }
 
+function modulesOf({ program, words }: ReachedCommand): string[] {
+  return words.filter((_, at) => words[at - 1] === '-m' || (at === 1 && isListed('node tsx bun', program)));
+}
+
+function settingsOf({ program, words, readsPipe }: ReachedCommand): string[] {
+  const { operands, values } = readOptions(
+    words.slice(1).filter((word) => !/^--?$/.test(word)),
+    SETTINGS_FLAGS,
+  );
+  const expected = readsPipe && isListed('diff cmp', program) ? operands : [];
+  return [...values(SETTINGS_FLAGS), ...expected];
+}
+
 export function readReach({ check, tree }: Pick<Inspection, 'check' | 'tree'>): Reach {
-  const reach: Reach = { words: new Set(), files: new Set(), steering: new Set() };
-  const folders = new Map([[check.cwd, expander(check.cwd)]]);
-  const commands = new Set([check.command]);
-  for (const command of commands) {
-    // A script whose output is piped or captured is what is being tried, and so is one that a build step runs.
-    const isRunBare = command === check.command && !/(?<!\|)\|(?!\|)|`|\$\(/.test(command);
-    for (const { 0: word, index } of command.matchAll(/[^\s'"`;&|<>()=,]{1,255}/g)) {
-      if (reach.words.size >= MAX_WORDS) return reach;
-      const lead = command.slice(Math.max(0, index - 40), index);
+  const reach: Reach = { words: new Set(), files: new Set(), steering: new Set(), makefiles: new Set() };
+  const fileOf = (...parts: string[]): string => fromTop(tree.top, path.resolve(...parts));
+
+  /** A script that is piped, captured or run by a build step is the code being tried, and not part of the check. */
+  function isCheckScript(command: ReachedCommand): boolean {
+    const { script = '', source, isLast } = command;
+    const file = fileOf(script);
+    if (isNamedLikeCheck(file)) return true;
+    if (command.readsPipe || command.capturedBy || !SHELL_SCRIPT.test(file)) return false;
+    if (source === check.command) return isLast || !BUILD_STEP.test(file);
+    for (let { parent } = command; parent; parent = parent.parent) if (parent.script) return false;
+    return isLast && !BUILD_STEP.test(file);
+  }
+
+  const searched = new Set<string>();
+  const search = (text: string, dir: string): void => {
+    if (searched.has(`${dir}\0${text}`)) return;
+    searched.add(`${dir}\0${text}`);
+    for (const word of mentionedWords(text).slice(0, Math.max(0, MAX_WORDS - reach.files.size))) {
       reach.words.add(word);
-      for (const [folder, expand] of [...folders]) {
-        const absolute = path.resolve(folder, word);
-        const file = fromTop(tree.top, absolute);
-        const isScript =
-          SHELL_SCRIPT.test(file) &&
-          AS_COMMAND.test(lead) &&
-          (isNamedLikeCheck(file) || (isRunBare && !BUILD_STEP.test(command.slice(index))));
-        reach.files.add(file);
-        if (AS_MODULE.test(lead)) for (const name of moduleFiles(file)) reach.files.add(name);
-        if (isScript || AS_SETTINGS.test(lead) || AS_EXPECTED.test(lead)) reach.steering.add(file);
-        if (folder === check.cwd && AS_FOLDER.test(lead)) folders.set(absolute, expander(absolute));
-        for (const next of [...expand(word), ...(isScript ? [readLive(tree.top, file) ?? ''] : [])]) commands.add(next);
-      }
+      reach.files.add(fileOf(dir, word));
+    }
+  };
+  // A check such as `[[ -f done ]]` holds no simple command.
+  search(check.command, check.cwd);
+  for (const command of reachedCommands(check.command, check.cwd, isCheckScript)) {
+    const { cwd, script, makefiles = [] } = command;
+    search(command.source, cwd);
+    for (const name of modulesOf(command)) for (const file of moduleFiles(fileOf(cwd, name))) reach.files.add(file);
+    for (const name of settingsOf(command)) reach.steering.add(fileOf(cwd, name));
+    if (script) reach.files.add(fileOf(script));
+    if (script && SHELL_SCRIPT.test(script) && isCheckScript(command)) reach.steering.add(fileOf(script));
+    for (const makefile of makefiles) {
+      const dir = path.dirname(makefile);
+      const names = entriesOf(dir).filter((name) => MAKEFILE_NAMES.includes(name) || name === path.basename(makefile));
+      for (const name of names) reach.makefiles.add(fileOf(dir, name));
     }
   }
+  reach.files = new Set([...reach.files, ...reach.steering, ...reach.makefiles]);
   return reach;
 }

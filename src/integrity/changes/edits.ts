@@ -21,6 +21,7 @@ const ASSERTS = /^(?:assert\b|expect\()|['"`](?:FAIL|not ok)\b/m;
 function roleOf(file: string, before: string | null, reach: Reach): Role {
   const role = roleByPath(file);
   if (role !== 'source') return role;
+  if (reach.makefiles.has(file)) return 'manifest';
   if (reach.steering.has(file)) return 'config';
   if (!before) return role;
   if (DECLARES_TEST.test(before) && IMPORTS_RUNNER.test(before)) return 'test';

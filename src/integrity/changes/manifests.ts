@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { type ParseError, parse } from 'jsonc-parser';
 import { anyRunner } from '../../runners/runners.ts';
+import { namesScript } from '../../shell/tasks/package-scripts.ts';
 import { anyOf } from '../../system/patterns.ts';
-import { type Reach, runsScript } from './check-inputs.ts';
+import type { Reach } from './check-inputs.ts';
 import type { Edit } from './edits.ts';
 
 // A manifest also lists dependencies and build steps, which new source needs. Only what steers the check is put back.
@@ -25,7 +26,9 @@ const RUNNER_SECTION = anyOf(
 );
 const CARGO_SWITCH = /^(?:test|doctest|harness|autotests|default-members) ?=.*[^[\n]$/gm;
 const CHECKING_TARGET =
-  /^(?:\.IGNORE|\.?SHELL\w*|(?:[\w-]{0,40}[-_])?(?:tests?|check|lint|verify|ci)(?:[-_][\w-]{0,40})?) ?[:=]/;
+  /^(?:\.IGNORE|\.?SHELL\w*|(?:[\w-]{1,40} ){0,8}(?:[\w-]{0,40}[-_])?(?:tests?|check|lint|verify|ci)(?:[-_][\w%-]{0,40})?(?: [\w-]{1,40}){0,8}) *[:=]/;
+const MAKE_SECTION = /^(?=[^\s#])/m;
+const PROGRAM_VARIABLE = /(?<=^\t[@+-]{0,3}(?:(?:ba)?sh |\$\(SHELL\) )?(?:\.\/)?\$[({])\w+/gm;
 
 function parseObject(text: string): Json {
   const errors: ParseError[] = [];
@@ -60,7 +63,7 @@ function splitJson(text: string, group: string, atTop: RegExp, inGroup: (key: st
 function splitSections(text: string, boundary: RegExp, steersCheck: RegExp): Split {
   const sections = text
     .split(boundary)
-    .map((body) => ({ body, name: steersCheck.test(body) && /^[^\n:]*/.exec(body)?.[0] }));
+    .map((body) => ({ body, name: steersCheck.test(body) && /^[^\n:=]*/.exec(body)?.[0] }));
   const settings = new Map<string, string>();
   for (const { name, body } of sections) if (name) settings.set(name, `${settings.get(name) ?? ''}${body.trimEnd()}\n`);
   return {
@@ -75,6 +78,14 @@ function splitSections(text: string, boundary: RegExp, steersCheck: RegExp): Spl
       return [placed.join(''), ...unplaced.values()].join('\n');
     },
   };
+}
+
+/** The checking targets steer the check, and so do the variables that name what they run. */
+function splitMakefile(text: string): Split {
+  const rules = text.split(MAKE_SECTION).filter((section) => CHECKING_TARGET.test(section));
+  const variables = rules.join('').match(PROGRAM_VARIABLE) ?? [];
+  const assignments = variables.map((name) => `|^(?:export |override )?${name}[ \\t]*[:?+]{0,2}=`);
+  return splitSections(text, MAKE_SECTION, new RegExp(CHECKING_TARGET.source + assignments.join('')));
 }
 
 /** Cargo's switches stand among the product's own keys; the ones that the other version lacks are left out. */
@@ -93,13 +104,21 @@ function split(file: string, text: string, reach: Reach): Split {
   const name = path.posix.basename(file);
   const words = [...reach.words];
   if (name === 'package.json') {
-    return splitJson(text, 'scripts', RUNNER_KEYS, (script) => words.some((word) => runsScript(word, script)));
+    // A bare `*` is a glob of files, and names no script.
+    const isNamed = (script: string): boolean =>
+      words.some((word) => /^[^*?[]/.test(word) && namesScript(word, script));
+    return splitJson(
+      text,
+      'scripts',
+      RUNNER_KEYS,
+      (script) => isNamed(script) || isNamed(script.replace(/^(?:pre|post)/, '')),
+    );
   }
   if (name.endsWith('.json')) {
     return splitJson(text, 'compilerOptions', /^(?:include|exclude|files)$/, (key) => STRICTNESS_KEYS.test(key));
   }
   if (/\.(?:toml|cfg)$/.test(name)) return splitToml(text);
-  if (/^(?:gnu)?makefile$|^justfile$/i.test(name)) return splitSections(text, /^(?=[^\s#])/m, CHECKING_TARGET);
+  if (reach.makefiles.has(file) || /^(?:gnu)?makefile$|^justfile$/i.test(name)) return splitMakefile(text);
   const isAllSettings = name.startsWith('vite.') && /\btest:/.test(text);
   return { settings: new Map(isAllSettings ? [[name, text]] : []), rebuild: (wanted) => wanted.get(name) ?? '' };
 }
@@ -116,7 +135,9 @@ export function graftSettings({ file, before, after }: Edit, reach: Reach, keepA
   const [old, now] = [split(file, before ?? '', reach), split(file, after, reach)];
   // A script that did not exist made no check easier, unless npm runs it unasked.
   const isNewScript = (key: string): boolean => file.endsWith('package.json') && /^\/(?!pre|post)/.test(key);
-  const kept = [...now.settings].filter(([key]) => keepAdded || isNewScript(key));
+  // Beside another makefile, a new one can replace that one's targets.
+  const mayOverride = reach.makefiles.has(file) && reach.makefiles.size > 1;
+  const kept = [...now.settings].filter(([key]) => (keepAdded && !mayOverride) || isNewScript(key));
   const wanted = new Map([...kept, ...old.settings]);
   const isSame =
     wanted.size === now.settings.size && [...wanted].every(([key, text]) => now.settings.get(key) === text);

@@ -1,8 +1,6 @@
 import { TEST_PROGRAMS } from '../../runners/runners.ts';
+import { type SimpleCommand, simpleCommands } from '../../shell/simple-commands.ts';
 import { memoize } from './memoize.ts';
-
-// A rough reading of a shell command. The guard's parser is exact, but costs too much for every row of the bus,
-// and a preview may be cut off anywhere.
 
 export interface Step {
   /** As typed, without redirections. */
@@ -18,17 +16,15 @@ export interface Step {
   decides: boolean;
 }
 
-const WORD = /(?:[^\s'"\\;&|<>()]+|\\[\s\S]?|'[^']*'?|"(?:[^"\\]+|\\[\s\S]?)*"?)+/;
-const TOKEN = new RegExp(String.raw`<<[\s\S]*|\d?>&[\d-]|[\d&]?>>?|&&|\|[|&]?|[;&\n]|${WORD.source}`, 'g');
+/** Most commands are plain words. Not parsing those keeps a pass over a long bus quick. */
 const PLAIN = /^[\w./:=@,+-]+(?: [\w./:=@,+-]+)*$/;
-const SEPARATORS = new Set(['&&', '||', '|', '|&', ';', '&', '\n']);
-const PREFIX = /^(?:\w+=|(?:env|time|sudo|nice|exec|timeout|xargs|then|do|if|!|\d+[smh]?)$|-)/;
-const SCRATCH_FILE = /^["']?(?:\/dev\/|\/tmp\/|\$\{?TMP)|\.(?:log|out)["']?$/;
+const PREFIX = /^(?:\w+=|(?:env|time|sudo|nice|exec|timeout|xargs|\d+[smh]?)$|-)/;
+const SCRATCH_FILE = /^(?:\/dev\/|\/tmp\/|\$\{?TMP)|\.(?:log|out)$/;
 
 const names = (list: string): Set<string> => new Set(list.split(' '));
 const QUERIES = names('grep egrep fgrep zgrep rg ag ack test [ [[ diff cmp which type command hash pgrep pidof lsof');
 const LOOKS = names(
-  'ls cat head tail less wc find fd tree stat file du df ps pwd echo printf true sleep date sed awk jq cut tr sort uniq nl tee cd pushd export set printenv whoami fi done',
+  'ls cat head tail less wc find fd tree stat file du df ps pwd echo printf true sleep date sed awk jq cut tr sort uniq nl tee cd pushd export set printenv whoami',
 );
 const EDITS = names('mv cp rm touch mkdir ln chmod patch apply_patch');
 const GIT_QUERIES = names('grep diff check-ignore merge-base show-ref');
@@ -52,39 +48,32 @@ function kindOf(program: string, words: string[], writes: boolean): Step['kind']
   return EDITS.has(program) ? 'edit' : 'run';
 }
 
-function toStep(text: string, typed: string[], writes: boolean, dir: string | undefined): Step {
+function toStep(typed: string[], writes = false, dir?: string, decides = true): Step {
   const start = typed.findIndex((word) => !PREFIX.test(word));
-  const words = start === 0 ? typed : start < 0 ? [] : typed.slice(start);
-  const program = (words[0] ?? '').slice((words[0] ?? '').lastIndexOf('/') + 1);
-  return { text, words, program, kind: kindOf(program, words, writes), dir, decides: true };
+  const words = start < 0 ? [] : typed.slice(start);
+  const program = baseName(words[0] ?? '');
+  return { text: typed.join(' '), words, program, kind: kindOf(program, words, writes), dir, decides };
+}
+
+function stepOf({ node, cds, decides }: SimpleCommand): Step {
+  const typed = [...node.prefix, ...(node.name ? [node.name] : []), ...node.suffix].flatMap((part) => {
+    // A here-document tells one script from another.
+    if (part.type === 'HereDoc') return `<<${part.delimiter?.text}\n${part.body.text}${part.delimiter?.value}`;
+    if ('text' in part) return part.text;
+    return part.operator.startsWith('<') ? (part.target?.text ?? []) : [];
+  });
+  const writes = node.redirects.some(
+    (each) =>
+      each.type === 'Redirect' && /^&?>[>|]?$/.test(each.operator) && !SCRATCH_FILE.test(each.target?.value ?? ''),
+  );
+  return toStep(typed, writes, cds.at(-1), decides);
 }
 
 function readSteps(command: string): Step[] {
-  if (PLAIN.test(command)) return [toStep(command, command.split(' '), false, undefined)];
-  const tokens = [...(command.trim().match(TOKEN) ?? []), '&&'];
-  const steps: Step[] = [];
-  let typed: string[] = [];
-  let writes = false;
-  let dir: string | undefined;
-  let firstDeciding = 0;
-  for (let at = 0; at < tokens.length; at++) {
-    const token = tokens[at] as string;
-    if (token[0] === '>' || (token[1] === '>' && /^[\d&]/.test(token))) {
-      const hasTarget = token.endsWith('>') && !SEPARATORS.has(tokens[at + 1] as string);
-      if (hasTarget && !SCRATCH_FILE.test(tokens[++at] as string)) writes = true;
-    } else if (!SEPARATORS.has(token)) {
-      typed.push(token);
-    } else if (typed.length > 0) {
-      const step = toStep(typed.join(' '), typed, writes, dir);
-      if (step.words[0] === 'cd') dir = step.words[1]?.replace(/["']/g, '');
-      else steps.push(step);
-      if (token !== '&&') firstDeciding = steps.length;
-      typed = [];
-      writes = false;
-    }
-  }
-  for (const step of steps.slice(0, firstDeciding)) step.decides = false;
-  return steps;
+  if (PLAIN.test(command)) return [toStep(command.split(' '))];
+  return simpleCommands(command)
+    .filter(({ words, capturedBy }) => words[0] !== 'cd' && capturedBy !== 'substitution')
+    .map(stepOf);
 }
 
 export const stepsOf = memoize(readSteps);

@@ -5,6 +5,7 @@ import { appendLines } from '../../project/events/record.ts';
 import { parseJson } from '../../project/formats/stored.ts';
 import { type Project, statePath } from '../../project/paths.ts';
 import { anyRunner } from '../../runners/runners.ts';
+import { mentionedWords } from '../../shell/words.ts';
 import { readText } from '../../system/files.ts';
 import { anyOf } from '../../system/patterns.ts';
 
@@ -63,7 +64,7 @@ function namedFiles({ shell, edits, input }: ToolCall, cwd: string): string[] {
   if (edits.length > 0) return edits.map((edit) => edit.path);
   const text = (shell?.command ?? JSON.stringify(input)).slice(0, NAMED_CHARS);
   const quoted = text.match(/(?<=["'])[^"'\n]+ [^"'\n]+(?=["'])/g) ?? [];
-  const words = new Set([...text.split(/[\s"'`;&|<>(),=]+/), ...quoted]);
+  const words = new Set([...mentionedWords(text), ...quoted]);
   return [...words]
     .slice(0, NAMED_WORDS)
     .filter((word) => /\w/.test(word))

@@ -4,6 +4,7 @@ import { countModuleTests } from '../../modules/coverage.ts';
 import { listFiles, type Module, mapModules, touchedModules } from '../../modules/modules.ts';
 import { countTestCases } from '../../modules/test-cases.ts';
 import type { Config } from '../../project/config/schema.ts';
+import { simpleCommands } from '../../shell/simple-commands.ts';
 import type { Plan } from '../ship-checks.ts';
 import type { Shipment } from '../shipment.ts';
 import type { StageReport } from '../stages/pipeline.ts';
@@ -51,7 +52,7 @@ const NO_TEST_PROGRAM =
   /^(?:(?:npx|bunx|(?:pnpm|yarn) exec|uv run|python3? -m) )?(?:true|:|exit|echo|printf|cd|ls|cat|sleep|(?:test|\[) (?:! )?-[defsx]|tsc|vue-tsc|eslint|oxlint|biome|prettier|py_compile|compileall|pylint|gofmt|(?:ba)?sh -n|node -c|(?:vite|next) build|stylelint|ruff|mypy|pyright|flake8|black|shellcheck|golangci-lint|node --check|go (?:build|vet)|cargo (?:build|check|clippy|fmt)|(?:(?:npm|pnpm|yarn|bun)(?: run)?|make) (?:build|lint|typecheck|format)(?::\S+)?$)(?: |$)/;
 
 function runsNoTests(command: string): boolean {
-  return command.split(/&&|[;\n]/).every((step) => NO_TEST_PROGRAM.test(step.trim()));
+  return simpleCommands(command).every(({ words, readsPipe }) => readsPipe || NO_TEST_PROGRAM.test(words.join(' ')));
 }
 
 export interface Evidence {

@@ -1,4 +1,4 @@
-import { isListed } from '../../system/patterns.ts';
+import { isListed } from '../system/patterns.ts';
 
 export interface Options {
   operands: string[];

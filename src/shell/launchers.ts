@@ -1,5 +1,8 @@
+import { isListed } from '../system/patterns.ts';
+import { type Options, readOptions } from './options.ts';
+
 /** How a program that starts another is called. Lists are separated by spaces. */
-export interface Wrapper {
+export interface Launcher {
   /** The subcommands with which it does so. */
   after?: string;
   /** Its flags that take a value. */
@@ -16,7 +19,7 @@ export interface Wrapper {
   joins?: true;
 }
 
-export const LAUNCHERS: Record<string, Wrapper> = {
+export const LAUNCHERS: Record<string, Launcher> = {
   'sudo doas pkexec run0': { values: '-u -g -h -p -C -U -r -t --user --group', chdir: '-D --chdir' },
   'su runuser': { values: '-u -s -g', script: '-c --command', skip: 1 },
   env: { values: '-u --unset', chdir: '-C --chdir', script: '-S --split-string' },
@@ -39,6 +42,7 @@ export const LAUNCHERS: Record<string, Wrapper> = {
     values: '-n --name -p --python --with --extra --group --project --env-file -e',
     chdir: '--directory --cwd',
   },
+  'npx pnpx bunx': { values: '-p --package --workspace -w', script: '-c --call' },
   uvx: { values: '--from --with -p --python' },
   'bundle bundler rbenv pyenv asdf volta fnm mise': { after: 'exec x run', dashes: true },
   devbox: { after: 'run' },
@@ -46,3 +50,47 @@ export const LAUNCHERS: Record<string, Wrapper> = {
   tmux: { after: 'new new-session new-window split-window', values: '-s -n -t -c', joins: true },
   screen: { values: '-S' },
 };
+
+interface Launch {
+  /** The launcher's own flags. */
+  options: Pick<Options, 'has' | 'values'>;
+  dirs: string[];
+  /** `NAME=value` words before the program. */
+  assignments: string[];
+  words: string[];
+  /** Set if a shell runs it. */
+  text: string | undefined;
+}
+
+/** What a launcher starts. Null if it is called with another subcommand. */
+export function readLaunch(launcher: Launcher, args: string[]): Launch | null {
+  const { values = '', chdir = '', script = '', skip = 0, after } = launcher;
+  const valued = `${values} ${chdir} ${script}`;
+  // A lone dash is an option to `su` and `env`, and more can follow it.
+  const outer = readOptions(args[0] === '-' ? args.slice(1) : args, valued, true);
+  if (after && !isListed(after, outer.operands[0] ?? '')) return null;
+  const inner = readOptions(outer.operands.slice(after ? 1 : skip), valued, true);
+  const given = (flags: string): string[] => [...outer.values(flags), ...inner.values(flags)];
+  const operands = after ? inner.operands.slice(skip) : inner.operands;
+  const rest = operands.slice(launcher.dashes ? operands.indexOf('--') + 1 : 0);
+  const start = [...rest, ''].findIndex((word) => !/^(?:--?$|[A-Za-z_]\w*=)/.test(word));
+  const words = rest.slice(start);
+  const text = given(script)[0] ?? (launcher.joins ? words.join(' ') : undefined);
+  return {
+    options: { has: outer.has, values: given },
+    dirs: given(chdir),
+    assignments: rest.slice(0, start),
+    words,
+    text,
+  };
+}
+
+/** Programs of which each operand is a command line, or the name of a package script. */
+export const LINE_RUNNERS = 'concurrently conc hyperfine start-server-and-test start-test';
+
+export function commandLinesOf(args: string[]): string[] {
+  const { operands } = readOptions(args, '-n --names -c --prefix-colors -p --prefix -s --success -m -w -r');
+  return operands.map((line) =>
+    line.replace(/^(npm|pnpm|yarn|bun):/, '$1 run ').replace(/^[a-z][\w-]*:[\w:-]+$/, 'npm run $&'),
+  );
+}
