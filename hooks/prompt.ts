@@ -1,5 +1,5 @@
 import { beginTurn } from '../src/gate/always-on/turn.ts';
-import { hasNews } from '../src/learn/capture/marker-files.ts';
+import { hasNews } from '../src/learn/lessons/markers.ts';
 import { describeError } from '../src/system/errors.ts';
 import { defineHook } from './support/define-hook.ts';
 

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { type PassReport, selfimprove } from '../../src/learn/pass.ts';
+import { type PassReport, selfimprove } from '../../src/learn/selfimprove.ts';
 import { busHome } from '../../src/project/events/record.ts';
 import { findProject } from '../../src/project/paths.ts';
 import { plural } from '../../src/run/report/wording.ts';

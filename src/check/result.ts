@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { flag, maybeText, number, text, texts } from '../project/formats/fields.ts';
-import type { TestCounts } from '../runners/counting/tally.ts';
+import type { TestCounts } from '../runners/counting/test-counts.ts';
 import { formatDuration } from '../system/duration.ts';
 import { UsageError } from '../system/errors.ts';
 import type { Ending } from '../system/process/ladder.ts';

@@ -34,7 +34,7 @@ export function clearKick(home: string): void {
   removeFile(kickFile(home));
 }
 
-/** The window reaches back to the last pass, so that Friday night's run is not lost on Monday. */
+/** The window reaches back to the last pass, so that no row is missed after days without a session. */
 export function kickOverduePass(project: Project, home: string, now: number): void {
   const last = lastPassAt(home);
   const age = last ? Math.abs(now - Date.parse(last)) : DAY;

@@ -1,10 +1,10 @@
 import { clean } from '../output/clean.ts';
+import { causeOf } from '../output/ranking/cause.ts';
 import { type BusRow, readBus } from '../project/events/read.ts';
 import { redactFields } from '../project/events/record.ts';
 import { brief } from '../run/report/wording.ts';
 import type { Run } from '../run/schema.ts';
 import { formatDuration } from '../system/duration.ts';
-import { causeOf } from './cluster/cause.ts';
 import { hasFailed } from './cluster/detect.ts';
 
 export const TRAIL_LIMIT = { default: 100, max: 100_000 };
@@ -46,7 +46,7 @@ export function readTrail(home: string, limit: number, session?: string, wanted?
   return { events: redactFields(rows.slice(-limit)), total, skipped };
 }
 
-/** A decision's flat row repeats the envelope before it. */
+/** A decision is written twice: as an `agent.approval` row, and then as a row of its own type. */
 export function repeatsEnvelope(row: BusRow, previous: BusRow | undefined): boolean {
   return (
     previous?.type === 'agent.approval' && previous.decision === row.type && previous.argsPreview === row.argsPreview
@@ -57,7 +57,7 @@ const show = (value: unknown, maxChars = 120): string =>
   brief(clean(typeof value === 'string' ? value : (JSON.stringify(value) ?? '')), maxChars);
 const after = (lead: string, value: unknown): string => (show(value ?? '') ? `${lead}${show(value)}` : '');
 
-function outcomeOf(row: BusRow): string {
+function resultText(row: BusRow): string {
   const failed = hasFailed(row);
   if (row.interrupted) return 'interrupted';
   if (!failed) return failed === null ? 'ended' : 'ok';
@@ -76,7 +76,7 @@ export function describeRow(row: BusRow): string {
     case 'agent.permission_request':
       return call;
     case 'agent.tool_result':
-      return `${call} → ${outcomeOf(row)}`;
+      return `${call} → ${resultText(row)}`;
     case 'agent.approval':
       return `${show(row.decision)}${decided}`;
     case 'approval':
@@ -84,7 +84,7 @@ export function describeRow(row: BusRow): string {
     case 'abort':
       return `${row.type}${decided}`;
     case 'gate.check':
-      return `${show(row.trigger)} ${show(row.command)} (${formatDuration(Number(row.durationMs) || 0)}) → ${outcomeOf(row)}`;
+      return `${show(row.trigger)} ${show(row.command)} (${formatDuration(Number(row.durationMs) || 0)}) → ${resultText(row)}`;
     case 'gate.block':
       return `stop ${show(row.iteration)} blocked${after(': ', row.cause)}`;
     case 'run.state':

@@ -1,6 +1,9 @@
+/** This many occurrences earn a lesson. */
 export const REPEATS = 3;
-/** How much of the bus's end a hook reads. Rows before that are left to the next pass. */
-export const CATCH_UP_BYTES = 48 * 1024;
+/** How much of a failure's output is stored. */
+export const ERROR_CHARS = 800;
+/** Raise it when a change to the ranking of lines gives failures other ids. */
+export const ID_VERSION = 2;
 
 export interface Remedy {
   /** Another command worked `instead`; a command run `first` cured it; or an `edit` of these files did. */
@@ -12,6 +15,8 @@ export interface Remedy {
 /** The occurrences of one cause. Times are milliseconds since the epoch. */
 export interface Cluster {
   id: string;
+  /** Absent in what the first release stored. */
+  idVersion?: number;
   kind: 'failure' | 'rejection' | 'abort';
   /** A `check` is red because of the code, which is the agent's normal work; `setup` is the machine or the call. */
   nature: 'check' | 'setup' | 'other';

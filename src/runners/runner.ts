@@ -1,4 +1,4 @@
-import type { CountReader } from './counting/tally.ts';
+import type { CountReader } from './counting/test-counts.ts';
 
 /** A project's top folder, as detection sees it. */
 export interface Folder {

@@ -14,7 +14,7 @@ export interface Assignment {
   after: string;
 }
 
-/** Found by a secret's word, and then read to both of its ends. */
+/** A whole name that holds a word such as `password`. */
 const NAME =
   /(?:pass|pw|secret|token|key|cred|auth|sig|login|salt|jwt|dsn|webhook|_pat)[\w-]{0,30}(?![\w-])(?<=([?&]?[\w.-]{1,80}))/;
 const OPERATORS = [

@@ -7,7 +7,7 @@ import { isPlaceholder, looksGenerated, looksRandom } from './values.ts';
 // Secrets with no shape of their own, known by what stands before them. Each pattern ends with the secret.
 
 const URL_PASSWORD = /:\/\/(?:[^\s/:@'"]{0,200}:(?!\d{1,5}[?#,])([^\s/'"]{1,400})|([A-Za-z\d]{24,200}))(?=@[\w[])/g;
-/** Generated passwords hold slashes, which people forget to encode. A port or a drive is followed by one too. */
+/** Generated passwords hold slashes, which people forget to encode. But a slash also follows a port or a drive letter. */
 const URL_PASSWORD_WITH_SLASH =
   /:\/\/[\w.-]{0,100}:(?![\d${<]\w{0,30}[}>]?\/|\$\{)([^\s/@'"]{1,100}\/[^\s@'"]{1,100})(?<!\/)(?=@[a-z])/gi;
 /** Go's MySQL driver and Oracle's take a password with no scheme before it. */

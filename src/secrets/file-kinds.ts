@@ -51,7 +51,7 @@ function isTwin(file: string): boolean {
   return TEMPLATE.test(file.slice(file.lastIndexOf('/') + 1)) || NOT_CREDENTIALS.test(file);
 }
 
-/** `.env` and its kin, told without compiling the patterns above, which a tool call has no time for. */
+/** Whether a file's name is `.env` or a variant of it. */
 export function isEnvFile(name: string): boolean {
   return (name.startsWith('.env') || name.endsWith('.env') || name.startsWith('.dev.vars')) && !isTwin(name);
 }

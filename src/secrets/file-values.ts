@@ -40,7 +40,7 @@ function isUnnamedSecret({ 0: run, index, input }: RegExpExecArray): boolean {
   return looksGenerated(run) && !NOT_SECRET.test(line) && !/ENC[[(]|encrypted:/.test(line);
 }
 
-/** What a credentials file holds. Its name says that these are secrets, so less is asked of them than in a log. */
+/** The values in a credentials file. The file's name marks them as secrets, so they need not look generated. */
 export function findFileValues(text: string, file: string): FileValue[] {
   const passwords = PASSWORD_PLACES.filter(([name]) => name.test(file))
     .flatMap(([, pattern]) => findMatches(text, pattern, 'password'))

@@ -18,7 +18,7 @@ const ENCRYPTED_FILE = /^(?:kind: SealedSecret|\$ANSIBLE_VAULT;)/m;
 const SAMPLE = /example|placeholder|your[_-]|x{8}/i;
 const LOCAL_HOST = /^@(?:localhost|127\.0\.0\.1|[\w.-]{0,80}\b(?:example\.\w+|test|invalid|local)|[\w-]+)(?![\w.-])/;
 const AWS_SECRET_NAME = /secret_?access_?key\W{1,6}$/i;
-/** Less than this, and a value may be a word that the file holds by chance. */
+/** A shorter value may stand in the file by chance. */
 const SHORTEST_CERTAIN = 12;
 const SHORTEST_PASSWORD = 8;
 const SHORTEST_KEY = 60;
@@ -32,7 +32,7 @@ function isChosenPassword(value: string): boolean {
 function isCertain(text: string, { start, end, kind }: Span, inCredentialsFile: boolean): boolean {
   const value = text.slice(start, end);
   if (kind === 'private key') return value.length >= SHORTEST_KEY;
-  // Tests are full of JWTs that open nothing.
+  // JWTs in tests are usually made up.
   if (SAMPLE.test(value) || (kind === 'JWT' && !inCredentialsFile)) return false;
   if (kind === 'password in a URL') {
     const isChosen = looksRandom(value) || (inCredentialsFile && isChosenPassword(value));
@@ -43,7 +43,7 @@ function isCertain(text: string, { start, end, kind }: Span, inCredentialsFile: 
   return kind !== 'credential' || AWS_SECRET_NAME.test(text.slice(Math.max(0, start - 30), start));
 }
 
-/** The more a file is meant for credentials, the less of a secret's look a value needs. */
+/** In a file that is meant for credentials, a plain value counts. Elsewhere it must look generated. */
 function isCertainIn(fileKind: CredentialsFileKind, value: string, { kind }: FileValue): boolean {
   if (isStandIn(value)) return false;
   const isGenerated = looksGenerated(value) && !value.includes(' ');

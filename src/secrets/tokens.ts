@@ -99,7 +99,8 @@ const SHAPES: Shape[] = [
   ['JWT', 'eyJ', String.raw`${START}eyJ[\w-]{8,}\.[\w-]{8,}\.[\w.-]*`],
 ];
 
-// A pattern is compiled when first run, and it runs only on a text that holds one of its marks.
+// Every tool call is redacted, and compiling all these patterns would break its budget. So each runs only on a text
+// that holds one of its marks.
 const RULES = SHAPES.map(([kind, marks, source]) => ({ kind, marks: marks.split(' '), source }));
 /** Every token holds such a run, and most short texts do not. */
 const LONG_RUN = /[\w+/~.-]{16}/;

@@ -1,4 +1,4 @@
-import { causeOf } from '../learn/cluster/cause.ts';
+import { causeOf } from '../output/ranking/cause.ts';
 import { type BusRow, type Cursor, readBus } from '../project/events/read.ts';
 import { busFiles } from '../project/events/record.ts';
 import { type Moment, momentSchema, type Ship, shipSchema, type Timeline } from './contracts.ts';

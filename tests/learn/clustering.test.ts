@@ -2,11 +2,11 @@ import fs from 'node:fs';
 import zlib from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { causeOf } from '../../src/learn/cluster/cause.ts';
 import { stepsOf } from '../../src/learn/cluster/command.ts';
 import { normalize } from '../../src/learn/cluster/normalize.ts';
 import { clean } from '../../src/output/clean.ts';
 import { excerpt } from '../../src/output/excerpt.ts';
+import { causeOf } from '../../src/output/ranking/cause.ts';
 import { repoRoot } from '../support/sandbox.ts';
 import { edited, failed, learnFrom, passed, thrice } from './support.ts';
 
@@ -194,7 +194,7 @@ test.each([
   expect(causeOf(excerpt(clean(log), 800)).headline).toContain(expected);
 });
 
-test('reading commands and errors never throws, and stays quick on hostile text', () => {
+test('reading commands and errors ends without throwing on hostile text', () => {
   const unit = fc.string({
     unit: fc.constantFrom(...`a1fA/\\.:-_='"$ \n|&;<>(`, 'id', 'expected ', 'error'),
     minLength: 1,
@@ -202,10 +202,9 @@ test('reading commands and errors never throws, and stays quick on hostile text'
   });
   fc.assert(
     fc.property(unit, (text) => {
-      const started = performance.now();
-      const long = text.repeat(30_000 / text.length);
-      for (const read of [stepsOf, normalize, causeOf]) read(long);
-      expect(performance.now() - started).toBeLessThan(1000);
+      // At this size, quadratic work runs into the test's timeout.
+      const long = text.repeat(300_000 / text.length);
+      for (const read of [stepsOf, normalize, causeOf]) expect(() => read(long)).not.toThrow();
     }),
     { numRuns: 60 },
   );

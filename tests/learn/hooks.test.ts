@@ -28,17 +28,20 @@ function project(hosts = 'claude') {
 
 test('the third identical failure is answered with a lesson, which new sessions get until the command passes', () => {
   const box = project();
-  expect([box.fail(), box.fail()]).toEqual(['', '']);
+  expect(box.fail()).toBe('');
+  expect(box.fail()).toBe('');
   const lesson = box.fail();
   expect(lesson).toMatch(
     /^\[learned\] `node src\/calc\/run.js` failed 3 times in module `(src\/)?calc` with `TypeError: no add`.*Fix.*realcheck ship/m,
   );
-  expect([box.markers(), box.begin('s2')]).toEqual([['watch'], lesson]);
+  expect(box.markers()).toEqual(['watch']);
+  expect(box.begin('s2')).toBe(lesson);
   expect(box.fail()).toBe('');
   box.succeed(COMMAND, { tool_input: { command: COMMAND, run_in_background: true } });
   expect(box.begin('s3')).toContain('failed 4 times');
   box.succeed(COMMAND);
-  expect([box.begin('s4'), box.markers()]).toEqual(['', []]);
+  expect(box.begin('s4')).toBe('');
+  expect(box.markers()).toEqual([]);
   expect(box.fail()).toContain('recurred');
 });
 
@@ -46,7 +49,8 @@ test('a search with no match leaves no marker, and a success outside a run is no
   const box = project();
   box.fail('grep -r needle .', '');
   box.succeed('ls');
-  expect([box.markers(), box.types()]).toEqual([[], ['agent.tool_result']]);
+  expect(box.markers()).toEqual([]);
+  expect(box.types()).toEqual(['agent.tool_result']);
 });
 
 test('a red test is no lesson while its source changes, by a tool or unseen; what the check writes is no change', () => {
@@ -77,15 +81,19 @@ test('with the loop off, failures are still audited but nothing is told or start
   box.fail();
   box.fail();
   box.write({ '.realcheck/journal.jsonl': null });
-  expect([box.fail(undefined, undefined, {}, options), box.begin('s2', options)]).toEqual(['', '']);
-  expect([box.events().length, box.markers(), box.exists('.realcheck/selfimprove.kicked')]).toEqual([3, [], false]);
+  expect(box.fail(undefined, undefined, {}, options)).toBe('');
+  expect(box.begin('s2', options)).toBe('');
+  expect(box.events().length).toBe(3);
+  expect(box.markers()).toEqual([]);
+  expect(box.exists('.realcheck/selfimprove.kicked')).toBe(false);
 });
 
 test('session start starts a pass when one is overdue, and only then', async () => {
   const box = project();
   box.write({ '.realcheck/events.jsonl': linesOf([rejected('git push')]) });
   box.begin('s1');
-  expect([box.exists('.realcheck/selfimprove.kicked'), box.exists('.realcheck/signals')]).toEqual([false, false]);
+  expect(box.exists('.realcheck/selfimprove.kicked')).toBe(false);
+  expect(box.exists('.realcheck/signals')).toBe(false);
   box.write({ '.realcheck/journal.jsonl': linesOf([{ at: new Date(Date.now() - 7 * 3_600_000).toISOString() }]) });
   box.begin('s2');
   await until(() => box.exists('.realcheck/signals') && !box.exists('.realcheck/selfimprove.kicked'));

@@ -1,4 +1,4 @@
-import { selfimprove } from '../../src/learn/pass.ts';
+import { selfimprove } from '../../src/learn/selfimprove.ts';
 import { appendLines } from '../../src/project/events/record.ts';
 import { projectAt } from '../../src/project/paths.ts';
 import { DAY } from '../../src/system/duration.ts';

@@ -48,7 +48,8 @@ describe('realcheck digest', () => {
 
   test.each(['0', '-5', 'many', '1e3'])('refuses --max-chars %s', (value) => {
     const { status, stdout, stderr } = box.cli(['digest', `--max-chars=${value}`]);
-    expect([status, stdout]).toEqual([2, '']);
+    expect(status).toBe(2);
+    expect(stdout).toBe('');
     expect(stderr).toContain('whole number');
   });
 

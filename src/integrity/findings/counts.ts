@@ -10,7 +10,7 @@ const QUIET_ON_SUCCESS = anyOf(anyRunner('quietCommand'), /errors-only|\bchronic
 
 const ran = (counts: TestCounts | null): number => (counts ? counts.passed + counts.failed : 0);
 
-/** Whether the runner itself reports that it got through the tests. Some count a file that exits early as one. */
+/** Whether the runner itself reports that it got through the tests. A count of one may be a file that exited early. */
 export function countsVouch({ baselineCounts, counts }: Counts): boolean {
   return ran(baselineCounts) > 1 && ran(counts) >= ran(baselineCounts);
 }

@@ -1,16 +1,11 @@
 import type { HookEvent, ToolResult } from '../../hosts/event.ts';
-import { preview, sanitize } from '../../output/sanitize.ts';
-import { busHome, decisionEvents, type NewEvent, record } from '../../project/events/record.ts';
+import { preview } from '../../output/sanitize.ts';
+import { decisionEvents, record } from '../../project/events/record.ts';
 import type { Env, Project } from '../../project/paths.ts';
 import { auditedCall } from '../../run/audited-call.ts';
 import { liveRun } from '../../run/live.ts';
-import { knownSecrets } from '../../secrets/project-files.ts';
-import { isLoopEnabled } from '../schedule.ts';
+import { isAwaited, readWatch } from '../lessons/markers.ts';
 import { closeAsk, openAsk, settleAsks } from './asks.ts';
-import { isAwaited, readWatch, setWatch } from './marker-files.ts';
-import { mayEarnLesson } from './worth-learning.ts';
-
-const ERROR_CHARS = 800;
 
 export function auditPermission(project: Project, { wasDenied, session, tool, reason }: HookEvent): void {
   if (!tool || tool.isDialogue) return;
@@ -23,24 +18,6 @@ export function auditPermission(project: Project, { wasDenied, session, tool, re
     record(home, { type: 'agent.permission_request', ...call });
     openAsk(project, call);
   }
-}
-
-async function storedError(output: string, env: Env): Promise<string> {
-  const text = sanitize(output, knownSecrets(env)).trim();
-  return text.length <= ERROR_CHARS ? text : (await import('../../output/excerpt.ts')).excerpt(text, ERROR_CHARS);
-}
-
-async function recordFailure(project: Project, env: Env, result: NewEvent, output: string): Promise<string | null> {
-  const row = { ...result, error: await storedError(output, env) };
-  const learns = isLoopEnabled(env);
-  if (learns && mayEarnLesson(busHome(project, env), row)) {
-    return (await import('./after-call.ts')).learnFromFailure(project, env, row);
-  }
-  record(project, row);
-  if (!learns) return null;
-  const watch = readWatch(project);
-  if (!watch?.following) setWatch(project, { at: Date.now(), attempts: watch?.attempts ?? [], following: true });
-  return null;
 }
 
 /** Records how a tool call ended. Returns a lesson for the model, if this failure has earned one. */
@@ -64,7 +41,8 @@ export async function auditResult(
     record(project, { ...row, interrupted }, ...decisionEvents({ ...call, decision: 'abort', by: 'person' }));
     return null;
   }
-  if (failed) return recordFailure(project, env, row, output);
+  // Learning loads zod, which a plain success must not pay for.
+  if (failed) return (await import('./record-failure.ts')).recordFailure(project, env, row, output);
 
   const watch = readWatch(project);
   await (run || approved || watch ? record(project, row) : settleAsks(here, null));

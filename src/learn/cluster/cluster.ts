@@ -1,28 +1,32 @@
-import { attemptOf } from '../capture/attempt.ts';
+import { cutAtWord } from '../../output/cut.ts';
 import { cureOf, isOpen, isWorkaround, remember, setRemedy, startFollowUp } from '../lessons/follow-up.ts';
-import { blankCluster, type Cluster, type FollowUp, REPEATS } from '../types.ts';
-import { cutAtWord } from './cause.ts';
+import { blankCluster, type Cluster, ERROR_CHARS, type FollowUp, ID_VERSION, REPEATS } from '../types.ts';
+import { attemptOf } from './attempt.ts';
 import { mainStep, type Step } from './command.ts';
 import { type Call, type Failure, type Observation, type Refusal, stepsOfCall } from './detect.ts';
-import { failureSignature, refusalSignature, type Signature } from './signature.ts';
+import { failureSignature, isQuoted, refusalSignature, type Signature } from './signature.ts';
 import { markFailing, type Tally, trimTally } from './tally.ts';
 
 const ATTEMPTS_KEPT = 5;
 const FOLLOWED_AT_ONCE = 3;
-/** What worked after a failure has shown itself by then. Looking on would make a pass several times slower. */
+/** A remedy shows itself within this many. Following every failure makes a pass several times slower. */
 const ENOUGH_FOLLOW_UPS = 20;
-const EVIDENCE_CHARS = 800;
-const NONE: FollowUp[] = [];
-
-function newCluster(kind: Cluster['kind'], { id, nature }: Signature, { tool, isShell, at }: Call): Cluster {
-  return Object.assign(blankCluster(), { id, kind, nature, tool, isShell, firstAt: at });
-}
 
 function occur(tally: Tally, kind: Cluster['kind'], signature: Signature, call: Call, steps: Step[]): Cluster {
   let cluster = tally.clusters.get(signature.id);
   if (!cluster) {
     trimTally(tally);
-    cluster = newCluster(kind, signature, call);
+    const { id, nature } = signature;
+    cluster = {
+      ...blankCluster(),
+      id,
+      idVersion: ID_VERSION,
+      kind,
+      nature,
+      tool: call.tool,
+      isShell: call.isShell,
+      firstAt: call.at,
+    };
     tally.clusters.set(cluster.id, cluster);
   }
   cluster.command = call.args;
@@ -44,8 +48,8 @@ function occur(tally: Tally, kind: Cluster['kind'], signature: Signature, call: 
 }
 
 function followUpsOf(tally: Tally, { session, at }: Call): FollowUp[] {
-  const all = tally.followUps.get(session);
-  if (!all || all.every((followUp) => isOpen(followUp, at))) return all ?? NONE;
+  const all = tally.followUps.get(session) ?? [];
+  if (all.every((followUp) => isOpen(followUp, at))) return all;
   const open = all.filter((followUp) => isOpen(followUp, at));
   tally.followUps.set(session, open);
   return open;
@@ -65,16 +69,24 @@ function follow(tally: Tally, { id, ripe }: Cluster, call: Call, open: FollowUp[
   tally.followUps.set(call.session, [...others, startFollowUp(id, call)]);
 }
 
+/** A failure keeps the id under which an earlier release stored it. */
+export function signatureIn(tally: Tally, failure: Failure): Signature | null {
+  const signature = failureSignature(failure, stepsOfCall(failure.call));
+  if (!signature || tally.clusters.has(signature.id)) return signature;
+  const earlier = tally.inherited.find((quote) => isQuoted(quote, failure.call.args, failure.output));
+  return earlier ? { ...signature, id: earlier.id } : signature;
+}
+
 function addFailure(tally: Tally, failure: Failure): void {
   const { call } = failure;
   const steps = stepsOfCall(call);
-  const signature = failureSignature(failure, steps);
+  const signature = signatureIn(tally, failure);
   if (!signature) return;
   const followUps = followUpsOf(tally, call);
   const editsFirst = steps.length > 1 && steps.some(({ kind }) => kind === 'edit');
   if (failure.afterEdit || editsFirst) for (const followUp of followUps) noteWork(tally, followUp);
   const cluster = occur(tally, 'failure', signature, call, steps);
-  cluster.evidence = cutAtWord(failure.output, EVIDENCE_CHARS);
+  cluster.evidence = cutAtWord(failure.output, ERROR_CHARS);
   follow(tally, cluster, call, followUps);
   if (failure.gated) return;
   cluster.streak++;

@@ -1,8 +1,8 @@
 import { ALL_HOSTS } from '../../hosts/index.ts';
 import { clean } from '../../output/clean.ts';
+import { cutAtWord } from '../../output/cut.ts';
 import type { BusRow } from '../../project/events/read.ts';
 import { parseJson } from '../../project/formats/stored.ts';
-import { cutAtWord } from './cause.ts';
 import { type Step, stepsOf } from './command.ts';
 
 const MAX_COMMAND_CHARS = 2000;
@@ -113,7 +113,7 @@ function resultOf(row: BusRow, at: number): Observation | null {
   };
 }
 
-/** DETECT: what a row means for learning. A decision counts by its flat row, never by its envelope. */
+/** DETECT: what a row means for learning. A decision is written twice, so its `agent.approval` row is ignored. */
 export function detect(row: BusRow, at: number): Observation | null {
   switch (row.type) {
     case 'agent.tool_result':

@@ -1,4 +1,4 @@
-// node:crypto would cost a hook more than all its other work.
+// Stored ids are made with these, so their results must not change.
 
 /** FNV-1a with a final mix, as a whole number of 30 bits. `seed` may be the hash of an earlier part. */
 export function hashOf(text: string, seed = 0x811c9dc5): number {

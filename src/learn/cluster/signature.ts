@@ -1,6 +1,6 @@
+import { type Cause, causeOf } from '../../output/ranking/cause.ts';
 import type { Cluster } from '../types.ts';
-import { type Cause, causeOf } from './cause.ts';
-import { baseName, isCheck, mainStep, type Step } from './command.ts';
+import { baseName, isCheck, mainStep, type Step, stepsOf } from './command.ts';
 import type { Call, Failure, Refusal } from './detect.ts';
 import { shortHash } from './hash.ts';
 import { memoize } from './memoize.ts';
@@ -19,7 +19,7 @@ const NO_MATCH = /^(?:$|no (?:match|file|result))/i;
 const ANSWER_CODES = [1, 123, null];
 const TEMPORARY = /(?:^|[\\/])(?:te?mp|var\/folders)[\\/]/i;
 
-const idOf = memoize(shortHash);
+const knownCause = memoize(causeOf);
 
 /** An exit code that answers a question, as grep's does, is no failure. */
 function isAnswer({ call, exitCode }: Failure, steps: Step[], cause: Cause): boolean {
@@ -51,21 +51,42 @@ function subjectOf(call: Call, step: Step | undefined, cause: Cause): string {
 /** Null for a failure that teaches nothing. */
 export function failureSignature(failure: Failure, steps: Step[]): Signature | null {
   const { call, exitCode, gated } = failure;
-  const cause = causeOf(failure.output);
+  // Stack frames are often all that differs from an output that was read before.
+  const cause = knownCause(failure.output.replace(/\n[ \t]*at [^\n]*/g, ''));
   if (!gated && isAnswer(failure, steps, cause)) return null;
   const step = mainStep(steps);
   const headline = cause.headline || (exitCode === null ? '' : `exit code ${exitCode}`);
   const isSetup = cause.kind === 'setup' || cause.kind === 'missing-program';
   const isRed = gated || cause.kind === 'red-test' || (step !== undefined && isCheck(step));
   return {
-    id: idOf(`${subjectOf(call, step, cause)}\n${normalize(cause.text) || headline}`),
+    id: shortHash(`${subjectOf(call, step, cause)}\n${normalize(cause.text) || headline}`),
     headline,
     nature: isSetup ? 'setup' : isRed ? 'check' : 'other',
   };
 }
 
-/** What was refused is what matters, so the files that it names count. */
+/** What a lesson says failed, and with what. */
+export type Quote = Pick<Cluster, 'command' | 'error'>;
+
+const wordsOf = (text: string): string[] => normalize(text).match(/[^\s…]+/g) ?? [];
+
+/** Whether the same kind of command printed the words of the quote, in their order. */
+export function isQuoted(quote: Quote, command: string, output: string): boolean {
+  const [then, now] = [quote.command, command].map((each) => mainStep(stepsOf(each)));
+  if (!quote.error || !then || !now || actionOf(then) !== actionOf(now)) return false;
+  const printed = wordsOf(output);
+  // A headline joins a test's name and its error, which a runner prints in either order.
+  return quote.error.split(' — ').every((part) => {
+    let next = 0;
+    return wordsOf(part).every((word) => {
+      next = printed.indexOf(word, next) + 1;
+      return next > 0;
+    });
+  });
+}
+
+/** Refusals that name different files are different refusals. */
 export function refusalSignature({ kind, call, reason }: Refusal): Signature {
   const subject = call.args.split(/\s+/).map(targetOf).join(' ');
-  return { id: idOf(`${kind}\n${call.isShell ? '' : call.tool}\n${subject}`), headline: reason, nature: 'other' };
+  return { id: shortHash(`${kind}\n${call.isShell ? '' : call.tool}\n${subject}`), headline: reason, nature: 'other' };
 }

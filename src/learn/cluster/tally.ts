@@ -1,4 +1,4 @@
-import type { Cluster, FollowUp, Lesson } from '../types.ts';
+import { type Cluster, type FollowUp, ID_VERSION, type Lesson } from '../types.ts';
 
 /** The clusters seen so far, with what is needed to add the next observation in constant time. */
 export interface Tally {
@@ -6,6 +6,8 @@ export interface Tally {
   clusters: Map<string, Cluster>;
   /** The clusters that are not gone, by the calls whose success would clear them. */
   failing: Map<number, Set<Cluster>>;
+  /** Failures whose ids an earlier release made. */
+  inherited: Cluster[];
   followUps: Map<string, FollowUp[]>;
   /** How often each ripe cluster's failures were followed up in this reading. */
   followed: Map<string, number>;
@@ -22,7 +24,7 @@ function add(tally: Tally, cluster: Cluster): void {
   if (!cluster.gone) for (const attempt of cluster.attempts) markFailing(tally, cluster, attempt);
 }
 
-/** A lesson's failures may lie before the rows being read, and its pass among them. */
+/** A lesson as an empty cluster, so that a success retires it even if its failures are older than the rows read. */
 function seedOf(lesson: Lesson): Cluster {
   const { module, recurrences, fresh, reminded, ...cluster } = lesson;
   const remedy = cluster.remedy && { ...cluster.remedy, times: 0 };
@@ -31,7 +33,17 @@ function seedOf(lesson: Lesson): Cluster {
 }
 
 export function createTally(root: string, lessons: Lesson[], known: Cluster[] = [], followUps: FollowUp[] = []): Tally {
-  const tally: Tally = { root, clusters: new Map(), failing: new Map(), followUps: new Map(), followed: new Map() };
+  const inherited = [...lessons, ...known].filter(
+    ({ kind, idVersion }) => kind === 'failure' && idVersion !== ID_VERSION,
+  );
+  const tally: Tally = {
+    root,
+    inherited,
+    clusters: new Map(),
+    failing: new Map(),
+    followUps: new Map(),
+    followed: new Map(),
+  };
   const taught = new Map(lessons.map((lesson) => [lesson.id, lesson]));
   for (const cluster of known) {
     if (cluster.changedAt >= (taught.get(cluster.id)?.changedAt ?? 0)) add(tally, cluster);

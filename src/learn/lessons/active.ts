@@ -5,7 +5,7 @@ function isPersonal({ kind, by }: Cluster): boolean {
   return kind === 'rejection' && by !== 'guard' && by !== 'host';
 }
 
-/** A person's wish holds longer than a machine's state. */
+/** What a person refused stays unwanted for longer than a machine stays broken. */
 function hasExpired(cluster: Cluster, now: number): boolean {
   return now - cluster.lastAt > (isPersonal(cluster) ? 30 : 7) * DAY;
 }

@@ -2,12 +2,12 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 import { shellQuote } from '../../system/shell-quote.ts';
 import { mainStep, stepsOf } from '../cluster/command.ts';
-import { tallyNewRows } from '../cluster/new-rows.ts';
 import type { Lesson } from '../types.ts';
 import { bestFirst, isActive } from './active.ts';
+import { tallyNewRows } from './catch-up.ts';
 import { lessonText } from './lesson-text.ts';
 import { loadMemory } from './memory.ts';
-import { verify } from './verify-remedy.ts';
+import { verifyLessons } from './verify-lessons.ts';
 
 const text = z.string();
 
@@ -68,6 +68,6 @@ export function viewOf(lesson: Lesson, root: string, now: number): LessonView {
 /** Active lessons first, in the order in which the model would get them. It writes nothing. */
 export function listLessons(home: string, root: string, now: number): LessonView[] {
   const memory = loadMemory(home);
-  verify(memory.lessons, tallyNewRows(root, home, memory, now).tally.clusters, now);
+  verifyLessons(memory.lessons, tallyNewRows(root, home, memory, now).tally.clusters, now);
   return bestFirst(memory.lessons, now).map((lesson) => viewOf(lesson, root, now));
 }

@@ -9,7 +9,7 @@ import { startFollowUp } from './follow-up.ts';
 
 const LOCK_WAIT_MS = 5 * SECOND;
 
-/** Compares the fields' types with a sample's. A schema for each field would cost a hook several milliseconds. */
+/** Compares the fields' types with a sample's. */
 function listLike<Item extends object>(sample: Item) {
   const fields = Object.entries(sample).filter(([, value]) => value !== null && value !== undefined);
   const isLike = (item: Item | null): boolean =>

@@ -3,7 +3,9 @@ import { mapModules, moduleOfCommand, moduleOfPath } from '../../modules/modules
 import { loadConfig } from '../../project/config/load.ts';
 import { configSchema } from '../../project/config/schema.ts';
 import type { Project } from '../../project/paths.ts';
-import type { Router } from './delegate.ts';
+import type { Cluster } from '../types.ts';
+
+export type Router = (cluster: Cluster) => string | null;
 
 /** ROUTE: the module that a command names, else the one its error names, else the one it ran in. */
 export async function createRouter(project: Project): Promise<Router> {

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { FORMAT_VERSION, writeStored } from '../../project/formats/stored.ts';
+import * as z from 'zod/mini';
+import { FORMAT_VERSION, readDerived, writeStored } from '../../project/formats/stored.ts';
 import { listDir, pruneDir, readText } from '../../system/files.ts';
-import type { LessonView } from './lesson-view.ts';
+import type { Quote } from '../cluster/signature.ts';
 
 /** The most that one pass emits. */
 export const MAX_SIGNALS = 500;
@@ -12,10 +13,21 @@ export function countSignals(home: string): number {
   return listDir(path.join(home, 'signals')).filter((name) => !/^\.|\.tmp$/.test(name)).length;
 }
 
+export function readFailureSignal(home: string, id: string): Quote | null {
+  return readDerived(
+    path.join(home, 'signals', `failure-${id}.json`),
+    z.object({ command: z.string(), error: z.string() }),
+  );
+}
+
 /** EMIT: one file for each cause, named by it, so a second pass adds none. Returns the signals that are new. */
-export function emit(home: string, signals: LessonView[], dryRun: boolean): LessonView[] {
+export function emit<Signal extends { kind: string; id: string }>(
+  home: string,
+  signals: Signal[],
+  dryRun: boolean,
+): Signal[] {
   const dir = path.join(home, 'signals');
-  const fileOf = ({ kind, id }: LessonView): string => path.join(dir, `${kind}-${id}.json`);
+  const fileOf = ({ kind, id }: Signal): string => path.join(dir, `${kind}-${id}.json`);
   const added = signals.filter((signal) => !fs.existsSync(fileOf(signal)));
   if (dryRun) return added;
   for (const signal of signals) {

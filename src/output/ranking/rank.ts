@@ -1,4 +1,4 @@
-import { EVIDENCE, reportOf } from './report.ts';
+import { DETAILS, reportOf } from './report.ts';
 import type { Row } from './rows.ts';
 import type { Kind } from './signs.ts';
 
@@ -25,7 +25,7 @@ function unusualness(row: Row): number {
 function seriesOf(rows: Row[], index: number): string {
   const row = rows[index] as Row;
   if (!isStrong(row)) return row.kind;
-  const next = rows.slice(index + 1, index + 5).find(({ kind }) => kind === 'failure' || EVIDENCE.has(kind));
+  const next = rows.slice(index + 1, index + 5).find(({ kind }) => kind === 'failure' || DETAILS.has(kind));
   const hasReport = row.kind === 'failure' && next !== undefined && next.kind !== 'failure';
   return `${row.mark.replace(/[\d\s].*/, '')} ${hasReport}`;
 }

@@ -5,13 +5,13 @@ import type { Kind } from './signs.ts';
 type Share = [index: number, share: number];
 
 /** How many rows on each side of a lead may belong to its report, and what each step away leaves of their share. */
-const AFTER = { step: 1, reach: 150, fading: 0.88, evidence: 0.97 };
-const BEFORE = { step: -1, reach: 40, fading: 0.8, evidence: 0.8 };
+const AFTER = { step: 1, reach: 150, fading: 0.88, detail: 0.97 };
+const BEFORE = { step: -1, reach: 40, fading: 0.8, detail: 0.8 };
 /** Rows indented under a lead are surely its own. */
 const NESTED_FADING = 0.96;
 /** Values and places stay important however far into a report they stand. */
-export const EVIDENCE = new Set<Kind>(['error', 'value', 'change']);
-const EVIDENCE_FADING = 0.95;
+export const DETAILS = new Set<Kind>(['error', 'value', 'change']);
+const DETAIL_FADING = 0.95;
 const PLACE_FADING = 0.8;
 const HEADING = { reach: 500, share: 0.9 };
 
@@ -19,8 +19,8 @@ function* neighbours(rows: Row[], lead: number, side: typeof AFTER): Generator<S
   const { indent } = rows[lead] as Row;
   let isNested = side === AFTER;
   let nearness = 1;
-  let evidence = side.evidence;
-  let place = side.evidence;
+  let detail = side.detail;
+  let place = side.detail;
   let introduced = 0;
   for (let distance = 1; distance <= side.reach; distance++) {
     const index = lead + distance * side.step;
@@ -29,7 +29,7 @@ function* neighbours(rows: Row[], lead: number, side: typeof AFTER): Generator<S
     if (row.kind === 'library') continue;
     if (row.kind === 'warning' && !isNested) {
       // What follows a warning is that warning's report.
-      [nearness, evidence, place] = [nearness / 2, evidence * 0.7, place / 2];
+      [nearness, detail, place] = [nearness / 2, detail * 0.7, place / 2];
       continue;
     }
     isNested &&= row.indent > indent;
@@ -37,11 +37,11 @@ function* neighbours(rows: Row[], lead: number, side: typeof AFTER): Generator<S
     nearness *= (isNested ? NESTED_FADING : side.fading) ** fresh;
     let share = Math.max(introduced, nearness * (distance <= 2 ? Math.max(0.7, fresh) : fresh));
     if (row.hasPlace) {
-      share = Math.max(share, place === side.evidence ? place : place * fresh ** 0.5);
+      share = Math.max(share, place === side.detail ? place : place * fresh ** 0.5);
       place *= PLACE_FADING ** (fresh ** 0.3);
-    } else if (EVIDENCE.has(row.kind)) {
-      share = Math.max(share, evidence * fresh ** 0.3);
-      evidence *= EVIDENCE_FADING;
+    } else if (DETAILS.has(row.kind)) {
+      share = Math.max(share, detail * fresh ** 0.3);
+      detail *= DETAIL_FADING;
     }
     // "Received:" is worth nothing without the row after it.
     introduced = side === AFTER && row.text.endsWith(':') ? share : 0;

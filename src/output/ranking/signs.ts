@@ -1,3 +1,5 @@
+import { anyOf } from '../../system/patterns.ts';
+
 /** What a line says, judged by signs that most tools share. */
 export type Kind =
   | 'routine' // a test that passed, or progress
@@ -16,11 +18,9 @@ export interface Sign {
   kind: Kind;
   /** How much the line matters by itself, from 0 to 1. */
   weight: number;
-  /** The text that gave it away. */
+  /** The text that matched. */
   mark: string;
 }
-
-const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'm');
 
 const PASSED = anyOf(
   /^(?:[✓✔√] |ok\b(?!:)|PASS(?:ED)?\b|--- (?:PASS|SKIP)|\((?:pass|skip)\)|\[ *(?:OK|PASS(?:ED)?|RUN) *\])/,
@@ -77,7 +77,7 @@ const NO_SIGN: Sign = { kind: 'plain', weight: 0.22, mark: '' };
 const PREFIX =
   /^\s*(?:# +)?(?:[\w@/.-]{1,60}:[a-z][\w-]{0,20}: +|[\w.-]{1,40} +\| +(?=\D))?(?<time>\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d[\d.,:+Z]{0,16}\]? +)?(?:\[(?<level>trace|debug|info|warn|warning|error) ?\]:? *|(?<bare>trace|debug|info)\b:? *)?/i;
 const JSON_RECORD = /^\{.{0,80}"(?:level|severity)":|^time=.{0,40} level=/;
-/** A program's own logging is seldom the verdict on it. */
+/** What a program logs while it runs is seldom why the check failed. */
 const LOGGED_SHARE = 0.6;
 
 export function signOf(line: string): Sign {

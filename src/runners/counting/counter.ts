@@ -1,8 +1,8 @@
 import { RUNNERS } from '../runners.ts';
 import { createSummaryReader } from './summary-reader.ts';
-import { type CountReader, sumCounts } from './tally.ts';
+import { type CountReader, sumCounts } from './test-counts.ts';
 
-export type { TestCounts } from './tally.ts';
+export type { TestCounts } from './test-counts.ts';
 
 /** Adds up the tests of every runner in a command's output. */
 export function createCounter(): CountReader {

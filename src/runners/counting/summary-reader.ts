@@ -1,5 +1,5 @@
 import { RUNNERS } from '../runners.ts';
-import { addCounts, type CountReader, noTests, type TestCounts, tally } from './tally.ts';
+import { addCounts, type CountReader, noTests, readTotals, type TestCounts } from './test-counts.ts';
 
 /** What turbo, nx, pnpm, lerna, concurrently or docker compose put before each line of a task. */
 const TASK_PREFIX = String.raw`(?:[\w@][\w@/.:-]* (?:(?<=: )|[\w:-]+: | *\| )|\[[\w@/:.-]+\] )`;
@@ -22,7 +22,7 @@ export function createSummaryReader(): CountReader {
     if (role === 'closes') open.delete(runner);
     if (role === 'withholds') isWithheld = true;
     if (means === null) return;
-    const counts = tally(means ?? line);
+    const counts = readTotals(means ?? line);
     sum = addCounts(sum ?? noTests(), counts);
     if (role === 'amends') sum.passed = Math.max(0, sum.passed - counts.failed - counts.skipped);
   }

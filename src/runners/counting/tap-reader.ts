@@ -1,4 +1,4 @@
-import { type CountReader, noTests, sumCounts, type TestCounts } from './tally.ts';
+import { type CountReader, noTests, sumCounts, type TestCounts } from './test-counts.ts';
 
 /** A test point, a plan, or the start of the totals that some TAP producers add. Subtests are indented, and left out. */
 const TAP_LINE = /^(?:(not )?ok (\d+)( .*)?|1\.\.(\d+)(?: *#.*)?|# (?:pass +\d+|\{ total: .*))$/gm;

@@ -1,4 +1,4 @@
-import { type CountReader, noTests } from './tally.ts';
+import { type CountReader, noTests } from './test-counts.ts';
 
 const FIELDS = { pass: 'passed', fail: 'failed', skip: 'skipped' } as const;
 

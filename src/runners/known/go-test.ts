@@ -1,4 +1,4 @@
-import { type CountReader, noTests } from '../counting/tally.ts';
+import { type CountReader, noTests } from '../counting/test-counts.ts';
 import { createTestLineReader } from '../counting/test-line-reader.ts';
 import type { Runner } from '../runner.ts';
 

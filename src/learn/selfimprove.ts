@@ -7,14 +7,14 @@ import { cluster } from './cluster/cluster.ts';
 import { detect, isKnownType } from './cluster/detect.ts';
 import { createTally, strongest } from './cluster/tally.ts';
 import { journal } from './journal.ts';
-import { delegate, lazyRouter, lessonOf } from './lessons/delegate.ts';
+import { createTeacher, delegate } from './lessons/delegate.ts';
 import { type LessonView, viewOf } from './lessons/lesson-view.ts';
 import { syncInstalledMarkers } from './lessons/markers.ts';
 import { loadMemory, type Memory, updateMemory } from './lessons/memory.ts';
 import { emit, MAX_SIGNALS } from './lessons/signals.ts';
-import { verify } from './lessons/verify-remedy.ts';
+import { verifyLessons } from './lessons/verify-lessons.ts';
 import { clearKick } from './schedule.ts';
-import type { Cluster, Lesson } from './types.ts';
+import type { Lesson } from './types.ts';
 
 export interface PassRequest {
   project: Project;
@@ -42,7 +42,7 @@ export interface PassReport {
   recurred: string[];
 }
 
-/** OBSERVE: streams the rows of the window. One dated far ahead would make a lesson that nothing could retire. */
+/** OBSERVE: streams the rows of the window. A row dated far ahead is skipped: no later success could retire its lesson. */
 function observe(home: string, since: number, now: number, visit: RowVisitor): { events: number; skipped: number } {
   let events = 0;
   let unknown = 0;
@@ -69,15 +69,12 @@ async function runStages({ project, home, windowMs, dryRun, now }: PassRequest):
   });
 
   const ripe = strongest(tally, MAX_SIGNALS).filter((each) => each.ripe);
-  const route = lazyRouter(project);
-  const routed = new Map<string, Lesson>();
-  for (const each of ripe) routed.set(each.id, lessonOf(each, await route(each)));
+  const teach = createTeacher(project);
   const view = (lesson: Lesson): LessonView => viewOf(lesson, project.root, now);
-  const signals = emit(home, [...routed.values()].map(view), dryRun);
+  const signals = emit(home, (await Promise.all(ripe.map(teach))).map(view), dryRun);
 
-  const teach = async ({ id }: Cluster): Promise<Lesson> => routed.get(id) as Lesson;
   const learn = async (memory: Memory) => {
-    const verified = verify(memory.lessons, tally.clusters, now);
+    const verified = verifyLessons(memory.lessons, tally.clusters, now);
     const lessons = (await delegate(home, memory, ripe, teach, now)).map(view);
     if (!dryRun) syncInstalledMarkers(project, home, memory, now);
     return { lessons, ...verified };

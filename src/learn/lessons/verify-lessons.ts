@@ -19,7 +19,7 @@ function revise(lesson: Lesson, cluster: Cluster): void {
 }
 
 /** VERIFY: brings earlier lessons up to date. It goes by times, so the same rows may be read any number of times. */
-export function verify(lessons: Lesson[], clusters: Map<string, Cluster>, now: number): Verified {
+export function verifyLessons(lessons: Lesson[], clusters: Map<string, Cluster>, now: number): Verified {
   const verified: Verified = { retired: [], recurred: [] };
   for (const lesson of lessons) {
     const cluster = clusters.get(lesson.id);

@@ -27,7 +27,7 @@ export function addCounts(a: TestCounts, b: TestCounts): TestCounts {
 }
 
 /** Reads `3 passed, 1 failed` or `Tests run: 4, Failures: 1`. Where passes are not stated, they are the rest. */
-export function tally(summary: string): TestCounts {
+export function readTotals(summary: string): TestCounts {
   const text = summary
     .toLowerCase()
     .replace(ASIDE, '')

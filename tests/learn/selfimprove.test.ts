@@ -22,7 +22,8 @@ test('under another root, a dry run writes nothing, a rejection is one signal, a
     box.cli(['selfimprove', '--since=24h', '--json', ...flags], { env: { REALCHECK_SELFIMPROVE_ROOT: '../bus' } }).json;
   expect(run('--dry-run').signals).toHaveLength(1);
   expect(fs.readdirSync(box.path('../bus'))).toEqual(['events.jsonl']);
-  expect([run().signals.length, run().signals.length]).toEqual([1, 0]);
+  expect(run().signals.length).toBe(1);
+  expect(run().signals.length).toBe(0);
   expect(fs.readdirSync(box.path('../bus/signals'))).toHaveLength(1);
   expect(box.read('../bus/journal.jsonl').trim().split('\n')).toHaveLength(2);
   expect(box.exists('.realcheck')).toBe(false);
@@ -74,7 +75,8 @@ test('a lesson retires when its command passes, and is marked when it recurs', a
   ]);
   expect((await loop.pass()).retired).toEqual([]);
   loop.add([edited('src/calc/add.js'), passed('node src/calc/run.js 2>&1 && echo fine')]);
-  expect([(await loop.pass()).retired, await statuses(loop)]).toEqual([[id], ['retired']]);
+  expect((await loop.pass()).retired).toEqual([id]);
+  expect(await statuses(loop)).toEqual(['retired']);
   loop.add([crash]);
   expect(await loop.pass()).toMatchObject({ recurred: [id], signals: [] });
   expect(await listLessons(loop.home, loop.project.root, Date.now())).toMatchObject([
