@@ -5,6 +5,7 @@ const ABOUT_A_SECRET =
   /^(?:file|path|dir|home|sock|socket|name|type|mode|method|provider|backend|helper|host|port|url|uri|endpoint|domain|user|username|email|length|size|limit|count|ttl|timeout|expiry|days|enabled|disabled|required|algorithm|prefix|header|region|version)$/;
 const HARMLESS_PAIR =
   /(?:public|publishable|cache|sort|primary|foreign|partition|config|idempotency) key|(?:max|num) token/;
+const SHELL_FOLDER = /^(?:OLD)?PWD$/;
 
 /** The lower-case words of `API_KEY`, `api-key` or `apiKey`. */
 function wordsOf(name: string): string[] {
@@ -17,9 +18,7 @@ function wordsOf(name: string): string[] {
 
 /** Whether a variable, field or flag of this name is meant to hold a secret. */
 export function isSecretName(name: string): boolean {
-  if (name === 'PWD' || !/pass|pw|secret|token|key|cred|auth|pat(?!h)|dsn|cookie|salt|jwt|bearer|webhook/i.test(name)) {
-    return false;
-  }
+  if (SHELL_FOLDER.test(name)) return false;
   const words = wordsOf(name);
   // Whoever knows a webhook's URL can use it.
   if (words.includes('webhook') && words.at(-1) === 'url') return true;
@@ -39,7 +38,7 @@ export type SecretKind = 'password' | 'token' | 'unsure';
 /** What a setting of this name holds, or null if no secret. */
 export function secretKindOf(name: string): SecretKind | null {
   // The shell's PWD is told from ODBC's by its value.
-  if (name === 'PWD') return 'password';
+  if (SHELL_FOLDER.test(name)) return 'password';
   if (/^[?&](?:sig|signature|key)$|(?:^|\W)_auth$|sonar\.login$/i.test(name)) return 'token';
   if (!isSecretName(name)) return null;
   const words = wordsOf(name).join(' ').replace(QUALIFIER, '');

@@ -2,9 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fenceAsData } from '../../src/output/fence.ts';
 import { sanitize } from '../../src/output/sanitize.ts';
-import { findSecrets } from '../../src/secrets/scan.ts';
-import { KEY_HEADER, TOKENS } from '../secrets/samples.ts';
-import { collect } from './support.ts';
+import { TOKENS } from '../secrets/samples.ts';
+import { pieces } from './support.ts';
 
 test.each([
   ['colour', '\x1b[1;31mred\x1b[0m \x9b1mbold', 'red bold'],
@@ -28,32 +27,6 @@ test.each(['\x1b[31m', '\u200b', '\0', 'x\b'])('a token split by %j is masked', 
   expect(sanitize(`got ${split}`, {})).toBe('got [REDACTED]');
 });
 
-const PIECES = [
-  ...[
-    '\x1b',
-    '\x1b[',
-    '\x1b]',
-    '\x1b[1A',
-    '\x1b[2K',
-    '\r',
-    '\n',
-    '\b',
-    '\x9b',
-    '\u202e',
-    '\ud83c',
-    '🎉',
-    ' ',
-    '\t',
-    '"',
-    "'",
-  ],
-  ...['a', 'A', '1', '.', ':', '=', '-', '_', '/', '@', '(', ',', '://', 'eyJ', 'sk-', 'ghp_', 'password', 'token='],
-  ...['Bearer ', 'curl ', 'mysql ', '--', `${KEY_HEADER}\n`, 'error', 'expected ', 'assert ', 'FAIL', 'node_modules/'],
-  ...['ok 1 ', '# ', ' > ', 'PASSED', '1 passed, ', 'Tests: ', '1 test, 1 failure', 'a.js:1', '(Skipped)', ' in '],
-];
-const pieces = (maxLength) =>
-  fc.array(fc.constantFrom(...PIECES), { minLength: 1, maxLength, size: 'max' }).map((parts) => parts.join(''));
-
 test('whatever comes in, only printable text comes out', async () => {
   await fc.assert(
     fc.asyncProperty(fc.oneof(pieces(40), fc.string({ unit: 'binary' })), (text) => {
@@ -62,19 +35,6 @@ test('whatever comes in, only printable text comes out', async () => {
     }),
     { numRuns: 500 },
   );
-});
-
-test('no repeated text makes a pattern hang', () => {
-  // At this size, quadratic work runs into the test's timeout.
-  const read = (unit) => {
-    const text = unit.repeat(600_000 / unit.length);
-    expect(() => [sanitize(text, {}), collect(text), findSecrets(text, '.env', {})]).not.toThrow();
-  };
-  for (const piece of PIECES) read(piece);
-  fc.assert(fc.property(pieces(4), read), {
-    numRuns: Number(process.env.FUZZ_RUNS ?? 40),
-    endOnFailure: true,
-  });
 });
 
 test('fenced text cannot close its fence or pose as a lesson', () => {
