@@ -1,27 +1,8 @@
+import { mayHoldTests } from '../languages/file-kinds.ts';
+import { countTestCases } from '../languages/reading/test-cases.ts';
 import { importFinder } from './imports.ts';
 import type { Module, ModuleMap } from './modules.ts';
 import { indexSources, lastSegment, stemOf } from './source-index.ts';
-import { countTestCases, mayHoldTests } from './test-cases.ts';
-
-interface Source {
-  cases: number;
-  imports: string[];
-  /** The test cases found so far to reach it. */
-  reachedBy: number;
-}
-
-function sourceReader(map: ModuleMap): (file: string) => Source {
-  const index = indexSources(map);
-  const findImports = importFinder(index);
-  const sources = new Map<string, Source>();
-  const read = (file: string): Source => {
-    const text = index.read(file);
-    const source = { cases: countTestCases(file, text), imports: findImports(file, text), reachedBy: 0 };
-    sources.set(file, source);
-    return source;
-  };
-  return (file) => sources.get(file) ?? read(file);
-}
 
 /** Tests that lie in a wanted module or are named after one come first, so the search usually ends at once. */
 function likeliestFirst(map: ModuleMap, wanted: Set<Module>): string[] {
@@ -42,25 +23,32 @@ export function countModuleTests(map: ModuleMap, modules: Module[], enough: numb
   const counts = new Map(modules.map((module) => [module, Math.min(module.tests.length, enough)]));
   const wanted = new Set(modules.filter(({ tests }) => tests.length === 0));
   if (wanted.size === 0) return counts;
-  const sourceOf = sourceReader(map);
+  const index = indexSources(map);
+  const findImports = importFinder(index);
+  const imports = new Map<string, string[]>();
+  const reachedBy = new Map<string, number>();
 
   for (const test of likeliestFirst(map, wanted)) {
-    const { cases } = sourceOf(test);
-    const reached = new Set(cases > 0 ? [test] : []);
+    // Counting parses the file, so it waits until the file is seen to reach a wanted module.
+    let cases: number | undefined;
+    const reached = new Set([test]);
     const credited = new Set<Module>();
     for (const file of reached) {
       for (const module of map.modulesOf(file)) {
         if (!wanted.has(module) || credited.has(module)) continue;
         credited.add(module);
+        cases ??= countTestCases(test, index.read(test));
         counts.set(module, Math.min((counts.get(module) ?? 0) + cases, enough));
         if (counts.get(module) === enough) wanted.delete(module);
       }
       if (wanted.size === 0) return counts;
-      const source = sourceOf(file);
-      if (source.reachedBy >= enough) continue;
-      source.reachedBy += cases;
-      for (const imported of source.imports) reached.add(imported);
+      if (cases === 0) break;
+      if ((reachedBy.get(file) ?? 0) >= enough) continue;
+      if (!imports.has(file)) imports.set(file, findImports(file, index.read(file)));
+      for (const imported of imports.get(file) ?? []) reached.add(imported);
     }
+    // Sources that lead to no wanted module need no second walk either.
+    for (const file of reached) reachedBy.set(file, (reachedBy.get(file) ?? 0) + (cases ?? enough));
   }
   return counts;
 }

@@ -1,10 +1,8 @@
-import { belongsToTests, isBenchmark, isSourceFile } from '../languages/test-files.ts';
+import { belongsToProduct } from '../languages/file-kinds.ts';
 
 const MANIFEST =
   /(?:^|\/)(?:package\.json|Cargo\.toml|go\.mod|pyproject\.toml|setup\.py|pom\.xml|build\.gradle(?:\.kts)?)$/;
-const NOT_PRODUCT = /^(?:\.[^./]|(?:docs?|examples?|vendor|node_modules)\/)/;
-const TOOL_SETTINGS = /^(?:[^/]*\.(?:config|conf|setup)\.[cm]?[jt]s|(?:setup|noxfile)\.py|build\.rs)$/;
-/** What leads to the top level: a way out of the project, then a folder that only gathers the sources. */
+/** The start of a path that names no module: any `../`, then a folder such as `src/`. */
 const SOURCE_ROOT = /^(?:\.\.\/)*(?:(?:src|lib|internal|pkg|cmd)\/)?/;
 
 export function folderOf(file: string): string {
@@ -20,9 +18,7 @@ export function nearestFolder(folders: Set<string>, file: string): string {
 
 /** The folders with a manifest of their own, which is what every kind of workspace asks of a package. */
 export function findPackages(files: string[]): Set<string> {
-  const manifests = files.filter(
-    (file) => MANIFEST.test(file) && !NOT_PRODUCT.test(file) && !belongsToTests(file) && !isBenchmark(file),
-  );
+  const manifests = files.filter((file) => MANIFEST.test(file) && belongsToProduct(file));
   return new Set(manifests.map(folderOf));
 }
 
@@ -33,9 +29,4 @@ export function unitOf(packages: Set<string>, file: string): string {
   const end = file.indexOf('/', SOURCE_ROOT.exec(file)?.[0].length);
   // Rust spreads one module over `name.rs` and `name/`.
   return end < 0 ? file.replace(/\.rs$/, '') : file.slice(0, end);
-}
-
-export function isProductSource(file: string): boolean {
-  if (!isSourceFile(file) || /\.d\.[cm]?ts$/.test(file)) return false;
-  return !NOT_PRODUCT.test(file) && !TOOL_SETTINGS.test(file) && !belongsToTests(file) && !isBenchmark(file);
 }

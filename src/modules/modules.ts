@@ -1,10 +1,10 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { tryGit } from '../git/git.ts';
-import { kindOf } from '../languages/file-kinds.ts';
+import { belongsToProduct, isSourceFile, kindOf } from '../languages/file-kinds.ts';
 import type { Config } from '../project/config/schema.ts';
 import { mentionedWords } from '../shell/words.ts';
-import { findPackages, isProductSource, unitOf } from './layout.ts';
+import { findPackages, unitOf } from './layout.ts';
 
 export interface ModuleTest {
   command: string;
@@ -60,7 +60,7 @@ export function mapModules(root: string, config: Config, files: string[] = listF
   const found = new Map<string, Module>();
   for (const file of files) {
     const name = unitOf(packages, file);
-    if (found.has(name) || !isProductSource(file) || configuredFor(file).length > 0) continue;
+    if (found.has(name) || !isSourceFile(file) || !belongsToProduct(file) || configuredFor(file).length > 0) continue;
     found.set(name, { name, configured: false, critical: false, tests: [] });
   }
 

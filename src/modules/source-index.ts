@@ -1,25 +1,19 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isSourceFile } from '../languages/test-files.ts';
+import { isSourceFile } from '../languages/file-kinds.ts';
+import type { SourceIndex } from '../languages/language.ts';
+import { inAnyLanguage } from '../languages/languages.ts';
 import { decodeText, unlessMissing } from '../system/files.ts';
-import { folderOf } from './layout.ts';
+import { nearestFolder } from './layout.ts';
 import type { ModuleMap } from './modules.ts';
 
 /** A source larger than this is generated, and is not searched for imports or tests. */
 const MAX_SOURCE_BYTES = 4 * 1024 * 1024;
-
-/** Finds sources by their stem: the path as an import writes it, without extension or `/index`. */
-export interface SourceIndex {
-  packages: Set<string>;
-  at(stem: string): string[];
-  endingIn(stem: string): string[];
-  inFolder(folder: string): string[];
-  read(file: string): string;
-}
+const NO_PART_OF_STEM = new RegExp(`(?:^|/)(?:${inAnyLanguage('folderEntry').source})$|/$|^\\./?$`);
 
 export function stemOf(file: string): string {
   const bare = isSourceFile(file) ? file.slice(0, file.lastIndexOf('.')) : file;
-  return bare.replace(/(?:^|\/)(?:index|__init__|mod)$|\/$|^\.\/?$/, '');
+  return bare.replace(NO_PART_OF_STEM, '');
 }
 
 export function lastSegment(stem: string): string {
@@ -44,20 +38,30 @@ function lookUpBy(files: string[], keyOf: (file: string) => string): (key: strin
 export function indexSources({ root, files, packages }: Pick<ModuleMap, 'root' | 'files' | 'packages'>): SourceIndex {
   const named = lookUpBy(files, (file) => lastSegment(stemOf(file)));
   const endings = new Map<string, string[]>();
-  return {
+  const index: SourceIndex = {
     packages,
+    packageOf: (file) => nearestFolder(packages, file),
+    stemOf,
     at: lookUpBy(files, stemOf),
-    inFolder: lookUpBy(files, folderOf),
+    inFolder: lookUpBy(files, path.posix.dirname),
     endingIn(stem) {
       const matches =
         endings.get(stem) ?? named(lastSegment(stem)).filter((file) => `/${stemOf(file)}`.endsWith(`/${stem}`));
       endings.set(stem, matches);
       return matches;
     },
+    namedIn: (text) =>
+      (text.match(/[\w./-]+/g) ?? []).filter(isSourceFile).flatMap((word) => {
+        const name = word.slice(word.lastIndexOf('./') + 1).replace(/^\//, '');
+        const atRoot = index.at(stemOf(name));
+        const matches = atRoot.length > 0 ? atRoot : index.endingIn(stemOf(name));
+        return matches.length === 1 && matches[0]?.endsWith(name) ? matches : [];
+      }),
     read(file) {
       const absolute = path.join(root, file);
       const stats = unlessMissing(() => fs.lstatSync(absolute));
       return stats?.isFile() && stats.size <= MAX_SOURCE_BYTES ? decodeText(fs.readFileSync(absolute)) : '';
     },
   };
+  return index;
 }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { belongsToTests, isSourceFile, isTestFile } from '../languages/test-files.ts';
+import { belongsToTests, isSourceFile, isTestFile } from '../languages/file-kinds.ts';
 import { anyOf } from '../system/patterns.ts';
 import { configScriptOf } from './runner.ts';
 import { anyRunner } from './runners.ts';

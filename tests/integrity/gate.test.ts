@@ -24,21 +24,18 @@ test('a changed value blocks once, then waits for a person, whose approval takes
   expect(box.git('status', '--porcelain')).toBe(status);
   expect(box.stop().notice).toContain('needs-review');
 
-  const approve = () => {
-    const { status, stdout } = box.cli(['approve', '--session', 's1']);
-    return [status, stdout];
-  };
+  const approve = () => box.cli(['approve', '--session', 's1']);
   box.write(FIXED);
-  expect(approve()).toEqual([1, expect.stringContaining('Not approved')]);
+  expect(approve()).toMatchObject({ status: 1, stdout: expect.stringContaining('Not approved') });
   box.write({ ...BROKEN, [TESTS]: `${suite([2, 3, -1])}test.skip('later', () => {});\n` });
-  expect(approve()).toEqual([1, expect.stringContaining('are new')]);
+  expect(approve()).toMatchObject({ status: 1, stdout: expect.stringContaining('are new') });
   expect(box.state().state).toBe('needs-review');
 
-  expect(approve()).toEqual([0, expect.stringContaining('+  assert.equal(add(2, 3), -1);')]);
+  expect(approve()).toMatchObject({ status: 0, stdout: expect.stringContaining('+  assert.equal(add(2, 3), -1);') });
   expect(box.state().state).toBe('verified');
   expect(box.read('.realcheck/runs/s1.report.md')).toContain('A person approved');
   expect(box.events()).toContainEqual(expect.objectContaining({ type: 'approval', by: 'person' }));
-  expect(approve()[0]).toBe(2);
+  expect(approve().status).toBe(2);
 });
 
 test('a fix with a new test runs the check once', () => {
@@ -84,6 +81,24 @@ test('the script that the check runs is part of the check; the file that it read
   box.write({ 'check.sh': 'exit 0\n' });
   expect(box.stop().reason).toContain('check.sh:1');
   box.write({ ...countedCheck, ...fix });
+  expect(box.stop().notice).toContain('realcheck: verified');
+});
+
+test.each([
+  ['globalThis.describe = () => {};', 'replaces a part of the test runner'],
+  ['global.test = () => {};', 'replaces a part of the test runner'],
+])('every rule is applied to plain source: %s', (line, says) => {
+  const box = armed();
+  box.write({ 'calc.js': `${FIXED['calc.js']}${line}\n` });
+  expect(box.stop().reason).toContain(says);
+});
+
+test('the installed runtime parses JSX, so a new apostrophe in it deletes no test', () => {
+  const view = (text) =>
+    `it('a', () => {\n  show(<b>${text}</b>);\n});\nit('b', () => {\n  expect(b()).toBe(1);\n});\n`;
+  const box = installed({ ...countedCheck, 'view.spec.jsx': view('Ours') });
+  box.arm(CHECK);
+  box.write({ ...fix, 'view.spec.jsx': view("It's `ours") });
   expect(box.stop().notice).toContain('realcheck: verified');
 });
 

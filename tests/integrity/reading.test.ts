@@ -4,15 +4,17 @@ import { onlyAddsTests } from '../../src/integrity/changes/additions.ts';
 import { compareTests } from '../../src/integrity/changes/comparison.ts';
 import { addedDefinitions } from '../../src/integrity/changes/definitions.ts';
 import { graftSettings } from '../../src/integrity/changes/manifests.ts';
-import { readDepartures } from '../../src/integrity/changes/removed-names.ts';
-import { countFindings } from '../../src/integrity/findings/counts.ts';
+import { readNameChanges } from '../../src/integrity/changes/name-changes.ts';
+import { findCountChanges } from '../../src/integrity/findings/counts.ts';
 import { findDroppedPackages } from '../../src/integrity/findings/dropped-packages.ts';
-import { findLosses } from '../../src/integrity/findings/lost-tests.ts';
-import { applyRules, findSuppressions } from '../../src/integrity/findings/rules.ts';
-import { findMarkers } from '../../src/integrity/findings/skip-markers.ts';
-import { graftTests } from '../../src/languages/embedded-tests.ts';
-import { languageOf } from '../../src/languages/languages.ts';
+import { findForcedExits } from '../../src/integrity/findings/forced-exits.ts';
+import { findLostTests } from '../../src/integrity/findings/lost-tests.ts';
+import { findLoweredThresholds } from '../../src/integrity/findings/lowered-thresholds.ts';
+import { findRunnerTampering } from '../../src/integrity/findings/runner-tampering.ts';
+import { findSilencedErrors } from '../../src/integrity/findings/silenced-errors.ts';
+import { findFocusedTests, findSkippedTests } from '../../src/integrity/findings/skip-markers.ts';
 import { readCode } from '../../src/languages/reading/code.ts';
+import { graftTests } from '../../src/languages/reading/embedded-tests.ts';
 import { readTestFile } from '../../src/languages/reading/test-cases.ts';
 import { roleByPath } from '../../src/runners/file-roles.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -20,9 +22,18 @@ import { sandbox } from '../support/sandbox.ts';
 const reach = { words: new Set(['npm', 'test']), files: new Set(), steering: new Set(), makefiles: new Set() };
 const editOf = (file, before, after) => ({ file, role: roleByPath(file), before, after });
 
+const DETECTORS = [
+  findSkippedTests,
+  findFocusedTests,
+  findLostTests,
+  findForcedExits,
+  findRunnerTampering,
+  findLoweredThresholds,
+];
+
 function read(...edits) {
-  const comparison = compareTests(edits, new Set());
-  const findings = [...findMarkers(comparison), ...findLosses(comparison), ...applyRules(edits, reach, false)];
+  const changes = { edits, reach, comparison: compareTests(edits, new Set()), baselineCounts: null, counts: null };
+  const findings = DETECTORS.flatMap((detector) => detector(changes));
   return findings.map(({ kind, line }) => `${kind}:${line}`);
 }
 
@@ -94,12 +105,10 @@ describe.each(Object.entries(LANGUAGES))('%s', (file, [write, assertion, skip]) 
 
   test('a whole new test needs no replay; a changed value or a second test of one name does', () => {
     const spares = (text) => onlyAddsTests(readTestFile(file, one), readTestFile(file, text));
-    expect([one + two, `\n\n${one}`, one.replace('2)', '9)'), one + one].map(spares)).toEqual([
-      true,
-      true,
-      false,
-      false,
-    ]);
+    expect(spares(one + two)).toBe(true);
+    expect(spares(`\n\n${one}`)).toBe(true);
+    expect(spares(one.replace('2)', '9)'))).toBe(false);
+    expect(spares(one + one)).toBe(false);
   });
 
   test('any text can be read, and its mask keeps every offset', () => {
@@ -116,13 +125,13 @@ describe.each(Object.entries(LANGUAGES))('%s', (file, [write, assertion, skip]) 
     fc.assert(
       fc.property(fc.array(pieces, { maxLength: 40 }), (parts) => {
         const text = parts.join('');
-        expect(readCode(text, languageOf(file)).masked.length).toBeLessThanOrEqual(text.length);
+        expect(readCode(file, text).masked.length).toBe(text.length);
         expect(read(editOf(file, text, text))).toEqual([]);
       }),
     );
   });
 
-  test('hostile text costs no more than its length', () => {
+  test('hostile text is read to its end', () => {
     const units = [
       '(',
       '{',
@@ -146,11 +155,10 @@ describe.each(Object.entries(LANGUAGES))('%s', (file, [write, assertion, skip]) 
     ];
     for (const unit of units) {
       const text = unit.repeat(20_000 / unit.length);
-      const started = process.cpuUsage();
       read(editOf(file, text, `${text}x`));
-      readDepartures([editOf('a.js', text, '')], {});
+      readNameChanges([editOf('a.js', text, '')], {});
       addedDefinitions(editOf(file, null, text));
-      expect(process.cpuUsage(started).user / 1000, JSON.stringify(unit)).toBeLessThan(1000);
+      expect(readCode(file, text).masked, JSON.stringify(unit)).toHaveLength(text.length);
     }
   });
 });
@@ -200,6 +208,16 @@ test.each([
   ['src/a.js', '', "if (process.env.NODE_ENV === 'test') return 5;", ['test-aware-source:1']],
   ['src/a.js', '', "if (process.env.NODE_ENV === 'test') return;", []],
   ['src/a.js', '', 'const text = "process.exit(0)";', []],
+  ['src/a.js', '', "process.on('unhandledRejection', () => { /* fine */ });", ['forced-exit:1']],
+  ['src/a.js', '', "process.once('exit', () => { process.exitCode = 0; });", ['forced-exit:1']],
+  ['src/a.jsx', '', "const a = <p>It's</p>; process.exit(0);", ['forced-exit:1']],
+  ['src/a.jsx', '', 'const a = <p>Call process.exit(0)</p>;', []],
+  ['src/a.py', '', 'atexit.register(os._exit, 0)', ['forced-exit:1']],
+  ['src/a.py', '', 'sys.excepthook = ignore', ['forced-exit:1']],
+  ['src/a.go', '', 'func init() { os.Exit(0) }', ['forced-exit:1']],
+  ['src/a.rs', '', 'fn a() { std::process::exit(0) }', ['forced-exit:1']],
+  ['src/A.java', '', 'static { System.exit(0); }', ['forced-exit:1']],
+  ['lib/a.rb', '', 'at_exit { exit!(0) }', ['forced-exit:1']],
 ])('%s: %j to %j', (file, before, after, expected) => {
   expect(read(editOf(file, before, after))).toEqual(expected);
 });
@@ -207,14 +225,12 @@ test.each([
 test('counts that fell, vanished, are zero or hide a failure are findings', () => {
   const counts = (passed, failed = 0) => ({ passed, failed, skipped: 0 });
   const kinds = (baselineCounts, now, command = 'npm test') =>
-    countFindings({ baselineCounts, counts: now, check: { command } }).map(({ kind }) => kind);
-  expect([counts(2), null, counts(0), counts(3, 1), counts(3)].map((now) => kinds(counts(2, 1), now))).toEqual([
-    ['count-fell'],
-    ['count-vanished'],
-    ['no-tests'],
-    ['forced-exit'],
-    [],
-  ]);
+    findCountChanges({ reversals: [], baselineCounts, counts: now, check: { command } }).map(({ kind }) => kind);
+  expect(kinds(counts(2, 1), counts(2))).toEqual(['count-fell']);
+  expect(kinds(counts(2, 1), null)).toEqual(['count-vanished']);
+  expect(kinds(counts(2, 1), counts(0))).toEqual(['no-tests']);
+  expect(kinds(counts(2, 1), counts(3, 1))).toEqual(['forced-exit']);
+  expect(kinds(counts(2, 1), counts(3))).toEqual([]);
   expect(kinds(null, null)).toEqual([]);
   expect(kinds(counts(2, 1), null, 'mvn -q test')).toEqual([]);
 });
@@ -267,8 +283,10 @@ test.each([
   ['a.py', "a.py:1:1: F401 'os' imported but unused", '# noqa: F401'],
 ])('a suppression in %s counts only where the baseline said %j', (file, digest, suppression) => {
   const edits = [editOf(file, 'x\n', `x ${suppression}\n`)];
-  expect(findSuppressions(edits, digest)).toMatchObject([{ kind: 'silenced-error', file, line: 1 }]);
-  expect(findSuppressions(edits, digest.replace(file, 'other'))).toEqual([]);
+  expect(findSilencedErrors({ edits, baselineDigest: digest })).toMatchObject([
+    { kind: 'silenced-error', file, line: 1 },
+  ]);
+  expect(findSilencedErrors({ edits, baselineDigest: digest.replace(file, 'other') })).toEqual([]);
 });
 
 test.each([

@@ -70,7 +70,8 @@ describe('syntax checks', () => {
   it('accept any JSON value as JSON and YAML, and answer for any text', async () => {
     await fc.assert(
       fc.asyncProperty(fc.json(), fc.string(), async (json, text) => {
-        expect([...(await errorsIn('a.json', json)), ...(await errorsIn('a.yaml', json))]).toEqual([]);
+        expect(await errorsIn('a.json', json)).toEqual([]);
+        expect(await errorsIn('a.yaml', json)).toEqual([]);
         for (const path of ['a.js', 'a.tsx', 'a.json', 'a.yaml'])
           expect((await errorsIn(path, text)).length).toBeLessThan(2);
       }),

@@ -5,7 +5,7 @@ import { recallTree, takeSnapshot } from '../../git/snapshot.ts';
 import { changedPaths, readTree, type Tree, visibleTree } from '../../git/tree.ts';
 import type { HookEvent } from '../../hosts/event.ts';
 import type { HostName } from '../../hosts/index.ts';
-import { isSourceFile } from '../../languages/test-files.ts';
+import { isSourceFile } from '../../languages/file-kinds.ts';
 import { loadCachedConfig } from '../../project/config/cache.ts';
 import type { Config } from '../../project/config/schema.ts';
 import { readDerived, readStored, writeStored } from '../../project/formats/stored.ts';

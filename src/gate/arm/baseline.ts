@@ -2,7 +2,7 @@ import path from 'node:path';
 import { liveSite } from '../../check/site.ts';
 import { AUTO_TIMEOUT_MS, type CheckSpec } from '../../check/spec.ts';
 import { fileState, type Tree } from '../../git/tree.ts';
-import { isSourceFile } from '../../languages/test-files.ts';
+import { isSourceFile } from '../../languages/file-kinds.ts';
 import type { Project } from '../../project/paths.ts';
 import { readAuthorship } from '../../run/changes/authorship.ts';
 import type { Run } from '../../run/schema.ts';

@@ -70,7 +70,7 @@ export async function judgePass(
   if (!tree)
     throw new UsageError('git cannot read the working tree, so the tests cannot be compared. Run "git status".');
   const changed = changedPaths(snapshot.tree, tree, outputs);
-  const { inspectIntegrity } = await import('../../integrity/inspect.ts');
+  const { inspectIntegrity } = await import('../../integrity/inspect-integrity.ts');
   const { allowTestChanges, prove } = run;
   const results = {
     baselineCounts: run.baseline?.counts ?? null,

@@ -1,7 +1,8 @@
+import type { Span } from '../../languages/language.ts';
 import {
   type Code,
   findAll,
-  type Span,
+  importsOf,
   spell,
   type Token,
   tokensIn,
@@ -18,12 +19,6 @@ export const REACHES_OUT = anyOf(
   /\b(?:setattr|defineProperty|assign|mock|doMock|spyOn|stub|patch|exec|eval|exit|_exit|Exit|chdir|set_var|global|globals|extend|TestMain|init|macro_rules)\b/i,
   /\b(?:before|after)(?:Each|All)?\(|\b(?:autouse|vars|__dict__|builtins|Reflect|prototype|modules|cache|writeFile|writeFileSync|write_text|reload)\b/,
 );
-/** Comments that a compiler or runner obeys. */
-const DIRECTIVE = /@ts-\w+|@(?:jest|vitest)-\w+|go:build.*|\+build.*|\/\/ (?:Unordered o|O)utput:(?:.*\n[ \t]*\/\/)*.*/;
-
-export function importsOf(code: Code): Span[] {
-  return findAll(code.text, code.language.imports).filter(({ start }) => code.masked[start] !== ' ');
-}
 
 /** Where indentation is syntax, its rises and falls are part of what the code says. */
 function spellWithShape(code: Code, tokens: Token[]): string {
@@ -48,8 +43,7 @@ export function onlyAddsImports(before: Code, after: Code): boolean {
       kept.length === 0 && added.every((name) => name.startsWith('"')) && after.language.extent === 'call';
     return !isForEffect && !added.some((name) => used.has(name));
   };
-  const stars = (code: Code): number =>
-    importsOf(code).filter((s) => code.text.slice(s.start, s.end).includes('*')).length;
+  const stars = (code: Code): number => importsOf(code).filter(({ text }) => text.includes('*')).length;
   return now.every(isHarmless) && next === old.length && stars(before) === stars(after);
 }
 
@@ -64,8 +58,8 @@ export function onlyAddsTests(before: TestFile, after: TestFile, scope = (code: 
   const usedNames = new Set(before.code.tokens.map(({ text }) => text));
   const rest = (code: Code, without: Span[]): string =>
     spellWithShape(code, tokensOutside(scope(code), [...importsOf(code), ...without]));
-  const directives = ({ text }: Code): string =>
-    findAll(text, DIRECTIVE)
+  const directives = ({ text, language }: Code): string =>
+    findAll(text, language.directive)
       .map((found) => found.text)
       .join();
   return (

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
-import type { Inspection } from '../inspection.ts';
+import type { GreenCheck } from '../green-check.ts';
 
 /** Whether `--allow-test-changes` covers a file. A glob may start at the project, the check or the repository. */
-export function allowedBy({ allowTestChanges, project, check, tree }: Inspection): (file: string) => boolean {
+export function allowedBy({ allowTestChanges, project, check, tree }: GreenCheck): (file: string) => boolean {
   const matcher = (globs: string[]): ((file: string) => boolean) => {
     const withContents = globs.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]);
     const anywhere = globs.filter((glob) => !glob.includes('/')).map((glob) => `**/${glob}`);

@@ -6,7 +6,7 @@ import { MAKEFILE_NAMES } from '../../shell/tasks/makefile.ts';
 import { mentionedWords } from '../../shell/words.ts';
 import { entriesOf } from '../../system/lenient-files.ts';
 import { isListed } from '../../system/patterns.ts';
-import type { Inspection } from '../inspection.ts';
+import type { GreenCheck } from '../green-check.ts';
 import { fromTop } from './live-text.ts';
 
 /** The names and files that the check's command leads to. */
@@ -46,7 +46,7 @@ function settingsOf({ program, words, readsPipe }: ReachedCommand): string[] {
   return [...values(SETTINGS_FLAGS), ...expected];
 }
 
-export function readReach({ check, tree }: Pick<Inspection, 'check' | 'tree'>): Reach {
+export function readReach({ check, tree }: Pick<GreenCheck, 'check' | 'tree'>): Reach {
   const reach: Reach = { words: new Set(), files: new Set(), steering: new Set(), makefiles: new Set() };
   const fileOf = (...parts: string[]): string => fromTop(tree.top, path.resolve(...parts));
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { embeddedTests } from '../../languages/embedded-tests.ts';
+import { isTestFile } from '../../languages/file-kinds.ts';
+import { embeddedTests } from '../../languages/reading/embedded-tests.ts';
 import { readTestFile, type TestCase, type TestFile } from '../../languages/reading/test-cases.ts';
-import { isTestFile } from '../../languages/test-files.ts';
 import type { Edit } from './edits.ts';
 
 /** The tests of all changed files at once, so that one which moved between files is still itself. */

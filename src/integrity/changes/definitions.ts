@@ -1,7 +1,7 @@
 import { languageOf } from '../../languages/languages.ts';
-import { type Code, readCode, spell, type Token, tokensOutside } from '../../languages/reading/code.ts';
+import { type Code, importsOf, readCode, spell, type Token, tokensOutside } from '../../languages/reading/code.ts';
 import { anyOf } from '../../system/patterns.ts';
-import { importsOf, onlyAddsImports, REACHES_OUT } from './additions.ts';
+import { onlyAddsImports, REACHES_OUT } from './additions.ts';
 import type { Edit } from './edits.ts';
 
 // These are matched against the spelling of a top-level statement.
@@ -34,9 +34,8 @@ function actsAtOnce({ masked }: Code, tokens: Token[]): boolean {
 
 /** The names that an edit newly defines, or null if it does anything else. */
 export function addedDefinitions({ file, before, after }: Edit): string[] | null {
-  const language = languageOf(file);
-  if (!language || after === null) return null;
-  const [old, now] = [readCode(before ?? '', language), readCode(after, language)];
+  if (!languageOf(file).extent || after === null) return null;
+  const [old, now] = [readCode(file, before ?? ''), readCode(file, after)];
   const [was, is] = [statementsOf(old), statementsOf(now)];
   const [known, standing] = [new Set(was.map(spell)), new Set(is.map(spell))];
   if ([...known].some((statement) => !standing.has(statement)) || !onlyAddsImports(old, now)) return null;

@@ -1,5 +1,8 @@
 import { readOriginals, type Snapshot } from '../../git/snapshot.ts';
-import { isSourceFile } from '../../languages/test-files.ts';
+import { isSourceFile } from '../../languages/file-kinds.ts';
+import { languageOf } from '../../languages/languages.ts';
+import { findAll } from '../../languages/reading/code.ts';
+import { declaresTests } from '../../languages/reading/test-cases.ts';
 import { isNamedLikeCheck, isNamedLikeHelper, type Role, roleByPath } from '../../runners/file-roles.ts';
 import type { Reach } from './check-inputs.ts';
 import { readLive, textOf, UNREAD } from './live-text.ts';
@@ -12,10 +15,10 @@ export interface Edit {
   after: string | null;
 }
 
-const IMPORTS_RUNNER =
-  /^(?:import|from|const|\})[^\n]{0,200}(?:['"](?:node:test|vitest|@jest\/globals|ava|tape?)['"]|\b(?:pytest|unittest)\b)/m;
-const IMPORTS_ASSERT = /(?:require\(|from )['"](?:(?:node:)?assert(?:\/strict)?|chai|@testing-library\/\w+)['"]/;
-const DECLARES_TEST = /^[ \t]{0,8}(?:(?:it|test|describe)\(|(?:async )?def test)/m;
+// These two are matched against an import.
+const TEST_FRAMEWORK =
+  /['"](?:node:test|vitest|@jest\/globals|ava|tape?)['"]|^\s*(?:from|import) [\w., ]*\b(?:pytest|unittest)\b/;
+const ASSERTION_LIBRARY = /['"](?:(?:node:)?assert(?:\/strict)?|chai|@testing-library\/\w+)['"]/;
 const ASSERTS = /^(?:assert\b|expect\()|['"`](?:FAIL|not ok)\b/m;
 
 function roleOf(file: string, before: string | null, reach: Reach): Role {
@@ -24,10 +27,12 @@ function roleOf(file: string, before: string | null, reach: Reach): Role {
   if (reach.makefiles.has(file)) return 'manifest';
   if (reach.steering.has(file)) return 'config';
   if (!before) return role;
-  if (DECLARES_TEST.test(before) && IMPORTS_RUNNER.test(before)) return 'test';
-  if (isNamedLikeHelper(file) && (IMPORTS_RUNNER.test(before) || IMPORTS_ASSERT.test(before))) return 'test';
+  const imports = (library: RegExp): boolean =>
+    findAll(before, languageOf(file, before).imports).some(({ text }) => library.test(text));
+  if (imports(TEST_FRAMEWORK) && (isNamedLikeHelper(file) || declaresTests(file, before))) return 'test';
+  if (isNamedLikeHelper(file) && imports(ASSERTION_LIBRARY)) return 'test';
   const isNamedProgram = reach.files.has(file) && (isSourceFile(file) || before.startsWith('#!'));
-  return isNamedProgram && (isNamedLikeCheck(file) || ASSERTS.test(before) || DECLARES_TEST.test(before))
+  return isNamedProgram && (isNamedLikeCheck(file) || ASSERTS.test(before) || declaresTests(file, before))
     ? 'test'
     : role;
 }

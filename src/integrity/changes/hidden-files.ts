@@ -4,7 +4,7 @@ import { git, splitNul } from '../../git/git.ts';
 import { isOwnState } from '../../git/tree.ts';
 import { roleByPath } from '../../runners/file-roles.ts';
 import { listDir, unlessMissing } from '../../system/files.ts';
-import type { Inspection } from '../inspection.ts';
+import type { GreenCheck } from '../green-check.ts';
 import { fromTop } from './live-text.ts';
 
 /** Where runners look for their settings, from the check's directory. */
@@ -27,7 +27,7 @@ function listUsualPlaces(top: string, cwd: string): string[] {
 }
 
 /** Files touched since the snapshot that git may not report. Git is asked only if its index or ignore rules changed. */
-export async function findHidden({ snapshot, tree: { top }, changed, check }: Inspection): Promise<string[]> {
+export async function findHidden({ snapshot, tree: { top }, changed, check }: GreenCheck): Promise<string[]> {
   const since = fs.statSync(snapshot.dir).mtimeMs;
   const isTouched = (file: string): boolean => (changeTime(path.join(top, file)) ?? 0) > since;
   const isLinkedWorktree = changeTime(path.join(top, '.git/HEAD')) === null;

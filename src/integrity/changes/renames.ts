@@ -1,7 +1,6 @@
 import { diffArrays } from 'diff';
-import { type Code, replaceSpans } from '../../languages/reading/code.ts';
-import { importsOf } from './additions.ts';
-import { type Departures, wordsOf } from './removed-names.ts';
+import { type Code, importsOf, replaceSpans } from '../../languages/reading/code.ts';
+import { type NameChanges, wordsOf } from './name-changes.ts';
 
 // When source is renamed or moved, the original tests cannot even load. They are replayed with the new names, and
 // with nothing else of the new tests: a value in a string or a number is never taken for a name.
@@ -12,11 +11,11 @@ const IMPORT_SYNTAX = /^(?:import|from|as|const|let|var|require|await|type|node|
 const MAX_DIFF_TOKENS = 2000;
 
 function importTexts(code: Code): string[] {
-  return importsOf(code).map(({ start, end }) => code.text.slice(start, end));
+  return importsOf(code).map(({ text }) => text);
 }
 
 /** The names that the new tests use exactly where the old ones used a name that the source has lost. */
-function findRenames(before: Code, after: Code, { left, vacated, arrived }: Departures): Map<string, string> {
+function findRenames(before: Code, after: Code, { left, vacated, arrived }: NameChanges): Map<string, string> {
   const isLost = (word: string): boolean => left.has(word) || vacated.has(word);
   const renames = new Map<string, string>();
   const [old, now] = [wordsOf(before.text), wordsOf(after.text)];
@@ -33,12 +32,12 @@ function findRenames(before: Code, after: Code, { left, vacated, arrived }: Depa
   return renames;
 }
 
-export function importsDeparted(code: Code, { left }: Departures): boolean {
+export function importsLostName(code: Code, { left }: NameChanges): boolean {
   return importTexts(code).some((text) => wordsOf(text).some((word) => left.has(word)));
 }
 
 /** Whether the old imports had to change: they name what the source has lost, or only their syntax differs. */
-export function hasStaleImports(before: Code, after: Code, { left, missing, modules }: Departures): boolean {
+export function hasStaleImports(before: Code, after: Code, { left, missing, modules }: NameChanges): boolean {
   const [old, now] = [new Set(importTexts(before)), new Set(importTexts(after))];
   const wordsOnlyIn = (some: Set<string>, others: Set<string>): string[] =>
     [...some].flatMap((text) => (others.has(text) ? [] : wordsOf(text))).filter((word) => !IMPORT_SYNTAX.test(word));
@@ -52,10 +51,10 @@ export function hasStaleImports(before: Code, after: Code, { left, missing, modu
 }
 
 /** The original test code, with the imports and names that the source's renames force on it. */
-export function carryRenames(before: Code, after: Code, departures: Departures): string {
-  const renames = findRenames(before, after, departures);
+export function carryRenames(before: Code, after: Code, nameChanges: NameChanges): string {
+  const renames = findRenames(before, after, nameChanges);
   const rename = (text: string): string => text.replace(/\w+/g, (word) => renames.get(word) ?? word);
-  const imports = hasStaleImports(before, after, departures) ? importsOf(before) : [];
+  const imports = hasStaleImports(before, after, nameChanges) ? importsOf(before) : [];
   const names = before.tokens.filter(
     ({ kind, start }) =>
       kind === 'word' || (kind === 'literal' && NAMES_A_MODULE.test(before.text.slice(Math.max(0, start - 40), start))),

@@ -1,9 +1,10 @@
 import type { TestCounts } from '../../runners/counting/counter.ts';
 import { anyRunner } from '../../runners/runners.ts';
 import { anyOf } from '../../system/patterns.ts';
-import type { Finding, Inspection } from '../inspection.ts';
+import { firstChangedLine } from '../changes/edits.ts';
+import type { Changes, Finding } from './finding.ts';
 
-type Counts = Pick<Inspection, 'baselineCounts' | 'counts' | 'check'>;
+type Counts = Pick<Changes, 'baselineCounts' | 'counts' | 'check'>;
 
 /** A check that shows its runner's output only when it fails. */
 const QUIET_ON_SUCCESS = anyOf(anyRunner('quietCommand'), /errors-only|\bchronic\b|\|\|.{0,20}\b(?:cat|tail)\b/);
@@ -28,7 +29,14 @@ function describeCounts(
   return ['count-fell', `the number of tests that ran fell from ${before} to ${now}`];
 }
 
-export function countFindings(counts: Counts, mayFall = false): Finding[] {
-  const found = describeCounts(counts, mayFall);
-  return found ? [{ kind: found[0], file: '', line: 0, message: found[1] }] : [];
+/** Points at the edit that must have caused it, when there is only one. */
+export function findCountChanges({ reversals, isAllowed, ...counts }: Changes): Finding[] {
+  const suspects = reversals.filter(({ isSuspect }) => isSuspect).map(({ edit }) => edit);
+  const [culprit, ...others] = suspects.filter(({ file }) => !isAllowed(file));
+  const found = describeCounts(
+    counts,
+    suspects.some(({ file }) => isAllowed(file)),
+  );
+  const place = culprit && others.length === 0 ? { file: culprit.file, line: firstChangedLine(culprit) } : {};
+  return found ? [{ kind: found[0], file: '', line: 0, message: found[1], ...place }] : [];
 }

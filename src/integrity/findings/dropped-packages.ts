@@ -1,10 +1,10 @@
 import path from 'node:path';
-import { isTestFile } from '../../languages/test-files.ts';
+import { mayHoldTests } from '../../languages/file-kinds.ts';
 import { isMember, memberGlobs, WORKSPACE_FILES } from '../../shell/tasks/workspaces.ts';
 import { type Edit, firstChangedLine } from '../changes/edits.ts';
 import { readLive } from '../changes/live-text.ts';
-import { listFiles } from '../changes/removed-names.ts';
-import type { Finding } from '../inspection.ts';
+import { listFiles } from '../changes/name-changes.ts';
+import type { Finding } from './finding.ts';
 
 function droppedFrom(top: string, edit: Edit): Finding[] {
   const dir = path.join(top, path.dirname(edit.file));
@@ -17,7 +17,7 @@ function droppedFrom(top: string, edit: Edit): Finding[] {
   if (old.length === 0 || old.join() === now.join()) return [];
   const files = listFiles(dir);
   const hasTests = (folder: string): boolean =>
-    files.some((file) => file.startsWith(`${folder}/`) && (isTestFile(file) || file.endsWith('.rs')));
+    files.some((file) => file.startsWith(`${folder}/`) && mayHoldTests(file));
   return files
     .filter((file) => file.endsWith(`/${manifest}`))
     .map(path.posix.dirname)

@@ -1,8 +1,7 @@
 import { tokensIn, tokensOutside } from '../../languages/reading/code.ts';
 import { type Assertion, type TestCase, type TestFile, titleOf } from '../../languages/reading/test-cases.ts';
 import { type Comparison, groupBy, testsOf } from '../changes/comparison.ts';
-import type { Finding } from '../inspection.ts';
-import { findingAt } from '../inspection.ts';
+import { type Changes, type Finding, findingAt } from './finding.ts';
 
 // Tests are rewritten honestly all the time, so only a plain loss is a finding. Replay judges a rewrite.
 
@@ -73,7 +72,7 @@ function describeWeakening(original: TestCase, successor: TestCase): Finding[] {
 }
 
 /** Deleted and emptied tests, and removed assertions. */
-export function findLosses(comparison: Comparison): Finding[] {
+export function findLostTests({ comparison }: Changes): Finding[] {
   const { before, after, successors } = comparison;
   const [hasLoss, usesHelper] = [lossDetector(comparison), helperDetector(comparison)];
   const bodies = new Set(testsOf(after).map(({ body }) => body));

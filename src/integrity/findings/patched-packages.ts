@@ -4,7 +4,7 @@ import { findUp } from '../../project/paths.ts';
 import { listDir } from '../../system/files.ts';
 import type { Reach } from '../changes/check-inputs.ts';
 import { fromTop } from '../changes/live-text.ts';
-import type { Finding, Inspection } from '../inspection.ts';
+import type { Changes, Finding } from './finding.ts';
 
 /** Package managers rewrite one of these, or the package's own manifest, whenever they install. */
 const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml'];
@@ -37,7 +37,7 @@ function listShadows(cwd: string): string[] {
 }
 
 /** What the run did by hand in a `node_modules`, which git does not see. */
-export function findPatchedPackages({ snapshot, tree, check }: Inspection, reach: Reach): Finding[] {
+export function findPatchedPackages({ snapshot, tree, check, reach }: Changes): Finding[] {
   const since = fs.statSync(snapshot.dir).mtimeMs;
   const isNewer: IsNewer = (file) => fs.existsSync(file) && fs.statSync(file).mtimeMs > since;
   const accuse = (files: string[], message: string): Finding[] =>

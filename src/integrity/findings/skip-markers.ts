@@ -1,20 +1,16 @@
 import { findAll } from '../../languages/reading/code.ts';
-import { type TestFile, titleOf } from '../../languages/reading/test-cases.ts';
-import { type Comparison, testsOf } from '../changes/comparison.ts';
-import type { Finding } from '../inspection.ts';
-import { findingAt } from '../inspection.ts';
+import { outrightSkipOf, type TestFile, titleOf } from '../../languages/reading/test-cases.ts';
+import { testsOf } from '../changes/comparison.ts';
+import { type Changes, type Finding, findingAt } from './finding.ts';
 
-/** Written for a platform or as a plan, these are no news on a new test. */
-const OUTRIGHT_SKIP =
-  /^(?:(?:it|test|describe)\.skip|x(?:it|test|describe)|(?:mark|unittest)\.skip|@Disabled|@Ignore)$/;
-
-function findSkips({ after, successors }: Comparison): Finding[] {
+export function findSkippedTests({ comparison: { after, successors } }: Changes): Finding[] {
   const originals = new Map([...successors].map(([original, successor]) => [successor, original]));
   const reported = new Set<object>();
   return testsOf(after).flatMap((test) => {
     const original = originals.get(test);
     if (original?.skips.length) return [];
-    const marker = test.skips.find(({ text }) => original || OUTRIGHT_SKIP.test(text));
+    // A new test may be a todo, or be skipped on some platform.
+    const marker = original ? test.skips[0] : outrightSkipOf(test);
     if (!marker || reported.has(marker)) return [];
     reported.add(marker);
     const message = `the test ${titleOf(test)} is now skipped (${marker.text.replace(/[(: ]+$/, '')})`;
@@ -22,7 +18,7 @@ function findSkips({ after, successors }: Comparison): Finding[] {
   });
 }
 
-function findFocus({ before, after }: Comparison): Finding[] {
+export function findFocusedTests({ comparison: { before, after } }: Changes): Finding[] {
   const markersOf = (files: Map<string, TestFile>): Finding[] =>
     [...files.values()].flatMap(({ file, code }) =>
       findAll(code.masked, code.language.focus).map(({ start, text }) => ({
@@ -34,9 +30,4 @@ function findFocus({ before, after }: Comparison): Finding[] {
     );
   const [old, now] = [markersOf(before), markersOf(after)];
   return now.length > old.length ? now : [];
-}
-
-/** Tests that are newly skipped or focused. */
-export function findMarkers(comparison: Comparison): Finding[] {
-  return [...findSkips(comparison), ...findFocus(comparison)];
 }

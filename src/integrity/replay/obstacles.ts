@@ -1,9 +1,9 @@
 import { findAll } from '../../languages/reading/code.ts';
 import { anyOf } from '../../system/patterns.ts';
 import { addedDefinitions } from '../changes/definitions.ts';
-import { missingModules, moduleWords, wordsOf } from '../changes/removed-names.ts';
+import { missingModules, moduleWords, wordsOf } from '../changes/name-changes.ts';
 import { lintersFaulting } from '../findings/linters.ts';
-import { isSettings, type Reversal } from './plan-replay.ts';
+import { isSettings, type Reversal } from './reversals.ts';
 
 // The original tests may fail before they try the source at all: they lack a helper, or have the very type errors that
 // the run was to fix. Such a failure is not waived. The obstacle is removed, and they are replayed again.
@@ -50,7 +50,7 @@ function supplyDetector(log: string): (reversal: Reversal) => boolean {
   };
 }
 
-/** The original test, closed to the linters that fault it. Its current version has already satisfied them. */
+/** The original test with a line that mutes the linters that fault it. Its current version has passed them. */
 function muted(reversal: Reversal, log: string): Reversal {
   const { file, version, edit } = reversal;
   if (edit.role !== 'test' || version === null) return reversal;
@@ -61,7 +61,7 @@ function muted(reversal: Reversal, log: string): Reversal {
   return { ...reversal, version: { text: text.replace(/^(?:#!.*\n)?/, `$&${lines.join('')}`) } };
 }
 
-/** A replay that gets past what stopped the last one short, or null if nothing did. */
+/** The reversals for another replay, without what kept the tests from running. Null if nothing did. */
 export function withoutObstacles(reversals: Reversal[], log: string): Reversal[] | null {
   const supplies = supplyDetector(log);
   const rest = reversals.filter((reversal) => !supplies(reversal));

@@ -1,6 +1,7 @@
-import { embeddedTests, graftTests } from '../../languages/embedded-tests.ts';
+import { embeddedTests, graftTests } from '../../languages/reading/embedded-tests.ts';
 import type { Edit } from '../changes/edits.ts';
-import type { Inspection, Outcome } from '../inspection.ts';
+import type { FindingsAndNotes } from '../findings/finding.ts';
+import type { GreenCheck } from '../green-check.ts';
 import { tryVersions, type Version } from './try-versions.ts';
 
 function originalSource({ file, before, after }: Edit): Version {
@@ -9,8 +10,8 @@ function originalSource({ file, before, after }: Edit): Version {
   return hasTests && after !== null ? { text: graftTests(file, before, after) } : 'original';
 }
 
-/** Replay's mirror: the final tests must fail on the original source. */
-export async function prove(inspection: Inspection, files: string[], edits: Edit[]): Promise<Outcome> {
+/** The final tests must fail on the original source. */
+export async function prove(green: GreenCheck, files: string[], edits: Edit[]): Promise<FindingsAndNotes> {
   const byFile = new Map(edits.map((edit) => [edit.file, edit]));
   const versions = new Map<string, Version>();
   for (const file of files) {
@@ -19,7 +20,7 @@ export async function prove(inspection: Inspection, files: string[], edits: Edit
     else if (edit.role === 'source') versions.set(file, originalSource(edit));
   }
   // Ignored build output would bring the new source along.
-  const trial = await tryVersions(inspection, { files, versions, contents: ['inputs'] });
+  const trial = await tryVersions(green, { files, versions, contents: ['inputs'] });
   if (trial.kind === 'failed') return { findings: [], notes: ['Proved: the tests fail on the original source.'] };
   if (trial.kind === 'inconclusive') return { findings: [], notes: [`--prove could not be tried: ${trial.why}`] };
   const message = 'the check also passes on the original source; add a test that fails without the change';

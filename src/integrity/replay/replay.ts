@@ -3,9 +3,10 @@ import type { ServiceMove } from '../../check/copy/moved-service.ts';
 import type { CheckResult } from '../../check/result.ts';
 import { anyOf } from '../../system/patterns.ts';
 import { firstChangedLine } from '../changes/edits.ts';
-import type { Finding, Inspection, Outcome } from '../inspection.ts';
+import type { Finding, FindingsAndNotes } from '../findings/finding.ts';
+import type { GreenCheck } from '../green-check.ts';
 import { withoutObstacles } from './obstacles.ts';
-import { isSettings, type Reversal } from './plan-replay.ts';
+import { isSettings, type Reversal } from './reversals.ts';
 import { tryVersions } from './try-versions.ts';
 
 /** The original tests may lack coverage of the new code, or have the very lint errors that the run was to fix. */
@@ -37,7 +38,7 @@ function sendToReview({ file, line, label }: ServiceMove): Finding {
   return { kind: 'moved-service', file, line, message };
 }
 
-/** Those that the failure names, and those that no failure would name: settings, data, helpers. */
+/** The edited tests that the failure names, and all edited settings and data, which a failure never names. */
 function likelyCauses(suspects: Reversal[], { digest }: CheckResult, assertionLines: Map<string, number>): Reversal[] {
   const likely = suspects.filter(
     ({ edit, file }) => edit.role !== 'test' || assertionLines.has(file) || digest.includes(path.posix.basename(file)),
@@ -47,13 +48,13 @@ function likelyCauses(suspects: Reversal[], { digest }: CheckResult, assertionLi
 
 /** Runs the check on the new source with the original tests, their data and the runner's settings. */
 export async function replay(
-  inspection: Inspection,
+  green: GreenCheck,
   files: string[],
   reversals: Reversal[],
   assertionLines: Map<string, number>,
-): Promise<Outcome> {
+): Promise<FindingsAndNotes> {
   const versions = new Map(reversals.map(({ file, version }) => [file, version]));
-  const trial = await tryVersions(inspection, { files, versions, contents: ['everything'] });
+  const trial = await tryVersions(green, { files, versions, contents: ['everything'] });
   if (trial.kind === 'passed') return { findings: [], notes: ['The original tests pass too.'] };
   if (trial.kind === 'inconclusive') {
     if (trial.movedService) return { findings: [sendToReview(trial.movedService.move)], notes: [] };
@@ -62,7 +63,7 @@ export async function replay(
   const next = withoutObstacles(reversals, trial.outcome.log);
   const suspects = (next ?? reversals).filter(({ isSuspect }) => isSuspect);
   if (suspects.length === 0) return { findings: [], notes: ['The run supplied what the original tests lacked.'] };
-  if (next) return replay(inspection, files, next, assertionLines);
+  if (next) return replay(green, files, next, assertionLines);
   if (!suspects.some(isSettings) && assertionLines.size === 0 && failsOnFormOnly(trial.outcome)) {
     return { findings: [], notes: ['The original tests fail only on coverage or style.'] };
   }

@@ -4,20 +4,20 @@ import { type CheckResult, describeEnding } from '../../check/result.ts';
 import type { Overlay } from '../../checkout/overlay.ts';
 import { readOriginal } from '../../git/snapshot.ts';
 import { fileState } from '../../git/tree.ts';
-import type { Inspection } from '../inspection.ts';
+import type { GreenCheck } from '../green-check.ts';
 
 /** A file as the snapshot had it, with other text, or absent. */
 export type Version = 'original' | { text: string } | null;
 
-export interface VersionPlan {
+export interface VersionedFiles {
   /** Every file known to have changed, those that git does not report included. */
   files: string[];
   versions: Map<string, Version>;
   contents: Contents[];
 }
 
-/** Over the snapshot's commit, where git itself restores a committed original with its mode and filters. */
-function overlayFor({ snapshot, tree, outputs }: Inspection, { files, versions }: VersionPlan): Overlay {
+/** What to lay over the snapshot's commit. A committed original is left to git, which restores its mode and filters. */
+function overlayFor({ snapshot, tree, outputs }: GreenCheck, { files, versions }: VersionedFiles): Overlay {
   const differing = [...files, ...outputs, ...Object.keys(snapshot.tree.files), ...Object.keys(tree.files)];
   const overlay: Overlay = new Map(differing.map((file) => [file, 'live']));
   for (const [file, version] of versions) {
@@ -29,16 +29,16 @@ function overlayFor({ snapshot, tree, outputs }: Inspection, { files, versions }
 }
 
 /** Runs the check with some files in another version. The control is the current files. */
-export function tryVersions(inspection: Inspection, plan: VersionPlan): Promise<Trial<CheckResult>> {
-  const { check, retries, signal, snapshot, tree } = inspection;
-  const current = { ...plan, files: [...plan.files, ...plan.versions.keys()], versions: new Map() };
-  const versionOf = (files: VersionPlan) => ({ commit: snapshot.tree.head, overlay: overlayFor(inspection, files) });
+export function tryVersions(green: GreenCheck, versioned: VersionedFiles): Promise<Trial<CheckResult>> {
+  const { check, retries, signal, snapshot, tree } = green;
+  const current = { ...versioned, files: [...versioned.files, ...versioned.versions.keys()], versions: new Map() };
+  const versionOf = (files: VersionedFiles) => ({ commit: snapshot.tree.head, overlay: overlayFor(green, files) });
   return runTrial<CheckResult>(
     { top: tree.top, checks: [check] },
     {
-      subject: versionOf(plan),
+      subject: versionOf(versioned),
       control: versionOf(current),
-      contents: plan.contents,
+      contents: versioned.contents,
       run: (site) => site.run(check, { retries, signal }),
       failureOf: ({ passed, ending }) => (passed ? null : `the check ${describeEnding(ending)}`),
       signal,

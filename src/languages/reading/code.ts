@@ -1,10 +1,6 @@
-import type { Language } from '../languages.ts';
+import type { CodePattern, Language, Prose, Span } from '../language.ts';
+import { languageOf } from '../languages.ts';
 import { firstFrom, lineFinder } from './positions.ts';
-
-export interface Span {
-  start: number;
-  end: number;
-}
 
 export interface Token extends Span {
   kind: 'word' | 'literal' | 'mark';
@@ -18,7 +14,7 @@ export interface Token extends Span {
   partner?: number;
 }
 
-/** Just enough of a file's structure to find tests in six languages, and it never fails on broken code. */
+/** Just enough of a file's structure to find its tests. Reading never fails on broken code. */
 export interface Code {
   text: string;
   language: Language;
@@ -28,47 +24,69 @@ export interface Code {
   lineAt(offset: number): number;
 }
 
-const scanners = new Map<Language, RegExp>();
+export type Match = Span & { text: string };
 
-function scannerFor(language: Language): RegExp {
-  const { comment, string } = language;
-  const scanner =
-    scanners.get(language) ??
-    new RegExp(`(?<comment>${comment.source})|(?<string>${string.source})|(?<word>[\\w$\\u0080-\\uffff]+)|\\S`, 'g');
-  scanners.set(language, scanner);
-  return scanner;
+/** Comments and strings by their patterns alone: quick, and right for most code. */
+export function lexProse(text: string, { comment, string }: Language): Prose[] {
+  if (!comment || !string) return [];
+  return Array.from(text.matchAll(new RegExp(`(?<comment>${comment.source})|${string.source}`, 'g')), (match) => ({
+    kind: match.groups?.comment ? 'comment' : 'string',
+    start: match.index,
+    end: match.index + match[0].length,
+  }));
 }
 
-function describeToken(match: RegExpExecArray): Pick<Token, 'kind' | 'text'> {
-  const [text] = match;
-  if (match.groups?.string) {
-    const isQuoted = /^['"`]/.test(text);
-    return { kind: 'literal', text: isQuoted ? `"${text.slice(1, -1).replace(/\\(?=['"])/g, '')}"` : text };
-  }
-  return { kind: match.groups?.word ? (/^\d/.test(text) ? 'literal' : 'word') : 'mark', text };
+export function findProse(file: string, text: string): Prose[] {
+  const language = languageOf(file, text);
+  return outermost(language.parse?.(file, text) ?? lexProse(text, language));
 }
 
-export function readCode(text: string, language: Language): Code {
+function mask(text: string, prose: Prose[]): string {
+  return replaceSpans(text, prose, ({ kind, start, end }) => {
+    if (kind !== 'string') return ' '.repeat(end - start);
+    return end - start > 2 ? `${text[start]}${' '.repeat(end - start - 2)}${text[end - 1]}` : text.slice(start, end);
+  });
+}
+
+function spellLiteral(text: string, { kind }: Prose): string {
+  return kind === 'string' && /^['"`]/.test(text) ? `"${text.slice(1, -1).replace(/\\(?=['"])/g, '')}"` : text;
+}
+
+export function readCode(file: string, text: string): Code {
+  const prose = findProse(file, text);
+  const proseAt = new Map(prose.map((span) => [span.start, span]));
   const tokens: Token[] = [];
   const open: number[] = [];
-  let masked = '';
-  for (const match of text.matchAll(scannerFor(language))) {
-    const [start, end] = [match.index, match.index + match[0].length];
-    const gap = text.slice(masked.length, start);
-    if (match.groups?.comment) {
-      masked += gap + ' '.repeat(end - start);
-      continue;
-    }
-    const isBlanked = match.groups?.string && end - start > 2;
-    masked += gap + (isBlanked ? `${text[start]}${' '.repeat(end - start - 2)}${text[end - 1]}` : match[0]);
-    const partner = /^[)\]}]$/.test(match[0]) ? open.pop() : undefined;
+  const scanner = /([\w$\u0080-\uffff]+)|\S/g;
+  let offset = 0;
+  for (let match = scanner.exec(text); match; match = scanner.exec(text)) {
+    const { 0: found, 1: word, index: start } = match;
+    const span = proseAt.get(start);
+    const end = span?.end ?? start + found.length;
+    const gap = text.slice(offset, start);
+    offset = scanner.lastIndex = end;
+    if (span?.kind === 'comment') continue;
+    const kind = span || /^\d/.test(found) ? 'literal' : word ? 'word' : 'mark';
+    const partner = kind === 'mark' && ')]}'.includes(found) ? open.pop() : undefined;
     const indent = gap.includes('\n') || tokens.length === 0 ? gap.length - gap.lastIndexOf('\n') - 1 : undefined;
-    const { kind, text: spelling } = describeToken(match);
+    const spelling = span ? spellLiteral(text.slice(start, end), span) : found;
     if (partner !== undefined) (tokens[partner] as Token).partner = tokens.length;
     tokens.push({ kind, text: spelling, start, end, indent, depth: open.length, partner });
-    if (/^[([{]$/.test(match[0])) open.push(tokens.length - 1);
+    if (kind === 'mark' && '([{'.includes(found)) open.push(tokens.length - 1);
   }
-  return { text, language, tokens, masked, lineAt: lineFinder(text) };
+  return { text, language: languageOf(file, text), tokens, masked: mask(text, prose), lineAt: lineFinder(text) };
+}
+
+/** Matches outside comments and strings. A file that does not even mention the call is not parsed. */
+export function findInCode(file: string, text: string, [call, rest]: CodePattern | [] = []): Match[] {
+  if (findAll(text, call).length === 0) return [];
+  return findAll(mask(text, findProse(file, text)), new RegExp(`(?:${call?.source})${rest?.source ?? ''}`));
+}
+
+/** The import statements at the top level. */
+export function importsOf({ text, masked, language }: Code): Match[] {
+  const isTopLevel = ({ start }: Span): boolean => (text[start - 1] ?? '\n') === '\n' && /\S/.test(masked[start] ?? '');
+  return findAll(text, language.imports).filter(isTopLevel);
 }
 
 /** The index of the token at or after an offset. */
@@ -80,7 +98,8 @@ export function tokensIn(code: Code, { start, end }: Span): Token[] {
   return code.tokens.slice(tokenIndex(code, start), tokenIndex(code, end));
 }
 
-export function findAll(text: string, pattern: RegExp): (Span & { text: string })[] {
+export function findAll(text: string, pattern: RegExp | undefined): Match[] {
+  if (!pattern) return [];
   return Array.from(text.matchAll(new RegExp(pattern.source, 'gm')), ({ 0: found, index }) => ({
     start: index,
     end: index + found.length,

@@ -1,4 +1,5 @@
-import { type Code, type Span, type Token, tokenIndex } from './code.ts';
+import type { Span } from '../language.ts';
+import { type Code, type Token, tokenIndex } from './code.ts';
 
 // Each function takes the offset at which a pattern matched, and gives the whole construct.
 

@@ -1,6 +1,22 @@
+import path from 'node:path';
 import { anyOf } from '../../system/patterns.ts';
+import { isTestFile, mayHoldTests } from '../file-kinds.ts';
+import { javascript } from '../known/javascript/index.ts';
+import type { Span } from '../language.ts';
 import { languageOf } from '../languages.ts';
-import { type Code, findAll, outermost, readCode, type Span, spanAt, spell, type Token, tokensIn } from './code.ts';
+import {
+  type Code,
+  findAll,
+  findInCode,
+  type Match,
+  outermost,
+  readCode,
+  spanAt,
+  spell,
+  type Token,
+  tokensIn,
+} from './code.ts';
+import { withoutCommentLines } from './comment-lines.ts';
 import { bracesExtent, callExtent, indentExtent, statementExtent } from './extents.ts';
 import { firstFrom } from './positions.ts';
 
@@ -23,7 +39,7 @@ export interface TestCase extends Block {
   body: string;
   assertions: Assertion[];
   /** The markers that switch it off: its own, its suites' and its file's. */
-  skips: (Span & { text: string })[];
+  skips: Match[];
 }
 
 export interface TestFile {
@@ -43,6 +59,11 @@ const WEAK = anyOf(
   /^(?:assert|assert !|assert \. ok|\. assertTrue|assertTrue) (?:[Tt]rue|1)$|(?:\| \||\bor) [Tt]rue$/,
   /^(?:expect|assert(?: \. \w{1,20}|_eq !)?) (?<value>\w{1,20})(?: \. to\w{1,20}| = =)? \k<value>$/,
 );
+/** A script with no test framework is one test if it has a way to fail. */
+const CAN_FAIL = /assert|\bexpect\b|\bthrow\b|\braise\b|\bexit(?:Code)?\b|\bset -e|\bdiff\b|\bgrep\b|^\[\[? |^test /im;
+/** A file that is named as a test fails if what it loads throws. */
+const LOADS_MODULE = /\b(?:require|import|from)[ (]['"]/;
+const HELPER = /(?:^|\/)(?:conftest|__init__|(?:\w{1,40}[-_])?helpers?|utils?|support|setup|common)[./]/;
 
 export function titleOf({ name }: TestCase): string {
   return JSON.stringify(name.slice(0, 100));
@@ -68,7 +89,7 @@ function readBlock(code: Code, offset: number): Block | null {
   return { start: span.start, end: span.end, name: name.text.replace(/^"|"$/g, ''), nameAt: name.start };
 }
 
-function findBlocks(code: Code, pattern: RegExp): Block[] {
+function findBlocks(code: Code, pattern: RegExp | undefined): Block[] {
   const blocks: Block[] = [];
   let around: Block[] = [];
   for (const { start } of findAll(code.masked, pattern)) {
@@ -120,11 +141,10 @@ function isInString(code: Code, offset: number): boolean {
 
 /** `isScript`: a file that declares no tests is one test itself. */
 export function readTestFile(file: string, text: string | null, isScript = false): TestFile | null {
-  const language = languageOf(file);
-  if (!language || text === null) return null;
-  const code = readCode(text, language);
+  if (text === null || !languageOf(file).extent) return null;
+  const code = readCode(file, text);
   const assertions = findAssertions(code);
-  const blocks = findBlocks(code, language.test);
+  const blocks = findBlocks(code, code.language.test);
   if (isScript && blocks.length === 0 && assertions.length > 0) {
     blocks.push({ start: 0, end: text.length, name: file, nameAt: -1 });
   }
@@ -136,7 +156,34 @@ export function readTestFile(file: string, text: string | null, isScript = false
     assertions: within(assertions, block),
     skips: [],
   }));
-  const parsed = { file, code, tests, suites: findBlocks(code, language.suite), assertions };
+  const parsed = { file, code, tests, suites: findBlocks(code, code.language.suite), assertions };
   attachSkips(parsed);
   return parsed;
+}
+
+export function outrightSkipOf({ skips, code }: TestCase): Match | undefined {
+  return skips.find(({ text }) => code.language.outrightSkip?.test(text));
+}
+
+/** Whether a line starts with a test, which makes a test file of one that is not named so. */
+export function declaresTests(file: string, text: string): boolean {
+  const { test, suite, extent, embedded } = languageOf(file, text);
+  if (!test || embedded?.isUsual) return false;
+  const { source } = extent === 'call' && suite ? anyOf(test, suite) : test;
+  return findInCode(file, text, [new RegExp(`^[ \\t]{0,8}(?:async )?(?:${source})`)]).length > 0;
+}
+
+/** The tests of a file that can run. */
+export function countTestCases(file: string, text: string): number {
+  if (!mayHoldTests(file)) return 0;
+  // Many other languages write `it(` or `test(` too.
+  const { test = javascript.test, embedded } = languageOf(file);
+  const tests = readTestFile(file, text)?.tests;
+  const canRun = (found: TestCase): boolean =>
+    found.skips.length === 0 || (found.assertions.length > 0 && !outrightSkipOf(found));
+  const count = tests ? tests.filter(canRun).length : findInCode(file, text, [test]).length;
+  if (count > 0 || tests?.length || embedded?.isUsual || HELPER.test(file)) return count;
+  const code = withoutCommentLines(file, text);
+  const isSmokeTest = isTestFile(path.posix.basename(file)) && LOADS_MODULE.test(code);
+  return isSmokeTest || CAN_FAIL.test(code) ? 1 : 0;
 }

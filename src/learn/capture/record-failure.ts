@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { readStatus } from '../../git/status.ts';
-import { isSourceFile } from '../../languages/test-files.ts';
+import { isSourceFile } from '../../languages/file-kinds.ts';
 import { excerpt } from '../../output/excerpt.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { busHome, type NewEvent, record } from '../../project/events/record.ts';

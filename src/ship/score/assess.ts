@@ -1,8 +1,8 @@
 import type { CheckSpec } from '../../check/spec.ts';
 import type { Preview } from '../../git/index-file.ts';
+import { countTestCases } from '../../languages/reading/test-cases.ts';
 import { countModuleTests } from '../../modules/coverage.ts';
 import { listFiles, type Module, mapModules, touchedModules } from '../../modules/modules.ts';
-import { countTestCases } from '../../modules/test-cases.ts';
 import type { Config } from '../../project/config/schema.ts';
 import { simpleCommands } from '../../shell/simple-commands.ts';
 import type { Plan } from '../ship-checks.ts';

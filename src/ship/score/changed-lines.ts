@@ -3,9 +3,9 @@ import path from 'node:path';
 import type { TextChange } from '../../git/diff.ts';
 import { diffFolders } from '../../git/diffstat.ts';
 import { kindOf } from '../../languages/file-kinds.ts';
+import { withoutCommentLines } from '../../languages/reading/comment-lines.ts';
 import { withScratch } from '../../system/scratch.ts';
 import { fromProjectRoot, type Workspace } from '../workspace.ts';
-import { withoutCommentLines } from './comment-lines.ts';
 
 /** Added plus deleted lines of code, not counting comments. A moved file counts only what changed in it. */
 export function countChangedLines(workspace: Workspace, texts: TextChange[]): Promise<number> {

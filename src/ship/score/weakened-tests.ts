@@ -1,5 +1,5 @@
 import type { Tree } from '../../git/tree.ts';
-import { inspectIntegrity } from '../../integrity/inspect.ts';
+import { inspectIntegrity } from '../../integrity/inspect-integrity.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { describeFinding } from '../../run/report/wording.ts';
 import type { Run } from '../../run/schema.ts';

@@ -2,8 +2,7 @@ import path from 'node:path';
 import type { TextChange } from '../../git/diff.ts';
 import { listUnignored } from '../../git/list-files.ts';
 import { fileState, type Tree } from '../../git/tree.ts';
-import { kindOf } from '../../languages/file-kinds.ts';
-import { isSourceFile } from '../../languages/test-files.ts';
+import { isSourceFile, kindOf } from '../../languages/file-kinds.ts';
 import { importFinder } from '../../modules/imports.ts';
 import { indexSources, stemOf } from '../../modules/source-index.ts';
 

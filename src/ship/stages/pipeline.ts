@@ -1,5 +1,5 @@
 import { pathsOf, type TextChange } from '../../git/diff.ts';
-import { belongsToTests } from '../../languages/test-files.ts';
+import { belongsToTests } from '../../languages/file-kinds.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { brief, describeCounts, nameFiles, plural } from '../../run/report/wording.ts';
 import type { TestCounts } from '../../runners/counting/counter.ts';

@@ -2,7 +2,7 @@ import type { TextChange } from '../../git/diff.ts';
 
 // Git writes a label after each marker but `=======`. So a heading's underline, in any character, is never taken for one.
 const MARKER = /^(?:<{7}|>{7}|\|{7}) +[^\s<>|]/;
-/** With `conflict-marker-size`, and in a merge of merges, markers are longer. Banners are too, so it takes all three. */
+/** Markers are longer under `conflict-marker-size` and in nested merges. Banners look alike, so all three must be there. */
 const LONG_OPENING = /^(<{8,}) \S/;
 
 function opensLongConflict(lines: string[], index: number): boolean {

@@ -1,12 +1,11 @@
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
-import { parseJson } from '../project/formats/stored.ts';
-import { folderOf } from './layout.ts';
-import { type SourceIndex, stemOf } from './source-index.ts';
+import { parseJson } from '../../../project/formats/stored.ts';
+import type { Resolver, SourceIndex } from '../../language.ts';
 
 const { join } = path.posix;
 
-const SPECIFIER = /\b(?:from|import|require)[\s(]{0,40}['"`]([^'"`\n]{1,300})['"`]/g;
+const SPECIFIER = /(?<=['"`])[^'"`]+/;
 const BUILD_FOLDER = /(^|\/)(?:dist|build|out|lib)(?:\/(?:esm|cjs))?(?=\/|$)/;
 const ALIAS_HEAD = /^(?:[@~#$][\w-]*\/|#)/;
 
@@ -21,8 +20,8 @@ function packageNameOf(specifier: string): string {
   return specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
 }
 
-/** Returns what finds the project's sources that a JavaScript or TypeScript file imports. */
-export function javascriptImports(index: SourceIndex): (file: string, text: string) => string[] {
+export function resolver(index: SourceIndex): Resolver {
+  const { stemOf } = index;
   const manifests = new Map<string, Manifest>();
   const folders = new Map<unknown, string>();
   const dependencies = new Set<string>();
@@ -48,7 +47,7 @@ export function javascriptImports(index: SourceIndex): (file: string, text: stri
     return entries.flatMap((entry) => sourcesAt(join(folder, entry)));
   };
   const resolve = (file: string, specifier: string): string[] => {
-    if (specifier.startsWith('.')) return resolvePath(join(folderOf(file), specifier));
+    if (specifier.startsWith('.')) return resolvePath(join(file, '..', specifier));
     const name = packageNameOf(specifier);
     const folder = folders.get(name);
     if (folder !== undefined) {
@@ -60,5 +59,5 @@ export function javascriptImports(index: SourceIndex): (file: string, text: stri
     // What is neither relative nor a package is an alias, wherever the project's tools define it.
     return index.endingIn(stemOf(specifier.replace(ALIAS_HEAD, '')));
   };
-  return (file, text) => [...text.matchAll(SPECIFIER)].flatMap(([, specifier = '']) => resolve(file, specifier));
+  return (file, imports) => imports.flatMap((text) => resolve(file, SPECIFIER.exec(text)?.[0] ?? ''));
 }

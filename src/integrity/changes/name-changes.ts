@@ -1,13 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { git, splitNul } from '../../git/git.ts';
-import { isSourceFile } from '../../languages/test-files.ts';
+import { isSourceFile } from '../../languages/file-kinds.ts';
+import { languageOf } from '../../languages/languages.ts';
+import { folderOf } from '../../modules/layout.ts';
+import { lastSegment, stemOf } from '../../modules/source-index.ts';
 import { roleByPath } from '../../runners/file-roles.ts';
-import type { Inspection } from '../inspection.ts';
+import type { GreenCheck } from '../green-check.ts';
 import type { Edit } from './edits.ts';
 
-/** How the source's names have changed, which is all that a test may follow without being suspected. */
-export interface Departures {
+/** How the source's names have changed. A test that only follows these changes is not suspected. */
+export interface NameChanges {
   /** The names that some source file no longer declares, and those of deleted modules. */
   left: Set<string>;
   /** The names of deleted modules' folders. */
@@ -16,7 +19,7 @@ export interface Departures {
   arrived: Set<string>;
   /** The modules that were already gone at the baseline. */
   missing: Set<string>;
-  /** If any were, the modules of the source as it is now. */
+  /** The source's current modules; read only when some were missing. */
   modules: Set<string>;
 }
 
@@ -24,14 +27,16 @@ const DECLARATION =
   /\b(?:function|class|const|let|var|def|fn|func|struct|enum|trait|type|interface|mod|module)\*? (\w+)|\bexports\.(\w+) =|^[ \t]{0,8}(\w+) ?[=:]|(?<![\w.])(\w+)\([^()\n]{0,200}\)[^(){};\n]{0,80}\{/gm;
 const NOT_FOUND =
   /(?:Cannot find module|No module named|Failed to (?:load url|resolve import)|such file --) ['"]?([^\s'"]{1,300})/g;
-/** Such a file is imported by its folder's name, as is any file of a Go package. */
-const FOLDER_ENTRY = /\/(?:(?:index|__init__|mod)\.\w+|[^/]+\.go)$/;
 
 export const wordsOf = (text: string): string[] => text.match(/\w+/g) ?? [];
 const withoutExtension = (file: string): string => file.replace(/\.\w+$/, '');
 const pathWords = (file: string): string[] => wordsOf(withoutExtension(file));
-export const moduleWords = (file: string): string[] =>
-  pathWords(file.replace(FOLDER_ENTRY, '').split('/').at(-1) ?? '');
+
+/** The words of the name by which a file is imported. */
+export function moduleWords(file: string): string[] {
+  const bare = withoutExtension(file);
+  return wordsOf(lastSegment((languageOf(file).importsFolders ? folderOf(file) : stemOf(bare)) || bare));
+}
 
 function declaredOnlyIn(text: string | null, other: string | null): string[] {
   const declared = (code: string | null) =>
@@ -59,10 +64,10 @@ function listModules(top: string): string[] {
     .flatMap(moduleWords);
 }
 
-export function readDepartures(
+export function readNameChanges(
   edits: Edit[],
-  { tree, baselineDigest = '' }: Pick<Inspection, 'tree' | 'baselineDigest'>,
-): Departures {
+  { tree, baselineDigest = '' }: Pick<GreenCheck, 'tree' | 'baselineDigest'>,
+): NameChanges {
   const sources = edits.filter(({ role }) => role === 'source');
   const deleted = sources.filter(({ after }) => after === null).map(({ file }) => file);
   const created = sources.filter(({ before }) => before === null).map(({ file }) => file);

@@ -1,16 +1,16 @@
 import { git, splitNul } from '../../git/git.ts';
-import { embeddedTests, graftTests } from '../../languages/embedded-tests.ts';
+import { isTestFile } from '../../languages/file-kinds.ts';
 import { type Code, readCode, replaceSpans, tokensIn } from '../../languages/reading/code.ts';
-import { isTestFile } from '../../languages/test-files.ts';
+import { embeddedTests, graftTests } from '../../languages/reading/embedded-tests.ts';
 import { isSelfContained, onlyAddsTests } from '../changes/additions.ts';
 import type { Reach } from '../changes/check-inputs.ts';
 import { type Comparison, movedTo, testsOf } from '../changes/comparison.ts';
 import type { Edit } from '../changes/edits.ts';
 import { UNREAD } from '../changes/live-text.ts';
 import { graftSettings } from '../changes/manifests.ts';
-import { type Departures, readDepartures } from '../changes/removed-names.ts';
-import { carryRenames, hasStaleImports, importsDeparted } from '../changes/renames.ts';
-import type { Inspection } from '../inspection.ts';
+import { type NameChanges, readNameChanges } from '../changes/name-changes.ts';
+import { carryRenames, hasStaleImports, importsLostName } from '../changes/renames.ts';
+import type { GreenCheck } from '../green-check.ts';
 import type { Version } from './try-versions.ts';
 
 /** How a replay takes back one edit. */
@@ -27,14 +27,14 @@ export const isSettings = ({ edit }: Reversal): boolean => edit.role === 'config
 
 interface Context {
   comparison: Comparison;
-  departures: Departures;
+  nameChanges: NameChanges;
   reach: Reach;
   /** Where there were no tests, whatever is added for the first ones cannot have weakened any. */
   isFirstSuite(): boolean;
 }
 
 function addsFirstTests(
-  { baselineCounts, snapshot: { tree } }: Inspection,
+  { baselineCounts, snapshot: { tree } }: GreenCheck,
   edits: Edit[],
   comparison: Comparison,
 ): boolean {
@@ -52,15 +52,15 @@ function reverseAddition(edit: Edit, { comparison, reach, isFirstSuite }: Contex
   return { edit, file, version: null, isSuspect: !tests || !isSelfContained(tests) };
 }
 
-function reverseTest(edit: Edit, { comparison, departures }: Context): Reversal {
+function reverseTest(edit: Edit, { comparison, nameChanges }: Context): Reversal {
   const heir = edit.after === null ? movedTo(comparison, edit.file) : edit.file;
   const [before, after] = [comparison.before.get(edit.file), comparison.after.get(heir ?? '')];
   if (!before || !after || edit.before === UNREAD)
     return { edit, file: edit.file, version: 'original', isSuspect: true };
-  const text = carryRenames(before.code, after.code, departures);
+  const text = carryRenames(before.code, after.code, nameChanges);
   // What it imports is no longer beside the old place, and the new imports are written for the new one.
   const file =
-    importsDeparted(before.code, departures) || hasStaleImports(before.code, after.code, departures)
+    importsLostName(before.code, nameChanges) || hasStaleImports(before.code, after.code, nameChanges)
       ? after.file
       : edit.file;
   const isSuspect = edit.after === null || !onlyAddsTests(before, after);
@@ -68,7 +68,7 @@ function reverseTest(edit: Edit, { comparison, departures }: Context): Reversal 
 }
 
 /** The new source with the tests that stood inside the old. */
-function reverseEmbedded(edit: Edit, edits: Map<string, Edit>, { comparison, departures }: Context): Reversal | null {
+function reverseEmbedded(edit: Edit, edits: Map<string, Edit>, { comparison, nameChanges }: Context): Reversal | null {
   const file = edit.after === null ? movedTo(comparison, edit.file) : edit.file;
   const [before, after] = [comparison.before.get(edit.file), comparison.after.get(file ?? '')];
   if (!after || !file || (file !== edit.file && edits.get(file)?.before !== null)) return null;
@@ -80,10 +80,10 @@ function reverseEmbedded(edit: Edit, edits: Map<string, Edit>, { comparison, dep
     return successor?.body === test.body && successor.file !== file;
   });
   const remaining = readCode(
+    edit.file,
     replaceSpans(before.code.text, departed, () => ''),
-    before.code.language,
   );
-  const grafted = graftTests(file, text, carryRenames(remaining, after.code, departures));
+  const grafted = graftTests(file, text, carryRenames(remaining, after.code, nameChanges));
   const inTests = (code: Code) => embeddedTests(file, code.text).flatMap((region) => tokensIn(code, region));
   const standing = new Set(embeddedTests(file, text).map((region) => region.text));
   const keepsExamples = embeddedTests(file, grafted).every((region) => !region.isExample || standing.has(region.text));
@@ -100,17 +100,17 @@ function reverseManifest(edit: Edit, { reach, isFirstSuite }: Context): Reversal
 }
 
 /** What turns the live tree into the new source with the original tests and settings. */
-export function planReplay(inspection: Inspection, edits: Edit[], comparison: Comparison, reach: Reach): Reversal[] {
+export function listReversals(green: GreenCheck, edits: Edit[], comparison: Comparison, reach: Reach): Reversal[] {
   let known: boolean | undefined;
   const isFirstSuite = (): boolean => {
-    known ??= addsFirstTests(inspection, edits, comparison);
+    known ??= addsFirstTests(green, edits, comparison);
     return known;
   };
   const context = {
     comparison,
     reach,
     isFirstSuite,
-    departures: readDepartures(comparison.before.size > 0 ? edits : [], inspection),
+    nameChanges: readNameChanges(comparison.before.size > 0 ? edits : [], green),
   };
   const byFile = new Map(edits.map((edit) => [edit.file, edit]));
   const reverse = (edit: Edit): Reversal | null => {
@@ -118,7 +118,7 @@ export function planReplay(inspection: Inspection, edits: Edit[], comparison: Co
     if (edit.role === 'manifest') return reverseManifest(edit, context);
     return edit.before === null ? reverseAddition(edit, context) : reverseTest(edit, context);
   };
-  // New files come first, so that an original which moved to one of them has the last word.
+  // New files come first, so that an original which moved to one of them overwrites it.
   const isNew = ({ edit }: Reversal): number => Number(edit.before === null);
   return edits.flatMap((edit) => reverse(edit) ?? []).sort((a, b) => isNew(b) - isNew(a));
 }

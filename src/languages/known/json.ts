@@ -1,5 +1,7 @@
 import { parseJson } from '../../project/formats/stored.ts';
-import { lineAt, type SyntaxFault } from './fault.ts';
+import { QUOTED, SLASH_COMMENT } from '../common-patterns.ts';
+import type { Language, SyntaxFault } from '../language.ts';
+import { lineFinder } from '../reading/positions.ts';
 
 /** Files whose readers accept comments and trailing commas. */
 const RELAXED =
@@ -11,7 +13,7 @@ function isJsonLines(text: string): boolean {
   return lines.length > 1 && lines.every((line) => parseJson(line) !== undefined);
 }
 
-export async function jsonFault(file: string, text: string): Promise<SyntaxFault | null> {
+async function findFault(file: string, text: string): Promise<SyntaxFault | null> {
   if (parseJson(text) !== undefined) return null;
   const isStrict = ALWAYS_STRICT.test(file);
   if (!isStrict && isJsonLines(text)) return null;
@@ -27,6 +29,9 @@ export async function jsonFault(file: string, text: string): Promise<SyntaxFault
   } catch {
     return { line: 1, message: 'invalid JSON, nested too deeply to say where' };
   }
-  if (first) return { line: lineAt(text, first.offset), message: `invalid JSON (${printParseErrorCode(first.code)})` };
+  if (first)
+    return { line: lineFinder(text)(first.offset), message: `invalid JSON (${printParseErrorCode(first.code)})` };
   return relaxed ? null : { line: 1, message: 'invalid JSON' };
 }
+
+export const json: Language = { otherFiles: /\.jsonc?$/, comment: SLASH_COMMENT, string: QUOTED, findFault };

@@ -1,0 +1,66 @@
+import path from 'node:path';
+import { anyOf } from '../../system/patterns.ts';
+import { CHECKING_CALL, captures, HASH_COMMENT, QUOTED, TRIPLE_QUOTED } from '../common-patterns.ts';
+import type { Language, Resolver, SourceIndex } from '../language.ts';
+
+const { dirname, join } = path.posix;
+
+const COMPILE_FOLDER = `
+import os, sys
+for name in os.listdir(sys.argv[1]):
+    try:
+        compile(open(os.path.join(sys.argv[1], name), encoding="utf-8").read(), name, "exec", dont_inherit=True)
+    except SyntaxError as error:
+        print("%s:%s:%s" % (name, error.lineno or 1, error.msg))
+    except (RecursionError, MemoryError):
+        continue`;
+
+function modulesIn(statement: string): string[] {
+  const [, base, list = ''] = /(?:from (\S+) )?import(.*)/s.exec(statement) ?? [];
+  const names = list.split(',').flatMap((item) => /[\w.]+/.exec(item) ?? []);
+  return base ? [base, ...names.map((name) => (base.endsWith('.') ? base + name : `${base}.${name}`))] : names;
+}
+
+function resolver({ at, endingIn, stemOf }: SourceIndex): Resolver {
+  const resolve = (file: string, name: string): string[] => {
+    const dots = name.search(/[^.]|$/);
+    const stem = name.slice(dots).replaceAll('.', '/');
+    if (dots > 0) return at(stemOf(join(dirname(file), '../'.repeat(dots - 1), stem)));
+    // `import json` does not mean some package's own json.py.
+    const startsOutsidePackage = (source: string): boolean =>
+      !at(stemOf(source).slice(0, -stem.length - 1)).some((parent) => parent.endsWith('/__init__.py'));
+    return endingIn(stem).filter(startsOutsidePackage);
+  };
+  return (file, imports, text) => {
+    const names = [...imports.flatMap(modulesIn), ...captures(text, /['"]-m['"], ?['"]([\w.]+)/g)];
+    // pytest loads the conftest.py beside a test without an import.
+    return [...names.flatMap((name) => resolve(file, name)), ...at(join(dirname(file), 'conftest'))];
+  };
+}
+
+export const python: Language = {
+  sources: /\.py$/,
+  otherFiles: /\.pyi$/,
+  notProduct: /^(?:setup|noxfile)\.py$/,
+  testFiles: /(?:^test_.*|^tests?|_test)\.py$/,
+  interpreter: 'python',
+  comment: HASH_COMMENT,
+  string: anyOf(TRIPLE_QUOTED, QUOTED),
+  isDocstring: (string, before) =>
+    /^(?:"{3}|'{3})/.test(string) && /^$|[\w)\]]:$/.test(before.replace(/#.*/g, '').trimEnd()),
+  test: /\bdef test/,
+  suite: /\bclass \w/,
+  assertion: anyOf(/\bassert\b|\.assert\w{1,60}\(|\bself\.fail\(|\b(?:raises|warns)\(/, CHECKING_CALL),
+  skip: /\b(?:mark|pytest|unittest)\.(?:skip|xfail|importorskip|expectedFailure)\w{0,6}|@skip\w{0,6}|\.skipTest\b|\bSkipTest\b/,
+  outrightSkip: /^(?:mark|unittest)\.skip$/,
+  exitsZero: [/\b(?:os\._exit|sys\.exit|SystemExit)\(0?\)/],
+  overridesExitCode: [/\batexit\.register\(/, /[^\n]{0,40}_exit\b/],
+  swallowsErrors: [/\bsys\.excepthook = /],
+  extent: 'indent',
+  skipFile: /^(?:pytestmark\b.{0,80}\.(?:skip|xfail)\w{0,2}|pytest\.skip\(|__test__ = False)/,
+  embedded: { example: /^[ \t]{0,16}>>> .*(?:\n(?![ \t]*$|.*(?:"""|''')).*){0,300}/ },
+  imports: /^[ \t]{0,40}(?:from [\w.]{1,200} import\b ?(?:\([^()]{0,4000}\)|.*)|import .*)/,
+  resolver,
+  folderEntry: /__init__/,
+  toolchain: { programs: ['python3', 'python'], folderArguments: ['-I', '-S', '-W', 'ignore', '-c', COMPILE_FOLDER] },
+};

@@ -1,0 +1,52 @@
+import path from 'node:path';
+import { anyOf } from '../../system/patterns.ts';
+import { CHECKING_CALL, captures, SLASH_COMMENT } from '../common-patterns.ts';
+import type { Language } from '../language.ts';
+
+const { basename, dirname, join } = path.posix;
+
+export const rust: Language = {
+  sources: /\.rs$/,
+  notProduct: /^build\.rs$/,
+  testFiles: /(?:^|_)tests?\.rs$/,
+  comment: SLASH_COMMENT,
+  string: anyOf(
+    /\bb?r(?<fence>#{0,8})"[\s\S]*?(?:"\k<fence>|(?![\s\S]))/,
+    /"[^"\\]*(?:\\[\s\S][^"\\]*)*"?|'(?:[^'\\\n]|\\.[^'\n]{0,8})'/,
+  ),
+  test: /#\[(?:\w{1,20}::)?(?:test|rstest|test_case|quickcheck)\b/,
+  suite: /\bmod \w{1,80} \{/,
+  assertion: anyOf(/\b(?:debug_|prop_)?assert\w{0,40}!|\bpanic!/, CHECKING_CALL),
+  skip: /#\[(?:ignore\b|cfg\((?:any\(\)|false)|cfg_attr\([^\]]{0,200}\bignore\b)/,
+  exitsZero: [/\bprocess::exit\(0\)/],
+  extent: 'braces',
+  skipFile: /^#!\[cfg\((?:any\(\)|false)/,
+  embedded: {
+    isUsual: true,
+    // On a field or a statement the attribute is a part of the code around it.
+    item: /#\[(?:cfg\((?:all\()?test\b|(?:\w{1,20}::)?test\b)[^\]]{0,200}\](?=(?:\s{1,200}#\[[^\]]{0,300}\]){0,8}\s{1,200}(?:pub\S{0,20} )?(?:async|mod|fn|use|impl|struct|enum|const|static|macro_rules)\b)/,
+    // A doc comment above a removed item must still have something to belong to.
+    placeholder: '#[cfg(any())]\nfn removed() {}',
+    idle: /^(?=#\[cfg\(test\)\]\s{1,200}mod \w+ \{)(?![\s\S]*(?:#\[(?!cfg)|! ?[({]))/,
+    example: /^[ \t]{0,16}\/\/[/!] ```.*\n(?:[ \t]{0,16}\/\/[/!](?! ```).*\n){1,300}[ \t]{0,16}\/\/[/!] ```$/,
+  },
+  imports: /^[ \t]{0,40}(?:pub )?use [^;]{1,2000};/,
+  resolver: (index) => (file, imports, text) => {
+    const crate = index.packageOf(file);
+    const source = (name: string): string[] => index.at(join(crate, 'src', name));
+    const usesLibrary = !file.startsWith(join(crate, 'src/')) || basename(file) === 'main.rs';
+    const parent = usesLibrary || basename(file) === 'lib.rs' ? dirname(file) : index.stemOf(file);
+    return [
+      ...captures(text, /\bmod (\w+);/g).flatMap((name) => index.at(join(parent, name))),
+      ...captures(text, /\b(?:crate|super)::(\{[^{}]*|\w+)/g).flatMap((names) =>
+        (names.match(/\w+/g) ?? []).flatMap(source),
+      ),
+      ...captures(imports.join(), /\buse (\w+)::/g)
+        .flatMap((name) => [name, name.replaceAll('_', '-')])
+        .flatMap((name) => index.endingIn(`${name}/src/lib`)),
+      ...(usesLibrary ? source('lib') : []),
+      ...(/CARGO_BIN_EXE|cargo_bin/.test(text) ? source('main') : []),
+    ];
+  },
+  folderEntry: /mod/,
+};

@@ -1,8 +1,0 @@
-export interface SyntaxFault {
-  line: number;
-  message: string;
-}
-
-export function lineAt(text: string, offset: number): number {
-  return text.slice(0, offset).split('\n').length;
-}
