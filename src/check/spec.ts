@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { Config } from '../project/config/schema.ts';
 import { number, text, texts } from '../project/formats/fields.ts';
+import type { Migration } from '../project/formats/format.ts';
 import type { Env } from '../project/paths.ts';
 import { MINUTE } from '../system/duration.ts';
 import { withoutHostDotenv } from './environment/host-dotenv.ts';
@@ -21,6 +22,9 @@ export const checkSpecSchema = z.object({
   ...pinnedEnvSchema.shape,
 });
 export type CheckSpec = z.output<typeof checkSpecSchema>;
+
+/** 0.1.0 pinned no variables, so its checks take them from whoever runs them. */
+export const addUnpinnedEnv: Migration = (spec) => ({ steering: null, services: {}, ...spec });
 
 export function checkSpec(config: Config, command: string, cwd: string, env: Env = process.env): CheckSpec {
   const { timeout, maxChars, passEnv } = config.verification;

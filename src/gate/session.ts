@@ -1,13 +1,12 @@
 import { siblingProjects } from '../git/worktrees.ts';
 import type { HookEvent } from '../hosts/event.ts';
 import type { HostName } from '../hosts/index.ts';
-import { readDerived } from '../project/formats/stored.ts';
 import { type Env, type Project, statePath } from '../project/paths.ts';
 import { stopRun } from '../run/lifecycle.ts';
 import { moveRun } from '../run/move-run.ts';
 import { brief } from '../run/report/wording.ts';
-import { isGated, type Run, runSchema } from '../run/schema.ts';
-import { dropStaleLiveFiles, locateRun, runPath, updateRun } from '../run/store.ts';
+import { isGated, type Run } from '../run/schema.ts';
+import { dropStaleLiveFiles, locateRun, peekRun, updateRun } from '../run/store.ts';
 import { revive, settleDeadline, transition } from '../run/transition.ts';
 import { redact } from '../secrets/redact.ts';
 import { DAY } from '../system/duration.ts';
@@ -34,7 +33,7 @@ function mayStillStop(run: Run): boolean {
 async function sweepLiveRuns(project: Project): Promise<Run[]> {
   const runs: Run[] = [];
   for (const name of listDir(statePath(project, 'live')).filter((entry) => entry.endsWith('.json'))) {
-    const run = readDerived(runPath(project, name.slice(0, -'.json'.length), 'state.json'), runSchema);
+    const run = peekRun(project, name.slice(0, -'.json'.length));
     if (!run || mayStillStop(run)) continue;
     const settled = await settleDeadline(project, run);
     if (settled.state === 'pending') runs.push(settled);
@@ -66,7 +65,7 @@ export async function startSession(project: Project, start: SessionStart): Promi
   const adopted = pending && event.source === 'startup' ? adoptRun(project, pending, owner) : null;
   if (adopted) return sessionBriefing(project, adopted);
   for (const home of [project, ...siblingProjects(project)]) {
-    const run = readDerived(runPath(home, event.session, 'state.json'), runSchema);
+    const run = peekRun(home, event.session);
     const revived = run && isGated(run) ? await revive(home, run, start.clientPid) : null;
     if (!revived) continue;
     // The session may have come back in another worktree than the one that holds its run.

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { defineFormat } from '../project/formats/format.ts';
 import { readDerived, readStored, writeStored } from '../project/formats/stored.ts';
 import { type Project, statePath } from '../project/paths.ts';
 import { unlessMissing } from '../system/files.ts';
@@ -16,6 +17,7 @@ export interface Snapshot extends Shelf {
 }
 
 const TREE_FILE = 'tree.json';
+const treeFormat = defineFormat(treeSchema);
 
 export function snapshotDir(project: Project, id: string): string {
   return statePath(project, 'snapshots', id);
@@ -40,7 +42,7 @@ function storeSnapshot(project: Project, { tree, ...shelf }: Snapshot, files: st
         : fs.copyFileSync(source, copy, fs.constants.COPYFILE_FICLONE);
     unlessMissing(() => keepCopy(project, shelf, name, write));
   }
-  writeStored(path.join(shelf.dir, TREE_FILE), tree);
+  writeStored(path.join(shelf.dir, TREE_FILE), treeFormat, tree);
   dropCopies(shelf, new Set([TREE_FILE, ...Object.values(tree.files).flatMap(({ id }) => copyName(id) ?? [])]));
 }
 
@@ -62,13 +64,13 @@ export function amendSnapshot(project: Project, snapshot: Snapshot, now: Tree, f
 }
 
 export function loadSnapshot(project: Project, id: string): Snapshot | null {
-  const tree = readStored(path.join(snapshotDir(project, id), TREE_FILE), treeSchema);
+  const tree = readStored(path.join(snapshotDir(project, id), TREE_FILE), treeFormat);
   return tree && { ...shelfAt(project, 'snapshots', id), tree };
 }
 
 /** A snapshot's fingerprint, for a caller that can do without it. */
 export function recallTree(project: Project, id: string): Tree | null {
-  return readDerived(path.join(snapshotDir(project, id), TREE_FILE), treeSchema);
+  return readDerived(path.join(snapshotDir(project, id), TREE_FILE), treeFormat);
 }
 
 /** The same for a whole snapshot. */

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { HOST_NAMES } from '../hosts/index.ts';
-import { DamagedFile, readStored } from '../project/formats/stored.ts';
+import { defineFormat } from '../project/formats/format.ts';
+import { readUnlessDamaged } from '../project/formats/stored.ts';
 import { type Project, statePath } from '../project/paths.ts';
 
 const texts = z.record(z.string(), z.string());
@@ -26,6 +27,8 @@ const manifestSchema = z.object({
 /** What was installed on this machine, and what uninstalling needs to restore the user's files. */
 export type Manifest = z.output<typeof manifestSchema>;
 
+export const manifestFormat = defineFormat(manifestSchema);
+
 export function manifestPath(project: Project): string {
   return statePath(project, 'install.json');
 }
@@ -45,12 +48,7 @@ export function emptyManifest(): Manifest {
 
 /** A damaged manifest counts as missing, as in a fresh clone: the files say most of what it does. */
 export function readManifest(project: Project): Manifest | null {
-  try {
-    return readStored(manifestPath(project), manifestSchema);
-  } catch (error) {
-    if (error instanceof DamagedFile) return null;
-    throw error;
-  }
+  return readUnlessDamaged(manifestPath(project), manifestFormat);
 }
 
 /** Every file that holds something of realcheck's. */

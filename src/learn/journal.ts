@@ -1,13 +1,14 @@
 import path from 'node:path';
 import { appendLines } from '../project/events/record.ts';
-import { FORMAT_VERSION, parseJson } from '../project/formats/stored.ts';
+import { parseJson } from '../project/formats/stored.ts';
 import { readTail } from '../system/read-tail.ts';
 
+const JOURNAL_VERSION = 1;
 const TAIL_BYTES = 16 * 1024;
 
 /** JOURNAL: one row for each pass. */
 export function journal(home: string, entry: { at: string }): void {
-  const row = { version: FORMAT_VERSION, type: 'selfimprove', ...entry };
+  const row = { version: JOURNAL_VERSION, type: 'selfimprove', ...entry };
   appendLines(path.join(home, 'journal.jsonl'), `${JSON.stringify(row)}\n`);
 }
 

@@ -7,7 +7,7 @@ import { type Project, statePath } from '../project/paths.ts';
 import { describeError } from '../system/errors.ts';
 import { listDir, pruneDir, removeFile, unlessMissing } from '../system/files.ts';
 import { callLogPath } from './changes/call-log.ts';
-import { type Run, runSchema } from './schema.ts';
+import { type Run, runFormat } from './schema.ts';
 import { archiveDir, archivedPath, type PlacedRun, RUN_FILES, runPath, syncLiveFiles, writeRun } from './store.ts';
 
 const STATE_SUFFIX = '.state.json';
@@ -55,7 +55,7 @@ export function listRuns(project: Project): { runs: ListedRun[]; problems: strin
       const dir = archived ? archiveDir(home) : statePath(home, 'runs');
       for (const name of listDir(dir).filter((entry) => entry.endsWith(STATE_SUFFIX))) {
         try {
-          const run = readStored(path.join(dir, name), runSchema);
+          const run = readStored(path.join(dir, name), runFormat);
           if (run) runs.push({ project: home, run, archived });
         } catch (error) {
           problems.push(describeError(error));

@@ -1,6 +1,5 @@
 import matter from 'gray-matter';
 import { stringify } from 'yaml';
-import { FORMAT_VERSION } from '../project/formats/stored.ts';
 import { fillTemplate } from '../project/package.ts';
 import type { Project } from '../project/paths.ts';
 import { redact } from '../secrets/redact.ts';
@@ -9,6 +8,8 @@ import type { Run } from './schema.ts';
 import { runPath } from './store.ts';
 import { checklist } from './ticks.ts';
 
+const RUN_FILE_VERSION = 1;
+
 /** The page that the agent and the user read. Only its ticks are read back. */
 export function writeRunFile(project: Project, run: Run, ticks: (boolean | null)[] = []): void {
   const content = fillTemplate('run.md', {
@@ -16,7 +17,7 @@ export function writeRunFile(project: Project, run: Run, ticks: (boolean | null)
     tasks: checklist(run.tasks, ticks) || 'None.',
   });
   const frontMatter = {
-    version: FORMAT_VERSION,
+    version: RUN_FILE_VERSION,
     session: run.session,
     verificationCommand: run.check && redact(run.check.command),
     completionPromise: run.promise,

@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
 import { storedCheckSchema } from '../check/result.ts';
-import { checkSpecSchema } from '../check/spec.ts';
+import { addUnpinnedEnv, checkSpecSchema } from '../check/spec.ts';
 import { HOST_NAMES } from '../hosts/index.ts';
 import { flag, maybeNumber, maybeText, number, text, texts } from '../project/formats/fields.ts';
+import { defineFormat, inField } from '../project/formats/format.ts';
 
 export const RESUMABLE_STATES = ['paused', 'blocked', 'interrupted'] as const;
 const FINAL_STATES = ['verified', 'claimed', 'unchanged', 'needs-review', 'stuck', 'expired', 'cancelled'] as const;
@@ -59,7 +60,7 @@ export const runSchema = z.object({
   /** Files that the check itself writes. */
   outputs: texts,
   /** The files that changed during the baseline by no call of the agent's, each with the content that it left. */
-  baselineEdits: z.prefault(z.record(text, maybeText), {}),
+  baselineEdits: z.record(text, maybeText),
   /** What differed from the snapshot when it stopped, by path from the repository's top. */
   changed: texts,
   /** Those of `changed` that changed outside the agent's tool calls. */
@@ -76,6 +77,10 @@ export const runSchema = z.object({
   usage: z.nullable(z.object({ inputTokens: maybeNumber, outputTokens: maybeNumber, costUsd: maybeNumber })),
 });
 export type Run = z.output<typeof runSchema>;
+
+export const runFormat = defineFormat(runSchema, [
+  (run) => inField('check', addUnpinnedEnv)({ baselineEdits: {}, ...run }),
+]);
 
 export function isFinal(run: Run): boolean {
   return (FINAL_STATES as readonly string[]).includes(run.state);

@@ -5,7 +5,7 @@ import { type Project, projectAt, statePath } from '../project/paths.ts';
 import { removeFile } from '../system/files.ts';
 import { withLockSync } from '../system/lock.ts';
 import { livePath } from './live.ts';
-import { isFinal, isGated, type Run, runSchema } from './schema.ts';
+import { isFinal, isGated, type Run, runFormat } from './schema.ts';
 
 export const RUN_FILES = ['md', 'breaker.json', 'seen.json', 'report.md', 'state.json'] as const;
 
@@ -40,13 +40,18 @@ export function turnPath(project: Project, session: string): string {
 }
 
 export function loadRun(project: Project, key: string): Run | null {
-  return readStored(runPath(project, key, 'state.json'), runSchema);
+  return readStored(runPath(project, key, 'state.json'), runFormat);
+}
+
+/** For a caller that only looks on: null also when the file cannot be read. */
+export function peekRun(project: Project, key: string): Run | null {
+  return readDerived(runPath(project, key, 'state.json'), runFormat);
 }
 
 export function syncLiveFiles(project: Project, run: Run): void {
   const isLive = !run.dormant && (isGated(run) || run.state === 'pending');
   const sync = (home: Project): void =>
-    isLive ? writeStored(livePath(home, run.key), run) : removeFile(livePath(home, run.key));
+    isLive ? writeStored(livePath(home, run.key), runFormat, run) : removeFile(livePath(home, run.key));
   sync(project);
   for (const link of run.links.map(projectAt)) {
     try {
@@ -59,7 +64,7 @@ export function syncLiveFiles(project: Project, run: Run): void {
 
 /** The caller holds the run's lock. */
 export function writeRun(project: Project, run: Run): void {
-  writeStored(runPath(project, run.key, 'state.json'), run);
+  writeStored(runPath(project, run.key, 'state.json'), runFormat, run);
   syncLiveFiles(project, run);
 }
 
@@ -70,10 +75,10 @@ export function withRunLock<T>(project: Project, key: string, work: () => T): T 
 /** A run in the archive can be approved or get a note, but never goes on. */
 function updateArchived(project: Project, run: Run, change: (current: Run) => Run): Run | null {
   const file = archivedPath(project, run, 'state.json');
-  const current = isFinal(run) ? readStored(file, runSchema) : null;
+  const current = isFinal(run) ? readStored(file, runFormat) : null;
   const next = current && change(current);
   if (!next || !isFinal(next)) return null;
-  writeStored(file, next);
+  writeStored(file, runFormat, next);
   return next;
 }
 
@@ -111,7 +116,7 @@ export function locateRun(project: Project, session: string): PlacedRun | null {
   if (own && isGated(own)) return { project, run: own };
   const live = livePath(project, session);
   if (!fs.existsSync(live)) return own && { project, run: own };
-  const copy = readDerived(live, runSchema);
+  const copy = readDerived(live, runFormat);
   const home = copy ? projectAt(copy.root) : project;
   const run = home.root === project.root ? own : loadRun(home, session);
   if (run) return { project: home, run };
@@ -121,7 +126,7 @@ export function locateRun(project: Project, session: string): PlacedRun | null {
 
 /** Puts a damaged or missing state file back from its live copy. Null when there is nothing to restore from. */
 export function recoverRun(project: Project, session: string): PlacedRun | null {
-  const copy = readDerived(livePath(project, session), runSchema);
+  const copy = readDerived(livePath(project, session), runFormat);
   if (!copy) return null;
   const home = fs.existsSync(projectAt(copy.root).dir) ? projectAt(copy.root) : project;
   const run = { ...copy, root: home.root };

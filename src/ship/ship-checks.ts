@@ -25,7 +25,7 @@ export const planSchema = z.object({
   moduleTests: z.array(testSchema),
   extraTests: z.array(testSchema),
   prepare: maybe,
-  retries: z.prefault(z.number(), 0),
+  retries: z.number(),
   health: z.object({ command: maybe, url: maybe, observe: z.number(), browser: maybe }),
   guardAllow: z.array(text),
 });

@@ -1,7 +1,10 @@
 import fs from 'node:fs';
 import * as z from 'zod/mini';
+import { addUnpinnedEnv } from '../check/spec.ts';
 import { deltaSchema } from '../git/diff.ts';
 import { siblingProjects } from '../git/worktrees.ts';
+import { flag, maybeText, number, text, texts } from '../project/formats/fields.ts';
+import { defineFormat, inField, type Migration } from '../project/formats/format.ts';
 import { readDerived, readStored, writeStored } from '../project/formats/stored.ts';
 import { type Project, statePath } from '../project/paths.ts';
 import { listDir, pruneDir } from '../system/files.ts';
@@ -11,57 +14,62 @@ import { shipPath } from './undo/saved-files.ts';
 
 const SHIPMENTS_KEPT = 500;
 
-const text = z.string();
-const maybeText = z.nullable(text);
 const states = z.record(text, maybeText);
 
 /** One call of `ship`, from its score to its end. Paths are from the repository's top. */
 export const shipmentSchema = z.object({
   id: text,
-  at: z.number(),
+  at: number,
   state: z.enum(['scored', 'waiting', 'committing', 'verifying', 'committed', 'failed', 'rejected']),
   sessionId: maybeText,
   runId: z.optional(text),
   message: text,
   plan: planSchema,
-  rollback: z.boolean(),
+  rollback: flag,
   /** The commit that the change applies to. */
   base: text,
   /** The change's working files, as they were when the stages passed. */
   files: states,
   /** What changed during the run but not by its agent, and so is not among them. */
-  leftOut: z.optional(z.array(text)),
+  leftOut: texts,
   /** What git hooks added to the commit. */
-  addedByHooks: z.optional(z.array(text)),
+  addedByHooks: texts,
   /** `files`, as git would store them. */
   deltas: z.array(deltaSchema),
   /** The snapshot of the run that made the change. */
   snapshot: maybeText,
-  modules: z.array(text),
+  modules: texts,
 
   decision: z.enum(DECISIONS),
-  confidence: z.number(),
-  factors: z.array(z.object({ name: text, points: z.number(), reason: text })),
+  confidence: number,
+  factors: z.array(z.object({ name: text, points: number, reason: text })),
   /** Why a person is needed. */
-  holds: z.array(text),
-  errors: z.array(text),
+  holds: texts,
+  errors: texts,
   syntaxError: z.optional(text),
-  rejectedByHook: z.optional(z.boolean()),
-  approvedByPerson: z.boolean(),
+  rejectedByHook: z.optional(flag),
+  approvedByPerson: flag,
 
   /** The user's index entries for `files`, as the commit began. */
   index: states,
   /** The other files with uncommitted changes then, and the states of those that a hook could, and later did, change. */
-  bystanders: z.array(text),
+  bystanders: texts,
   bystanderStates: states,
   commit: maybeText,
-  reverted: z.boolean(),
+  reverted: flag,
   /** Why a commit that stands could not be checked in a clean checkout. */
-  unchecked: z.prefault(maybeText, null),
+  unchecked: maybeText,
   /** Whether `restore` has files to bring back. */
-  restorable: z.boolean(),
+  restorable: flag,
 });
 export type Shipment = z.output<typeof shipmentSchema>;
+
+const toVersion2: Migration = (shipment) => {
+  const [inShell, inCheck] = [inField('shell', addUnpinnedEnv), inField('check', addUnpinnedEnv)];
+  const inPlan = inField('plan', (plan) => inShell(inCheck({ retries: 0, ...plan })));
+  return inPlan({ leftOut: [], addedByHooks: [], unchecked: null, ...shipment });
+};
+export const shipmentFormat = defineFormat(shipmentSchema, [toVersion2]);
 
 /** The public result: `--json`, and the event log. */
 export function resultOf(shipment: Shipment) {
@@ -72,7 +80,7 @@ export function resultOf(shipment: Shipment) {
     holds,
     restorable,
     files: Object.keys(shipment.files),
-    leftOut: shipment.leftOut ?? [],
+    leftOut: shipment.leftOut,
     modules: shipment.modules,
   };
   return {
@@ -102,12 +110,16 @@ export function homeOfShip(here: Project, id: string): Project {
 }
 
 export function loadShipment(project: Project, id: string): Shipment | null {
-  return readStored(shipPath(project, id, 'shipment.json'), shipmentSchema);
+  return readStored(shipPath(project, id, 'shipment.json'), shipmentFormat);
 }
 
 /** Old records go, but never saved files. */
 export function saveShipment(project: Project, shipment: Shipment): void {
-  writeStored(shipPath(project, shipment.id, 'shipment.json'), { ...shipment, bystanders: [], bystanderStates: {} });
+  writeStored(shipPath(project, shipment.id, 'shipment.json'), shipmentFormat, {
+    ...shipment,
+    bystanders: [],
+    bystanderStates: {},
+  });
   const holdsWork = (name: string): boolean => fs.existsSync(statePath(project, 'ships', name, 'saved.json'));
   pruneDir(statePath(project, 'ships'), SHIPMENTS_KEPT, holdsWork);
 }
@@ -115,12 +127,13 @@ export function saveShipment(project: Project, shipment: Shipment): void {
 /** Newest first. */
 export function listShipments(project: Project): Shipment[] {
   return listDir(statePath(project, 'ships'))
-    .flatMap((name) => readDerived(statePath(project, 'ships', name, 'shipment.json'), shipmentSchema) ?? [])
+    .flatMap((name) => readDerived(statePath(project, 'ships', name, 'shipment.json'), shipmentFormat) ?? [])
     .sort((a, b) => b.at - a.at);
 }
 
 export const NOT_COMMITTED = {
   approvedByPerson: false,
+  addedByHooks: [],
   index: {},
   bystanders: [],
   bystanderStates: {},

@@ -22,7 +22,7 @@ function verdictOf(shipment: Shipment): string {
   if (!commit) return 'Not committed.';
   if (state === 'committed') {
     const flag = decision === 'auto-commit-logged' ? ', flagged for a later look' : '';
-    const files = nameFiles([...Object.keys(shipment.files), ...(shipment.addedByHooks ?? [])]);
+    const files = nameFiles([...Object.keys(shipment.files), ...shipment.addedByHooks]);
     const unchecked = shipment.unchecked ? ` It was NOT checked in a clean checkout: ${shipment.unchecked}.` : '';
     return `Committed ${shortId(commit)} (confidence ${confidence}${flag}): ${files}.${unchecked} Nothing was pushed.`;
   }

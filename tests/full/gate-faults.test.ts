@@ -59,7 +59,7 @@ test('a damaged state file is restored, a damaged code cache is ignored, and a l
 test('a run from a newer realcheck asks for an update and is left as it is', () => {
   const box = installed(countedCheck);
   box.arm(CHECK);
-  const newer = JSON.stringify({ ...box.state(), version: 2 });
+  const newer = JSON.stringify({ ...box.state(), version: box.state().version + 1 });
   box.write({ '.realcheck/runs/s1.state.json': newer });
   expect(stopUntilReleased(box)).toMatchObject({ stops: 3, notice: expect.stringContaining('update realcheck') });
   expect(box.cli(['status'])).toMatchObject({ status: 2, stderr: expect.stringContaining('update realcheck') });

@@ -10,9 +10,9 @@ const ANY_VALUE = '';
 /** What is kept of the environment in which a check was declared. It holds no secret. */
 export const pinnedEnvSchema = z.object({
   /** The variables that steer a toolchain. Null takes them from whoever runs the check. */
-  steering: z.prefault(z.nullable(z.record(text, text)), null),
+  steering: z.nullable(z.record(text, text)),
   /** For each service setting, a mark of what it selects. */
-  services: z.prefault(z.record(text, text), {}),
+  services: z.record(text, text),
 });
 export type PinnedEnv = z.output<typeof pinnedEnvSchema>;
 

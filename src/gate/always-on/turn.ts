@@ -8,10 +8,11 @@ import type { HostName } from '../../hosts/index.ts';
 import { isSourceFile } from '../../languages/file-kinds.ts';
 import { loadCachedConfig } from '../../project/config/cache.ts';
 import type { Config } from '../../project/config/schema.ts';
+import { defineFormat, migrationsOfField } from '../../project/formats/format.ts';
 import { readDerived, readStored, writeStored } from '../../project/formats/stored.ts';
 import { type Project, statePath } from '../../project/paths.ts';
 import { stopRun } from '../../run/lifecycle.ts';
-import { isFinal, isGated, type Run, runSchema } from '../../run/schema.ts';
+import { isFinal, isGated, type Run, runFormat, runSchema } from '../../run/schema.ts';
 import { locateRun, type PlacedRun, turnPath } from '../../run/store.ts';
 import { transition } from '../../run/transition.ts';
 import { UsageError } from '../../system/errors.ts';
@@ -25,7 +26,7 @@ import { BLOCK_PREFIX } from '../stop/messages.ts';
 const ALWAYS_ON_BLOCKS = 3;
 const TURN_SNAPSHOT = 'turn-';
 const TURNS_KEPT = 50;
-const turnSchema = z.object({ run: runSchema });
+const turnFormat = defineFormat(z.object({ run: runSchema }), migrationsOfField('run', runFormat));
 
 export function dropTurn(project: Project, session: string): void {
   removeFile(turnPath(project, session));
@@ -91,7 +92,7 @@ export async function beginTurn(
 ): Promise<string | undefined> {
   const earlier = locateRun(project, session);
   const isGating = earlier !== null && isGated(earlier.run);
-  if (continuesTurn(prompt) && (isGating || readDerived(turnPath(project, session), turnSchema))) return;
+  if (continuesTurn(prompt) && (isGating || readDerived(turnPath(project, session), turnFormat))) return;
   dropTurn(project, session);
   if (earlier) await cancelTurnRun(earlier.project, earlier.run, 'a new turn began');
   const armed = earlier && earlier.run.origin !== 'always' && !isFinal(earlier.run) ? earlier.run : null;
@@ -106,7 +107,7 @@ export async function beginTurn(
   }
   const isFirstTurn = !earlier && !recallTree(project, snapshotName(session, undefined));
   const run = pinTurn(project, config, { session, host }, earlier);
-  writeStored(turnPath(project, session), { run });
+  writeStored(turnPath(project, session), turnFormat, { run });
   pruneDir(statePath(project, 'turns'), TURNS_KEPT);
   pruneDir(statePath(project, 'snapshots'), TURNS_KEPT, (name) => !name.startsWith(TURN_SNAPSHOT));
   const withheld = isFirstTurn && run.check && describeWithheld(run.check, process.env);
@@ -125,7 +126,7 @@ function changedNothing(before: Tree | null, outputs: string[]): boolean {
 }
 
 async function beginPinnedRun(project: Project, session: string): Promise<void> {
-  const pinned = readStored(turnPath(project, session), turnSchema)?.run;
+  const pinned = readStored(turnPath(project, session), turnFormat)?.run;
   if (!pinned) return;
   const other = locateRun(project, session)?.run;
   if (other && (!isFinal(other) || other.armedAt > pinned.armedAt)) return;

@@ -2,6 +2,7 @@ import { withoutHostDotenv } from '../../check/environment/host-dotenv.ts';
 import { describeLostServices, type PinnedEnv, pinEnv, pinnedEnvSchema } from '../../check/environment/pinned.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { siblingProjects } from '../../git/worktrees.ts';
+import { defineFormat } from '../../project/formats/format.ts';
 import { readDerived, writeStored } from '../../project/formats/stored.ts';
 import { type Env, type Project, statePath } from '../../project/paths.ts';
 import { UsageError } from '../../system/errors.ts';
@@ -10,15 +11,16 @@ import { pruneDir } from '../../system/files.ts';
 // An agent chooses its own shell's variables. The host's, which its hooks get, are the user's.
 
 const SESSIONS_KEPT = 200;
+const hostEnvFormat = defineFormat(pinnedEnvSchema);
 
 export function noteHostEnv(project: Project, session: string, env: Env): void {
-  writeStored(statePath(project, 'host-env', session), pinEnv(withoutHostDotenv(env, project.root)));
+  writeStored(statePath(project, 'host-env', session), hostEnvFormat, pinEnv(withoutHostDotenv(env, project.root)));
   pruneDir(statePath(project, 'host-env'), SESSIONS_KEPT);
 }
 
 function recallHostEnv(project: Project, session: string): PinnedEnv | null {
   const known = [project, ...siblingProjects(project)].map((home) =>
-    readDerived(statePath(home, 'host-env', session), pinnedEnvSchema),
+    readDerived(statePath(home, 'host-env', session), hostEnvFormat),
   );
   return known.find(Boolean) ?? null;
 }

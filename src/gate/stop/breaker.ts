@@ -1,13 +1,12 @@
 import * as z from 'zod/mini';
 import { type Tree, treeSchema } from '../../git/tree.ts';
 import { number, text } from '../../project/formats/fields.ts';
-import { readDerived, writeStored } from '../../project/formats/stored.ts';
+import { defineFormat } from '../../project/formats/format.ts';
 import type { Project } from '../../project/paths.ts';
 import type { Run } from '../../run/schema.ts';
-import { runPath } from '../../run/store.ts';
-import { removeFile } from '../../system/files.ts';
+import { sidecar } from '../../run/sidecar.ts';
 
-// The P19 breaker ("no unbounded loops"). It can only spare a check that would fail again; it never passes one.
+// The breaker skips a check that keeps failing on the same files. It never passes one.
 
 const breakerSchema = z.object({
   runId: text,
@@ -19,11 +18,9 @@ const breakerSchema = z.object({
 });
 export type Breaker = z.output<typeof breakerSchema>;
 
-/** Null means closed, and so does a sidecar that cannot be read or belongs to another run. */
-export function readBreaker(project: Project, run: Run): Breaker | null {
-  const breaker = readDerived(runPath(project, run.key, 'breaker.json'), breakerSchema);
-  return breaker?.runId === run.id ? breaker : null;
-}
+/** The breaker is closed while it has no file. */
+const file = sidecar('breaker.json', defineFormat(breakerSchema));
+export const { read: readBreaker, remove: closeBreaker } = file;
 
 export function isOpen(breaker: Breaker | null, run: Run, now: number): boolean {
   if (!breaker || breaker.failures < run.breaker.threshold) return false;
@@ -33,10 +30,6 @@ export function isOpen(breaker: Breaker | null, run: Run, now: number): boolean 
 
 export function recordFailure(project: Project, run: Run, tree: Tree | null, now: number): Breaker {
   const breaker = { runId: run.id, failures: (readBreaker(project, run)?.failures ?? 0) + 1, failedAt: now, tree };
-  writeStored(runPath(project, run.key, 'breaker.json'), breaker);
+  file.write(project, run, breaker);
   return breaker;
-}
-
-export function closeBreaker(project: Project, run: Run): void {
-  removeFile(runPath(project, run.key, 'breaker.json'));
 }

@@ -3,10 +3,9 @@ import { describeEnding, type StoredCheck } from '../../check/result.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { loadSnapshot } from '../../git/snapshot.ts';
 import { changedPaths, fileState, readTree, type Tree } from '../../git/tree.ts';
-import { readDerived } from '../../project/formats/stored.ts';
 import type { Project } from '../../project/paths.ts';
-import { isGated, type Run, runSchema } from '../../run/schema.ts';
-import { runPath } from '../../run/store.ts';
+import { isGated, type Run } from '../../run/schema.ts';
+import { peekRun } from '../../run/store.ts';
 import { eventOwner } from '../../run/transition.ts';
 import { redact } from '../../secrets/redact.ts';
 import { UsageError } from '../../system/errors.ts';
@@ -30,7 +29,7 @@ export interface Observation {
 function watchForCancel(project: Project, run: Run): { signal: AbortSignal; stop(): void } {
   const controller = new AbortController();
   const timer = setInterval(() => {
-    const current = readDerived(runPath(project, run.key, 'state.json'), runSchema);
+    const current = peekRun(project, run.key);
     if (current && (current.id !== run.id || !isGated(current))) controller.abort();
   }, CANCEL_POLL_MS);
   return { signal: controller.signal, stop: () => clearInterval(timer) };

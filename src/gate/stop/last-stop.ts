@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
 import { treeSchema } from '../../git/tree.ts';
 import { maybeText, number, text } from '../../project/formats/fields.ts';
-import { readDerived, writeStored } from '../../project/formats/stored.ts';
+import { defineFormat } from '../../project/formats/format.ts';
 import type { Project } from '../../project/paths.ts';
 import type { Run } from '../../run/schema.ts';
-import { runPath } from '../../run/store.ts';
+import { sidecar } from '../../run/sidecar.ts';
 
 const lastStopSchema = z.object({
   runId: text,
@@ -14,14 +14,12 @@ const lastStopSchema = z.object({
   tree: z.nullable(treeSchema),
 });
 
-/** What the previous stop, or arming, saw. It is kept apart from the state because the tree can be large. */
+/** What the previous stop, or arming, saw. */
 export type LastStop = z.output<typeof lastStopSchema>;
 
-export function readLastStop(project: Project, run: Run): LastStop | null {
-  const last = readDerived(runPath(project, run.key, 'seen.json'), lastStopSchema);
-  return last?.runId === run.id ? last : null;
-}
+const file = sidecar('seen.json', defineFormat(lastStopSchema));
+export const readLastStop = file.read;
 
 export function writeLastStop(project: Project, run: Run, last: Omit<LastStop, 'runId' | 'decidedAt'>): void {
-  writeStored(runPath(project, run.key, 'seen.json'), { runId: run.id, decidedAt: Date.now(), ...last });
+  file.write(project, run, { runId: run.id, decidedAt: Date.now(), ...last });
 }

@@ -1,9 +1,8 @@
-import { readDerived } from '../../project/formats/stored.ts';
 import type { Project } from '../../project/paths.ts';
 import { stopRun } from '../../run/lifecycle.ts';
 import { listRuns } from '../../run/list.ts';
-import { isGated, type Run, runSchema } from '../../run/schema.ts';
-import { recoverRun, runPath } from '../../run/store.ts';
+import { isGated, type Run } from '../../run/schema.ts';
+import { peekRun, recoverRun } from '../../run/store.ts';
 import { transition } from '../../run/transition.ts';
 
 export const POLL_MS = 250;
@@ -26,7 +25,7 @@ export interface WatchedRun {
 export function watchRun(project: Project, armed: Run): WatchedRun {
   let known = armed;
   const load = (): Run | undefined => {
-    const stored = readDerived(runPath(project, known.key, 'state.json'), runSchema);
+    const stored = peekRun(project, known.key);
     return stored?.id === armed.id ? stored : listRuns(project).runs.find(({ run }) => run.id === armed.id)?.run;
   };
   const lost = (): Run => stopRun(known, 'stuck', 'its files under .realcheck were deleted or damaged', Date.now());

@@ -7,7 +7,7 @@ import { writeStored } from '../../project/formats/stored.ts';
 import { type Project, projectAt, STATE_DIR, statePath } from '../../project/paths.ts';
 import { listDir } from '../../system/files.ts';
 import { withLockSync } from '../../system/lock.ts';
-import { manifestPath } from '../manifest.ts';
+import { manifestFormat, manifestPath } from '../manifest.ts';
 import { type InstallPlan, realName, startPlan } from '../plan/install-plan.ts';
 import { RUNTIME } from '../plan/runtime.ts';
 import { nearestExisting, refuseUnwritable, removeFolder, removeTemporaries, writeChange } from './write-change.ts';
@@ -72,12 +72,12 @@ export function install(project: Project, planner: Planner): InstallPlan {
     removeTemporaries(manifestPath(project));
     // Written first, with the old hashes, so that after a kill an old file is not taken for the user's edit.
     const hashes = { ...manifest.hashes, ...installed?.hashes };
-    writeStored(manifestPath(project), { ...manifest, hashes, release: installed?.release ?? null });
+    writeStored(manifestPath(project), manifestFormat, { ...manifest, hashes, release: installed?.release ?? null });
     if ([...plan.changes.keys()].some((name) => name.startsWith(`${RUNTIME}/dist/`))) {
       removeFolder(statePath(project, 'cache'));
     }
     writeOutsideRuns(project, plan, () => writeChanges(plan));
-    writeStored(manifestPath(project), manifest);
+    writeStored(manifestPath(project), manifestFormat, manifest);
   });
   // The launcher notes each call here, and making the folder would cost it a process.
   fs.mkdirSync(statePath(project, 'fired'), { recursive: true });

@@ -1,11 +1,13 @@
 import fs from 'node:fs';
 import { decisionEvents, type NewEvent, record } from '../../project/events/record.ts';
-import { FORMAT_VERSION, parseJson } from '../../project/formats/stored.ts';
+import { parseJson } from '../../project/formats/stored.ts';
 import { type Project, statePath } from '../../project/paths.ts';
 import type { AuditedCall } from '../../run/audited-call.ts';
 import { HOUR } from '../../system/duration.ts';
 import { listDir, readText, removeFile, writeAtomic } from '../../system/files.ts';
 import { shortHash } from '../cluster/hash.ts';
+
+const ASK_VERSION = 1;
 
 // A host says that it asks for permission, but not what the answer was. A result for the call means yes; a turn
 // that is over without one means no. Each open question is a file in both marker folders, so that the launcher starts
@@ -23,7 +25,7 @@ function close(project: Project, name: string): void {
 }
 
 export function openAsk(project: Project, call: AuditedCall): void {
-  const text = JSON.stringify({ version: FORMAT_VERSION, ...call });
+  const text = JSON.stringify({ version: ASK_VERSION, ...call });
   for (const folder of FOLDERS) writeAtomic(statePath(project, folder, nameOf(call)), text);
 }
 

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { cursorSchema } from '../../project/events/read.ts';
-import { DamagedFile, readStored, writeStored } from '../../project/formats/stored.ts';
+import { defineFormat } from '../../project/formats/format.ts';
+import { readUnlessDamaged, writeStored } from '../../project/formats/stored.ts';
 import { SECOND } from '../../system/duration.ts';
 import { withLock } from '../../system/lock.ts';
 import { blankCluster, type Lesson } from '../types.ts';
@@ -26,19 +27,13 @@ const memorySchema = z.object({
 });
 export type Memory = z.output<typeof memorySchema>;
 
-function readOrRebuild<Schema extends z.ZodMiniType>(file: string, schema: Schema): z.output<Schema> | null {
-  try {
-    return readStored(file, schema);
-  } catch (error) {
-    if (error instanceof DamagedFile) return null;
-    throw error;
-  }
-}
+const memoryFormat = defineFormat(memorySchema);
+const droppedFormat = defineFormat(z.object({ ids: z.array(z.string()) }));
 
 /** A damaged file counts as empty: the bus holds what is needed to learn it again. */
 export function loadMemory(home: string): Memory {
   const empty = { lessons: [], cursor: null, recent: [], followUps: [] };
-  return readOrRebuild(path.join(home, 'lessons.json'), memorySchema) ?? empty;
+  return readUnlessDamaged(path.join(home, 'lessons.json'), memoryFormat) ?? empty;
 }
 
 /** Lets `change` alter the memory in place, under its lock, and stores it if it differs. */
@@ -47,17 +42,17 @@ export function updateMemory<Result>(home: string, change: (memory: Memory) => P
     const memory = loadMemory(home);
     const before = JSON.stringify(memory);
     const result = await change(memory);
-    if (JSON.stringify(memory) !== before) writeStored(path.join(home, 'lessons.json'), memory);
+    if (JSON.stringify(memory) !== before) writeStored(path.join(home, 'lessons.json'), memoryFormat, memory);
     return result;
   });
 }
 
 /** Kept apart from the memory, because this cannot be learned again. */
 export function droppedIds(home: string): string[] {
-  return readOrRebuild(path.join(home, 'lessons-dropped.json'), z.object({ ids: z.array(z.string()) }))?.ids ?? [];
+  return readUnlessDamaged(path.join(home, 'lessons-dropped.json'), droppedFormat)?.ids ?? [];
 }
 
 /** The caller holds the memory's lock. */
 export function markDropped(home: string, id: string): void {
-  writeStored(path.join(home, 'lessons-dropped.json'), { ids: [...droppedIds(home), id] });
+  writeStored(path.join(home, 'lessons-dropped.json'), droppedFormat, { ids: [...droppedIds(home), id] });
 }

@@ -1,23 +1,23 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
-import { FORMAT_VERSION, readDerived, writeStored } from '../../project/formats/stored.ts';
-import { listDir, pruneDir, readText } from '../../system/files.ts';
+import { defineFormat } from '../../project/formats/format.ts';
+import { readDerived } from '../../project/formats/stored.ts';
+import { listDir, pruneDir, readText, writeAtomic } from '../../system/files.ts';
 import type { Quote } from '../cluster/signature.ts';
 
 /** The most that one pass emits. */
 export const MAX_SIGNALS = 500;
 const SIGNALS_KEPT = 2000;
+/** Only these fields are read back. */
+const signalFormat = defineFormat(z.object({ command: z.string(), error: z.string() }));
 
 export function countSignals(home: string): number {
   return listDir(path.join(home, 'signals')).filter((name) => !/^\.|\.tmp$/.test(name)).length;
 }
 
 export function readFailureSignal(home: string, id: string): Quote | null {
-  return readDerived(
-    path.join(home, 'signals', `failure-${id}.json`),
-    z.object({ command: z.string(), error: z.string() }),
-  );
+  return readDerived(path.join(home, 'signals', `failure-${id}.json`), signalFormat);
 }
 
 /** EMIT: one file for each cause, named by it, so a second pass adds none. Returns the signals that are new. */
@@ -31,8 +31,8 @@ export function emit<Signal extends { kind: string; id: string }>(
   const added = signals.filter((signal) => !fs.existsSync(fileOf(signal)));
   if (dryRun) return added;
   for (const signal of signals) {
-    const stored = added.includes(signal) ? null : readText(fileOf(signal));
-    if (stored?.trim() !== JSON.stringify({ version: FORMAT_VERSION, ...signal })) writeStored(fileOf(signal), signal);
+    const text = `${JSON.stringify({ version: signalFormat.version, ...signal })}\n`;
+    if (readText(fileOf(signal)) !== text) writeAtomic(fileOf(signal), text);
   }
   const current = new Set(signals.map((signal) => path.basename(fileOf(signal))));
   pruneDir(dir, SIGNALS_KEPT, (name) => current.has(name));

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import * as z from 'zod/mini';
 import { unlessMissing } from '../../system/files.ts';
-import { FORMAT_VERSION, parseJson } from '../formats/stored.ts';
-import { busFiles } from './record.ts';
+import { parseJson } from '../formats/stored.ts';
+import { busFiles, EVENT_VERSION } from './record.ts';
 
 const CHUNK_BYTES = 64 * 1024;
 /** A longer line is skipped without being held in memory. */
@@ -83,7 +83,7 @@ function visitLine(line: string, visit: RowVisitor): boolean {
   if (typeof row?.type !== 'string' || typeof row.at !== 'string') return false;
   if (text.length > 2 * MAX_DEPTH && isTooDeep(row)) return false;
   const time = timeOf(row.at);
-  if (Number.isNaN(time) || (row.version !== undefined && !(Number(row.version) <= FORMAT_VERSION))) return false;
+  if (Number.isNaN(time) || (row.version !== undefined && !(Number(row.version) <= EVENT_VERSION))) return false;
   visit(row, time);
   return true;
 }

@@ -6,9 +6,9 @@ import { MASK, mask } from '../../secrets/span.ts';
 import { findTokens } from '../../secrets/tokens.ts';
 import { listDir, pruneDir } from '../../system/files.ts';
 import { tryLock } from '../../system/lock.ts';
-import { FORMAT_VERSION } from '../formats/stored.ts';
 import { type Env, ensureStateDir, type Project, statePath } from '../paths.ts';
 
+export const EVENT_VERSION = 1;
 const ROTATE_BYTES = 16 * 1024 * 1024;
 const ROTATED_KEPT = 8;
 
@@ -78,7 +78,7 @@ export function appendLines(file: string, lines: string): number {
 /** Appends redacted rows to the bus. It never throws: a lost row must not change a verdict. */
 export function record(project: Project, ...events: NewEvent[]): void {
   try {
-    const stamp = { version: FORMAT_VERSION, at: new Date().toISOString() };
+    const stamp = { version: EVENT_VERSION, at: new Date().toISOString() };
     const lines = events.map((row) => `${JSON.stringify({ ...stamp, ...redactFields(row) })}\n`).join('');
     const home = busHome(project);
     if (home === project.dir) ensureStateDir(project);

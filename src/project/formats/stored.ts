@@ -1,17 +1,9 @@
-import type * as z from 'zod/mini';
 import { UsageError } from '../../system/errors.ts';
 import { readText, writeAtomic } from '../../system/files.ts';
+import type { Format, OldFields } from './format.ts';
 import { revealCommands, stringifyHidingCommands } from './secret-commands.ts';
 
-/** The version that every stored format carries. */
-export const FORMAT_VERSION = 1;
-
 export class DamagedFile extends UsageError {}
-
-function refuseNewerFormat(file: string, version: unknown): void {
-  if (typeof version !== 'number' || version <= FORMAT_VERSION) return;
-  throw new UsageError(`${file} was written by a newer realcheck (format ${version}): update realcheck.`);
-}
 
 export function parseJson(text: string): unknown {
   try {
@@ -21,29 +13,43 @@ export function parseJson(text: string): unknown {
   }
 }
 
-/** Reads one of realcheck's JSON files: null when it is missing, an error when it is damaged or too new. */
-export function readStored<Schema extends z.ZodMiniType>(file: string, schema: Schema): z.output<Schema> | null {
+/** Reads a file of any version up to the current one: null when it is missing, an error when it is damaged or newer. */
+export function readStored<Value>(file: string, format: Format<Value>): Value | null {
   const text = readText(file);
   if (text === null) return null;
-  const value = parseJson(text);
-  refuseNewerFormat(file, (value as { version?: unknown } | null | undefined)?.version);
-  if (text.includes('"commandKeptIn":') && !revealCommands(value, file)) {
+  const stored: OldFields = Object(parseJson(text));
+  const version = Math.max(1, Number(stored.version) || 1);
+  if (version > format.version) {
+    throw new UsageError(`${file} was written by a newer realcheck (format ${version}): update realcheck.`);
+  }
+  if (text.includes('"commandKeptIn":') && !revealCommands(stored, file)) {
     throw new DamagedFile(`${file} needs a command that is gone from the git folder. Delete the file, and arm again.`);
   }
-  const parsed = schema.safeParse(value);
+  const current = format.migrations.slice(version - 1).reduce((old, migrate) => migrate(old), stored);
+  const parsed = format.schema.safeParse(current);
   if (parsed.success) return parsed.data;
   throw new DamagedFile(`${file} is damaged. Restore it from a backup, or delete it.`);
 }
 
-/** For a file that can be worked out again: a damaged one counts as missing. */
-export function readDerived<Schema extends z.ZodMiniType>(file: string, schema: Schema): z.output<Schema> | null {
+/** For a file that the caller will write anew: a damaged one counts as missing, but a newer one is still refused. */
+export function readUnlessDamaged<Value>(file: string, format: Format<Value>): Value | null {
   try {
-    return readStored(file, schema);
+    return readStored(file, format);
+  } catch (error) {
+    if (error instanceof DamagedFile) return null;
+    throw error;
+  }
+}
+
+/** For a caller that can do without the file: one that cannot be read, for whatever reason, counts as missing. */
+export function readDerived<Value>(file: string, format: Format<Value>): Value | null {
+  try {
+    return readStored(file, format);
   } catch {
     return null;
   }
 }
 
-export function writeStored(file: string, value: object): void {
-  writeAtomic(file, `${stringifyHidingCommands({ version: FORMAT_VERSION, ...value }, file)}\n`);
+export function writeStored<Value extends object>(file: string, { version }: Format<Value>, value: Value): void {
+  writeAtomic(file, `${stringifyHidingCommands({ version, ...value }, file)}\n`);
 }

@@ -1,25 +1,29 @@
 import * as z from 'zod/mini';
 import { preview } from '../../output/sanitize.ts';
 import { record } from '../../project/events/record.ts';
+import { defineFormat, migrationsOfField } from '../../project/formats/format.ts';
 import { readStored, writeStored } from '../../project/formats/stored.ts';
 import type { Project } from '../../project/paths.ts';
 import { removeFile } from '../../system/files.ts';
-import { resultOf, type Shipment, saveShipment, shipmentSchema } from '../shipment.ts';
+import { resultOf, type Shipment, saveShipment, shipmentFormat, shipmentSchema } from '../shipment.ts';
 import { dropSavedFiles } from '../undo/saved-files.ts';
 import { applyUndo, type Undo, undoSchema } from '../undo/undo.ts';
 import type { Workspace } from '../workspace.ts';
 import { journalPath } from './journal-path.ts';
 
 /** The step in progress. It is written before the step and removed after it, so a kill leaves it for the next call. */
-const journalSchema = z.object({ shipment: z.nullable(shipmentSchema), undo: z.nullable(undoSchema) });
-export type Journal = z.output<typeof journalSchema>;
+const journalFormat = defineFormat(
+  z.object({ shipment: z.nullable(shipmentSchema), undo: z.nullable(undoSchema) }),
+  migrationsOfField('shipment', shipmentFormat),
+);
+export type Journal = z.output<typeof journalFormat.schema>;
 
 export function readJournal(project: Project): Journal | null {
-  return readStored(journalPath(project), journalSchema);
+  return readStored(journalPath(project), journalFormat);
 }
 
 export function writeJournal(project: Project, journal: Journal): void {
-  writeStored(journalPath(project), journal);
+  writeStored(journalPath(project), journalFormat, journal);
 }
 
 /** Applies an undo that belongs to no shipment. False if the branch moved first. */

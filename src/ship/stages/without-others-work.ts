@@ -23,7 +23,7 @@ async function checkDraft(workspace: Workspace, shipment: Shipment): Promise<Com
  * that the rest works without them before it commits, rather than revert afterwards.
  */
 export async function checkWithoutOthersWork(workspace: Workspace, shipment: Shipment): Promise<Shipment> {
-  const { leftOut = [], base, holds, decision } = shipment;
+  const { leftOut, base, holds, decision } = shipment;
   if (leftOut.length === 0 || shipment.errors.length > 0) return shipment;
   // What was edited since has not been scanned for secrets, and the commit step refuses it.
   if (staleFiles(workspace, shipment, base).length > 0) return shipment;

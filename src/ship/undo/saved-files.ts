@@ -6,6 +6,7 @@ import { entryAt, obstacleAbove } from '../../checkout/paths.ts';
 import { type Delta, deltaSchema } from '../../git/diff.ts';
 import { checkOutFiles } from '../../git/index-file.ts';
 import { dropCopies, dropOrphans, findCopy, keepCopy, type Shelf, shelfAt } from '../../git/vault.ts';
+import { defineFormat } from '../../project/formats/format.ts';
 import { readStored, writeStored } from '../../project/formats/stored.ts';
 import { type Project, statePath } from '../../project/paths.ts';
 import { UsageError } from '../../system/errors.ts';
@@ -120,17 +121,17 @@ export function changesSince(top: string, states: Record<string, string | null>)
   return deltas.filter(({ from, to }) => from !== to);
 }
 
-const savedSchema = z.object({ swaps: z.array(deltaSchema) });
+const savedFormat = defineFormat(z.object({ swaps: z.array(deltaSchema) }));
 
 /** Records what `restore` brings back: each working file as it was (`from`), and as it was left (`to`). */
 export function writeSaved(project: Project, id: string, swaps: Delta[]): boolean {
   const displaced = swaps.filter(({ from, to }) => from !== to);
   const file = shipPath(project, id, 'saved.json');
-  if (displaced.length > 0) writeStored(file, { swaps: displaced });
+  if (displaced.length > 0) writeStored(file, savedFormat, { swaps: displaced });
   else removeFile(file);
   return displaced.length > 0;
 }
 
 export function readSaved(project: Project, id: string): Delta[] | null {
-  return readStored(shipPath(project, id, 'saved.json'), savedSchema)?.swaps ?? null;
+  return readStored(shipPath(project, id, 'saved.json'), savedFormat)?.swaps ?? null;
 }

@@ -9,6 +9,7 @@ import { classifyIgnored } from '../../checkout/ignored-files.ts';
 import { hasObject } from '../../git/blobs.ts';
 import { kindOf } from '../../languages/file-kinds.ts';
 import { loadConfig } from '../../project/config/load.ts';
+import { defineFormat } from '../../project/formats/format.ts';
 import { readDerived, writeStored } from '../../project/formats/stored.ts';
 import { ensureStateDir, statePath } from '../../project/paths.ts';
 import { UsageError } from '../../system/errors.ts';
@@ -69,7 +70,7 @@ export async function createBooter(workspace: Workspace): Promise<Booter> {
   };
 }
 
-const goodSchema = z.object({ commits: z.array(z.string().check(z.regex(/^[\da-f]+$/))) });
+const goodFormat = defineFormat(z.object({ commits: z.array(z.string().check(z.regex(/^[\da-f]+$/))) }));
 
 function goodFile({ project }: Workspace): string {
   return statePath(project, 'last-good.json');
@@ -77,7 +78,7 @@ function goodFile({ project }: Workspace): string {
 
 /** The commits that were HEAD at a good boot, newest first. */
 export function goodCommits(workspace: Workspace): string[] {
-  const commits = readDerived(goodFile(workspace), goodSchema)?.commits ?? [];
+  const commits = readDerived(goodFile(workspace), goodFormat)?.commits ?? [];
   return commits.filter((commit) => hasObject(workspace.top, commit));
 }
 
@@ -87,9 +88,9 @@ function hasUncommittedWork(workspace: Workspace): boolean {
 
 /** A commit that booted with no uncommitted work is sound, so nothing older is ever gone back to. */
 export function recordGoodBoot(workspace: Workspace, commit: string): void {
-  const earlier = readDerived(goodFile(workspace), goodSchema)?.commits ?? [];
+  const earlier = readDerived(goodFile(workspace), goodFormat)?.commits ?? [];
   if (earlier.length === 1 && earlier[0] === commit) return;
   const commits = hasUncommittedWork(workspace) ? [...new Set([commit, ...earlier])] : [commit];
   ensureStateDir(workspace.project);
-  writeStored(goodFile(workspace), { commits: commits.slice(0, GOOD_COMMITS_KEPT) });
+  writeStored(goodFile(workspace), goodFormat, { commits: commits.slice(0, GOOD_COMMITS_KEPT) });
 }
