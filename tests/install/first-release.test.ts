@@ -6,7 +6,8 @@ import { repoRoot, sandbox } from '../support/sandbox.ts';
 import { backups, filesHolding, succeeds } from './support.ts';
 
 // What release 0.1.0 wrote, less its runtime: a run in flight, a rolled-back ship, a waiting ship and a backup.
-const WRITTEN = JSON.parse(fs.readFileSync(path.join(repoRoot, 'tests/fixtures/release-0.1.0/project.json'), 'utf8'));
+const fixture = (name) => fs.readFileSync(path.join(repoRoot, 'tests/fixtures/release-0.1.0', name), 'utf8');
+const WRITTEN = JSON.parse(fixture('project.json'));
 const [ROLLED_BACK, WAITING] = ['be6adfa9', '2166cde4'];
 const DRAFT = 'a draft that was rolled back';
 const TEST_FILE = 'test/answer.test.sh';
@@ -20,7 +21,7 @@ function migratedProject(extra = {}) {
     const inTime = text.replace(/"deadline":\d+/, `"deadline":${Date.now() + 3_600_000}`);
     box.write({ [name]: inTime.replaceAll('{{root}}', box.dir) });
   }
-  box.write(extra);
+  box.write(typeof extra === 'function' ? extra(box) : extra);
   const { stdout } = succeeds(box.cli(['migrate']));
   return Object.assign(withHooks(box), { migrated: stdout });
 }
@@ -66,4 +67,44 @@ test('its saved files come back, and its waiting ship can be approved', () => {
   expect(box.read('draft.txt')).toBe(`${DRAFT}\n`);
   succeeds(box.cli(['approve', WAITING]));
   expect(box.git('show', 'HEAD:notes.txt')).toBe('two');
+});
+
+test('its run blocks the next stop, and is verified once the check passes', () => {
+  const box = migratedProject();
+  box.write({ '.realcheck/runs/s1.md': box.read('.realcheck/runs/s1.md').replace('[ ]', '[x]') });
+  expect(box.stop().reason).toContain('The check exited with code 1');
+  expect(box.state()).toMatchObject({ version: 2, id: 'myekmwdbevcx', goal: 'Put it right', iteration: 1 });
+  box.write({ 'answer.txt': 'right\n' });
+  expect(box.stop().notice).toContain('realcheck: verified');
+});
+
+test('its run is recovered from the live copy', () => {
+  const box = migratedProject();
+  box.write({ '.realcheck/runs/s1.state.json': '{' });
+  expect(box.stop().blocked).toBe(true);
+  expect(box.state().goal).toBe('Put it right');
+});
+
+/** Two commands that failed three times each. The lesson about `make docs` was dropped. Lessons expire, so it is dated now. */
+function recentLessons(box) {
+  const shift = Date.now() - Date.parse('2027-01-02T16:10:00Z');
+  const text = fixture('lessons.json')
+    .replace(/\b17989\d{8}\b/g, (time) => Number(time) + shift)
+    .replace(/2027-[\d-]+T[\d:.]+Z/g, (date) => new Date(Date.parse(date) + shift).toISOString());
+  return JSON.parse(text.replaceAll('{{root}}', box.dir));
+}
+
+test('its lesson reaches a new session, and retires when the command passes', () => {
+  const box = migratedProject(recentLessons);
+  const begin = (session_id) => box.hook('session-start', { session_id, source: 'startup' }).stdout;
+  expect(begin('s2')).toContain('`node src/calc/run.js` failed 3 times');
+  const call = { tool_name: 'Bash', tool_input: { command: 'node src/calc/run.js' }, tool_response: { stdout: '' } };
+  box.hook('post-tool', { session_id: 's2', ...call });
+  expect(begin('s3')).not.toContain('[learned]');
+});
+
+test('a new pass over its events learns nothing twice, and leaves a dropped lesson dropped', () => {
+  const box = migratedProject(recentLessons);
+  expect(box.cli(['selfimprove']).stdout).toContain('Found 6 failed calls');
+  expect(box.cli(['lessons', '--json']).json.lessons).toMatchObject([{ id: 'jevqld7gd08m', count: 3 }]);
 });

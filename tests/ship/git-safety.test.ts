@@ -81,11 +81,12 @@ describe("the user's own work", () => {
 });
 
 describe('other commits', () => {
-  const personCommits = (box) => `git -C '${box.dir}' commit -q --no-verify -m Mine todo.txt`;
+  // A copy redirects the project's path wherever a script spells it out, so this one gets there in two steps.
+  const PERSON_COMMITS = 'cd "$HOME" && git -C project commit -q --no-verify -m Mine todo.txt';
 
   it('stay when they land during the stages', () => {
     const box = calcProject();
-    box.write({ [ADD]: EDITED, 'todo.txt': 'mine\n', '../person.sh': `${personCommits(box)}\n` });
+    box.write({ [ADD]: EDITED, 'todo.txt': 'mine\n', '../person.sh': `${PERSON_COMMITS}\n` });
     expect(box.ship(['--test', 'sh ../person.sh', ADD]).status).toBe(0);
     expect([box.subjects(), box.atHead('todo.txt'), box.status()]).toEqual([
       ['Change calc', 'Mine', 'Start'],
@@ -96,7 +97,7 @@ describe('other commits', () => {
 
   it('are not reverted when they land on top of a bad commit', () => {
     const box = calcProject({ check: 'sh "$HOME/check.sh"' });
-    const check = `${LIVE_ONLY} && exit\n${personCommits(box)}\nexit 1\n`;
+    const check = `${LIVE_ONLY} && exit\n${PERSON_COMMITS}\nexit 1\n`;
     box.write({ [ADD]: EDITED, 'todo.txt': 'mine\n', 'scratch.txt': '', '../check.sh': check });
     expect(box.ship([ADD]).json.reverted).toBe(true);
     expect(box.subjects()).toEqual(['Revert "Change calc"', 'Mine', 'Change calc', 'Start']);
