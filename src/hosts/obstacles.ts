@@ -2,6 +2,7 @@ import { parse } from 'jsonc-parser';
 import type * as z from 'zod/mini';
 import type { Env } from '../project/paths.ts';
 import { readText } from '../system/files.ts';
+import { valueAt } from '../system/parse-data.ts';
 import { fieldsOf } from './event.ts';
 
 export interface Problem {
@@ -44,10 +45,6 @@ export interface Obstacles {
 /** Whatever can be read from one of a host's own JSON files. */
 export function readHostJson(file: string): Record<string, unknown> {
   return fieldsOf(parse(readText(file) ?? ''));
-}
-
-export function valueAt(value: unknown, ...keys: string[]): unknown {
-  return keys.reduce((inner, key) => fieldsOf(inner)[key], value);
 }
 
 /** The first of the layers, highest first, that sets the key. */

@@ -4,7 +4,7 @@ import { isCodeFile, isSourceFile } from '../rules/names.ts';
 import {
   AUTHORED_FILE,
   COLLECTED_FILE,
-  KEPT_NAME,
+  isKeptName,
   LEFTOVER_FILE,
   OUTPUT_WORD,
   PERSONAL_NAME,
@@ -28,9 +28,9 @@ function showsPerson(file: string, folders: string[], ownNames: string[]): boole
   if (isAlone) {
     if (SETTINGS_FILE.test(name)) return !saysGenerated(file);
     if (isCompiled(file) || OUTPUT_WORD.test(name)) return false;
-    if (KEPT_NAME.test(name) || folders.some((folder) => PERSONAL_NAME.test(folder))) return true;
+    if (isKeptName(name) || folders.some((folder) => PERSONAL_NAME.test(folder))) return true;
   } else {
-    const isKept = (each: string): boolean => KEPT_NAME.test(each) || PERSONAL_NAME.test(each);
+    const isKept = (each: string): boolean => isKeptName(each) || PERSONAL_NAME.test(each);
     // Tools keep their state in hidden folders.
     if (/^[._]/.test(top)) return isKept(top);
     // An ignored folder amid committed source or docs is generated from them.

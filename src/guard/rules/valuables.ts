@@ -1,3 +1,4 @@
+import { isHostName } from '../../hosts/index.ts';
 import { isDatabaseFile } from './names.ts';
 
 // What a name says about a file that git does not hold: whether a tool would make it again.
@@ -66,8 +67,12 @@ export const PERSONAL_NAME =
   /(?:^|[-_.])(?:data|datasets?|uploads?|backups?|checkpoints?|weights|notes?|drafts?|scratch|private|personal|local|secrets?|credentials|experiments?|wip)(?:[-_.]|$)/i;
 
 /** Weaker signs of the same, in a path that git ignores. */
-export const KEPT_NAME =
-  /(?:^|[-_.])(?:(?:ml)?runs|wandb|raw|corpus|labels|annotations|archives?|exports?|dumps?|saves?|storage|state|volumes?|db|pgdata|media|photos|recordings|attachments|documents|keys?|keystore|wallet|vault|cookies|kube(?:config)?|certs?|tokens?|passwords?|transcripts|crawl(?:ed)?|scraped?|tfevents|todo|ideas|journal|worktrees?|vscode|idea|ssh|aws|claude|codex|gemini)(?:[-_.]|$)/i;
+const KEPT_WORD =
+  /(?:^|[-_.])(?:(?:ml)?runs|wandb|raw|corpus|labels|annotations|archives?|exports?|dumps?|saves?|storage|state|volumes?|db|pgdata|media|photos|recordings|attachments|documents|keys?|keystore|wallet|vault|cookies|kube(?:config)?|certs?|tokens?|passwords?|transcripts|crawl(?:ed)?|scraped?|tfevents|todo|ideas|journal|worktrees?|vscode|idea|ssh|aws)(?:[-_.]|$)/i;
+
+export function isKeptName(name: string): boolean {
+  return KEPT_WORD.test(name) || name.toLowerCase().split(/[-_.]/).some(isHostName);
+}
 
 /** A word that says how the files came about, anywhere in a name. */
 export const OUTPUT_WORD =

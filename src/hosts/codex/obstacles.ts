@@ -5,14 +5,8 @@ import { parse, TomlError } from 'smol-toml';
 import * as z from 'zod/mini';
 import { UsageError } from '../../system/errors.ts';
 import { readText } from '../../system/files.ts';
-import {
-  effectiveSetting,
-  type Obstacles,
-  type Problem,
-  type RegisteredHook,
-  type Situation,
-  valueAt,
-} from '../obstacles.ts';
+import { valueAt } from '../../system/parse-data.ts';
+import { effectiveSetting, type Obstacles, type Problem, type RegisteredHook, type Situation } from '../obstacles.ts';
 
 interface Layer {
   file: string;

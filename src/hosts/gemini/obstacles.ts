@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { isInside, unlessMissing } from '../../system/files.ts';
-import { effectiveSetting, type Obstacles, type Problem, readHostJson, type Situation, valueAt } from '../obstacles.ts';
+import { valueAt } from '../../system/parse-data.ts';
+import { effectiveSetting, type Obstacles, type Problem, readHostJson, type Situation } from '../obstacles.ts';
 
 /** Gemini's own order: its variables, then the setting, then the longest rule that covers the folder. */
 function isTrusted({ root, env, userFolder }: Situation, userSettings: unknown): boolean {
