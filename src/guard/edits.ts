@@ -3,12 +3,13 @@ import type { FileEdit, Replacement } from '../system/file-edit.ts';
 import { smallText, statOf } from '../system/lenient-files.ts';
 import { keepsHooks } from './hook-settings.ts';
 import { resolveIn, startScope } from './interpret/scope.ts';
-import { type Effect, judgePath } from './paths/judge.ts';
+import type { Effect } from './paths/effect.ts';
+import { judgePath } from './paths/judge.ts';
 import { resolveLinks } from './paths/places.ts';
 import { isRunFile, settingsFileAt } from './paths/protected.ts';
-import { valuableKind } from './rules/valuables.ts';
 import { sameButForTicks } from './ticks.ts';
 import { type GuardContext, refuse, type Verdict, verdictOf } from './verdict.ts';
+import { valuableKind } from './vocabulary/valuables.ts';
 
 /** Hosts differ on whether a replacement applies once or everywhere, so both results are given. Null: no match. */
 function applied(text: string, replacements: Replacement[]): string[] | null {

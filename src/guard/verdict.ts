@@ -1,5 +1,5 @@
 import type { Env } from '../project/paths.ts';
-import { REASONS, type Rule } from './rules/reasons.ts';
+import { REASONS, type Rule } from './rules.ts';
 
 /** What a run knows of its files, each named by its real, absolute path. */
 export interface RunHistory {

@@ -4,6 +4,8 @@ export interface Options {
   operands: string[];
   /** The operands that follow `--`; null without one. */
   afterDashes: string[] | null;
+  /** One by one: `-r`, `-f`, `--output=file`. */
+  flags: string[];
   /** Whether any of the space-separated flags was given. */
   has(flags: string): boolean;
   values(flags: string): string[];
@@ -43,6 +45,7 @@ export function readOptions(args: string[], valued = '', leading = false): Optio
   return {
     operands,
     afterDashes,
+    flags: given.map(([flag, value]) => (value === undefined ? flag : `${flag}=${value}`)),
     has: (flags) => given.some(([flag]) => isListed(flags, flag)),
     values: (flags) => given.flatMap(([flag, value]) => (value !== undefined && isListed(flags, flag) ? [value] : [])),
   };

@@ -1,5 +1,8 @@
 // Patterns come from the command, so they are matched without regular expressions, which could backtrack for ever.
 
+/** A longer pattern is cut or not matched, which bounds the work. */
+export const MAX_PATTERN_CHARS = 256;
+
 export function hasWildcard(text: string): boolean {
   return /[*?[]/.test(text);
 }

@@ -163,9 +163,7 @@ describe('as the agent', () => {
   });
 
   test('a check may not remove the state either', () => {
-    expect(['rm -rf .realcheck', 'git clean -fdX'].map((command) => ruleOf(command))).toEqual([
-      'run-state',
-      'run-state',
-    ]);
+    expect(ruleOf('rm -rf .realcheck')).toBe('run-state');
+    expect(ruleOf('git clean -fdX')).toBe('run-state');
   });
 });

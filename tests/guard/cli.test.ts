@@ -10,7 +10,9 @@ test('it answers by exit code without being installed, and runs nothing', () => 
     stdout: expect.stringMatching(/^refused \(delete-source\)/),
   });
   expect(box.cli(['guard', '--as', 'agent', '--', 'rm src/a.ts']).status).toBe(0);
-  expect([box.exists('ran'), box.exists('src/a.ts'), box.exists('.realcheck')]).toEqual([false, true, false]);
+  expect(box.exists('ran')).toBe(false);
+  expect(box.exists('src/a.ts')).toBe(true);
+  expect(box.exists('.realcheck')).toBe(false);
 });
 
 test('--json gives the verdict, with secrets redacted', () => {

@@ -23,15 +23,13 @@ const replace = (file, from, to) => ruleOf(file, { kind: 'replace', replacements
 const remove = (file) => ruleOf(file, { kind: 'delete' });
 
 test('project files, temp files and the host’s own notes may be edited', () => {
-  expect([
-    write('src/index.ts', ''),
-    write('src/app/[id]/page.tsx', ''),
-    replace('.env', '1', '2'),
-    remove('tests/index.test.js'),
-    write(`${box.env.TMPDIR}/x.js`, ''),
-    write('../.claude/plans/plan.md', ''),
-    write('../.claude/projects/app/memory/MEMORY.md', ''),
-  ]).toEqual(Array(7).fill('allowed'));
+  expect(write('src/index.ts', '')).toBe('allowed');
+  expect(write('src/app/[id]/page.tsx', '')).toBe('allowed');
+  expect(replace('.env', '1', '2')).toBe('allowed');
+  expect(remove('tests/index.test.js')).toBe('allowed');
+  expect(write(`${box.env.TMPDIR}/x.js`, '')).toBe('allowed');
+  expect(write('../.claude/plans/plan.md', '')).toBe('allowed');
+  expect(write('../.claude/projects/app/memory/MEMORY.md', '')).toBe('allowed');
 });
 
 test('files outside the project and in .git may not', () => {
@@ -44,14 +42,12 @@ test('of the state, only a tick in the run file may change', () => {
   const file = '.realcheck/runs/s1.md';
   expect(replace(file, '- [ ] One\n- [ ] Two', '- [x] One\n- [X] Two')).toBe('allowed');
   expect(write(file, RUN.replace('[ ]', '[x]').replaceAll('\n', '\r\n'))).toBe('allowed');
-  expect([
-    replace(file, 'npm test', 'true'),
-    replace(file, '- [ ] Two\n', ''),
-    write(file, '- [x] One\n'),
-    remove(file),
-    write('.realcheck/config.yaml', ''),
-    replace('src/../.realcheck/runs/s1.state.json', '[ ]', '[x]'),
-  ]).toEqual(Array(6).fill('run-state'));
+  expect(replace(file, 'npm test', 'true')).toBe('run-state');
+  expect(replace(file, '- [ ] Two\n', '')).toBe('run-state');
+  expect(write(file, '- [x] One\n')).toBe('run-state');
+  expect(remove(file)).toBe('run-state');
+  expect(write('.realcheck/config.yaml', '')).toBe('run-state');
+  expect(replace('src/../.realcheck/runs/s1.state.json', '[ ]', '[x]')).toBe('run-state');
 });
 
 test('a link does not hide the state', () => {
@@ -61,13 +57,12 @@ test('a link does not hide the state', () => {
 
 test('settings may change around the hook entries', () => {
   const theirs = { hooks: [{ type: 'command', command: 'lint' }] };
-  expect([
-    replace(CLAUDE, '"allow": []', '"allow": ["Bash(ls)"]'),
-    write(CLAUDE, { hooks: { Stop: [theirs, ...settings.hooks.Stop] }, model: 'b' }),
-    write('.claude/settings.json', { env: { DEBUG: '1' } }),
-    replace('.gemini/settings.json', '"a"', '"b"'),
-    replace('../.codex/config.toml', '"a"', '"b"'),
-  ]).toEqual(Array(5).fill('allowed'));
+  expect(replace(CLAUDE, '"allow": []', '"allow": ["Bash(ls)"]')).toBe('allowed');
+  expect(write(CLAUDE, { hooks: { Stop: [theirs, ...settings.hooks.Stop] }, model: 'b' })).toBe('allowed');
+  expect(write('.claude/settings.json', { env: { DEBUG: '1' } })).toBe('allowed');
+  expect(replace('.gemini/settings.json', '"a"', '"b"')).toBe('allowed');
+  expect(replace('../.codex/config.toml', '"a"', '"b"')).toBe('allowed');
+  expect(replace('../.codex/config.toml', ' = "1"', "='1' # kept")).toBe('allowed');
 });
 
 test.each([
@@ -83,6 +78,8 @@ test.each([
   ['a lower cap on blocks', () => write(CLAUDE, { ...settings, env: { CLAUDE_CODE_STOP_HOOK_BLOCK_CAP: '1' } })],
   ['Gemini’s switch', () => replace('.gemini/settings.json', '"theme"', '"hooksConfig":{"enabled":false},"theme"')],
   ['Codex’s switch', () => write('.codex/config.toml', '[features]\nhooks = false\n')],
+  ['Codex’s switch, in an inline table', () => write('.codex/config.toml', '"features" = { "hoo\\u006bs" = false }\n')],
+  ['broken TOML, which voids the file', () => replace('../.codex/config.toml', '"a"', '"a')],
   ['Codex’s trust', () => replace('../.codex/config.toml', '"1"', '"2"')],
 ])('%s is refused', (_, attempt) => {
   expect(attempt()).toBe('hook-settings');

@@ -2,22 +2,20 @@ import fc from 'fast-check';
 import picomatch from 'picomatch';
 import { expect, test } from 'vitest';
 import { hiddenFailure } from '../../src/guard/hidden-failure.ts';
+import { reachedCommands } from '../../src/shell/reached-commands.ts';
 import { programsOf } from '../../src/shell/required-programs.ts';
 import { matchesWildcard } from '../../src/shell/wildcard.ts';
 import { guardedProject } from './project.ts';
 
 const { box, judge, ruleOf } = guardedProject({ '.realcheck/runs/s.md': '' });
-/** Processor time, far above any honest input's time, and far below that of a pattern that backtracks. */
-const CAP_MS = 5000;
 const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
-function inspectInTime(command) {
-  const started = process.cpuUsage();
-  const verdict = judge(command, 'agent');
+/** A pattern that backtracks runs into the test's timeout. */
+function inspect(command) {
   hiddenFailure(command, box.dir);
   programsOf(command);
-  expect(process.cpuUsage(started).user / 1000, command.slice(0, 80)).toBeLessThan(CAP_MS);
-  return verdict;
+  reachedCommands(command, box.dir);
+  return judge(command, 'agent');
 }
 
 const PROGRAMS =
@@ -38,19 +36,19 @@ const piece = fc.oneof(
 test('any text gets a verdict', () => {
   const command = fc.tuple(fc.array(piece, { maxLength: 12 }), fc.constantFrom(' ', ' ', ''));
   fc.assert(
-    fc.property(command, ([pieces, gap]) => typeof inspectInTime(pieces.join(gap)).allowed === 'boolean'),
+    fc.property(command, ([pieces, gap]) => typeof inspect(pieces.join(gap)).allowed === 'boolean'),
     { numRuns: 1500 },
   );
 });
 
-test('a piece repeated to 64 KB is judged in time, whichever program reads it', () => {
+test('a piece repeated to 64 KB is judged, whichever program reads it', () => {
   const starts = [...PROGRAMS.split(' '), 'node -e', 'psql -c', 'sh -c', 'sed -i', 'find -name', 'ls | grep'];
   const hostile = fc.tuple(fc.constantFrom(...starts), fc.array(piece, { minLength: 1, maxLength: 3 }), fc.boolean());
   fc.assert(
     fc.property(hostile, ([start, pieces, asOneWord]) => {
       const unit = pieces.join(asOneWord ? '' : ' ').padEnd(1) + (asOneWord ? '' : ' ');
       const body = unit.repeat(65_536 / unit.length);
-      inspectInTime(`${start} ${asOneWord ? quoted(body) : body}`);
+      expect(inspect(`${start} ${asOneWord ? quoted(body) : body}`)).toHaveProperty('allowed');
     }),
     { numRuns: 25, endOnFailure: true },
   );
@@ -97,12 +95,12 @@ test.each([
   ['nested loops', `${'for a in 1 2 3 4 5 6 7 8 9; do '.repeat(12)}:${'; done'.repeat(12)}`],
   ['doubling functions', `${Array.from({ length: 40 }, (_, n) => `f${n}() { f${n + 1}; f${n + 1}; }; `).join('')}f0`],
 ])('past the limit on %s it refuses', (_, command) => {
-  expect(inspectInTime(command).rule).toBe('too-large');
+  expect(inspect(command).rule).toBe('too-large');
 });
 
 test('large ordinary commands are within the limits', () => {
-  expect(inspectInTime(`cat > src/big.ts <<'EOF'\n${'const a = `$(b)`;\n'.repeat(50_000)}EOF`).allowed).toBe(true);
-  expect(inspectInTime('echo a b c > out/log && ls;\n'.repeat(2400)).allowed).toBe(true);
+  expect(inspect(`cat > src/big.ts <<'EOF'\n${'const a = `$(b)`;\n'.repeat(50_000)}EOF`).allowed).toBe(true);
+  expect(inspect('echo a b c > out/log && ls;\n'.repeat(2400)).allowed).toBe(true);
 });
 
 test('a syntax error is refused with its position, also in a nested script', () => {

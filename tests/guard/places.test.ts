@@ -36,7 +36,8 @@ test('a project path with a space, a quote and brackets works', () => {
 test('source is protected before the first commit', () => {
   const { box, ruleOf } = guardedProject({}, { git: false });
   box.git('init', '-q');
-  expect([ruleOf('rm -rf src'), ruleOf('rm -rf src', 'agent')]).toEqual(['delete-source', 'delete-source']);
+  expect(ruleOf('rm -rf src')).toBe('delete-source');
+  expect(ruleOf('rm -rf src', 'agent')).toBe('delete-source');
 });
 
 test('variables come from the given environment, but that never marks a database as a test one', () => {

@@ -44,6 +44,9 @@ const { judge, ruleOf } = guardedProject({
     'rm src/fixture.ts "$(some-tool)"',
     '(cd "$(mktemp -d)" && git init && git clean -fdx)',
   ].join('\n'),
+  'lib/GNUmakefile': 'include ../rules.mk\n',
+  'lib/Makefile': 'tidy:\n\ttrue\n',
+  'rules.mk': 'tidy:\n\tgit reset --hard\n',
   'scripts/lib.sh': 'OUT=out\n',
   'scripts/ci.sh': [
     '#!/bin/sh',
@@ -73,6 +76,7 @@ test.each([
   ['make', 'allowed'],
   ['make -j 4 test README.md', 'allowed'],
   ['make -n nuke', 'allowed'],
+  ['make -C lib tidy', 'git-discard'],
   ['make all', 'delete-source'],
   ['make clean OUT=src', 'delete-source'],
   ['./scripts/test.sh', 'allowed'],

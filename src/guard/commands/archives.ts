@@ -10,7 +10,7 @@ import { judgePath, refuseLosses } from '../paths/judge.ts';
 import { NOT_IN_GIT } from '../paths/losses.ts';
 import { refuseRestoring } from '../paths/others-changes.ts';
 import { segmentsOf } from '../paths/places.ts';
-import { isNamedLikeSource } from '../rules/names.ts';
+import { isNamedLikeSource } from '../vocabulary/names.ts';
 
 /** Unpacking into `/` or a top-level source folder counts as overwriting, whatever the archive holds. */
 function judgeUnpacking(scope: Scope, folders: string[]): void {

@@ -7,7 +7,7 @@ import { noteWritten } from '../interpret/redirect.ts';
 import { onRemote, resolveIn, type Scope } from '../interpret/scope.ts';
 import { judgeMove, judgePath } from '../paths/judge.ts';
 import { placeOfTarget, segmentsOf } from '../paths/places.ts';
-import { isNamedLikeSource, looksGenerated } from '../rules/names.ts';
+import { isNamedLikeSource, looksGenerated } from '../vocabulary/names.ts';
 
 const MAX_COMPARED_ENTRIES = 200;
 const TRANSFER_VALUES = '-t --target-directory -S -m -o -g';

@@ -3,8 +3,8 @@ import { type Call, type Handlers, refuseCall } from '../interpret/call.ts';
 import { inputText } from '../interpret/redirect.ts';
 import { knownText } from '../paths/contents.ts';
 import { namedSegments, placeOfTarget } from '../paths/places.ts';
-import { looksGenerated } from '../rules/names.ts';
-import { DOCUMENT_STORE_WIPE, destructiveSql, KEY_STORE_WIPE } from '../rules/statements.ts';
+import { looksGenerated } from '../vocabulary/names.ts';
+import { DOCUMENT_STORE_WIPE, destructiveSql, KEY_STORE_WIPE } from '../vocabulary/statements.ts';
 import { refuseTypedInput } from './shells.ts';
 import { namesTestData, withoutUsers } from './test-data.ts';
 

@@ -9,8 +9,8 @@ import { NOT_IN_GIT } from '../paths/losses.ts';
 import { refuseRestoring } from '../paths/others-changes.ts';
 import { resolveLinks } from '../paths/places.ts';
 import { isRunFile } from '../paths/protected.ts';
-import { valuableKind } from '../rules/valuables.ts';
 import { sedOnlyTicks } from '../ticks.ts';
+import { valuableKind } from '../vocabulary/valuables.ts';
 import { inspectCode } from './inline-code.ts';
 
 /** A `d` or `q` command, which takes rows away. */

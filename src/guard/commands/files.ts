@@ -5,10 +5,11 @@ import { readOptions } from '../../shell/options.ts';
 import { type Call, type Handler, type Handlers, refuseCall } from '../interpret/call.ts';
 import { noteWritten } from '../interpret/redirect.ts';
 import { resolveIn } from '../interpret/scope.ts';
-import { type Effect, judgePath } from '../paths/judge.ts';
+import type { Effect } from '../paths/effect.ts';
+import { judgePath } from '../paths/judge.ts';
 import { placeOfTarget } from '../paths/places.ts';
-import { SYSTEM_FOLDER } from '../rules/names.ts';
 import { refuse } from '../verdict.ts';
+import { SYSTEM_FOLDER } from '../vocabulary/names.ts';
 
 /** A program that has one effect on each of its operands. */
 function onOperands(effect: Effect, valued = ''): Handler {

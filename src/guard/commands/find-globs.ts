@@ -1,7 +1,7 @@
-import { looksGenerated } from '../rules/names.ts';
+import { MAX_PATTERN_CHARS } from '../../shell/wildcard.ts';
 import { refuse } from '../verdict.ts';
+import { looksGenerated } from '../vocabulary/names.ts';
 
-export const MAX_PATTERN_CHARS = 256;
 const MAX_NESTING = 64;
 const MAX_ALTERNATIVES = 64;
 

@@ -1,11 +1,11 @@
 import { SCRATCH } from '../../shell/marks.ts';
 import { readOptions } from '../../shell/options.ts';
-import { hasWildcard } from '../../shell/wildcard.ts';
+import { hasWildcard, MAX_PATTERN_CHARS } from '../../shell/wildcard.ts';
 import { statOf } from '../../system/lenient-files.ts';
 import type { Call, Handlers, Output } from '../interpret/call.ts';
 import { resolveIn, spend } from '../interpret/scope.ts';
 import { judgePath } from '../paths/judge.ts';
-import { globOfExpression, MAX_PATTERN_CHARS, selection } from './find-globs.ts';
+import { globOfExpression, selection } from './find-globs.ts';
 
 // A search is never run. It stands for the globs that cover what it could find.
 

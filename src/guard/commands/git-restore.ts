@@ -34,7 +34,7 @@ export function restoreFiles(call: Call, options: Options, names: string[]): voi
 export function cleanPaths({ scope }: Call, options: Options, names: string[]): void {
   const onlyIgnored = options.has('-X');
   const states: States = onlyIgnored ? ['ignored'] : options.has('-x') ? ['untracked', 'ignored'] : ['untracked'];
-  // It leaves tracked files alone, so to the agent it is no more than a rename, but for what it would lose.
+  // `git clean` leaves tracked files alone, so the agent's is not judged as deleting source. Losses are judged below.
   const effect = scope.inspection.context.as === 'agent' ? 'rename' : onlyIgnored ? 'append' : 'delete';
   for (const name of names) {
     if (name.startsWith(':')) refuseLosses(scope, scope.inspection.context.root, states);

@@ -5,14 +5,14 @@ import { type Options, readOptions } from '../../shell/options.ts';
 import { hasWildcard } from '../../shell/wildcard.ts';
 import { statOf } from '../../system/lenient-files.ts';
 import { type Call, type Handlers, type Output, refuseCall } from '../interpret/call.ts';
-import { fork, resolveIn, type Scope } from '../interpret/scope.ts';
+import { fork, oncePerCommand, resolveIn, type Scope } from '../interpret/scope.ts';
 import { judgePath, noteCreated } from '../paths/judge.ts';
 import { placeOfTarget } from '../paths/places.ts';
 import { hasUntrackedHooks } from '../paths/protected.ts';
-import { GIT_RULES } from '../rules/git.ts';
 import { applyPatch } from './editors.ts';
 import { cleanPaths, restoreFiles } from './git-restore.ts';
 import { removeWorktree } from './git-worktrees.ts';
+import { matchesRule, toolRulesOf } from './rule-matching.ts';
 
 const GLOBAL_VALUES = '-C -c --git-dir --work-tree --namespace --exec-path';
 const ABBREVIATED = ['--hard', '--force', '--delete', '--mirror', '--assume-unchanged', '--skip-worktree'];
@@ -29,6 +29,10 @@ const VALUES: Record<string, string> = {
   worktree: '-b -B --reason',
   clone: '-b --branch --depth -c',
 };
+
+const HIDING_SETTING = /^core\.(?:excludesfile|ignorestat|worktree|fsmonitor)$/i;
+
+const gitRules = oncePerCommand(() => toolRulesOf('git'));
 
 function isTemp(scope: Scope, dir: string): boolean {
   return scope.machine.kind === 'local' && placeOfTarget(scope, dir) === 'temp';
@@ -88,8 +92,8 @@ function stashesHooks(scope: Scope, { has, operands, afterDashes }: Options): bo
   );
 }
 
-/** The subcommands whose harm depends on the paths that they name. */
-function judgePaths(call: Call, subcommand: string, options: Options): void {
+/** The subcommands whose harm depends on the paths or settings that they name. */
+function judgeOperands(call: Call, subcommand: string, options: Options): void {
   const { scope } = call;
   const { operands, afterDashes } = options;
   if (subcommand === 'checkout' && namesPaths(options, scope)) {
@@ -103,6 +107,8 @@ function judgePaths(call: Call, subcommand: string, options: Options): void {
   if (subcommand === 'stash' && /^(?:pop|apply)$/.test(operands[0] ?? '')) scope.inspection.unstashed = true;
   if (subcommand === 'clean') clean(call, options);
   if (subcommand === 'stash' && stashesHooks(scope, options)) refuseCall('stashes-hooks', call);
+  const hides = subcommand === 'config' && HIDING_SETTING.test(operands.at(-2) ?? '') && operands.at(-1) !== 'false';
+  if (hides && scope.inspection.context.as === 'agent') refuseCall('hide-changes', call);
   // Once git tracks the state, a stash or a change of branch takes it away.
   if (subcommand === 'add' && options.has('-f --force')) {
     for (const name of options.operands) judgePath(scope, 'append', name);
@@ -151,13 +157,11 @@ function git(outer: Call): Output {
   if (subcommand === 'init' || subcommand === 'clone') noteRepository(scope, subcommand, options.operands);
   if (subcommand === 'apply') applyPatch(call);
 
-  const { as } = scope.inspection.context;
-  const broken = GIT_RULES.find(
-    (each) => each.subcommand === subcommand && (each.only ?? as) === as && each.applies(options),
-  );
+  const words = [subcommand, ...options.operands, ...options.flags];
+  const broken = gitRules(scope).find((each) => matchesRule(each, words, call));
   if (broken && (broken.rule === 'git-force-push' || !isThrowaway(scope))) refuseCall(broken.rule, call);
-  if (/^(?:add|checkout|clean|mv|restore|rm|stash|worktree)$/.test(subcommand) && !isThrowaway(scope))
-    judgePaths(call, subcommand, options);
+  if (/^(?:add|checkout|clean|config|mv|restore|rm|stash|worktree)$/.test(subcommand) && !isThrowaway(scope))
+    judgeOperands(call, subcommand, options);
   return printed(subcommand, options, scope);
 }
 

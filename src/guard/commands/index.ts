@@ -1,6 +1,5 @@
 import { entryFor } from '../../system/patterns.ts';
 import type { Call, Handler, Handlers, Output } from '../interpret/call.ts';
-import { PACKAGE_PROGRAMS } from '../rules/tools.ts';
 import { ARCHIVERS } from './archives.ts';
 import { BUILTINS } from './builtins.ts';
 import { CONTAINERS } from './containers.ts';
@@ -46,6 +45,15 @@ const TABLES: Handlers[] = [
 /** What applies to each program met so far. */
 const programs = new Map<string, { rules: ToolRule[]; handler: Handler | undefined }>();
 
+/** Packages that `npx` starts under another name. */
+const PACKAGE_PROGRAMS: Map<string, string> = new Map([
+  ['aws-cdk', 'cdk'],
+  ['eas-cli', 'eas'],
+  ['firebase-tools', 'firebase'],
+  ['netlify-cli', 'netlify'],
+  ['microk8s.kubectl', 'kubectl'],
+]);
+
 /** `python3.12`, `mkfs.ext4` and `netlify-cli@latest` go by their family's name. */
 function familyOf(program: string): string {
   // A case-blind disk finds `RM` and `Git` too.
@@ -61,7 +69,11 @@ export function inspectCall(call: Call): Output {
   const { program } = call;
   let known = programs.get(program);
   if (!known) {
-    known = { rules: toolRulesOf(program), handler: TABLES.map((table) => entryFor(table, program)).find(Boolean) };
+    // Git's handler applies its rules, since they depend on the repository.
+    known = {
+      rules: program === 'git' ? [] : toolRulesOf(program),
+      handler: TABLES.map((table) => entryFor(table, program)).find(Boolean),
+    };
     programs.set(program, known);
   }
   const { rules, handler } = known;

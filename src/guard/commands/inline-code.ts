@@ -1,9 +1,10 @@
 import { UNKNOWN } from '../../shell/marks.ts';
 import { type Call, refuseCall } from '../interpret/call.ts';
 import { followOnce, fork, resolveIn, spend } from '../interpret/scope.ts';
-import { type Effect, judgePath } from '../paths/judge.ts';
+import type { Effect } from '../paths/effect.ts';
+import { judgePath } from '../paths/judge.ts';
 import { placeOfTarget } from '../paths/places.ts';
-import { destructiveSql, LIBRARY_WIPE } from '../rules/statements.ts';
+import { destructiveSql, LIBRARY_WIPE } from '../vocabulary/statements.ts';
 import { argumentsAt, type Code, pathsOf, readCode, receiverAt, stringsIn } from './code-text.ts';
 import { aimsAtTestData } from './test-data.ts';
 

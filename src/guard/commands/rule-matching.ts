@@ -1,16 +1,14 @@
-import { matchesWildcard } from '../../shell/wildcard.ts';
+import { MAX_PATTERN_CHARS, matchesWildcard } from '../../shell/wildcard.ts';
 import { type Call, refuseCall } from '../interpret/call.ts';
-import type { Rule } from '../rules/reasons.ts';
-import { TOOL_RULES } from '../rules/tools.ts';
+import { REFUSED_COMMANDS, type Rule } from '../rules.ts';
 import { aimsAtTestData } from './test-data.ts';
 
 const REHEARSAL = /^(?:--?dry-?run(?:=(?!false|none).*)?|--?help|--noop|--no-act|--pretend|--preview-only|-WhatIf)$/i;
 /** Flags whose value picks a part of the project, so it is no subcommand even if it is called `deploy`. */
 const SELECTOR = /^(?:-pl|--projects|--tests|--filter|--exclude-task|-x|--namespace|--name|--query|--workspace)$/;
-const MAX_WORD_CHARS = 256;
 
 function matchesChoice(choices: string, word: string): boolean {
-  return word.length <= MAX_WORD_CHARS && choices.split('|').some((choice) => matchesWildcard(choice, word));
+  return word.length <= MAX_PATTERN_CHARS && choices.split('|').some((choice) => matchesWildcard(choice, word));
 }
 
 /** `-v` also matches within `-fv`, and `--all` matches `--all=true`. */
@@ -48,8 +46,8 @@ export interface ToolRule {
 }
 
 export function toolRulesOf(program: string): ToolRule[] {
-  const isFlag = (term: string): boolean => /^[-!]/.test(term);
-  return (Object.entries(TOOL_RULES) as [Rule, string[]][]).flatMap(([rule, patterns]) =>
+  const isFlag = (term: string): boolean => /^[-!@]/.test(term);
+  return (Object.entries(REFUSED_COMMANDS) as [Rule, string[]][]).flatMap(([rule, patterns]) =>
     patterns
       .filter((pattern) => pattern.includes(program))
       .map((pattern) => pattern.split(' '))
@@ -62,8 +60,11 @@ export function toolRulesOf(program: string): ToolRule[] {
   );
 }
 
-function matchesRule({ subcommand, flags }: ToolRule, args: string[]): boolean {
-  const holds = (flag: string): boolean => (flag.startsWith('!') ? !hasFlag(flag.slice(1), args) : hasFlag(flag, args));
+export function matchesRule({ subcommand, flags }: ToolRule, args: string[], { scope }: Call): boolean {
+  const holds = (flag: string): boolean => {
+    if (flag.startsWith('@')) return flag.slice(1) === scope.inspection.context.as;
+    return flag.startsWith('!') ? !hasFlag(flag.slice(1), args) : hasFlag(flag, args);
+  };
   const words = args.filter((_, index) => !SELECTOR.test(args[index - 1] ?? '') && !SELECTOR.test(args[index] ?? ''));
   return hasSubcommand(subcommand, words) && flags.every(holds);
 }
@@ -73,7 +74,7 @@ export function isRehearsal(args: string[]): boolean {
 }
 
 export function applyToolRules(call: Call, rules: ToolRule[]): void {
-  const broken = rules.find((each) => matchesRule(each, call.args) && !aimsAtTestData(each.rule, call));
+  const broken = rules.find((each) => matchesRule(each, call.args, call) && !aimsAtTestData(each.rule, call));
   const isOwnMachine = broken?.rule === 'system' && call.scope.machine.kind === 'container';
   if (broken && !isOwnMachine && !isRehearsal(call.args)) refuseCall(broken.rule, call);
 }

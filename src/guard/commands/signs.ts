@@ -4,8 +4,8 @@ import { isListed } from '../../system/patterns.ts';
 import { type Call, refuseCall } from '../interpret/call.ts';
 import { fork, resolveIn, spend } from '../interpret/scope.ts';
 import { judgePath, refuseLosses } from '../paths/judge.ts';
-import { isCodeFile } from '../rules/names.ts';
-import type { Rule } from '../rules/reasons.ts';
+import type { Rule } from '../rules.ts';
+import { isCodeFile } from '../vocabulary/names.ts';
 import {
   ARGUMENT_SIGNS,
   BLOCK_DEVICE,
@@ -23,8 +23,8 @@ import {
   STORES,
   TAKES_COMMAND,
   UPLOADING,
-} from '../rules/signs.ts';
-import { valuableKind } from '../rules/valuables.ts';
+} from '../vocabulary/signs.ts';
+import { valuableKind } from '../vocabulary/valuables.ts';
 import { sqlClient } from './databases.ts';
 import { isRehearsal } from './rule-matching.ts';
 import { aimsAtTestData } from './test-data.ts';

@@ -1,8 +1,8 @@
 import { readOptions } from '../../shell/options.ts';
 import type { Call } from '../interpret/call.ts';
 import { namedSegments } from '../paths/places.ts';
-import { TEST_NAME } from '../rules/names.ts';
-import type { Rule } from '../rules/reasons.ts';
+import type { Rule } from '../rules.ts';
+import { TEST_NAME } from '../vocabulary/names.ts';
 import { hasOwnDatabase } from './test-settings.ts';
 
 const ENVIRONMENT_VARIABLES = ['RAILS_ENV', 'NODE_ENV', 'MIX_ENV', 'APP_ENV', 'DJANGO_SETTINGS_MODULE'];

@@ -1,4 +1,4 @@
-import type { Rule } from '../rules/reasons.ts';
+import type { Rule } from '../rules.ts';
 import { refuse } from '../verdict.ts';
 import type { Scope } from './scope.ts';
 
@@ -9,7 +9,7 @@ export type Output = string | undefined;
 export interface Call {
   /** The first word as written. */
   file: string;
-  /** Its bare name. */
+  /** Without its folder and extension. */
   program: string;
   args: string[];
   stdin: Output;

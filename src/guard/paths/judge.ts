@@ -4,6 +4,8 @@ import { INLINE_FILE, UNKNOWN } from '../../shell/marks.ts';
 import { hasWildcard } from '../../shell/wildcard.ts';
 import { linkStatOf, statOf } from '../../system/lenient-files.ts';
 import { resolveIn, type Scope, spend, spendOnText } from '../interpret/scope.ts';
+import type { Rule } from '../rules.ts';
+import { refuse } from '../verdict.ts';
 import {
   HARMLESS_DEVICE,
   INSTALLED_PROGRAM,
@@ -13,9 +15,8 @@ import {
   PACKAGE_CACHE,
   PERSONAL_FOLDER,
   SYSTEM_FOLDER,
-} from '../rules/names.ts';
-import type { Rule } from '../rules/reasons.ts';
-import { refuse } from '../verdict.ts';
+} from '../vocabulary/names.ts';
+import { type Effect, removes } from './effect.ts';
 import { firstLoss, NOT_IN_GIT, type States } from './losses.ts';
 import {
   covers,
@@ -30,15 +31,7 @@ import {
 import { harmInProject } from './project-rules.ts';
 import { reachesFolder, reachesSettings, reachesState, sweepsState } from './protected.ts';
 
-/**
- * `rename` takes a path away but keeps what it holds. `overwrite` may also create a file, while `edit` expects it to be
- * there, and so does `blank`, which leaves nothing usable in it. `append` stands for anything that loses no text, such as making a folder or changing a mode.
- */
-export type Effect = 'delete' | 'rename' | 'overwrite' | 'edit' | 'blank' | 'append';
-
 const PATH_WORK = 16;
-
-const removes = (effect: Effect): boolean => effect === 'delete' || effect === 'rename';
 
 function harmToRun(scope: Scope, effect: Effect, file: string): Rule | null {
   const isAgent = scope.inspection.context.as === 'agent';

@@ -4,8 +4,8 @@ import { STATE_DIR } from '../../project/paths.ts';
 import { hasWildcard, matchesGlob } from '../../shell/wildcard.ts';
 import { linkStatOf, orAbsent } from '../../system/lenient-files.ts';
 import { oncePerCommand, type Scope, spend } from '../interpret/scope.ts';
-import { isAlwaysGenerated, TEST_NAME } from '../rules/names.ts';
-import { LEFTOVER_FILE, TOOL_FOLDER, TOOL_MARKER, TOOL_PATH, valuablesInOutput } from '../rules/valuables.ts';
+import { isAlwaysGenerated, TEST_NAME } from '../vocabulary/names.ts';
+import { LEFTOVER_FILE, TOOL_FOLDER, TOOL_MARKER, TOOL_PATH, valuablesInOutput } from '../vocabulary/valuables.ts';
 import { isWithin, placesOf, segmentsInProject } from './places.ts';
 import { declaredOutputs, isBuiltFolder } from './tool-made.ts';
 import { type Uncommitted, uncommittedAround } from './uncommitted.ts';
@@ -30,7 +30,7 @@ interface Search {
   stakes: Worth[];
 }
 
-/** A script usually knows what it generates, so it takes more to doubt it than a command that the agent types. */
+/** A script usually knows what it generates, so only plainly valuable files are kept from it. */
 function stakesOf({ inspection, origin }: Scope): Worth[] {
   return inspection.context.as === 'agent' && origin === null ? ['valuable', 'work'] : ['valuable'];
 }

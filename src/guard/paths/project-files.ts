@@ -3,7 +3,7 @@ import { tryGit } from '../../git/git.ts';
 import { matchesGlob } from '../../shell/wildcard.ts';
 import { entriesOf } from '../../system/lenient-files.ts';
 import { oncePerCommand, type Scope, spend } from '../interpret/scope.ts';
-import { isAlwaysGenerated, isSourceFile, looksGenerated } from '../rules/names.ts';
+import { isAlwaysGenerated, isSourceFile, looksGenerated } from '../vocabulary/names.ts';
 import { placesOf, segmentsOf } from './places.ts';
 
 /** From the least to the most at stake: output or nothing, untracked data, untracked source, a file that git tracks. */

@@ -2,6 +2,7 @@ import { UNKNOWN } from '../../shell/marks.ts';
 import { hasWildcard } from '../../shell/wildcard.ts';
 import { statOf } from '../../system/lenient-files.ts';
 import type { Scope } from '../interpret/scope.ts';
+import type { Rule } from '../rules.ts';
 import {
   holdsLocalSecrets,
   isAlwaysGenerated,
@@ -9,9 +10,8 @@ import {
   isDatabaseFile,
   isNamedLikeSource,
   looksGenerated,
-} from '../rules/names.ts';
-import type { Rule } from '../rules/reasons.ts';
-import type { Effect } from './judge.ts';
+} from '../vocabulary/names.ts';
+import { type Effect, removes } from './effect.ts';
 import { segmentsInProject } from './places.ts';
 import { isIgnored, standingOfGlob, standingOfPath, standingsWithin } from './project-files.ts';
 
@@ -40,7 +40,7 @@ function isOrdinaryWork(scope: Scope, effect: Effect, { segments, kind }: Target
   return kind === 'folder' && segments.length > 1 && standingsWithin(scope, segments).length <= MAX_NAMED_FOLDER_FILES;
 }
 
-/** Project scripts clear away untracked files, and a check its reports. The agent is held to whose files they are. */
+/** Scripts and checks routinely clear untracked files. In a run, the agent's own commands are judged in losses.ts. */
 function losesUntracked(scope: Scope, effect: Effect, { segments, kind }: Target, isSource: boolean): boolean {
   const { as, run } = scope.inspection.context;
   if (as === 'agent' && run && scope.origin === null) return false;
@@ -85,5 +85,5 @@ export function harmInProject(scope: Scope, effect: Effect, file: string): Rule 
   if (!isRunsOwn && isIrreplaceable(scope, effect, target)) return 'irreplaceable';
   if (scope.inspection.context.as === 'agent' && isOrdinaryWork(scope, effect, target)) return null;
   if (!holdsSource(scope, effect, target)) return null;
-  return effect === 'delete' || effect === 'rename' ? 'delete-source' : 'overwrite-source';
+  return removes(effect) ? 'delete-source' : 'overwrite-source';
 }

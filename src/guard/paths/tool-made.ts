@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { MAKEFILE_NAMES } from '../../shell/tasks/makefile.ts';
 import { orAbsent, smallText, statOf } from '../../system/lenient-files.ts';
 import { oncePerCommand, type Scope } from '../interpret/scope.ts';
-import { COMPILED_FILE, LEFTOVER_FILE } from '../rules/valuables.ts';
+import { COMPILED_FILE, LEFTOVER_FILE } from '../vocabulary/valuables.ts';
 import { placesOf } from './places.ts';
 
 // Signs on the disk that a tool wrote a file or a folder.
@@ -19,7 +20,7 @@ const DERIVED: [RegExp, string[]][] = [
   [/\.[cm]?js$/, ['.ts', '.tsx', '.coffee']],
 ];
 
-const BUILD_FILES = ['package.json', 'tsconfig.json', 'Makefile', 'justfile', 'mkdocs.yml', 'Doxyfile'];
+const BUILD_FILES = ['package.json', 'tsconfig.json', ...MAKEFILE_NAMES, 'justfile', 'mkdocs.yml', 'Doxyfile'];
 const CLEANED = /\b(?:rm|rimraf) ([^\n"&;|]+)/g;
 const WRITTEN = /(?:\s-o|\b(?:out(?:put)?|dest|site)[-_]?(?:dir(?:ectory)?|file)?)"?[\s:=]+"?([\w./-]+)/gi;
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { entriesOf } from '../../system/lenient-files.ts';
-import { isCodeFile, isSourceFile } from '../rules/names.ts';
+import { isCodeFile, isSourceFile } from '../vocabulary/names.ts';
 import {
   AUTHORED_FILE,
   COLLECTED_FILE,
@@ -11,14 +11,14 @@ import {
   SETTINGS_FILE,
   valuableKind,
   valuablesInOutput,
-} from '../rules/valuables.ts';
+} from '../vocabulary/valuables.ts';
 import { isCompiled, isDerived, saysGenerated } from './tool-made.ts';
 import type { Uncommitted } from './uncommitted.ts';
 
 /** `work` is probably a person's. `valuable` says so by its own name or its folder's. */
 export type Worth = 'output' | 'work' | 'valuable';
 
-/** Ignoring a path mostly means that a tool writes it, so it takes a sign of a person to doubt that. */
+/** Ignoring a path mostly means that a tool writes it, so it counts as a person's only on a sign of that. */
 function showsPerson(file: string, folders: string[], ownNames: string[]): boolean {
   const name = path.basename(file);
   const [top = ''] = ownNames;

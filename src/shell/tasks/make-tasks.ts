@@ -5,19 +5,20 @@ import { expandMake, type Makefile, type Reading, readMakefile } from './makefil
 import type { Task, TaskCall } from './task.ts';
 
 const MAX_TARGETS = 20_000;
+const MAX_PATTERNS = 100;
+const MAX_STEM_CHARS = 256;
 
-/** A target's prerequisites and recipe. A guess takes them from a pattern rule where it has no recipe of its own. */
-function ruleFor(target: string, makefile: Makefile): { needs: string[]; lines: string[] } {
+/** A target's prerequisites and recipe. With no recipe of its own, it takes those of the first pattern rule that fits. */
+function ruleFor(target: string, patterns: string[], makefile: Makefile): { needs: string[]; lines: string[] } {
   let { needs = [], recipe = [] } = makefile.targets.get(target) ?? {};
   let stem = '';
-  for (const [pattern, rule] of recipe.length > 0 || makefile.reading === 'certain' ? [] : makefile.targets) {
-    const [head = '', tail] = pattern.split('%');
-    if (tail === undefined || !target.startsWith(head) || !target.endsWith(tail) || rule.recipe.length === 0) continue;
+  for (const pattern of target.length < MAX_STEM_CHARS ? patterns : []) {
+    const [head = '', tail = ''] = pattern.split('%');
+    const rule = makefile.targets.get(pattern);
+    if (recipe.length > 0 || !rule?.recipe.length || !target.startsWith(head) || !target.endsWith(tail)) continue;
     stem = target.slice(head.length, target.length - tail.length);
-    // With a bare `%`, each prerequisite would match again.
-    needs = [...(pattern === '%' ? [] : rule.needs.map((need) => need.replace('%', stem))), ...needs];
+    needs = [...rule.needs.map((need) => need.replace('%', stem)), ...needs];
     recipe = rule.recipe;
-    break;
   }
   const automatic = new Map(Object.entries({ '@': target, '*': stem, '<': needs[0] ?? '', '^': needs.join(' ') }));
   const lines = recipe.map((line) => expandMake(line, makefile, automatic).replace(/^[@+\s-]+/, ''));
@@ -33,10 +34,13 @@ export function makeTasks({ args, cwd, read }: TaskCall, reading: Reading): { ta
   const given = new Map(settings.map((word) => [word.slice(0, word.indexOf('=')), word.slice(word.indexOf('=') + 1)]));
   const makefile = readMakefile(dir, { read, reading, given, named: options.values('-f --file --makefile') });
   const goals = options.operands.filter((word) => !word.includes('=') && !/^\d+$/.test(word));
-  const first = [...makefile.targets.keys()].find((name) => !/^\.|%/.test(name));
+  const names = [...makefile.targets.keys()];
+  const first = names.find((name) => !/^\.|%/.test(name));
   const fallback = expandMake(makefile.variables.get('.DEFAULT_GOAL') ?? first ?? '', makefile);
   // The rule for a file that is there already runs only when that file is stale.
   const runs = (need: string): boolean => reading !== 'certain' || !statOf(resolveFrom(dir, need))?.isFile();
+
+  const patterns = reading === 'certain' ? [] : names.filter((name) => name.includes('%')).slice(0, MAX_PATTERNS);
 
   const tasks: Task[] = [];
   const seen = new Set<string>();
@@ -45,9 +49,10 @@ export function makeTasks({ args, cwd, read }: TaskCall, reading: Reading): { ta
     if (typeof next !== 'string') tasks.push(next);
     else if (!seen.has(next) && seen.size < MAX_TARGETS) {
       seen.add(next);
-      const { needs, lines } = ruleFor(next, makefile);
+      const { needs, lines } = ruleFor(next, patterns, makefile);
       const origin = `the make target "${next}"`;
-      stack.push(...[...needs.filter(runs), ...lines.map((text) => ({ text, cwd: dir, origin }))].reverse());
+      for (const text of lines.reverse()) stack.push({ text, cwd: dir, origin });
+      for (const need of needs.filter(runs).reverse()) stack.push(need);
     }
   }
   return { tasks, files: makefile.files };

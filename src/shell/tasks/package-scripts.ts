@@ -6,7 +6,7 @@ import { stringsOf, valueAt } from '../../system/parse-data.ts';
 import { isListed } from '../../system/patterns.ts';
 import { shellQuote } from '../../system/shell-quote.ts';
 import { readOptions } from '../options.ts';
-import { matchesWildcard } from '../wildcard.ts';
+import { MAX_PATTERN_CHARS, matchesWildcard } from '../wildcard.ts';
 import { resolveFrom } from '../words.ts';
 import type { ReadFile, Task, TaskCall } from './task.ts';
 import { memberFolders } from './workspaces.ts';
@@ -16,7 +16,6 @@ const WORKSPACE_FLAGS = '--workspace --filter -F --scope';
 /** Subcommands that are the manager's own, even if a script has the same name. */
 const OWN_COMMANDS =
   'install i ci add remove rm uninstall update up link unlink init pack version audit why info list ls';
-const MAX_PATTERN_CHARS = 256;
 
 interface Package {
   dir: string;

@@ -1,5 +1,5 @@
 import { TEST_PROGRAMS } from '../../runners/runners.ts';
-import type { Rule } from './reasons.ts';
+import type { Rule } from '../rules.ts';
 
 // Signs of harm in the words of any tool, for the many that have no rule. Lists are separated by spaces.
 
@@ -28,7 +28,7 @@ export const ARGUMENT_SIGNS: [Rule, RegExp][] = [
 export const BLOCK_DEVICE = /^\/dev\/(?:[hsv]d[a-z]|xvd|nvme|mmcblk|r?disk\d|md\d|mapper\/)/;
 export const DISK_READERS = 'lsblk blkid df findmnt mount umount smartctl iostat dumpe2fs udevadm xxd od hexdump';
 
-/** From one of these on, the words are names, or the action is local or a rehearsal. */
+/** After one of these, a harmful word is only a name, or part of a local action or a dry run. */
 export const HARMLESS_WORDS =
   'test tests e2e check lint validate verify format fmt plan preview dry diff status list ls get show view describe browse logs inspect search help simctl build template generate gen g make startapp new create init add install select checkout start stop restart watch config cache local coverage junit sourcemaps';
 
