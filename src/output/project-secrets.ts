@@ -2,13 +2,16 @@ import path from 'node:path';
 import { splitNul, tryGit } from '../git/git.ts';
 import type { Env } from '../project/paths.ts';
 import { credentialsFileKind } from '../secrets/file-kinds.ts';
-import { knownSecrets, namesIn, nearbyEnvFiles, readSecrets, withSecrets } from '../secrets/project-files.ts';
+import { knownSecrets, nearbyEnvFiles, readSecrets, withSecrets } from '../secrets/project-files.ts';
+import { entriesOf } from '../system/lenient-files.ts';
 
 /** The credentials files that git ignores, in the repository around `cwd`. Of an ignored folder, only the top is read. */
 export function ignoredCredentialsFiles(cwd: string): string[] {
   const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory', '--', ':/'];
   return splitNul(tryGit(cwd, args).stdout)
-    .flatMap((entry) => (entry.endsWith('/') ? namesIn(path.resolve(cwd, entry)).map((name) => entry + name) : [entry]))
+    .flatMap((entry) =>
+      entry.endsWith('/') ? entriesOf(path.resolve(cwd, entry)).map((name) => entry + name) : [entry],
+    )
     .filter((file) => credentialsFileKind(file) !== null)
     .map((file) => path.resolve(cwd, file));
 }

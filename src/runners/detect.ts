@@ -2,8 +2,8 @@ import path from 'node:path';
 import { parseJson } from '../project/formats/stored.ts';
 import { readMakefile } from '../shell/tasks/makefile.ts';
 import { readPackage } from '../shell/tasks/package-scripts.ts';
-import { listDir, readText } from '../system/files.ts';
-import { statOf } from '../system/lenient-files.ts';
+import { readText } from '../system/files.ts';
+import { entriesOf, statOf } from '../system/lenient-files.ts';
 import type { Folder } from './runner.ts';
 import { RUNNERS } from './runners.ts';
 
@@ -22,8 +22,11 @@ function scriptCheck(root: string, { has, text }: Folder): string | null {
   return hasScript ? `${manager} test` : null;
 }
 
+/** A generated Makefile can be larger than what the guard reads. */
+const anySize = (file: string): string | undefined => (statOf(file)?.isFile() && readText(file)) || undefined;
+
 function makeCheck(root: string): string | null {
-  const { targets } = readMakefile(root);
+  const { targets } = readMakefile(root, { read: anySize });
   const target = ['test', 'check'].find((name) => targets.has(name));
   return target ? `make ${target}` : null;
 }
@@ -33,8 +36,8 @@ export function detectChecks(root: string): string[] {
   const isFile = (name: string): boolean => statOf(path.join(root, name))?.isFile() ?? false;
   const folder: Folder = {
     has: (...names) => names.some(isFile),
-    text: (name) => (isFile(name) && readText(path.join(root, name))) || '',
-    list: (name) => listDir(path.join(root, name)),
+    text: (name) => anySize(path.join(root, name)) ?? '',
+    list: (name) => entriesOf(path.join(root, name)),
   };
   const checks = [scriptCheck(root, folder), ...RUNNERS.map((runner) => runner.detect?.(folder)), makeCheck(root)];
   return checks.flatMap((command) => command ?? []);

@@ -56,11 +56,10 @@ export function isEnvFile(name: string): boolean {
   return (name.startsWith('.env') || name.endsWith('.env') || name.startsWith('.dev.vars')) && !isTwin(name);
 }
 
-let patterns: [CredentialsFileKind, RegExp][] | undefined;
+const PATTERNS = FILES.map(([kind, names]) => [kind, new RegExp(`(?:^|/)(?:${names.join('|')})$`, 'i')] as const);
 
 /** What kind of credentials file has this path, with forward slashes; null if it is none. */
 export function credentialsFileKind(file: string): CredentialsFileKind | null {
-  patterns ??= FILES.map(([kind, names]) => [kind, new RegExp(`(?:^|/)(?:${names.join('|')})$`, 'i')]);
-  const kind = patterns.find(([, pattern]) => pattern.test(file))?.[0];
+  const kind = PATTERNS.find(([, pattern]) => pattern.test(file))?.[0];
   return kind && !isTwin(file) ? kind : null;
 }

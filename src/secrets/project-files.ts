@@ -1,36 +1,15 @@
-import fs from 'node:fs';
 import path from 'node:path';
+import { entriesOf, orAbsent, smallText } from '../system/lenient-files.ts';
 import { isEnvFile } from './file-kinds.ts';
 import { type FileValue, findFileValues } from './file-values.ts';
 import { textsOf } from './span.ts';
 import { looksRandom } from './values.ts';
 import { findShapedSecrets, publicNames, type Variables } from './variables.ts';
 
-const LARGEST_FILE = 256 * 1024;
-
-/** Empty for a file that cannot be read, and for a pipe, as a password manager's `.env` may be: reading one can block. */
-function readSmallFile(file: string): string {
-  try {
-    const stats = fs.statSync(file);
-    return stats.isFile() && stats.size <= LARGEST_FILE ? fs.readFileSync(file, 'utf8') : '';
-  } catch {
-    return '';
-  }
-}
-
-/** Empty for a folder that cannot be read. */
-export function namesIn(folder: string): string[] {
-  try {
-    return fs.readdirSync(folder);
-  } catch {
-    return [];
-  }
-}
-
 /** The secrets in one credentials file, of those that `isWanted` picks. */
 export function readSecrets(file: string, isWanted: (found: FileValue) => boolean = () => true): string[] {
-  const text = readSmallFile(file);
-  if (text === '') return [];
+  const text = smallText(file);
+  if (!text) return [];
   // Under a name such as AUTH_STRATEGY, a word is a setting.
   const isTelling = ({ kind, start, end }: FileValue): boolean =>
     kind !== 'unsure' || looksRandom(text.slice(start, end));
@@ -42,7 +21,6 @@ export function readSecrets(file: string, isWanted: (found: FileValue) => boolea
 
 /** `env`, and a secret variable for each of the values. */
 export function withSecrets(env: Variables, values: string[]): Variables {
-  if (values.length === 0) return env;
   const first = Object.keys(env).length;
   return { ...env, ...Object.fromEntries(values.map((value, at) => [`secret ${first + at}`, value])) };
 }
@@ -51,7 +29,7 @@ export function withSecrets(env: Variables, values: string[]): Variables {
 export function nearbyEnvFiles(start: string): string[] {
   const levels: string[][] = [];
   for (let folder = start; ; folder = path.dirname(folder)) {
-    const names = namesIn(folder);
+    const names = entriesOf(folder);
     levels.push(names.filter(isEnvFile).map((name) => path.join(folder, name)));
     if (names.includes('.git') || names.includes('.realcheck')) return levels.flat();
     if (folder === path.dirname(folder)) return levels[0] ?? [];
@@ -62,21 +40,9 @@ const knownByEnv = new WeakMap<Variables, Variables>();
 
 /** What every text is masked by: the variables, and the `.env` files around the working directory. */
 export function knownSecrets(env: Variables = process.env): Variables {
-  const known =
-    knownByEnv.get(env) ??
-    withSecrets(
-      env,
-      nearbyEnvFiles(workingDirectory()).flatMap((file) => readSecrets(file)),
-    );
+  // The working directory may have been deleted.
+  const read = (): string[] => nearbyEnvFiles(orAbsent(process.cwd) ?? path.sep).flatMap((file) => readSecrets(file));
+  const known = knownByEnv.get(env) ?? withSecrets(env, read());
   knownByEnv.set(env, known);
   return known;
-}
-
-function workingDirectory(): string {
-  try {
-    return process.cwd();
-  } catch {
-    // It has been deleted.
-    return path.sep;
-  }
 }

@@ -26,6 +26,8 @@ test.each([
   ['make check', { Makefile: 'test := 1\ncheck:\n' }],
   ['make test', { Makefile: 'lint test: all\n' }],
   ['make check', { Makefile: 'SUITE = check\n$(SUITE):\n' }],
+  ['make test', { Makefile: 'ifdef CI\ntest:\nendif\n' }],
+  ['make check', { Makefile: `${'# generated\n'.repeat(30_000)}check:\n` }],
   ['mvn test', { 'pom.xml': '' }],
   ['./mvnw test', { 'pom.xml': '', mvnw: '' }],
   ['gradle test', { 'build.gradle': '' }],

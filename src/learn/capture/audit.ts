@@ -4,7 +4,7 @@ import { decisionEvents, record } from '../../project/events/record.ts';
 import type { Env, Project } from '../../project/paths.ts';
 import { auditedCall } from '../../run/audited-call.ts';
 import { liveRun } from '../../run/live.ts';
-import { isAwaited, readWatch } from '../lessons/markers.ts';
+import { readWatch } from '../lessons/markers.ts';
 import { closeAsk, openAsk, settleAsks } from './asks.ts';
 
 export function auditPermission(project: Project, { wasDenied, session, tool, reason }: HookEvent): void {
@@ -46,6 +46,9 @@ export async function auditResult(
 
   const watch = readWatch(project);
   await (run || approved || watch ? record(project, row) : settleAsks(here, null));
-  if (!watch || !isAwaited(watch, { tool: tool.name, args: call.argsPreview, cwd: row.cwd }, project.root)) return null;
+  if (!watch) return null;
+  // This loads the shell parser.
+  const { isAwaited } = await import('../cluster/attempt.ts');
+  if (!isAwaited(watch, { tool: tool.name, args: call.argsPreview, cwd: row.cwd }, project.root)) return null;
   return (await import('../lessons/catch-up.ts')).learnAndTell(project, env, () => []);
 }

@@ -1,4 +1,6 @@
-import { baseName, type Step } from './command.ts';
+import { MINUTE } from '../../system/duration.ts';
+import type { Watch } from '../lessons/markers.ts';
+import { baseName, type Step, stepsOf } from './command.ts';
 import { hashOf } from './hash.ts';
 
 /** Equal for two calls that do the same thing in the same folder, so that the success of one clears the other. */
@@ -11,4 +13,13 @@ export function attemptOf(
   const place = hashOf(baseName((step.dir === '.' ? undefined : step.dir) ?? call.cwd ?? root));
   const isPlain = step.words[1] !== 'run' && !step.text.startsWith('timeout ');
   return hashOf(isPlain ? step.text : step.text.replace(/^timeout \S+ |(?<=\b(?:npm|pnpm|yarn) )run /g, ''), place);
+}
+
+/** Whether a success must be learned from now. Any other waits on the bus for a later hook. */
+export function isAwaited(watch: Watch, call: { tool: string; args: string; cwd?: string }, root: string): boolean {
+  if (Math.abs(Date.now() - watch.at) > MINUTE) return true;
+  if (call.cwd === undefined) return watch.attempts.includes(attemptOf(call, undefined, root));
+  return stepsOf(call.args).some(
+    (step) => (watch.following && step.kind === 'run') || watch.attempts.includes(attemptOf(call, step, root)),
+  );
 }

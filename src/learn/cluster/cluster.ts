@@ -1,5 +1,6 @@
 import { cutAtWord } from '../../output/cut.ts';
-import { cureOf, isOpen, isWorkaround, remember, setRemedy, startFollowUp } from '../lessons/follow-up.ts';
+import { isOpen } from '../lessons/active.ts';
+import { cureOf, isWorkaround, remember, setRemedy, startFollowUp } from '../lessons/follow-up.ts';
 import { blankCluster, type Cluster, ERROR_CHARS, type FollowUp, ID_VERSION, REPEATS } from '../types.ts';
 import { attemptOf } from './attempt.ts';
 import { mainStep, type Step } from './command.ts';

@@ -1,5 +1,11 @@
-import { DAY, HOUR } from '../../system/duration.ts';
-import type { Cluster } from '../types.ts';
+import { DAY, HOUR, MINUTE } from '../../system/duration.ts';
+import type { Cluster, FollowUp } from '../types.ts';
+
+const FOLLOW_MS = 30 * MINUTE;
+
+export function isOpen(followUp: FollowUp, now: number): boolean {
+  return followUp.callsLeft > 0 && Math.abs(now - followUp.at) < FOLLOW_MS;
+}
 
 function isPersonal({ kind, by }: Cluster): boolean {
   return kind === 'rejection' && by !== 'guard' && by !== 'host';

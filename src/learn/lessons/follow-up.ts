@@ -1,12 +1,10 @@
 import { TEST_PROGRAMS } from '../../runners/runners.ts';
-import { MINUTE } from '../../system/duration.ts';
 import { baseName, isCheck, mainStep, type Step, stepsOf } from '../cluster/command.ts';
 import type { Call } from '../cluster/detect.ts';
 import type { Cluster, FollowUp, Remedy } from '../types.ts';
 
 // For a short while after a failure, the session's successes are kept: one of them may be what worked.
 
-const FOLLOW_MS = 30 * MINUTE;
 const FOLLOW_CALLS = 20;
 const KEPT = 3;
 const PREPARES =
@@ -14,10 +12,6 @@ const PREPARES =
 
 export function startFollowUp(id: string, { session, at }: Pick<Call, 'session' | 'at'>): FollowUp {
   return { id, session, at, callsLeft: FOLLOW_CALLS, commands: [], files: [], solved: false };
-}
-
-export function isOpen(followUp: FollowUp, now: number): boolean {
-  return followUp.callsLeft > 0 && Math.abs(now - followUp.at) < FOLLOW_MS;
 }
 
 export function remember<Item>(list: Item[], item: Item, kept = KEPT): void {

@@ -1,17 +1,11 @@
 import { parseJson } from '../../project/formats/stored.ts';
 import { isInstalled, type Project, statePath } from '../../project/paths.ts';
-import { MINUTE } from '../../system/duration.ts';
 import { listDir, readText, removeFile, touch, writeAtomic } from '../../system/files.ts';
-import { attemptOf } from '../cluster/attempt.ts';
-import { stepsOf } from '../cluster/command.ts';
-import { isActive } from './active.ts';
-import { isOpen } from './follow-up.ts';
+import { isActive, isOpen } from './active.ts';
 import type { Memory } from './memory.ts';
 
 // The launcher starts Node for a successful call only while `watch/` holds a file, and for a prompt only while `news/`
 // does. The hooks that they start set them afresh, so a marker does not linger.
-
-const STALE_MS = MINUTE;
 
 /** What the memory waits for, so that most successes need not load it. */
 export interface Watch {
@@ -28,15 +22,6 @@ const watchFile = (project: Project): string => statePath(project, 'watch', 'les
 export function readWatch(project: Project): Watch | null {
   const text = readText(watchFile(project));
   return text === null ? null : { at: 0, attempts: [], following: false, ...(parseJson(text) as object) };
-}
-
-/** Whether a success must be learned from now. Any other waits on the bus for a later hook. */
-export function isAwaited(watch: Watch, call: { tool: string; args: string; cwd?: string }, root: string): boolean {
-  if (Math.abs(Date.now() - watch.at) > STALE_MS) return true;
-  if (call.cwd === undefined) return watch.attempts.includes(attemptOf(call, undefined, root));
-  return stepsOf(call.args).some(
-    (step) => (watch.following && step.kind === 'run') || watch.attempts.includes(attemptOf(call, step, root)),
-  );
 }
 
 export function hasNews(project: Project): boolean {
