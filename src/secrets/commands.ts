@@ -23,9 +23,10 @@ const PLACES: string[] = [
   String.raw`\b(?:requirepass|masterauth) `,
   "(?:IDENTIFIED BY|PASSWORD) (?=')",
 ];
+const PATTERNS = PLACES.map((before) => new RegExp(before + PASSWORD, 'g'));
 
 export function findPasswordArguments(text: string): Span[] {
-  return PLACES.flatMap((before) =>
-    findMatches(text, new RegExp(before + PASSWORD, 'g'), 'password', (match) => !isPlaceholder(secretOf(match))),
+  return PATTERNS.flatMap((pattern) =>
+    findMatches(text, pattern, 'password', (match) => !isPlaceholder(secretOf(match))),
   );
 }

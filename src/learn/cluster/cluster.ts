@@ -18,16 +18,8 @@ function occur(tally: Tally, kind: Cluster['kind'], signature: Signature, call: 
   if (!cluster) {
     trimTally(tally);
     const { id, nature } = signature;
-    cluster = {
-      ...blankCluster(),
-      id,
-      idVersion: ID_VERSION,
-      kind,
-      nature,
-      tool: call.tool,
-      isShell: call.isShell,
-      firstAt: call.at,
-    };
+    const { tool, isShell, at } = call;
+    cluster = Object.assign(blankCluster(), { id, idVersion: ID_VERSION, kind, nature, tool, isShell, firstAt: at });
     tally.clusters.set(cluster.id, cluster);
   }
   cluster.command = call.args;
