@@ -1,4 +1,4 @@
-import { beginTurn } from '../src/gate/always-on/turn.ts';
+import { beginTurn } from '../src/gate/always-on/begin-turn.ts';
 import { hasNews } from '../src/learn/lessons/markers.ts';
 import { describeError } from '../src/system/errors.ts';
 import { defineHook } from './support/define-hook.ts';

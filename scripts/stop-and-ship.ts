@@ -1,5 +1,6 @@
 import { STOP_TIME_MS, withDeadline } from '../src/check/deadline.ts';
-import { handleStop, type Stop, type StopOutcome } from '../src/gate/stop/handle-stop.ts';
+import type { StopOutcome } from '../src/gate/stop/apply-decision.ts';
+import { handleStop, type Stop } from '../src/gate/stop/handle-stop.ts';
 import type { Project } from '../src/project/paths.ts';
 
 async function gateThenShip(project: Project, stop: Stop): Promise<StopOutcome | null> {

@@ -1,6 +1,6 @@
 import { findProject, type Project } from '../../src/project/paths.ts';
 import { homeOfShip, resultOf, type Shipment } from '../../src/ship/shipment.ts';
-import { describeOutcome } from '../../src/ship/wording.ts';
+import { describeShipment } from '../../src/ship/wording.ts';
 import { openWorkspace, type Workspace } from '../../src/ship/workspace.ts';
 import { errorCode } from '../../src/system/errors.ts';
 import { print, printJson, warn } from './print.ts';
@@ -29,5 +29,5 @@ export function workspaceHere(options: JsonOption, shipId?: string): Workspace {
 
 export function printShipment(shipment: Shipment, { json }: JsonOption): void {
   if (json) printJson(resultOf(shipment));
-  else print(describeOutcome(shipment));
+  else print(describeShipment(shipment));
 }

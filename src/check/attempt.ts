@@ -50,7 +50,7 @@ function start(spec: CheckSpec, env: Env, source: Env, separateStderr: boolean):
     nothrow: true,
     log: () => {},
     quote: (text: string) => text,
-    // Given a socket as stdin, bash would source ~/.bashrc and undo the scrub.
+    // With a socket as stdin, bash would source ~/.bashrc and undo the scrub.
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
     store: { stdout: new Discard(), stderr: new Discard(), stdall: new Discard() },
   } as Partial<Options>)`${script}`;

@@ -51,7 +51,7 @@ function remove(folder: string): void {
   try {
     fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   } catch {
-    // Another user's folder, or one that a test made read-only, must not cost a verdict. A later call tries again.
+    // A folder that is another user's, or that a test made read-only, is left for a later call.
   }
 }
 

@@ -7,7 +7,7 @@ import { copyLink, retargetFile } from './copy-files.ts';
 import { type Mirror, twinOf } from './mirror.ts';
 import { entryAt } from './paths.ts';
 
-/** The user's repository does the writing, for its filters and line endings, but must keep no trace of it. */
+/** Files are checked out through the user's repository, for its filters and line endings. These keep it unchanged. */
 const SETTINGS = [
   'checkout.workers=0',
   'core.fsmonitor=false',

@@ -45,7 +45,7 @@ export function copyNeighbour(mirror: Mirror, name: string): void {
   link(twinOf(mirror, real), alias, real);
 }
 
-/** A longer climb, or one to a system folder, is a test's input such as `../../../etc/passwd`. */
+/** A path that goes further up, or to a system folder, is taken for a test's input, such as `../../../etc/passwd`. */
 function isNearby(top: string, found: string): boolean {
   const parent = path.dirname(found);
   if (parent === path.dirname(parent)) return fs.existsSync(path.join(found, '.git'));

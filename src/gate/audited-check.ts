@@ -39,13 +39,13 @@ export function guardRefusal(project: Project, check: CheckSpec, allow: string[]
   return verdict.allowed ? null : verdict.reason;
 }
 
-/** The run's history tells what the user's check resets from what the agent has added to its scripts. */
+/** With the run's history, the guard allows the user's own reset commands and refuses those that the agent added. */
 function refusalInRun({ project, check, guardAllow, owner }: AuditedCheck): string | null {
   const live = owner.sessionId === null ? null : liveRun(project, owner.sessionId);
   return guardRefusal(project, check, guardAllow, live ? runHistory(live) : undefined);
 }
 
-/** A verdict does not depend on room for its log. */
+/** Null when the log cannot be written, since a full disk must not change a verdict. */
 function saveLog(project: Project, { owner, trigger }: AuditedCheck, log: string): string | null {
   if (!log) return null;
   const file = statePath(project, 'logs', `${owner.runId ?? 'check'}-${trigger}-${Date.now().toString(36)}.log`);

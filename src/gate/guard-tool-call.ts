@@ -6,7 +6,7 @@ import { auditedCall } from '../run/audited-call.ts';
 import type { LiveRun } from '../run/live.ts';
 import { redact } from '../secrets/redact.ts';
 
-/** Assumes the worst of every file. */
+/** Takes every file for someone else's work. */
 const NO_HISTORY: RunHistory = { made: () => false, authorOfChanges: () => 'others', usersText: () => undefined };
 
 /** An edit never loads the shell parser, and a read loads no rules at all. */
@@ -20,7 +20,7 @@ async function judge({ shell, edits }: ToolCall, context: GuardContext): Promise
   return edits.map((edit) => classifyEdit(edit, context));
 }
 
-/** The guard knows no run, so the way out with which it ends some refusals gets its ID here. */
+/** Some refusals end by suggesting `realcheck blocked`. The guard does not know the run's ID, so it is added here. */
 function namingRun(refusal: string, { runId }: LiveRun): string {
   return runId ? refusal.replace(/ blocked "REASON"`\.$/, ` blocked --run ${runId} "REASON"\`.`) : refusal;
 }

@@ -6,7 +6,8 @@ import { shellQuote } from '../system/shell-quote.ts';
 import { git } from './git.ts';
 import type { Repository } from './repository.ts';
 
-function isExecutable(file: string): boolean {
+/** The mode alone would not show a disk that is mounted `noexec`. */
+function canBeStarted(file: string): boolean {
   try {
     fs.accessSync(file, fs.constants.X_OK);
     return fs.statSync(file).isFile();
@@ -19,7 +20,7 @@ function isExecutable(file: string): boolean {
 export function findHooks({ top }: Repository): Map<string, string> {
   const dir = path.resolve(top, git(top, ['rev-parse', '--git-path', 'hooks']).replace(/\n$/, ''));
   const hooks = listDir(dir).map((name) => [name, path.join(dir, name)] as const);
-  return new Map(hooks.filter(([name, file]) => !name.includes('.') && isExecutable(file)));
+  return new Map(hooks.filter(([name, file]) => !name.includes('.') && canBeStarted(file)));
 }
 
 function relayFolder({ gitDir }: Repository): string {
@@ -58,7 +59,7 @@ export async function withoutPostCommit<T>(
       fs.writeFileSync(path.join(dir, name), name === 'post-commit' ? '#!/bin/sh\n' : script, { mode: 0o700 });
     }
     // On a disk that starts no programs, git would skip every hook.
-    const canRun = isExecutable(path.join(dir, 'post-commit'));
+    const canRun = canBeStarted(path.join(dir, 'post-commit'));
     return await work(canRun ? { words: ['git', '-c', `core.hooksPath=${dir}`], postCommit } : { words: ['git'] });
   } finally {
     removeHookRelays(repository);

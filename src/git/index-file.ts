@@ -97,7 +97,7 @@ export function moveIndex(repository: Repository, moves: Delta[]): void {
   if (rows.length === 0) return;
   awaitIndex(repository);
   git(top, SET_ENTRIES, { input: nulList(rows) });
-  // Only file times are at stake, and the next `git status` records them if this fails.
+  // This only records file times, and the next `git status` records them if this fails.
   tryGit(top, ['update-index', '-q', '--refresh']);
 }
 

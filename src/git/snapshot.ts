@@ -73,7 +73,7 @@ export function recallTree(project: Project, id: string): Tree | null {
   return readDerived(path.join(snapshotDir(project, id), TREE_FILE), treeFormat);
 }
 
-/** The same for a whole snapshot. */
+/** A snapshot, for a caller that can do without it. */
 export function recallSnapshot(project: Project, id: string): Snapshot | null {
   const tree = recallTree(project, id);
   return tree && { ...shelfAt(project, 'snapshots', id), tree };

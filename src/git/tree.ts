@@ -150,7 +150,7 @@ export function changedPaths(before: Tree, after: Tree, ignore: readonly string[
     const state = fileState(tree, file);
     return state ? state.id : committed.get(file)?.[side];
   };
-  // The allowance may reach a file in one fingerprint and not in the other.
+  // A large file may be hashed in one fingerprint and not in the other. Then its size and times decide.
   const isUntouched = (file: string): boolean => {
     const [old, now] = [fileState(before, file), fileState(after, file)];
     return (isUnread(old) || isUnread(now)) && old?.stat === now?.stat;

@@ -52,7 +52,7 @@ export function keepCopy(project: Project, { dir, vault }: Shelf, name: string, 
   }
 }
 
-/** A snapshot's folder dates it, so work in the folder must leave its time as it was. */
+/** The time of a snapshot's folder says when it was taken, so this puts that time back after `work`. */
 export function keepingDate({ dir }: Shelf, work: () => void): void {
   const { atime, mtimeMs } = fs.statSync(dir);
   try {

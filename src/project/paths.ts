@@ -56,7 +56,11 @@ export function isInstalled(project: Project): boolean {
   return fs.existsSync(path.join(project.root, LAUNCHER));
 }
 
-/** There while copies of the user's files wait in `.realcheck` for a hook to move them out. */
+export function shipJournalPath(project: Project): string {
+  return statePath(project, 'ship-in-progress.json');
+}
+
+/** Exists while copies of the user's files wait in `.realcheck` for a hook to move them out. */
 export function strayMarker(project: Project): string {
   return statePath(project, 'stray-copies');
 }

@@ -20,7 +20,7 @@ export function stopRun(run: Run, state: Exclude<RunState, 'active' | 'pending'>
 export function reactivate(run: Run, now: number): Run {
   if (!isResumable(run)) return run;
   const deadline = run.deadline + Math.max(0, now - (run.stoppedAt ?? now));
-  // After a person's pause or help the agent starts afresh; a crash must not reset the bound.
+  // The count of stalled stops starts again after a person's pause or help, but not after a crash.
   const stalled = run.state === 'interrupted' ? run.stalled : 0;
   return { ...run, state: 'active', why: null, stoppedAt: null, dormant: false, deadline, stalled };
 }

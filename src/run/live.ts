@@ -21,7 +21,7 @@ export function livePath(project: Project, key: string): string {
   return statePath(project, 'live', `${key}.json`);
 }
 
-/** The little that a tool call needs of its session's run, without the cost of the whole schema. */
+/** The fields of a run that a tool-call hook needs. They are read without zod, and so without migrations. */
 export function liveRun(here: Project, session: string): LiveRun | null {
   const text = readText(livePath(here, session));
   if (text === null) return null;

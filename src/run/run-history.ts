@@ -18,7 +18,8 @@ export function runHistory({
   const tree = armed?.tree;
   const top = tree ? path.dirname(canonicalPath(path.join(tree.top, '.git'))) : '';
   const uncommitted = new Set(Object.keys(tree?.files ?? {}).map((file) => path.join(top, file)));
-  // An editor that replaces a file gives it a new birth time, but the log saw the old one.
+  // An editor that replaces a file gives it a new birth time, so the call log is asked which files are older than the
+  // run.
   const seenOld = new Set(
     readCallLog(project, runId).flatMap(({ files = {} }) =>
       Object.entries(files).flatMap(([file, time]) => (time > 0 && time <= armedAt ? file : [])),

@@ -86,7 +86,7 @@ export function isFinal(run: Run): boolean {
   return (FINAL_STATES as readonly string[]).includes(run.state);
 }
 
-/** An interrupted run is gated again as soon as its session shows life. */
+/** An interrupted run is gated again as soon as a hook of its session fires. */
 export function isGated(run: Run): boolean {
   return run.state === 'active' || run.state === 'interrupted';
 }

@@ -41,7 +41,7 @@ export async function settleDeadline(project: Project, run: Run): Promise<Run> {
   return (await transition(project, run, (current) => applyDeadline(current, Date.now())).catch(() => null)) ?? due;
 }
 
-/** A run whose session shows life again after an API error or a restart is active again. */
+/** Makes an interrupted run active again, when a hook of its session fires after an API error or a restart. */
 export async function revive(project: Project, run: Run, clientPid: number | undefined): Promise<Run | null> {
   const pid = clientPid ?? null;
   if (run.state !== 'interrupted' && (pid === null || pid === run.clientPid)) return run;

@@ -15,7 +15,7 @@ import { NothingToShip } from './select/select-files.ts';
 import { ship } from './ship.ts';
 import type { Shipment } from './shipment.ts';
 import { changesSince } from './undo/saved-files.ts';
-import { describeLeftOut, describeOutcome, describeSummary } from './wording.ts';
+import { describeLeftOut, describeShipment, describeSummary } from './wording.ts';
 import { openWorkspace, type Workspace } from './workspace.ts';
 
 const CAUSE_CHARS = 300;
@@ -24,7 +24,7 @@ export interface ShipResult {
   shipped: boolean;
   /** For the receipt and the report. */
   line: string;
-  /** What a git hook said against the commit. The agent may be able to meet it. */
+  /** Why a git hook rejected the commit, which the agent may be able to fix. */
   rejection?: string;
 }
 
@@ -33,7 +33,7 @@ function resultOf(shipment: Shipment, isHooksDoing: boolean): ShipResult {
   return {
     shipped: shipment.state === 'committed',
     line: `Ship: ${describeSummary(shipment)}${cause ? ` Cause: ${brief(cause, CAUSE_CHARS)}` : ''}`,
-    rejection: isHooksDoing ? describeOutcome(shipment) : undefined,
+    rejection: isHooksDoing ? describeShipment(shipment) : undefined,
   };
 }
 
@@ -69,7 +69,7 @@ async function shipTwiceIfFixed(workspace: Workspace, run: Run): Promise<ShipRes
   }
   if (!first.rejectedByHook) return resultOf(first, false);
   const second = changesSince(workspace.top, first.files).length > 0 ? await attempt() : null;
-  // If the fixed files fail a stage, the check no longer passes on what the agent would leave.
+  // If the hook's fixes fail a stage, the working tree is now red, so that goes back to the agent too.
   return second ? resultOf(second, second.state === 'failed' && !second.commit) : resultOf(first, true);
 }
 

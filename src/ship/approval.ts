@@ -7,11 +7,11 @@ import { UsageError } from '../system/errors.ts';
 import { commitShipment, staleFiles } from './commit/commit.ts';
 import { closeShipment } from './commit/journal.ts';
 import { withRecovery } from './commit/recovery.ts';
-import { vetPlan } from './ship-checks.ts';
 import { listShipments, loadShipment, type Shipment } from './shipment.ts';
+import { vetShipChecks } from './vet-checks.ts';
 import type { Workspace } from './workspace.ts';
 
-/** Without an ID, the one change that waits. A later ship of any of its files has taken an earlier one's place. */
+/** Without an ID, the one change that waits. A ship no longer counts once a later one has included any of its files. */
 function onlyWaiting({ project }: Workspace): Shipment {
   const seen = new Set<string>();
   const waiting = listShipments(project).filter(({ state, files }) => {
@@ -52,7 +52,7 @@ export function approveShipment(workspace: Workspace, id: string | undefined): P
     const stale = staleFiles(workspace, shipment, headOf(workspace));
     if (stale.length > 0)
       throw new UsageError(`${nameFiles(stale)} changed since ship ${shipment.id} was scored. Ship it again.`);
-    await vetPlan(workspace, shipment.plan);
+    vetShipChecks(workspace, shipment.plan);
     recordDecision(workspace, shipment, 'approval');
     return commitShipment(workspace, { ...shipment, approvedByPerson: true });
   });

@@ -22,12 +22,13 @@ import { isAutomatic } from './score/score.ts';
 import { findWeakenedTests } from './score/weakened-tests.ts';
 import { findNamedRun, findOwnRun, snapshotFor } from './select/own-run.ts';
 import { NothingToShip, readWorkingTree, selectFiles } from './select/select-files.ts';
-import { type Plan, planFromConfig, vetPlan } from './ship-checks.ts';
+import { checksFromConfig, type ShipChecks } from './ship-checks.ts';
 import { NOT_COMMITTED, type Shipment } from './shipment.ts';
 import { checkWorkingTree } from './stages/pipeline.ts';
 import { checkWithoutOthersWork } from './stages/without-others-work.ts';
 import { rollBack } from './undo/rollback.ts';
 import { newShipId, workingState } from './undo/saved-files.ts';
+import { vetShipChecks } from './vet-checks.ts';
 import { describeLeftOut, describeScore } from './wording.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -55,12 +56,12 @@ function vetRequest({ message, tests }: ShipRequest): void {
 }
 
 /** A run's check may be narrower than the project's, so both must pass, in the environment that the run pinned. */
-function checksFor(
+function chooseVerification(
   { project, env }: Workspace,
   config: Config,
   detected: string | undefined,
   own: CheckSpec | null,
-): Pick<Plan, 'check' | 'ownCheck'> {
+): Pick<ShipChecks, 'check' | 'ownCheck'> {
   const command = config.verification.command ?? detected;
   const check = command === undefined ? null : checkSpec(config, command, project.root, env);
   if (!own) return { check };
@@ -68,21 +69,21 @@ function checksFor(
   return { check: { ...check, ...pinnedParts(own) }, ownCheck: own };
 }
 
-function planFor(
+function shipChecksFor(
   workspace: Workspace,
   config: Config,
   request: ShipRequest,
   run: Run | null,
   modules: Module[],
   detected?: string,
-): Plan {
-  const plan = planFromConfig(workspace, config);
+): ShipChecks {
+  const checks = checksFromConfig(workspace, config);
   const extraTests = new Map(request.tests.map((test) => [JSON.stringify(test), { ...test, label: '--test' }]));
   return {
-    ...plan,
+    ...checks,
     // A host may start its hooks with less of a PATH than the run was armed with.
-    shell: { ...plan.shell, ...(request.verifiedRun?.check && pinnedParts(request.verifiedRun.check)) },
-    ...checksFor(workspace, config, detected, run?.check ?? null),
+    shell: { ...checks.shell, ...(request.verifiedRun?.check && pinnedParts(request.verifiedRun.check)) },
+    ...chooseVerification(workspace, config, detected, run?.check ?? null),
     moduleTests: modules.flatMap(({ name, tests }) => tests.map((test) => ({ ...test, label: name }))),
     extraTests: [...extraTests.values()],
   };
@@ -108,19 +109,19 @@ async function scoreChange(workspace: Workspace, request: ShipRequest): Promise<
   const touched = findTouched(workspace, config, preview);
   // A named run's check may stand in for the usual command on purpose, but only if it was seen to run tests.
   const [detected] = named && (run?.lastCheck ?? run?.baseline)?.counts ? [] : detectChecks(project.root);
-  const plan = planFor(workspace, config, request, run, touched.modules, detected);
-  await vetPlan(workspace, plan, run ?? named);
+  const checks = shipChecksFor(workspace, config, request, run, touched.modules, detected);
+  vetShipChecks(workspace, checks, run ?? named);
 
   say(`Checking ${plural(files.length, 'file')}: ${nameFiles(files)}`);
-  const report = await checkWorkingTree(workspace, { plan, base: tree.head, texts: preview.texts });
+  const report = await checkWorkingTree(workspace, { checks, base: tree.head, texts: preview.texts });
   const inspects = report.errors.length === 0 && !request.verifiedRun;
-  const findings = inspects ? await findWeakenedTests(workspace, plan, tree, files, run) : [];
-  const checkIsConfigured = plan.check?.command === config.verification.command;
+  const findings = inspects ? await findWeakenedTests(workspace, checks, tree, files, run) : [];
+  const checkIsConfigured = checks.check?.command === config.verification.command;
   const changedLines = await countChangedLines(workspace, preview.texts);
   const assessment = assess(config.ship.threshold, {
     preview,
     changedLines,
-    plan,
+    checks,
     touched,
     report,
     findings,
@@ -136,7 +137,7 @@ async function scoreChange(workspace: Workspace, request: ShipRequest): Promise<
     sessionId: run?.session ?? callingAgent(env)?.session ?? null,
     runId: run?.id,
     message: request.message,
-    plan,
+    plan: checks,
     rollback: request.rollback,
     base: tree.head,
     files: states,

@@ -8,8 +8,8 @@ import { defineFormat, inField, type Migration } from '../project/formats/format
 import { readDerived, readStored, writeStored } from '../project/formats/stored.ts';
 import { type Project, statePath } from '../project/paths.ts';
 import { listDir, pruneDir } from '../system/files.ts';
-import { DECISIONS, isAutomatic } from './score/score.ts';
-import { planSchema } from './ship-checks.ts';
+import { isAutomatic, SHIP_ACTIONS } from './score/score.ts';
+import { shipChecksSchema } from './ship-checks.ts';
 import { shipPath } from './undo/saved-files.ts';
 
 const SHIPMENTS_KEPT = 500;
@@ -24,7 +24,7 @@ export const shipmentSchema = z.object({
   sessionId: maybeText,
   runId: z.optional(text),
   message: text,
-  plan: planSchema,
+  plan: shipChecksSchema,
   rollback: flag,
   /** The commit that the change applies to. */
   base: text,
@@ -40,7 +40,7 @@ export const shipmentSchema = z.object({
   snapshot: maybeText,
   modules: texts,
 
-  decision: z.enum(DECISIONS),
+  decision: z.enum(SHIP_ACTIONS),
   confidence: number,
   factors: z.array(z.object({ name: text, points: number, reason: text })),
   /** Why a person is needed. */
@@ -52,7 +52,7 @@ export const shipmentSchema = z.object({
 
   /** The user's index entries for `files`, as the commit began. */
   index: states,
-  /** The other files with uncommitted changes then, and the states of those that a hook could, and later did, change. */
+  /** The other uncommitted files at that moment. `bystanderStates` lets `restore` undo what a git hook does to them. */
   bystanders: texts,
   bystanderStates: states,
   commit: maybeText,
@@ -104,7 +104,7 @@ export function failed(shipment: Shipment, ...errors: string[]): Shipment {
   return { ...shipment, state: 'failed', decision: 'abort', errors };
 }
 
-/** The worktree in which a ship was made. An unknown ID belongs here, where looking for it says so. */
+/** The worktree in which a ship was made. For an unknown ID it is this one, where the caller then reports it missing. */
 export function homeOfShip(here: Project, id: string): Project {
   return [here, ...siblingProjects(here)].find((home) => fs.existsSync(shipPath(home, id))) ?? here;
 }
@@ -113,7 +113,7 @@ export function loadShipment(project: Project, id: string): Shipment | null {
   return readStored(shipPath(project, id, 'shipment.json'), shipmentFormat);
 }
 
-/** Old records go, but never saved files. */
+/** Prunes old records, other than those that hold saved files. */
 export function saveShipment(project: Project, shipment: Shipment): void {
   writeStored(shipPath(project, shipment.id, 'shipment.json'), shipmentFormat, {
     ...shipment,

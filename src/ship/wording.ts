@@ -50,6 +50,6 @@ export function describeSummary(shipment: Shipment): string {
   return verdictOf(shipment) + describeLeftOut(shipment.leftOut) + whereTheWorkIs(shipment);
 }
 
-export function describeOutcome(shipment: Shipment): string {
+export function describeShipment(shipment: Shipment): string {
   return [...shipment.errors, describeSummary(shipment)].join('\n');
 }

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { loadConfig } from '../../src/project/config/load.ts';
-import { parseConfig } from '../../src/project/config/parse.ts';
+import { loadConfig, parseConfig } from '../../src/project/config/load.ts';
 import { projectAt } from '../../src/project/paths.ts';
 import { formatDuration, parseDuration } from '../../src/system/duration.ts';
 import { UsageError } from '../../src/system/errors.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { newConfigText } from '../../src/install/plan/config.ts';
-import { parseConfig } from '../../src/project/config/parse.ts';
+import { parseConfig } from '../../src/project/config/load.ts';
 import { detectChecks } from '../../src/runners/detect.ts';
 import { sandbox } from '../support/sandbox.ts';
 

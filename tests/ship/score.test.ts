@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { assess } from '../../src/ship/score/assess.ts';
-import { DECISIONS, decide, isAutomatic, score } from '../../src/ship/score/score.ts';
+import { chooseAction, DECISIONS, isAutomatic, score } from '../../src/ship/score/score.ts';
 
 const plain = { changedLines: 1, untestedModules: [], criticalModules: [], runtimeErrors: 0, newTests: 0 };
 
@@ -35,12 +35,12 @@ describe('the decision', () => {
     [90, 90, 'auto-commit'],
     [89, 90, 'approval-required'],
   ])('at %i with threshold %i is %s', (confidence, threshold, decision) => {
-    expect(decide({ confidence, threshold, stagesPassed: true, held: false })).toBe(decision);
+    expect(chooseAction({ confidence, threshold, stagesPassed: true, held: false })).toBe(decision);
   });
 
   it('is automatic in the two upper bands, and a hold never raises it', () => {
     expect(DECISIONS.filter(isAutomatic)).toEqual(['auto-commit', 'auto-commit-logged']);
-    expect(decide({ confidence: 49, threshold: 70, stagesPassed: true, held: true })).toBe('abort');
+    expect(chooseAction({ confidence: 49, threshold: 70, stagesPassed: true, held: true })).toBe('abort');
   });
 
   it('is never automatic after a failed stage, with a hold, or under the threshold', () => {
@@ -52,8 +52,8 @@ describe('the decision', () => {
     });
     fc.assert(
       fc.property(facts, (given) => {
-        if (!given.stagesPassed) expect(decide(given)).toBe('abort');
-        if (given.held || given.confidence < given.threshold) expect(isAutomatic(decide(given))).toBe(false);
+        if (!given.stagesPassed) expect(chooseAction(given)).toBe('abort');
+        if (given.held || given.confidence < given.threshold) expect(isAutomatic(chooseAction(given))).toBe(false);
       }),
     );
   });

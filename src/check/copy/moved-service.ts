@@ -54,7 +54,7 @@ function steersTests(file: string): boolean {
 
 /** Whether a locator that this file gains can override what the old version uses. */
 function canOverride(file: string, old: Locator[] | null): boolean {
-  // Any other new file is no part of the old version.
+  // Any other new file is never loaded by the old version.
   if (steersTests(file) || !old) return steersTests(file);
   return isTestFile(file) || !isSourceFile(file) || SCRIPT.test(file) || old.some(({ isWeak }) => !isWeak);
 }
@@ -136,7 +136,10 @@ function differencesFromLive(top: string, { commit, overlay = new Map() }: Versi
   });
 }
 
-/** Someone who points the tests away from a database means that it is never to be touched by them again. */
+/**
+ * If the tests have been pointed away from a database, an older version of them could still wipe it, so it must not
+ * run.
+ */
 export function refuseMovedService(top: string, version: Version): void {
   const move = findServiceMove(differencesFromLive(top, version), dotenvLocations(top));
   if (move) throw new MovedService(move);

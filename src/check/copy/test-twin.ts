@@ -1,6 +1,7 @@
 import { activeLines } from './service-locators.ts';
 
-// A project may call its service anything. What gives a move away is then the edit: the same line, now for tests.
+// Finds a move to a service with an unknown name by the shape of the edit: a line that is the same but for the word
+// "test".
 
 const FOR_TESTS = /^test(?:ing)?$/;
 const STAGE = /^(?:test(?:ing)?|dev(?:elopment)?|prod(?:uction)?|staging|live)$/;

@@ -16,7 +16,10 @@ function ignoredSettings(top: string): string[] {
   });
 }
 
-/** Case is ignored, since settings libraries map `api_key` to `API_KEY`. A search that fails hides nothing. */
+/**
+ * Case is ignored, since settings libraries map `api_key` to `API_KEY`. If the search fails, every name counts as
+ * used.
+ */
 function search(top: string, names: string[], scope: string[]): string[] {
   const settings = ['-c', 'grep.lineNumber=false', '-c', 'grep.column=false', '--literal-pathspecs'];
   const patterns = names.flatMap((name) => ['-e', name]);

@@ -13,7 +13,7 @@ import type { Project } from '../../project/paths.ts';
 import type { Run } from '../../run/schema.ts';
 import { isInside, readText } from '../../system/files.ts';
 
-/** With more uncommitted files than this, the copy would cost more than the remark is worth. */
+/** The late baseline only adds a remark to a block, so it is skipped when there is this much to copy. */
 const MAX_DIRTY_FILES = 2000;
 
 const MISSING = /ENOENT|no such file|cannot find|not found|does not exist/i;
@@ -56,7 +56,7 @@ export async function lateBaseline(
   return inCopy({ top, checks: [check], ignored }, { commit: head, overlay }, 'everything', async (copy) => {
     const site = { ...copy, isComplete: copy.isComplete && ignored.length === all.length };
     const result = await site.run(check, { retries });
-    // A copy may run other tests than the live tree does, so its counts must accuse nobody.
+    // A copy may run other tests than the live tree does, so its counts are not kept for comparing.
     const record = { ...toStoredCheck(result, null), counts: null };
     if (result.passed) return record;
     const live = { ending: failure.ending, log: (failure.logPath && readText(failure.logPath)) ?? failure.digest };

@@ -1,79 +1,23 @@
 import * as z from 'zod/mini';
-import { describeWithheld } from '../../check/environment/scrub.ts';
-import { checkSpec } from '../../check/spec.ts';
-import { recallTree, takeSnapshot } from '../../git/snapshot.ts';
-import { changedPaths, readTree, type Tree, visibleTree } from '../../git/tree.ts';
-import type { HookEvent } from '../../hosts/event.ts';
-import type { HostName } from '../../hosts/index.ts';
-import { isSourceFile } from '../../languages/file-kinds.ts';
-import { loadCachedConfig } from '../../project/config/cache.ts';
-import type { Config } from '../../project/config/schema.ts';
+import { recallTree } from '../../git/snapshot.ts';
+import { changedPaths, readTree, type Tree } from '../../git/tree.ts';
 import { defineFormat, migrationsOfField } from '../../project/formats/format.ts';
-import { readDerived, readStored, writeStored } from '../../project/formats/stored.ts';
-import { type Project, statePath } from '../../project/paths.ts';
+import { readStored } from '../../project/formats/stored.ts';
+import type { Project } from '../../project/paths.ts';
 import { stopRun } from '../../run/lifecycle.ts';
-import { isFinal, isGated, type Run, runFormat, runSchema } from '../../run/schema.ts';
-import { locateRun, type PlacedRun, turnPath } from '../../run/store.ts';
+import { isFinal, type Run, runFormat, runSchema } from '../../run/schema.ts';
+import { locateRun, turnPath } from '../../run/store.ts';
 import { transition } from '../../run/transition.ts';
-import { UsageError } from '../../system/errors.ts';
-import { pruneDir, removeFile } from '../../system/files.ts';
-import { newRun } from '../arm/new-run.ts';
-import { readLastStop, writeLastStop } from '../stop/last-stop.ts';
-import { BLOCK_PREFIX } from '../stop/messages.ts';
+import { removeFile } from '../../system/files.ts';
+import { beginRun, recordStart } from '../arm/begin-run.ts';
+import { writeLastStop } from '../stop/last-stop.ts';
 
 // The always-on gate. A prompt pins a run for its turn, which begins only if the turn changes a file.
 
-const ALWAYS_ON_BLOCKS = 3;
-const TURN_SNAPSHOT = 'turn-';
-const TURNS_KEPT = 50;
-const turnFormat = defineFormat(z.object({ run: runSchema }), migrationsOfField('run', runFormat));
+export const turnFormat = defineFormat(z.object({ run: runSchema }), migrationsOfField('run', runFormat));
 
 export function dropTurn(project: Project, session: string): void {
   removeFile(turnPath(project, session));
-}
-
-/** Hosts also send a block's reason, and news of a background task, as a prompt. */
-function continuesTurn(prompt: string): boolean {
-  return prompt.includes(BLOCK_PREFIX) || prompt.startsWith('<task-notification>');
-}
-
-/** The session's last run keeps its snapshot, which `ship` and `approve` need in a later turn. */
-function snapshotName(session: string, earlier: Run | undefined): string {
-  const name = `${TURN_SNAPSHOT}${session}`;
-  return earlier?.snapshot === `${name}-a` ? `${name}-b` : `${name}-a`;
-}
-
-function pinTurn(
-  project: Project,
-  config: Config,
-  owner: { session: string; host: HostName },
-  earlier: PlacedRun | null,
-): Run {
-  const { command } = config.verification;
-  if (!command)
-    throw new UsageError('gate.always is on, but verification.command is not set. Add it to .realcheck/config.yaml.');
-  const name = snapshotName(owner.session, earlier?.run);
-  const lastSeen = earlier && readLastStop(earlier.project, earlier.run)?.tree;
-  // Any earlier fingerprint spares reading the uncommitted files again.
-  const tree = visibleTree(project, project.root, lastSeen ?? recallTree(project, name));
-  if (tree) takeSnapshot(project, name, tree);
-  const known = earlier?.run.check?.command === command && earlier.run.cwd === project.root ? earlier.run : null;
-  // Someone's editing during two checks can pass for output, and must not hide that file from every later turn.
-  const outputs = known?.outputs.filter((file) => !isSourceFile(file)) ?? [];
-  const isSame = known && lastSeen && tree && changedPaths(lastSeen, tree, outputs).length === 0;
-  const pin = {
-    goal: 'Leave the check passing after the changes of this turn.',
-    cwd: project.root,
-    check: checkSpec(config, command, project.root),
-    snapshot: tree && name,
-    outputs,
-    // A turn that undoes its own changes has nothing left to do.
-    warnedUnchanged: true,
-    // The last turn's result is this turn's baseline, unless files changed in between.
-    baseline: isSame ? known.lastCheck : null,
-    limits: { durationMs: config.limits.duration, maxIterations: ALWAYS_ON_BLOCKS, stall: config.limits.stall },
-  };
-  return newRun(project, config, { ...owner, origin: 'always', ...pin }, Date.now());
 }
 
 /** An unfinished always-on run gives way to whatever comes next in its session. Any other run is left alone. */
@@ -84,37 +28,7 @@ export async function cancelTurnRun(project: Project, run: Run | null, why: stri
   );
 }
 
-/** Pins the run of a turn. Returns what the user should know before its check first runs. */
-export async function beginTurn(
-  project: Project,
-  host: HostName,
-  { session, prompt = '' }: HookEvent,
-): Promise<string | undefined> {
-  const earlier = locateRun(project, session);
-  const isGating = earlier !== null && isGated(earlier.run);
-  if (continuesTurn(prompt) && (isGating || readDerived(turnPath(project, session), turnFormat))) return;
-  dropTurn(project, session);
-  if (earlier) await cancelTurnRun(earlier.project, earlier.run, 'a new turn began');
-  const armed = earlier && earlier.run.origin !== 'always' && !isFinal(earlier.run) ? earlier.run : null;
-  if (armed && isGating) return;
-  const config = await loadCachedConfig(project);
-  if (!config.gate.always) return;
-  if (armed) {
-    const named = `--run ${armed.id}`;
-    throw new UsageError(
-      `The session's run is ${armed.state}. Run "realcheck resume ${named}" or "realcheck cancel ${named}".`,
-    );
-  }
-  const isFirstTurn = !earlier && !recallTree(project, snapshotName(session, undefined));
-  const run = pinTurn(project, config, { session, host }, earlier);
-  writeStored(turnPath(project, session), turnFormat, { run });
-  pruneDir(statePath(project, 'turns'), TURNS_KEPT);
-  pruneDir(statePath(project, 'snapshots'), TURNS_KEPT, (name) => !name.startsWith(TURN_SNAPSHOT));
-  const withheld = isFirstTurn && run.check && describeWithheld(run.check, process.env);
-  return withheld ? `realcheck: ${withheld}` : undefined;
-}
-
-/** A turn counts as having changed files unless git shows that it did not. */
+/** True only when git shows it, so that a fault leaves the turn gated. */
 function changedNothing(before: Tree | null, outputs: string[]): boolean {
   try {
     const tree = before && readTree(before.top, before);
@@ -125,7 +39,7 @@ function changedNothing(before: Tree | null, outputs: string[]): boolean {
   }
 }
 
-async function beginPinnedRun(project: Project, session: string): Promise<void> {
+function beginPinnedRun(project: Project, session: string): void {
   const pinned = readStored(turnPath(project, session), turnFormat)?.run;
   if (!pinned) return;
   const other = locateRun(project, session)?.run;
@@ -133,18 +47,17 @@ async function beginPinnedRun(project: Project, session: string): Promise<void> 
   const before = pinned.snapshot ? recallTree(project, pinned.snapshot) : null;
   if (changedNothing(before, pinned.outputs)) return;
   const run = { ...pinned, deadline: Date.now() + pinned.limits.durationMs };
-  const { beginRun, recordStart } = await import('../arm/begin-run.ts');
   if (!beginRun(project, run)) return;
   recordStart(project, run);
   writeLastStop(project, run, { reason: null, tree: before });
 }
 
 /** At a stop: begins the turn's run if the turn changed a file, and the session has armed no run meanwhile. */
-export async function endTurn(project: Project, session: string): Promise<void> {
+export function endTurn(project: Project, session: string): void {
   try {
-    await beginPinnedRun(project, session);
+    beginPinnedRun(project, session);
   } finally {
-    // Only now, so that a hook which is killed, or fires twice at once, finds either the pin or its run.
+    // Removed last, so that a hook which is killed, or fires twice at once, finds either the pin or its run.
     dropTurn(project, session);
   }
 }

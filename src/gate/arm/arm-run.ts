@@ -22,7 +22,7 @@ import { writesOf } from '../stop/check-writes.ts';
 import { writeLastStop } from '../stop/last-stop.ts';
 import { sortBaselineWrites, takeBaseline } from './baseline.ts';
 import { beginRun, recordStart, refuseOverUnfinished, withdrawRun } from './begin-run.ts';
-import { type ArmRequest, type Owner, planRun } from './pin-run.ts';
+import { type ArmRequest, type Owner, pinRun } from './pin-run.ts';
 
 const SNAPSHOTS_KEPT = 30;
 const RUN_SNAPSHOT = 'run-';
@@ -33,7 +33,7 @@ function configFor(project: Project): Promise<Config> {
   return loadConfig(homes.find((home) => fs.existsSync(configPath(home))) ?? project);
 }
 
-/** A session has one run, and one run in a project waits for whichever session starts next. */
+/** Whether two runs cannot both exist: a session has one run, and a project has one that waits for a session. */
 function isRival(run: Run, { project, run: other, archived }: ListedRun): boolean {
   if (archived) return false;
   if (run.session) return other.session === run.session;
@@ -42,7 +42,7 @@ function isRival(run: Run, { project, run: other, archived }: ListedRun): boolea
   );
 }
 
-/** Spares the snapshots that a stop or an approval may still compare with. */
+/** Keeps the snapshots that a stop or an approval may still compare with. */
 function pruneSnapshots(project: Project, runs: ListedRun[]): void {
   const open = runs.filter(({ run, archived }) => !isFinal(run) || (run.state === 'needs-review' && !archived));
   const needed = new Set(open.map(({ run }) => run.snapshot));
@@ -50,11 +50,11 @@ function pruneSnapshots(project: Project, runs: ListedRun[]): void {
   pruneDir(statePath(project, 'snapshots'), SNAPSHOTS_KEPT, isSpared);
 }
 
-function withSnapshot(project: Project, planned: Run, tree: Tree | null): Run {
-  const snapshot = tree && `${RUN_SNAPSHOT}${planned.id}`;
+function withSnapshot(project: Project, pinned: Run, tree: Tree | null): Run {
+  const snapshot = tree && `${RUN_SNAPSHOT}${pinned.id}`;
   if (tree && snapshot) takeSnapshot(project, snapshot, tree);
   const now = Date.now();
-  return { ...planned, snapshot, armedAt: now, deadline: now + planned.limits.durationMs };
+  return { ...pinned, snapshot, armedAt: now, deadline: now + pinned.limits.durationMs };
 }
 
 async function storeRun(project: Project, run: Run, tree: Tree | null): Promise<Run> {
@@ -68,18 +68,18 @@ async function storeRun(project: Project, run: Run, tree: Tree | null): Promise<
 type Measure = (run: Run) => Promise<Pick<Run, 'baseline' | 'check'>>;
 
 /** No agent is at work yet, so whatever the baseline writes belongs to the files that the run starts from. */
-async function startAfterBaseline(project: Project, planned: Run, before: Tree | null, measure: Measure): Promise<Run> {
-  const measured = await measure(planned);
-  const { tree, created } = writesOf(before, before && readTree(planned.cwd, before), []);
-  return storeRun(project, withSnapshot(project, { ...planned, ...measured, outputs: created }, tree), tree);
+async function startAfterBaseline(project: Project, pinned: Run, before: Tree | null, measure: Measure): Promise<Run> {
+  const measured = await measure(pinned);
+  const { tree, created } = writesOf(before, before && readTree(pinned.cwd, before), []);
+  return storeRun(project, withSnapshot(project, { ...pinned, ...measured, outputs: created }, tree), tree);
 }
 
 /** Hosts do not wait for a slow command, and may kill it, so the session is gated before its baseline begins. */
-async function startBeforeBaseline(project: Project, planned: Run, tree: Tree | null, measure: Measure): Promise<Run> {
-  const earlier = loadRun(project, planned.key);
+async function startBeforeBaseline(project: Project, pinned: Run, tree: Tree | null, measure: Measure): Promise<Run> {
+  const earlier = loadRun(project, pinned.key);
   // An early stop waits here, rather than run a second suite beside the first.
-  return withLock(runPath(project, planned.key, 'stop.lock'), STOP_TIME_MS, async () => {
-    const run = await storeRun(project, withSnapshot(project, planned, tree), tree);
+  return withLock(runPath(project, pinned.key, 'stop.lock'), STOP_TIME_MS, async () => {
+    const run = await storeRun(project, withSnapshot(project, pinned, tree), tree);
     const measured = await loggingCheck(project, run.id, () => measure(run)).catch((error: unknown) => {
       withdrawRun(project, run, earlier);
       throw error;
@@ -101,37 +101,37 @@ export interface ArmSteps {
   tell(line: string): void;
 }
 
-/** Why the planned run takes no baseline here, or null. */
+/** Why the pinned run takes no baseline here, or null. */
 function baselineObstacle({ check }: Run): string | null {
   const lost = check && describeLostServices(check, pinEnv(process.env).services);
   return lost && `No baseline is taken, since in this shell ${lost}.`;
 }
 
-/** Checks everything that can be checked before anything is written. */
+/** Arms a run. Whatever can be refused is refused before anything is written. */
 export async function armRun(project: Project, request: ArmRequest, owner: Owner, steps: ArmSteps): Promise<Run> {
   const config = await configFor(project);
-  const planned = planRun(project, config, request, owner);
+  const pinned = pinRun(project, config, request, owner);
   const { runs } = listRuns(project);
-  for (const rival of runs.filter((listed) => isRival(planned, listed))) {
+  for (const rival of runs.filter((listed) => isRival(pinned, listed))) {
     refuseOverUnfinished(await settleDeadline(rival.project, rival.run));
   }
-  const found = visibleTree(project, planned.cwd);
-  if (!found && (planned.prove || planned.ship))
+  const found = visibleTree(project, pinned.cwd);
+  if (!found && (pinned.prove || pinned.ship))
     throw new UsageError('--prove and --ship need a git repository. Run "git init", or leave them out.');
 
   const installed = await steps.prepare();
   ensureStateDir(project);
-  const tree = found && installed.length > 0 ? readTree(planned.cwd, found) : found;
-  const { check } = planned;
-  const obstacle = request.baseline && baselineObstacle(planned);
+  const tree = found && installed.length > 0 ? readTree(pinned.cwd, found) : found;
+  const { check } = pinned;
+  const obstacle = request.baseline && baselineObstacle(pinned);
   for (const line of [check && describeWithheld(check, process.env), obstacle]) if (line) steps.tell(line);
 
   const isAuto = request.timeoutMs === undefined && config.verification.timeout === 'auto';
-  const start = planned.session && planned.origin === 'setup' ? startBeforeBaseline : startAfterBaseline;
+  const start = pinned.session && pinned.origin === 'setup' ? startBeforeBaseline : startAfterBaseline;
   const run =
     check && request.baseline && !obstacle
-      ? await start(project, planned, tree, (measured) => takeBaseline(project, measured, check, isAuto))
-      : await storeRun(project, withSnapshot(project, planned, tree), tree);
+      ? await start(project, pinned, tree, (measured) => takeBaseline(project, measured, check, isAuto))
+      : await storeRun(project, withSnapshot(project, pinned, tree), tree);
   if (run.session) recordStart(project, run);
   pruneSnapshots(project, runs);
   return run;

@@ -34,7 +34,7 @@ export function describeArmed(project: Project, run: Run): string {
     Git: !run.snapshot && 'none here, so every stop runs the check and edits to the tests go unseen',
     Promise: run.promise && `end with ${promiseTag(run.promise)} on a line of its own`,
     Tasks: run.tasks.length > 0 && `${plural(run.tasks.length, 'task')}; tick each in the run file`,
-    // A run without a session is about to be renamed after the client's.
+    // `realcheck run` renames the file once the client has a session, so its path would be wrong.
     'Run file': (run.session || run.origin === 'setup') && runPath(project, run.key, 'md'),
   };
   return [

@@ -8,7 +8,7 @@ import { type Env, type Project, statePath } from '../../project/paths.ts';
 import { UsageError } from '../../system/errors.ts';
 import { pruneDir } from '../../system/files.ts';
 
-// An agent chooses its own shell's variables. The host's, which its hooks get, are the user's.
+// An agent can set any variable in its own shell, so a check that it arms pins those of the host, which the user set.
 
 const SESSIONS_KEPT = 200;
 const hostEnvFormat = defineFormat(pinnedEnvSchema);
@@ -28,7 +28,7 @@ function recallHostEnv(project: Project, session: string): PinnedEnv | null {
 /** A check that an agent declared, with the variables of its host in place of those of its shell. */
 export function asHostHasIt(project: Project, session: string | null, check: CheckSpec): CheckSpec {
   const host = session ? recallHostEnv(project, session) : null;
-  // The session began before realcheck was here, so each stop takes them from its hook.
+  // The session began before realcheck was installed, so each stop uses the variables that its hook has.
   if (!host) return { ...check, steering: null };
   const lost = describeLostServices(check, host.services);
   if (!lost) return { ...check, ...host };

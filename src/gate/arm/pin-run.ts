@@ -59,7 +59,7 @@ function defaultGoal(tasks: string[], check: CheckSpec | null): string {
 }
 
 /** The run that a request asks for, once everything in it has been vetted. Nothing is written. */
-export function planRun(project: Project, config: Config, request: ArmRequest, owner: Owner): Run {
+export function pinRun(project: Project, config: Config, request: ArmRequest, owner: Owner): Run {
   const { cwd, prove, ship, allowTestChanges } = request;
   if (!fs.statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UsageError(`${cwd} is not a directory. Correct --verification-cwd.`);

@@ -1,7 +1,7 @@
 import { readTree } from '../../git/tree.ts';
 import { transition } from '../../run/transition.ts';
+import { applyDecision, type StopOutcome } from './apply-decision.ts';
 import { limitReached } from './decide.ts';
-import { applyDecision, type StopOutcome } from './handle-stop.ts';
 import { writeLastStop } from './last-stop.ts';
 
 /**

@@ -14,8 +14,6 @@ import { ownOutput, writesOf } from './check-writes.ts';
 import type { Evidence } from './decide.ts';
 
 const CANCEL_POLL_MS = 250;
-/** Judging a pass takes longer than this when it replays the check, and the files may change meanwhile. */
-const SLOW_JUDGING_SECONDS = 0.25;
 
 /** What a stop learned, beside its evidence. */
 export interface Observation {
@@ -46,7 +44,7 @@ function withoutSecrets({ findings, testEdits, notes }: Found): Found {
   };
 }
 
-/** What a pass is worth, given the files that it passed on. */
+/** Inspects a pass for weakened tests, given the files that it passed on. */
 export async function judgePass(
   project: Project,
   run: Run,
@@ -93,7 +91,7 @@ export async function judgePass(
 
 interface Settled extends Omit<Observation, 'evidence'> {
   result: AuditedResult;
-  /** What changed under the last pass, and is not the check's own output. */
+  /** What changed during the last pass, and is not the check's own output. */
   restless: string[];
 }
 
@@ -135,12 +133,11 @@ async function weigh(
   const { check } = result;
   if (!check.passed) return failure(check);
   if (restless.length > 0) return { kind: 'unsettled', check, files: restless };
-  const passedAt = process.uptime();
   const judged = await judgePass(project, run, spec, check, { tree, outputs }, signal);
-  // A replay that a pause cut short finds nothing, and the run may have been resumed since.
+  // A replay that a pause cut short finds nothing. If the run has been resumed since, that must not verify it.
   if (signal.aborted) return failure({ ...check, passed: false, ending: describeEnding({ kind: 'aborted' }) });
-  if (!tree || process.uptime() - passedAt < SLOW_JUDGING_SECONDS) return judged;
-  const { changed } = writesOf(tree, readTree(tree.top, tree), outputs);
+  // The files may have changed again while a replay ran.
+  const { changed } = writesOf(tree, tree && readTree(tree.top, tree), outputs);
   return changed.length > 0 ? { kind: 'unsettled', check, files: changed } : judged;
 }
 

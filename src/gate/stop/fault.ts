@@ -10,8 +10,8 @@ import { isGated } from '../../run/schema.ts';
 import { locateRun, type PlacedRun, recoverRun } from '../../run/store.ts';
 import { revive } from '../../run/transition.ts';
 import { describeError } from '../../system/errors.ts';
+import { applyDecision, type StopOutcome } from './apply-decision.ts';
 import { isOutOfFaults } from './decide.ts';
-import { applyDecision, type StopOutcome } from './handle-stop.ts';
 import { BLOCK_PREFIX, describeFault, receipt } from './messages.ts';
 
 function locateOrRecover(project: Project, session: string): PlacedRun | null {
@@ -24,7 +24,9 @@ function locateOrRecover(project: Project, session: string): PlacedRun | null {
   }
 }
 
-/** Counts a fault outside the project. False once they are used up, or when even that cannot be written. */
+/**
+ * Counts faults in the temporary folder, for when the run cannot be written. False at the limit, or if this fails too.
+ */
 function mayBlockAgain(project: Project, session: string): boolean {
   try {
     const { ino, mtimeMs } = fs.statSync(livePath(project, session));

@@ -1,17 +1,18 @@
 import fs from 'node:fs';
 import { timeLeftMs } from '../../check/deadline.ts';
-import type { Tree } from '../../git/tree.ts';
-import type { Reply } from '../../hosts/event.ts';
 import { record } from '../../project/events/record.ts';
 import type { Project } from '../../project/paths.ts';
 import { isGated, type Run } from '../../run/schema.ts';
-import { dropStaleLiveFiles, loadRun, locateRun, type PlacedRun, runPath, turnPath } from '../../run/store.ts';
-import { eventOwner, revive, transition } from '../../run/transition.ts';
+import { dropStaleLiveFiles, loadRun, locateRun, runPath, turnPath } from '../../run/store.ts';
+import { eventOwner, revive } from '../../run/transition.ts';
 import { withLock } from '../../system/lock.ts';
 import { joinPaths } from '../../system/process/programs.ts';
-import { type BlockCause, decide, type Evidence, type StopFacts } from './decide.ts';
+import { endTurn } from '../always-on/turn.ts';
+import { applyDecision, type StopOutcome } from './apply-decision.ts';
+import type { Evidence } from './decide.ts';
+import { giveUp, handleFault } from './fault.ts';
 import { readLastStop, writeLastStop } from './last-stop.ts';
-import { blockReason, breakerNotice, receipt } from './messages.ts';
+import { breakerNotice } from './messages.ts';
 import { observeStop } from './observe.ts';
 
 export interface Stop {
@@ -24,42 +25,7 @@ export interface Stop {
   clientPid?: number;
 }
 
-export interface StopOutcome {
-  reply: Reply;
-  /** The run, if this stop ended it. */
-  ended?: PlacedRun & Pick<StopFacts, 'moved'>;
-}
-
-/** Decides on the run as it is stored now, so that a cancel wins over a check that was in flight. */
-export async function applyDecision(
-  { project, run }: PlacedRun,
-  facts: StopFacts,
-  learned: Partial<Run> = {},
-  tree?: Tree | null,
-): Promise<StopOutcome | null> {
-  const decided: { block?: BlockCause | null } = {};
-  const next = await transition(
-    project,
-    run,
-    (current) => {
-      if (current.state !== 'active') return current;
-      const decision = decide({ ...current, ...learned }, facts);
-      decided.block = decision.block;
-      return decision.run;
-    },
-    tree,
-  );
-  if (!next || decided.block === undefined) return null;
-  if (!decided.block)
-    return {
-      reply: { kind: 'notice', text: receipt(project, next) },
-      ended: { project, run: next, moved: facts.moved },
-    };
-  record(project, { type: 'gate.block', ...eventOwner(next), iteration: next.iteration, cause: decided.block });
-  return { reply: { kind: 'block', reason: await blockReason(project, next, decided.block, facts.evidence) } };
-}
-
-/** An always-on turn has no baseline, and its first failure raises the question of who caused it. */
+/** An always-on turn takes no baseline until its first failure, which may be older than the turn. */
 function needsLateBaseline(run: Run, evidence: Extract<Evidence, { kind: 'checked' }>): boolean {
   const isFirstCheck = run.origin === 'always' && !run.baseline && !run.lastCheck;
   return isFirstCheck && !evidence.check.passed;
@@ -81,7 +47,7 @@ async function gateStop(project: Project, stop: Stop): Promise<StopOutcome | nul
   const learned: Partial<Run> = { outputs, breakerNoticed: run.breakerNoticed || breakerOpen };
   if (evidence.kind === 'checked' && needsLateBaseline(run, evidence)) {
     const { lateBaseline } = await import('../always-on/late-baseline.ts');
-    // It only adds a remark to the block, which must not be lost over it.
+    // It only adds a remark, so its failure must not replace the block.
     learned.baseline = await lateBaseline(project, run, evidence.check, tree).catch(() => null);
   }
   const outcome = await applyDecision({ project, run }, { now: Date.now(), moved, evidence }, learned, tree);
@@ -105,26 +71,23 @@ async function gateSession(project: Project, stop: Stop): Promise<StopOutcome | 
     }
     return await withLock(runPath(home, run.key, 'stop.lock'), timeLeftMs(), () => gateStop(home, stop));
   } catch (error) {
-    const { handleFault } = await import('./fault.ts');
     return handleFault(project, stop.session, error);
   }
 }
 
 /** Begins the run of an always-on turn. Returns what to tell the user when that fails. */
-async function closeTurn(project: Project, { session, waitsForSubagent }: Stop): Promise<StopOutcome | null> {
+function closeTurn(project: Project, { session, waitsForSubagent }: Stop): StopOutcome | null {
   if (waitsForSubagent || !fs.existsSync(turnPath(project, session))) return null;
   try {
-    const { endTurn } = await import('../always-on/turn.ts');
-    await endTurn(project, session);
+    endTurn(project, session);
     return null;
   } catch (error) {
-    const { giveUp } = await import('./fault.ts');
     return giveUp(error);
   }
 }
 
 /** The gate at a session's stop. Null lets it stop in silence. */
 export async function handleStop(project: Project, stop: Stop): Promise<StopOutcome | null> {
-  const ungated = await closeTurn(project, stop);
+  const ungated = closeTurn(project, stop);
   return (await gateSession(project, stop)) ?? ungated;
 }

@@ -1,4 +1,5 @@
 import type { StoredCheck } from '../../check/result.ts';
+import { loadSnapshot, originalCopy } from '../../git/snapshot.ts';
 import { fenceAsData } from '../../output/fence.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import type { Project } from '../../project/paths.ts';
@@ -42,8 +43,7 @@ function unclaimed(project: Project, run: Run, evidence: Extract<Evidence, { kin
 }
 
 /** Git cannot give back a test that was uncommitted when the run began. */
-async function whereOriginalsAre(project: Project, run: Run): Promise<string> {
-  const { loadSnapshot, originalCopy } = await import('../../git/snapshot.ts');
+function whereOriginalsAre(project: Project, run: Run): string {
   const snapshot = run.snapshot ? loadSnapshot(project, run.snapshot) : null;
   const lines = [...new Set(run.findings.map(({ file }) => file))].flatMap((file) => {
     const copy = snapshot && originalCopy(snapshot, file);
@@ -57,7 +57,7 @@ export function describeFault(cause: string): string {
   return `realcheck could not check the work: ${cause}\nRepair that if you can, then stop again.`;
 }
 
-async function explain(project: Project, run: Run, cause: BlockCause, evidence: Evidence): Promise<string[]> {
+function explain(project: Project, run: Run, cause: BlockCause, evidence: Evidence): string[] {
   if (evidence.kind === 'unclaimed') return unclaimed(project, run, evidence);
   if (evidence.kind === 'fault') return [describeFault(evidence.cause)];
   if (evidence.kind === 'refused') return [`The check was not run, because the guard refuses it: ${evidence.reason}`];
@@ -80,7 +80,7 @@ async function explain(project: Project, run: Run, cause: BlockCause, evidence: 
     const findings = fenceAsData(listed(run.findings.map(describeFinding)).join('\n'));
     return [
       `The check passes, but the pass cannot be trusted:\n${findings}`,
-      await whereOriginalsAre(project, run),
+      whereOriginalsAre(project, run),
       'Undo it or, if intended, explain and stop: a person will then review it.',
     ];
   }
@@ -104,12 +104,12 @@ async function explain(project: Project, run: Run, cause: BlockCause, evidence: 
 }
 
 /** All that the model sees of a blocked stop. */
-export async function blockReason(project: Project, run: Run, cause: BlockCause, evidence: Evidence): Promise<string> {
+export function blockReason(project: Project, run: Run, cause: BlockCause, evidence: Evidence): string {
   const lines = [
     `${BLOCK_PREFIX} Blocked stop ${run.iteration} of ${run.limits.maxIterations}.`,
     describeGoal(run, LINE_CHARS),
     run.check ? `Check: ${brief(sanitize(run.check.command), LINE_CHARS)}` : '',
-    ...(await explain(project, run, cause, evidence)),
+    ...explain(project, run, cause, evidence),
     describeWayOut(project, run),
   ];
   return lines.filter(Boolean).join('\n');

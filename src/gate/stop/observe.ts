@@ -20,7 +20,7 @@ async function missingClaim(project: Project, run: Run, message: string): Promis
   return openTasks.length > 0 || promiseMissing ? { kind: 'unclaimed', openTasks, promiseMissing } : null;
 }
 
-/** Changed files, the cooldown's end, or being about to end the run each earn a trial. */
+/** An open breaker still runs the check when files changed, or when this stop would end the run. */
 function breakerHolds(project: Project, run: Run, tree: Tree | null, moved: boolean): boolean {
   const now = Date.now();
   const breaker = readBreaker(project, run);

@@ -1,4 +1,5 @@
-import type { Stop, StopOutcome } from '../../gate/stop/handle-stop.ts';
+import type { StopOutcome } from '../../gate/stop/apply-decision.ts';
+import type { Stop } from '../../gate/stop/handle-stop.ts';
 import type { Project } from '../../project/paths.ts';
 import type { ClientSetup } from '../client/setup.ts';
 import type { Progress } from '../progress.ts';

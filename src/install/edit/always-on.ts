@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isMap, isNode, isScalar, type Pair, parseDocument, type YAMLMap } from 'yaml';
-import { parseConfig } from '../../project/config/parse.ts';
+import { parseConfig } from '../../project/config/load.ts';
 import { UsageError } from '../../system/errors.ts';
 import { indentationAt, lineEnding, type TextFile } from './text-file.ts';
 

@@ -85,11 +85,11 @@ export function record(project: Project, ...events: NewEvent[]): void {
     const file = path.join(home, 'events.jsonl');
     if (appendLines(file, lines) >= ROTATE_BYTES) rotate(home, file);
   } catch {
-    // Nothing can be recorded about a bus that cannot be written.
+    // There is nowhere else to report this.
   }
 }
 
-export interface Decision {
+export interface ApprovalRecord {
   sessionId: string | null;
   tool: string;
   decision: 'approval' | 'rejection' | 'abort';
@@ -98,8 +98,8 @@ export interface Decision {
   reason?: string;
 }
 
-/** The envelope is the audit record; the flat row is what detectors read. */
-export function decisionEvents(decision: Decision): NewEvent[] {
+/** Two rows: `agent.approval` for the audit trail, and one named for the decision, which the learning loop reads. */
+export function decisionEvents(decision: ApprovalRecord): NewEvent[] {
   return [
     { type: 'agent.approval', ...decision },
     { type: decision.decision, ...decision },

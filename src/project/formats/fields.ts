@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 
-// Building a schema takes a hook measurable time, so the stored formats share their leaves.
+// The field types that the stored formats share.
 
 export const text = z.string();
 export const number = z.number();

@@ -25,9 +25,12 @@ interface Span {
   sweeps: boolean;
 }
 
-/** What runs in the background for longer is a server, and must not hide a person's edits all night. */
+/**
+ * How long a background command may be the author of a change. Beyond that it is taken for a server that writes
+ * nothing.
+ */
 const LINGER_MS = 10 * MINUTE;
-/** A person may well save a file while its tests run. What a slow installer writes is its manifests. */
+/** During a longer command a person may have saved the file, so only manifests then count as the command's work. */
 const BRIEF_COMMAND_MS = 20 * SECOND;
 const MANIFEST = /^(?:package\.json|go\.(?:mod|sum))$|[.-]lock(?:\.json|\.yaml|b)?$/;
 const FORMATTER_MS = 15 * SECOND;
@@ -66,7 +69,7 @@ function spansOf(rows: CallRow[], armedAt: number, hasFormatter: boolean): Span[
     const start = rows[open.get(row.call) ?? -1];
     open.delete(row.call);
     const to = hasFormatter && row.kind === 'edit' ? untilNextRow(index, row, FORMATTER_MS) : row.at;
-    // The call that armed the run has no start.
+    // The call that armed the run has no start row, since it began before there was a log.
     spans.push(start ? spanOf(start.at, to, start, row) : spanOf(rows[index - 1]?.at ?? armedAt, to, row));
     if (to > row.at) spans.push(unnamedSpan(row, to));
     if (row.lingers) spans.push(unnamedSpan(row, row.at + LINGER_MS));
@@ -89,7 +92,7 @@ function authorAt(spans: Span[], file: string, time: number): Author {
   return running.some(({ kind }) => kind !== 'edit') ? 'unsure' : 'others';
 }
 
-/** An edit changes a folder's time too, but only a command before it can have moved or deleted something unnamed. */
+/** Who changed a folder. An edit cannot move or delete a file, but may have overwritten the time that a command left. */
 function authorOfFolder(spans: Span[], time: number): Author {
   const running = spansAt(spans, time);
   const hadCommand = spans.some(({ kind, from }) => kind === 'command' && from <= time);

@@ -100,7 +100,7 @@ export async function logToolCall(
   const swept = sweeps ? await uncommittedFiles(tool.shell?.cwd ?? cwd) : null;
   const files = [...namedFiles(tool, cwd), ...(swept ?? [])];
   append(project, runId, {
-    // The call was over before its hook started.
+    // The call ended before this hook's process started, so that time is used.
     at: edge === 'end' ? Math.ceil(Date.now() - process.uptime() * 1000) : Date.now(),
     edge,
     // Some hosts give their calls no id.
@@ -112,7 +112,7 @@ export async function logToolCall(
   });
 }
 
-/** A check can write files too, as a formatter inside it does. */
+/** Logs a check like a tool call, so that the files which it writes are not taken for a person's edits. */
 export async function loggingCheck<T>(project: Project, runId: string | null, check: () => Promise<T>): Promise<T> {
   const row = { call: `check ${process.pid}`, kind: 'check' } as const;
   if (runId) append(project, runId, { ...row, edge: 'start', at: Date.now() });

@@ -45,7 +45,7 @@ export function describeFinding({ file, line, message }: Run['findings'][number]
   return file ? `${file}${line > 0 ? `:${line}` : ''}: ${message}` : message;
 }
 
-/** How every printed command names its run. A session would not do, since its next run takes the name over. */
+/** How every printed command names its run. A session's name would come to mean its next run. */
 export function runFlag({ id }: Pick<Run, 'id'>): string {
   return `--run ${id}`;
 }

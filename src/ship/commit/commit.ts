@@ -81,7 +81,7 @@ function indexMoves({ index }: Shipment, deltas: Delta[]): Delta[] {
   );
 }
 
-/** Until a commit is known to be clean, the index follows it in all but other people's work. */
+/** The index entries to update for a commit not yet checked: all but those of other people's uncommitted files. */
 function ownMoves(shipment: Shipment, deltas: Delta[]): Delta[] {
   const bystanders = new Set(shipment.bystanders);
   return indexMoves(shipment, deltas).filter(({ path }) => !bystanders.has(path));
@@ -99,7 +99,7 @@ function withdraw(workspace: Workspace, shipment: Shipment, { commit, parent }: 
   moveHead(workspace, { from: commit, to: parent }, 'withdraw');
 }
 
-/** Goes on from `git commit`, whether it passed, failed with `failure`, or was killed, until the index is right. */
+/** After `git commit` passed, failed or was killed: finds out whether it committed, and brings the index in line. */
 function settleCommit(workspace: Workspace, shipment: Shipment, failure: CommitFailure | null): Shipment {
   const { project, top } = workspace;
   const made = findCommit(workspace, shipment, failure === null);

@@ -7,7 +7,7 @@ import { privateIndex, stageFiles } from '../../git/index-file.ts';
 import { withScratch } from '../../system/scratch.ts';
 import { shellQuote } from '../../system/shell-quote.ts';
 import type { Shipment } from '../shipment.ts';
-import { failureOf, liveSite } from '../stages/ship-site.ts';
+import { failureOf, workingTreeSite } from '../stages/ship-site.ts';
 import type { Workspace } from '../workspace.ts';
 
 /** Who commits, and how they sign. CI is left as it is, because hook managers stand down when it is set. */
@@ -33,7 +33,7 @@ export function gitCommit(
   onCommitted: () => void,
 ): Promise<CommitFailure | null> {
   const { top, env } = workspace;
-  const { id, base, plan, confidence, decision, approvedByPerson } = shipment;
+  const { id, base, plan: checks, confidence, decision, approvedByPerson } = shipment;
   return withScratch(async (dir) => {
     const indexEnv = privateIndex(workspace, base, dir);
     stageFiles(top, base, Object.keys(shipment.files), indexEnv);
@@ -45,10 +45,10 @@ export function gitCommit(
       idTrailer(id),
     ].map((trailer) => `--trailer=${trailer}`);
     const args = ['commit', '--quiet', '--cleanup=whitespace', `--file=${messageFile}`, ...trailers];
-    const passEnv = [...plan.shell.passEnv, 'CI', ...Object.keys(env).filter((name) => COMMIT_VARIABLES.test(name))];
+    const passEnv = [...checks.shell.passEnv, 'CI', ...Object.keys(env).filter((name) => COMMIT_VARIABLES.test(name))];
     const run = (words: string[]): Promise<CheckResult> => {
-      const spec = { ...plan.shell, command: words.map(shellQuote).join(' '), cwd: top, passEnv };
-      return liveSite(workspace).run(spec, { adaptEnv: (own) => ({ ...own, ...indexEnv, GIT_EDITOR: ':' }) });
+      const spec = { ...checks.shell, command: words.map(shellQuote).join(' '), cwd: top, passEnv };
+      return workingTreeSite(workspace).run(spec, { adaptEnv: (own) => ({ ...own, ...indexEnv, GIT_EDITOR: ':' }) });
     };
     return withoutPostCommit(workspace, async ({ words, postCommit }) => {
       const result = await run([...words, ...args]);

@@ -4,12 +4,12 @@ import { record } from '../../project/events/record.ts';
 import { defineFormat, migrationsOfField } from '../../project/formats/format.ts';
 import { readStored, writeStored } from '../../project/formats/stored.ts';
 import type { Project } from '../../project/paths.ts';
+import { shipJournalPath } from '../../project/paths.ts';
 import { removeFile } from '../../system/files.ts';
 import { resultOf, type Shipment, saveShipment, shipmentFormat, shipmentSchema } from '../shipment.ts';
 import { dropSavedFiles } from '../undo/saved-files.ts';
 import { applyUndo, type Undo, undoSchema } from '../undo/undo.ts';
 import type { Workspace } from '../workspace.ts';
-import { journalPath } from './journal-path.ts';
 
 /** The step in progress. It is written before the step and removed after it, so a kill leaves it for the next call. */
 const journalFormat = defineFormat(
@@ -19,22 +19,22 @@ const journalFormat = defineFormat(
 export type Journal = z.output<typeof journalFormat.schema>;
 
 export function readJournal(project: Project): Journal | null {
-  return readStored(journalPath(project), journalFormat);
+  return readStored(shipJournalPath(project), journalFormat);
 }
 
 export function writeJournal(project: Project, journal: Journal): void {
-  writeStored(journalPath(project), journalFormat, journal);
+  writeStored(shipJournalPath(project), journalFormat, journal);
 }
 
 /** Applies an undo that belongs to no shipment. False if the branch moved first. */
 export function undoAlone(workspace: Workspace, undo: Undo): boolean {
   writeJournal(workspace.project, { shipment: null, undo });
   const applied = applyUndo(workspace, undo);
-  removeFile(journalPath(workspace.project));
+  removeFile(shipJournalPath(workspace.project));
   return applied;
 }
 
-/** Stores and logs a shipment that has come to rest. */
+/** Stores and logs a shipment that is finished or waits for a person. */
 export function closeShipment({ project }: Workspace, shipment: Shipment): Shipment {
   const { id, sessionId, runId, commit, errors, state } = shipment;
   saveShipment(project, shipment);
@@ -50,7 +50,7 @@ export function closeShipment({ project }: Workspace, shipment: Shipment): Shipm
     ? [{ type: 'ship.revert', sessionId, id, commit, by: 'ship', reason: errors[0] }]
     : [];
   record(project, decision, ...reverts);
-  removeFile(journalPath(project));
+  removeFile(shipJournalPath(project));
   if (!shipment.restorable) dropSavedFiles(project, id);
   return shipment;
 }

@@ -2,7 +2,7 @@ import { isInHistory, requireQuietRepository } from '../../git/repository.ts';
 import { UsageError } from '../../system/errors.ts';
 import { failed, loadShipment, type Shipment } from '../shipment.ts';
 import { finishUndo } from '../undo/rollback.ts';
-import { describeOutcome } from '../wording.ts';
+import { describeShipment } from '../wording.ts';
 import { type Workspace, withShipLock } from '../workspace.ts';
 import { resumeCommit } from './commit.ts';
 import { closeShipment, type Journal, readJournal, undoAlone } from './journal.ts';
@@ -37,7 +37,7 @@ export function withRecovery<T>(
 ): Promise<T> {
   return withShipLock(workspace, async () => {
     const recovered = await finishInterrupted(workspace);
-    if (recovered) workspace.say(describeOutcome(recovered));
+    if (recovered) workspace.say(describeShipment(recovered));
     return work(recovered);
   });
 }

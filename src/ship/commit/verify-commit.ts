@@ -30,9 +30,9 @@ export async function verifyCommit(workspace: Workspace, shipment: Shipment, com
   const { project, top, say } = workspace;
   if (shipment.errors.length > 0) return revertShipment(workspace, failed(shipment, ...shipment.errors), commit);
   say('Checking the commit in a clean checkout');
-  const { plan, base } = shipment;
+  const { plan: checks, base } = shipment;
   const texts = readTexts(top, diffCommits(top, base, commit));
-  const committed = { plan, base, texts, commit, passed: shipment.deltas };
+  const committed = { checks, base, texts, commit, passed: shipment.deltas };
   const { errors, syntaxError, unchecked } = await checkCommit(workspace, committed).catch(
     (error: unknown): CommitReport => ({ errors: [], unchecked: describeError(error) }),
   );

@@ -5,12 +5,12 @@ import { countModuleTests } from '../../modules/coverage.ts';
 import { listFiles, type Module, mapModules, touchedModules } from '../../modules/modules.ts';
 import type { Config } from '../../project/config/schema.ts';
 import { simpleCommands } from '../../shell/simple-commands.ts';
-import type { Plan } from '../ship-checks.ts';
+import type { ShipChecks } from '../ship-checks.ts';
 import type { Shipment } from '../shipment.ts';
 import type { StageReport } from '../stages/pipeline.ts';
 import { ranNoTest } from '../stages/probes.ts';
 import { fromProjectRoot, type Workspace } from '../workspace.ts';
-import { decide, leastAutomatic, score } from './score.ts';
+import { chooseAction, leastAutomatic, score } from './score.ts';
 
 export interface Touched {
   modules: Module[];
@@ -55,10 +55,10 @@ function runsNoTests(command: string): boolean {
   return simpleCommands(command).every(({ words, readsPipe }) => readsPipe || NO_TEST_PROGRAM.test(words.join(' ')));
 }
 
-export interface Evidence {
+export interface ChangeFacts {
   preview: Preview;
   changedLines: number;
-  plan: Plan;
+  checks: ShipChecks;
   touched: Touched;
   report: StageReport;
   /** Signs that a test was weakened. */
@@ -71,29 +71,29 @@ export type Assessment = Pick<Shipment, 'decision' | 'confidence' | 'factors' | 
 
 export function assess(
   threshold: number,
-  { preview, changedLines, plan, touched, report, findings, checkIsConfigured }: Evidence,
+  { preview, changedLines, checks, touched, report, findings, checkIsConfigured }: ChangeFacts,
 ): Assessment {
   const namesOf = (modules: Module[]): string[] => modules.map(({ name }) => name);
   // The tests that reach a module are run by the verification command, and count only if it ran some.
   const isNoSuite = ({ command }: CheckSpec): boolean => !report.counts && !checkIsConfigured && runsNoTests(command);
-  const suiteRan = plan.check !== null && !ranNoTest(report.counts) && !isNoSuite(plan.check);
+  const suiteRan = checks.check !== null && !ranNoTest(report.counts) && !isNoSuite(checks.check);
   const untested = suiteRan ? touched.unreached : touched.modules.filter(({ tests }) => tests.length === 0);
   const { confidence, factors } = score({
     changedLines,
     untestedModules: namesOf(untested),
     criticalModules: namesOf(touched.modules.filter(({ critical }) => critical)),
     runtimeErrors: report.runtimeErrors,
-    newTests: countNewTests(preview) + plan.extraTests.length,
+    newTests: countNewTests(preview) + checks.extraTests.length,
   });
-  const noTestRan = plan.check ? 'the verification command ran no test' : 'no test ran: set verification.command';
+  const noTestRan = checks.check ? 'the verification command ran no test' : 'no test ran: set verification.command';
   const holds = [
-    ...(suiteRan || plan.moduleTests.length > 0 ? [] : [noTestRan]),
+    ...(suiteRan || checks.moduleTests.length > 0 ? [] : [noTestRan]),
     ...(untested.length > 0 ? ['a touched module has no regression tests'] : []),
     ...findings,
     ...(report.holds ?? []),
     ...(confidence < leastAutomatic(threshold) ? [`the score is under ${leastAutomatic(threshold)}`] : []),
   ];
   const stagesPassed = report.errors.length === 0;
-  const decision = decide({ confidence, threshold, stagesPassed, held: holds.length > 0 });
+  const decision = chooseAction({ confidence, threshold, stagesPassed, held: holds.length > 0 });
   return { decision, confidence, factors, holds: stagesPassed ? holds : [], modules: namesOf(touched.modules) };
 }

@@ -1,5 +1,5 @@
-export const DECISIONS = ['auto-commit', 'auto-commit-logged', 'approval-required', 'abort'] as const;
-export type Decision = (typeof DECISIONS)[number];
+export const SHIP_ACTIONS = ['auto-commit', 'auto-commit-logged', 'approval-required', 'abort'] as const;
+export type ShipAction = (typeof SHIP_ACTIONS)[number];
 
 export interface ScoreFacts {
   changedLines: number;
@@ -30,7 +30,7 @@ export function score(facts: ScoreFacts): { confidence: number; factors: Factor[
   return { confidence: Math.min(100, Math.max(0, total)), factors };
 }
 
-export interface DecisionFacts {
+export interface ActionFacts {
   confidence: number;
   threshold: number;
   stagesPassed: boolean;
@@ -43,12 +43,12 @@ export function leastAutomatic(threshold: number): number {
   return Math.max(70, threshold);
 }
 
-export function decide({ confidence, threshold, stagesPassed, held }: DecisionFacts): Decision {
+export function chooseAction({ confidence, threshold, stagesPassed, held }: ActionFacts): ShipAction {
   if (!stagesPassed || confidence < 50) return 'abort';
   if (held || confidence < leastAutomatic(threshold)) return 'approval-required';
   return confidence >= 85 ? 'auto-commit' : 'auto-commit-logged';
 }
 
-export function isAutomatic(decision: Decision): boolean {
+export function isAutomatic(decision: ShipAction): boolean {
   return decision === 'auto-commit' || decision === 'auto-commit-logged';
 }

@@ -4,18 +4,18 @@ import { sanitize } from '../../output/sanitize.ts';
 import { describeFinding } from '../../run/report/wording.ts';
 import type { Run } from '../../run/schema.ts';
 import { withScratch } from '../../system/scratch.ts';
-import { type Plan, specFor } from '../ship-checks.ts';
+import { type ShipChecks, specFor } from '../ship-checks.ts';
 import type { Workspace } from '../workspace.ts';
 
 /** Signs that the change weakens the tests of HEAD, and what the run's own gate found and nobody waived. */
 export async function findWeakenedTests(
   { project }: Workspace,
-  plan: Plan,
+  checks: ShipChecks,
   tree: Tree,
   changed: string[],
   run: Run | null,
 ): Promise<string[]> {
-  const check = plan.check ?? (plan.moduleTests[0] && specFor(plan, plan.moduleTests[0].command));
+  const check = checks.check ?? (checks.moduleTests[0] && specFor(checks, checks.moduleTests[0].command));
   if (!check) return [];
   const { findings } = await withScratch((dir) =>
     inspectIntegrity({
@@ -29,7 +29,7 @@ export async function findWeakenedTests(
       baselineCounts: null,
       counts: null,
       check,
-      retries: plan.retries,
+      retries: checks.retries,
     }),
   );
   // The findings that a verified run still has are those that a person waived.

@@ -63,7 +63,7 @@ function namedFiles({ top }: Workspace, tree: WorkingTree, paths: string[]): str
   return dirty.filter((file) => selfAndFolders(file).some((name) => named.has(name)));
 }
 
-/** A snapshot leaves ignored files out, so those that the run stopped ignoring would pass for its own. */
+/** A snapshot leaves ignored files out, so old files that the run stopped ignoring would look like its own. */
 function ignoredAtArming({ top }: Workspace, tree: Tree, run: Run, files: string[]): string[] {
   if (!files.some((file) => path.basename(file) === '.gitignore')) return [];
   const isOlder = (file: string): boolean => (entryAt(path.join(top, file))?.ctimeMs ?? run.armedAt) < run.armedAt;

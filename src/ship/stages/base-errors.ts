@@ -1,9 +1,9 @@
 import { runTrial } from '../../check/copy/trial.ts';
 import { workingVersion } from '../../checkout/versions.ts';
 import { readWorkingTree } from '../select/select-files.ts';
-import type { Plan } from '../ship-checks.ts';
+import type { ShipChecks } from '../ship-checks.ts';
 import type { Workspace } from '../workspace.ts';
-import type { Outcome, Probe } from './probes.ts';
+import type { Probe, ProbeResult } from './probes.ts';
 import { newErrors, type RuntimeError } from './runtime-errors.ts';
 import { copySource, prepareCopy, unbuiltContents } from './ship-site.ts';
 
@@ -14,20 +14,20 @@ export interface ComparedErrors {
   uncompared?: string;
 }
 
-/** That commit is copied only once there is an error to compare. Build output would bring the change along. */
+/** Runs the probe on the commit before the change too, without build output, which would hold the change. */
 export async function compareWithBase(
   workspace: Workspace,
-  { plan, base }: { plan: Plan; base: string },
+  { checks, base }: { checks: ShipChecks; base: string },
   probe: Probe,
-  { failure, runtimeErrors }: Outcome,
+  { failure, runtimeErrors }: ProbeResult,
 ): Promise<ComparedErrors> {
   if (runtimeErrors.length === 0) return { fresh: [] };
-  const trial = await runTrial<Outcome>(copySource(workspace, plan), {
+  const trial = await runTrial<ProbeResult>(copySource(workspace, checks), {
     subject: { commit: base },
     control: failure ? null : workingVersion(readWorkingTree(workspace)),
-    contents: unbuiltContents(plan),
+    contents: unbuiltContents(checks),
     async run(site, role) {
-      const unprepared = await prepareCopy(plan, site);
+      const unprepared = await prepareCopy(checks, site);
       if (unprepared) return { failure: unprepared, runtimeErrors: [] };
       return probe.run({ ...site, role: role === 'subject' ? 'base' : 'commit' });
     },

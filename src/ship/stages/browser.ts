@@ -6,15 +6,15 @@ import { OutOfTime, timeLeftMs } from '../../check/deadline.ts';
 import { packageRoot } from '../../project/package.ts';
 import { describeError, UsageError } from '../../system/errors.ts';
 import { findProgram } from '../../system/process/programs.ts';
-import type { Plan } from '../ship-checks.ts';
-import type { Outcome } from './probes.ts';
+import type { ShipChecks } from '../ship-checks.ts';
+import type { ProbeResult } from './probes.ts';
 import type { RuntimeError } from './runtime-errors.ts';
 
 const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
 const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
 const MAX_ERRORS = 1000;
 
-function findExecutable({ health: { browser }, shell }: Plan): string {
+function findExecutable({ health: { browser }, shell }: ShipChecks): string {
   const find = (name: string): string | null => {
     const file = path.resolve(shell.cwd, name);
     if (path.basename(name) !== name) return fs.existsSync(file) ? file : null;
@@ -39,8 +39,8 @@ function findDriver(root: string): string {
   }
 }
 
-export function findBrowser(plan: Plan): { executablePath: string; driver: string } {
-  return { executablePath: findExecutable(plan), driver: findDriver(plan.shell.cwd) };
+export function findBrowser(checks: ShipChecks): { executablePath: string; driver: string } {
+  return { executablePath: findExecutable(checks), driver: findDriver(checks.shell.cwd) };
 }
 
 function collectErrors(page: Page, errors: RuntimeError[]): void {
@@ -60,12 +60,12 @@ function collectErrors(page: Page, errors: RuntimeError[]): void {
 
 /** Opens the page in a fresh profile and watches it for `health.observe`. */
 export async function observePage(
-  plan: Plan,
+  checks: ShipChecks,
   url: string,
   prepare?: (page: Page) => Promise<unknown>,
-): Promise<Outcome> {
-  if (timeLeftMs() < plan.health.observe) throw new OutOfTime();
-  const { executablePath, driver } = findBrowser(plan);
+): Promise<ProbeResult> {
+  if (timeLeftMs() < checks.health.observe) throw new OutOfTime();
+  const { executablePath, driver } = findBrowser(checks);
   const { chromium } = createRequire(driver)(driver) as { chromium: BrowserType };
   const browser = await chromium.launch({ executablePath }).catch((error: unknown) => {
     const cause = describeError(error).split('\n')[0];
@@ -78,7 +78,7 @@ export async function observePage(
     await prepare?.(page);
     const response = await page.goto(url);
     if (response && !response.ok()) return { failure: `${url} answered ${response.status()}`, runtimeErrors: [] };
-    await new Promise((resolve) => setTimeout(resolve, plan.health.observe));
+    await new Promise((resolve) => setTimeout(resolve, checks.health.observe));
     return { failure: null, runtimeErrors: [...runtimeErrors] };
   } catch (error) {
     return { failure: `${url} did not load: ${describeError(error).split('\n')[0]}`, runtimeErrors: [] };

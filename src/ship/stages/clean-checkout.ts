@@ -53,23 +53,28 @@ function controlFor(tree: WorkingTree, committed: Committed, leftOut: string[]):
 
 /** Module tests stand in for a missing verification command. */
 async function attempt(workspace: Workspace, committed: Committed, site: Site): Promise<Attempt> {
-  const { plan } = committed;
+  const { checks } = committed;
   const lines: string[] = [];
   const quiet = { ...workspace, say: (line: string): void => void lines.push(line) };
-  const unprepared = await prepareCopy(plan, site);
-  if (plan.prepare) sayStage(quiet, 'prepare', !unprepared, sanitize(plan.prepare));
+  const unprepared = await prepareCopy(checks, site);
+  if (checks.prepare) sayStage(quiet, 'prepare', !unprepared, sanitize(checks.prepare));
   if (unprepared) return { errors: [sanitize(unprepared)], lines };
-  const { errors } = await runProbes(quiet, committed, { ...site, role: 'commit' }, plan.check ? [] : plan.moduleTests);
+  const { errors } = await runProbes(
+    quiet,
+    committed,
+    { ...site, role: 'commit' },
+    checks.check ? [] : checks.moduleTests,
+  );
   return { errors, lines };
 }
 
-/** What the source alone shows, where a copy proves nothing. */
+/** When no copy gives an answer, an import of an uncommitted file still shows that the commit is broken. */
 function reportLeftOutImport(tree: WorkingTree, { texts }: Committed): CommitReport | null {
   const missing = findLeftOutImport(tree, texts);
   return missing && { errors: [`${missing.by} imports ${missing.file}, which was left out of the commit.`] };
 }
 
-/** A pass that needed the live tree's build output may owe itself to source that the commit lacks. */
+/** The live tree's build output may have been compiled from source that the commit lacks. */
 function doubtBuiltPass(leftOut: string[]): CommitReport {
   const sources = sourcesAmong(leftOut);
   if (sources.length === 0) return { errors: [] };
@@ -79,15 +84,15 @@ function doubtBuiltPass(leftOut: string[]): CommitReport {
 
 /** Checks what was really committed. The control is the working tree, so the parent commit may well be red. */
 export async function checkCommit(workspace: Workspace, committed: Committed): Promise<CommitReport> {
-  const { plan, commit } = committed;
+  const { checks, commit } = committed;
   const broken = await checkSyntax(workspace, committed);
   if (broken) return broken;
   const tree = readWorkingTree(workspace);
   const leftOut = changedPaths({ ...tree, head: commit, files: {} }, tree);
-  const trial = await runTrial<Attempt>(copySource(workspace, plan), {
+  const trial = await runTrial<Attempt>(copySource(workspace, checks), {
     subject: { commit },
     control: controlFor(tree, committed, leftOut),
-    contents: [...unbuiltContents(plan), 'everything'],
+    contents: [...unbuiltContents(checks), 'everything'],
     run: (site) => attempt(workspace, committed, site),
     failureOf: ({ errors }) => errors.at(-1)?.split('\n', 1)[0] ?? null,
   });

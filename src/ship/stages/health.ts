@@ -1,10 +1,12 @@
-import { type Plan, specFor } from '../ship-checks.ts';
-import { type Outcome, type Probe, runWatched } from './probes.ts';
+import { type ShipChecks, specFor } from '../ship-checks.ts';
+import { observePage } from './browser.ts';
+import { observePageAtBase } from './page-at-base.ts';
+import { type Probe, type ProbeResult, runWatched } from './probes.ts';
 import { failureOf, type ShipSite } from './ship-site.ts';
 
 const POLL_MS = 100;
 const CONNECT_MS = 5000;
-const PASSED: Outcome = { failure: null, runtimeErrors: [] };
+const PASSED: ProbeResult = { failure: null, runtimeErrors: [] };
 
 function isListening(url: string): Promise<boolean> {
   const { hostname, port, protocol } = new URL(url);
@@ -19,32 +21,31 @@ function isListening(url: string): Promise<boolean> {
   });
 }
 
-async function runCommand(plan: Plan, site: ShipSite, signal?: AbortSignal): Promise<Outcome> {
-  const { command } = plan.health;
+async function runCommand(checks: ShipChecks, site: ShipSite, signal?: AbortSignal): Promise<ProbeResult> {
+  const { command } = checks.health;
   if (!command) return PASSED;
   // A server, which has a signal to stop it, is not started twice.
-  const retries = signal ? 0 : plan.retries;
-  const [result, runtimeErrors] = await runWatched(site, specFor(plan, command), { signal, retries });
+  const retries = signal ? 0 : checks.retries;
+  const [result, runtimeErrors] = await runWatched(site, specFor(checks, command), { signal, retries });
   return { failure: result.ending.kind === 'aborted' ? null : failureOf(command, result), runtimeErrors };
 }
 
-function combine(first: Outcome, second: Outcome): Outcome {
+function combine(first: ProbeResult, second: ProbeResult): ProbeResult {
   return { failure: first.failure ?? second.failure, runtimeErrors: [...first.runtimeErrors, ...second.runtimeErrors] };
 }
 
 /** Nothing listens yet, so the health command is the server: it runs for as long as the page is watched. */
-async function serveAndObserve(plan: Plan, url: string, site: ShipSite): Promise<Outcome> {
-  const { observePage } = await import('./browser.ts');
+async function serveAndObserve(checks: ShipChecks, url: string, site: ShipSite): Promise<ProbeResult> {
   const stop = new AbortController();
   let ended = false;
-  const server = runCommand(plan, site, stop.signal).finally(() => {
+  const server = runCommand(checks, site, stop.signal).finally(() => {
     ended = true;
   });
   const failure = `nothing answers at ${url}. Start the app, or make ship.health.command start it`;
-  let page: Outcome = { failure, runtimeErrors: [] };
+  let page: ProbeResult = { failure, runtimeErrors: [] };
   try {
     while (!ended && !(await isListening(url))) await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-    if (await isListening(url)) page = await observePage(plan, url);
+    if (await isListening(url)) page = await observePage(checks, url);
   } finally {
     stop.abort();
   }
@@ -53,24 +54,24 @@ async function serveAndObserve(plan: Plan, url: string, site: ShipSite): Promise
 
 /** The user's own server shows the working tree, which is no evidence about a commit. */
 async function observeRunningApp(
-  plan: Plan,
+  checks: ShipChecks,
   url: string,
   site: ShipSite,
   change: { top: string; files: string[] },
-): Promise<Outcome> {
+): Promise<ProbeResult> {
   if (site.role === 'commit') return PASSED;
-  if (site.role === 'live') return (await import('./browser.ts')).observePage(plan, url);
-  return (await import('./page-at-base.ts')).observePageAtBase(plan, url, { ...change, base: site.top });
+  if (site.role === 'live') return observePage(checks, url);
+  return observePageAtBase(checks, url, { ...change, base: site.top });
 }
 
-export function healthProbes(plan: Plan, change: { top: string; files: string[] }): Probe[] {
-  const { command, url } = plan.health;
+export function healthProbes(checks: ShipChecks, change: { top: string; files: string[] }): Probe[] {
+  const { command, url } = checks.health;
   if (!command && !url) return [];
-  const run = async (site: ShipSite): Promise<Outcome> => {
-    if (!url) return runCommand(plan, site);
+  const run = async (site: ShipSite): Promise<ProbeResult> => {
+    if (!url) return runCommand(checks, site);
     if (!(await isListening(url)))
-      return !command && site.role === 'commit' ? PASSED : serveAndObserve(plan, url, site);
-    return combine(await runCommand(plan, site), await observeRunningApp(plan, url, site, change));
+      return !command && site.role === 'commit' ? PASSED : serveAndObserve(checks, url, site);
+    return combine(await runCommand(checks, site), await observeRunningApp(checks, url, site, change));
   };
   return [{ stage: 'health', label: [command, url].filter(Boolean).join(', '), run }];
 }

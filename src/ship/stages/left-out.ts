@@ -11,7 +11,7 @@ export function sourcesAmong(files: string[]): string[] {
   return files.filter((file) => isSourceFile(file) && kindOf(file) === 'code');
 }
 
-/** The import reader only approximates, and a revert must be sure. */
+/** The import reader can guess wrong, so a revert also needs the exact relative path in the text. */
 function namesByRelativePath(text: string, from: string, file: string): boolean {
   const relative = path.posix.relative(path.posix.dirname(from), stemOf(file));
   const specifier = relative.startsWith('../') ? relative : `./${relative}`;

@@ -5,9 +5,9 @@ import { entryAt } from '../../checkout/paths.ts';
 import { hasObject } from '../../git/blobs.ts';
 import { git } from '../../git/git.ts';
 import { kindOf } from '../../languages/file-kinds.ts';
-import type { Plan } from '../ship-checks.ts';
+import type { ShipChecks } from '../ship-checks.ts';
 import { observePage } from './browser.ts';
-import type { Outcome } from './probes.ts';
+import type { ProbeResult } from './probes.ts';
 
 interface Versions {
   /** The working tree, which the user's server serves. */
@@ -31,7 +31,11 @@ function isCommitted(top: string, body: Buffer): boolean {
  * changed file is replaced by its old version. If the server builds its code instead, the old page cannot be had,
  * and no error is excused.
  */
-export async function observePageAtBase(plan: Plan, url: string, { top, base, files }: Versions): Promise<Outcome> {
+export async function observePageAtBase(
+  checks: ShipChecks,
+  url: string,
+  { top, base, files }: Versions,
+): Promise<ProbeResult> {
   const changed = files.map((file) => ({ file, now: bytesOf(top, file), before: bytesOf(base, file), served: false }));
   let servesBuiltCode = false;
 
@@ -47,7 +51,7 @@ export async function observePageAtBase(plan: Plan, url: string, { top, base, fi
     servesBuiltCode ||= isCode && !isCommitted(top, body);
     return route.fulfill({ response });
   };
-  const outcome = await observePage(plan, url, (page) =>
+  const outcome = await observePage(checks, url, (page) =>
     page.route(
       (address) => address.origin === new URL(url).origin,
       // A request still open when the browser closes has no answer to give.

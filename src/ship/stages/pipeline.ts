@@ -3,7 +3,7 @@ import { belongsToTests } from '../../languages/file-kinds.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { brief, describeCounts, nameFiles, plural } from '../../run/report/wording.ts';
 import type { TestCounts } from '../../runners/counting/counter.ts';
-import { checksOf, type Plan } from '../ship-checks.ts';
+import { type ShipChecks, verificationSpecs } from '../ship-checks.ts';
 import { findSyntaxErrors } from '../syntax/syntax.ts';
 import { fromProjectRoot, type Workspace } from '../workspace.ts';
 import { compareWithBase } from './base-errors.ts';
@@ -11,13 +11,13 @@ import { healthProbes } from './health.ts';
 import { testProbe, verificationProbe } from './probes.ts';
 import { describeRuntimeError } from './runtime-errors.ts';
 import { findNewSecrets } from './secrets.ts';
-import { liveSite, type ShipSite } from './ship-site.ts';
+import { type ShipSite, workingTreeSite } from './ship-site.ts';
 
 const MAX_LISTED = 20;
 const ERROR_CHARS = 500;
 
 export interface Candidate {
-  plan: Plan;
+  checks: ShipChecks;
   /** The commit before the change. */
   base: string;
   texts: TextChange[];
@@ -46,8 +46,8 @@ function listed(errors: string[]): string[] {
   return errors.length > MAX_LISTED ? [...shown, `and ${errors.length - MAX_LISTED} more`] : shown;
 }
 
-export async function checkSyntax(workspace: Workspace, { plan, texts }: Candidate): Promise<StageReport | null> {
-  const { errors, parsed, unchecked } = await findSyntaxErrors(texts, plan.shell);
+export async function checkSyntax(workspace: Workspace, { checks, texts }: Candidate): Promise<StageReport | null> {
+  const { errors, parsed, unchecked } = await findSyntaxErrors(texts, checks.shell);
   if (errors.length > 0 || parsed > 0)
     sayStage(workspace, 'syntax', errors.length === 0, plural(parsed || texts.length, 'file'));
   if (unchecked.length > 0) workspace.say(`  skip  syntax        no parser, or too large: ${nameFiles(unchecked)}`);
@@ -66,14 +66,14 @@ export async function runProbes(
   workspace: Workspace,
   candidate: Candidate,
   site: ShipSite,
-  tests: Plan['moduleTests'],
+  tests: ShipChecks['moduleTests'],
 ): Promise<StageReport> {
-  const { plan, texts } = candidate;
+  const { checks, texts } = candidate;
   const testsChanged = texts.some(({ path }) => belongsToTests(fromProjectRoot(workspace, path)));
   const probes = [
-    ...tests.map((test) => testProbe(plan, test)),
-    ...healthProbes(plan, { top: workspace.top, files: pathsOf(texts) }),
-    ...checksOf(plan).map((check) => verificationProbe(check, plan.retries, testsChanged)),
+    ...tests.map((test) => testProbe(checks, test)),
+    ...healthProbes(checks, { top: workspace.top, files: pathsOf(texts) }),
+    ...verificationSpecs(checks).map((check) => verificationProbe(check, checks.retries, testsChanged)),
   ];
   let counts: TestCounts | null = null;
   const holds = new Set<string>();
@@ -97,7 +97,7 @@ export async function runProbes(
 export async function checkWorkingTree(workspace: Workspace, candidate: Candidate): Promise<StageReport> {
   const secrets = checkSecrets(workspace, candidate.texts);
   if (secrets.length > 0) return { ...CLEAN, errors: secrets };
-  const { moduleTests, extraTests } = candidate.plan;
+  const { moduleTests, extraTests } = candidate.checks;
   const broken = await checkSyntax(workspace, candidate);
-  return broken ?? runProbes(workspace, candidate, liveSite(workspace), [...moduleTests, ...extraTests]);
+  return broken ?? runProbes(workspace, candidate, workingTreeSite(workspace), [...moduleTests, ...extraTests]);
 }

@@ -4,14 +4,14 @@ import type { CheckSpec } from '../../check/spec.ts';
 import { fenceAsData } from '../../output/fence.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import type { TestCounts } from '../../runners/counting/counter.ts';
-import { type Plan, type PlannedTest, specFor } from '../ship-checks.ts';
+import { type ShipChecks, type ShipTest, specFor } from '../ship-checks.ts';
 import { isMistake, type RuntimeError, relativeTo, watchNode } from './runtime-errors.ts';
 import { failureOf, type ShipSite } from './ship-site.ts';
 
 /** Output beyond this cannot equal what a test expects. */
 const MAX_STDOUT_BYTES = 1024 * 1024;
 
-export interface Outcome {
+export interface ProbeResult {
   failure: string | null;
   runtimeErrors: RuntimeError[];
   counts?: TestCounts | null;
@@ -21,7 +21,7 @@ export interface Outcome {
 export interface Probe {
   stage: 'tests' | 'health' | 'verification';
   label: string;
-  run(site: ShipSite): Promise<Outcome>;
+  run(site: ShipSite): Promise<ProbeResult>;
 }
 
 export async function runWatched(
@@ -37,14 +37,14 @@ export function ranNoTest(counts: TestCounts | null | undefined): boolean {
   return counts?.passed === 0 && counts.failed === 0;
 }
 
-function mismatchOf({ command, expect }: PlannedTest, stdout: string, maxChars: number): string | null {
+function mismatchOf({ command, expect }: ShipTest, stdout: string, maxChars: number): string | null {
   const normalise = (text: string): string => text.replaceAll('\r\n', '\n').trim();
   if (expect === undefined || normalise(stdout) === normalise(expect)) return null;
   const printed = sanitize(normalise(stdout)).slice(0, maxChars);
   return `\`${command}\` should print ${JSON.stringify(expect)}, but printed\n${fenceAsData(printed)}`;
 }
 
-export function testProbe(plan: Plan, test: PlannedTest): Probe {
+export function testProbe(checks: ShipChecks, test: ShipTest): Probe {
   const { command, expect } = test;
   return {
     stage: 'tests',
@@ -60,11 +60,11 @@ export function testProbe(plan: Plan, test: PlannedTest): Probe {
         chunks.length = 0;
         bytes = 0;
       };
-      const options = { onStdout, onRetry, retries: plan.retries };
-      const [result, runtimeErrors] = await runWatched(site, specFor(plan, command), options);
+      const options = { onStdout, onRetry, retries: checks.retries };
+      const [result, runtimeErrors] = await runWatched(site, specFor(checks, command), options);
       const stdout = bytes <= MAX_STDOUT_BYTES ? Buffer.concat(chunks).toString() : '(over 1 MiB of output)';
       const noTest = expect === undefined && ranNoTest(result.counts) ? `\`${command}\` ran no test` : null;
-      const failure = failureOf(command, result) ?? mismatchOf(test, stdout, plan.shell.maxChars) ?? noTest;
+      const failure = failureOf(command, result) ?? mismatchOf(test, stdout, checks.shell.maxChars) ?? noTest;
       return { failure, runtimeErrors, counts: result.counts };
     },
   };
@@ -77,7 +77,7 @@ export function verificationProbe(check: CheckSpec, retries: number, testsChange
     label: check.command,
     async run(site) {
       const [result, errors] = await runWatched(site, check, { retries });
-      // The commit before a bug fix is red, and its errors are old all the same.
+      // The base's errors are read even when it is red, as it is before a bug fix, so that they do not count as new.
       const isRead = result.passed || site.role === 'base';
       const runtimeErrors = isRead ? errors.filter((error) => isMistake(error, testsChanged)) : [];
       return { failure: failureOf(check.command, result), runtimeErrors, counts: result.counts };

@@ -16,7 +16,7 @@ const STACK_FRAME = /^\s+at /;
 const ENGINE_FAULT =
   /Cannot (?:read|set) propert|Cannot destructure|is not (?:a function|a constructor|defined|iterable)|before initialization|Assignment to constant/;
 
-/** A TypeError of the code's own making may be on purpose, but then a test that provokes it comes with it. */
+/** Code may throw a TypeError on purpose, but then the change comes with a test that provokes it. */
 export function isMistake({ text }: RuntimeError, testsChanged: boolean): boolean {
   return ENGINE_FAULT.test(text) || (!testsChanged && /\b(?:Type|Reference)Error\b/.test(text));
 }

@@ -12,10 +12,10 @@ import { sourcesAmong } from './left-out.ts';
 
 async function checkDraft(workspace: Workspace, shipment: Shipment): Promise<CommitReport> {
   const { top } = workspace;
-  const { plan, base, deltas: passed } = shipment;
+  const { plan: checks, base, deltas: passed } = shipment;
   const commit = await buildDraft(workspace, base, Object.keys(shipment.files));
   const texts = readTexts(top, diffCommits(top, base, commit));
-  return checkCommit(workspace, { plan, base, texts, commit, passed });
+  return checkCommit(workspace, { checks, base, texts, commit, passed });
 }
 
 /**

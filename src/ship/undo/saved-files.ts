@@ -77,7 +77,7 @@ export function workingState(dir: string, file: string): string | null {
   return entry?.isFile() ? unlessMissing(() => `${entry.mode.toString(8)}:${hashFile(absolute)}`) : null;
 }
 
-/** Copies to safety a plain file that holds the bytes of `state`. */
+/** Saves a copy of `source`, a plain file that holds the bytes of `state`. */
 export function keepCopyOf(project: Project, id: string, state: string, source: string): string {
   fs.mkdirSync(shipPath(project, id), { recursive: true, mode: 0o700 });
   keepCopy(project, shelfOf(project, id), copyName(state), (file) => {
@@ -94,7 +94,7 @@ export function keepBytes(project: Project, id: string, mode: string, bytes: Buf
   return state;
 }
 
-/** Copies a file to safety, and returns its state. */
+/** Saves a copy of a working file, and returns its state. */
 export function keepFile(project: Project, id: string, dir: string, file: string): string | null {
   const state = workingState(dir, file);
   const absolute = path.join(dir, file);
@@ -102,7 +102,7 @@ export function keepFile(project: Project, id: string, dir: string, file: string
   return state && keepCopyOf(project, id, state, absolute);
 }
 
-/** Plans to give working files their content in `commit`. Both sides are in safety when it returns. */
+/** Plans to give working files their content in `commit`. It saves a copy of both sides first. */
 export function swapsToCommit(workspace: Workspace, id: string, commit: string, files: string[]): Promise<Delta[]> {
   const { project, top } = workspace;
   return withScratch((dir) => {

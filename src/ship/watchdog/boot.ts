@@ -14,8 +14,9 @@ import { readDerived, writeStored } from '../../project/formats/stored.ts';
 import { ensureStateDir, statePath } from '../../project/paths.ts';
 import { UsageError } from '../../system/errors.ts';
 import { readWorkingTree } from '../select/select-files.ts';
-import { planFromConfig, specFor, vetCommand } from '../ship-checks.ts';
-import { copySource, failureOf, liveSite, prepareCopy, unbuiltContents } from '../stages/ship-site.ts';
+import { checksFromConfig, specFor } from '../ship-checks.ts';
+import { copySource, failureOf, prepareCopy, unbuiltContents, workingTreeSite } from '../stages/ship-site.ts';
+import { vetCommand } from '../vet-checks.ts';
 import type { Workspace } from '../workspace.ts';
 
 /** More than one, because a commit may have booted only thanks to uncommitted work. */
@@ -45,28 +46,28 @@ export async function createBooter(workspace: Workspace): Promise<Booter> {
   if (workspace.env.REALCHECK_BOOTING === command) {
     throw new UsageError('ship.boot.command starts the watchdog again. Make it load the app directly.');
   }
-  const plan = planFromConfig(workspace, config);
-  const spec: CheckSpec = { ...specFor(plan, command), timeoutMs: timeout };
-  vetCommand(workspace, plan, spec, true);
-  if (plan.prepare) vetCommand(workspace, plan, specFor(plan, plan.prepare), false);
+  const checks = checksFromConfig(workspace, config);
+  const spec: CheckSpec = { ...specFor(checks, command), timeoutMs: timeout };
+  vetCommand(workspace, checks, spec, true);
+  if (checks.prepare) vetCommand(workspace, checks, specFor(checks, checks.prepare), false);
   const boot = async (site: Site): Promise<BootFailure | null> => {
     const result = await site.run(spec, {
-      retries: plan.retries,
+      retries: checks.retries,
       adaptEnv: (env) => ({ ...env, REALCHECK_BOOTING: command }),
     });
     const text = failureOf(command, requireStarted(spec.command, result));
     return text === null ? null : { text, ending: describeEnding(result.ending), log: result.log };
   };
   const bootCopy = async (site: CopySite): ReturnType<Booter['at']> => {
-    const unprepared = await prepareCopy(plan, site);
+    const unprepared = await prepareCopy(checks, site);
     const failure = unprepared ? { text: unprepared, ending: 'was not prepared', log: unprepared } : await boot(site);
     return failure && { ...failure, site };
   };
-  const source = copySource(workspace, { ...plan, check: spec });
+  const source = copySource(workspace, { ...checks, check: spec });
   return {
-    live: () => boot(liveSite(workspace)),
+    live: () => boot(workingTreeSite(workspace)),
     at: (commit, contents) => inCopy(source, { commit }, contents, bootCopy),
-    contents: () => distinctContents([...unbuiltContents(plan), 'everything'], classifyIgnored(workspace.top)),
+    contents: () => distinctContents([...unbuiltContents(checks), 'everything'], classifyIgnored(workspace.top)),
   };
 }
 

@@ -49,7 +49,7 @@ async function repairHistory(
     const cause = `In a temporary copy ${shortId(good)} boots, but HEAD fails in another way than it does here, so no commit is shown to be the cause`;
     return { good, reverted: [], cause };
   }
-  // A revert that cannot be tried is no remedy.
+  // A revert that cannot be tried counts as not booting.
   const boots = (tip: string): Promise<boolean> =>
     boot.at(tip, contents).then(
       (failure) => failure === null,
