@@ -151,7 +151,8 @@ test('stdout can be had apart from stderr', async () => {
     stdout += chunk;
   };
   const { log } = await run(bare(), 'echo out; echo err >&2', {}, { onStdout });
-  expect([stdout, log.includes('err')]).toEqual(['out\n', true]);
+  expect(stdout).toBe('out\n');
+  expect(log.includes('err')).toBe(true);
 });
 
 test('a runner that is only in .venv/bin or node_modules/.bin is found, and so is node', async () => {

@@ -47,7 +47,8 @@ test('takes an overlay before the first commit', () => {
     ['deep/b.txt', Buffer.from('b')],
   ]);
   const checkout = checkOut(box, { commit: null, overlay });
-  expect([checkout.run('./run.sh'), checkout.read('deep/b.txt')]).toEqual(['live', 'b']);
+  expect(checkout.run('./run.sh')).toBe('live');
+  expect(checkout.read('deep/b.txt')).toBe('b');
 });
 
 test('never writes through a link, and turns links towards the checkout', () => {
@@ -57,7 +58,8 @@ test('never writes through a link, and turns links towards the checkout', () => 
   box.commit();
   const checkout = checkOut(box, { overlay: new Map([['out/b.txt', Buffer.from('changed')]]) });
   expect(fs.realpathSync(checkout.at('absolute'))).toBe(checkout.at('real'));
-  expect([checkout.read('out/b.txt'), checkout.read('sibling/b.txt')]).toEqual(['changed', 'b']);
+  expect(checkout.read('out/b.txt')).toBe('changed');
+  expect(checkout.read('sibling/b.txt')).toBe('b');
 });
 
 test('holds a submodule at its recorded commit', () => {
@@ -119,5 +121,6 @@ test('removes what a killed process left, and spares a live one', () => {
   const live = checkOut(box);
   const abandoned = fs.mkdtempSync(path.join(os.tmpdir(), `realcheck-checkout-${deadPid}-`));
   checkOut(box);
-  expect([fs.existsSync(abandoned), fs.existsSync(live.dir)]).toEqual([false, true]);
+  expect(fs.existsSync(abandoned)).toBe(false);
+  expect(fs.existsSync(live.dir)).toBe(true);
 });

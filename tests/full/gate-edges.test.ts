@@ -83,7 +83,8 @@ test("another session's start leaves an overdue run to its own stop, and ends on
   for (const session of ['s1', 'dead']) box.arm(CHECK, ['--session', session, '--duration', '1ms']);
   box.write({ '.realcheck/runs/dead.state.json': { ...box.state('dead'), clientPid: Number(gonePid) } });
   box.hook('session-start', { session_id: 'other', source: 'startup' });
-  expect([box.state().state, box.state('dead').state]).toEqual(['active', 'expired']);
+  expect(box.state().state).toBe('active');
+  expect(box.state('dead').state).toBe('expired');
   expect(box.stop().notice).toContain('not verified (expired)');
 });
 
@@ -147,7 +148,8 @@ describe('realcheck run', () => {
   test('does not exit 0 for files that the client broke after its verified stop', () => {
     const box = withFakeClient(`init; fix; say Done; ${stop}; echo broken again > state.txt`, 'init; say Done');
     const { status, json } = box.run(['--max-iterations', '1', '--json']);
-    expect([status, json.state]).toEqual([1, 'expired']);
+    expect(status).toBe(1);
+    expect(json.state).toBe('expired');
     expect(box.seen('prompt-2')).toContain('state is wrong');
   });
 
@@ -156,7 +158,8 @@ describe('realcheck run', () => {
     const { json, stderr } = box.run(['--duration', '5s', '--json']);
     expect(stderr).toMatch(/Trying again in 2s[\s\S]*Trying again in 4s/);
     expect(stderr).not.toContain('time limit');
-    expect([json.state, json.iteration]).toEqual(['verified', 0]);
+    expect(json.state).toBe('verified');
+    expect(json.iteration).toBe(0);
     expect(Date.parse(json.deadline)).toBeGreaterThan(Date.parse(json.endedAt));
     expect(box.seen('prompt-3')).toContain('Make the check pass.');
   });

@@ -42,11 +42,15 @@ export function expectRecovery({ name, box, readWork, before, args }) {
   const { edit, atHead } = FLOWS[name];
   expect(readWork()).toEqual(before);
   const { json, status } = box.ship(args);
-  expect([status, box.atHead(ADD), box.read(ADD)]).toEqual([name === 'commit' ? 0 : 1, atHead, atHead]);
+  expect(status).toEqual(name === 'commit' ? 0 : 1);
+  expect(box.atHead(ADD)).toEqual(atHead);
+  expect(box.read(ADD)).toEqual(atHead);
   expect(box.git('status', '--porcelain', 'src')).toBe('');
   expect(box.subjects().filter((subject) => subject === 'Change calc')).toHaveLength(name === 'rollback' ? 0 : 1);
   expect(box.cli(['restore', json.id]).status).toBe(0);
-  expect([box.read(ADD), box.read(EXTRA), readWork()]).toEqual([edit, '// extra\n', before]);
+  expect(box.read(ADD)).toEqual(edit);
+  expect(box.read(EXTRA)).toBe('// extra\n');
+  expect(readWork()).toEqual(before);
 }
 
 export async function killAtGitCall(name, at) {

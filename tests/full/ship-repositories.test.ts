@@ -77,7 +77,8 @@ describe('unusual repositories', () => {
     box.write({ [ADD]: EDITED, 'sub/a.txt': 'b\n' });
     expectRefusal(box, /sub is a submodule/);
     expectRefusal(box, /sub is a submodule/, ['sub/a.txt']);
-    expect([box.ship([ADD]).status, box.read('sub/a.txt')]).toEqual([0, 'b\n']);
+    expect(box.ship([ADD]).status).toBe(0);
+    expect(box.read('sub/a.txt')).toBe('b\n');
   });
 
   it('rolls back, restores and commits binary files, links, modes, deletions and odd names', () => {
@@ -94,12 +95,14 @@ describe('unusual repositories', () => {
     fs.symlinkSync('todo.txt', box.path('link'));
     const before = box.status();
     const { id } = box.ship(['--rollback', '--test', 'test -f nothing', '.']).json;
-    expect([box.status(), box.read('notes.txt')]).toEqual(['', 'one\r\n']);
+    expect(box.status()).toBe('');
+    expect(box.read('notes.txt')).toBe('one\r\n');
     box.cli(['restore', id]);
     expect(box.status()).toBe(before);
     for (const [file, bytes] of Object.entries(odd))
       expect(fs.readFileSync(box.path(file))).toEqual(Buffer.from(bytes));
-    expect([box.ship().status, box.status()]).toEqual([0, '']);
+    expect(box.ship().status).toBe(0);
+    expect(box.status()).toBe('');
     expect(box.git('ls-tree', 'HEAD', 'link', 'src/calc/run.sh')).toMatch(/^120000.*\n100755/);
   });
 
@@ -109,7 +112,8 @@ describe('unusual repositories', () => {
     box.write({ [`../linked/${ADD}`]: EDITED });
     const message = "# it's $(touch pwned) `x` 🎉";
     expect(box.cli(['ship', '-m', message, 'add.js'], { cwd: '../linked/src/calc' }).status).toBe(0);
-    expect([box.git('-C', '../linked', 'log', '-1', '--format=%s'), box.subjects()]).toEqual([message, ['Start']]);
+    expect(box.git('-C', '../linked', 'log', '-1', '--format=%s')).toEqual(message);
+    expect(box.subjects()).toEqual(['Start']);
   });
 
   it('scores a project that is a subfolder of its repository', () => {

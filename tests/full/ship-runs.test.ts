@@ -9,7 +9,8 @@ describe("shipping a session's run", () => {
     box.arm(QUICK_CHECK, ['--ship']);
     box.write({ [ADD]: `${EDITED}// mine\n` });
     expect(box.stop().notice).toContain(`Uncommitted work from before the run is in ${ADD}`);
-    expect([box.state().state, box.subjects()[0]]).toEqual(['verified', 'Install']);
+    expect(box.state().state).toBe('verified');
+    expect(box.subjects()[0]).toBe('Install');
   });
 
   it('does not take a file that the run stopped ignoring for its own', () => {
@@ -23,7 +24,8 @@ describe("shipping a session's run", () => {
     const box = brokenCalc();
     box.arm(CHECK);
     box.write({ 'test/add.test.js': calcFiles['test/add.test.js'].replace('2)', '0)') });
-    expect([box.stop().blocked, box.stop().blocked]).toEqual([true, false]);
+    expect(box.stop().blocked).toBe(true);
+    expect(box.stop().blocked).toBe(false);
     expect(box.ship([]).json.decision).toBe('approval-required');
     expect(box.cli(['approve', '--session', 's1', '--json']).json).toEqual({ session: 's1', approved: true });
     expect(box.ship([]).json).toMatchObject({ holds: [], commit: box.head() });

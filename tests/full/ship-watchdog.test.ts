@@ -14,7 +14,8 @@ describe('the boot watchdog', () => {
       { [ADD]: CRASHES },
       { env: { GIT_COMMITTER_DATE: new Date(Date.now() - 25 * 3600e3).toISOString() } },
     );
-    expect([box.watchdog().status, box.subjects()]).toEqual([1, ['Change calc', 'Start']]);
+    expect(box.watchdog().status).toBe(1);
+    expect(box.subjects()).toEqual(['Change calc', 'Start']);
   });
 
   it('does not bring a deleted file back over an ignored one', () => {
@@ -30,6 +31,8 @@ describe('the boot watchdog', () => {
     box.shipFiles({ [ADD]: CRASHES });
     box.gitHook('reference-transaction', `[ "$1" = committed ] || exit 0; rm "$0"; ${killShip(box)}`);
     expect(box.watchdog().signal).toBe('SIGKILL');
-    expect([box.watchdog().status, box.read(ADD), box.status()]).toEqual([0, CALC, '']);
+    expect(box.watchdog().status).toBe(0);
+    expect(box.read(ADD)).toEqual(CALC);
+    expect(box.status()).toBe('');
   });
 });

@@ -23,8 +23,10 @@ test.each(Object.entries(CALLS))('on %s the guard refuses during a run only, and
   const discard = { command: 'git reset --hard' };
   expect(call(shell, discard)).toBeUndefined();
   box.arm(CHECK, ['--no-baseline']);
-  expect([call(shell, discard), call(...edit(box))]).toEqual(['deny', 'deny']);
-  expect([call(shell, { command: 'ls' }), call(shell, discard, 'other')]).toEqual([undefined, undefined]);
+  expect(call(shell, discard)).toBe('deny');
+  expect(call(...edit(box))).toBe('deny');
+  expect(call(shell, { command: 'ls' })).toBe(undefined);
+  expect(call(shell, discard, 'other')).toBe(undefined);
   const rows = box.events().filter((row) => row.argsPreview === discard.command);
   expect(rows.map((row) => row.type)).toEqual(['agent.tool_call', 'agent.approval', 'rejection']);
 });
@@ -38,12 +40,10 @@ test('a settings change that would silence the hooks is refused during a run', (
     box.write({ [file]: content });
     return box.hook('config-change', { source: 'local_settings', file_path: box.path(file) }).blocked;
   };
-  expect([{ ...settings, model: 'x' }, { ...settings, disableAllHooks: true }, {}, '{,'].map(refuses)).toEqual([
-    false,
-    true,
-    true,
-    true,
-  ]);
+  expect(refuses({ ...settings, model: 'x' })).toBe(false);
+  expect(refuses({ ...settings, disableAllHooks: true })).toBe(true);
+  expect(refuses({})).toBe(true);
+  expect(refuses('{,')).toBe(true);
 });
 
 describe('during a run', () => {

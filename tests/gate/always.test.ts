@@ -9,7 +9,8 @@ test('only a turn that changes files is gated, and each such turn is gated anew'
   const box = installed({ ...countedCheck, ...fix }, { config });
   box.write({ 'by-the-user.txt': '' });
   prompt(box);
-  expect([box.stop().stdout, box.checksRun()]).toEqual(['', 0]);
+  expect(box.stop().stdout).toBe('');
+  expect(box.checksRun()).toBe(0);
 
   prompt(box);
   box.write(broken);

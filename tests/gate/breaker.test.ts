@@ -32,8 +32,11 @@ function tripped(command, { git = true } = {}) {
 
 test('the breaker is open from its threshold until its cooldown ends, and not when the clock went back', () => {
   const open = (failures, now) => isOpen({ failures, failedAt: 1000 }, runIn(projectAt('/p')), now);
-  expect([open(3, 1000), open(3, 600_999)]).toEqual([true, true]);
-  expect([open(2, 1000), open(3, 601_000), open(3, 999)]).toEqual([false, false, false]);
+  expect(open(3, 1000)).toBe(true);
+  expect(open(3, 600_999)).toBe(true);
+  expect(open(2, 1000)).toBe(false);
+  expect(open(3, 601_000)).toBe(false);
+  expect(open(3, 999)).toBe(false);
 });
 
 test("it holds only its own run's failure, and a pass closes it", async () => {

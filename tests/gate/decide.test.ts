@@ -151,7 +151,8 @@ test('time spent stopped is not charged, and a pending run expires after 15 minu
   expect(applyDeadline(paused, 99 * HOUR)).toBe(paused);
   expect(reactivate(paused, 10 * HOUR)).toMatchObject({ state: 'active', deadline: 13 * HOUR });
   const pending = start({ session: null });
-  expect([HOUR / 4 - 1, HOUR / 4].map((now) => applyDeadline(pending, now).state)).toEqual(['pending', 'expired']);
+  expect(applyDeadline(pending, HOUR / 4 - 1).state).toBe('pending');
+  expect(applyDeadline(pending, HOUR / 4).state).toBe('expired');
 });
 
 test('at a limit a pass with findings needs review, and one with no work is unchanged', () => {

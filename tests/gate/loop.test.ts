@@ -98,7 +98,9 @@ test('the breaker gives a trial after its cooldown, after verify passes, and whe
 
 test('without git every stop runs the check', () => {
   const box = armed(['--no-baseline'], { git: false, config: 'breaker: { threshold: 1 }\n' });
-  expect([box.stop().blocked, box.stop().blocked, box.checksRun()]).toEqual([true, true, 2]);
+  expect(box.stop().blocked).toBe(true);
+  expect(box.stop().blocked).toBe(true);
+  expect(box.checksRun()).toBe(2);
   box.write(fix);
   expect(box.stop().notice).toMatch(/realcheck: verified.*Without git/);
 });

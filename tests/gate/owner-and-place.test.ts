@@ -22,7 +22,8 @@ test('the same hook firing twice at once runs one check and spends one iteration
   box.arm('sh slow.sh', ['--no-baseline']);
   const replies = await Promise.all([box.startHook('stop').done, box.startHook('stop').done]);
   expect(replies.map((reply) => reply.blocked)).toEqual([true, true]);
-  expect([box.checksRun(), box.state().iteration]).toEqual([1, 1]);
+  expect(box.checksRun()).toBe(1);
+  expect(box.state().iteration).toBe(1);
 });
 
 test('an agent arms for its own session, but only once a hook has fired', () => {

@@ -16,7 +16,8 @@ test("a daemon holding the check's stdout does not hold the hook's", () => {
   box.arm('node daemon.js', ['--no-baseline']);
   const { blocked, signal } = box.stop();
   process.kill(Number(box.read('../../tmp/pid')));
-  expect([blocked, signal]).toEqual([true, null]);
+  expect(blocked).toBe(true);
+  expect(signal).toBe(null);
 });
 
 test('a hook that is killed takes its check with it, and the next stop is gated', async () => {

@@ -66,19 +66,23 @@ test('a fingerprint that builds on the last sees each edit', () => {
   expect(edits.map(moved)).toEqual([false, true, false, true, false, true]);
   expect(changedPaths(start, readTree(box.dir, last))).toEqual([]);
   box.git('add', 'file');
-  expect([{ file: 'one' }, {}, {}].map(moved)).toEqual([true, false, false]);
+  expect(moved({ file: 'one' })).toBe(true);
+  expect(moved({})).toBe(false);
+  expect(moved({})).toBe(false);
 });
 
 test('an empty .git folder is no repository', () => {
   const box = sandbox({ 'sub/a': '' });
   fs.mkdirSync(box.path('sub/.git'));
-  expect([findProject(box.path('sub')).root, readTree(box.path('sub')).top]).toEqual([box.dir, box.dir]);
+  expect(findProject(box.path('sub')).root).toEqual(box.dir);
+  expect(readTree(box.path('sub')).top).toEqual(box.dir);
 });
 
 test('git cannot see a project in an ignored folder', () => {
   const box = sandbox({ '.gitignore': 'hidden/\n', 'hidden/a': '', 'shown/a': '' });
   const sees = (folder) => visibleTree(projectAt(box.path(folder)), box.path(folder)) !== null;
-  expect([sees('hidden'), sees('shown')]).toEqual([false, true]);
+  expect(sees('hidden')).toBe(false);
+  expect(sees('shown')).toBe(true);
 });
 
 test('the diffstat counts from the snapshot, not from the commit', () => {
@@ -109,11 +113,9 @@ test('bulky untracked files share an allowance; the rest are not read or copied,
   for (const name of ['a.bin', 'b.bin']) fs.truncateSync(box.path(name), 17 << 20);
   const before = readTree(box.dir);
   const snapshot = takeSnapshot(projectAt(box.base), 'test', before);
-  expect(['a.bin', 'b.bin', 'small.txt'].map((name) => originalCopy(snapshot, name) !== null)).toEqual([
-    true,
-    false,
-    true,
-  ]);
+  expect(originalCopy(snapshot, 'a.bin')).not.toBeNull();
+  expect(originalCopy(snapshot, 'b.bin')).toBeNull();
+  expect(originalCopy(snapshot, 'small.txt')).not.toBeNull();
   expect(originalCopy(snapshot, 'node_modules/a/index.js')).toBe(null);
   box.write({ 'a.bin': null });
   expect(changedPaths(before, readTree(box.dir))).toEqual(['a.bin']);

@@ -55,7 +55,9 @@ test('any text is a config or a usage error', () => {
 
 test('durations need a unit, and read back what is printed', () => {
   for (const bad of ['5', '1,5s', '-1s', '0s', '', 's', '1 fortnight', '1h30']) expect(parseDuration(bad)).toBeNull();
-  expect(['1.5h', '10 min', '2d'].map(parseDuration)).toEqual([5_400_000, 600_000, 172_800_000]);
+  expect(parseDuration('1.5h')).toBe(5_400_000);
+  expect(parseDuration('10 min')).toBe(600_000);
+  expect(parseDuration('2d')).toBe(172_800_000);
   fc.assert(
     fc.property(
       fc.integer({ min: 1, max: 1e9 }),

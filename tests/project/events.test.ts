@@ -29,7 +29,9 @@ test('eight processes appending across a rotation lose and tear no row', async (
   const start = String(Date.now() + 600);
   await Promise.all([...'abcdefgh'].map((name) => box.start(process.execPath, ['writer.mjs', name, start]).done));
   const { seen, skipped } = read(box.path('.realcheck'));
-  expect([seen.length, new Set(seen).size, skipped]).toEqual([1200, 1200, 0]);
+  expect(seen.length).toBe(1200);
+  expect(new Set(seen).size).toBe(1200);
+  expect(skipped).toBe(0);
   expect(fs.readdirSync(box.path('.realcheck/events'))).toEqual(['00000001.jsonl']);
   expect(box.events().length).toBeGreaterThan(0);
 });

@@ -18,7 +18,8 @@ describe("the user's own work", () => {
     box.write({ [ADD]: edit });
     const { id } = box.ship([...flags, ADD]).json;
     expect(readWork()).toEqual(before);
-    expect([box.read(ADD), box.git('diff', '--cached', '--', ADD)]).toEqual([expected, '']);
+    expect(box.read(ADD)).toEqual(expected);
+    expect(box.git('diff', '--cached', '--', ADD)).toBe('');
     expect(box.cli(['restore', id]).status).toBe(0);
     expect(box.read(ADD)).toBe(edit);
   });
@@ -30,7 +31,9 @@ describe("the user's own work", () => {
     box.gitHook('pre-commit', 'git add -A');
     box.write({ [ADD]: EDITED });
     expect(box.ship([ADD]).json).toMatchObject({ commit: null, errors: [expect.stringContaining('scratch.txt')] });
-    expect([readWork(), box.subjects(), box.read(ADD)]).toEqual([before, ['Start'], EDITED]);
+    expect(readWork()).toEqual(before);
+    expect(box.subjects()).toEqual(['Start']);
+    expect(box.read(ADD)).toEqual(EDITED);
   });
 
   it('is not committed from a file that they have untracked and ignored', () => {
@@ -39,7 +42,8 @@ describe("the user's own work", () => {
     box.git('rm', '-q', 'todo.txt');
     box.write({ '.gitignore': '*.txt\n', 'notes.txt': 'private\n' });
     expect(box.ship().json.files).toEqual(['.gitignore', 'todo.txt']);
-    expect([box.status(), box.read('notes.txt')]).toEqual(['D  notes.txt\n', 'private\n']);
+    expect(box.status()).toBe('D  notes.txt\n');
+    expect(box.read('notes.txt')).toBe('private\n');
   });
 
   it('is saved from a failing hook that discards it', () => {
@@ -49,7 +53,9 @@ describe("the user's own work", () => {
     const { status, json } = box.ship(['--rollback', ADD]);
     expect(json).toMatchObject({ commit: null, errors: [expect.stringContaining('lint: bad name')] });
     box.cli(['restore', json.id]);
-    expect([status, box.read(ADD), box.read('todo.txt')]).toEqual([1, EDITED, 'mine\n']);
+    expect(status).toBe(1);
+    expect(box.read(ADD)).toEqual(EDITED);
+    expect(box.read('todo.txt')).toBe('mine\n');
   });
 
   it.each([
@@ -62,7 +68,8 @@ describe("the user's own work", () => {
     const { json } = box.ship([ADD]);
     expect(json).toMatchObject({ reverted: check === LIVE_ONLY, restorable: true });
     box.cli(['restore', json.id]);
-    expect([box.read(ADD), box.read('todo.txt')]).toEqual([EDITED, 'mine\n']);
+    expect(box.read(ADD)).toEqual(EDITED);
+    expect(box.read('todo.txt')).toBe('mine\n');
   });
 
   it('keeps a version of a shipped file that was only staged', () => {
@@ -88,11 +95,9 @@ describe('other commits', () => {
     const box = calcProject();
     box.write({ [ADD]: EDITED, 'todo.txt': 'mine\n', '../person.sh': `${PERSON_COMMITS}\n` });
     expect(box.ship(['--test', 'sh ../person.sh', ADD]).status).toBe(0);
-    expect([box.subjects(), box.atHead('todo.txt'), box.status()]).toEqual([
-      ['Change calc', 'Mine', 'Start'],
-      'mine\n',
-      '',
-    ]);
+    expect(box.subjects()).toEqual(['Change calc', 'Mine', 'Start']);
+    expect(box.atHead('todo.txt')).toBe('mine\n');
+    expect(box.status()).toBe('');
   });
 
   it('are not reverted when they land on top of a bad commit', () => {
@@ -101,7 +106,8 @@ describe('other commits', () => {
     box.write({ [ADD]: EDITED, 'todo.txt': 'mine\n', 'scratch.txt': '', '../check.sh': check });
     expect(box.ship([ADD]).json.reverted).toBe(true);
     expect(box.subjects()).toEqual(['Revert "Change calc"', 'Mine', 'Change calc', 'Start']);
-    expect([box.atHead('todo.txt'), box.atHead(ADD)]).toEqual(['mine\n', CALC]);
+    expect(box.atHead('todo.txt')).toBe('mine\n');
+    expect(box.atHead(ADD)).toEqual(CALC);
   });
 
   it('never mix the files of two ships at once', async () => {
@@ -126,7 +132,8 @@ describe('secrets', () => {
     box.write({ [ADD]: `${CALC}const key = '${TOKEN}';\n` });
     const objects = box.git('count-objects');
     const { status, json, stdout, stderr } = box.ship();
-    expect([status, json.errors]).toEqual([1, [expect.stringContaining(`${ADD}:2: holds a secret`)]]);
+    expect(status).toBe(1);
+    expect(json.errors).toEqual([expect.stringContaining(`${ADD}:2: holds a secret`)]);
     expect(stdout + stderr + box.read('.realcheck/events.jsonl')).not.toContain(TOKEN);
     expect(box.git('count-objects')).toBe(objects);
     box.git('add', ADD);
@@ -140,7 +147,8 @@ describe('secrets', () => {
     const box = calcProject();
     box.write({ [ADD]: EDITED });
     const { status, stderr } = box.ship([flag, `echo ${TOKEN}`, ADD]);
-    expect([status, stderr]).toEqual([2, expect.stringContaining('holds a secret')]);
+    expect(status).toBe(2);
+    expect(stderr).toEqual(expect.stringContaining('holds a secret'));
     expect(stderr).not.toContain(TOKEN);
   });
 

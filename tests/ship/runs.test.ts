@@ -18,10 +18,13 @@ describe("shipping a session's run", () => {
     const readWork = addUsersWork(box);
     const before = readWork();
     box.arm(QUICK_CHECK, ['--ship']);
-    expect([box.stop().blocked, box.subjects()[0]]).toEqual([true, 'Install']);
+    expect(box.stop().blocked).toBe(true);
+    expect(box.subjects()[0]).toBe('Install');
     box.write({ [ADD]: EDITED });
     expect(box.stop().notice).toMatch(/verified.*Ship: Committed/is);
-    expect([box.subjects()[0], box.committedFiles(), readWork()]).toEqual(['Fix it', [ADD], before]);
+    expect(box.subjects()[0]).toBe('Fix it');
+    expect(box.committedFiles()).toEqual([ADD]);
+    expect(readWork()).toEqual(before);
     expect(box.read('.realcheck/runs/s1.report.md')).toContain('Ship: Committed');
   });
 
@@ -32,7 +35,8 @@ describe("shipping a session's run", () => {
     box.arm(QUICK_CHECK);
     box.write({ [ADD]: 'exports.add = (;\n' });
     expect(box.ship(['--rollback', ADD]).json.syntaxError).toContain(`${ADD}:1`);
-    expect([box.read(ADD), box.status()]).toEqual([`${WRONG}// mine\n`, `M  ${ADD}\n`]);
+    expect(box.read(ADD)).toBe(`${WRONG}// mine\n`);
+    expect(box.status()).toBe(`M  ${ADD}\n`);
   });
 });
 

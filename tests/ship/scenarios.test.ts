@@ -123,14 +123,17 @@ describe('runtime errors', () => {
     const { status, json } = box.ship(['--rollback', '.']);
     expect(json).toMatchObject({ decision: 'abort', confidence: 50, humanApprovalRequired: false });
     expect(json.errors).toEqual([expect.stringMatching(/^console.error: TypeError: .*\(src\/calc\/add.js:2:/)]);
-    expect([status, box.status(), box.exists('src/calc/new')]).toEqual([1, '', false]);
+    expect(status).toBe(1);
+    expect(box.status()).toBe('');
+    expect(box.exists('src/calc/new')).toBe(false);
     expect(box.cli(['approve', json.id]).status).toBe(2);
 
     box.write({ [ADD]: EDITED });
     expect(box.cli(['restore', json.id])).toMatchObject({ status: 2, stderr: expect.stringContaining('Newer') });
     box.write({ [ADD]: CALC });
     expect(box.cli(['restore', json.id]).status).toBe(0);
-    expect([box.read(ADD), box.read('src/calc/new/extra.js')]).toEqual([CALC + CAUGHT, '// new\n']);
+    expect(box.read(ADD)).toEqual(CALC + CAUGHT);
+    expect(box.read('src/calc/new/extra.js')).toBe('// new\n');
   });
 
   it('count in the verification command unless a test may have provoked them', () => {
@@ -158,7 +161,8 @@ describe('restore', () => {
     box.write({ [ADD]: EDITED });
     box.commit('Mine');
     const { stdout } = box.cli(['restore', id]);
-    expect([stdout, box.read(ADD)]).toEqual([expect.stringContaining(`a newer version of ${ADD}`), WRONG]);
+    expect(stdout).toEqual(expect.stringContaining(`a newer version of ${ADD}`));
+    expect(box.read(ADD)).toEqual(WRONG);
     box.cli(['restore', /restore (\w+)/.exec(stdout)[1]]);
     expect(box.read(ADD)).toBe(EDITED);
   });
@@ -171,7 +175,10 @@ describe('a bad commit', () => {
     box.write({ [ADD]: EDITED });
     const { status, json } = box.ship();
     expect(json).toMatchObject({ reverted: true, syntaxError: expect.stringContaining(`${ADD}:2`) });
-    expect([status, box.atHead(ADD), box.read(ADD), box.status()]).toEqual([1, CALC, EDITED, ` M ${ADD}\n`]);
+    expect(status).toBe(1);
+    expect(box.atHead(ADD)).toEqual(CALC);
+    expect(box.read(ADD)).toEqual(EDITED);
+    expect(box.status()).toBe(` M ${ADD}\n`);
     expect(box.subjects()).toEqual(['Revert "Change calc"', 'Change calc', 'Start']);
     expect(box.events().map(({ type }) => type)).toEqual(['ship.decision', 'ship.revert']);
   });
@@ -186,7 +193,8 @@ describe('a bad commit', () => {
     const { json } = box.ship([ADD]);
     expect(json).toMatchObject({ reverted: true, errors: [expect.stringContaining('Cannot find module')] });
     expect(json).not.toHaveProperty('syntaxError');
-    expect([box.atHead(ADD), box.read(ADD)]).toEqual([CALC, work[ADD]]);
+    expect(box.atHead(ADD)).toEqual(CALC);
+    expect(box.read(ADD)).toEqual(work[ADD]);
     expect(box.ship().json.commit).toBe(box.head());
   });
 });
@@ -205,7 +213,8 @@ describe('a wrong call', () => {
     const box = calcProject();
     box.write({ [ADD]: EDITED });
     expect(box.ship(args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringMatching(message) });
-    expect([box.subjects(), box.status()]).toEqual([['Start'], ` M ${ADD}\n`]);
+    expect(box.subjects()).toEqual(['Start']);
+    expect(box.status()).toBe(` M ${ADD}\n`);
   });
 
   it('says how to get a browser instead of skipping the page', () => {

@@ -60,11 +60,11 @@ describe('the decision', () => {
 });
 
 describe('the assessment', () => {
-  const assessed = ({ texts = [], plan = {}, report = {}, findings = [] }) =>
+  const assessed = ({ texts = [], checks = {}, report = {}, findings = [] }) =>
     assess(70, {
       preview: { texts },
       changedLines: 0,
-      plan: { check: { command: 'npm test' }, moduleTests: [], extraTests: [], ...plan },
+      checks: { check: { command: 'npm test' }, moduleTests: [], extraTests: [], ...checks },
       touched: { modules: [], unreached: [] },
       report: { errors: [], runtimeErrors: 0, counts: null, ...report },
       findings,
@@ -73,12 +73,13 @@ describe('the assessment', () => {
   it('takes no test that was already there for a new one', () => {
     const cases = (count) => "it('adds', check);\n".repeat(count);
     const factorsFor = (after) => assessed({ texts: [{ path: 'a.test.js', before: cases(3), after }] }).factors;
-    expect([factorsFor(cases(5)), factorsFor(cases(6))]).toMatchObject([[], [{ name: 'new-tests' }]]);
+    expect(factorsFor(cases(5))).toMatchObject([]);
+    expect(factorsFor(cases(6))).toMatchObject([{ name: 'new-tests' }]);
   });
 
   it('needs no verification command when a module test ran', () => {
-    expect(assessed({ plan: { check: null, moduleTests: [{}] } }).decision).toBe('auto-commit');
-    expect(assessed({ plan: { check: null } }).decision).toBe('approval-required');
+    expect(assessed({ checks: { check: null, moduleTests: [{}] } }).decision).toBe('auto-commit');
+    expect(assessed({ checks: { check: null } }).decision).toBe('approval-required');
   });
 
   it('asks for no person after a failed stage', () => {

@@ -93,7 +93,8 @@ describe('parsers', () => {
     fc.assert(
       fc.property(fc.array(fc.record({ kind: fc.string(), text: fc.string() })), (errors) => {
         const parsed = parseRuntimeErrors(['{"kind', ...errors.map((error) => JSON.stringify(error))].join('\n'));
-        expect([parsed, newErrors(parsed, errors)]).toEqual([errors, []]);
+        expect(parsed).toEqual(errors);
+        expect(newErrors(parsed, errors)).toEqual([]);
       }),
     );
   });

@@ -11,14 +11,14 @@ describe('the boot watchdog', () => {
     const readWork = addUsersWork(box);
     const before = readWork();
     const { status, stdout } = box.watchdog();
-    expect([status, stdout.match(/Boot watchdog: reverting /g).length]).toEqual([0, 1]);
-    expect([box.read(ADD), box.atHead(ADD), box.atHead('mine.txt'), readWork()]).toEqual([
-      CALC,
-      CALC,
-      'mine\n',
-      before,
-    ]);
-    expect([box.git('status', '--porcelain', 'src'), box.exists('src/calc/fine.js')]).toEqual(['', true]);
+    expect(status).toBe(0);
+    expect(stdout.match(/Boot watchdog: reverting /g).length).toBe(1);
+    expect(box.read(ADD)).toEqual(CALC);
+    expect(box.atHead(ADD)).toEqual(CALC);
+    expect(box.atHead('mine.txt')).toBe('mine\n');
+    expect(readWork()).toEqual(before);
+    expect(box.git('status', '--porcelain', 'src')).toBe('');
+    expect(box.exists('src/calc/fine.js')).toBe(true);
     box.cli(['restore', /restore (\w+)/.exec(stdout)[1]]);
     expect(box.read(ADD)).toBe(CRASHES);
   });
@@ -36,12 +36,10 @@ describe('the boot watchdog', () => {
     expect(box.watchdog()).toMatchObject({ status: 1, stdout: expect.stringMatching(`${blame}.*${file}`) });
     expect(box.read(file)).toBe(CRASHES);
     const { json } = box.watchdog(['--restore', '--json']);
-    expect([json.boots, box.head(), box.read(ADD), box.exists('src/calc/fine.js')]).toEqual([
-      true,
-      head,
-      CALC,
-      !commits,
-    ]);
+    expect(json.boots).toBe(true);
+    expect(box.head()).toEqual(head);
+    expect(box.read(ADD)).toEqual(CALC);
+    expect(box.exists('src/calc/fine.js')).toEqual(!commits);
     box.cli(['restore', json.restoreId]);
     expect(box.read(file)).toBe(CRASHES);
   });
