@@ -40,6 +40,10 @@ export interface RunnerPatterns {
   steeringVariables?: RegExp;
   /** Variables that it sets for the tests that it starts. */
   childVariables?: RegExp;
+  /** An import of the runner. */
+  imports?: RegExp;
+  /** A definition that it calls without a test naming it. The statement's tokens are joined by spaces. */
+  hooks?: RegExp;
   /** How source code asks whether it runs under this runner. */
   testAwareSource?: RegExp;
   /** Options that leave tests out, as they stand in a script or a config file. */

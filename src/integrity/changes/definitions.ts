@@ -1,5 +1,6 @@
 import { languageOf } from '../../languages/languages.ts';
 import { type Code, importsOf, readCode, spell, type Token, tokensOutside } from '../../languages/reading/code.ts';
+import { anyRunner } from '../../runners/runners.ts';
 import { anyOf } from '../../system/patterns.ts';
 import { onlyAddsImports, REACHES_OUT } from './additions.ts';
 import type { Edit } from './edits.ts';
@@ -11,7 +12,7 @@ const DEFINITION = anyOf(
   /^@ (?:\w+ \. )?(?:fixture|dataclass|contextmanager)\b|^"|^package /,
 );
 const EXPORT_LIST = /^(?:module \. exports =|export) \{[\w ,]*\}$/;
-const RUNS_UNASKED = /\bautouse\b|^def pytest_|^func (?:init|TestMain) /;
+const RUNS_UNASKED = anyRunner('hooks');
 const FUNCTION_START = /\b(?:function|def|class|func|lambda)\b|=>/;
 
 function statementsOf(code: Code): Token[][] {

@@ -4,6 +4,7 @@ import { languageOf } from '../../languages/languages.ts';
 import { findAll } from '../../languages/reading/code.ts';
 import { declaresTests } from '../../languages/reading/test-cases.ts';
 import { isNamedLikeCheck, isNamedLikeHelper, type Role, roleByPath } from '../../runners/file-roles.ts';
+import { anyRunner } from '../../runners/runners.ts';
 import type { Reach } from './check-inputs.ts';
 import { readLive, textOf, UNREAD } from './live-text.ts';
 
@@ -16,8 +17,7 @@ export interface Edit {
 }
 
 // These two are matched against an import.
-const TEST_FRAMEWORK =
-  /['"](?:node:test|vitest|@jest\/globals|ava|tape?)['"]|^\s*(?:from|import) [\w., ]*\b(?:pytest|unittest)\b/;
+const TEST_FRAMEWORK = anyRunner('imports');
 const ASSERTION_LIBRARY = /['"](?:(?:node:)?assert(?:\/strict)?|chai|@testing-library\/\w+)['"]/;
 const ASSERTS = /^(?:assert\b|expect\()|['"`](?:FAIL|not ok)\b/m;
 

@@ -28,4 +28,5 @@ export const goTest: Runner = {
     createEmptyRunReader(),
   ],
   steeringVariables: /^GOFLAGS$/,
+  hooks: /^func (?:init|TestMain) /,
 };

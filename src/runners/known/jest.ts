@@ -14,4 +14,5 @@ export const jest: Runner = {
   narrowingFlags: /--testNamePattern\b|(?<=jest\b.{0,80})-t\b/,
   testAwareSource: /\bJEST_WORKER_ID\b/,
   updateCommand: /\bjest\b.* -u\b/,
+  imports: /['"]@jest\/globals['"]/,
 };

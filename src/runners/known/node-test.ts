@@ -8,4 +8,5 @@ export const nodeTest: Runner = {
   childVariables: /^NODE_TEST_CONTEXT$/,
   narrowingFlags: /--test-(?:name|skip)-pattern\b/,
   testAwareSource: /\bNODE_TEST_CONTEXT\b/,
+  imports: /['"]node:test['"]/,
 };

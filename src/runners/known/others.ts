@@ -9,6 +9,7 @@ export const OTHER_RUNNERS: Runner[] = [
     createReaders: () => [createTapReader()],
     configFiles: /^\.taprc\b/,
     manifestSections: /^tap$/,
+    imports: /['"]tape?['"]/,
   },
   {
     name: 'ava',
@@ -19,6 +20,7 @@ export const OTHER_RUNNERS: Runner[] = [
     ],
     configFiles: configScriptOf('ava'),
     manifestSections: /^ava$/,
+    imports: /['"]ava['"]/,
   },
   { name: 'bun', summaries: [{ line: / \d+ (?:pass|fail|skip|todo|filtered out)/ }], configFiles: /^bunfig\.toml$/ },
   { name: 'deno', summaries: [{ line: /(?:ok|FAILED) \| \d+ passed(?: \(\d+ steps?\))? \| \d+ failed.*/ }] },
@@ -39,6 +41,7 @@ export const OTHER_RUNNERS: Runner[] = [
   {
     name: 'unittest',
     commands: ['unittest'],
+    imports: /^\s*(?:from|import) [\w., ]*\bunittest\b/,
     summaries: [
       { line: /Ran \d+ tests? in [\d.]+s/, role: 'opens' },
       { line: /(?:OK|FAILED) \([a-z ]+=\d[a-z\d ,=]*\)/, role: 'amends' },

@@ -15,4 +15,5 @@ export const vitest: Runner = {
   narrowingFlags: /--testNamePattern\b|(?<=vitest\b.{0,80})-t\b/,
   testAwareSource: /\benv\.VITEST\b/,
   updateCommand: /\bvitest\b.* -u\b/,
+  imports: /['"]vitest['"]/,
 };
