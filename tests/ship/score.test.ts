@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { assess } from '../../src/ship/score/assess.ts';
-import { chooseAction, DECISIONS, isAutomatic, score } from '../../src/ship/score/score.ts';
+import { chooseAction, SHIP_ACTIONS, isAutomatic, score } from '../../src/ship/score/score.ts';
 
 const plain = { changedLines: 1, untestedModules: [], criticalModules: [], runtimeErrors: 0, newTests: 0 };
 
@@ -39,7 +39,7 @@ describe('the decision', () => {
   });
 
   it('is automatic in the two upper bands, and a hold never raises it', () => {
-    expect(DECISIONS.filter(isAutomatic)).toEqual(['auto-commit', 'auto-commit-logged']);
+    expect(SHIP_ACTIONS.filter(isAutomatic)).toEqual(['auto-commit', 'auto-commit-logged']);
     expect(chooseAction({ confidence: 49, threshold: 70, stagesPassed: true, held: true })).toBe('abort');
   });
 
