@@ -1,7 +1,7 @@
 import { auditPermission } from '../src/learn/capture/audit.ts';
 import { defineHook } from './support/define-hook.ts';
 
-export const main = defineHook(async ({ event, project, env }) => {
-  if (!env.REALCHECK_DOCTOR) auditPermission(project, event);
+export const main = defineHook(async ({ event, project }) => {
+  auditPermission(project, event);
   return null;
 });

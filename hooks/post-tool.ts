@@ -5,7 +5,7 @@ import { liveRun } from '../src/run/live.ts';
 import { defineHook } from './support/define-hook.ts';
 
 export const main = defineHook(async ({ host, event, project, env }) => {
-  if (!event.tool || !event.result || env.REALCHECK_DOCTOR) return null;
+  if (!event.tool || !event.result) return null;
   const run = liveRun(project, event.session);
   if (run?.runId && run.seesEveryCall) await logToolCall(run.project, run.runId, 'end', event.tool, event.cwd);
   const result = HOSTS[host].completeResult?.(event, event.result) ?? event.result;

@@ -4,7 +4,6 @@ import { describeError } from '../src/system/errors.ts';
 import { defineHook } from './support/define-hook.ts';
 
 export const main = defineHook(async ({ host, event, project, env }) => {
-  if (env.REALCHECK_DOCTOR) return null;
   const notice = await beginTurn(project, host, event).catch(
     (error: unknown) => `realcheck: this turn is not gated. ${describeError(error)}`,
   );

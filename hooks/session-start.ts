@@ -9,7 +9,6 @@ import { writeFully } from '../src/system/stdio.ts';
 import { defineHook } from './support/define-hook.ts';
 
 export const main = defineHook(async ({ host, event, project, env }) => {
-  if (env.REALCHECK_DOCTOR) return null;
   const aboutRun = await startSession(project, { host, event, env, clientPid: HOSTS[host].clientPid?.(env) }).catch(
     (error: unknown) => writeFully(2, `realcheck: ${describeError(error)}\n`),
   );

@@ -37,7 +37,8 @@ export interface Host extends Protocol {
   /** The shell word for the folder in which the search for the launcher starts. */
   startFolder: string;
   /** The entry that runs a POSIX shell script for an event. */
-  handler(script: string, event: string): HookHandler;
+  handler(script: string, event: string): Pick<HookHandler, 'command' | 'name'>;
+  timeoutUnitMs: number;
   /** The program to which it hands an entry's command after `-c`. */
   shell(env: Env): string;
   /** The tool hooks that need Node with no run live: always, or when the payload matches a shell pattern. */

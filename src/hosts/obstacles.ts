@@ -47,12 +47,14 @@ export function readHostJson(file: string): Record<string, unknown> {
   return fieldsOf(parse(readText(file) ?? ''));
 }
 
-/** The first of the layers, highest first, that sets the key. */
-export function effectiveSetting<Layer extends { settings: unknown }>(
-  layers: Layer[],
-  ...keys: string[]
-): (Layer & { value: unknown }) | undefined {
-  return layers
-    .map((layer) => ({ ...layer, value: valueAt(layer.settings, ...keys) }))
-    .find(({ value }) => value !== undefined);
+export interface Layer {
+  file: string;
+  settings: unknown;
+}
+
+/** The problem, if the first of the layers that sets the dotted `key` gives it the value `off`. */
+export function switchedOff(layers: Layer[], key: string, off: boolean, fix = 'Remove that setting.'): Problem[] {
+  const valueIn = ({ settings }: Layer): unknown => valueAt(settings, ...key.split('.'));
+  const layer = layers.find((each) => valueIn(each) !== undefined);
+  return layer && valueIn(layer) === off ? [{ problem: `${key} in ${layer.file} turns the hooks off.`, fix }] : [];
 }

@@ -1,4 +1,5 @@
 import type { HookHandler } from '../hosts/host.ts';
+import { STOP_HOOK_TIMEOUT_MS } from '../hosts/host.ts';
 import { HOST_NAMES, HOSTS, type HostName } from '../hosts/index.ts';
 import { LAUNCHER } from '../project/paths.ts';
 
@@ -16,15 +17,18 @@ function hookScript(host: HostName, event: string): string {
   ].join('; ');
 }
 
-/** The command line registered for an event, named as in `hooks/`: `stop`, `pre-tool` and so on. */
-export function hookCommand(host: HostName, event: string): string {
-  return HOSTS[host].handler(hookScript(host, event), event).command;
+/** The entry for an event, named as in `hooks/`: `stop`, `pre-tool` and so on. */
+function hookHandler(host: HostName, event: string): HookHandler {
+  const { handler, timeoutUnitMs } = HOSTS[host];
+  const timeout = event === 'stop' && { timeout: STOP_HOOK_TIMEOUT_MS / timeoutUnitMs };
+  return { type: 'command', ...handler(hookScript(host, event), event), ...timeout };
 }
+
+export const hookCommand = (host: HostName, event: string): string => hookHandler(host, event).command;
 
 /** The host's entries, by its own names for the events. */
 export function hookHandlers(host: HostName): Map<string, HookHandler> {
-  const { events, handler } = HOSTS[host];
-  return new Map(Object.entries(events).map(([name, event]) => [name, handler(hookScript(host, event), event)]));
+  return new Map(Object.entries(HOSTS[host].events).map(([name, event]) => [name, hookHandler(host, event)]));
 }
 
 /** A user's own hook that calls another realcheck command, such as `status`, is not ours. */

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { commonDir } from '../git/worktrees.ts';
 
 /** The folder that all of a repository's worktrees share; null unless `root` is the top of one. */
-function commonGitFolder(root: string): string | null {
+export function commonGitFolder(root: string): string | null {
   const folder = fs.existsSync(path.join(root, '.git')) ? commonDir(root) : null;
   return folder && fs.existsSync(path.join(folder, 'HEAD')) ? folder : null;
 }

@@ -1,20 +1,15 @@
 import fs from 'node:fs';
 import type { Socket } from 'node:net';
+import { orAbsent } from '../system/lenient-files.ts';
 
 const SOCKET_TABLES = ['/proc/net/tcp', '/proc/net/tcp6'];
 /** The tables write an address backwards in hex, so any in 127.0.0.0/8 ends in 7F, even when mapped into IPv6. */
 const onLoopback = (port = 0): string => `7F:${port.toString(16).toUpperCase().padStart(4, '0')}`;
 
+/** Only Linux has these tables. */
 function rowsOf(table: string): string[][] {
-  try {
-    return fs
-      .readFileSync(table, 'utf8')
-      .split('\n')
-      .map((line) => line.trim().split(/\s+/));
-  } catch {
-    // Only Linux has these tables.
-    return [];
-  }
+  const text = orAbsent(() => fs.readFileSync(table, 'utf8')) ?? '';
+  return text.split('\n').map((line) => line.trim().split(/\s+/));
 }
 
 /** Root counts as the owner: it can read the files anyway, and it forwards ports into containers and WSL. */

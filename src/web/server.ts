@@ -4,10 +4,9 @@ import type { AddressInfo } from 'node:net';
 import { readPackageFile } from '../project/package.ts';
 import type { Env, Project } from '../project/paths.ts';
 import { describeError, errorCode, UsageError } from '../system/errors.ts';
-import { createApi } from './api.ts';
+import { createApi, RequestError } from './api.ts';
 import { openApiDocument } from './openapi.ts';
 import { isAnotherUser } from './peer.ts';
-import { RequestError } from './query.ts';
 
 const ADDRESS = '127.0.0.1';
 /** A page elsewhere can point a name of its own at loopback, but cannot change the Host header. */

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { SECOND } from '../../system/duration.ts';
 import { isObject } from '../event.ts';
-import { type Host, STOP_HOOK_TIMEOUT_MS } from '../host.ts';
+import type { Host } from '../host.ts';
 import { claudeProtocol } from './protocol.ts';
 
 export const claude: Host = {
@@ -32,11 +32,8 @@ export const claude: Host = {
     ConfigChange: 'config-change',
   },
   startFolder: '${CLAUDE_PROJECT_DIR:-$PWD}',
-  handler: (script, event) => ({
-    type: 'command',
-    command: script,
-    ...(event === 'stop' && { timeout: STOP_HOOK_TIMEOUT_MS / SECOND }),
-  }),
+  handler: (command) => ({ command }),
+  timeoutUnitMs: SECOND,
   shell: () => '/bin/sh',
   pluginSessionVariable: 'CLAUDE_CODE_SESSION_ID',
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
-import { effectiveSetting, type Obstacles, readHostJson } from '../obstacles.ts';
+import { type Obstacles, readHostJson, switchedOff } from '../obstacles.ts';
 
 const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: '/Library/Application Support/ClaudeCode',
@@ -24,17 +24,8 @@ export const claudeObstacles: Obstacles = {
       path.join(root, '.claude/settings.json'),
       path.join(userFolder, 'settings.json'),
     ].map((file) => ({ file, settings: readHostJson(file) }));
-    const disabled = effectiveSetting(layers, 'disableAllHooks');
-    if (disabled?.value === true) {
-      return [{ problem: `disableAllHooks in ${disabled.file} turns every hook off.`, fix: 'Remove that setting.' }];
-    }
-    const managedOnly = effectiveSetting(layers.slice(0, 1), 'allowManagedHooksOnly');
-    if (managedOnly?.value !== true) return [];
-    return [
-      {
-        problem: `allowManagedHooksOnly in ${managedOnly.file} turns a project's hooks off.`,
-        fix: "Ask your administrator to copy realcheck's entries into that file.",
-      },
-    ];
+    const askAdmin = "Ask your administrator to copy realcheck's entries into that file.";
+    const disabled = switchedOff(layers, 'disableAllHooks', true);
+    return disabled.length > 0 ? disabled : switchedOff(layers.slice(0, 1), 'allowManagedHooksOnly', true, askAdmin);
   },
 };

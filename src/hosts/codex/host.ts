@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { SECOND } from '../../system/duration.ts';
-import { type Host, STOP_HOOK_TIMEOUT_MS } from '../host.ts';
+import type { Host } from '../host.ts';
 import { hookSettings } from './hook-settings.ts';
 import { codexProtocol } from './protocol.ts';
 
@@ -25,12 +25,9 @@ export const codex: Host = {
     SessionEnd: 'interrupt',
   },
   startFolder: '$PWD',
-  handler: (script, event) => ({
-    type: 'command',
-    // Codex uses the user's own shell, which may be fish or zsh.
-    command: `/bin/sh -c '${script}'`,
-    ...(event === 'stop' && { timeout: STOP_HOOK_TIMEOUT_MS / SECOND }),
-  }),
+  // Codex uses the user's own shell, which may be fish or zsh.
+  handler: (script) => ({ command: `/bin/sh -c '${script}'` }),
+  timeoutUnitMs: SECOND,
   shell: (env) => env.SHELL || '/bin/sh',
   // Only its transcript says whether a command failed.
   needsNodeWhenIdle: { 'post-tool': true },

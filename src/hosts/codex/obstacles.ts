@@ -6,12 +6,14 @@ import * as z from 'zod/mini';
 import { UsageError } from '../../system/errors.ts';
 import { readText } from '../../system/files.ts';
 import { valueAt } from '../../system/parse-data.ts';
-import { effectiveSetting, type Obstacles, type Problem, type RegisteredHook, type Situation } from '../obstacles.ts';
-
-interface Layer {
-  file: string;
-  settings: unknown;
-}
+import {
+  type Layer,
+  type Obstacles,
+  type Problem,
+  type RegisteredHook,
+  type Situation,
+  switchedOff,
+} from '../obstacles.ts';
 
 function readLayer(folder: string): Layer {
   const file = path.join(folder, 'config.toml');
@@ -63,11 +65,7 @@ export const codexObstacles: Obstacles = {
   find(situation) {
     const { root, mainRoot, userFolder, clientArgs } = situation;
     const user = readLayer(userFolder);
-    const problems: Problem[] = [];
-    const feature = effectiveSetting([readLayer(path.join(root, '.codex')), user], 'features', 'hooks');
-    if (feature?.value === false) {
-      problems.push({ problem: `features.hooks in ${feature.file} turns every hook off.`, fix: 'Remove that line.' });
-    }
+    const problems = switchedOff([readLayer(path.join(root, '.codex')), user], 'features.hooks', false);
     const levels = [root, mainRoot].map((folder) => valueAt(user.settings, 'projects', folder, 'trust_level'));
     if (levels.find(Boolean) !== 'trusted' && !clientArgs.includes('--trust')) {
       problems.push({

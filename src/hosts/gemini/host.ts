@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { type Host, STOP_HOOK_TIMEOUT_MS } from '../host.ts';
+import type { Host } from '../host.ts';
 import { geminiProtocol } from './protocol.ts';
 
 export const gemini: Host = {
@@ -23,12 +23,8 @@ export const gemini: Host = {
   },
   // Gemini pastes the value of a plain $PWD into the command, unquoted. It leaves this form to the shell.
   startFolder: '${PWD%/}',
-  handler: (script, event) => ({
-    type: 'command',
-    name: `realcheck-${event}`,
-    command: script,
-    ...(event === 'stop' && { timeout: STOP_HOOK_TIMEOUT_MS }),
-  }),
+  handler: (command, event) => ({ name: `realcheck-${event}`, command }),
+  timeoutUnitMs: 1,
   shell: () => 'bash',
   needsNodeWhenIdle: {
     // A realcheck command must be given its session, and a failed call must be recorded.

@@ -3,7 +3,7 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 import { isInside, unlessMissing } from '../../system/files.ts';
 import { valueAt } from '../../system/parse-data.ts';
-import { effectiveSetting, type Obstacles, type Problem, readHostJson, type Situation } from '../obstacles.ts';
+import { type Obstacles, type Problem, readHostJson, type Situation, switchedOff } from '../obstacles.ts';
 
 /** Gemini's own order: its variables, then the setting, then the longest rule that covers the folder. */
 function isTrusted({ root, env, userFolder }: Situation, userSettings: unknown): boolean {
@@ -37,10 +37,7 @@ export const geminiObstacles: Obstacles = {
         fix: 'Start gemini in this project and trust the folder. In CI, set GEMINI_CLI_TRUST_WORKSPACE=true.',
       });
     }
-    const enabled = effectiveSetting(layers, 'hooksConfig', 'enabled');
-    if (enabled?.value === false) {
-      problems.push({ problem: `hooksConfig.enabled in ${enabled.file} turns every hook off.`, fix: 'Remove it.' });
-    }
+    problems.push(...switchedOff(layers, 'hooksConfig.enabled', false));
     for (const { file, settings } of layers) {
       const listed = [valueAt(settings, 'hooksConfig', 'disabled')].flat();
       const disabled = hooks.map(({ name, command }) => name ?? command).filter((name) => listed.includes(name));

@@ -23,7 +23,7 @@ export async function readHostSettings(
   env: Env,
   clientArgs: string[],
 ): Promise<HostSettings> {
-  const { title, events, settingsFile, userFolder, loadObstacles } = HOSTS[host];
+  const { title, events, settingsFile, loadObstacles } = HOSTS[host];
   const { settingsShape, checkouts, find } = await loadObstacles();
   const root = fs.realpathSync(project.root);
   const mainRoot = mainCheckout(root);
@@ -46,17 +46,8 @@ export async function readHostSettings(
     unlessRejected(() => registeredHooks(host, root, path.relative(root, file), settingsShape)),
   );
   const missing = Object.keys(events).filter((event) => !hooks.some((hook) => hook.event === event));
-  const problems = unlessRejected(() =>
-    find({
-      root,
-      mainRoot,
-      settingsFile,
-      userFolder: userFolder(env.HOME || os.homedir(), env),
-      env,
-      clientArgs,
-      hooks,
-    }),
-  );
+  const userFolder = HOSTS[host].userFolder(env.HOME || os.homedir(), env);
+  const problems = unlessRejected(() => find({ root, mainRoot, settingsFile, userFolder, env, clientArgs, hooks }));
   if (missing.length > 0 && rejections.length === 0 && !(hasPlugin(host) && env.REALCHECK_VIA === 'plugin')) {
     problems.unshift({
       problem: `${title} has no realcheck entry for ${missing.join(', ')}.`,

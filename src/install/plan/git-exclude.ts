@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { commonDir, siblingProjects } from '../../git/worktrees.ts';
+import { siblingProjects } from '../../git/worktrees.ts';
 import { findUp, projectAt, STATE_DIR } from '../../project/paths.ts';
 import type { PatternEdit } from '../edit/ignore-list.ts';
+import { commonGitFolder } from '../main-checkout.ts';
 import { isWritable } from '../write/write-change.ts';
 import { planIgnoreList } from './ignore-lists.ts';
 import type { InstallPlan } from './install-plan.ts';
@@ -15,8 +16,8 @@ export const STATE_PATTERNS = [`${STATE_DIR}/*`, `!${STATE_DIR}/config.yaml`, `!
 /** A sandboxed agent may not write the file, and then it is left for the next `init` or `migrate`. */
 function editExclude(plan: InstallPlan, patterns: string[], edit: (anchored: string[]) => PatternEdit): void {
   const top = findUp(plan.root, '.git');
-  const folder = top && commonDir(top);
-  if (!top || !folder || !fs.existsSync(path.join(folder, 'HEAD'))) return;
+  const folder = top && commonGitFolder(top);
+  if (!top || !folder) return;
   const file = path.join(folder, 'info/exclude');
   if (!isWritable(file) || !isWritable(path.dirname(file))) return;
   const below = path.relative(top, plan.root).split(path.sep).filter(Boolean);

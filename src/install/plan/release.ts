@@ -2,19 +2,29 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { HOSTS, type HostName, settingsFiles } from '../../hosts/index.ts';
 import { TEAM_GITIGNORE } from '../../project/fences.ts';
-import { packageVersion } from '../../project/package.ts';
+import { packageVersion, readPackageFile } from '../../project/package.ts';
 import { projectAt } from '../../project/paths.ts';
 import { UsageError } from '../../system/errors.ts';
-import { upgradeNotes } from '../update/upgrade-notes.ts';
 import { compareVersions, runtimeVersion } from '../update/versions.ts';
 import { planIgnoreFile } from './fences.ts';
 import { planExclude } from './git-exclude.ts';
 import { planHooks } from './hooks.ts';
 import { planIgnoreLists } from './ignore-lists.ts';
 import { type InstallPlan, plannedBytes, realName } from './install-plan.ts';
+import { packageFiles } from './package-files.ts';
 import { planRuntime } from './runtime.ts';
 import { planSections, SECTION_SIGN } from './sections.ts';
 import { planSkills } from './skills.ts';
+
+/** The notes of each release after `from`, up to and including `to`, oldest first. */
+function upgradeNotes(from: string, to: string): string[] {
+  return packageFiles('upgrades')
+    .filter((file) => file.endsWith('.md'))
+    .map((file) => path.basename(file, '.md'))
+    .filter((version) => compareVersions(from, version) < 0 && compareVersions(version, to) <= 0)
+    .sort(compareVersions)
+    .map((version) => readPackageFile(`upgrades/${version}.md`).trim());
+}
 
 /** Brings the runtime to this package's version, with the notes of the releases on the way. */
 export function planRelease(plan: InstallPlan): void {

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { errorCode } from '../errors.ts';
 import { listDir } from '../files.ts';
+import { orAbsent } from '../lenient-files.ts';
 
 // Linux's table of processes. Without /proc it is empty.
 
@@ -14,13 +15,9 @@ interface ProcessEntry {
   startedAt: number;
 }
 
+/** Empty if the process has ended, or is another user's. */
 export function readProc(pid: number, file: string): string {
-  try {
-    return fs.readFileSync(`/proc/${pid}/${file}`, 'latin1');
-  } catch {
-    // It has ended, or is another user's.
-    return '';
-  }
+  return orAbsent(() => fs.readFileSync(`/proc/${pid}/${file}`, 'latin1')) ?? '';
 }
 
 export function readProcess(pid: number): ProcessEntry {
