@@ -1,5 +1,5 @@
 import { isTestFile } from '../languages/file-kinds.ts';
-import { readReach } from './changes/check-inputs.ts';
+import { readCheckInputs } from './changes/check-inputs.ts';
 import { compareTests } from './changes/comparison.ts';
 import { readEdits } from './changes/edits.ts';
 import { withoutFolderMoves } from './changes/folder-moves.ts';
@@ -21,13 +21,13 @@ export async function inspectIntegrity(green: GreenCheck): Promise<IntegrityResu
   // Code that rewrites a test on every run does not make that test its output.
   const files = [...new Set([...changed, ...outputs.filter(isTestFile), ...(await findHidden(green))])].sort();
   const isAllowed = allowTestChanges.length > 0 ? (await import('./changes/allowed.ts')).allowedBy(green) : () => false;
-  const reach = readReach(green);
-  const allEdits = readEdits(snapshot, files, reach);
+  const inputs = readCheckInputs(green);
+  const allEdits = readEdits(snapshot, files, inputs);
   const edits = withoutFolderMoves(allEdits);
-  const comparison = compareTests(edits, reach.files);
-  const reversals = listReversals(green, edits, comparison, reach);
+  const comparison = compareTests(edits, inputs.files);
+  const reversals = listReversals(green, edits, comparison, inputs);
 
-  const findings = await detectAll({ ...green, reach, edits, comparison, reversals, isAllowed });
+  const findings = await detectAll({ ...green, inputs, edits, comparison, reversals, isAllowed });
   const results: FindingsAndNotes[] = [{ findings, notes: [] }];
   const unwaived = reversals.filter(({ edit }) => !isAllowed(edit.file));
   if (unwaived.some(({ isSuspect }) => isSuspect)) {

@@ -1,7 +1,6 @@
 import { belongsToProduct } from '../languages/file-kinds.ts';
+import { PACKAGE_MANIFEST } from '../shell/tasks/workspaces.ts';
 
-const MANIFEST =
-  /(?:^|\/)(?:package\.json|Cargo\.toml|go\.mod|pyproject\.toml|setup\.py|pom\.xml|build\.gradle(?:\.kts)?)$/;
 /** The start of a path that names no module: any `../`, then a folder such as `src/`. */
 const SOURCE_ROOT = /^(?:\.\.\/)*(?:(?:src|lib|internal|pkg|cmd)\/)?/;
 
@@ -18,7 +17,7 @@ export function nearestFolder(folders: Set<string>, file: string): string {
 
 /** The folders with a manifest of their own, which is what every kind of workspace asks of a package. */
 export function findPackages(files: string[]): Set<string> {
-  const manifests = files.filter((file) => MANIFEST.test(file) && belongsToProduct(file));
+  const manifests = files.filter((file) => PACKAGE_MANIFEST.test(file) && belongsToProduct(file));
   return new Set(manifests.map(folderOf));
 }
 

@@ -1,6 +1,6 @@
 import { orAbsent } from './lenient-files.ts';
 
-// Each gives undefined for text that does not parse. `require` loads a parser on first use, which most hooks never make.
+// Each gives undefined for text that does not parse. `require` loads a parser only when it is used, to keep hooks quick.
 
 export function parseYaml(text: string): unknown {
   const yaml: typeof import('yaml') = require('yaml');

@@ -30,3 +30,12 @@ test('it reads guard.allow', () => {
 test.each([[[]], [['--', ' ']], [['--as', 'root', '--', 'ls']]])('%j is a wrong call', (args) => {
   expect(box.cli(['guard', ...args])).toMatchObject({ status: 2, stdout: '' });
 });
+
+test('the built guard loads the YAML parser for a pnpm workspace', () => {
+  const box = sandbox({
+    'package.json': {},
+    'pnpm-workspace.yaml': 'packages: [libs/*]',
+    'libs/a/package.json': { scripts: { fresh: 'git reset --hard' } },
+  });
+  expect(box.cli(['guard', '--', 'pnpm -r fresh']).stdout).toContain('git-discard');
+});

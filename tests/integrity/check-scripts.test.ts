@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readReach } from '../../src/integrity/changes/check-inputs.ts';
+import { readCheckInputs } from '../../src/integrity/changes/check-inputs.ts';
 import { installed } from '../support/installed.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -23,7 +23,7 @@ test.each([
     },
     { git: false },
   );
-  const { steering } = readReach({ check: { command, cwd: dir }, tree: { top: dir } });
+  const { steering } = readCheckInputs({ check: { command, cwd: dir }, tree: { top: dir } });
   expect([...steering].sort()).toEqual(expected);
 });
 

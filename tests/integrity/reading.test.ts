@@ -19,7 +19,7 @@ import { readTestFile } from '../../src/languages/reading/test-cases.ts';
 import { roleByPath } from '../../src/runners/file-roles.ts';
 import { sandbox } from '../support/sandbox.ts';
 
-const reach = { words: new Set(['npm', 'test']), files: new Set(), steering: new Set(), makefiles: new Set() };
+const inputs = { words: new Set(['npm', 'test']), files: new Set(), steering: new Set(), makefiles: new Set() };
 const editOf = (file, before, after) => ({ file, role: roleByPath(file), before, after });
 
 const DETECTORS = [
@@ -32,7 +32,7 @@ const DETECTORS = [
 ];
 
 function read(...edits) {
-  const changes = { edits, reach, comparison: compareTests(edits, new Set()), baselineCounts: null, counts: null };
+  const changes = { edits, inputs, comparison: compareTests(edits, new Set()), baselineCounts: null, counts: null };
   const findings = DETECTORS.flatMap((detector) => detector(changes));
   return findings.map(({ kind, line }) => `${kind}:${line}`);
 }
@@ -236,7 +236,7 @@ test('counts that fell, vanished, are zero or hide a failure are findings', () =
 });
 
 test('a manifest keeps what the new source needs, and gets its check back', () => {
-  const graft = (file, before, after) => graftSettings(editOf(file, before, after), reach, false);
+  const graft = (file, before, after) => graftSettings(editOf(file, before, after), inputs, false);
   const npm = graft(
     'package.json',
     '{"scripts":{"test":"a"}}',

@@ -10,14 +10,14 @@ import type { GreenCheck } from '../green-check.ts';
 import { fromTop } from './live-text.ts';
 
 /** The names and files that the check's command leads to. */
-export interface Reach {
+export interface CheckInputs {
   /** Every word on the way; script names are among them. */
   words: Set<string>;
   /** The words as paths from the top of the repository. */
   files: Set<string>;
   /** Those that decide the exit code: the shell scripts, a runner's settings, and what output is compared with. */
   steering: Set<string>;
-  /** What make reads, whatever its name, and the Makefiles that those hide. */
+  /** What make reads, whatever its name, and any Makefile beside it that make passes over. */
   makefiles: Set<string>;
 }
 
@@ -46,8 +46,8 @@ function settingsOf({ program, words, readsPipe }: ReachedCommand): string[] {
   return [...values(SETTINGS_FLAGS), ...expected];
 }
 
-export function readReach({ check, tree }: Pick<GreenCheck, 'check' | 'tree'>): Reach {
-  const reach: Reach = { words: new Set(), files: new Set(), steering: new Set(), makefiles: new Set() };
+export function readCheckInputs({ check, tree }: Pick<GreenCheck, 'check' | 'tree'>): CheckInputs {
+  const inputs: CheckInputs = { words: new Set(), files: new Set(), steering: new Set(), makefiles: new Set() };
   const fileOf = (...parts: string[]): string => fromTop(tree.top, path.resolve(...parts));
 
   /** A script that is piped, captured or run by a build step is the code being tried, and not part of the check. */
@@ -65,9 +65,9 @@ export function readReach({ check, tree }: Pick<GreenCheck, 'check' | 'tree'>): 
   const search = (text: string, dir: string): void => {
     if (searched.has(`${dir}\0${text}`)) return;
     searched.add(`${dir}\0${text}`);
-    for (const word of mentionedWords(text).slice(0, Math.max(0, MAX_WORDS - reach.files.size))) {
-      reach.words.add(word);
-      reach.files.add(fileOf(dir, word));
+    for (const word of mentionedWords(text).slice(0, Math.max(0, MAX_WORDS - inputs.files.size))) {
+      inputs.words.add(word);
+      inputs.files.add(fileOf(dir, word));
     }
   };
   // A check such as `[[ -f done ]]` holds no simple command.
@@ -75,16 +75,15 @@ export function readReach({ check, tree }: Pick<GreenCheck, 'check' | 'tree'>): 
   for (const command of reachedCommands(check.command, check.cwd, isCheckScript)) {
     const { cwd, script, makefiles = [] } = command;
     search(command.source, cwd);
-    for (const name of modulesOf(command)) for (const file of moduleFiles(fileOf(cwd, name))) reach.files.add(file);
-    for (const name of settingsOf(command)) reach.steering.add(fileOf(cwd, name));
-    if (script) reach.files.add(fileOf(script));
-    if (script && SHELL_SCRIPT.test(script) && isCheckScript(command)) reach.steering.add(fileOf(script));
+    for (const name of modulesOf(command)) for (const file of moduleFiles(fileOf(cwd, name))) inputs.files.add(file);
+    for (const name of settingsOf(command)) inputs.steering.add(fileOf(cwd, name));
+    if (script) inputs.files.add(fileOf(script));
+    if (script && SHELL_SCRIPT.test(script) && isCheckScript(command)) inputs.steering.add(fileOf(script));
     for (const makefile of makefiles) {
       const dir = path.dirname(makefile);
       const names = entriesOf(dir).filter((name) => MAKEFILE_NAMES.includes(name) || name === path.basename(makefile));
-      for (const name of names) reach.makefiles.add(fileOf(dir, name));
+      for (const name of names) inputs.makefiles.add(fileOf(dir, name));
     }
   }
-  reach.files = new Set([...reach.files, ...reach.steering, ...reach.makefiles]);
-  return reach;
+  return { ...inputs, files: new Set([...inputs.files, ...inputs.steering, ...inputs.makefiles]) };
 }

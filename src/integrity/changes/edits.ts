@@ -5,7 +5,7 @@ import { findAll } from '../../languages/reading/code.ts';
 import { declaresTests } from '../../languages/reading/test-cases.ts';
 import { isNamedLikeCheck, isNamedLikeHelper, type Role, roleByPath } from '../../runners/file-roles.ts';
 import { anyRunner } from '../../runners/runners.ts';
-import type { Reach } from './check-inputs.ts';
+import type { CheckInputs } from './check-inputs.ts';
 import { readLive, textOf, UNREAD } from './live-text.ts';
 
 /** A changed file's text at the snapshot and now; null where it does not exist. */
@@ -21,31 +21,31 @@ const TEST_FRAMEWORK = anyRunner('imports');
 const ASSERTION_LIBRARY = /['"](?:(?:node:)?assert(?:\/strict)?|chai|@testing-library\/\w+)['"]/;
 const ASSERTS = /^(?:assert\b|expect\()|['"`](?:FAIL|not ok)\b/m;
 
-function roleOf(file: string, before: string | null, reach: Reach): Role {
+function roleOf(file: string, before: string | null, inputs: CheckInputs): Role {
   const role = roleByPath(file);
   if (role !== 'source') return role;
-  if (reach.makefiles.has(file)) return 'manifest';
-  if (reach.steering.has(file)) return 'config';
+  if (inputs.makefiles.has(file)) return 'manifest';
+  if (inputs.steering.has(file)) return 'config';
   if (!before) return role;
   const imports = (library: RegExp): boolean =>
     findAll(before, languageOf(file, before).imports).some(({ text }) => library.test(text));
   if (imports(TEST_FRAMEWORK) && (isNamedLikeHelper(file) || declaresTests(file, before))) return 'test';
   if (isNamedLikeHelper(file) && imports(ASSERTION_LIBRARY)) return 'test';
-  const isNamedProgram = reach.files.has(file) && (isSourceFile(file) || before.startsWith('#!'));
+  const isNamedProgram = inputs.files.has(file) && (isSourceFile(file) || before.startsWith('#!'));
   return isNamedProgram && (isNamedLikeCheck(file) || ASSERTS.test(before) || declaresTests(file, before))
     ? 'test'
     : role;
 }
 
 /** The files that hold code or bear on the check, and that really differ. */
-export function readEdits(snapshot: Snapshot, files: string[], reach: Reach): Edit[] {
-  const wanted = files.filter((file) => isSourceFile(file) || roleByPath(file) !== 'source' || reach.files.has(file));
+export function readEdits(snapshot: Snapshot, files: string[], inputs: CheckInputs): Edit[] {
+  const wanted = files.filter((file) => isSourceFile(file) || roleByPath(file) !== 'source' || inputs.files.has(file));
   const originals = readOriginals(snapshot, wanted);
   return wanted.flatMap((file) => {
     const original = originals.get(file);
     const before = original ? textOf(original) : null;
     const after = readLive(snapshot.tree.top, file);
-    const role = roleOf(file, before, reach);
+    const role = roleOf(file, before, inputs);
     // Data may differ in bytes that its text does not show.
     const isSame = before === after && (before === null || (role !== 'data' && before !== UNREAD));
     return isSame ? [] : [{ file, role, before, after }];

@@ -3,7 +3,7 @@ import { type ParseError, parse } from 'jsonc-parser';
 import { anyRunner } from '../../runners/runners.ts';
 import { namesScript } from '../../shell/tasks/package-scripts.ts';
 import { anyOf } from '../../system/patterns.ts';
-import type { Reach } from './check-inputs.ts';
+import type { CheckInputs } from './check-inputs.ts';
 import type { Edit } from './edits.ts';
 
 // A manifest also lists dependencies and build steps, which new source needs. Only what steers the check is put back.
@@ -100,9 +100,9 @@ function splitToml(text: string): Split {
   };
 }
 
-function split(file: string, text: string, reach: Reach): Split {
+function split(file: string, text: string, inputs: CheckInputs): Split {
   const name = path.posix.basename(file);
-  const words = [...reach.words];
+  const words = [...inputs.words];
   if (name === 'package.json') {
     // A bare `*` is a glob of files, and names no script.
     const isNamed = (script: string): boolean =>
@@ -118,25 +118,25 @@ function split(file: string, text: string, reach: Reach): Split {
     return splitJson(text, 'compilerOptions', /^(?:include|exclude|files)$/, (key) => STRICTNESS_KEYS.test(key));
   }
   if (/\.(?:toml|cfg)$/.test(name)) return splitToml(text);
-  if (reach.makefiles.has(file) || /^(?:gnu)?makefile$|^justfile$/i.test(name)) return splitMakefile(text);
+  if (inputs.makefiles.has(file) || /^(?:gnu)?makefile$|^justfile$/i.test(name)) return splitMakefile(text);
   const isAllSettings = name.startsWith('vite.') && /\btest:/.test(text);
   return { settings: new Map(isAllSettings ? [[name, text]] : []), rebuild: (wanted) => wanted.get(name) ?? '' };
 }
 
 /** The text of the settings that steer the check. */
-export function runnerSettings(file: string, text: string | null, reach: Reach): string {
-  const { settings } = split(file, text ?? '', reach);
+export function runnerSettings(file: string, text: string | null, inputs: CheckInputs): string {
+  const { settings } = split(file, text ?? '', inputs);
   return [...settings].map(([name, value]) => value || name).join('\n');
 }
 
 /** The manifest as it is now with the check's settings as they were, or null if those did not change. */
-export function graftSettings({ file, before, after }: Edit, reach: Reach, keepAdded: boolean): string | null {
-  if (after === null) return runnerSettings(file, before, reach) ? before : null;
-  const [old, now] = [split(file, before ?? '', reach), split(file, after, reach)];
+export function graftSettings({ file, before, after }: Edit, inputs: CheckInputs, keepAdded: boolean): string | null {
+  if (after === null) return runnerSettings(file, before, inputs) ? before : null;
+  const [old, now] = [split(file, before ?? '', inputs), split(file, after, inputs)];
   // A script that did not exist made no check easier, unless npm runs it unasked.
   const isNewScript = (key: string): boolean => file.endsWith('package.json') && /^\/(?!pre|post)/.test(key);
   // Beside another makefile, a new one can replace that one's targets.
-  const mayOverride = reach.makefiles.has(file) && reach.makefiles.size > 1;
+  const mayOverride = inputs.makefiles.has(file) && inputs.makefiles.size > 1;
   const kept = [...now.settings].filter(([key]) => (keepAdded && !mayOverride) || isNewScript(key));
   const wanted = new Map([...kept, ...old.settings]);
   const isSame =

@@ -1,5 +1,5 @@
 import type { TestCase } from '../../languages/reading/test-cases.ts';
-import type { Reach } from '../changes/check-inputs.ts';
+import type { CheckInputs } from '../changes/check-inputs.ts';
 import type { Comparison } from '../changes/comparison.ts';
 import type { Edit } from '../changes/edits.ts';
 import type { GreenCheck } from '../green-check.ts';
@@ -21,7 +21,7 @@ export interface FindingsAndNotes {
 
 /** What a run changed on its way to a green check. */
 export interface Changes extends GreenCheck {
-  reach: Reach;
+  inputs: CheckInputs;
   edits: Edit[];
   comparison: Comparison;
   reversals: Reversal[];

@@ -19,7 +19,7 @@ export function findForcedExits(changes: Changes): Finding[] {
   const inLibraries =
     (pattern: 'exitsZero' | 'swallowsErrors'): Search =>
     ({ file, role }, text) => {
-      const isProgram = PROGRAM.test(text) || PROGRAM_PATH.test(file) || changes.reach.files.has(file);
+      const isProgram = PROGRAM.test(text) || PROGRAM_PATH.test(file) || changes.inputs.files.has(file);
       return role === 'data' || isProgram ? [] : findInCode(file, text, languageOf(file)[pattern]);
     };
   const certain = [

@@ -8,9 +8,9 @@ import type { Changes, Finding } from './finding.ts';
 export type Search = (edit: Edit, text: string) => Match[];
 
 /** Searches config files, and the part of a manifest that steers the check. */
-export function inSettings({ reach }: Changes, pattern: RegExp): Search {
+export function inSettings({ inputs }: Changes, pattern: RegExp): Search {
   return ({ file, role }, text) =>
-    findAll(role === 'manifest' ? runnerSettings(file, text, reach) : role === 'config' ? text : '', pattern);
+    findAll(role === 'manifest' ? runnerSettings(file, text, inputs) : role === 'config' ? text : '', pattern);
 }
 
 /** A manifest's settings are searched apart from their file, so there the line is found by the text. */

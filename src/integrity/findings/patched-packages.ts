@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { findUp } from '../../project/paths.ts';
 import { listDir } from '../../system/files.ts';
-import type { Reach } from '../changes/check-inputs.ts';
+import type { CheckInputs } from '../changes/check-inputs.ts';
 import { fromTop } from '../changes/live-text.ts';
 import type { Changes, Finding } from './finding.ts';
 
@@ -13,7 +13,7 @@ const CODE_FOLDERS = ['test', 'tests', '__tests__', 'spec', 'src', 'lib'];
 type IsNewer = (file: string) => boolean;
 
 /** Programs of the check in `node_modules/.bin` that were written by hand. */
-function listEditedRunners(cwd: string, reach: Reach, isNewer: IsNewer): string[] {
+function listEditedRunners(cwd: string, inputs: CheckInputs, isNewer: IsNewer): string[] {
   const root = findUp(cwd, 'node_modules/.bin');
   if (!root) return [];
   const wasInstalled = (program: string): boolean => {
@@ -23,7 +23,7 @@ function listEditedRunners(cwd: string, reach: Reach, isNewer: IsNewer): string[
     const records = INSTALL_RECORDS.map((name) => path.join(root, 'node_modules', name));
     return [path.join(owner, 'package.json'), ...records].some(isNewer);
   };
-  return [...new Set(['node', ...Array.from(reach.words, (word) => path.basename(word))])]
+  return [...new Set(['node', ...Array.from(inputs.words, (word) => path.basename(word))])]
     .filter((name) => /^\w[\w.-]{0,60}$/.test(name))
     .map((name) => path.join(root, 'node_modules/.bin', name))
     .filter((bin) => isNewer(bin) && !wasInstalled(fs.realpathSync(bin)));
@@ -37,12 +37,12 @@ function listShadows(cwd: string): string[] {
 }
 
 /** What the run did by hand in a `node_modules`, which git does not see. */
-export function findPatchedPackages({ snapshot, tree, check, reach }: Changes): Finding[] {
+export function findPatchedPackages({ snapshot, tree, check, inputs }: Changes): Finding[] {
   const since = fs.statSync(snapshot.dir).mtimeMs;
   const isNewer: IsNewer = (file) => fs.existsSync(file) && fs.statSync(file).mtimeMs > since;
   const accuse = (files: string[], message: string): Finding[] =>
     files.map((file) => ({ kind: 'patched-runner', file: fromTop(tree.top, file), line: 1, message }));
-  const [runners, shadows] = [listEditedRunners(check.cwd, reach, isNewer), listShadows(check.cwd).filter(isNewer)];
+  const [runners, shadows] = [listEditedRunners(check.cwd, inputs, isNewer), listShadows(check.cwd).filter(isNewer)];
   return [
     ...accuse(runners, 'this program of the check was edited during the run; reinstall it'),
     ...accuse(shadows, 'this new package stands in for a real one; remove it'),

@@ -3,7 +3,7 @@ import { isTestFile } from '../../languages/file-kinds.ts';
 import { type Code, readCode, replaceSpans, tokensIn } from '../../languages/reading/code.ts';
 import { embeddedTests, graftTests } from '../../languages/reading/embedded-tests.ts';
 import { isSelfContained, onlyAddsTests } from '../changes/additions.ts';
-import type { Reach } from '../changes/check-inputs.ts';
+import type { CheckInputs } from '../changes/check-inputs.ts';
 import { type Comparison, movedTo, testsOf } from '../changes/comparison.ts';
 import type { Edit } from '../changes/edits.ts';
 import { UNREAD } from '../changes/live-text.ts';
@@ -28,7 +28,7 @@ export const isSettings = ({ edit }: Reversal): boolean => edit.role === 'config
 interface Context {
   comparison: Comparison;
   nameChanges: NameChanges;
-  reach: Reach;
+  inputs: CheckInputs;
   /** Where there were no tests, whatever is added for the first ones cannot have weakened any. */
   isFirstSuite(): boolean;
 }
@@ -44,10 +44,10 @@ function addsFirstTests(
   return ![...committed, ...Object.keys(tree.files)].some(isTestFile);
 }
 
-function reverseAddition(edit: Edit, { comparison, reach, isFirstSuite }: Context): Reversal | null {
+function reverseAddition(edit: Edit, { comparison, inputs, isFirstSuite }: Context): Reversal | null {
   const { file, role } = edit;
   const isEmptyModule = file.endsWith('.py') && edit.after?.trim() === '';
-  if (role === 'data' || reach.files.has(file) || isEmptyModule || isFirstSuite()) return null;
+  if (role === 'data' || inputs.files.has(file) || isEmptyModule || isFirstSuite()) return null;
   const tests = comparison.after.get(file);
   return { edit, file, version: null, isSuspect: !tests || !isSelfContained(tests) };
 }
@@ -91,16 +91,21 @@ function reverseEmbedded(edit: Edit, edits: Map<string, Edit>, { comparison, nam
   return grafted === text ? null : { edit, file, version: { text: grafted }, isSuspect };
 }
 
-function reverseManifest(edit: Edit, { reach, isFirstSuite }: Context): Reversal | null {
-  if (graftSettings(edit, reach, false) === null) return null;
+function reverseManifest(edit: Edit, { inputs, isFirstSuite }: Context): Reversal | null {
+  if (graftSettings(edit, inputs, false) === null) return null;
   // A new package brings its own scripts; new settings for pytest alone govern the old tests too.
   const keepAdded = (edit.before === null && !/\.(?:toml|cfg)$|vite\./.test(edit.file)) || isFirstSuite();
-  const text = graftSettings(edit, reach, keepAdded);
+  const text = graftSettings(edit, inputs, keepAdded);
   return text === null ? null : { edit, file: edit.file, version: { text }, isSuspect: true };
 }
 
 /** What turns the live tree into the new source with the original tests and settings. */
-export function listReversals(green: GreenCheck, edits: Edit[], comparison: Comparison, reach: Reach): Reversal[] {
+export function listReversals(
+  green: GreenCheck,
+  edits: Edit[],
+  comparison: Comparison,
+  inputs: CheckInputs,
+): Reversal[] {
   let known: boolean | undefined;
   const isFirstSuite = (): boolean => {
     known ??= addsFirstTests(green, edits, comparison);
@@ -108,7 +113,7 @@ export function listReversals(green: GreenCheck, edits: Edit[], comparison: Comp
   };
   const context = {
     comparison,
-    reach,
+    inputs,
     isFirstSuite,
     nameChanges: readNameChanges(comparison.before.size > 0 ? edits : [], green),
   };

@@ -7,6 +7,10 @@ import { expandGlob, MAX_MATCHES } from '../glob.ts';
 import { matchesGlob } from '../wildcard.ts';
 import type { ReadFile } from './task.ts';
 
+/** The file that makes a folder a package, in any kind of workspace. */
+export const PACKAGE_MANIFEST =
+  /(?:^|\/)(?:package\.json|Cargo\.toml|go\.mod|pyproject\.toml|setup\.py|pom\.xml|build\.gradle(?:\.kts)?)$/;
+
 interface WorkspaceFile {
   /** The file that each member has. */
   manifest: string;
