@@ -10,8 +10,10 @@ import { inspectCode } from './inline-code.ts';
 const MANIFEST_WORK = 50;
 
 function follow({ scope, shell }: Call, tasks: Task[], unseenVariables = scope.unseenVariables): void {
-  for (const { text, cwd, origin } of tasks) {
-    followOnce(scope, `${cwd} ${origin}`, () => shell(text, fork(scope, { cwd, origin, unseenVariables })));
+  for (const { text, cwd, kind, name } of tasks) {
+    const origin = `the ${kind} "${name}"`;
+    // The key ends in the name, by which the loss rules know a test script.
+    followOnce(scope, `${kind} ${cwd} ${name}`, () => shell(text, fork(scope, { cwd, origin, unseenVariables })));
   }
 }
 

@@ -50,8 +50,7 @@ export function makeTasks({ args, cwd, read }: TaskCall, reading: Reading): { ta
     else if (!seen.has(next) && seen.size < MAX_TARGETS) {
       seen.add(next);
       const { needs, lines } = ruleFor(next, patterns, makefile);
-      const origin = `the make target "${next}"`;
-      for (const text of lines.reverse()) stack.push({ text, cwd: dir, origin });
+      for (const text of lines.reverse()) stack.push({ text, cwd: dir, kind: 'make target', name: next });
       for (const need of needs.filter(runs).reverse()) stack.push(need);
     }
   }

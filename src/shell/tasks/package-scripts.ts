@@ -50,7 +50,7 @@ export function namesScript(word: string, script: string): boolean {
 function tasksOf({ dir, scripts }: Package, word: string, args: string[] = []): Task[] {
   const task = (name: string, words: string[] = []): Task[] => {
     const text = [scripts.get(name), ...words.map(shellQuote)].join(' ');
-    return scripts.has(name) ? [{ text, cwd: dir, origin: `the package script "${name}"` }] : [];
+    return scripts.has(name) ? [{ text, cwd: dir, kind: 'package script', name }] : [];
   };
   return [...scripts.keys()]
     .filter((name) => namesScript(word, name))

@@ -13,6 +13,6 @@ export interface TaskCall {
 export interface Task {
   text: string;
   cwd: string;
-  /** For messages: `the make target "test"`. */
-  origin: string;
+  kind: 'make target' | 'package script';
+  name: string;
 }
