@@ -11,7 +11,7 @@ export interface JsonOption {
 
 /** With `--json`, progress goes to stderr. */
 export function workspaceAt(project: Project, { json }: JsonOption): Workspace {
-  return openWorkspace(project, process.env, (line) => {
+  return openWorkspace(project, (line) => {
     try {
       (json ? warn : print)(line);
     } catch (error) {

@@ -20,7 +20,7 @@ export default function (command: Command): void {
     .option('--since <commit>', 'what to compare it with (default: its parent)')
     .option('--json', 'print {secrets}')
     .action((commit: string, { since = `${commit}^`, json }: { since?: string; json?: boolean }) => {
-      const { top } = openWorkspace(findProject(process.cwd()), process.env, warn);
+      const { top } = openWorkspace(findProject(process.cwd()), warn);
       const [to, from] = [treeOf(top, commit), treeOf(top, since)];
       const secrets = findNewSecrets(top, readTexts(top, diffCommits(top, from, to)));
       process.exitCode = secrets.length > 0 ? 1 : 0;

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { Config } from '../project/config/schema.ts';
 import { number, text, texts } from '../project/formats/fields.ts';
-import type { Migration } from '../project/formats/format.ts';
+import type { Migration } from '../project/formats/stored.ts';
 import type { Env } from '../project/paths.ts';
 import { MINUTE } from '../system/duration.ts';
 import { withoutHostDotenv } from './environment/host-dotenv.ts';

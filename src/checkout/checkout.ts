@@ -1,9 +1,7 @@
 import fs from 'node:fs';
-import os from 'node:os';
-import path from 'node:path';
 import type { Env } from '../project/paths.ts';
-import { listDir } from '../system/files.ts';
-import { isAlive } from '../system/process/table.ts';
+import { removeIfAllowed } from '../system/lenient-files.ts';
+import { makeScratch } from '../system/scratch.ts';
 import { checkOutCommit } from './commit-files.ts';
 import { activatedEnvironments, environmentIn, writePythonHook } from './environment.ts';
 import { classifyIgnored, copyIgnored, type Ignored, type IgnoredKind } from './ignored-files.ts';
@@ -16,10 +14,7 @@ import {
   nodeModulesAbove,
   scriptsLeadingBack,
 } from './neighbours.ts';
-import { applyOverlay } from './overlay.ts';
-import type { Version } from './versions.ts';
-
-const FOLDER = /^realcheck-checkout-(\d+)-/;
+import { applyOverlay, type Version } from './overlay.ts';
 
 export interface CheckoutOptions extends Version {
   /** The top of the user's repository. */
@@ -47,21 +42,6 @@ export interface Checkout {
   dispose(): void;
 }
 
-function remove(folder: string): void {
-  try {
-    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  } catch {
-    // A folder that is another user's, or that a test made read-only, is left for a later call.
-  }
-}
-
-function removeAbandoned(): void {
-  for (const name of listDir(os.tmpdir())) {
-    const owner = FOLDER.exec(name)?.[1];
-    if (owner && !isAlive(Number(owner))) remove(path.join(os.tmpdir(), name));
-  }
-}
-
 function fill(mirror: Mirror, { commit, overlay = new Map(), kinds, ignored, uses }: CheckoutOptions): void {
   const { top } = mirror;
   checkOutCommit(mirror, top, commit);
@@ -82,16 +62,15 @@ function fill(mirror: Mirror, { commit, overlay = new Map(), kinds, ignored, use
 
 /** A version of the project in a temporary folder. No path in it leads to the user's tree, dependencies or `.git`. */
 export function createCheckout(options: CheckoutOptions): Checkout {
-  removeAbandoned();
   const top = fs.realpathSync(options.top);
-  const base = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), `realcheck-checkout-${process.pid}-`)));
+  const base = makeScratch();
   const { bavail, bsize } = fs.statfsSync(base);
   const roots = new Map([top, options.top].map((name) => [name, top]));
   const mirror: Mirror = { base, top, roots, linksOut: [], room: (bavail * bsize) / 2, omitted: [] };
   try {
     fill(mirror, options);
   } catch (error) {
-    remove(base);
+    removeIfAllowed(base);
     throw error;
   }
   return {
@@ -101,6 +80,6 @@ export function createCheckout(options: CheckoutOptions): Checkout {
     retarget: (command) => retarget(mirror, command),
     restorePaths: (text) => text.replaceAll(base, ''),
     adaptEnv: (env) => environmentIn(mirror, env),
-    dispose: () => remove(base),
+    dispose: () => removeIfAllowed(base),
   };
 }

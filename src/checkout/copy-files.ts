@@ -2,8 +2,9 @@ import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
 import { errorCode, UsageError } from '../system/errors.ts';
+import { entriesOf } from '../system/lenient-files.ts';
 import { isMirrored, type Mirror, retarget, twinOf } from './mirror.ts';
-import { entriesOf, entryAt, realPath } from './paths.ts';
+import { entryAt, realPath, walk } from './paths.ts';
 
 // Files are always copied, as reflinks where the disk has them. A symbolic or hard link would let a write through.
 
@@ -75,7 +76,7 @@ export function copyEntry(mirror: Mirror, from: string, options: CopyOptions = {
     else if (entry?.isFile()) copyFile(mirror, from, entry, options);
     else if (entry?.isDirectory()) {
       fs.mkdirSync(twinOf(mirror, from), { recursive: true });
-      for (const { name } of entriesOf(from)) copyEntry(mirror, path.join(from, name), options);
+      for (const name of entriesOf(from)) copyEntry(mirror, path.join(from, name), options);
     }
   } catch (error) {
     // What the user cannot read, such as a container's volume, their check cannot read either.
@@ -90,13 +91,10 @@ export interface SizeLimit {
 
 /** The bytes under a path, or infinity once it passes the limit. */
 export function sizeOf(root: string, limit: SizeLimit, wanted: (file: string) => boolean): number {
-  const pending = [root];
-  let bytes = 0;
-  for (const file of pending) {
-    const entry = path.basename(file) !== '.git' && wanted(file) ? entryAt(file) : null;
-    bytes += entry?.size ?? 0;
-    if (bytes > limit.bytes || pending.length > limit.files) return Infinity;
-    if (entry?.isDirectory()) for (const { name } of entriesOf(file)) pending.push(path.join(file, name));
+  let [bytes, files] = [0, 0];
+  for (const [, { size }] of walk(root, (file) => path.basename(file) !== '.git' && wanted(file))) {
+    bytes += size;
+    if (bytes > limit.bytes || ++files > limit.files) return Infinity;
   }
   return bytes;
 }

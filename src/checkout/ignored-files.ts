@@ -3,10 +3,11 @@ import path from 'node:path';
 import { listIgnored, listUnignored, listUntracked } from '../git/list-files.ts';
 import { ALL_HOSTS } from '../hosts/index.ts';
 import { isInside } from '../system/files.ts';
+import { entriesOf } from '../system/lenient-files.ts';
 import { copyEntry, sizeOf } from './copy-files.ts';
 import { copyDependency, isDependency, isNodeCache, isPythonEnvironment } from './dependencies.ts';
 import { type Mirror, twinOf } from './mirror.ts';
-import { entriesOf, entryAt, obstacleAbove } from './paths.ts';
+import { entryAt, obstacleAbove, walk } from './paths.ts';
 
 /**
  * What an ignored path is to a check. `data` is whatever else it may read, generated code included. `build` output is
@@ -53,19 +54,15 @@ function holdsCompiledSource(root: string, sourceStems: Set<string>): boolean {
   const pending = [root];
   for (const file of pending) {
     if (COMPILED.test(file) && sourceStems.has(stemOf(file))) return true;
-    if (pending.length < MAX_FILES_SAMPLED) for (const { name } of entriesOf(file)) pending.push(path.join(file, name));
+    if (pending.length < MAX_FILES_SAMPLED) for (const name of entriesOf(file)) pending.push(path.join(file, name));
   }
   return false;
 }
 
 /** Whether anything at or under a path, caches aside, was written after a time. */
 export function isChangedSince(root: string, timeMs: number): boolean {
-  const pending = [root];
-  for (const file of pending) {
-    const entry = isCache(file) || isNodeCache(file) ? null : entryAt(file);
-    if (entry && entry.ctimeMs > timeMs) return true;
-    if (entry?.isDirectory()) for (const { name } of entriesOf(file)) pending.push(path.join(file, name));
-  }
+  const entries = walk(root, (file) => !isCache(file) && !isNodeCache(file));
+  for (const [, { ctimeMs }] of entries) if (ctimeMs > timeMs) return true;
   return false;
 }
 

@@ -3,12 +3,13 @@ import os from 'node:os';
 import path from 'node:path';
 import { tryGit } from '../git/git.ts';
 import { isInside, readText } from '../system/files.ts';
+import { entriesOf } from '../system/lenient-files.ts';
 import { findProgram } from '../system/process/programs.ts';
 import { copyEntry, link, type SizeLimit, sizeOf } from './copy-files.ts';
 import { copyDependency, isCargoTarget, isPythonEnvironment } from './dependencies.ts';
 import { isCache } from './ignored-files.ts';
 import { isMirrored, type Mirror, retarget, twinOf } from './mirror.ts';
-import { entriesOf, entryAt, obstacleAbove, realPath } from './paths.ts';
+import { entryAt, obstacleAbove, realPath } from './paths.ts';
 
 // What a project uses from outside its repository is copied too, since a check may write to it.
 
@@ -63,7 +64,7 @@ export function namedUpwards(dir: string, liveTop: string): string[] {
     if (!isInside(liveTop, fromFile)) return [fromFile];
     // An import leaves out the extension. A script's path that leads nowhere from its folder is meant from the top.
     const stem = path.parse(fromFile).name;
-    const leadsInside = entriesOf(path.dirname(fromFile)).some(({ name }) => name.startsWith(stem));
+    const leadsInside = entriesOf(path.dirname(fromFile)).some((name) => name.startsWith(stem));
     return leadsInside ? [] : [path.resolve(liveTop, mention)];
   });
   return [...new Set(named)].filter((found) => isNearby(liveTop, found));

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { Tree } from '../git/tree.ts';
 import { copyEntry, retargetFile } from './copy-files.ts';
 import { type Mirror, twinOf } from './mirror.ts';
 import { entryAt, obstacleAbove } from './paths.ts';
@@ -37,4 +38,15 @@ export function applyOverlay(mirror: Mirror, overlay: Overlay): void {
       retargetFile(mirror, from);
     }
   }
+}
+
+/** A commit, or null before the first one, with changes on top. */
+export interface Version {
+  commit: string | null;
+  overlay?: Overlay;
+}
+
+/** The working tree as it is now. */
+export function workingVersion({ head, files }: Tree): Required<Version> {
+  return { commit: head, overlay: new Map(Object.keys(files).map((file) => [file, 'live'])) };
 }

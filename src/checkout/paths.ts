@@ -1,26 +1,24 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { unlessMissing } from '../system/files.ts';
+import { entriesOf, orAbsent } from '../system/lenient-files.ts';
 
 export function entryAt(file: string): fs.Stats | null {
   return unlessMissing(() => fs.lstatSync(file));
 }
 
+/** Null for a path that is missing, closed to this user, or a loop of links. */
 export function realPath(file: string): string | null {
-  try {
-    return fs.realpathSync(file);
-  } catch {
-    // Missing, closed to this user, or a loop of links.
-    return null;
-  }
+  return orAbsent(() => fs.realpathSync(file)) ?? null;
 }
 
-/** Empty for a folder that is missing or closed to this user. */
-export function entriesOf(folder: string): fs.Dirent[] {
-  try {
-    return fs.readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
+/** `root` and all that is under it, nearest first. It follows no link, and enters nothing that is not `wanted`. */
+export function* walk(root: string, wanted: (file: string) => boolean): Generator<[string, fs.Stats]> {
+  const pending = [root];
+  for (const file of pending) {
+    const entry = wanted(file) ? entryAt(file) : null;
+    if (entry) yield [file, entry];
+    if (entry?.isDirectory()) for (const name of entriesOf(file)) pending.push(path.join(file, name));
   }
 }
 

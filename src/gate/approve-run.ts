@@ -4,13 +4,13 @@ import { diffSinceSnapshot } from '../integrity/changes/test-diff.ts';
 import { preview, sanitize } from '../output/sanitize.ts';
 import { decisionEvents, record } from '../project/events/record.ts';
 import type { Project } from '../project/paths.ts';
-import { changedByLaterRuns } from '../run/changes/later-runs.ts';
+import { changedByLaterRuns } from '../run/changes/read-changes.ts';
 import { stopRun } from '../run/lifecycle.ts';
 import type { ListedRun } from '../run/list.ts';
 import { measureChanges, writeReport } from '../run/report/conclude.ts';
 import { describeCheck, describeFinding, nextStep, plural } from '../run/report/wording.ts';
 import type { Run } from '../run/schema.ts';
-import { eventOwner, transition } from '../run/transition.ts';
+import { transition } from '../run/transition.ts';
 import { UsageError } from '../system/errors.ts';
 import { runAuditedCheck } from './audited-check.ts';
 import { judgePass } from './stop/check-stop.ts';
@@ -18,7 +18,7 @@ import { judgePass } from './stop/check-stop.ts';
 type Print = (text: string) => void;
 
 function showEdits(project: Project, run: Run, print: Print): void {
-  const snapshot = run.snapshot ? loadSnapshot(project, run.snapshot) : null;
+  const snapshot = loadSnapshot(project, run.snapshot);
   const files = new Set([...run.findings.map(({ file }) => file), ...run.testEdits].filter(Boolean));
   const diffs = snapshot ? [...files].map((file) => diffSinceSnapshot(snapshot, file)) : [];
   print(sanitize([...diffs, ...run.findings.map(describeFinding)].join('\n')));
@@ -39,11 +39,10 @@ function filesOfLaterRuns({ project, run, archived }: ListedRun): Set<string> {
 
 /** Runs the check again. Gives what the run has become, or why it cannot be approved. */
 async function recheck(project: Project, run: Run, notItsOwn: Set<string>): Promise<Run | string> {
-  const { check: spec, guardAllow, retries, outputs } = run;
+  const { check: spec, outputs } = run;
   if (!spec) return 'the run has no check';
   const before = readTree(run.cwd);
-  const owner = eventOwner(run);
-  const result = await runAuditedCheck({ project, check: spec, guardAllow, retries, trigger: 'verify', owner });
+  const result = await runAuditedCheck({ project, run, check: spec, trigger: 'verify' });
   if (result.refused !== undefined) return `the guard refuses the check: ${result.refused}`;
   const { check } = result;
   if (!check.passed) return `the check ${describeCheck(check)}.\n${check.digest}`;
@@ -75,14 +74,8 @@ async function waive(project: Project, run: Run, print: Print): Promise<boolean>
   );
   if (!approved) throw new UsageError(`Run ${run.id} is no longer stored. "realcheck status" lists the runs.`);
   const argsPreview = preview(run.findings.map(describeFinding).join('\n'));
-  const decision = {
-    sessionId: run.session,
-    tool: 'approve',
-    decision: 'approval',
-    by: 'person',
-    argsPreview,
-  } as const;
-  record(project, ...decisionEvents(decision));
+  const call = { sessionId: run.session, tool: 'approve', argsPreview };
+  record(project, ...decisionEvents({ ...call, decision: 'approval', by: 'person' }));
   print(`Verified: ${why}. ${waiver}\n${nextStep(approved)}`);
   return true;
 }

@@ -3,7 +3,6 @@ import { checkSpec } from '../check/spec.ts';
 import { loadConfig } from '../project/config/load.ts';
 import { type Env, ensureStateDir, type Project } from '../project/paths.ts';
 import { type RunName, selectRun } from '../run/select.ts';
-import { eventOwner } from '../run/transition.ts';
 import { redact } from '../secrets/redact.ts';
 import { UsageError } from '../system/errors.ts';
 import { type AuditedCheck, runAuditedCheck } from './audited-check.ts';
@@ -17,15 +16,8 @@ async function configuredCheck(project: Project): Promise<AuditedCheck> {
       'There is no run, and no verification.command in .realcheck/config.yaml. Arm a run, or set that key.',
     );
   ensureStateDir(project);
-  const owner = { sessionId: null, runId: null };
-  return {
-    project,
-    check: checkSpec(config, command, project.root),
-    guardAllow: config.guard.allow,
-    retries,
-    trigger: 'verify',
-    owner,
-  };
+  const run = { id: null, session: null, guardAllow: config.guard.allow, retries };
+  return { project, run, check: checkSpec(config, command, project.root), trigger: 'verify' };
 }
 
 /** Runs the pinned check of a run, or without one the configured check. It ends nothing and spends no iteration. */
@@ -33,14 +25,7 @@ export async function verifyNow(here: Project, name: RunName, env: Env): Promise
   const { project = here, run, archived } = selectRun(here, name, env) ?? {};
   if (run && !run.check) throw new UsageError(`Run ${run.id} has no check. Arm one with --verification-command.`);
   const request: AuditedCheck = run?.check
-    ? {
-        project,
-        check: run.check,
-        guardAllow: run.guardAllow,
-        retries: run.retries,
-        trigger: 'verify',
-        owner: eventOwner(run),
-      }
+    ? { project, run, check: run.check, trigger: 'verify' }
     : await configuredCheck(project);
   const result = await runAuditedCheck(request);
   if (result.refused !== undefined) throw new UsageError(`The verification command is refused: ${result.refused}`);

@@ -39,6 +39,10 @@ export function diffIndex(top: string, commit: string, env?: Env): Delta[] {
   return parseRawDiff(git(top, ['diff-index', '--cached', '--ita-invisible-in-index', ...RAW, commit], { env }));
 }
 
+export function reversed({ path, from, to }: Delta): Delta {
+  return { path, from: to, to: from };
+}
+
 export function pathsOf(files: { path: string }[]): string[] {
   return files.map((file) => file.path);
 }

@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Env } from '../project/paths.ts';
 import { listDir } from '../system/files.ts';
 import { shellQuote } from '../system/shell-quote.ts';
 import { git } from './git.ts';
@@ -41,10 +40,7 @@ export interface HookedGit {
  * Git runs post-commit before it returns, which can take minutes, and all that time the user's index would lag behind
  * the branch. No flag skips that hook alone, so git gets a folder in which each of the others starts the real one.
  */
-export async function withoutPostCommit<T>(
-  repository: Repository & { env: Env },
-  work: (git: HookedGit) => Promise<T>,
-): Promise<T> {
+export async function withoutPostCommit<T>(repository: Repository, work: (git: HookedGit) => Promise<T>): Promise<T> {
   const hooks = findHooks(repository);
   const postCommit = hooks.get('post-commit');
   if (!postCommit) return work({ words: ['git'] });
@@ -53,7 +49,7 @@ export async function withoutPostCommit<T>(
   fs.mkdirSync(dir);
   try {
     // `git -c` reaches hooks through this variable, and a hook manager must find its own folder there.
-    const settings = `GIT_CONFIG_PARAMETERS=${shellQuote(repository.env.GIT_CONFIG_PARAMETERS ?? '')}`;
+    const settings = `GIT_CONFIG_PARAMETERS=${shellQuote(process.env.GIT_CONFIG_PARAMETERS ?? '')}`;
     for (const [name, file] of hooks) {
       const script = `#!/bin/sh\nexport ${settings}\nexec ${shellQuote(file)} "$@"\n`;
       fs.writeFileSync(path.join(dir, name), name === 'post-commit' ? '#!/bin/sh\n' : script, { mode: 0o700 });

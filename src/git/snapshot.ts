@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { defineFormat } from '../project/formats/format.ts';
-import { readDerived, readStored, writeStored } from '../project/formats/stored.ts';
+import { defineFormat, readStored, writeStored } from '../project/formats/stored.ts';
 import { type Project, statePath } from '../project/paths.ts';
 import { unlessMissing } from '../system/files.ts';
+import { orAbsent } from '../system/lenient-files.ts';
 import { readCommitted } from './blobs.ts';
 import { fileState, sizeOf, type Tree, treeSchema } from './tree.ts';
 import { dropCopies, dropOrphans, findCopy, keepCopy, keepingDate, type Shelf, shelfAt } from './vault.ts';
@@ -63,20 +63,14 @@ export function amendSnapshot(project: Project, snapshot: Snapshot, now: Tree, f
   keepingDate(snapshot, () => storeSnapshot(project, { ...snapshot, tree }, files));
 }
 
-export function loadSnapshot(project: Project, id: string): Snapshot | null {
-  const tree = readStored(path.join(snapshotDir(project, id), TREE_FILE), treeFormat);
-  return tree && { ...shelfAt(project, 'snapshots', id), tree };
+export function loadSnapshot(project: Project, id: string | null | undefined): Snapshot | null {
+  const tree = id ? readStored(path.join(snapshotDir(project, id), TREE_FILE), treeFormat) : null;
+  return id && tree ? { ...shelfAt(project, 'snapshots', id), tree } : null;
 }
 
-/** A snapshot's fingerprint, for a caller that can do without it. */
-export function recallTree(project: Project, id: string): Tree | null {
-  return readDerived(path.join(snapshotDir(project, id), TREE_FILE), treeFormat);
-}
-
-/** A snapshot, for a caller that can do without it. */
-export function recallSnapshot(project: Project, id: string): Snapshot | null {
-  const tree = recallTree(project, id);
-  return tree && { ...shelfAt(project, 'snapshots', id), tree };
+/** For a caller that can do without it: null also when it cannot be read. */
+export function recallSnapshot(project: Project, id: string | null | undefined): Snapshot | null {
+  return orAbsent(() => loadSnapshot(project, id)) ?? null;
 }
 
 /** Where the copy of a file is, if it differed from the commit. */

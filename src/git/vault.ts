@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { findUp, gitDir, type Project, statePath, strayMarker } from '../project/paths.ts';
-import { listDir, removeFile, touch } from '../system/files.ts';
+import { listDir, replaceFile, touch } from '../system/files.ts';
+import { removeIfAllowed } from '../system/lenient-files.ts';
 
 // Copies of the user's files are kept in the vault: plain files in the worktree's git folder, where no packager or
 // linter looks and no push reaches. A sandboxed agent cannot write there, so its copies wait in `.realcheck`, under
@@ -25,17 +26,8 @@ export function findCopy({ dir, vault }: Shelf, name: string): string {
   return vault === undefined || fs.existsSync(waiting) ? waiting : path.join(vault, name);
 }
 
-/** Has `write` make the file under another name first, so that a kill never leaves half a copy. */
 export function writeCopy(file: string, write: (temporary: string) => void): string {
-  const temporary = `${file}.${process.pid}.tmp`;
-  fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-  try {
-    write(temporary);
-    fs.renameSync(temporary, file);
-  } catch (error) {
-    removeFile(temporary);
-    throw error;
-  }
+  replaceFile(file, write, 0o700);
   return file;
 }
 
@@ -60,14 +52,6 @@ export function keepingDate({ dir }: Shelf, work: () => void): void {
   } finally {
     // Times are set in whole microseconds, so this one is rounded up.
     fs.utimesSync(dir, atime, (mtimeMs + 0.002) / 1000);
-  }
-}
-
-function removeIfAllowed(file: string): void {
-  try {
-    fs.rmSync(file, { recursive: true, force: true });
-  } catch {
-    // A later call from outside the sandbox removes it.
   }
 }
 

@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
 import { HOST_NAMES } from '../hosts/index.ts';
-import { defineFormat } from '../project/formats/format.ts';
-import { readUnlessDamaged } from '../project/formats/stored.ts';
+import { defineFormat, readUnlessDamaged } from '../project/formats/stored.ts';
 import { type Project, statePath } from '../project/paths.ts';
 
 const texts = z.record(z.string(), z.string());

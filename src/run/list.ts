@@ -32,10 +32,9 @@ export function archiveRun(project: Project, run: Run): void {
 
 /** Gives an archived run its place back, in the state given. The caller holds the run's lock. */
 export function unarchiveRun(project: Project, run: Run): void {
-  const archived = (file: string): string => path.join(archiveDir(project), `${run.id}.${file}`);
   writeRun(project, run);
-  unlessMissing(() => fs.renameSync(archived('report.md'), runPath(project, run.key, 'report.md')));
-  removeFile(archived('state.json'));
+  unlessMissing(() => fs.renameSync(archivedPath(project, run, 'report.md'), runPath(project, run.key, 'report.md')));
+  removeFile(archivedPath(project, run, 'state.json'));
 }
 
 /** Leaves nothing of a run that never began. */

@@ -14,7 +14,7 @@ export function runHistory({
   snapshot,
 }: Pick<LiveRun, 'project' | 'runId' | 'armedAt' | 'snapshot'>): RunHistory | undefined {
   if (runId === undefined || armedAt === undefined) return undefined;
-  const armed = snapshot ? recallSnapshot(project, snapshot) : null;
+  const armed = recallSnapshot(project, snapshot);
   const tree = armed?.tree;
   const top = tree ? path.dirname(canonicalPath(path.join(tree.top, '.git'))) : '';
   const uncommitted = new Set(Object.keys(tree?.files ?? {}).map((file) => path.join(top, file)));

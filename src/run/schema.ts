@@ -3,7 +3,7 @@ import { storedCheckSchema } from '../check/result.ts';
 import { addUnpinnedEnv, checkSpecSchema } from '../check/spec.ts';
 import { HOST_NAMES } from '../hosts/index.ts';
 import { flag, maybeNumber, maybeText, number, text, texts } from '../project/formats/fields.ts';
-import { defineFormat, inField } from '../project/formats/format.ts';
+import { defineFormat, inField } from '../project/formats/stored.ts';
 
 export const RESUMABLE_STATES = ['paused', 'blocked', 'interrupted'] as const;
 const FINAL_STATES = ['verified', 'claimed', 'unchanged', 'needs-review', 'stuck', 'expired', 'cancelled'] as const;

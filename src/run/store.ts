@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { DamagedFile, readDerived, readStored, writeStored } from '../project/formats/stored.ts';
+import { DamagedFile, type Format, readDerived, readStored, writeStored } from '../project/formats/stored.ts';
 import { type Project, projectAt, statePath } from '../project/paths.ts';
-import { removeFile } from '../system/files.ts';
+import { removeFile, unlessMissing } from '../system/files.ts';
 import { withLockSync } from '../system/lock.ts';
 import { livePath } from './live.ts';
 import { isFinal, isGated, type Run, runFormat } from './schema.ts';
@@ -46,6 +46,16 @@ export function loadRun(project: Project, key: string): Run | null {
 /** For a caller that only looks on: null also when the file cannot be read. */
 export function peekRun(project: Project, key: string): Run | null {
   return readDerived(runPath(project, key, 'state.json'), runFormat);
+}
+
+/** A file kept beside the run's state. Null also when it cannot be read, or an earlier run of the session left it. */
+export function readSidecar<Value extends { runId: string }>(
+  file: string,
+  format: Format<Value>,
+  run: Run,
+): Value | null {
+  const value = readDerived(file, format);
+  return value?.runId === run.id ? value : null;
 }
 
 export function syncLiveFiles(project: Project, run: Run): void {
@@ -132,4 +142,19 @@ export function recoverRun(project: Project, session: string): PlacedRun | null 
   const run = { ...copy, root: home.root };
   withRunLock(home, session, () => writeRun(home, run));
   return { project: home, run };
+}
+
+/** Hands a run and its files to `session`. Null when it is no longer in the state given, or that session has a run. */
+export function moveRun(project: Project, run: Run, session: string, fields: Partial<Run> = {}): Run | null {
+  return withRunLock(project, run.key, () => {
+    const current = loadRun(project, run.key);
+    if (current?.id !== run.id || current.state !== run.state || loadRun(project, session)) return null;
+    const moved = { ...current, ...fields, key: session, session };
+    for (const file of RUN_FILES) {
+      unlessMissing(() => fs.renameSync(runPath(project, run.key, file), runPath(project, session, file)));
+    }
+    writeRun(project, moved);
+    syncLiveFiles(project, { ...current, dormant: true });
+    return moved;
+  });
 }

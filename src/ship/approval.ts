@@ -35,9 +35,9 @@ function findWaiting(workspace: Workspace, id: string | undefined): Shipment {
   );
 }
 
-function recordDecision({ project, env }: Workspace, shipment: Shipment, decision: 'approval' | 'rejection'): void {
+function recordDecision({ project }: Workspace, shipment: Shipment, decision: 'approval' | 'rejection'): void {
   const argsPreview = preview(`${shipment.message} (${nameFiles(Object.keys(shipment.files))})`);
-  const by = callingAgent(env) ? 'host' : 'person';
+  const by = callingAgent(process.env) ? 'host' : 'person';
   const events = decisionEvents({ sessionId: shipment.sessionId, tool: 'ship', decision, argsPreview, by });
   record(project, ...events.map((event) => ({ ...event, shipId: shipment.id })));
 }

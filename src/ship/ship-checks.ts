@@ -24,9 +24,9 @@ export const shipChecksSchema = z.object({
 });
 export type ShipChecks = z.output<typeof shipChecksSchema>;
 
-export function checksFromConfig({ project, env }: Workspace, config: Config): ShipChecks {
+export function checksFromConfig({ project }: Workspace, config: Config): ShipChecks {
   const { prepare, health } = config.ship;
-  const shell = checkSpec(config, '', project.root, env);
+  const shell = checkSpec(config, '', project.root);
   return {
     shell,
     check: null,

@@ -57,13 +57,13 @@ function vetRequest({ message, tests }: ShipRequest): void {
 
 /** A run's check may be narrower than the project's, so both must pass, in the environment that the run pinned. */
 function chooseVerification(
-  { project, env }: Workspace,
+  { project }: Workspace,
   config: Config,
   detected: string | undefined,
   own: CheckSpec | null,
 ): Pick<ShipChecks, 'check' | 'ownCheck'> {
   const command = config.verification.command ?? detected;
-  const check = command === undefined ? null : checkSpec(config, command, project.root, env);
+  const check = command === undefined ? null : checkSpec(config, command, project.root);
   if (!own) return { check };
   if (!check || (check.command === own.command && check.cwd === own.cwd)) return { check: own };
   return { check: { ...check, ...pinnedParts(own) }, ownCheck: own };
@@ -91,7 +91,7 @@ function shipChecksFor(
 
 /** Runs every stage and scores the change. Nothing is written. */
 async function scoreChange(workspace: Workspace, request: ShipRequest): Promise<Shipment> {
-  const { project, top, env, say } = workspace;
+  const { project, top, say } = workspace;
   const config = await loadConfig(project);
   requireQuietRepository(workspace);
   const tree = readWorkingTree(workspace);
@@ -134,7 +134,7 @@ async function scoreChange(workspace: Workspace, request: ShipRequest): Promise<
     id: newShipId(),
     at: Date.now(),
     state: 'scored',
-    sessionId: run?.session ?? callingAgent(env)?.session ?? null,
+    sessionId: run?.session ?? callingAgent(process.env)?.session ?? null,
     runId: run?.id,
     message: request.message,
     plan: checks,

@@ -4,8 +4,14 @@ import { addUnpinnedEnv } from '../check/spec.ts';
 import { deltaSchema } from '../git/diff.ts';
 import { siblingProjects } from '../git/worktrees.ts';
 import { flag, maybeText, number, text, texts } from '../project/formats/fields.ts';
-import { defineFormat, inField, type Migration } from '../project/formats/format.ts';
-import { readDerived, readStored, writeStored } from '../project/formats/stored.ts';
+import {
+  defineFormat,
+  inField,
+  type Migration,
+  readDerived,
+  readStored,
+  writeStored,
+} from '../project/formats/stored.ts';
 import { type Project, statePath } from '../project/paths.ts';
 import { listDir, pruneDir } from '../system/files.ts';
 import { isAutomatic, SHIP_ACTIONS } from './score/score.ts';
@@ -76,13 +82,6 @@ export function resultOf(shipment: Shipment) {
   const { id, decision, confidence, factors, errors, commit, reverted, syntaxError, holds, restorable } = shipment;
   const autoApproved = isAutomatic(decision) || (commit !== null && !shipment.approvedByPerson);
   const humanApprovalRequired = errors.length === 0 && !isAutomatic(decision);
-  const details = {
-    holds,
-    restorable,
-    files: Object.keys(shipment.files),
-    leftOut: shipment.leftOut,
-    modules: shipment.modules,
-  };
   return {
     id,
     decision,
@@ -96,7 +95,11 @@ export function resultOf(shipment: Shipment) {
     checked: shipment.state === 'committed' && shipment.unchecked === null,
     unchecked: shipment.unchecked,
     syntaxError,
-    ...details,
+    holds,
+    restorable,
+    files: Object.keys(shipment.files),
+    leftOut: shipment.leftOut,
+    modules: shipment.modules,
   };
 }
 

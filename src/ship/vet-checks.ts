@@ -1,6 +1,6 @@
 import { serviceRefusal } from '../check/environment/pinned.ts';
+import { guardRefusal } from '../check/guard-refusal.ts';
 import type { CheckSpec } from '../check/spec.ts';
-import { classifyCommand } from '../guard/classify.ts';
 import { hiddenFailure } from '../guard/hidden-failure.ts';
 import type { RunHistory } from '../guard/verdict.ts';
 import { runHistory } from '../run/run-history.ts';
@@ -12,23 +12,16 @@ import type { Workspace } from './workspace.ts';
 
 /** Refuses a destructive command, and a test command that exits 0 whatever happens. */
 export function vetCommand(
-  { project, env }: Workspace,
+  { project }: Workspace,
   checks: ShipChecks,
   spec: CheckSpec,
   mustBeAbleToFail: boolean,
   run?: RunHistory,
 ): void {
   const { command, cwd } = spec;
-  const verdict = classifyCommand(command, {
-    as: 'check',
-    cwd,
-    root: project.root,
-    env,
-    allow: checks.guardAllow,
-    run,
-  });
-  if (!verdict.allowed) throw new UsageError(`\`${command}\` is refused: ${verdict.reason}`);
-  const refusal = serviceRefusal(spec, env);
+  const destructive = guardRefusal(project, spec, checks.guardAllow, run);
+  if (destructive) throw new UsageError(`\`${command}\` is refused: ${destructive}`);
+  const refusal = serviceRefusal(spec, process.env);
   if (refusal) throw new UsageError(`\`${command}\` was not run: ${refusal}.`);
   const hidden = mustBeAbleToFail && hiddenFailure(command, cwd);
   if (hidden) throw new UsageError(`\`${command}\` hides its own failure: ${hidden}`);

@@ -12,13 +12,12 @@ const SHIP_WAIT_MS = 2 * HOUR;
 /** Where ship works, and how it reports. */
 export interface Workspace extends Repository {
   project: Project;
-  env: Env;
   /** Shows one line of progress. */
   say(line: string): void;
 }
 
-export function openWorkspace(project: Project, env: Env, say: (line: string) => void): Workspace {
-  return { ...openRepository(project.root), project, env, say };
+export function openWorkspace(project: Project, say: (line: string) => void): Workspace {
+  return { ...openRepository(project.root), project, say };
 }
 
 function lockFile({ gitDir }: Workspace): string {
@@ -35,7 +34,7 @@ export function nestingMark(workspace: Workspace): Env {
 }
 
 export function isNested(workspace: Workspace): boolean {
-  return workspace.env.REALCHECK_SHIPPING === lockFile(workspace);
+  return process.env.REALCHECK_SHIPPING === lockFile(workspace);
 }
 
 /** One ship, approval, restore or revert at a time in a working tree, whichever of its projects asks. */

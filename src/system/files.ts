@@ -29,17 +29,22 @@ export function removeFile(file: string): void {
   unlessMissing(() => fs.unlinkSync(file));
 }
 
-/** Replaces one of realcheck's own files in one step. It is private to the user unless `mode` says otherwise. */
-export function writeAtomic(file: string, data: string | Uint8Array, mode = 0o600): void {
+/** Has `write` make the file under another name first, so that a kill never leaves half of it. */
+export function replaceFile(file: string, write: (temporary: string) => void, folderMode?: number): void {
   const temporary = `${file}.${process.pid}.tmp`;
-  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.mkdirSync(path.dirname(file), { recursive: true, mode: folderMode });
   try {
-    fs.writeFileSync(temporary, data, { mode });
+    write(temporary);
     fs.renameSync(temporary, file);
   } catch (error) {
     removeFile(temporary);
     throw error;
   }
+}
+
+/** Replaces one of realcheck's own files in one step. It is private to the user unless `mode` says otherwise. */
+export function writeAtomic(file: string, data: string | Uint8Array, mode = 0o600): void {
+  replaceFile(file, (temporary) => fs.writeFileSync(temporary, data, { mode }));
 }
 
 /** Creates an empty marker file, or refreshes its time. */

@@ -31,3 +31,8 @@ export function smallText(file: string): string | undefined {
     ? orAbsent(() => decodeText(fs.readFileSync(file)))
     : undefined;
 }
+
+/** What a sandbox protects, or a test made read-only, is left for a later call. */
+export function removeIfAllowed(file: string): void {
+  orAbsent(() => fs.rmSync(file, { recursive: true, force: true, maxRetries: 3 }));
+}

@@ -3,8 +3,14 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as z from 'zod/mini';
-import { defineFormat, migrationsOfField } from '../../src/project/formats/format.ts';
-import { DamagedFile, readStored, readUnlessDamaged, writeStored } from '../../src/project/formats/stored.ts';
+import {
+  DamagedFile,
+  defineFormat,
+  migrationsOfField,
+  readStored,
+  readUnlessDamaged,
+  writeStored,
+} from '../../src/project/formats/stored.ts';
 import { runFormat } from '../../src/run/schema.ts';
 import { shipmentFormat } from '../../src/ship/shipment.ts';
 import { tempDir } from '../support/sandbox.ts';

@@ -1,6 +1,7 @@
 import { type Checkout, createCheckout } from '../../checkout/checkout.ts';
 import type { Ignored, IgnoredKind } from '../../checkout/ignored-files.ts';
-import type { Version } from '../../checkout/versions.ts';
+import type { Version } from '../../checkout/overlay.ts';
+import type { Env } from '../../project/paths.ts';
 import { requireStarted } from '../result.ts';
 import { type LiveTree, liveSite, type Site } from '../site.ts';
 import type { CheckSpec } from '../spec.ts';
@@ -23,22 +24,6 @@ export interface CopySource extends LiveTree {
 
 export interface CopySite extends Site, Pick<Checkout, 'isComplete' | 'restorePaths'> {}
 
-function siteOf(checkout: Checkout, source: CopySource): CopySite {
-  const { dir: top, isComplete, restorePaths } = checkout;
-  const run: Site['run'] = async (spec, options = {}) => {
-    const moved = { ...spec, command: checkout.retarget(spec.command), cwd: checkout.locate(spec.cwd) };
-    const result = await liveSite(source).run(moved, {
-      ...options,
-      adaptEnv(live) {
-        const env = checkout.adaptEnv(live);
-        return options.adaptEnv?.(env) ?? env;
-      },
-    });
-    return requireStarted(spec.command, result);
-  };
-  return { top, isComplete, restorePaths, run };
-}
-
 /**
  * Does `work` in a fresh copy of a version, and removes the copy. It throws where nothing can be learned: the copy
  * cannot be made, a command cannot start, or the version looks for a service that the live tree has moved away from.
@@ -54,8 +39,13 @@ export async function inCopy<T>(
   const [{ cwd, toolchain }] = checks;
   const uses = { cwd, commands: checks.map(({ command }) => command), env: { ...env, ...toolchain } };
   const checkout = createCheckout({ top, ...version, kinds: CONTENTS[contents], ignored, uses });
+  const run: Site['run'] = async (spec, { adaptEnv = (own: Env) => own, ...options } = {}) => {
+    const moved = { ...spec, command: checkout.retarget(spec.command), cwd: checkout.locate(spec.cwd) };
+    const inCheckout = { ...options, adaptEnv: (live: Env) => adaptEnv(checkout.adaptEnv(live)) };
+    return requireStarted(spec.command, await liveSite(source).run(moved, inCheckout));
+  };
   try {
-    return await work(siteOf(checkout, source));
+    return await work({ ...checkout, top: checkout.dir, run });
   } finally {
     checkout.dispose();
   }

@@ -1,11 +1,12 @@
 import path from 'node:path';
-import { entriesOf, entryAt } from '../../checkout/paths.ts';
-import type { Version } from '../../checkout/versions.ts';
+import type { Version } from '../../checkout/overlay.ts';
+import { entryAt } from '../../checkout/paths.ts';
 import { readCommitted } from '../../git/blobs.ts';
 import { changedPaths, requireTree } from '../../git/tree.ts';
 import { belongsToTests, isSourceFile, isTestFile, kindOf } from '../../languages/file-kinds.ts';
 import { UsageError } from '../../system/errors.ts';
 import { decodeText, readText } from '../../system/files.ts';
+import { entriesOf } from '../../system/lenient-files.ts';
 import { findLocators, type Locator } from './service-locators.ts';
 import { findTestTwin } from './test-twin.ts';
 
@@ -107,8 +108,8 @@ export function findServiceMove(differences: Difference[], known: Set<string> = 
 
 /** The variables to which the project's dotenv files give a path or an address, whatever they are called. */
 function dotenvLocations(top: string): Set<string> {
-  const files = entriesOf(top).filter((entry) => entry.name.startsWith('.env') && !entry.isDirectory());
-  const texts = files.map(({ name }) => liveText(top, name) ?? '');
+  const files = entriesOf(top).filter((name) => name.startsWith('.env'));
+  const texts = files.map((name) => liveText(top, name) ?? '');
   return new Set(texts.flatMap((text) => [...text.matchAll(DOTENV_LOCATION)].map(([, name = '']) => name)));
 }
 

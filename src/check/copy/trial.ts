@@ -1,5 +1,5 @@
 import { classifyIgnored, type Ignored } from '../../checkout/ignored-files.ts';
-import type { Version } from '../../checkout/versions.ts';
+import type { Version } from '../../checkout/overlay.ts';
 import { describeError } from '../../system/errors.ts';
 import { OutOfTime } from '../deadline.ts';
 import { CONTENTS, type Contents, type CopySite, type CopySource, inCopy } from './copy-site.ts';

@@ -1,17 +1,17 @@
-import fs from 'node:fs';
 import path from 'node:path';
-import { splitNul, tryGit } from '../../git/git.ts';
+import { tryGit } from '../../git/git.ts';
+import { listIgnored } from '../../git/list-files.ts';
 import { findUp } from '../../project/paths.ts';
+import { orAbsent, statOf } from '../../system/lenient-files.ts';
 
 const MAX_SETTINGS_BYTES = 256 * 1024;
 
 /** Ignored files that lie among the project's own, as `.env` and `local_settings.py` do. */
 function ignoredSettings(top: string): string[] {
-  const listed = tryGit(top, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
-  return splitNul(listed.stdout).filter((file) => {
+  return (orAbsent(() => listIgnored(top)) ?? []).filter((file) => {
     // A log may hold a dump of the environment, which would name every secret.
-    if (/\/$|\.log$|(?:^|\/)\.realcheck\//.test(file)) return false;
-    const stats = fs.statSync(path.join(top, file), { throwIfNoEntry: false });
+    if (/\.log$|(?:^|\/)\.realcheck\//.test(file)) return false;
+    const stats = statOf(path.join(top, file));
     return stats?.isFile() === true && stats.size <= MAX_SETTINGS_BYTES;
   });
 }

@@ -1,6 +1,6 @@
 import { describeWithheld } from '../../check/environment/scrub.ts';
 import { checkSpec } from '../../check/spec.ts';
-import { recallTree, takeSnapshot } from '../../git/snapshot.ts';
+import { recallSnapshot, takeSnapshot } from '../../git/snapshot.ts';
 import { changedPaths, visibleTree } from '../../git/tree.ts';
 import type { HookEvent } from '../../hosts/event.ts';
 import type { HostName } from '../../hosts/index.ts';
@@ -45,7 +45,7 @@ function pinTurn(
   const name = snapshotName(owner.session, earlier?.run);
   const lastSeen = earlier && readLastStop(earlier.project, earlier.run)?.tree;
   // With an earlier fingerprint, files whose times are unchanged are not read again.
-  const tree = visibleTree(project, project.root, lastSeen ?? recallTree(project, name));
+  const tree = visibleTree(project, project.root, lastSeen ?? recallSnapshot(project, name)?.tree);
   if (tree) takeSnapshot(project, name, tree);
   const known = earlier?.run.check?.command === command && earlier.run.cwd === project.root ? earlier.run : null;
   // A source file that someone edited during two checks looks like the check's output, and later turns would ignore it.
@@ -87,7 +87,7 @@ export async function beginTurn(
       `The session's run is ${armed.state}. Run "realcheck resume ${named}" or "realcheck cancel ${named}".`,
     );
   }
-  const isFirstTurn = !earlier && !recallTree(project, snapshotName(session, undefined));
+  const isFirstTurn = !earlier && !recallSnapshot(project, snapshotName(session, undefined));
   const run = pinTurn(project, config, { session, host }, earlier);
   writeStored(turnPath(project, session), turnFormat, { run });
   pruneDir(statePath(project, 'turns'), TURNS_KEPT);

@@ -34,7 +34,7 @@ export async function lateBaseline(
   failure: StoredCheck,
   tree: Tree | null,
 ): Promise<StoredCheck | null> {
-  const snapshot = id ? loadSnapshot(project, id) : null;
+  const snapshot = loadSnapshot(project, id);
   if (!snapshot || !check || !tree) return null;
   const { top, head, files } = snapshot.tree;
   const dirty = Object.entries(files);

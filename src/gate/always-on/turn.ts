@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
-import { recallTree } from '../../git/snapshot.ts';
+import { recallSnapshot } from '../../git/snapshot.ts';
 import { changedPaths, readTree, type Tree } from '../../git/tree.ts';
-import { defineFormat, migrationsOfField } from '../../project/formats/format.ts';
-import { readStored } from '../../project/formats/stored.ts';
+import { defineFormat, migrationsOfField, readStored } from '../../project/formats/stored.ts';
 import type { Project } from '../../project/paths.ts';
 import { stopRun } from '../../run/lifecycle.ts';
 import { isFinal, type Run, runFormat, runSchema } from '../../run/schema.ts';
@@ -44,7 +43,7 @@ function beginPinnedRun(project: Project, session: string): void {
   if (!pinned) return;
   const other = locateRun(project, session)?.run;
   if (other && (!isFinal(other) || other.armedAt > pinned.armedAt)) return;
-  const before = pinned.snapshot ? recallTree(project, pinned.snapshot) : null;
+  const before = recallSnapshot(project, pinned.snapshot)?.tree ?? null;
   if (changedNothing(before, pinned.outputs)) return;
   const run = { ...pinned, deadline: Date.now() + pinned.limits.durationMs };
   if (!beginRun(project, run)) return;

@@ -6,7 +6,6 @@ import { isSourceFile } from '../../languages/file-kinds.ts';
 import type { Project } from '../../project/paths.ts';
 import { readAuthorship } from '../../run/changes/authorship.ts';
 import type { Run } from '../../run/schema.ts';
-import { eventOwner } from '../../run/transition.ts';
 import { roleByPath } from '../../runners/file-roles.ts';
 import { MINUTE } from '../../system/duration.ts';
 import { recordCheck } from '../audited-check.ts';
@@ -24,8 +23,7 @@ export async function takeBaseline(
 ): Promise<Pick<Run, 'baseline' | 'check'>> {
   const result = await liveSite({ top: project.root }).run(isAuto ? { ...check, timeoutMs: AUTO_BASELINE_MS } : check);
   refuseMissingRunner(result);
-  const request = { project, check, guardAllow: run.guardAllow, retries: 0, owner: eventOwner(run) };
-  const baseline = recordCheck({ ...request, trigger: 'baseline' }, result);
+  const baseline = recordCheck({ project, run, check, trigger: 'baseline' }, result);
   const auto = Math.max(AUTO_TIMEOUT_MS, 2 * result.durationMs);
   return { baseline, check: isAuto ? { ...check, timeoutMs: auto } : check };
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { STOP_TIME_MS } from '../../check/deadline.ts';
+import { guardRefusal } from '../../check/guard-refusal.ts';
 import { type CheckResult, describeEnding } from '../../check/result.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { hiddenFailure } from '../../guard/hidden-failure.ts';
@@ -10,7 +11,6 @@ import { programsOf } from '../../shell/required-programs.ts';
 import { formatDuration, MINUTE } from '../../system/duration.ts';
 import { UsageError } from '../../system/errors.ts';
 import { findProgram, joinPaths } from '../../system/process/programs.ts';
-import { guardRefusal } from '../audited-check.ts';
 
 const INSTALL_IT = 'Install it, or correct the command.';
 

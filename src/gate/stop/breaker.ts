@@ -1,10 +1,11 @@
 import * as z from 'zod/mini';
 import { type Tree, treeSchema } from '../../git/tree.ts';
 import { number, text } from '../../project/formats/fields.ts';
-import { defineFormat } from '../../project/formats/format.ts';
+import { defineFormat, writeStored } from '../../project/formats/stored.ts';
 import type { Project } from '../../project/paths.ts';
 import type { Run } from '../../run/schema.ts';
-import { sidecar } from '../../run/sidecar.ts';
+import { readSidecar, runPath } from '../../run/store.ts';
+import { removeFile } from '../../system/files.ts';
 
 // The breaker skips a check that keeps failing on the same files. It never passes one.
 
@@ -16,11 +17,13 @@ const breakerSchema = z.object({
   /** The files on which the check last failed. */
   tree: z.nullable(treeSchema),
 });
+const breakerFormat = defineFormat(breakerSchema);
 export type Breaker = z.output<typeof breakerSchema>;
 
 /** The breaker is closed while it has no file. */
-const file = sidecar('breaker.json', defineFormat(breakerSchema));
-export const { read: readBreaker, remove: closeBreaker } = file;
+export function readBreaker(project: Project, run: Run): Breaker | null {
+  return readSidecar(runPath(project, run.key, 'breaker.json'), breakerFormat, run);
+}
 
 export function isOpen(breaker: Breaker | null, run: Run, now: number): boolean {
   if (!breaker || breaker.failures < run.breaker.threshold) return false;
@@ -30,6 +33,10 @@ export function isOpen(breaker: Breaker | null, run: Run, now: number): boolean 
 
 export function recordFailure(project: Project, run: Run, tree: Tree | null, now: number): Breaker {
   const breaker = { runId: run.id, failures: (readBreaker(project, run)?.failures ?? 0) + 1, failedAt: now, tree };
-  file.write(project, run, breaker);
+  writeStored(runPath(project, run.key, 'breaker.json'), breakerFormat, breaker);
   return breaker;
+}
+
+export function closeBreaker(project: Project, run: Run): void {
+  removeFile(runPath(project, run.key, 'breaker.json'));
 }

@@ -6,7 +6,6 @@ import { changedPaths, fileState, readTree, type Tree } from '../../git/tree.ts'
 import type { Project } from '../../project/paths.ts';
 import { isGated, type Run } from '../../run/schema.ts';
 import { peekRun } from '../../run/store.ts';
-import { eventOwner } from '../../run/transition.ts';
 import { redact } from '../../secrets/redact.ts';
 import { UsageError } from '../../system/errors.ts';
 import { type AuditedResult, runAuditedCheck } from '../audited-check.ts';
@@ -33,6 +32,7 @@ function watchForCancel(project: Project, run: Run): { signal: AbortSignal; stop
   return { signal: controller.signal, stop: () => clearInterval(timer) };
 }
 
+type Checked = Extract<Evidence, { kind: 'checked' }>;
 type Found = Pick<Run, 'findings' | 'testEdits' | 'notes'>;
 
 /** Findings and notes quote tests and their output, and are stored with the run. */
@@ -44,6 +44,10 @@ function withoutSecrets({ findings, testEdits, notes }: Found): Found {
   };
 }
 
+function withoutFindings(check: StoredCheck): Checked {
+  return { kind: 'checked', check, changedNothing: false, findings: [], testEdits: [], notes: [] };
+}
+
 /** Inspects a pass for weakened tests, given the files that it passed on. */
 export async function judgePass(
   project: Project,
@@ -52,15 +56,9 @@ export async function judgePass(
   check: StoredCheck,
   seen: Pick<Observation, 'tree' | 'outputs'>,
   signal?: AbortSignal,
-): Promise<Extract<Evidence, { kind: 'checked' }>> {
+): Promise<Checked> {
   const { tree, outputs } = seen;
-  const passed = {
-    kind: 'checked',
-    check,
-    changedNothing: false,
-    findings: [],
-    testEdits: [],
-  } satisfies Partial<Evidence>;
+  const passed = withoutFindings(check);
   if (!run.snapshot) return { ...passed, notes: ['Without git, edits to the tests were not looked for.'] };
   const snapshot = loadSnapshot(project, run.snapshot);
   if (!snapshot) throw new UsageError("the run's snapshot is gone, so the tests cannot be compared. Arm a new run.");
@@ -68,23 +66,10 @@ export async function judgePass(
     throw new UsageError('git cannot read the working tree, so the tests cannot be compared. Run "git status".');
   const changed = changedPaths(snapshot.tree, tree, outputs);
   const { inspectIntegrity } = await import('../../integrity/inspect-integrity.ts');
-  const { allowTestChanges, prove } = run;
-  const results = {
-    baselineCounts: run.baseline?.counts ?? null,
-    baselineDigest: run.baseline?.digest,
-    counts: check.counts,
-  };
-  const files = { snapshot, tree, changed, outputs };
-  const found = await inspectIntegrity({
-    project,
-    ...files,
-    ...results,
-    allowTestChanges,
-    prove,
-    check: spec,
-    retries: run.retries,
-    signal,
-  });
+  const { allowTestChanges, prove, retries, baseline } = run;
+  const settings = { project, check: spec, allowTestChanges, prove, retries, signal };
+  const results = { baselineCounts: baseline?.counts ?? null, baselineDigest: baseline?.digest, counts: check.counts };
+  const found = await inspectIntegrity({ ...settings, ...results, snapshot, tree, changed, outputs });
   const isFromBaseline = (file: string): boolean => run.baselineEdits[file] === (fileState(tree, file)?.id ?? null);
   return { ...passed, ...withoutSecrets(found), changedNothing: changed.every(isFromBaseline) };
 }
@@ -103,10 +88,9 @@ async function runUntilSettled(
   before: Tree | null,
   signal: AbortSignal,
 ): Promise<Settled> {
-  const { guardAllow, retries, outputs } = run;
-  const owner = eventOwner(run);
+  const { outputs } = run;
   const attempt = async (start: Tree | null) => {
-    const result = await runAuditedCheck({ project, check, guardAllow, retries, trigger: 'stop', owner, signal });
+    const result = await runAuditedCheck({ project, run, check, trigger: 'stop', signal });
     return { result, ...writesOf(start, start && readTree(start.top, start), outputs) };
   };
   const first = await attempt(before);
@@ -118,10 +102,6 @@ async function runUntilSettled(
   return { result: second.result, tree: second.tree, outputs: [...outputs, ...own], restless };
 }
 
-function failure(check: StoredCheck): Evidence {
-  return { kind: 'checked', check, changedNothing: false, findings: [], testEdits: [], notes: [] };
-}
-
 async function weigh(
   project: Project,
   run: Run,
@@ -131,11 +111,11 @@ async function weigh(
 ): Promise<Evidence> {
   if (result.refused !== undefined) return { kind: 'refused', reason: result.refused };
   const { check } = result;
-  if (!check.passed) return failure(check);
+  if (!check.passed) return withoutFindings(check);
   if (restless.length > 0) return { kind: 'unsettled', check, files: restless };
   const judged = await judgePass(project, run, spec, check, { tree, outputs }, signal);
   // A replay that a pause cut short finds nothing. If the run has been resumed since, that must not verify it.
-  if (signal.aborted) return failure({ ...check, passed: false, ending: describeEnding({ kind: 'aborted' }) });
+  if (signal.aborted) return withoutFindings({ ...check, passed: false, ending: describeEnding({ kind: 'aborted' }) });
   // The files may have changed again while a replay ran.
   const { changed } = writesOf(tree, tree && readTree(tree.top, tree), outputs);
   return changed.length > 0 ? { kind: 'unsettled', check, files: changed } : judged;

@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
 import { treeSchema } from '../../git/tree.ts';
 import { maybeText, number, text } from '../../project/formats/fields.ts';
-import { defineFormat } from '../../project/formats/format.ts';
+import { defineFormat, writeStored } from '../../project/formats/stored.ts';
 import type { Project } from '../../project/paths.ts';
 import type { Run } from '../../run/schema.ts';
-import { sidecar } from '../../run/sidecar.ts';
+import { readSidecar, runPath } from '../../run/store.ts';
 
 const lastStopSchema = z.object({
   runId: text,
@@ -13,13 +13,19 @@ const lastStopSchema = z.object({
   reason: maybeText,
   tree: z.nullable(treeSchema),
 });
+const lastStopFormat = defineFormat(lastStopSchema);
 
 /** What the previous stop, or arming, saw. */
 export type LastStop = z.output<typeof lastStopSchema>;
 
-const file = sidecar('seen.json', defineFormat(lastStopSchema));
-export const readLastStop = file.read;
+export function readLastStop(project: Project, run: Run): LastStop | null {
+  return readSidecar(runPath(project, run.key, 'seen.json'), lastStopFormat, run);
+}
 
 export function writeLastStop(project: Project, run: Run, last: Omit<LastStop, 'runId' | 'decidedAt'>): void {
-  file.write(project, run, { runId: run.id, decidedAt: Date.now(), ...last });
+  writeStored(runPath(project, run.key, 'seen.json'), lastStopFormat, {
+    runId: run.id,
+    decidedAt: Date.now(),
+    ...last,
+  });
 }

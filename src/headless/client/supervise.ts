@@ -1,9 +1,8 @@
 import path from 'node:path';
 import { adoptRun } from '../../gate/session.ts';
 import type { ClientEvent } from '../../hosts/client.ts';
-import { moveRun } from '../../run/move-run.ts';
 import type { Run } from '../../run/schema.ts';
-import { runPath, updateRun } from '../../run/store.ts';
+import { moveRun, runPath, updateRun } from '../../run/store.ts';
 import { HOUR, SECOND } from '../../system/duration.ts';
 import { describeError } from '../../system/errors.ts';
 import { isHeld } from '../../system/lock.ts';

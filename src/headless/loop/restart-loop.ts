@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { outOfTime, stopRun } from '../../run/lifecycle.ts';
-import { moveRun } from '../../run/move-run.ts';
-import { updateRun } from '../../run/store.ts';
+import { moveRun, updateRun } from '../../run/store.ts';
 import { addSpend } from '../client/add-spend.ts';
 import type { Launch } from '../client/launch.ts';
 import { superviseClient } from '../client/supervise.ts';

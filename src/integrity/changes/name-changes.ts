@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { git, splitNul } from '../../git/git.ts';
+import { listUnignored } from '../../git/list-files.ts';
 import { isSourceFile } from '../../languages/file-kinds.ts';
 import { languageOf } from '../../languages/languages.ts';
 import { folderOf } from '../../modules/layout.ts';
@@ -47,7 +47,7 @@ function declaredOnlyIn(text: string | null, other: string | null): string[] {
 
 /** The files in a folder that git does not ignore. */
 export function listFiles(dir: string): string[] {
-  const known = splitNul(git(dir, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']));
+  const known = listUnignored(dir);
   return known.filter((file) => fs.existsSync(path.join(dir, file)));
 }
 

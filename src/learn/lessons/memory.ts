@@ -1,8 +1,7 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { cursorSchema } from '../../project/events/read.ts';
-import { defineFormat } from '../../project/formats/format.ts';
-import { readUnlessDamaged, writeStored } from '../../project/formats/stored.ts';
+import { defineFormat, readUnlessDamaged, writeStored } from '../../project/formats/stored.ts';
 import { SECOND } from '../../system/duration.ts';
 import { withLock } from '../../system/lock.ts';
 import { blankCluster, type Lesson } from '../types.ts';

@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
-import { defineFormat } from '../../project/formats/format.ts';
-import { readDerived } from '../../project/formats/stored.ts';
+import { defineFormat, readDerived } from '../../project/formats/stored.ts';
 import { listDir, pruneDir, readText, writeAtomic } from '../../system/files.ts';
 import type { Quote } from '../cluster/signature.ts';
 

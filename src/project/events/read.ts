@@ -64,16 +64,6 @@ function isTooDeep(value: unknown, depth = 0): boolean {
   return depth === MAX_DEPTH || Object.values(value).some((field) => isTooDeep(field, depth + 1));
 }
 
-let lastSecond = { text: '', time: 0 };
-
-/** Neighbouring rows often share their second, and `Date.parse` costs a quarter of what parsing the row does. */
-function timeOf(at: string): number {
-  if (at.length !== 24 || at[19] !== '.' || at[23] !== 'Z') return Date.parse(at);
-  const text = at.slice(0, 19);
-  if (text !== lastSecond.text) lastSecond = { text, time: Date.parse(`${text}Z`) };
-  return lastSecond.time + Number(at.slice(20, 23));
-}
-
 /** False for a line that is neither a row nor blank. */
 function visitLine(line: string, visit: RowVisitor): boolean {
   const text = line.trim();
@@ -82,7 +72,7 @@ function visitLine(line: string, visit: RowVisitor): boolean {
   const row = text.startsWith('{') && text.endsWith('}') ? (parseJson(text) as BusRow | undefined) : undefined;
   if (typeof row?.type !== 'string' || typeof row.at !== 'string') return false;
   if (text.length > 2 * MAX_DEPTH && isTooDeep(row)) return false;
-  const time = timeOf(row.at);
+  const time = Date.parse(row.at);
   if (Number.isNaN(time) || (row.version !== undefined && !(Number(row.version) <= EVENT_VERSION))) return false;
   visit(row, time);
   return true;

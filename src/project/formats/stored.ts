@@ -1,16 +1,40 @@
+import type * as z from 'zod/mini';
 import { UsageError } from '../../system/errors.ts';
 import { readText, writeAtomic } from '../../system/files.ts';
-import type { Format, OldFields } from './format.ts';
+import { orAbsent } from '../../system/lenient-files.ts';
 import { revealCommands, stringifyHidingCommands } from './secret-commands.ts';
+
+/** A file's content as an older release wrote it. Nothing about it is checked until the last step has run. */
+type OldFields = Record<string, unknown>;
+export type Migration = (old: OldFields) => OldFields;
+
+/** One kind of stored JSON file. */
+export interface Format<Value> {
+  schema: z.ZodMiniType<Value>;
+  /** The first step turns version 1 into version 2, and so on. A released step never changes. */
+  migrations: Migration[];
+  version: number;
+}
+
+/** To change a format, change its schema and append a step: that raises its version. */
+export function defineFormat<Value>(schema: z.ZodMiniType<Value>, migrations: Migration[] = []): Format<Value> {
+  return { schema, migrations, version: migrations.length + 1 };
+}
+
+/** A step that migrates one field, unless that is null or absent. */
+export function inField(name: string, migrate: Migration): Migration {
+  return (old) => (old[name] ? { ...old, [name]: migrate(old[name] as OldFields) } : old);
+}
+
+/** The steps of a format that holds another in one field, and so changes whenever that one does. */
+export function migrationsOfField(name: string, { migrations }: Format<unknown>): Migration[] {
+  return migrations.map((migrate) => inField(name, migrate));
+}
 
 export class DamagedFile extends UsageError {}
 
 export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return orAbsent(() => JSON.parse(text));
 }
 
 /** Reads a file of any version up to the current one: null when it is missing, an error when it is damaged or newer. */
@@ -43,11 +67,7 @@ export function readUnlessDamaged<Value>(file: string, format: Format<Value>): V
 
 /** For a caller that can do without the file: one that cannot be read, for whatever reason, counts as missing. */
 export function readDerived<Value>(file: string, format: Format<Value>): Value | null {
-  try {
-    return readStored(file, format);
-  } catch {
-    return null;
-  }
+  return orAbsent(() => readStored(file, format)) ?? null;
 }
 
 export function writeStored<Value extends object>(file: string, { version }: Format<Value>, value: Value): void {

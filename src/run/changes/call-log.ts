@@ -7,6 +7,7 @@ import { type Project, statePath } from '../../project/paths.ts';
 import { anyRunner } from '../../runners/runners.ts';
 import { mentionedWords } from '../../shell/words.ts';
 import { readText } from '../../system/files.ts';
+import { linkStatOf } from '../../system/lenient-files.ts';
 import { anyOf } from '../../system/patterns.ts';
 
 /** The start or the end of something that may write the project's files. */
@@ -53,11 +54,7 @@ export function canonicalPath(file: string): string {
 
 /** Unlike the modification time, no copy or archive can set this one back. It is 0 where there is no file. */
 export function changeTime(file: string): number {
-  try {
-    return fs.lstatSync(file, { throwIfNoEntry: false })?.ctimeMs ?? 0;
-  } catch {
-    return 0;
-  }
+  return linkStatOf(file)?.ctimeMs ?? 0;
 }
 
 function namedFiles({ shell, edits, input }: ToolCall, cwd: string): string[] {

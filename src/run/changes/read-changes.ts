@@ -2,7 +2,8 @@ import path from 'node:path';
 import { loadSnapshot, type Snapshot } from '../../git/snapshot.ts';
 import { changedPaths, readTree, type Tree } from '../../git/tree.ts';
 import type { Project } from '../../project/paths.ts';
-import type { Run } from '../schema.ts';
+import { listRuns } from '../list.ts';
+import { isFinal, type Run } from '../schema.ts';
 import { changedByOthers } from './authorship.ts';
 
 export interface Changes extends Required<Pick<Run, 'changed' | 'changedByOthers' | 'headAtStop'>> {
@@ -11,7 +12,7 @@ export interface Changes extends Required<Pick<Run, 'changed' | 'changedByOthers
 
 /** What differs from the run's snapshot now, by path from the repository's top. Null when that cannot be read. */
 export function readChanges(project: Project, run: Run, known?: Tree | null): Changes | null {
-  const snapshot = run.snapshot ? loadSnapshot(project, run.snapshot) : null;
+  const snapshot = loadSnapshot(project, run.snapshot);
   const tree = snapshot && (known ?? readTree(snapshot.tree.top, snapshot.tree));
   if (!snapshot || !tree) return null;
   const changed = changedPaths(snapshot.tree, tree, run.outputs);
@@ -23,4 +24,13 @@ export function readChanges(project: Project, run: Run, known?: Tree | null): Ch
     changedByOthers: changed.filter((file) => others.has(absolute(file))),
     headAtStop: tree.head,
   };
+}
+
+/** The files that runs armed after `own` in its working tree have changed, each with such a run. */
+export function changedByLaterRuns(project: Project, own: Run): Map<string, Run> {
+  const later = listRuns(project)
+    .runs.map(({ run }) => run)
+    .filter((run) => run.root === own.root && run.armedAt > own.armedAt && run.state !== 'pending');
+  const filesOf = (run: Run): string[] => (isFinal(run) ? null : readChanges(project, run)?.changed) ?? run.changed;
+  return new Map(later.flatMap((run) => filesOf(run).map((file) => [file, run] as const)));
 }

@@ -4,7 +4,7 @@ import { fillTemplate } from '../../project/package.ts';
 import { formatDuration } from '../../system/duration.ts';
 import type { Run } from '../schema.ts';
 import { taskLabel } from '../ticks.ts';
-import { brief, describeCheck, describeFinding, nextStep, plural, verdictOf } from './wording.ts';
+import { brief, describeCheck, describeFinding, firstFew, nextStep, plural, verdictOf } from './wording.ts';
 
 const LISTED = 30;
 
@@ -18,8 +18,9 @@ function section(title: string, body: string): string {
 }
 
 function bullets(lines: string[]): string {
-  const more = lines.length > LISTED ? [`and ${lines.length - LISTED} more`] : [];
-  return [...lines.slice(0, LISTED), ...more].map((line) => `- ${plain(line)}`).join('\n');
+  return firstFew(lines, LISTED)
+    .map((line) => `- ${plain(line)}`)
+    .join('\n');
 }
 
 function describeUsage(usage: NonNullable<Run['usage']>): string {

@@ -1,4 +1,3 @@
-import type { StoredCheck } from '../../check/result.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { redact } from '../../secrets/redact.ts';
 import { isAlive } from '../../system/process/table.ts';
@@ -14,24 +13,10 @@ export function observedRun(stored: Run, now: number): Run {
   return clientDied ? stopRun(run, 'interrupted', "the agent's process is gone", now) : run;
 }
 
-export interface RunSummary
-  extends Pick<Run, 'id' | 'session' | 'state' | 'why' | 'iteration' | 'goal' | 'host' | 'origin' | 'cwd'>,
-    Pick<Run, 'findings' | 'testEdits' | 'notes' | 'diffstat' | 'usage' | 'shipped'> {
-  verified: boolean;
-  verificationCommand: string | null;
-  maxIterations: number;
-  tasks: { text: string; done: boolean }[];
-  armedAt: string;
-  deadline: string;
-  endedAt: string | null;
-  baseline: StoredCheck | null;
-  lastCheck: StoredCheck | null;
-  filesChanged: number;
-  report: string | null;
-}
+export type RunSummary = ReturnType<typeof runSummary>;
 
 /** A row of `status --json`, with no secret in it. */
-export function runSummary(placed: PlacedRun): RunSummary {
+export function runSummary(placed: PlacedRun) {
   const run = observedRun(placed.run, Date.now());
   const ticks = readTicks(placed.project, run);
   const iso = (time: number): string => new Date(time).toISOString();

@@ -13,6 +13,11 @@ export function brief(text: string, maxChars: number): string {
   return line.length > maxChars ? `${line.slice(0, maxChars - 1).replace(/[\ud800-\udbff]$/, '')}…` : line;
 }
 
+/** The first `most` items, and then a count of the rest. */
+export function firstFew(items: string[], most: number): string[] {
+  return items.length > most ? [...items.slice(0, most), `and ${items.length - most} more`] : items;
+}
+
 export function nameFiles(files: string[]): string {
   return files.slice(0, 10).join(', ') + (files.length > 10 ? ` and ${files.length - 10} more` : '');
 }

@@ -1,5 +1,5 @@
 import { OutOfTime } from '../../check/deadline.ts';
-import { type Delta, diffCommits, pathsOf, readTexts } from '../../git/diff.ts';
+import { type Delta, diffCommits, pathsOf, readTexts, reversed } from '../../git/diff.ts';
 import { findHooks, removeHookRelays } from '../../git/hooks.ts';
 import { FOLLOW_HEAD, indexEntries, moveIndex } from '../../git/index-file.ts';
 import { keepIndex } from '../../git/index-keeper.ts';
@@ -92,10 +92,7 @@ function withdraw(workspace: Workspace, shipment: Shipment, { commit, parent }: 
   const entries = indexEntries(top, pathsOf(deltas));
   const followed = ownMoves(shipment, deltas).filter(({ path, to }) => entries[path] === to);
   // The index goes back first, so that a kill in between leaves nothing of the commit staged.
-  moveIndex(
-    workspace,
-    followed.map(({ path, from, to }) => ({ path, from: to, to: from })),
-  );
+  moveIndex(workspace, followed.map(reversed));
   moveHead(workspace, { from: commit, to: parent }, 'withdraw');
 }
 

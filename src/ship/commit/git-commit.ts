@@ -32,7 +32,7 @@ export function gitCommit(
   shipment: Shipment,
   onCommitted: () => void,
 ): Promise<CommitFailure | null> {
-  const { top, env } = workspace;
+  const { top } = workspace;
   const { id, base, plan: checks, confidence, decision, approvedByPerson } = shipment;
   return withScratch(async (dir) => {
     const indexEnv = privateIndex(workspace, base, dir);
@@ -45,7 +45,11 @@ export function gitCommit(
       idTrailer(id),
     ].map((trailer) => `--trailer=${trailer}`);
     const args = ['commit', '--quiet', '--cleanup=whitespace', `--file=${messageFile}`, ...trailers];
-    const passEnv = [...checks.shell.passEnv, 'CI', ...Object.keys(env).filter((name) => COMMIT_VARIABLES.test(name))];
+    const passEnv = [
+      ...checks.shell.passEnv,
+      'CI',
+      ...Object.keys(process.env).filter((name) => COMMIT_VARIABLES.test(name)),
+    ];
     const run = (words: string[]): Promise<CheckResult> => {
       const spec = { ...checks.shell, command: words.map(shellQuote).join(' '), cwd: top, passEnv };
       return workingTreeSite(workspace).run(spec, { adaptEnv: (own) => ({ ...own, ...indexEnv, GIT_EDITOR: ':' }) });

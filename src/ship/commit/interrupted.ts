@@ -32,5 +32,5 @@ function interruptedIn(workspace: Workspace): InterruptedShip[] {
 
 /** `homes` are the worktrees that have a journal. */
 export function findInterruptedShips(homes: Project[]): InterruptedShip[] {
-  return homes.flatMap((home) => interruptedIn(openWorkspace(home, process.env, () => {})));
+  return homes.flatMap((home) => interruptedIn(openWorkspace(home, () => {})));
 }

@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
 import { preview } from '../../output/sanitize.ts';
 import { record } from '../../project/events/record.ts';
-import { defineFormat, migrationsOfField } from '../../project/formats/format.ts';
-import { readStored, writeStored } from '../../project/formats/stored.ts';
+import { defineFormat, migrationsOfField, readStored, writeStored } from '../../project/formats/stored.ts';
 import type { Project } from '../../project/paths.ts';
 import { shipJournalPath } from '../../project/paths.ts';
 import { removeFile } from '../../system/files.ts';

@@ -1,9 +1,8 @@
 import { readBlobs } from '../../git/blobs.ts';
-import { type Delta, diffCommits, readTexts } from '../../git/diff.ts';
+import type { Delta } from '../../git/diff.ts';
 import { sanitize } from '../../output/sanitize.ts';
-import { describeError } from '../../system/errors.ts';
 import { failed, type Shipment } from '../shipment.ts';
-import { type CommitReport, checkCommit } from '../stages/clean-checkout.ts';
+import { checkCommit } from '../stages/clean-checkout.ts';
 import { revertShipment } from '../undo/rollback.ts';
 import { changesSince, keepBytes, writeSaved } from '../undo/saved-files.ts';
 import type { Workspace } from '../workspace.ts';
@@ -30,12 +29,7 @@ export async function verifyCommit(workspace: Workspace, shipment: Shipment, com
   const { project, top, say } = workspace;
   if (shipment.errors.length > 0) return revertShipment(workspace, failed(shipment, ...shipment.errors), commit);
   say('Checking the commit in a clean checkout');
-  const { plan: checks, base } = shipment;
-  const texts = readTexts(top, diffCommits(top, base, commit));
-  const committed = { checks, base, texts, commit, passed: shipment.deltas };
-  const { errors, syntaxError, unchecked } = await checkCommit(workspace, committed).catch(
-    (error: unknown): CommitReport => ({ errors: [], unchecked: describeError(error) }),
-  );
+  const { errors, syntaxError, unchecked } = await checkCommit(workspace, shipment, commit);
   if (errors.length > 0) return revertShipment(workspace, { ...failed(shipment, ...errors), syntaxError }, commit);
   const displaced = [...keepStagedVersions(workspace, shipment), ...changesSince(top, shipment.bystanderStates)];
   const restorable = writeSaved(project, shipment.id, displaced);

@@ -14,9 +14,9 @@ function runsHere({ project }: Workspace): Run[] {
 }
 
 /** The run that a call names or means, if it worked in this tree. A person who names only files means none. */
-export function findNamedRun({ project, env }: Workspace, name: RunName, namesPaths: boolean): Run | null {
-  if (namesPaths && !name.run && !name.session && !callingAgent(env)?.session) return null;
-  const run = selectRun(project, name, env)?.run;
+export function findNamedRun({ project }: Workspace, name: RunName, namesPaths: boolean): Run | null {
+  if (namesPaths && !name.run && !name.session && !callingAgent(process.env)?.session) return null;
+  const run = selectRun(project, name, process.env)?.run;
   return run?.root === project.root ? run : null;
 }
 

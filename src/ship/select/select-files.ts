@@ -8,8 +8,7 @@ import { loadSnapshot } from '../../git/snapshot.ts';
 import { fileState, requireTree, type Tree } from '../../git/tree.ts';
 import { folderOf } from '../../modules/layout.ts';
 import { STATE_DIR } from '../../project/paths.ts';
-import { changedByLaterRuns } from '../../run/changes/later-runs.ts';
-import { readChanges } from '../../run/changes/read-changes.ts';
+import { changedByLaterRuns, readChanges } from '../../run/changes/read-changes.ts';
 import { nameFiles, runFlag } from '../../run/report/wording.ts';
 import { isFinal, type Run } from '../../run/schema.ts';
 import { UsageError } from '../../system/errors.ts';
@@ -86,7 +85,7 @@ function refuseLaterWork(workspace: Workspace, head: string, run: Run, files: st
 
 function filesOfRun(workspace: Workspace, tree: WorkingTree, run: Run | null): Selection {
   if (!run) throw new UsageError(`No run of this session says what changed. ${nameThem(run)}`);
-  const snapshot = run.snapshot ? loadSnapshot(workspace.project, run.snapshot) : null;
+  const snapshot = loadSnapshot(workspace.project, run.snapshot);
   if (!snapshot) throw new UsageError(`The run's snapshot is gone, so its change is not known. ${nameThem(run)}`);
   const rival = findRivalRun(workspace, run);
   if (rival)

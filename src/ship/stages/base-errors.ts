@@ -1,5 +1,5 @@
 import { runTrial } from '../../check/copy/trial.ts';
-import { workingVersion } from '../../checkout/versions.ts';
+import { workingVersion } from '../../checkout/overlay.ts';
 import { readWorkingTree } from '../select/select-files.ts';
 import type { ShipChecks } from '../ship-checks.ts';
 import type { Workspace } from '../workspace.ts';

@@ -1,12 +1,14 @@
 import { runTrial } from '../../check/copy/trial.ts';
 import type { Site } from '../../check/site.ts';
-import { type Version, workingVersion } from '../../checkout/versions.ts';
+import { type Version, workingVersion } from '../../checkout/overlay.ts';
 import { readBlobs } from '../../git/blobs.ts';
-import { type Delta, diffCommits } from '../../git/diff.ts';
+import { type Delta, diffCommits, readTexts } from '../../git/diff.ts';
 import { changedPaths } from '../../git/tree.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { nameFiles } from '../../run/report/wording.ts';
+import { describeError } from '../../system/errors.ts';
 import { readWorkingTree, type WorkingTree } from '../select/select-files.ts';
+import type { Shipment } from '../shipment.ts';
 import type { Workspace } from '../workspace.ts';
 import { findLeftOutImport, sourcesAmong } from './left-out.ts';
 import { type Candidate, checkSyntax, runProbes, sayStage } from './pipeline.ts';
@@ -20,7 +22,7 @@ export interface CommitReport {
   unchecked?: string;
 }
 
-export interface Committed extends Candidate {
+interface Committed extends Candidate {
   commit: string;
   /** The change as it passed in the working tree, before any git hook ran. */
   passed: Delta[];
@@ -82,8 +84,8 @@ function doubtBuiltPass(leftOut: string[]): CommitReport {
   return { errors: [], unchecked };
 }
 
-/** Checks what was really committed. The control is the working tree, so the parent commit may well be red. */
-export async function checkCommit(workspace: Workspace, committed: Committed): Promise<CommitReport> {
+/** The control is the working tree, so the parent commit may well be red. */
+async function tryCommit(workspace: Workspace, committed: Committed): Promise<CommitReport> {
   const { checks, commit } = committed;
   const broken = await checkSyntax(workspace, committed);
   if (broken) return broken;
@@ -106,4 +108,15 @@ export async function checkCommit(workspace: Workspace, committed: Committed): P
   const standsAsShown = !isDoubtful || (report.errors.length === 0 && !report.unchecked);
   if (standsAsShown) for (const line of lines) workspace.say(line);
   return report;
+}
+
+/** Checks a commit of the shipment in a clean checkout. A fault of realcheck's own leaves it unchecked, not bad. */
+export async function checkCommit(workspace: Workspace, shipment: Shipment, commit: string): Promise<CommitReport> {
+  const { plan: checks, base, deltas: passed } = shipment;
+  try {
+    const texts = readTexts(workspace.top, diffCommits(workspace.top, base, commit));
+    return await tryCommit(workspace, { checks, base, texts, commit, passed });
+  } catch (error) {
+    return { errors: [], unchecked: describeError(error) };
+  }
 }

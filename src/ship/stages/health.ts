@@ -1,7 +1,8 @@
 import { type ShipChecks, specFor } from '../ship-checks.ts';
 import { observePage } from './browser.ts';
 import { observePageAtBase } from './page-at-base.ts';
-import { type Probe, type ProbeResult, runWatched } from './probes.ts';
+import type { Probe, ProbeResult } from './probes.ts';
+import { runWatched } from './runtime-errors.ts';
 import { failureOf, type ShipSite } from './ship-site.ts';
 
 const POLL_MS = 100;

@@ -1,7 +1,7 @@
 import { pathsOf, type TextChange } from '../../git/diff.ts';
 import { belongsToTests } from '../../languages/file-kinds.ts';
 import { sanitize } from '../../output/sanitize.ts';
-import { brief, describeCounts, nameFiles, plural } from '../../run/report/wording.ts';
+import { brief, describeCounts, firstFew, nameFiles, plural } from '../../run/report/wording.ts';
 import type { TestCounts } from '../../runners/counting/counter.ts';
 import { type ShipChecks, verificationSpecs } from '../ship-checks.ts';
 import { findSyntaxErrors } from '../syntax/syntax.ts';
@@ -42,8 +42,7 @@ export function sayStage({ say }: Workspace, stage: string, passed: boolean, det
 
 /** The first few, each safe to show. */
 function listed(errors: string[]): string[] {
-  const shown = errors.slice(0, MAX_LISTED).map((text) => brief(sanitize(text), ERROR_CHARS));
-  return errors.length > MAX_LISTED ? [...shown, `and ${errors.length - MAX_LISTED} more`] : shown;
+  return firstFew(errors, MAX_LISTED).map((text) => brief(sanitize(text), ERROR_CHARS));
 }
 
 export async function checkSyntax(workspace: Workspace, { checks, texts }: Candidate): Promise<StageReport | null> {

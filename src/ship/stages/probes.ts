@@ -1,11 +1,9 @@
-import { type CheckResult, requireStarted } from '../../check/result.ts';
-import type { SiteOptions } from '../../check/site.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { fenceAsData } from '../../output/fence.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import type { TestCounts } from '../../runners/counting/counter.ts';
 import { type ShipChecks, type ShipTest, specFor } from '../ship-checks.ts';
-import { isMistake, type RuntimeError, relativeTo, watchNode } from './runtime-errors.ts';
+import { isMistake, type RuntimeError, runWatched } from './runtime-errors.ts';
 import { failureOf, type ShipSite } from './ship-site.ts';
 
 /** Output beyond this cannot equal what a test expects. */
@@ -22,15 +20,6 @@ export interface Probe {
   stage: 'tests' | 'health' | 'verification';
   label: string;
   run(site: ShipSite): Promise<ProbeResult>;
-}
-
-export async function runWatched(
-  site: ShipSite,
-  spec: CheckSpec,
-  options: SiteOptions = {},
-): Promise<[CheckResult, RuntimeError[]]> {
-  const [result, errors] = await watchNode(site, spec, options);
-  return [requireStarted(spec.command, result), errors.map((error) => relativeTo(site.top, error))];
 }
 
 export function ranNoTest(counts: TestCounts | null | undefined): boolean {

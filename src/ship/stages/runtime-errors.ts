@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
 import type { CheckResult } from '../../check/result.ts';
+import { requireStarted } from '../../check/result.ts';
 import type { Site, SiteOptions } from '../../check/site.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { parseJson } from '../../project/formats/stored.ts';
@@ -26,7 +27,7 @@ export function parseRuntimeErrors(rows: string): RuntimeError[] {
 }
 
 /** Collects the errors of every Node process in the last attempt of a command. */
-export function watchNode(site: Site, spec: CheckSpec, options: SiteOptions): Promise<[CheckResult, RuntimeError[]]> {
+export function runWatched(site: Site, spec: CheckSpec, options: SiteOptions): Promise<[CheckResult, RuntimeError[]]> {
   return withScratch(async (dir) => {
     const file = path.join(dir, 'errors.jsonl');
     const preload = JSON.stringify(packagePath('dist/bundles/preload.cjs'));
@@ -42,12 +43,13 @@ export function watchNode(site: Site, spec: CheckSpec, options: SiteOptions): Pr
         options.onRetry?.(...attempt);
       },
     });
-    return [result, parseRuntimeErrors(readText(file) ?? '')];
+    const errors = parseRuntimeErrors(readText(file) ?? '').map((error) => relativeTo(site.top, error));
+    return [requireStarted(spec.command, result), errors];
   });
 }
 
 /** Makes an error read the same in the live tree and in a checkout. */
-export function relativeTo(top: string, { kind, text }: RuntimeError): RuntimeError {
+function relativeTo(top: string, { kind, text }: RuntimeError): RuntimeError {
   return { kind, text: text.replaceAll(`file://${encodeURI(top)}/`, '').replaceAll(`${top}${path.sep}`, '') };
 }
 

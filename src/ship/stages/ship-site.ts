@@ -18,7 +18,7 @@ export function failureOf(command: string, { passed, ending, digest, droppedSecr
 }
 
 function liveTreeOf(workspace: Workspace): LiveTree {
-  return { top: workspace.top, env: workspace.env, marks: nestingMark(workspace) };
+  return { top: workspace.top, marks: nestingMark(workspace) };
 }
 
 export function workingTreeSite(workspace: Workspace): ShipSite {

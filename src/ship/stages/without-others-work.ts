@@ -1,22 +1,12 @@
 import { buildDraft } from '../../git/build-commit.ts';
-import { diffCommits, readTexts } from '../../git/diff.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { nameFiles } from '../../run/report/wording.ts';
-import { describeError } from '../../system/errors.ts';
 import { staleFiles } from '../commit/commit.ts';
 import { isAutomatic } from '../score/score.ts';
 import { failed, type Shipment } from '../shipment.ts';
 import type { Workspace } from '../workspace.ts';
-import { type CommitReport, checkCommit } from './clean-checkout.ts';
+import { checkCommit } from './clean-checkout.ts';
 import { sourcesAmong } from './left-out.ts';
-
-async function checkDraft(workspace: Workspace, shipment: Shipment): Promise<CommitReport> {
-  const { top } = workspace;
-  const { plan: checks, base, deltas: passed } = shipment;
-  const commit = await buildDraft(workspace, base, Object.keys(shipment.files));
-  const texts = readTexts(top, diffCommits(top, base, commit));
-  return checkCommit(workspace, { checks, base, texts, commit, passed });
-}
 
 /**
  * The stages passed with other people's edits in the working tree. It was ship that left those out, so it makes sure
@@ -28,9 +18,8 @@ export async function checkWithoutOthersWork(workspace: Workspace, shipment: Shi
   // What was edited since has not been scanned for secrets, and the commit step refuses it.
   if (staleFiles(workspace, shipment, base).length > 0) return shipment;
   workspace.say(`Checking the change without ${nameFiles(leftOut)}`);
-  const { errors, unchecked } = await checkDraft(workspace, shipment).catch(
-    (error: unknown): CommitReport => ({ errors: [], unchecked: describeError(error) }),
-  );
+  const draft = await buildDraft(workspace, base, Object.keys(shipment.files));
+  const { errors, unchecked } = await checkCommit(workspace, shipment, draft);
   if (errors.length > 0) {
     const named = `realcheck ship --run ${shipment.runId} -m MESSAGE PATH…`;
     return failed(

@@ -1,5 +1,5 @@
 import { buildRevert } from '../../git/build-commit.ts';
-import { type Delta, diffCommits, pathsOf } from '../../git/diff.ts';
+import { type Delta, diffCommits, pathsOf, reversed } from '../../git/diff.ts';
 import { headOf, isInHistory, shortId } from '../../git/repository.ts';
 import { loadSnapshot, readOriginal } from '../../git/snapshot.ts';
 import { fileState } from '../../git/tree.ts';
@@ -14,7 +14,7 @@ const REVERT_REASON = 'It failed its checks in a clean checkout, so realcheck to
 
 /** For the files that held someone's work before the run: that work. It is their original, and HEAD is not. */
 function earlierWork({ project, top }: Workspace, shipment: Shipment): Map<string, string | null> {
-  const snapshot = shipment.snapshot ? loadSnapshot(project, shipment.snapshot) : null;
+  const snapshot = loadSnapshot(project, shipment.snapshot);
   if (!snapshot) return new Map();
   const entries = dirtyAtArming(top, snapshot, shipment.base, Object.keys(shipment.files)).map((file) => {
     const id = fileState(snapshot.tree, file)?.id;
@@ -36,9 +36,7 @@ async function planRollback(
   const swaps = await swapsToCommit(workspace, shipment.id, head, pathsOf(shipment.deltas));
   return {
     swaps: swaps.map((swap) => (earlier.has(swap.path) ? { ...swap, to: earlier.get(swap.path) ?? null } : swap)),
-    index: shipment.deltas
-      .filter(({ path }) => !earlier.has(path))
-      .map(({ path, from, to }) => ({ path, from: to, to: from })),
+    index: shipment.deltas.filter(({ path }) => !earlier.has(path)).map(reversed),
   };
 }
 

@@ -9,8 +9,7 @@ import { classifyIgnored } from '../../checkout/ignored-files.ts';
 import { hasObject } from '../../git/blobs.ts';
 import { kindOf } from '../../languages/file-kinds.ts';
 import { loadConfig } from '../../project/config/load.ts';
-import { defineFormat } from '../../project/formats/format.ts';
-import { readDerived, writeStored } from '../../project/formats/stored.ts';
+import { defineFormat, readDerived, writeStored } from '../../project/formats/stored.ts';
 import { ensureStateDir, statePath } from '../../project/paths.ts';
 import { UsageError } from '../../system/errors.ts';
 import { readWorkingTree } from '../select/select-files.ts';
@@ -43,7 +42,7 @@ export async function createBooter(workspace: Workspace): Promise<Booter> {
       'There is no boot command. In .realcheck/config.yaml, set ship.boot.command to one that loads the app and exits 0.',
     );
   }
-  if (workspace.env.REALCHECK_BOOTING === command) {
+  if (process.env.REALCHECK_BOOTING === command) {
     throw new UsageError('ship.boot.command starts the watchdog again. Make it load the app directly.');
   }
   const checks = checksFromConfig(workspace, config);

@@ -1,4 +1,4 @@
-import { pathsOf } from '../../git/diff.ts';
+import { pathsOf, reversed } from '../../git/diff.ts';
 import { shortId } from '../../git/repository.ts';
 import { changedPaths, fileState } from '../../git/tree.ts';
 import { record } from '../../project/events/record.ts';
@@ -21,12 +21,7 @@ async function tryFiles(workspace: Workspace, boot: Booter, good: string, files:
   record(project, { type: 'ship.rescue', id, commit: good, files: pathsOf(swaps) });
   undoAlone(workspace, { id, head: null, index: [], swaps });
   if ((await boot.live()) === null) return id;
-  undoAlone(workspace, {
-    id,
-    head: null,
-    index: [],
-    swaps: swaps.map(({ path, from, to }) => ({ path, from: to, to: from })),
-  });
+  undoAlone(workspace, { id, head: null, index: [], swaps: swaps.map(reversed) });
   say('Boot watchdog: that did not help, and is undone.');
   return null;
 }
