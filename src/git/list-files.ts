@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { git, splitNul } from './git.ts';
 
 function listFiles(dir: string, ...flags: string[]): string[] {
@@ -13,3 +15,7 @@ export const listUntracked = (dir: string): string[] => listFiles(dir, '--direct
 
 /** The tracked files, and the new ones that are not ignored. */
 export const listUnignored = (dir: string): string[] => listFiles(dir, '--cached');
+
+/** The unignored files, less those that were deleted. */
+export const listPresent = (dir: string): string[] =>
+  listUnignored(dir).filter((file) => fs.existsSync(path.join(dir, file)));

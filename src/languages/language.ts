@@ -32,6 +32,16 @@ export type Resolver = (file: string, imports: string[], text: string) => string
 /** A call, then what follows it once comments and the insides of strings are blank. */
 export type CodePattern = [call: RegExp, rest?: RegExp];
 
+/** A tool that checks the form of code. */
+export interface Linter {
+  /** How its output shows that it found fault. */
+  complaint: RegExp;
+  /** Silences one complaint. */
+  suppression: RegExp;
+  /** As a first line, silences it for the whole file. */
+  mute: string;
+}
+
 /** What realcheck knows about a language. Whatever is left out is not looked for. */
 export interface Language {
   sources?: RegExp;
@@ -91,6 +101,7 @@ export interface Language {
   /** An import names a folder, and means all of its files. */
   importsFolders?: true;
 
+  linters?: Linter[];
   /** Checks syntax with a bundled parser. */
   findFault?(file: string, text: string): Promise<SyntaxFault | null>;
   /** Checks syntax with the first of `programs` that is installed. */

@@ -4,6 +4,7 @@ import { isSourceFile } from '../languages/file-kinds.ts';
 import type { SourceIndex } from '../languages/language.ts';
 import { inAnyLanguage } from '../languages/languages.ts';
 import { decodeText, unlessMissing } from '../system/files.ts';
+import { groupBy } from '../system/group-by.ts';
 import { nearestFolder } from './layout.ts';
 import type { ModuleMap } from './modules.ts';
 
@@ -24,13 +25,7 @@ export function lastSegment(stem: string): string {
 function lookUpBy(files: string[], keyOf: (file: string) => string): (key: string) => string[] {
   let groups: Map<string, string[]> | undefined;
   return (wanted) => {
-    if (!groups) {
-      groups = new Map();
-      for (const file of files.filter(isSourceFile)) {
-        const key = keyOf(file);
-        if (!groups.get(key)?.push(file)) groups.set(key, [file]);
-      }
-    }
+    groups ??= groupBy(files.filter(isSourceFile), keyOf);
     return groups.get(wanted) ?? [];
   };
 }

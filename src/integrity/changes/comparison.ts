@@ -2,6 +2,7 @@ import path from 'node:path';
 import { isTestFile } from '../../languages/file-kinds.ts';
 import { embeddedTests } from '../../languages/reading/embedded-tests.ts';
 import { readTestFile, type TestCase, type TestFile } from '../../languages/reading/test-cases.ts';
+import { groupBy } from '../../system/group-by.ts';
 import type { Edit } from './edits.ts';
 
 /** The tests of all changed files at once, so that one which moved between files is still itself. */
@@ -27,17 +28,6 @@ const IDENTITIES: ((test: TestCase) => string)[] = [
 
 export function testsOf(files: Map<string, TestFile>): TestCase[] {
   return [...files.values()].flatMap(({ tests }) => tests);
-}
-
-export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key) ?? [];
-    group.push(item);
-    groups.set(key, group);
-  }
-  return groups;
 }
 
 function likeness(a: Set<string>, b: Set<string>): number {

@@ -2,6 +2,7 @@ import { readOriginals, type Snapshot } from '../../git/snapshot.ts';
 import { isSourceFile } from '../../languages/file-kinds.ts';
 import { languageOf } from '../../languages/languages.ts';
 import { findAll } from '../../languages/reading/code.ts';
+import { withoutCommentLines } from '../../languages/reading/comment-lines.ts';
 import { declaresTests } from '../../languages/reading/test-cases.ts';
 import { isNamedLikeCheck, isNamedLikeHelper, type Role, roleByPath } from '../../runners/file-roles.ts';
 import { anyRunner } from '../../runners/runners.ts';
@@ -28,7 +29,8 @@ function roleOf(file: string, before: string | null, inputs: CheckInputs): Role 
   if (inputs.steering.has(file)) return 'config';
   if (!before) return role;
   const imports = (library: RegExp): boolean =>
-    findAll(before, languageOf(file, before).imports).some(({ text }) => library.test(text));
+    library.test(before) &&
+    findAll(withoutCommentLines(file, before), languageOf(file, before).imports).some(({ text }) => library.test(text));
   if (imports(TEST_FRAMEWORK) && (isNamedLikeHelper(file) || declaresTests(file, before))) return 'test';
   if (isNamedLikeHelper(file) && imports(ASSERTION_LIBRARY)) return 'test';
   const isNamedProgram = inputs.files.has(file) && (isSourceFile(file) || before.startsWith('#!'));

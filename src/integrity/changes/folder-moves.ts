@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { groupBy } from './comparison.ts';
+import { groupBy } from '../../system/group-by.ts';
 import type { Edit } from './edits.ts';
 
 const MAX_MOVED_FOLDERS = 50;

@@ -1,6 +1,4 @@
-import fs from 'node:fs';
-import path from 'node:path';
-import { listUnignored } from '../../git/list-files.ts';
+import { listPresent } from '../../git/list-files.ts';
 import { isSourceFile } from '../../languages/file-kinds.ts';
 import { languageOf } from '../../languages/languages.ts';
 import { folderOf } from '../../modules/layout.ts';
@@ -45,12 +43,6 @@ function declaredOnlyIn(text: string | null, other: string | null): string[] {
   return declared(text).filter((name) => !known.has(name));
 }
 
-/** The files in a folder that git does not ignore. */
-export function listFiles(dir: string): string[] {
-  const known = listUnignored(dir);
-  return known.filter((file) => fs.existsSync(path.join(dir, file)));
-}
-
 /** The words in the names of the modules that a check could not find. */
 export function missingModules(output: string): string[] {
   return [...output.matchAll(NOT_FOUND)].flatMap(([, name = '']) =>
@@ -59,7 +51,7 @@ export function missingModules(output: string): string[] {
 }
 
 function listModules(top: string): string[] {
-  return listFiles(top)
+  return listPresent(top)
     .filter((file) => isSourceFile(file) && roleByPath(file) === 'source')
     .flatMap(moduleWords);
 }

@@ -1,9 +1,9 @@
 import path from 'node:path';
+import { listPresent } from '../../git/list-files.ts';
 import { mayHoldTests } from '../../languages/file-kinds.ts';
 import { isMember, memberGlobs, WORKSPACE_FILES } from '../../shell/tasks/workspaces.ts';
 import { type Edit, firstChangedLine } from '../changes/edits.ts';
 import { readLive } from '../changes/live-text.ts';
-import { listFiles } from '../changes/name-changes.ts';
 import type { Finding } from './finding.ts';
 
 function droppedFrom(top: string, edit: Edit): Finding[] {
@@ -15,7 +15,7 @@ function droppedFrom(top: string, edit: Edit): Finding[] {
   // The list may have moved to another package manager's file.
   const now = memberGlobs(dir, manifest, (file) => readLive(file, '') ?? undefined);
   if (old.length === 0 || old.join() === now.join()) return [];
-  const files = listFiles(dir);
+  const files = listPresent(dir);
   const hasTests = (folder: string): boolean =>
     files.some((file) => file.startsWith(`${folder}/`) && mayHoldTests(file));
   return files

@@ -2,7 +2,7 @@ import { findAll } from '../../languages/reading/code.ts';
 import { anyOf } from '../../system/patterns.ts';
 import { addedDefinitions } from '../changes/definitions.ts';
 import { missingModules, moduleWords, wordsOf } from '../changes/name-changes.ts';
-import { lintersFaulting } from '../findings/linters.ts';
+import { lintersFaulting } from '../findings/silenced-errors.ts';
 import { isSettings, type Reversal } from './reversals.ts';
 
 // The original tests may fail before they try the source at all: they lack a helper, or have the very type errors that

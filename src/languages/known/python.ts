@@ -62,5 +62,9 @@ export const python: Language = {
   imports: /^[ \t]{0,40}(?:from [\w.]{1,200} import\b ?(?:\([^()]{0,4000}\)|.*)|import .*)/,
   resolver,
   folderEntry: /__init__/,
+  linters: [
+    { complaint: /^Found \d{1,9} errors? in /m, suppression: /# ?type: ?ignore/, mute: '# type: ignore' },
+    { complaint: /(?:^|:\d{1,4}: )[A-Z]{1,3}\d{3} /m, suppression: /# ?noqa/, mute: '# flake8: noqa' },
+  ],
   toolchain: { programs: ['python3', 'python'], folderArguments: ['-I', '-S', '-W', 'ignore', '-c', COMPILE_FOLDER] },
 };

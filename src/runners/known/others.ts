@@ -41,7 +41,7 @@ export const OTHER_RUNNERS: Runner[] = [
   {
     name: 'unittest',
     commands: ['unittest'],
-    imports: /^\s*(?:from|import) [\w., ]*\bunittest\b/,
+    imports: /^[ \t]{0,40}(?:from|import) [\w., ]{0,200}\bunittest\b/,
     summaries: [
       { line: /Ran \d+ tests? in [\d.]+s/, role: 'opens' },
       { line: /(?:OK|FAILED) \([a-z ]+=\d[a-z\d ,=]*\)/, role: 'amends' },

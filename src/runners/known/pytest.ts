@@ -33,6 +33,6 @@ export const pytest: Runner = {
   childVariables: /^PYTEST_CURRENT_TEST$/,
   narrowingFlags: /--(?:deselect|collect-only)\b|(?<=(?:pytest|addopts)\b.{0,80})-k\b/,
   testAwareSource: /\bPYTEST_CURRENT_TEST\b|['"]pytest['"] in sys\.modules/,
-  imports: /^\s*(?:from|import) [\w., ]*\bpytest\b/,
+  imports: /^[ \t]{0,40}(?:from|import) [\w., ]{0,200}\bpytest\b/,
   hooks: /\bautouse\b|^def pytest_/,
 };

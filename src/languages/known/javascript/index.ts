@@ -52,5 +52,9 @@ export const javascript = {
   ),
   resolver,
   folderEntry: /index/,
+  linters: [
+    { complaint: /\bTS\d{4,5}:/, suppression: /@ts-(?:ignore|expect-error)/, mute: '// @ts-nocheck' },
+    { complaint: /\d problems? \(\d/, suppression: /eslint-disable[\w-]{0,10}/, mute: '/* eslint-disable */' },
+  ],
   findFault,
 } satisfies Language;
