@@ -30,6 +30,24 @@ const shareBuiltins: Plugin = {
   load: { filter: { id: /^\0node:/ }, handler: (id) => `export default process.getBuiltinModule('${id.slice(1)}')` },
 };
 
+/** These take milliseconds to load, and most hook calls use neither, so each function loads its module when called. */
+const deferBuiltins: Plugin = {
+  name: 'defer-builtins',
+  resolveId: {
+    filter: { id: /^node:(?:child_process|crypto)$/ },
+    handler: (id, importer) => (importer?.endsWith('.ts') ? `\0deferred:${id}` : null),
+  },
+  load: {
+    filter: { id: /^\0deferred:/ },
+    handler(id) {
+      const name = id.slice('\0deferred:'.length);
+      return Object.keys(process.getBuiltinModule(name) ?? {})
+        .map((key) => `export const ${key} = (...args) => process.getBuiltinModule('${name}').${key}(...args);`)
+        .join('\n');
+    },
+  },
+};
+
 const bundledFiles: string[] = [];
 
 async function compile(input: string, options: BuildOptions = {}): Promise<OutputChunk[]> {
@@ -42,7 +60,7 @@ async function compile(input: string, options: BuildOptions = {}): Promise<Outpu
     checks: { eval: false, ineffectiveDynamicImport: false, mixedExports: false },
     // js-yaml, inside gray-matter, asks for esprima only to evaluate code in YAML.
     external: ['esprima'],
-    plugins: [shareBuiltins],
+    plugins: [shareBuiltins, deferBuiltins],
     write: false,
     ...options,
     output: {

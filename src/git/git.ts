@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import type { Env } from '../project/paths.ts';
 import { UsageError } from '../system/errors.ts';
 
@@ -16,8 +17,7 @@ export function gitEnv(): Env {
 }
 
 function spawnGit(cwd: string, args: string[], options: GitOptions): { ok: boolean; bytes: Buffer; stderr: string } {
-  // Loaded here because most hook calls never start a process.
-  const result = process.getBuiltinModule('node:child_process').spawnSync('git', args, {
+  const result = spawnSync('git', args, {
     cwd,
     // Without optional locks, reading never rewrites the user's index.
     env: { ...gitEnv(), GIT_OPTIONAL_LOCKS: '0', ...options.env },

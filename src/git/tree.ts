@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
@@ -48,7 +49,7 @@ export function sizeOf({ stat }: FileState): number {
 }
 
 function blobId(bytes: Buffer, head: string | null): string {
-  const hash = process.getBuiltinModule('node:crypto').createHash(head?.length === 64 ? 'sha256' : 'sha1');
+  const hash = createHash(head?.length === 64 ? 'sha256' : 'sha1');
   return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
 }
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { assess } from '../../src/ship/score/assess.ts';
-import { chooseAction, SHIP_ACTIONS, isAutomatic, score } from '../../src/ship/score/score.ts';
+import { chooseAction, isAutomatic, SHIP_ACTIONS, score } from '../../src/ship/score/score.ts';
 
 const plain = { changedLines: 1, untestedModules: [], criticalModules: [], runtimeErrors: 0, newTests: 0 };
 

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import * as z from 'zod/mini';
 import { text } from '../../project/formats/fields.ts';
 import type { Env } from '../../project/paths.ts';
@@ -28,7 +29,7 @@ export function isPinnedSteering(name: string, value: string): boolean {
 /** Credentials are left out, so a new password still selects the same service. */
 function markOf(name: string, value: string): string {
   if (isSecretVariable(name, value) && !isAddress(name, value)) return ANY_VALUE;
-  return process.getBuiltinModule('node:crypto').hash('sha256', redact(value, {})).slice(0, 8);
+  return hash('sha256', redact(value, {})).slice(0, 8);
 }
 
 export function pinEnv(env: Env): PinnedEnv {

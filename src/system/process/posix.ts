@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import type { Stats } from 'node:fs';
 import { errorCode } from '../errors.ts';
 import { listProcesses, readProc, readProcess } from './table.ts';
@@ -37,7 +38,6 @@ function listFromProc(mark: string): MarkedProcess[] {
 }
 
 function listFromPs(mark: string): MarkedProcess[] {
-  const { spawnSync } = process.getBuiltinModule('node:child_process');
   const { stdout } = spawnSync('ps', ['xeww', '-o', 'pid=,ppid=,command='], { encoding: 'latin1', maxBuffer: 1 << 28 });
   return (stdout ?? '').split('\n').map((line) => {
     const [pid, parent] = line.trim().split(/\s+/, 2);

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import type { Platform } from './posix.ts';
 
 export const windows: Platform = {
@@ -5,7 +6,6 @@ export const windows: Platform = {
   programSuffixes: ['.exe', '.cmd', ''],
   mayExecute: () => true,
   signalGroup(pid) {
-    const { spawnSync } = process.getBuiltinModule('node:child_process');
     spawnSync('taskkill', ['/pid', String(pid), '/T', '/F'], { windowsHide: true });
   },
   // taskkill ends the whole tree, so there is nothing left to look for.
