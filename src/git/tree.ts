@@ -18,6 +18,7 @@ const BULKY_ALLOWANCE_BYTES = 32 * 1024 * 1024;
 /** Installed packages that nobody has told git to ignore: very many files, and none of them anyone's work. */
 const INSTALLED = /(?:^|\/)(?:node_modules|site-packages)\//;
 const UNREAD = 'unread:';
+const DELETED: FileState = { id: null, stat: '' };
 /** File times tick coarsely, so a file this fresh could change again without its times moving. */
 const SETTLE_MS = 100;
 
@@ -113,10 +114,7 @@ export function readTree(dir: string, earlier?: Tree | null): Tree | null {
     const absolute = path.join(top, file);
     const known = earlier ? fileState(earlier, file) : undefined;
     const maxBytes = headId === null ? untrackedLimit(file, allowance) : MAX_HASHED_BYTES;
-    const state = unlessMissing(() => readFileState(absolute, status.head, known, maxBytes)) ?? {
-      id: null,
-      stat: '',
-    };
+    const state = unlessMissing(() => readFileState(absolute, status.head, known, maxBytes)) ?? DELETED;
     if (headId === null && sizeOf(state) > BULKY_BYTES && !isUnread(state)) allowance -= sizeOf(state);
     if (state.id === headId || (state.id?.startsWith('160000') && isLinkedWorktree(absolute))) continue;
     files.push([file, { ...state, added: headId === null || undefined }]);

@@ -71,7 +71,9 @@ export function gitShim(box, script) {
 }
 
 /** Ends the realcheck process that holds the ship lock, from a git hook, a check or the shim. */
-export const killShip = (box) => `kill -9 "$(cut -d' ' -f1 '${box.path('.git/realcheck-ship.lock')}')"; exit 1`;
+/** It names the lock from HOME, since a copy redirects the project's full path in a script. */
+export const killShip = (box) =>
+  `kill -9 "$(cd "$HOME" && cut -d' ' -f1 '${path.basename(box.dir)}/.git/realcheck-ship.lock')"; exit 1`;
 
 const calcTest = { command: `node -p "require('./${ADD}').add(1, 1)"`, expect: '2' };
 export const calcModule = (extra = {}) => ({

@@ -61,7 +61,7 @@ describe('the hooks, when post-commit is run apart', () => {
 it('status and doctor tell of an unchecked commit in any worktree, until it is finished', () => {
   const box = editedProject({ check: `sh "$HOME/check.sh" && ${QUICK_CHECK}` });
   box.git('worktree', 'add', '-q', '../other', '-b', 'other');
-  box.write({ '../check.sh': `test "$PWD" = '${box.dir}' && exit\n${killShip(box)}\n` });
+  box.write({ '../check.sh': `test -f .git/realcheck-ship.lock && exit\n${killShip(box)}\n` });
   box.ship(['src']);
   box.write({ '../check.sh': '' });
   const elsewhere = { cwd: '../other' };
