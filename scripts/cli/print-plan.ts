@@ -1,6 +1,6 @@
 import type { Problem } from '../../src/hosts/obstacles.ts';
 import type { InstallPlan } from '../../src/install/plan/install-plan.ts';
-import { changeRows, diffChanges, listChanges } from '../../src/install/write/describe-changes.ts';
+import { changeRows, diffChanges } from '../../src/install/write/describe-changes.ts';
 import { print } from './print.ts';
 
 export function planJson(plan: InstallPlan): object {
@@ -8,7 +8,8 @@ export function planJson(plan: InstallPlan): object {
 }
 
 export function printPlan(plan: InstallPlan, headline: string): void {
-  print([[headline, listChanges(plan)].filter(Boolean).join('\n'), ...plan.notes].join('\n\n'));
+  const rows = changeRows(plan).map(({ path, action }) => `  ${action}  ${path}`);
+  print([[headline, ...rows].join('\n'), ...plan.notes].join('\n\n'));
 }
 
 export function printDryRun(plan: InstallPlan): void {

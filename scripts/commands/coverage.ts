@@ -2,7 +2,6 @@ import type { Command } from 'commander';
 import { git } from '../../src/git/git.ts';
 import { countModuleTests } from '../../src/modules/coverage.ts';
 import { listFiles, mapModules } from '../../src/modules/modules.ts';
-import { clean } from '../../src/output/clean.ts';
 import { loadConfig } from '../../src/project/config/load.ts';
 import { findProject } from '../../src/project/paths.ts';
 import { plural } from '../../src/run/report/wording.ts';
@@ -39,6 +38,6 @@ export default function (command: Command): void {
     );
     process.exitCode = modules.length > 0 && modules.every(({ covered }) => covered) ? 0 : 1;
     if (json) printJson({ modules });
-    else print(clean(describe(modules)));
+    else print(describe(modules));
   });
 }

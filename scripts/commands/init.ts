@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import tty from 'node:tty';
 import { type Command, InvalidArgumentError } from 'commander';
 import { ALL_HOSTS, DEFAULT_HOST, HOST_NAMES, HOSTS, type HostName } from '../../src/hosts/index.ts';
-import type { Problem } from '../../src/hosts/obstacles.ts';
 import { hookProblems } from '../../src/install/doctor/hook-problems.ts';
 import { hostsInUse } from '../../src/install/init/choose-hosts.ts';
 import { firstRunAdvice } from '../../src/install/init/first-run.ts';
@@ -42,10 +41,6 @@ async function choose(project: Project, options: Options): Promise<InitChoices> 
   return { hosts, command, shared: options.shared ?? false, always: options.always ?? false };
 }
 
-async function problemsOf(project: Project, hosts: HostName[]): Promise<Problem[]> {
-  return (await Promise.all(hosts.map((host) => hookProblems(project, host, process.env)))).flat();
-}
-
 async function init(options: Options): Promise<void> {
   const project = projectToInit(process.cwd());
   const config = await loadConfig(project);
@@ -53,7 +48,8 @@ async function init(options: Options): Promise<void> {
   const plan = (options.dryRun ? makePlan : install)(project, initPlanner(choices));
   const command = config.verification.command ?? choices.command;
   const { hosts, release } = plan.manifest;
-  const problems = options.dryRun ? [] : await problemsOf(project, hosts);
+  const toCheck = options.dryRun ? [] : hosts;
+  const problems = (await Promise.all(toCheck.map((host) => hookProblems(project, host, process.env)))).flat();
   if (options.json) return printJson({ ...planJson(plan), verificationCommand: command, problems });
   if (options.dryRun) return printDryRun(plan);
 

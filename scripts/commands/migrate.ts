@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { planMigration } from '../../src/install/update/migrate.ts';
+import { planMigration } from '../../src/install/plan/release.ts';
 import { outdatedNotice } from '../../src/install/update/versions.ts';
 import { install, makePlan } from '../../src/install/write/apply.ts';
 import { findProject } from '../../src/project/paths.ts';

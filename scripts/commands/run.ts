@@ -79,10 +79,8 @@ async function take(clientArgs: string[], options: Options, command: Command): P
   };
   const asked = armRequest(project, options);
   const request = { ...asked, fallbackCommand: detectChecks(asked.cwd)[0] };
-  return [
-    await takeNew(project, request, setup, options.session, { prepare, tell: (line) => tell(`${line}\n`) }),
-    setup,
-  ];
+  const steps = { prepare, tell: (line: string) => tell(`${line}\n`) };
+  return [await takeNew(project, request, setup, options.session, steps), setup];
 }
 
 async function run(clientArgs: string[], options: Options, command: Command): Promise<void> {

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { diffCommits, readTexts } from '../../src/git/diff.ts';
 import { tryGit } from '../../src/git/git.ts';
-import { clean } from '../../src/output/clean.ts';
 import { findProject } from '../../src/project/paths.ts';
 import { findNewSecrets } from '../../src/ship/stages/secrets.ts';
 import { openWorkspace } from '../../src/ship/workspace.ts';
@@ -25,6 +24,6 @@ export default function (command: Command): void {
       const secrets = findNewSecrets(top, readTexts(top, diffCommits(top, from, to)));
       process.exitCode = secrets.length > 0 ? 1 : 0;
       if (json) printJson({ secrets });
-      else print(clean(secrets.join('\n')) || 'No new secret was found.');
+      else print(secrets.join('\n') || 'No new secret was found.');
     });
 }

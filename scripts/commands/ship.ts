@@ -22,6 +22,8 @@ interface Options extends JsonOption, RunName {
   dryRun?: boolean;
 }
 
+const NOT_WITH_FINISH = ['message', 'test', 'rollback', 'dryRun', 'run', 'session'];
+
 /** Each `--expect` belongs to the `--test` before it. */
 function collectTests(command: Command): ModuleTest[] {
   const tests: ModuleTest[] = [];
@@ -72,16 +74,7 @@ export default function (command: Command): void {
     .option('--dry-run', 'check and score, and change nothing; exit 0 if it would be committed')
     .addOption(runOption('the run that made the change; it is shipped in its own worktree'))
     .option('--session <id>', "the session whose run made the change (default: the calling agent's)")
-    .addOption(
-      new Option('--finish <id>', 'finish this interrupted ship instead').conflicts([
-        'message',
-        'test',
-        'rollback',
-        'dryRun',
-        'run',
-        'session',
-      ]),
-    )
+    .addOption(new Option('--finish <id>', 'finish this interrupted ship instead').conflicts(NOT_WITH_FINISH))
     .option('--json', 'print the result as JSON')
     .action(async (paths: string[], options: Options) => {
       if (options.finish !== undefined) {

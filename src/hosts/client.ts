@@ -1,3 +1,5 @@
+import { fieldsOf } from './event.ts';
+
 /** Tokens read (cached ones included) and written, and the price where the client works one out. */
 export interface Spend {
   inputTokens: number;
@@ -29,7 +31,7 @@ export type ClientEvent =
 /** One line of its output, parsed. */
 export type Line = Record<string, unknown>;
 
-export interface Permission {
+interface Permission {
   args: string[];
   /** Any of these among the user's arguments takes its place. */
   replacedBy: string[];
@@ -55,6 +57,12 @@ export interface Client {
 
 export function countOf(value: unknown): number {
   return typeof value === 'number' && Number.isFinite(value) && value > 0 ? value : 0;
+}
+
+/** The spend of a client that counts `input_tokens` and `output_tokens`, and works out no price. */
+export function tokensSpent(usage: unknown): ClientEvent {
+  const { input_tokens: input, output_tokens: output } = fieldsOf(usage);
+  return { kind: 'spend', spend: { inputTokens: countOf(input), outputTokens: countOf(output), costUsd: null } };
 }
 
 /** A tool call in a few words: the command, or the tool and what it works on. */

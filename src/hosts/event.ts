@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Env } from '../project/paths.ts';
 import type { FileEdit } from '../system/file-edit.ts';
 
@@ -127,6 +128,19 @@ export function commonEvent(payload: Payload): HookEvent {
     endsSession: payload.hook_event_name === 'SessionEnd',
     tool: name ? { name, id: textOf(payload.tool_use_id), input: fieldsOf(payload.tool_input), edits: [] } : undefined,
   };
+}
+
+/** The edit in a call of a write or replace tool. Claude Code and Gemini CLI name these fields alike. */
+export function editsOf(input: Record<string, unknown>, cwd: string): FileEdit[] {
+  const file = textOf(input.file_path) ?? textOf(input.notebook_path);
+  if (file === undefined) return [];
+  const target = path.resolve(cwd, file);
+  const content = textOf(input.content) ?? textOf(input.new_source);
+  if (content !== undefined) return [{ path: target, kind: 'write', content }];
+  const replacements = (Array.isArray(input.edits) ? input.edits : [input])
+    .map(fieldsOf)
+    .map((edit) => ({ from: textOf(edit.old_string) ?? '', to: textOf(edit.new_string) ?? '' }));
+  return [{ path: target, kind: 'replace', replacements }];
 }
 
 /** The refusal that Claude Code and Codex share. */

@@ -1,6 +1,6 @@
 import type { HookHandler } from '../hosts/host.ts';
 import { STOP_HOOK_TIMEOUT_MS } from '../hosts/host.ts';
-import { HOST_NAMES, HOSTS, type HostName } from '../hosts/index.ts';
+import { ALL_HOSTS, HOST_NAMES, HOSTS, type HostName } from '../hosts/index.ts';
 import { LAUNCHER } from '../project/paths.ts';
 
 /**
@@ -38,4 +38,20 @@ export function isOurCommand(command: unknown): command is string {
     command.includes(LAUNCHER) &&
     HOST_NAMES.some((host) => command.includes(` hook ${host} `))
   );
+}
+
+function idleRule(call: string, when: true | string): string {
+  const test = when === true ? 'true' : `payload=$(cat); case $payload in ${when}) true ;; *) false ;; esac`;
+  return `${call}) ${test} ;;`;
+}
+
+/** `hooks/launcher.sh`, with the hosts' own rules filled in. */
+export function fillLauncher(template: string): string {
+  const rules = HOST_NAMES.flatMap((host) =>
+    Object.entries(HOSTS[host].needsNodeWhenIdle ?? {}).map(([event, when]) => idleRule(`${host}:${event}`, when)),
+  );
+  const sessions = ALL_HOSTS.flatMap(({ pluginSessionVariable: name }) => (name ? `$${name}` : []));
+  return template
+    .replace('@IDLE_RULES@', () => rules.join('\n    '))
+    .replace('@PLUGIN_SESSION@', () => sessions.join(''));
 }

@@ -9,7 +9,7 @@ import { listRuns } from '../run/list.ts';
 import { isFinal, type Run } from '../run/schema.ts';
 import { transition } from '../run/transition.ts';
 import { detectChecks } from '../runners/detect.ts';
-import { listDir, readText, removeFile, writeAtomic } from '../system/files.ts';
+import { listDir, readText, removeFile, removeFolder, writeAtomic } from '../system/files.ts';
 import { manifestPath, recordedFiles } from './manifest.ts';
 import { CONFIG_FILE, isConfigAsInstalled, newConfigText, settingsOf } from './plan/config.ts';
 import { IGNORE_FILE, ownIgnoreText } from './plan/fences.ts';
@@ -22,7 +22,7 @@ import { RUNTIME } from './plan/runtime.ts';
 import { planSectionRemoval } from './plan/sections.ts';
 import { planSkillRemoval } from './plan/skills.ts';
 import { makePlan, withCheckedPlan, writeChanges } from './write/apply.ts';
-import { removeFolder, removeTemporaries, tidyAround } from './write/write-change.ts';
+import { removeTemporaries, tidyAround } from './write/write-change.ts';
 
 /** Folders in `.realcheck` that only serve the hooks. The rest is history. */
 const MACHINERY = ['runtime', 'cache', 'fired', 'live', 'turns', 'sessions', 'news', 'watch', 'host-env'];
@@ -55,12 +55,10 @@ export function planUninstall(plan: InstallPlan): void {
     // What the user has put in the file since is still theirs alone, so it stays ignored.
     for (const file of settingsFiles(host)) if (plannedBytes(plan, file) === null) planExcludeRemoval(plan, file);
   }
-  const remove = (name: string, saveFirst = false): void =>
-    addChange(plan, { name, before: plannedBytes(plan, name), after: null, saveFirst });
-  if (isConfigUntouched(plan)) remove(CONFIG_FILE);
+  if (isConfigUntouched(plan)) addChange(plan, CONFIG_FILE, null);
   const launcher = plannedBytes(plan, LAUNCHER);
-  if (launcher) remove(LAUNCHER, plan.installed !== null && !isAsInstalled(plan, LAUNCHER, launcher));
-  planLeftovers(plan, RUNTIME, new Set());
+  if (launcher) addChange(plan, LAUNCHER, null, plan.installed !== null && !isAsInstalled(plan, LAUNCHER, launcher));
+  planLeftovers(plan, RUNTIME);
   const keepsHistory = leavesHistory(plan);
   planIgnoreListRemoval(plan, keepsHistory);
   if (!keepsHistory) planExcludeRemoval(plan, STATE_DIR, STATE_PATTERNS);

@@ -29,6 +29,10 @@ export function removeFile(file: string): void {
   unlessMissing(() => fs.unlinkSync(file));
 }
 
+export function removeFolder(folder: string): void {
+  fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+}
+
 /** Has `write` make the file under another name first, so that a kill never leaves half of it. */
 export function replaceFile(file: string, write: (temporary: string) => void, folderMode?: number): void {
   const temporary = `${file}.${process.pid}.tmp`;
@@ -61,7 +65,7 @@ export function pruneDir(dir: string, keep: number, inUse: (name: string) => boo
     .map((name) => ({ name, time: fs.lstatSync(path.join(dir, name), { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
     .sort((a, b) => b.time - a.time)
     .slice(keep);
-  for (const { name } of old) if (!inUse(name)) fs.rmSync(path.join(dir, name), { recursive: true, force: true });
+  for (const { name } of old) if (!inUse(name)) removeFolder(path.join(dir, name));
 }
 
 export function isInside(dir: string, file: string): boolean {

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { decodeText } from './files.ts';
+import { decodeText, removeFolder } from './files.ts';
 
 const MAX_FILE_BYTES = 256 * 1024;
 
@@ -34,5 +34,5 @@ export function smallText(file: string): string | undefined {
 
 /** What a sandbox protects, or a test made read-only, is left for a later call. */
 export function removeIfAllowed(file: string): void {
-  orAbsent(() => fs.rmSync(file, { recursive: true, force: true, maxRetries: 3 }));
+  orAbsent(() => removeFolder(file));
 }

@@ -28,12 +28,9 @@ export function isHeld(file: string): boolean {
   return Math.abs(Date.now() - (unlessMissing(() => fs.statSync(file).mtimeMs) ?? 0)) < UNSIGNED_MS;
 }
 
-let ownSignature: string | undefined;
-
 function create(file: string): boolean {
   try {
-    ownSignature ??= signature(process.pid);
-    fs.writeFileSync(file, ownSignature, { flag: 'wx' });
+    fs.writeFileSync(file, signature(process.pid), { flag: 'wx' });
     return true;
   } catch (error) {
     if (errorCode(error) === 'EEXIST') return false;

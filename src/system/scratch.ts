@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { listDir } from './files.ts';
+import { listDir, removeFolder } from './files.ts';
 import { removeIfAllowed } from './lenient-files.ts';
 import { isAlive } from './process/table.ts';
 
@@ -19,6 +19,6 @@ export async function withScratch<T>(work: (dir: string) => T | Promise<T>): Pro
   try {
     return await work(dir);
   } finally {
-    fs.rmSync(dir, { recursive: true, force: true });
+    removeFolder(dir);
   }
 }

@@ -10,7 +10,7 @@ import type { Env, Project } from '../project/paths.ts';
 import { type ListedRun, listRuns } from '../run/list.ts';
 import { observedRun, runSummary } from '../run/report/summary.ts';
 import { nextStep } from '../run/report/wording.ts';
-import { type BusIndex, emptyIndex, refreshIndex } from './bus-index.ts';
+import { BusIndex, refreshIndex } from './bus-index.ts';
 import {
   auditSchema,
   lessonsSchema,
@@ -65,12 +65,10 @@ export function createApi(project: Project, env: Env): Record<string, Route> {
   const home = busHome(project, env);
   const indexes = new Map<string, BusIndex>();
   const indexOf = (folder: string): BusIndex => {
-    const index = indexes.get(folder) ?? emptyIndex();
+    const index = indexes.get(folder) ?? new BusIndex();
     indexes.set(folder, index);
     return refreshIndex(index, folder);
   };
-  // A run in another worktree writes to that worktree's bus.
-  const homeOfRun = new Map<string, string>();
 
   return {
     '/api/closed-loop/status': route('The state of the learning loop', statusSchema, {}, () => ({
@@ -83,7 +81,6 @@ export function createApi(project: Project, env: Env): Record<string, Route> {
     '/api/runs': route('Runs with their verdicts, newest first', runsSchema, LIMIT, (query) => {
       const limit = limitOf(query, TRAIL_LIMIT.max);
       const { runs, problems } = listRuns(project);
-      for (const listed of runs) homeOfRun.set(listed.run.id, busHome(listed.project, env));
       const shown = runs.slice(0, limit).map(runView);
       return { project: path.basename(project.root), runs: shown, total: runs.length, problems };
     }),
@@ -95,10 +92,9 @@ export function createApi(project: Project, env: Env): Record<string, Route> {
       (query) => {
         const id = query.get('run');
         if (!id) throw new RequestError(400, 'Name a run with ?run=ID; /api/runs lists the ids.');
-        const folder =
-          homeOfRun.get(id) ??
-          busHome(listRuns(project).runs.find(({ run }) => run.id === id)?.project ?? project, env);
-        return redactFields(indexOf(folder).timelines.get(id) ?? { events: [], omitted: 0 });
+        // A run in another worktree writes to that worktree's bus.
+        const owner = listRuns(project).runs.find(({ run }) => run.id === id)?.project ?? project;
+        return redactFields(indexOf(busHome(owner, env)).timelines.get(id) ?? { events: [], omitted: 0 });
       },
     ),
 

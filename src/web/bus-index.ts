@@ -10,25 +10,14 @@ const MOMENTS_KEPT = 200;
 const SHIPS_KEPT = 200;
 const MOMENT_TYPES = new Set(['agent.start', 'gate.check', 'gate.block', 'gate.breaker', 'run.state', 'rejection']);
 
-export interface BusIndex {
-  oldestFile: string | undefined;
-  cursor: Cursor | null;
-  count: number;
-  timelines: Map<string, Timeline>;
+export class BusIndex {
+  oldestFile: string | undefined = undefined;
+  cursor: Cursor | null = null;
+  count = 0;
+  timelines = new Map<string, Timeline>();
   /** The run that each session is in, since a rejection names only its session. */
-  runOfSession: Map<unknown, string>;
-  ships: Map<string, Ship>;
-}
-
-export function emptyIndex(): BusIndex {
-  return {
-    oldestFile: undefined,
-    cursor: null,
-    count: 0,
-    timelines: new Map(),
-    runOfSession: new Map(),
-    ships: new Map(),
-  };
+  runOfSession = new Map<unknown, string>();
+  ships = new Map<string, Ship>();
 }
 
 function setNewest<Key, Value>(map: Map<Key, Value>, key: Key, value: Value, kept: number): void {
@@ -67,7 +56,7 @@ function addRow(index: BusIndex, row: BusRow): void {
 /** Reads the rows added since the last call. */
 export function refreshIndex(index: BusIndex, home: string): BusIndex {
   const [oldestFile] = busFiles(home);
-  const onRestart = (): void => void Object.assign(index, emptyIndex());
+  const onRestart = (): void => void Object.assign(index, new BusIndex());
   if (oldestFile !== index.oldestFile) onRestart();
   const { cursor } = readBus(home, (row) => addRow(index, row), { after: index.cursor, onRestart });
   return Object.assign(index, { cursor, oldestFile });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { wordingOf } from '../../src/install/edit/markdown.ts';
-import { packageFiles } from '../../src/install/plan/package-files.ts';
+import { packageFiles } from '../../src/project/package.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { LOCAL, release, SKILL, snapshot, succeeds } from './support.ts';
 

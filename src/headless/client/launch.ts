@@ -26,16 +26,16 @@ export interface LaunchRequest {
 }
 
 /** What one start of the client said. */
-export interface ClientReport {
+class ClientReport {
   /** Null if it never got as far as a session. */
-  session: string | null;
+  session: string | null = null;
   /** The model replied at least once. */
-  answered: boolean;
+  answered = false;
   /** The agent's words since its last tool call. */
-  message: string;
-  spend: Spend | null;
-  failure: Failure | null;
-  resetsAt: number | null;
+  message = '';
+  spend: Spend | null = null;
+  failure: Failure | null = null;
+  resetsAt: number | null = null;
 }
 
 export interface Launch extends ClientReport {
@@ -78,14 +78,7 @@ export async function launchClient(setup: ClientSetup, request: LaunchRequest): 
     windowsHide: true,
   });
 
-  let report: ClientReport = {
-    session: null,
-    answered: false,
-    message: '',
-    spend: null,
-    failure: null,
-    resetsAt: null,
-  };
+  let report = new ClientReport();
   const write = splitLines((line) => {
     for (const event of client.readLine(fieldsOf(parseJson(line)))) {
       // The id becomes a file name, so an unsafe one is ignored.

@@ -7,7 +7,7 @@ import { HOUR, SECOND } from '../../system/duration.ts';
 import { describeError } from '../../system/errors.ts';
 import { isHeld } from '../../system/lock.ts';
 import type { Job } from '../loop/job.ts';
-import { isOpen, POLL_MS } from '../loop/watch-run.ts';
+import { isOpen, POLL_MS } from '../loop/job.ts';
 import { type Launch, type LaunchRequest, launchClient } from './launch.ts';
 
 /** How long a client may go on after its run has stopped. One may otherwise wait ten minutes for a dev server. */
@@ -60,13 +60,8 @@ export async function superviseClient(job: Job, request: Pick<LaunchRequest, 'se
   const timer = setInterval(watch, POLL_MS);
   try {
     const env = { REALCHECK_RUN: job.run.peek().key };
-    const launch = await launchClient(job.setup, {
-      ...request,
-      cwd: job.project.root,
-      env,
-      signal: stopper.signal,
-      onEvent,
-    });
+    const cwd = job.project.root;
+    const launch = await launchClient(job.setup, { ...request, cwd, env, signal: stopper.signal, onEvent });
     progress.update(job.run.read());
     return launch;
   } finally {

@@ -5,7 +5,7 @@ import { reactivate } from '../../run/lifecycle.ts';
 import { updateRun } from '../../run/store.ts';
 import { transition } from '../../run/transition.ts';
 import type { Job } from './job.ts';
-import { isOpen } from './watch-run.ts';
+import { isOpen } from './job.ts';
 
 /** Starts the run's clock again, and records this process so that `status` notices if it dies. */
 export function activate(job: Job): Promise<unknown> {

@@ -4,14 +4,13 @@ import { moveRun, updateRun } from '../../run/store.ts';
 import { addSpend } from '../client/add-spend.ts';
 import type { Launch } from '../client/launch.ts';
 import { superviseClient } from '../client/supervise.ts';
-import { promptFor } from '../prompt.ts';
-import { describeEarlyEnd, describeUnusable } from '../wording.ts';
+import { describeEarlyEnd, describeUnusable, promptFor } from '../wording.ts';
 import { activate, applyGate, reopenIfChanged } from './apply-gate.ts';
-import { type History, newHistory, noteLaunch } from './history.ts';
+import { History } from './history.ts';
 import type { Job } from './job.ts';
+import { isOpen } from './job.ts';
 import { waitOut } from './outage.ts';
 import { chooseRecovery } from './recovery.ts';
-import { isOpen } from './watch-run.ts';
 
 async function startClient(job: Job, history: History): Promise<Launch> {
   const run = job.run.read();
@@ -22,7 +21,7 @@ async function startClient(job: Job, history: History): Promise<Launch> {
   if (launch.spend) {
     updateRun(job.project, after, (now) => ({ ...now, usage: addSpend(now.usage, launch.spend, spendIsCumulative) }));
   }
-  noteLaunch(history, launch);
+  history.note(launch);
   if (launch.message) job.progress.say(`The agent: ${launch.message}`);
   return launch;
 }
@@ -41,11 +40,7 @@ async function recover(job: Job, history: History, launch: Launch, resumed: bool
   }
   const recovery = chooseRecovery(launch, resumed, history.answered);
   history.lastEarlyEnd = describeEarlyEnd(job.setup, launch);
-  if (recovery === 'wait') {
-    const outages = await waitOut(job, launch, history.lastEarlyEnd, history.outages);
-    history.outages = outages ?? history.outages;
-    return outages !== null;
-  }
+  if (recovery === 'wait') return waitOut(job, launch, history);
   if (recovery === 'new-session') {
     history.lastEarlyEnd = `Session ${run.key} could not be resumed`;
     job.progress.say(`${history.lastEarlyEnd}, so a new one takes the run.`);
@@ -69,7 +64,8 @@ async function recover(job: Job, history: History, launch: Launch, resumed: bool
 
 /** Starts the client again and again, until the run ends or nothing more can be done for it. */
 export async function restartUntilEnded(job: Job, hasSession: boolean): Promise<History> {
-  const history = newHistory(hasSession);
+  const history = new History();
+  history.hasSession = hasSession;
   const goesOn = (): boolean => !job.signal.aborted && isOpen(job.run.read());
   while (goesOn()) {
     await activate(job);

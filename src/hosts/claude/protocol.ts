@@ -1,7 +1,12 @@
-import { editsOf } from '../edit-tools.ts';
+import path from 'node:path';
+import { parseJson } from '../../project/formats/stored.ts';
+import { type Env, LAUNCHER } from '../../project/paths.ts';
+import { readText } from '../../system/files.ts';
 import {
   commonEvent,
+  editsOf,
   fieldsOf,
+  type HookEvent,
   listOf,
   type Payload,
   type Protocol,
@@ -9,7 +14,6 @@ import {
   type ToolResult,
   textOf,
 } from '../event.ts';
-import { silencesHooks } from './settings-change.ts';
 
 const EDIT_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
 const WRITES_NOTHING =
@@ -28,6 +32,21 @@ function readResult(payload: Payload): ToolResult | undefined {
   return { failed: false, exitCode: null, output, interrupted: interrupted === true };
 }
 
+/** The client ignores a whole file that does not parse. */
+function readSettings(file: string): Record<string, unknown> {
+  return fieldsOf(parseJson(readText(file) ?? ''));
+}
+
+function silencesHooks({ file, source }: HookEvent, env: Env): boolean {
+  if (!file) return false;
+  if (readSettings(file).disableAllHooks === true) return true;
+  if (env.REALCHECK_VIA === 'plugin' || (source !== 'local_settings' && source !== 'project_settings')) return false;
+  const folders = [path.dirname(file), path.join(env.REALCHECK_ROOT ?? '.', '.claude')];
+  return !folders
+    .flatMap((folder) => ['settings.json', 'settings.local.json'].map((name) => readSettings(path.join(folder, name))))
+    .some((settings) => JSON.stringify(fieldsOf(settings.hooks).Stop ?? '').includes(LAUNCHER));
+}
+
 export const claudeProtocol: Protocol = {
   editTools: EDIT_TOOLS,
   readEvent(payload) {
@@ -35,11 +54,11 @@ export const claudeProtocol: Protocol = {
     if ('conversation_id' in payload || 'cursor_version' in payload) return null;
     const event = commonEvent(payload);
     const { tool, cwd } = event;
-    const command = textOf(tool?.input.command);
-    if (tool && command !== undefined && ['Bash', 'Monitor'].includes(tool.name)) tool.shell = { command, cwd };
-    if (tool?.name === 'PowerShell' && command !== undefined) tool.shell = { command, cwd, powershell: true };
-    if (tool && EDIT_TOOLS.includes(tool.name)) tool.edits = editsOf(tool.input, cwd);
     if (tool) {
+      const command = textOf(tool.input.command);
+      if (command !== undefined && ['Bash', 'Monitor'].includes(tool.name)) tool.shell = { command, cwd };
+      if (command !== undefined && tool.name === 'PowerShell') tool.shell = { command, cwd, powershell: true };
+      if (EDIT_TOOLS.includes(tool.name)) tool.edits = editsOf(tool.input, cwd);
       tool.writesNothing = WRITES_NOTHING.test(tool.name);
       tool.isDialogue = ['AskUserQuestion', 'ExitPlanMode'].includes(tool.name);
       tool.lingers = tool.name === 'Monitor' || 'backgroundTaskId' in fieldsOf(payload.tool_response);

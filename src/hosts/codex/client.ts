@@ -1,4 +1,4 @@
-import { type Client, type ClientEvent, countOf, type Failure, type Line, toolEvent } from '../client.ts';
+import { type Client, type ClientEvent, type Failure, type Line, tokensSpent, toolEvent } from '../client.ts';
 import { fieldsOf, listOf, textOf } from '../event.ts';
 
 const SHELL_WRAPPER = /^\S+ -l?c (['"]?)(.*)\1$/s;
@@ -17,11 +17,6 @@ function readStartedItem(item: Line): ClientEvent[] {
   }
   if (item.type === 'mcp_tool_call') return [toolEvent(item.tool, {})];
   return listOf(item.changes).map((change) => toolEvent('Edit', { file_path: fieldsOf(change).path }));
-}
-
-function readSpend(usage: Line): ClientEvent {
-  const spend = { inputTokens: countOf(usage.input_tokens), outputTokens: countOf(usage.output_tokens), costUsd: null };
-  return { kind: 'spend', spend };
 }
 
 export const codexClient: Client = {
@@ -51,7 +46,7 @@ export const codexClient: Client = {
         return text.startsWith('Reconnecting') ? [{ kind: 'retry', text }] : [];
       }
       case 'turn.completed':
-        return [readSpend(fieldsOf(line.usage))];
+        return [tokensSpent(line.usage)];
       case 'turn.failed':
         return [{ kind: 'failure', failure: readFailure(textOf(fieldsOf(line.error).message) ?? '') }];
       default:

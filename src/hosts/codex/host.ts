@@ -1,8 +1,20 @@
 import path from 'node:path';
 import { SECOND } from '../../system/duration.ts';
+import { parseToml } from '../../system/parse-data.ts';
 import type { Host } from '../host.ts';
-import { hookSettings } from './hook-settings.ts';
 import { codexProtocol } from './protocol.ts';
+
+function settingsIn(value: unknown, key: string): string[] {
+  if (typeof value === 'object' && value !== null)
+    return Object.entries(value).flatMap(([inner, each]) => settingsIn(each, `${key}.${inner}`));
+  return /hooks|trust/.test(key) ? [`${key} ${JSON.stringify(value)}`] : [];
+}
+
+/** The part of `config.toml` that switches hooks on, and trusts each hook and project. Broken TOML counts whole. */
+function hookSettings(toml: string): string {
+  const settings = parseToml(toml);
+  return settings === undefined ? toml : settingsIn(settings, '').sort().join('\n');
+}
 
 export const codex: Host = {
   ...codexProtocol,

@@ -1,4 +1,4 @@
-import { type Client, type ClientEvent, countOf, type Failure, type Line, toolEvent } from '../client.ts';
+import { type Client, type ClientEvent, type Failure, type Line, tokensSpent, toolEvent } from '../client.ts';
 import { fieldsOf, textOf } from '../event.ts';
 
 /** 41 is Gemini's own code for missing credentials. After an HTTP error it exits with the status. */
@@ -14,11 +14,7 @@ function failureKind(message: string): Failure['kind'] | undefined {
 }
 
 function readResult(line: Line): ClientEvent[] {
-  const { input_tokens, output_tokens } = fieldsOf(line.stats);
-  const spend: ClientEvent = {
-    kind: 'spend',
-    spend: { inputTokens: countOf(input_tokens), outputTokens: countOf(output_tokens), costUsd: null },
-  };
+  const spend = tokensSpent(line.stats);
   const message = textOf(fieldsOf(line.error).message) ?? '';
   const kind = failureKind(message);
   return kind ? [spend, { kind: 'failure', failure: { kind, message } }] : [spend];

@@ -1,6 +1,5 @@
 import path from 'node:path';
-import { editsOf } from '../edit-tools.ts';
-import { commonEvent, fieldsOf, type Protocol, type ToolResult, textOf } from '../event.ts';
+import { commonEvent, editsOf, fieldsOf, type Protocol, type ToolResult, textOf } from '../event.ts';
 
 const PASSED_SESSION = /^export REALCHECK_SESSION=[\w.-]+; /;
 const EDIT_TOOLS = ['write_file', 'replace'];

@@ -1,12 +1,17 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { findNodeAtLocation, getNodePath, getNodeValue, type Node } from 'jsonc-parser';
+import type * as z from 'zod/mini';
 import { HOSTS, type HostName, hasPlugin, settingsFiles } from '../../hosts/index.ts';
 import type { Problem, RegisteredHook } from '../../hosts/obstacles.ts';
 import type { Env, Project } from '../../project/paths.ts';
 import { UsageError } from '../../system/errors.ts';
+import { unlessMissing } from '../../system/files.ts';
+import { findEntries } from '../edit/hook-entries.ts';
+import { parseSettings } from '../edit/json-text.ts';
+import { openText, refuseAt, type TextFile } from '../edit/text-file.ts';
 import { mainCheckout } from '../main-checkout.ts';
-import { registeredHooks } from './registered-hooks.ts';
 
 export interface HostSettings {
   hooks: RegisteredHook[];
@@ -14,6 +19,30 @@ export interface HostSettings {
   rejections: Problem[];
   /** Why the host would not run the hooks that it can read. */
   problems: Problem[];
+}
+
+function refuseWrongShape(file: TextFile, root: Node, shape: z.ZodMiniType): void {
+  const issue = shape.safeParse(getNodeValue(root)).error?.issues[0];
+  if (!issue) return;
+  const isUnknown = issue.code === 'unrecognized_keys';
+  const keys = [...issue.path, ...(isUnknown ? issue.keys.slice(0, 1) : [])].map(String);
+  const cause = isUnknown ? 'is not a known key. Remove it' : `must be ${issue.message}. Correct it`;
+  refuseAt(file, findNodeAtLocation(root, keys)?.offset ?? 0, `${keys.join('.')} ${cause}`);
+}
+
+/** realcheck's entries in one settings file. A file that the host would reject is an error that names its line. */
+function registeredHooks(host: HostName, root: string, name: string, shape: z.ZodMiniType): RegisteredHook[] {
+  const { accepts } = HOSTS[host];
+  const bytes = unlessMissing(() => fs.readFileSync(path.resolve(root, name)));
+  const file = openText(name, bytes);
+  if (file.text.trim() === '') return [];
+  if (file.bom && !accepts.bom) refuseAt(file, 0, 'it starts with a byte order mark. Save it as UTF-8 without one');
+  const tree = parseSettings(file, accepts.comments);
+  refuseWrongShape(file, tree, shape);
+  return findEntries(file, tree).map(({ event, handler }) => {
+    const [, , groupIndex, , index] = getNodePath(handler);
+    return { ...getNodeValue(handler), event, position: [groupIndex, index] };
+  });
 }
 
 /** Reads the host's settings as the host would. It starts nothing. */

@@ -1,5 +1,4 @@
-import { UsageError } from '../../system/errors.ts';
-import { lineOf } from './text-file.ts';
+import { refuseAt } from './text-file.ts';
 
 const BEGIN = '# realcheck:begin';
 const END = '# realcheck:end';
@@ -19,7 +18,7 @@ function findBlock(name: string, text: string): { start: number; end: number; pa
   }
   if (begin[1] !== 'begin' || end?.[1] !== 'end') {
     const problem = `this marker has no partner. realcheck's lines go between "${BEGIN}" and "${END}"`;
-    throw new UsageError(`${name}:${lineOf(text, begin.index)}: ${problem}. Add the other, or remove this line.`);
+    refuseAt({ name, text }, begin.index, `${problem}. Add the other, or remove this line`);
   }
   const patterns = text.slice(begin.index + begin[0].length, end.index).split(/\r?\n/);
   return { start: begin.index, end: end.index + end[0].length, patterns: patterns.filter(Boolean) };

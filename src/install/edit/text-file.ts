@@ -16,7 +16,7 @@ export function lineOf(text: string, offset: number): number {
   return text.slice(0, offset).split(LINE_BREAK).length;
 }
 
-export function refuseAt({ name, text }: TextFile, offset: number, problem: string): never {
+export function refuseAt({ name, text }: Omit<TextFile, 'bom'>, offset: number, problem: string): never {
   throw new UsageError(`${name}:${lineOf(text, offset)}: ${problem}.`);
 }
 

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { DEFAULT_HOST, HOST_NAMES, HOSTS, type HostName, settingsFiles } from '../../hosts/index.ts';
 import { LAUNCHER } from '../../project/paths.ts';
-import { type InstallPlan, plannedBytes } from '../plan/install-plan.ts';
+import { holds, type InstallPlan } from '../plan/install-plan.ts';
 import { SECTION_SIGN } from '../plan/sections.ts';
 
 /** An instruction file that the default host reads too does not rule that host out. */
@@ -11,10 +11,6 @@ export function hostsInUse(root: string): HostName[] {
     [HOSTS[host].folder, ...HOSTS[host].signs].filter((sign) => fs.existsSync(path.join(root, sign)));
   const isUnclear = HOST_NAMES.flatMap(signsOf).every((sign) => HOSTS[DEFAULT_HOST].instructionFiles.includes(sign));
   return HOST_NAMES.filter((host) => signsOf(host).length > 0 || (isUnclear && host === DEFAULT_HOST));
-}
-
-function holds(plan: InstallPlan, file: string | undefined, sign: string): boolean {
-  return file !== undefined && (plannedBytes(plan, file)?.includes(sign) ?? false);
 }
 
 /** Many teams keep a host's folder out of git, so sections in a file that only this host reads are proof enough. */
@@ -33,11 +29,13 @@ function hasSections(plan: InstallPlan, host: HostName): boolean {
 export function adoptCommittedInstall(plan: InstallPlan): void {
   const { installed, manifest } = plan;
   if (installed?.hosts.length) return;
+  const hasStopEntry = (host: HostName, file?: string): boolean =>
+    file !== undefined && holds(plan, file, ` hook ${host} stop `);
   const hasEntries = (host: HostName): boolean =>
-    !manifest.hooksOnly.includes(host) && settingsFiles(host).some((file) => holds(plan, file, ` hook ${host} stop `));
+    !manifest.hooksOnly.includes(host) && settingsFiles(host).some((file) => hasStopEntry(host, file));
   const adopted = HOST_NAMES.filter((host) => hasEntries(host) || hasSections(plan, host));
   addHosts(plan, adopted);
-  manifest.shared ||= HOST_NAMES.some((host) => holds(plan, HOSTS[host].sharedSettingsFile, ` hook ${host} stop `));
+  manifest.shared ||= HOST_NAMES.some((host) => hasStopEntry(host, HOSTS[host].sharedSettingsFile));
 }
 
 export function addHosts({ manifest }: InstallPlan, hosts: HostName[]): void {

@@ -43,11 +43,7 @@ function planAlwaysOn(plan: InstallPlan, before: Buffer): void {
     return;
   }
   const text = turnAlwaysOn({ name: CONFIG_FILE, bom: '', text: before.toString() });
-  if (text !== before.toString()) planNewConfig(plan, text, before);
-}
-
-function teamSettingsFile(host: HostName): string {
-  return HOSTS[host].sharedSettingsFile ?? HOSTS[host].settingsFile;
+  if (text !== before.toString()) planNewConfig(plan, text);
 }
 
 export function initPlanner({ hosts, shared, always, command }: InitChoices): Planner {
@@ -57,7 +53,8 @@ export function initPlanner({ hosts, shared, always, command }: InitChoices): Pl
     plan.manifest.shared ||= shared;
     planInstall(plan);
     // An earlier arming may have hidden these files from git.
-    planInclude(plan, plan.manifest.hosts.map(teamSettingsFile));
+    const teamFiles = plan.manifest.hosts.map((host) => HOSTS[host].sharedSettingsFile ?? HOSTS[host].settingsFile);
+    planInclude(plan, teamFiles);
     const config = plannedBytes(plan, CONFIG_FILE);
     if (config === null) planNewConfig(plan, newConfigText(command, always));
     else if (always) planAlwaysOn(plan, config);

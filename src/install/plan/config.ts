@@ -27,7 +27,7 @@ export function isConfigAsInstalled(plan: InstallPlan, bytes: Buffer): boolean {
 }
 
 /** Writes a config that uninstalling removes again, unless the user has edited it by then. */
-export function planNewConfig(plan: InstallPlan, text: string, before: Buffer | null = null): void {
-  addChange(plan, { name: CONFIG_FILE, before, after: Buffer.from(text) });
+export function planNewConfig(plan: InstallPlan, text: string): void {
+  addChange(plan, CONFIG_FILE, text);
   plan.manifest.hashes[CONFIG_FILE] = hashOf(settingsOf(text));
 }

@@ -15,14 +15,13 @@ export function ownIgnoreText(plan: InstallPlan): string | undefined {
 export function planFences(plan: InstallPlan): void {
   for (const [file, text] of Object.entries(FENCES)) {
     const name = `${STATE_DIR}/${file}`;
-    if (plannedBytes(plan, name) === null) addChange(plan, { name, before: null, after: Buffer.from(text) });
+    if (plannedBytes(plan, name) === null) addChange(plan, name, text);
   }
 }
 
 /** Writes `.realcheck/.gitignore`. An ignore file that is the team's or the user's stays. */
 export function planIgnoreFile(plan: InstallPlan, text: string): void {
-  const before = plannedBytes(plan, IGNORE_FILE);
   const own = ownIgnoreText(plan);
-  if (before !== null && (own === undefined || own === TEAM_GITIGNORE || own === text)) return;
-  addChange(plan, { name: IGNORE_FILE, before, after: Buffer.from(text) });
+  const stays = own === undefined ? plannedBytes(plan, IGNORE_FILE) !== null : own === TEAM_GITIGNORE || own === text;
+  if (!stays) addChange(plan, IGNORE_FILE, text);
 }

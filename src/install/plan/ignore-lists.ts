@@ -3,7 +3,7 @@ import { FENCES } from '../../project/fences.ts';
 import { STATE_DIR } from '../../project/paths.ts';
 import { editIgnoreList, type PatternEdit } from '../edit/ignore-list.ts';
 import { IGNORE_FILE } from './fences.ts';
-import { addChange, type InstallPlan, plannedBytes, realName } from './install-plan.ts';
+import { addChange, holds, type InstallPlan, plannedBytes, realName } from './install-plan.ts';
 
 const GIT_LIST = '.gitignore';
 /** Packagers that find one of these read it in place of `.gitignore`. */
@@ -19,17 +19,17 @@ export function planIgnoreList(plan: InstallPlan, file: string, edit: PatternEdi
   const after = editIgnoreList(name, before ?? Buffer.alloc(0), edit);
   if (before ? after.equals(before) : after.length === 0) return;
   if (before?.length === 0) plan.manifest.emptyFiles[name] = '';
-  addChange(plan, { name, before, after: after.length > 0 || name in plan.manifest.emptyFiles ? after : null });
+  addChange(plan, name, after.length > 0 || name in plan.manifest.emptyFiles ? after : null);
 }
 
 /** Hatchling puts in a source distribution whatever the root's `.gitignore` does not name, and obeys nothing else. */
 function packsByRootListAlone(plan: InstallPlan): boolean {
-  return plannedBytes(plan, 'pyproject.toml')?.includes('hatchling') ?? false;
+  return holds(plan, 'pyproject.toml', 'hatchling');
 }
 
 /** The files that stay on this machine. For git, the ignore file in `.realcheck` un-ignores the config. */
 function privatePatterns(plan: InstallPlan): string[] {
-  const takesConfigBack = plannedBytes(plan, IGNORE_FILE)?.includes('!config.yaml');
+  const takesConfigBack = holds(plan, IGNORE_FILE, '!config.yaml');
   const hosts = [...plan.manifest.hosts, ...plan.manifest.hooksOnly].map((host) => HOSTS[host]);
   return [
     `/${STATE_DIR}/*`,

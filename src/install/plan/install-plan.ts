@@ -12,9 +12,8 @@ export interface Change {
   before: Buffer | null;
   /** Null removes the file. */
   after: Buffer | null;
-  executable?: boolean;
   /** The user's edit would be lost, so `before` is saved first. */
-  saveFirst?: boolean;
+  saveFirst: boolean;
 }
 
 /** Everything that a command will write, worked out before any of it is. */
@@ -59,12 +58,16 @@ export function plannedBytes(plan: InstallPlan, name: string): Buffer | null {
   return fs.readFileSync(file);
 }
 
-export function addChange(plan: InstallPlan, change: Change): void {
-  const earlier = plan.changes.get(change.name);
-  plan.changes.set(change.name, {
-    ...change,
-    ...(earlier && { before: earlier.before, saveFirst: earlier.saveFirst || change.saveFirst }),
-  });
+/** Whether the file, as the plan so far leaves it, contains `sign`. */
+export function holds(plan: InstallPlan, name: string, sign: string): boolean {
+  return plannedBytes(plan, name)?.includes(sign) ?? false;
+}
+
+/** Plans a file's new content, or with null its removal. */
+export function addChange(plan: InstallPlan, name: string, content: Buffer | string | null, saveFirst = false): void {
+  const change = plan.changes.get(name) ?? { name, before: plannedBytes(plan, name), saveFirst };
+  const after = content === null ? null : Buffer.from(content);
+  plan.changes.set(name, { ...change, after, saveFirst: change.saveFirst || saveFirst });
 }
 
 export function hashOf(content: Buffer | string): string {

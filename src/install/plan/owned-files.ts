@@ -6,10 +6,7 @@ import { addChange, hashOf, type InstallPlan, plannedBytes } from './install-pla
 export function planOwnedText(plan: InstallPlan, name: string, text: string): void {
   const before = plannedBytes(plan, name);
   const isSame = before !== null && wordingOf(before.toString()) === wordingOf(text);
-  if (!isSame) {
-    const saveFirst = before !== null && !isAsInstalled(plan, name, before);
-    addChange(plan, { name, before, after: Buffer.from(text), saveFirst });
-  }
+  if (!isSame) addChange(plan, name, text, before !== null && !isAsInstalled(plan, name, before));
   plan.manifest.hashes[name] = hashOf(wordingOf(text));
 }
 
@@ -20,11 +17,11 @@ export function isAsInstalled(plan: InstallPlan, key: string, content: Buffer | 
 }
 
 /** Plans the removal of the files under `folder` that the last install wrote, other than those in `keep`. */
-export function planLeftovers(plan: InstallPlan, folder: string, keep: Set<string>): void {
+export function planLeftovers(plan: InstallPlan, folder: string, keep: Map<string, unknown> = new Map()): void {
   for (const name of Object.keys(plan.installed?.hashes ?? {})) {
     if (!name.startsWith(`${folder}/`) || name.includes('/../', folder.length) || keep.has(name)) continue;
     const before = plannedBytes(plan, name);
-    if (before) addChange(plan, { name, before, after: null, saveFirst: !isAsInstalled(plan, name, before) });
+    if (before) addChange(plan, name, null, !isAsInstalled(plan, name, before));
     delete plan.manifest.hashes[name];
   }
 }

@@ -1,17 +1,16 @@
-import fs from 'node:fs';
 import path from 'node:path';
-import { HOSTS, type HostName, settingsFiles } from '../../hosts/index.ts';
+import { HOSTS, type HostName } from '../../hosts/index.ts';
 import { TEAM_GITIGNORE } from '../../project/fences.ts';
-import { packageVersion, readPackageFile } from '../../project/package.ts';
-import { projectAt } from '../../project/paths.ts';
+import { packageFiles, packageVersion, readPackageFile } from '../../project/package.ts';
+import { isInstalled, projectAt } from '../../project/paths.ts';
 import { UsageError } from '../../system/errors.ts';
+import { linkStatOf } from '../../system/lenient-files.ts';
+import { adoptCommittedInstall } from '../init/choose-hosts.ts';
 import { compareVersions, runtimeVersion } from '../update/versions.ts';
 import { planIgnoreFile } from './fences.ts';
-import { planExclude } from './git-exclude.ts';
-import { planHooks } from './hooks.ts';
+import { planHostHooks } from './hooks.ts';
 import { planIgnoreLists } from './ignore-lists.ts';
-import { type InstallPlan, plannedBytes, realName } from './install-plan.ts';
-import { packageFiles } from './package-files.ts';
+import { holds, type InstallPlan } from './install-plan.ts';
 import { planRuntime } from './runtime.ts';
 import { planSections, SECTION_SIGN } from './sections.ts';
 import { planSkills } from './skills.ts';
@@ -43,25 +42,11 @@ export function planRelease(plan: InstallPlan): void {
   planRuntime(plan);
 }
 
-/**
- * A new settings file is hidden from git unless it is meant for the team. One that arming makes is always hidden, or
- * it would be committed as the agent's work, or block a checkout of a branch that has the file.
- */
-export function planHostHooks(plan: InstallPlan, host: HostName, isForTeam: boolean): void {
-  const { settingsFile, sharedSettingsFile = settingsFile } = HOSTS[host];
-  for (const file of plan.manifest.shared ? settingsFiles(host) : [settingsFile]) {
-    const isPrivate = !isForTeam || file !== sharedSettingsFile;
-    if (isPrivate && plannedBytes(plan, realName(plan, file)) === null) planExclude(plan, [file]);
-    planHooks(plan, host, file);
-  }
-}
-
 /** The file that the host reads, and any that it read when the sections were put there. */
 function sectionFiles(plan: InstallPlan, host: HostName): string[] {
   const { instructionFiles, newInstructionFile } = HOSTS[host];
-  const exists = (file: string): boolean =>
-    fs.lstatSync(path.join(plan.root, file), { throwIfNoEntry: false }) !== undefined;
-  const hasSections = (file: string): boolean => plannedBytes(plan, file)?.includes(SECTION_SIGN) ?? false;
+  const exists = (file: string): boolean => linkStatOf(path.join(plan.root, file)) !== undefined;
+  const hasSections = (file: string): boolean => holds(plan, file, SECTION_SIGN);
   return [instructionFiles.find(exists) ?? newInstructionFile, ...instructionFiles.filter(hasSections)];
 }
 
@@ -74,4 +59,12 @@ export function planInstall(plan: InstallPlan): void {
   for (const folder of new Set(hosts.map((host) => HOSTS[host].skillsFolder))) planSkills(plan, folder);
   if (hosts.length > 0) planIgnoreFile(plan, TEAM_GITIGNORE);
   planIgnoreLists(plan);
+}
+
+export function planMigration(plan: InstallPlan): void {
+  adoptCommittedInstall(plan);
+  if (!plan.installed && plan.manifest.hosts.length === 0 && !isInstalled(projectAt(plan.root))) {
+    throw new UsageError(`realcheck is not installed in ${plan.root}. Run "realcheck init".`);
+  }
+  planInstall(plan);
 }

@@ -1,15 +1,14 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { fillLauncher } from '../../hosts/launcher.ts';
-import { packagePath, packageVersion, runtimeName } from '../../project/package.ts';
+import { packageFiles, packagePath, packageVersion, runtimeName } from '../../project/package.ts';
 import { LAUNCHER, STATE_DIR } from '../../project/paths.ts';
 import { isExecutable } from '../../system/process/programs.ts';
+import { fillLauncher } from '../hook-command.ts';
 import { planFences } from './fences.ts';
 import { planExclude, STATE_PATTERNS } from './git-exclude.ts';
 import { addChange, hashOf, type InstallPlan, plannedBytes } from './install-plan.ts';
 import { planLeftovers } from './owned-files.ts';
-import { packageFiles } from './package-files.ts';
 
 export const RUNTIME = `${STATE_DIR}/runtime`;
 export const NODE_PATH_FILE = `${RUNTIME}/node-path`;
@@ -18,12 +17,11 @@ const FOLDERS = ['dist', 'templates', 'skills', 'upgrades'];
 
 function planFile(plan: InstallPlan, name: string, after: Buffer): void {
   const before = plannedBytes(plan, name);
-  const executable = name === LAUNCHER;
   const isSame = before?.equals(after) ?? false;
-  if (!isSame || (executable && !isExecutable(path.join(plan.root, name)))) {
+  if (!isSame || (name === LAUNCHER && !isExecutable(path.join(plan.root, name)))) {
     const known = plan.installed?.hashes[name];
     const saveFirst = !isSame && before !== null && known !== undefined && known !== hashOf(before);
-    addChange(plan, { name, before, after, executable, saveFirst });
+    addChange(plan, name, after, saveFirst);
   }
   plan.manifest.hashes[name] = hashOf(after);
 }
@@ -38,7 +36,7 @@ function startsNode(file: string): boolean {
 function planNodePath(plan: InstallPlan): void {
   const before = plannedBytes(plan, NODE_PATH_FILE);
   if (before && startsNode(before.toString().trimEnd())) return;
-  addChange(plan, { name: NODE_PATH_FILE, before, after: Buffer.from(`${process.execPath}\n`) });
+  addChange(plan, NODE_PATH_FILE, `${process.execPath}\n`);
 }
 
 /** It has no `name`, so no tool takes it for a workspace. Its `type` overrides the project's. */
@@ -58,5 +56,5 @@ export function planRuntime(plan: InstallPlan): void {
   planNodePath(plan);
   // Hooks are silent until the launcher exists, so it is written after all that it starts.
   planFile(plan, LAUNCHER, Buffer.from(fillLauncher(read(LAUNCHER_SOURCE).toString())));
-  planLeftovers(plan, RUNTIME, new Set(files.keys()));
+  planLeftovers(plan, RUNTIME, files);
 }

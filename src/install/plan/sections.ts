@@ -1,10 +1,9 @@
 import path from 'node:path';
-import { readPackageFile } from '../../project/package.ts';
+import { packageFiles, readPackageFile } from '../../project/package.ts';
 import { withFormattersOff, wordingOf } from '../edit/markdown.ts';
 import { markSection, setSections } from '../edit/sections.ts';
 import { hashOf, type InstallPlan } from './install-plan.ts';
 import { isAsInstalled } from './owned-files.ts';
-import { packageFiles } from './package-files.ts';
 import { type Edit, planAddition, planRemoval } from './shared-files.ts';
 
 export const SECTION_SIGN = 'realcheck:begin';

@@ -11,7 +11,7 @@ export function planAddition(plan: InstallPlan, path: string, edit: Edit): void 
   const { text, saveFirst } = edit(file);
   if (text === file.text) return;
   if (before !== null && file.text.trim() === '') plan.manifest.emptyFiles[name] = before.toString();
-  addChange(plan, { name, before, after: Buffer.from(file.bom + text), saveFirst });
+  addChange(plan, name, file.bom + text, saveFirst);
 }
 
 /** Plans taking realcheck's part out of a file that holds `sign`. A file that held nothing else goes too. */
@@ -23,5 +23,5 @@ export function planRemoval(plan: InstallPlan, path: string, sign: string, edit:
   const { text, saveFirst } = edit(file);
   if (text === file.text) return;
   const rest = text === '' ? plan.installed?.emptyFiles[name] : file.bom + text;
-  addChange(plan, { name, before, after: rest === undefined ? null : Buffer.from(rest), saveFirst });
+  addChange(plan, name, rest ?? null, saveFirst);
 }

@@ -1,13 +1,13 @@
 import path from 'node:path';
+import { fieldsOf } from '../../hosts/event.ts';
 import { BIOME_FENCE } from '../../project/fences.ts';
 import { parseJson } from '../../project/formats/stored.ts';
-import { packageRoot, readPackageFile } from '../../project/package.ts';
+import { packageFiles, packageRoot, readPackageFile } from '../../project/package.ts';
 import { LAUNCHER } from '../../project/paths.ts';
 import { listDir } from '../../system/files.ts';
 import { withFormattersOff, wordingOf } from '../edit/markdown.ts';
-import { addChange, type InstallPlan, plannedBytes, realName } from './install-plan.ts';
+import { addChange, holds, type InstallPlan, plannedBytes, realName } from './install-plan.ts';
 import { isAsInstalled, planLeftovers, planOwnedText } from './owned-files.ts';
-import { packageFiles } from './package-files.ts';
 
 const skillNames = (): string[] => listDir(path.join(packageRoot, 'skills')).sort();
 const otherName = (skill: string): string => `realcheck-${skill}`;
@@ -21,34 +21,32 @@ function installedName(plan: InstallPlan, folder: string, skill: string): string
   const file = (name: string): string => `${folder}/${name}/SKILL.md`;
   return (
     names.find((name) => plan.installed?.hashes[file(name)] !== undefined) ??
-    names.find((name) => plannedBytes(plan, file(name))?.includes(LAUNCHER))
+    names.find((name) => holds(plan, file(name), LAUNCHER))
   );
 }
 
 function usesBiome(plan: InstallPlan): boolean {
   const hasSettings = listDir(plan.root).some((name) => /^\.?biome\.jsonc?$/.test(name));
-  return hasSettings || (plannedBytes(plan, 'package.json')?.includes('@biomejs/biome') ?? false);
+  return hasSettings || holds(plan, 'package.json', '@biomejs/biome');
 }
 
 /** Then each skill gets its own `.npmignore`, since a new one at the root would make npm stop reading `.gitignore`. */
 function npmPacksEverything(plan: InstallPlan): boolean {
-  const manifest = parseJson(plannedBytes(plan, 'package.json')?.toString() ?? '') as
-    | { files?: unknown; private?: unknown }
-    | undefined;
-  return Boolean(manifest) && !manifest?.files && !manifest?.private && plannedBytes(plan, '.npmignore') === null;
+  const manifest = parseJson(plannedBytes(plan, 'package.json')?.toString() ?? '');
+  const { files, private: isPrivate } = fieldsOf(manifest);
+  return Boolean(manifest) && !files && !isPrivate && plannedBytes(plan, '.npmignore') === null;
 }
 
-type SkillFile = [name: string, text: string];
-
-function skillFiles(plan: InstallPlan, folder: string, skill: string, installedAs: string): SkillFile[] {
-  // Biome takes front matter for Markdown, and wants it laid out in a way that Prettier does not.
-  const fences: SkillFile[] = usesBiome(plan) ? [[`${folder}/${installedAs}/.biome.json`, BIOME_FENCE]] : [];
-  if (npmPacksEverything(plan)) fences.push([`${folder}/${installedAs}/.npmignore`, '*\n']);
-  const files = packageFiles(`skills/${skill}`).map((file): SkillFile => {
+/** The text of each file that a skill is installed with, by its name. */
+function skillFiles(plan: InstallPlan, folder: string, skill: string, installedAs: string): [string, string][] {
+  const files = packageFiles(`skills/${skill}`).map((file): [string, string] => {
     const text = readPackageFile(`skills/${skill}/${file}`).replace(`\nname: ${skill}\n`, `\nname: ${installedAs}\n`);
-    return [`${folder}/${installedAs}/${file}`, file.endsWith('.md') ? withFormattersOff(text) : text];
+    return [file, file.endsWith('.md') ? withFormattersOff(text) : text];
   });
-  return [...files, ...fences];
+  // Biome takes front matter for Markdown, and wants it laid out in a way that Prettier does not.
+  if (usesBiome(plan)) files.push(['.biome.json', BIOME_FENCE]);
+  if (npmPacksEverything(plan)) files.push(['.npmignore', '*\n']);
+  return files.map(([file, text]) => [`${folder}/${installedAs}/${file}`, text]);
 }
 
 export function planSkills(plan: InstallPlan, skillsFolder: string): void {
@@ -62,7 +60,7 @@ export function planSkills(plan: InstallPlan, skillsFolder: string): void {
     return skillFiles(plan, folder, skill, isTaken ? otherName(skill) : skill);
   });
   for (const [name, text] of files) planOwnedText(plan, name, text);
-  planLeftovers(plan, folder, new Set(files.map(([name]) => name)));
+  planLeftovers(plan, folder, new Map(files));
 }
 
 export function planSkillRemoval(plan: InstallPlan, skillsFolder: string): void {
@@ -75,7 +73,7 @@ export function planSkillRemoval(plan: InstallPlan, skillsFolder: string): void 
     const before = plannedBytes(plan, name);
     if (before === null) continue;
     const saveFirst = wordingOf(before.toString()) !== wordingOf(text) && !isAsInstalled(plan, name, before);
-    addChange(plan, { name, before, after: null, saveFirst });
+    addChange(plan, name, null, saveFirst);
   }
-  planLeftovers(plan, folder, new Set(files.map(([name]) => name)));
+  planLeftovers(plan, folder, new Map(files));
 }

@@ -7,9 +7,10 @@ import { mainCheckout } from '../main-checkout.ts';
 import { readManifest } from '../manifest.ts';
 import { CONFIG_FILE, planNewConfig } from '../plan/config.ts';
 import { planIgnoreFile } from '../plan/fences.ts';
+import { planHostHooks } from '../plan/hooks.ts';
 import { planIgnoreLists } from '../plan/ignore-lists.ts';
 import { type InstallPlan, plannedBytes } from '../plan/install-plan.ts';
-import { planHostHooks, planRelease } from '../plan/release.ts';
+import { planRelease } from '../plan/release.ts';
 import { install } from '../write/apply.ts';
 import { compareVersions, runtimeVersion } from './versions.ts';
 

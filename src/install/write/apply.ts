@@ -5,12 +5,12 @@ import { linkToVault, stowCopies } from '../../git/stow.ts';
 import { findCopy, keepCopy, shelfAt } from '../../git/vault.ts';
 import { writeStored } from '../../project/formats/stored.ts';
 import { type Project, projectAt, STATE_DIR, statePath } from '../../project/paths.ts';
-import { listDir } from '../../system/files.ts';
+import { listDir, removeFolder } from '../../system/files.ts';
 import { withLockSync } from '../../system/lock.ts';
 import { manifestFormat, manifestPath } from '../manifest.ts';
 import { type InstallPlan, realName, startPlan } from '../plan/install-plan.ts';
 import { RUNTIME } from '../plan/runtime.ts';
-import { nearestExisting, refuseUnwritable, removeFolder, removeTemporaries, writeChange } from './write-change.ts';
+import { nearestExisting, refuseUnwritable, removeTemporaries, writeChange } from './write-change.ts';
 import { writeOutsideRuns } from './write-outside-runs.ts';
 
 export type Planner = (plan: InstallPlan) => void;

@@ -1,17 +1,19 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { LAUNCHER } from '../../project/paths.ts';
 import { redact } from '../../secrets/redact.ts';
 import type { Change, InstallPlan } from '../plan/install-plan.ts';
 import { RUNTIME } from '../plan/runtime.ts';
 
 type Action = 'create' | 'update' | 'remove';
 
-export interface ChangeRow {
+interface ChangeRow {
   path: string;
   action: Action;
 }
 
 const actionOf = ({ before, after }: Change): Action => (after === null ? 'remove' : before ? 'update' : 'create');
 const isRuntime = ({ name }: Change): boolean => name.startsWith(`${RUNTIME}/`);
+const writesLauncher = ({ name, after }: Change): boolean => name === LAUNCHER && after !== null;
 
 /** One row for each file, and one for the whole runtime. */
 export function changeRows(plan: InstallPlan): ChangeRow[] {
@@ -19,12 +21,6 @@ export function changeRows(plan: InstallPlan): ChangeRow[] {
   const rows = changes.filter((change) => !isRuntime(change)).map((c) => ({ path: c.name, action: actionOf(c) }));
   const [first, ...others] = new Set(changes.filter(isRuntime).map(actionOf));
   return first ? [{ path: `${RUNTIME}/`, action: others.length > 0 ? 'update' : first }, ...rows] : rows;
-}
-
-export function listChanges(plan: InstallPlan): string {
-  return changeRows(plan)
-    .map(({ path, action }) => `  ${action}  ${path}`)
-    .join('\n');
 }
 
 /** A unified diff of everything but the runtime's bundles. */
@@ -39,11 +35,7 @@ export function diffChanges(plan: InstallPlan): string {
       undefined,
       { context: 3, headerOptions: FILE_HEADERS_ONLY },
     );
+  const shown = [...plan.changes.values()].filter((change) => !isRuntime(change) && !writesLauncher(change));
   // The lines around an edit of a settings file may hold a key.
-  return redact(
-    [...plan.changes.values()]
-      .filter((change) => !isRuntime(change) && !change.executable)
-      .map(patch)
-      .join('\n'),
-  );
+  return redact(shown.map(patch).join('\n'));
 }

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { LAUNCHER } from '../../project/paths.ts';
 import { errorCode, UsageError } from '../../system/errors.ts';
 import { listDir, removeFile, unlessMissing, writeAtomic } from '../../system/files.ts';
 import type { Change, InstallPlan } from '../plan/install-plan.ts';
@@ -8,14 +9,18 @@ export function nearestExisting(file: string): string {
   return fs.existsSync(file) ? file : nearestExisting(path.dirname(file));
 }
 
+function whyUnwritable(file: string): string | undefined {
+  try {
+    fs.accessSync(file, fs.constants.W_OK);
+    return undefined;
+  } catch (error) {
+    return errorCode(error);
+  }
+}
+
 /** Whether the file can be written, or made. */
 export function isWritable(file: string): boolean {
-  try {
-    fs.accessSync(nearestExisting(file), fs.constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
+  return whyUnwritable(nearestExisting(file)) === undefined;
 }
 
 /** Run for every change before the first write, so that a refusal leaves all files as they were. */
@@ -26,16 +31,9 @@ export function refuseUnwritable(plan: InstallPlan, { name, before }: Change): v
     throw new UsageError(`${folder} is a file, and ${name} needs a folder there. Move it aside.`);
   }
   for (const target of before === null ? [folder] : [folder, file]) {
-    try {
-      fs.accessSync(target, fs.constants.W_OK);
-    } catch (error) {
-      throw new UsageError(`${target} cannot be written (${errorCode(error)}). Make it writable and try again.`);
-    }
+    const code = whyUnwritable(target);
+    if (code) throw new UsageError(`${target} cannot be written (${code}). Make it writable and try again.`);
   }
-}
-
-export function removeFolder(folder: string): void {
-  fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
 }
 
 /** What a write that was killed left beside the file. */
@@ -63,7 +61,7 @@ export function tidyAround(plan: InstallPlan, name: string): void {
 }
 
 /** Replaces or removes the file in one step. An existing file keeps its mode and owner. */
-export function writeChange(plan: InstallPlan, { name, after, executable }: Change): void {
+export function writeChange(plan: InstallPlan, { name, after }: Change): void {
   const file = path.resolve(plan.root, name);
   if (after === null) {
     removeFile(file);
@@ -72,7 +70,7 @@ export function writeChange(plan: InstallPlan, { name, after, executable }: Chan
   }
   removeTemporaries(file);
   const old = unlessMissing(() => fs.statSync(file));
-  const mode = executable ? 0o755 : old?.mode;
+  const mode = name === LAUNCHER ? 0o755 : old?.mode;
   writeAtomic(file, after, mode ?? 0o666);
   if (mode !== undefined) fs.chmodSync(file, mode);
   if (old && process.getuid?.() === 0) fs.chownSync(file, old.uid, old.gid);

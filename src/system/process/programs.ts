@@ -1,5 +1,5 @@
-import fs from 'node:fs';
 import path from 'node:path';
+import { statOf } from '../lenient-files.ts';
 import { platform } from './platform.ts';
 
 export function joinPaths(...lists: (string | null | undefined)[]): string {
@@ -18,7 +18,6 @@ export function findProgram(name: string, searchPath: string | undefined): strin
 }
 
 export function isExecutable(file: string): boolean {
-  if (!fs.existsSync(file)) return false;
-  const stats = fs.statSync(file);
-  return stats.isFile() && platform.mayExecute(stats);
+  const stats = statOf(file);
+  return stats?.isFile() ? platform.mayExecute(stats) : false;
 }

@@ -1,8 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Ending, GRACE_MS, superviseGroup } from './ladder.ts';
-import { platform } from './platform.ts';
-import { signalIfThere } from './posix.ts';
+import { platform, signalIfThere } from './platform.ts';
 import { isAlive } from './table.ts';
 
 // Clients give each shell command a process group of its own, and a killed client orphans them. So a start of the

@@ -46,6 +46,16 @@ export function show(parent: Element, items: Item[]): void {
   });
 }
 
+/** `show` for values that are all drawn alike. */
+export function showEach<Value>(id: string, values: Value[], draw: (value: Value) => HTMLElement): void {
+  const items = values.map((value) => item(value, () => draw(value)));
+  show(byId(id), items);
+}
+
+export function titleRow(title: string, badge: string): HTMLElement {
+  return el('div', 'row', el('span', 'title', title), el('span', 'badge', badge));
+}
+
 /** Shows what stands in backticks as code. */
 export function withCode(text: string): Child[] {
   return text.split('`').map((part, at) => (at % 2 === 1 ? el('code', '', part) : part));

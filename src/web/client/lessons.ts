@@ -1,6 +1,6 @@
 import type { LessonView } from '../../learn/lessons/lesson-view.ts';
 import { plural } from '../../run/report/wording.ts';
-import { commandBox, dayAndTime, dotted, el, type Item, item, type Tone, withCode } from './dom.ts';
+import { commandBox, dayAndTime, dotted, el, type Item, item, type Tone, titleRow, withCode } from './dom.ts';
 
 const BADGES: Record<LessonView['status'], [Tone, string]> = {
   active: ['busy', 'Active'],
@@ -27,7 +27,7 @@ export function lessonItem(lesson: LessonView): Item {
     return el(
       'article',
       `card item lesson ${tone}`,
-      el('div', 'row', el('span', 'title', lesson.command || lesson.tool || 'A call'), el('span', 'badge', label)),
+      titleRow(lesson.command || lesson.tool || 'A call', label),
       el('p', 'meta', dotted(plural(count, kind), module && `module ${module}`, dayAndTime(lesson.lastSeenAt))),
       error && el('p', '', el('code', '', error)),
       workedAfterwards && el('p', '', el('span', 'toned good', 'What worked: '), el('code', '', workedAfterwards)),

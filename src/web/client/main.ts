@@ -1,7 +1,7 @@
 import type { LessonView } from '../../learn/lessons/lesson-view.ts';
 import { plural } from '../../run/report/wording.ts';
 import type { Runs, Ship, Status, Timeline } from '../contracts.ts';
-import { byId, dayAndTime, dotted, el, emptyState, type Item, item, show, type Tone } from './dom.ts';
+import { byId, dayAndTime, dotted, el, emptyState, type Item, item, show, showEach, type Tone } from './dom.ts';
 import { lessonItem } from './lessons.ts';
 import { runItem } from './runs.ts';
 import { isWaiting, shipItem } from './ships.ts';
@@ -10,6 +10,15 @@ import { verdictOf } from './verdict.ts';
 
 const POLL_MS = 2000;
 const PAGE = { runs: 20, ships: 5, lessons: 5 };
+const EMPTY = {
+  runs: emptyState(
+    'No runs yet. Ask your agent to work until the tests pass, or start one yourself:',
+    "realcheck run --goal 'Make the tests pass' --verification-command 'npm test'",
+  ),
+  ships: emptyState('Nothing shipped yet. To test, score and commit a change:', 'realcheck ship -m MESSAGE'),
+  lessons: emptyState('No lessons yet. A rejection, or a failure seen three times, makes one.'),
+};
+const OFFLINE = 'realcheck serve is not answering, so this page may be out of date. It reconnects by itself.';
 
 const shown = { ...PAGE };
 const opened = new Set<string>();
@@ -25,7 +34,7 @@ async function get<Answer>(path: string): Promise<Answer> {
   return body;
 }
 
-function showList(list: keyof typeof PAGE, items: Item[], total: number, empty: Item): void {
+function showList(list: keyof typeof PAGE, items: Item[], total = items.length): void {
   const hidden = total - shown[list];
   const more = item(hidden, () => {
     const button = el('button', '', `Show more (${hidden} older)`);
@@ -35,7 +44,7 @@ function showList(list: keyof typeof PAGE, items: Item[], total: number, empty: 
     };
     return button;
   });
-  show(byId(list), total === 0 ? [empty] : [...items.slice(0, shown[list]), ...(hidden > 0 ? [more] : [])]);
+  show(byId(list), total === 0 ? [EMPTY[list]] : [...items.slice(0, shown[list]), ...(hidden > 0 ? [more] : [])]);
 }
 
 function showTiles({ runs, total }: Runs, ships: Ship[]): void {
@@ -49,10 +58,7 @@ function showTiles({ runs, total }: Runs, ships: Ship[]): void {
   ];
   const draw = ([value, label, tone]: (typeof tiles)[number]): HTMLElement =>
     el('div', `card tile ${value > 0 ? tone : 'quiet'}`, el('strong', '', String(value)), el('span', 'meta', label));
-  show(
-    byId('tiles'),
-    tiles.map((tile) => item(tile, () => draw(tile))),
-  );
+  showEach('tiles', tiles, draw);
 }
 
 function describeLoop(status: Status): string {
@@ -79,29 +85,13 @@ async function draw(): Promise<string[]> {
   if (turn !== latest) return runs.problems;
 
   document.title = `${runs.project} · realcheck`;
-  show(byId('project'), [item(runs.project, () => el('span', '', runs.project))]);
-  show(byId('loop'), [item(status, () => el('p', '', describeLoop(status)))]);
+  showEach('project', [runs.project], (name) => el('span', '', name));
+  showEach('loop', [describeLoop(status)], (text) => el('p', '', text));
   showTiles(runs, ships);
   const runItems = runs.runs.map((run) => runItem(run, opened, update));
-  const firstRun = "realcheck run --goal 'Make the tests pass' --verification-command 'npm test'";
-  showList(
-    'runs',
-    runItems,
-    runs.total,
-    emptyState('No runs yet. Ask your agent to work until the tests pass, or start one yourself:', firstRun),
-  );
-  showList(
-    'ships',
-    ships.map(shipItem),
-    ships.length,
-    emptyState('Nothing shipped yet. To test, score and commit a change:', 'realcheck ship -m MESSAGE'),
-  );
-  showList(
-    'lessons',
-    lessons.map(lessonItem),
-    lessons.length,
-    emptyState('No lessons yet. A rejection, or a failure seen three times, makes one.'),
-  );
+  showList('runs', runItems, runs.total);
+  showList('ships', ships.map(shipItem));
+  showList('lessons', lessons.map(lessonItem));
   for (const card of document.querySelectorAll<HTMLElement>('.run')) {
     const timeline = timelines.get(card.dataset.run ?? '');
     if (timeline) show(card.querySelector('.timeline') as Element, timelineItems(timeline));
@@ -114,21 +104,12 @@ async function update(): Promise<void> {
   const [tone, state, problems] = await draw().then(
     (found): [Tone, string, string[]] => ['good', 'Live', found],
     (error: Error): [Tone, string, string[]] =>
-      error instanceof ServerError
-        ? ['bad', 'Error', [error.message]]
-        : [
-            'bad',
-            'Offline',
-            ['realcheck serve is not answering, so this page may be out of date. It reconnects by itself.'],
-          ],
+      error instanceof ServerError ? ['bad', 'Error', [error.message]] : ['bad', 'Offline', [OFFLINE]],
   );
   const connection = byId('connection');
   connection.className = tone;
   if (connection.textContent !== state) connection.textContent = state;
-  show(
-    byId('problems'),
-    problems.map((problem) => item(problem, () => el('p', 'card toned warn', problem))),
-  );
+  showEach('problems', problems, (problem) => el('p', 'card toned warn', problem));
 }
 
 async function poll(): Promise<void> {

@@ -1,7 +1,7 @@
 import { describeFinding, plural } from '../../run/report/wording.ts';
 import { formatDuration } from '../../system/duration.ts';
 import type { RunView } from '../contracts.ts';
-import { type Child, commandBox, dayAndTime, dotted, el, type Item, item, withCode } from './dom.ts';
+import { type Child, commandBox, dayAndTime, dotted, el, type Item, item, titleRow, withCode } from './dom.ts';
 import { verdictOf } from './verdict.ts';
 
 const FILES_SHOWN = 12;
@@ -68,7 +68,7 @@ export function runItem(run: RunView, opened: Set<string>, onOpen: () => void): 
     const summary = el(
       'summary',
       '',
-      el('div', 'row', el('span', 'title', run.goal), el('span', 'badge', label)),
+      titleRow(run.goal, label),
       run.why && !run.verified && el('span', '', ...withCode(run.why.charAt(0).toUpperCase() + run.why.slice(1))),
       el('span', 'meta', factsOf(run)),
     );

@@ -1,6 +1,6 @@
 import { plural } from '../../run/report/wording.ts';
 import type { Ship } from '../contracts.ts';
-import { commandBox, dayAndTime, dotted, el, type Item, item, type Tone } from './dom.ts';
+import { commandBox, dayAndTime, dotted, el, type Item, item, type Tone, titleRow } from './dom.ts';
 
 export function isWaiting({ humanApprovalRequired, commit, rejected }: Ship): boolean {
   return humanApprovalRequired === true && !commit && !rejected;
@@ -35,7 +35,7 @@ export function shipItem(ship: Ship): Item {
     return el(
       'article',
       `card item ship ${tone}`,
-      el('div', 'row', el('span', 'title', ship.message ?? 'A change'), el('span', 'badge', label)),
+      titleRow(ship.message ?? 'A change', label),
       el('p', 'meta', dotted(dayAndTime(ship.at), files && plural(files.length, 'file'), ship.commit?.slice(0, 7))),
       el(
         'div',
