@@ -19,7 +19,7 @@ export default function (command: Command): void {
       const project = findProject(process.cwd());
       const url = await startServer(project, env, port);
       const onError = (error: Error): void => warn(`realcheck: selfimprove could not start: ${describeError(error)}`);
-      if (isLoopEnabled(env)) startSchedule(() => kickPass(project, busHome(project), DAY, onError), { setInterval });
+      if (isLoopEnabled(env)) startSchedule(() => kickPass(project, busHome(project), DAY, onError));
       else
         warn(
           `The closed loop is off (disabled by REALCHECK_CLOSED_LOOP=${env.REALCHECK_CLOSED_LOOP}): no pass is scheduled.`,

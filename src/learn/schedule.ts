@@ -45,12 +45,8 @@ export function kickOverduePass(project: Project, home: string, now: number): vo
   kickPass(project, home, Math.min(Math.max(age, DAY), LONGEST_WINDOW_MS), () => clearKick(home));
 }
 
-export interface Clock {
-  setInterval(tick: () => void, ms: number): unknown;
-}
-
 /** The server's schedule: a pass now, and one every six hours. */
-export function startSchedule(kick: () => void, clock: Clock): void {
+export function startSchedule(kick: () => void): void {
   kick();
-  clock.setInterval(kick, PASS_INTERVAL_MS);
+  setInterval(kick, PASS_INTERVAL_MS);
 }

@@ -4,19 +4,21 @@ import { ensureStateDir, type Project } from '../project/paths.ts';
 import { DAY, MINUTE } from '../system/duration.ts';
 import { withLock } from '../system/lock.ts';
 import { cluster } from './cluster/cluster.ts';
-import { detect, isKnownType } from './cluster/detect.ts';
-import { createTally, strongest } from './cluster/tally.ts';
+import { detect } from './cluster/detect.ts';
+import { createTally, strongest, type Tally } from './cluster/tally.ts';
 import { journal } from './journal.ts';
 import { createTeacher, delegate } from './lessons/delegate.ts';
 import { type LessonView, viewOf } from './lessons/lesson-view.ts';
 import { syncInstalledMarkers } from './lessons/markers.ts';
 import { loadMemory, type Memory, updateMemory } from './lessons/memory.ts';
 import { emit, MAX_SIGNALS } from './lessons/signals.ts';
-import { verifyLessons } from './lessons/verify-lessons.ts';
+import { type Verified, verifyLessons } from './lessons/verify-lessons.ts';
 import { clearKick } from './schedule.ts';
 import type { Lesson } from './types.ts';
 
-export interface PassRequest {
+const KNOWN_TYPE = /^(?:(?:agent|gate|run|ship)\.|(?:approval|rejection|abort)$)/;
+
+interface PassRequest {
   project: Project;
   home: string;
   windowMs: number;
@@ -24,49 +26,44 @@ export interface PassRequest {
   now: number;
 }
 
-export interface PassReport {
-  at: string;
-  since: string;
-  dryRun: boolean;
+interface RowCounts {
   /** Rows in the window, and rows that could not be understood. */
   events: number;
   skipped: number;
   failures: number;
   rejections: number;
+}
+
+export interface PassReport extends RowCounts, Verified {
+  at: string;
+  since: string;
+  dryRun: boolean;
   clusters: number;
   /** What this pass added. */
   signals: LessonView[];
   lessons: LessonView[];
-  /** The ids of earlier lessons. */
-  retired: string[];
-  recurred: string[];
 }
 
 /** OBSERVE: streams the rows of the window. A row dated far ahead is skipped: no later success could retire its lesson. */
-function observe(home: string, since: number, now: number, visit: RowVisitor): { events: number; skipped: number } {
-  let events = 0;
-  let unknown = 0;
-  const onRow: RowVisitor = (row, time) => {
+function observe(home: string, since: number, now: number, tally: Tally): RowCounts {
+  const counts = { events: 0, skipped: 0, failures: 0, rejections: 0 };
+  const visit: RowVisitor = (row, time) => {
     if (time < since) return;
-    if (isKnownType(row.type) && time < now + DAY) {
-      events++;
-      visit(row, time);
-    } else unknown++;
+    const isUnderstood = KNOWN_TYPE.test(row.type) && time < now + DAY;
+    counts[isUnderstood ? 'events' : 'skipped']++;
+    const observation = isUnderstood ? detect(row, time) : null;
+    if (observation?.kind === 'failure') counts.failures++;
+    if (observation?.kind === 'rejection') counts.rejections++;
+    if (observation) cluster(tally, observation);
   };
-  const { skipped } = readBus(home, onRow, { since });
-  return { events, skipped: skipped + unknown };
+  const { skipped } = readBus(home, visit, { since });
+  return { ...counts, skipped: counts.skipped + skipped };
 }
 
 async function runStages({ project, home, windowMs, dryRun, now }: PassRequest): Promise<PassReport> {
   const since = Math.max(0, now - windowMs);
   const tally = createTally(project.root, loadMemory(home).lessons);
-  const detected = { failures: 0, rejections: 0 };
-  const observed = observe(home, since, now, (row, time) => {
-    const observation = detect(row, time);
-    if (observation?.kind === 'failure') detected.failures++;
-    if (observation?.kind === 'rejection') detected.rejections++;
-    if (observation) cluster(tally, observation);
-  });
+  const observed = observe(home, since, now, tally);
 
   const ripe = strongest(tally, MAX_SIGNALS).filter((each) => each.ripe);
   const teach = createTeacher(project);
@@ -83,7 +80,7 @@ async function runStages({ project, home, windowMs, dryRun, now }: PassRequest):
 
   const clusters = [...tally.clusters.values()].filter(({ count }) => count > 0).length;
   const times = { at: new Date(now).toISOString(), since: new Date(since).toISOString() };
-  const counts = { ...times, ...observed, ...detected, clusters };
+  const counts = { ...times, ...observed, clusters };
   const entry = { ...counts, ...learned, signals: signals.length, lessons: learned.lessons.map(({ id }) => id) };
   if (!dryRun) journal(home, entry);
   return { ...counts, dryRun, signals, ...learned };

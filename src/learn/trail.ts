@@ -93,12 +93,8 @@ export function describeRow(row: BusRow): string {
       return `${show(row.decision)}${after(', score ', row.confidence)}${after(': ', row.message)}`;
     default: {
       const { at, type, version, sessionId, runId, ...rest } = row;
-      return show(
-        Object.entries(rest)
-          .map(([key, value]) => `${key}=${show(value)}`)
-          .join(' '),
-        200,
-      );
+      const fields = Object.entries(rest).map(([key, value]) => `${key}=${show(value)}`);
+      return show(fields.join(' '), 200);
     }
   }
 }

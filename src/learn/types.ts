@@ -1,3 +1,5 @@
+import * as z from 'zod/mini';
+
 /** This many occurrences earn a lesson. */
 export const REPEATS = 3;
 /** How much of a failure's output is stored. */
@@ -5,90 +7,69 @@ export const ERROR_CHARS = 800;
 /** Raise it when a change to the ranking of lines gives failures other ids. */
 export const ID_VERSION = 2;
 
-export interface Remedy {
+const remedySchema = z.object({
   /** Another command worked `instead`; a command run `first` cured it; or an `edit` of these files did. */
-  how: 'instead' | 'first' | 'edit';
-  text: string;
-  times: number;
-}
+  how: z.enum(['instead', 'first', 'edit']),
+  text: z.string(),
+  times: z.number(),
+});
+export type Remedy = z.output<typeof remedySchema>;
 
 /** The occurrences of one cause. Times are milliseconds since the epoch. */
-export interface Cluster {
-  id: string;
+export const clusterSchema = z.object({
+  id: z.string(),
   /** Absent in what the first release stored. */
-  idVersion?: number;
-  kind: 'failure' | 'rejection' | 'abort';
+  idVersion: z.optional(z.number()),
+  kind: z.enum(['failure', 'rejection', 'abort']),
   /** A `check` is red because of the code, which is the agent's normal work; `setup` is the machine or the call. */
-  nature: 'check' | 'setup' | 'other';
-  tool: string;
-  isShell: boolean;
+  nature: z.enum(['check', 'setup', 'other']),
+  tool: z.string(),
+  isShell: z.boolean(),
   /** The latest occurrence's. */
-  command: string;
-  cwd?: string;
-  error: string;
+  command: z.string(),
+  cwd: z.optional(z.string()),
+  error: z.string(),
   /** More of the output, for the paths in it. */
-  evidence: string;
+  evidence: z.string(),
   /** Who refused. */
-  by: string;
+  by: z.string(),
   /** Hashes of the calls whose success would mean that it is gone. */
-  attempts: number[];
-  count: number;
+  attempts: z.array(z.number()),
+  count: z.number(),
   /** Occurrences since the agent last worked on it. */
-  streak: number;
+  streak: z.number(),
   /** The latest sessions that met it with no pass between them. */
-  sessions: string[];
+  sessions: z.array(z.string()),
   /** It has earned a signal and a lesson. */
-  ripe: boolean;
-  gone: boolean;
-  firstAt: number;
-  lastAt: number;
+  ripe: z.boolean(),
+  gone: z.boolean(),
+  firstAt: z.number(),
+  lastAt: z.number(),
   /** When it last failed, passed or found a remedy. */
-  changedAt: number;
-  remedy: Remedy | null;
-}
+  changedAt: z.number(),
+  remedy: z.nullable(remedySchema),
+});
+export type Cluster = z.output<typeof clusterSchema>;
 
-export interface Lesson extends Cluster {
-  module: string | null;
+export const lessonSchema = z.extend(clusterSchema, {
+  module: z.nullable(z.string()),
   /** How often it came back after it was retired. */
-  recurrences: number;
+  recurrences: z.number(),
   /** No session has been told of it yet. */
-  fresh: boolean;
+  fresh: z.boolean(),
   /** The latest sessions that were told of it right after failing. */
-  reminded: string[];
-}
+  reminded: z.array(z.string()),
+});
+export type Lesson = z.output<typeof lessonSchema>;
 
 /** What a session did after a failure. */
-export interface FollowUp {
-  id: string;
-  session: string;
-  at: number;
-  callsLeft: number;
-  commands: string[];
-  files: string[];
-  solved: boolean;
-}
-
-export function blankCluster(): Cluster {
-  return {
-    id: '',
-    kind: 'failure',
-    nature: 'other',
-    tool: '',
-    isShell: true,
-    command: '',
-    cwd: undefined,
-    error: '',
-    evidence: '',
-    by: '',
-    attempts: [],
-    count: 0,
-    streak: 0,
-    sessions: [],
-    ripe: false,
-    gone: false,
-    firstAt: 0,
-    lastAt: 0,
-    changedAt: 0,
-    remedy: null,
-  };
-}
+export const followUpSchema = z.object({
+  id: z.string(),
+  session: z.string(),
+  at: z.number(),
+  callsLeft: z.number(),
+  commands: z.array(z.string()),
+  files: z.array(z.string()),
+  solved: z.boolean(),
+});
+export type FollowUp = z.output<typeof followUpSchema>;

@@ -55,7 +55,7 @@ function cleanRedrawn(text: string): string {
 
 /** Whether the text moves the cursor up, so that what follows may erase its last lines. */
 export function redraws(text: string): boolean {
-  return text.includes('\x1b') && CURSOR_UP.test(text);
+  return CURSOR_UP.test(text);
 }
 
 /** Text as a reader would see it, without escapes, invisible characters and overwritten progress. */

@@ -8,7 +8,7 @@ import { startOfLine } from './cut.ts';
 import { excerpt } from './excerpt.ts';
 import { createLineBuffer } from './line-buffer.ts';
 import { withProjectSecrets } from './project-secrets.ts';
-import { createRetention, type Retention } from './retention.ts';
+import { createRetention } from './retention.ts';
 
 /** Output is worked on in batches of about this size, whatever the size of its chunks. */
 const BATCH_SIZE = 32 * 1024;
@@ -58,24 +58,22 @@ export function createCollector({ env: variables, cwd, maxChars }: CollectorInpu
   const env = cwd ? withProjectSecrets(variables, cwd) : variables;
   const buffers = { stdout: createLineBuffer(env), stderr: createLineBuffer(env) };
   const counter = createCounter();
-  let retention: Retention | undefined;
+  const retention = createRetention();
   let waiting = '';
   let batch = '';
   let bytes = 0;
 
-  function retain(text: string): Retention {
-    retention ??= createRetention();
+  function take(text: string): void {
+    counter.read(text);
     // Retention cuts between lines, so keys are masked first. Every other secret is known by its line alone.
     retention.add(mask(text, findPrivateKeys(text)));
-    return retention;
   }
 
   function drain(): void {
     const [settled, rest] = settle(waiting + batch);
     waiting = rest;
     batch = '';
-    counter.read(settled);
-    retain(settled);
+    take(settled);
   }
 
   return {
@@ -88,9 +86,8 @@ export function createCollector({ env: variables, cwd, maxChars }: CollectorInpu
       }
     },
     finish() {
-      const last = clean(waiting + batch + buffers.stdout.end() + buffers.stderr.end());
-      counter.read(last);
-      const log = redact(retention ? retain(last).text() : last, env);
+      take(clean(waiting + batch + buffers.stdout.end() + buffers.stderr.end()));
+      const log = redact(retention.text(), env);
       return { log, digest: excerpt(log, maxChars), counts: counter.total() };
     },
   };

@@ -19,35 +19,21 @@ interface Block {
   interest: number;
 }
 
-interface Shelf {
-  blocks: Block[];
-  cost: number;
-}
-
 export interface Retention {
   add(lines: string): void;
   /** What was kept, in order, with a note at each gap. */
   text(): string;
 }
 
-function put(shelf: Shelf, block: Block, index = shelf.blocks.length): void {
-  shelf.blocks.splice(index, 0, block);
-  shelf.cost += block.cost;
-}
-
-function take(shelf: Shelf, index: number): Block {
-  const [block] = shelf.blocks.splice(index, 1) as [Block];
-  shelf.cost -= block.cost;
-  return block;
-}
+const costOf = (blocks: Block[]): number => blocks.reduce((sum, { cost }) => sum + cost, 0);
 
 /** The middle is sorted by interest. Among equals the earlier stays, since the first cause outranks its cascade. */
-function offer(middle: Shelf, block: Block): void {
-  const index = middle.blocks.findLastIndex(({ interest }) => interest >= block.interest) + 1;
-  if (index === middle.blocks.length && middle.cost + block.cost > MIDDLE_COST) return;
+function offer(middle: Block[], block: Block): void {
+  const index = middle.findLastIndex(({ interest }) => interest >= block.interest) + 1;
+  if (index === middle.length && costOf(middle) + block.cost > MIDDLE_COST) return;
   // A slice would keep the whole of its batch in memory.
-  put(middle, { ...block, text: Buffer.from(block.text).toString() }, index);
-  while (middle.cost > MIDDLE_COST) take(middle, -1);
+  middle.splice(index, 0, { ...block, text: Buffer.from(block.text).toString() });
+  while (costOf(middle) > MIDDLE_COST) middle.pop();
 }
 
 function join(blocks: Block[]): string {
@@ -62,9 +48,9 @@ function join(blocks: Block[]): string {
 
 /** Keeps the start and the end of any amount of text, and between them the blocks that say something new. */
 export function createRetention(): Retention {
-  const head: Shelf = { blocks: [], cost: 0 };
-  const middle: Shelf = { blocks: [], cost: 0 };
-  const tail: Shelf = { blocks: [], cost: 0 };
+  const head: Block[] = [];
+  const middle: Block[] = [];
+  const tail: Block[] = [];
   const filterNovel = createNoveltyFilter();
   let linesSeen = 0;
   let lastAlarm = 0;
@@ -72,12 +58,12 @@ export function createRetention(): Retention {
   function addBlock(text: string): void {
     const { lineCount, novel } = filterNovel(text);
     const alarm = novel.length > 0 ? alarmOf(novel.join('\n')) : 0;
-    const previous = tail.blocks.at(-1);
+    const previous = tail.at(-1);
     if (previous) previous.interest = Math.max(previous.interest, alarm * NEIGHBOUR_SHARE);
     const interest = Math.max(alarm, lastAlarm * NEIGHBOUR_SHARE);
     const block = { text, lineCount, firstLine: linesSeen, cost: text.length + lineCount * LINE_COST, interest };
-    put(head.cost < HEAD_COST ? head : tail, block);
-    while (tail.cost > TAIL_COST && tail.blocks.length > 1) offer(middle, take(tail, 0));
+    (costOf(head) < HEAD_COST ? head : tail).push(block);
+    while (costOf(tail) > TAIL_COST && tail.length > 1) offer(middle, tail.shift() as Block);
     linesSeen += lineCount;
     lastAlarm = alarm;
   }
@@ -90,6 +76,6 @@ export function createRetention(): Retention {
         start = end;
       }
     },
-    text: () => join([...head.blocks, ...middle.blocks.toSorted((a, b) => a.firstLine - b.firstLine), ...tail.blocks]),
+    text: () => join([...head, ...middle.toSorted((a, b) => a.firstLine - b.firstLine), ...tail]),
   };
 }

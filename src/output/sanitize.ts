@@ -12,7 +12,7 @@ export function sanitize(text: string, env: Env = knownSecrets()): string {
 }
 
 /** Text for an event's field. It is redacted before it is cut, so that no secret survives in part. */
-export function preview(text: string, maxChars = PREVIEW_CHARS): string {
+export function preview(text: string): string {
   const whole = sanitize(text);
-  return whole.length > maxChars ? `${whole.slice(0, betweenCharacters(whole, maxChars - 1))}…` : whole;
+  return whole.length > PREVIEW_CHARS ? `${whole.slice(0, betweenCharacters(whole, PREVIEW_CHARS - 1))}…` : whole;
 }

@@ -1,15 +1,13 @@
 import { type SecretKind, secretKindOf } from './names.ts';
+import type { Span } from './span.ts';
 
 /** A value that is given to a secret's name, in the syntax of any language or settings file. */
-export interface Assignment {
+export interface Assignment extends Span<SecretKind> {
   name: string;
-  kind: SecretKind;
   /** All that stands between the name and the value's quote. */
   operator: string;
   value: string;
   quoted: boolean;
-  start: number;
-  end: number;
   /** The next few characters. */
   after: string;
 }

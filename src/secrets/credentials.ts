@@ -1,6 +1,6 @@
 import { type Assignment, findAssignments } from './assignments.ts';
-import { findPasswordArguments } from './commands.ts';
 import { isSecretName } from './names.ts';
+import { PASSWORD_ARGUMENTS } from './password-arguments.ts';
 import { findMatches, type Span, secretOf } from './span.ts';
 import { isPlaceholder, looksGenerated, looksRandom } from './values.ts';
 
@@ -93,11 +93,8 @@ const isLiteral = (match: RegExpExecArray): boolean => !isPlaceholder(secretOf(m
 const isEncoded = (match: RegExpExecArray): boolean => looksRandom(secretOf(match)) || secretOf(match).endsWith('=');
 
 export function findUrlPasswords(text: string): Span[] {
-  return text.includes('://') && text.includes('@')
-    ? [URL_PASSWORD, URL_PASSWORD_WITH_SLASH].flatMap((pattern) =>
-        findMatches(text, pattern, 'password in a URL', isLiteral),
-      )
-    : [];
+  const patterns = [URL_PASSWORD, URL_PASSWORD_WITH_SLASH];
+  return patterns.flatMap((pattern) => findMatches(text, pattern, 'password in a URL', isLiteral));
 }
 
 export function findAssignedSecrets(text: string): Span[] {
@@ -111,9 +108,10 @@ export function findAssignedSecrets(text: string): Span[] {
 export function findCredentials(text: string): Span[] {
   return [
     ...findAssignedSecrets(text),
-    ...(/authoriz|bearer|cookie/i.test(text) ? findMatches(text, HEADER, 'credential', isEncoded) : []),
+    ...findMatches(text, HEADER, 'credential', isEncoded),
+    // These two are slow on long lines, so they run only where they can match.
     ...(text.includes('ookie') ? findMatches(text, LATER_COOKIE, 'credential', isEncoded) : []),
     ...(/@tcp|@unix|oracle:|sqlplus/.test(text) ? findMatches(text, DSN_PASSWORD, 'password', isLiteral) : []),
-    ...findPasswordArguments(text),
+    ...PASSWORD_ARGUMENTS.flatMap((pattern) => findMatches(text, pattern, 'password', isLiteral)),
   ];
 }

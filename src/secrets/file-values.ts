@@ -4,9 +4,7 @@ import { findMatches, type Span } from './span.ts';
 import { isPlaceholder, looksGenerated } from './values.ts';
 
 /** A value in a credentials file that may be a secret. `unnamed` ones look generated, but have no secret's name. */
-export interface FileValue extends Span {
-  kind: SecretKind | 'unnamed';
-}
+export type FileValue = Span<SecretKind | 'unnamed'>;
 
 /** Formats that give a password no `=` or `:`, by the end of the file's name. */
 const PASSWORD_PLACES: [file: RegExp, password: RegExp][] = [
@@ -46,8 +44,8 @@ export function findFileValues(text: string, file: string): FileValue[] {
     .flatMap(([, pattern]) => findMatches(text, pattern, 'password'))
     .filter(({ start, end }) => !isPlaceholder(text.slice(start, end)));
   return [
-    ...findAssignments(text, isLiteral).map(({ start, end, kind }) => ({ start, end, kind })),
-    ...passwords.map((span) => ({ ...span, kind: 'password' as const })),
-    ...findMatches(text, ENCODED_RUN, '', isUnnamedSecret).map((span) => ({ ...span, kind: 'unnamed' as const })),
+    ...findAssignments(text, isLiteral),
+    ...passwords,
+    ...findMatches(text, ENCODED_RUN, 'unnamed', isUnnamedSecret),
   ];
 }

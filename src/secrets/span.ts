@@ -1,21 +1,21 @@
 export const MASK = '[REDACTED]';
 
 /** Where a secret stands in a text. `end` is exclusive. */
-export interface Span {
+export interface Span<Kind = string> {
   start: number;
   end: number;
-  kind: string;
+  kind: Kind;
 }
 
 /** A pattern ends with its secret: the last group that took part, or else the whole match. */
 export const secretOf = (match: RegExpExecArray): string => match.findLast(Boolean) ?? '';
 
-export function findMatches(
+export function findMatches<const Kind>(
   text: string,
   pattern: RegExp,
-  kind: string,
+  kind: Kind,
   accept: (match: RegExpExecArray) => boolean = () => true,
-): Span[] {
+): Span<Kind>[] {
   return [...text.matchAll(pattern)].filter(accept).map((match) => {
     const end = match.index + match[0].length;
     return { start: end - secretOf(match).length, end, kind };

@@ -1,3 +1,4 @@
+import { orAbsent } from '../system/lenient-files.ts';
 import { findCredentials, findUrlPasswords } from './credentials.ts';
 import { isSecretName } from './names.ts';
 import { findPrivateKeys } from './private-keys.ts';
@@ -37,13 +38,7 @@ function spellings(value: string): string[] {
 }
 
 /** A driver prints a URL's password as it decoded it. */
-function decoded(value: string): string {
-  try {
-    return decodeURIComponent(value);
-  } catch {
-    return value;
-  }
-}
+const decoded = (value: string): string => orAbsent(() => decodeURIComponent(value)) ?? value;
 
 /** The users and databases that a text names. A password that is one of these, as in `shop:shop@db`, hides nothing. */
 export function publicNames(text: string): Set<string> {
@@ -57,14 +52,13 @@ function secretLiterals(env: Variables): string[] {
   const all = variables.map(([, value]) => value).join('\n');
   const connections = all
     .split('\n')
-    .filter((value) => /[=@]/.test(value))
+    .filter((line) => /[=@]/.test(line))
     .join('\n');
   const values = [
     ...variables.filter(([name]) => isSecretName(name)).map(([, value = '']) => value),
     ...textsOf(all, findShapedSecrets(all)).flatMap((value) => [value, decoded(value)]),
     ...textsOf(connections, findCredentials(connections)),
   ].filter((value) => value.trim().length >= SHORTEST_LITERAL && !COMMON_WORD.test(value));
-  if (values.length === 0) return [];
   const names = publicNames(variables.map((variable) => variable.join('=')).join('\n'));
   return [...new Set(values.filter((value) => !names.has(value)).flatMap(spellings))];
 }

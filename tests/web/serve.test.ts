@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import http from 'node:http';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { fromJSONSchema } from 'zod';
 import { startSchedule } from '../../src/learn/schedule.ts';
 import { failed, linesOf, rejected, thrice } from '../learn/support.ts';
@@ -42,10 +42,10 @@ test('a pass runs at boot, under the other root alone', async () => {
 
 test('the pass repeats every six hours', () => {
   const kicks = [];
-  let hour = 0;
-  let timer;
-  startSchedule(() => kicks.push(hour), { setInterval: (tick, ms) => (timer = { tick, ms }) });
-  for (hour = 1; hour <= 20; hour++) if ((hour * 3_600_000) % timer.ms === 0) timer.tick();
+  vi.useFakeTimers({ now: 0 });
+  onTestFinished(() => vi.useRealTimers());
+  startSchedule(() => kicks.push(Date.now() / 3_600_000));
+  vi.advanceTimersByTime(20 * 3_600_000);
   expect(kicks).toEqual([0, 6, 12, 18]);
 });
 

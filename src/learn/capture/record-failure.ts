@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { readStatus } from '../../git/status.ts';
 import { isSourceFile } from '../../languages/file-kinds.ts';
@@ -7,7 +6,7 @@ import { sanitize } from '../../output/sanitize.ts';
 import { busHome, type NewEvent, record } from '../../project/events/record.ts';
 import { type Env, findUp, type Project } from '../../project/paths.ts';
 import { knownSecrets } from '../../secrets/project-files.ts';
-import { orAbsent } from '../../system/lenient-files.ts';
+import { linkStatOf, orAbsent } from '../../system/lenient-files.ts';
 import { signatureIn } from '../cluster/cluster.ts';
 import { detect, type Failure } from '../cluster/detect.ts';
 import { learnAndTell, tallyNewRows } from '../lessons/catch-up.ts';
@@ -22,8 +21,7 @@ const REMINDED_KEPT = 10;
 function sourceEditedSince(project: Project, time: number): boolean {
   const top = findUp(project.root, '.git');
   if (!top) return false;
-  const editedAt = (file: string): number =>
-    fs.lstatSync(path.join(top, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const editedAt = (file: string): number => linkStatOf(path.join(top, file))?.mtimeMs ?? 0;
   return (readStatus(top)?.entries ?? []).some(({ path: file }) => isSourceFile(file) && editedAt(file) > time);
 }
 

@@ -1,7 +1,7 @@
 import { cutAtWord } from '../../output/cut.ts';
 import { isOpen } from '../lessons/active.ts';
 import { cureOf, isWorkaround, remember, setRemedy, startFollowUp } from '../lessons/follow-up.ts';
-import { blankCluster, type Cluster, ERROR_CHARS, type FollowUp, ID_VERSION, REPEATS } from '../types.ts';
+import { type Cluster, ERROR_CHARS, type FollowUp, ID_VERSION, REPEATS } from '../types.ts';
 import { attemptOf } from './attempt.ts';
 import { mainStep, type Step } from './command.ts';
 import { type Call, type Failure, type Observation, type Refusal, stepsOfCall } from './detect.ts';
@@ -10,16 +10,20 @@ import { markFailing, type Tally, trimTally } from './tally.ts';
 
 const ATTEMPTS_KEPT = 5;
 const FOLLOWED_AT_ONCE = 3;
-/** A remedy shows itself within this many. Following every failure makes a pass several times slower. */
+/** A remedy shows itself within this many follow-ups. Following every failure makes a pass several times slower. */
 const ENOUGH_FOLLOW_UPS = 20;
 
-function occur(tally: Tally, kind: Cluster['kind'], signature: Signature, call: Call, steps: Step[]): Cluster {
+function newCluster(kind: Cluster['kind'], { id, nature }: Signature, { tool, isShell, at }: Call): Cluster {
+  const latest = { command: '', error: '', evidence: '', by: '', lastAt: 0, changedAt: 0 };
+  const history = { attempts: [], count: 0, streak: 0, sessions: [], ripe: false, gone: false, remedy: null };
+  return { id, idVersion: ID_VERSION, kind, nature, tool, isShell, firstAt: at, ...latest, ...history };
+}
+
+function occur(tally: Tally, { kind, call }: Failure | Refusal, signature: Signature): Cluster {
   let cluster = tally.clusters.get(signature.id);
   if (!cluster) {
     trimTally(tally);
-    const { id, nature } = signature;
-    const { tool, isShell, at } = call;
-    cluster = Object.assign(blankCluster(), { id, idVersion: ID_VERSION, kind, nature, tool, isShell, firstAt: at });
+    cluster = newCluster(kind, signature, call);
     tally.clusters.set(cluster.id, cluster);
   }
   cluster.command = call.args;
@@ -29,7 +33,7 @@ function occur(tally: Tally, kind: Cluster['kind'], signature: Signature, call: 
   cluster.gone = false;
   cluster.lastAt = Math.max(cluster.lastAt, call.at);
   cluster.changedAt = Math.max(cluster.changedAt, call.at);
-  const attempt = attemptOf(call, mainStep(steps), tally.root);
+  const attempt = attemptOf(call, mainStep(stepsOfCall(call)), tally.root);
   if (cluster.attempts.length === ATTEMPTS_KEPT && !cluster.attempts.includes(attempt)) {
     const forgotten = cluster.attempts[0] as number;
     const others = tally.failing.get(forgotten);
@@ -41,8 +45,8 @@ function occur(tally: Tally, kind: Cluster['kind'], signature: Signature, call: 
 }
 
 function followUpsOf(tally: Tally, { session, at }: Call): FollowUp[] {
-  const all = tally.followUps.get(session) ?? [];
-  if (all.every((followUp) => isOpen(followUp, at))) return all;
+  const all = tally.followUps.get(session);
+  if (!all) return [];
   const open = all.filter((followUp) => isOpen(followUp, at));
   tally.followUps.set(session, open);
   return open;
@@ -64,7 +68,7 @@ function follow(tally: Tally, { id, ripe }: Cluster, call: Call, open: FollowUp[
 
 /** A failure keeps the id under which an earlier release stored it. */
 export function signatureIn(tally: Tally, failure: Failure): Signature | null {
-  const signature = failureSignature(failure, stepsOfCall(failure.call));
+  const signature = failureSignature(failure);
   if (!signature || tally.clusters.has(signature.id)) return signature;
   const earlier = tally.inherited.find((quote) => isQuoted(quote, failure.call.args, failure.output));
   return earlier ? { ...signature, id: earlier.id } : signature;
@@ -78,7 +82,7 @@ function addFailure(tally: Tally, failure: Failure): void {
   const followUps = followUpsOf(tally, call);
   const editsFirst = steps.length > 1 && steps.some(({ kind }) => kind === 'edit');
   if (failure.afterEdit || editsFirst) for (const followUp of followUps) noteWork(tally, followUp);
-  const cluster = occur(tally, 'failure', signature, call, steps);
+  const cluster = occur(tally, failure, signature);
   cluster.evidence = cutAtWord(failure.output, ERROR_CHARS);
   follow(tally, cluster, call, followUps);
   if (failure.gated) return;
@@ -88,11 +92,10 @@ function addFailure(tally: Tally, failure: Failure): void {
 }
 
 function addRefusal(tally: Tally, refusal: Refusal): void {
-  const { kind, call } = refusal;
-  const cluster = occur(tally, kind, refusalSignature(refusal), call, stepsOfCall(call));
+  const cluster = occur(tally, refusal, refusalSignature(refusal));
   cluster.by = refusal.by;
   // One interruption says little, and three say that the call hangs or is unwanted.
-  if (kind === 'rejection' || cluster.count >= REPEATS) cluster.ripe = true;
+  if (refusal.kind === 'rejection' || cluster.count >= REPEATS) cluster.ripe = true;
 }
 
 function clear(tally: Tally, call: Call, step: Step | undefined, approvedOnly: boolean): void {
@@ -130,7 +133,6 @@ function followStep(tally: Tally, followUp: FollowUp, step: Step, call: Call): v
 
 function addSuccess(tally: Tally, call: Call, isEdit: boolean): void {
   const followUps = followUpsOf(tally, call);
-  if (followUps.length === 0 && tally.failing.size === 0) return;
   if (!call.isShell) clear(tally, call, undefined, false);
   for (const step of stepsOfCall(call)) {
     if (step.decides) clear(tally, call, step, false);

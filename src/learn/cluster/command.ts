@@ -69,14 +69,16 @@ function stepOf({ node, cds, decides }: SimpleCommand): Step {
   return toStep(typed, writes, cds.at(-1), decides);
 }
 
-function readSteps(command: string): Step[] {
+export const stepsOf = memoize((command): Step[] => {
   if (PLAIN.test(command)) return [toStep(command.split(' '))];
   return simpleCommands(command)
     .filter(({ words, capturedBy }) => words[0] !== 'cd' && capturedBy !== 'substitution')
     .map(stepOf);
-}
+});
 
-export const stepsOf = memoize(readSteps);
+export function operandsOf({ words }: Step): string[] {
+  return words.slice(1).filter((word) => !word.startsWith('-') && word !== 'run');
+}
 
 /** The step that a failure of the whole command is put down to. */
 export function mainStep(steps: Step[]): Step | undefined {

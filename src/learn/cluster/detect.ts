@@ -3,13 +3,13 @@ import { clean } from '../../output/clean.ts';
 import { cutAtWord } from '../../output/cut.ts';
 import type { BusRow } from '../../project/events/read.ts';
 import { parseJson } from '../../project/formats/stored.ts';
+import { valueAt } from '../../system/parse-data.ts';
 import { type Step, stepsOf } from './command.ts';
 
 const MAX_COMMAND_CHARS = 2000;
 const MAX_OUTPUT_CHARS = 32_000;
 const SHELL_TOOL = /bash|shell|exec|command|terminal|^sh$/i;
 const EDIT_TOOLS = new Set(ALL_HOSTS.flatMap(({ editTools }) => editTools));
-const KNOWN_TYPE = /^(?:(?:agent|gate|run|ship)\.|(?:approval|rejection|abort)$)/;
 
 export interface Call {
   session: string;
@@ -41,10 +41,6 @@ export interface Refusal {
 
 export type Observation = Failure | Refusal | { kind: 'success' | 'edit' | 'approval' | 'gave-up'; call: Call };
 
-export function isKnownType(type: string): boolean {
-  return KNOWN_TYPE.test(type);
-}
-
 export function stepsOfCall({ isShell, args }: Call): Step[] {
   return isShell ? stepsOf(args) : [];
 }
@@ -67,7 +63,7 @@ function callOf(row: BusRow, at: number): Call {
     at,
     tool,
     args: cutAtWord(clean(argsOf(row)), MAX_COMMAND_CHARS),
-    isShell: tool === 'Bash' || tool === '' || (SHELL_TOOL.test(tool) && !tool.startsWith('mcp_')),
+    isShell: tool === '' || (SHELL_TOOL.test(tool) && !tool.startsWith('mcp_')),
     cwd: text(row.cwd) || undefined,
   };
 }
@@ -89,7 +85,7 @@ export function hasFailed(row: BusRow): boolean | null {
 }
 
 function outputOf(row: BusRow): string {
-  const error = text(row.error) || text((row.error as { message?: unknown } | null | undefined)?.message);
+  const error = text(row.error) || text(valueAt(row.error, 'message'));
   const output = error || text(row.digest) || text(row.stderr) || text(row.output) || text(row.resultPreview);
   if (output.length <= MAX_OUTPUT_CHARS) return output;
   return `${output.slice(0, MAX_OUTPUT_CHARS / 2)}\n${output.slice(-MAX_OUTPUT_CHARS / 2)}`;
@@ -100,17 +96,11 @@ function resultOf(row: BusRow, at: number): Observation | null {
   if (failed === null || row.interrupted === true) return null;
   const call = callOf(row, at);
   if (!failed) return { kind: EDIT_TOOLS.has(call.tool) ? 'edit' : 'success', call };
-  const gated = row.type === 'gate.check';
   const output = clean(outputOf(row));
   const stated = output.startsWith('Exit code ') ? Number.parseInt(output.slice(10), 10) : null;
-  return {
-    kind: 'failure',
-    call,
-    output,
-    exitCode: exitCodeOf(row) ?? stated,
-    gated,
-    afterEdit: row.afterEdit === true,
-  };
+  const exitCode = exitCodeOf(row) ?? stated;
+  const gated = row.type === 'gate.check';
+  return { kind: 'failure', call, output, exitCode, gated, afterEdit: row.afterEdit === true };
 }
 
 /** DETECT: what a row means for learning. A decision is written twice, so its `agent.approval` row is ignored. */

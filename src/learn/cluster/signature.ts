@@ -1,7 +1,7 @@
 import { type Cause, causeOf } from '../../output/ranking/cause.ts';
 import type { Cluster } from '../types.ts';
-import { baseName, isCheck, mainStep, type Step, stepsOf } from './command.ts';
-import type { Call, Failure, Refusal } from './detect.ts';
+import { baseName, isCheck, mainStep, operandsOf, type Step, stepsOf } from './command.ts';
+import { type Call, type Failure, type Refusal, stepsOfCall } from './detect.ts';
 import { shortHash } from './hash.ts';
 import { memoize } from './memoize.ts';
 import { normalize } from './normalize.ts';
@@ -32,11 +32,11 @@ function isAnswer({ call, exitCode }: Failure, steps: Step[], cause: Cause): boo
 }
 
 /** Looking for three different files and finding none is exploring, so here a file's name counts. */
-const targetOf = memoize((word) => (TEMPORARY.test(word) ? '/' : normalize(baseName(word))));
+const targetOf = (word: string): string => (TEMPORARY.test(word) ? '/' : normalize(baseName(word)));
 
 /** The program and its subcommand or script: `npm run lint`, whatever the flags. */
 function actionOf(step: Step): string {
-  const operands = step.words.slice(1).filter((word) => !word.startsWith('-') && word !== 'run');
+  const operands = operandsOf(step);
   if (step.kind !== 'run') return [step.program, ...operands.map(targetOf)].join(' ');
   return `${step.program} ${normalize(operands[0] ?? '')}`;
 }
@@ -49,8 +49,9 @@ function subjectOf(call: Call, step: Step | undefined, cause: Cause): string {
 }
 
 /** Null for a failure that teaches nothing. */
-export function failureSignature(failure: Failure, steps: Step[]): Signature | null {
+export function failureSignature(failure: Failure): Signature | null {
   const { call, exitCode, gated } = failure;
+  const steps = stepsOfCall(call);
   // Stack frames are often all that differs from an output that was read before.
   const cause = knownCause(failure.output.replace(/\n[ \t]*at [^\n]*/g, ''));
   if (!gated && isAnswer(failure, steps, cause)) return null;

@@ -14,9 +14,7 @@ export interface Tally {
 }
 
 export function markFailing(tally: Tally, cluster: Cluster, attempt: number): void {
-  const clusters = tally.failing.get(attempt);
-  if (clusters) clusters.add(cluster);
-  else tally.failing.set(attempt, new Set([cluster]));
+  tally.failing.set(attempt, (tally.failing.get(attempt) ?? new Set<Cluster>()).add(cluster));
 }
 
 function add(tally: Tally, cluster: Cluster): void {

@@ -47,7 +47,7 @@ async function catchUp(project: Project, home: string, memory: Memory, now: numb
     .slice(0, RECENT_KEPT);
   verifyLessons(memory.lessons, tally.clusters, now);
   await delegate(home, memory, recent, createTeacher(project), now);
-  // A row written by hand may hold a secret.
+  // A row written by hand may hold a secret. An unchanged cluster was redacted when it was stored.
   const stored = (each: Cluster) => (counted.get(each.id) === each.changedAt ? each : redactFields(each));
   const followUps = [...tally.followUps.values()].flat().filter((followUp) => isOpen(followUp, now));
   memory.recent = recent.map(stored);

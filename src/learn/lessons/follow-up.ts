@@ -1,5 +1,5 @@
 import { TEST_PROGRAMS } from '../../runners/runners.ts';
-import { baseName, isCheck, mainStep, type Step, stepsOf } from '../cluster/command.ts';
+import { baseName, isCheck, mainStep, operandsOf, type Step, stepsOf } from '../cluster/command.ts';
 import type { Call } from '../cluster/detect.ts';
 import type { Cluster, FollowUp, Remedy } from '../types.ts';
 
@@ -33,18 +33,17 @@ export function isWorkaround(step: Step, cluster: Cluster): boolean {
   if (PREPARES.test(step.text) && !PREPARES.test(failed.text) && !runsScript) return false;
   if (step.words.some((word) => /^--(?:version|help)$/.test(word))) return false;
   if (isCheck(step) && isCheck(failed) && testsSomething(step) && testsSomething(failed)) return true;
-  const program = failed.program;
   const words = new Set(step.words.map(baseName));
-  const operands = failed.words.slice(1).filter((word) => !word.startsWith('-') && word !== 'run');
-  if (operands.length === 0) return words.has(program) || step.program.startsWith(program);
+  const sameProgram = words.has(failed.program) || step.program.startsWith(failed.program);
+  const operands = operandsOf(failed);
+  if (operands.length === 0) return sameProgram;
   const shared = operands.filter((word) => words.has(baseName(word))).length;
-  const sameProgram = words.has(program) || step.program.startsWith(program);
   if (shared === operands.length) return sameProgram || cluster.nature === 'setup';
   const wasMiscalled = /missing script|unknown|unrecognized|no rule|not found$/i.test(cluster.error);
   return sameProgram && (wasMiscalled || shared * 2 > operands.length);
 }
 
-/** What stood between a failure and the same command's pass. */
+/** What the session edited or ran between a failure and the same command's pass. */
 export function cureOf({ commands, files }: FollowUp, { nature }: Cluster): Omit<Remedy, 'times'> | null {
   const prepared = commands.filter((command) => PREPARES.test(command));
   if (files.length > 0 && (nature === 'check' || prepared.length === 0)) return { how: 'edit', text: files.join(', ') };

@@ -54,9 +54,8 @@ export function lessonText(lesson: Lesson): string {
 export function renderLessons(lessons: Lesson[]): string | null {
   const lines: string[] = [];
   let room = MAX_CHARS - HEADING.length;
-  for (const lesson of lessons
-    .filter(({ tool, command, error }) => tool || command || error)
-    .slice(0, 2 * MAX_LESSONS)) {
+  const telling = lessons.filter(({ tool, command, error }) => tool || command || error);
+  for (const lesson of telling.slice(0, 2 * MAX_LESSONS)) {
     const line = `\n[learned] ${lessonText(lesson)}`;
     if (lines.length === MAX_LESSONS || line.length > room) continue;
     lines.push(line);

@@ -2,7 +2,7 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 import { shellQuote } from '../../system/shell-quote.ts';
 import { mainStep, stepsOf } from '../cluster/command.ts';
-import type { Lesson } from '../types.ts';
+import { clusterSchema, type Lesson } from '../types.ts';
 import { bestFirst, isActive } from './active.ts';
 import { tallyNewRows } from './catch-up.ts';
 import { lessonText } from './lesson-text.ts';
@@ -14,7 +14,7 @@ const text = z.string();
 /** A lesson as `lessons --json`, a signal file and the API give it. */
 export const lessonViewSchema = z.strictObject({
   id: text,
-  kind: z.enum(['failure', 'rejection', 'abort']),
+  kind: clusterSchema.shape.kind,
   status: z.enum(['active', 'recurred', 'retired']),
   text,
   tool: text,

@@ -4,25 +4,16 @@ import { cursorSchema } from '../../project/events/read.ts';
 import { defineFormat, readUnlessDamaged, writeStored } from '../../project/formats/stored.ts';
 import { SECOND } from '../../system/duration.ts';
 import { withLock } from '../../system/lock.ts';
-import { blankCluster, type Lesson } from '../types.ts';
-import { startFollowUp } from './follow-up.ts';
+import { clusterSchema, followUpSchema, lessonSchema } from '../types.ts';
 
 const LOCK_WAIT_MS = 5 * SECOND;
 
-/** Compares the fields' types with a sample's. */
-function listLike<Item extends object>(sample: Item) {
-  const fields = Object.entries(sample).filter(([, value]) => value !== null && value !== undefined);
-  const isLike = (item: Item | null): boolean =>
-    fields.every(([key, value]) => item?.[key as keyof Item]?.constructor === value.constructor);
-  return z.custom<Item[]>((list) => Array.isArray(list) && list.every(isLike));
-}
-
 const memorySchema = z.object({
-  lessons: listLike<Lesson>({ ...blankCluster(), module: null, recurrences: 0, fresh: false, reminded: [] }),
+  lessons: z.array(lessonSchema),
   /** How far the hooks have read the bus, and what they have counted up to there. */
   cursor: z.nullable(cursorSchema),
-  recent: listLike(blankCluster()),
-  followUps: listLike(startFollowUp('', { session: '', at: 0 })),
+  recent: z.array(clusterSchema),
+  followUps: z.array(followUpSchema),
 });
 export type Memory = z.output<typeof memorySchema>;
 

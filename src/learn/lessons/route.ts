@@ -14,18 +14,19 @@ export async function createRouter(project: Project): Promise<Router> {
   return ({ command, evidence, cwd = project.root }) => {
     const dir = path.resolve(cwd, /^cd ["']?([^\s"';&]+)/.exec(command)?.[1] ?? '.');
     const text = `${command}\n${evidence.replaceAll('file://', '')}`;
+    const paths = text.match(/[\w@./-]+/g) ?? [];
     const inFolder = (): string | undefined => {
-      const names = [...(text.match(/[\w@./-]+/g) ?? []).filter((word) => /^\w.*\.\w+$/.test(word)), 'index'];
+      const names = [...paths.filter((word) => /^\w.*\.\w+$/.test(word)), 'index'];
       return names.map((name) => moduleOfPath(map, path.join(dir, name))).find(Boolean)?.name;
     };
     const named = (dir === project.root ? undefined : inFolder()) ?? moduleOfCommand(map, command)?.name;
-    return named ?? moduleOfCommand(map, text)?.name ?? moduleOfTest(text) ?? null;
+    return named ?? moduleOfCommand(map, text)?.name ?? moduleOfTest(paths) ?? null;
   };
 
   /** `tests/calc.test.js` lies in no module, but is named after one. */
-  function moduleOfTest(text: string): string | undefined {
-    const paths = (text.match(/[\w@./-]+/g) ?? []).filter((word) => /test|spec/i.test(word));
-    const words = new Set(paths.flatMap((file) => file.replace(/test_|_test|_spec/g, '').split(/[./]/)));
+  function moduleOfTest(paths: string[]): string | undefined {
+    const tests = paths.filter((word) => /test|spec/i.test(word));
+    const words = new Set(tests.flatMap((file) => file.replace(/test_|_test|_spec/g, '').split(/[./]/)));
     return map.modules.find(({ name }) => words.has(path.posix.parse(name).name))?.name;
   }
 }

@@ -2,6 +2,7 @@ import { redactFields } from '../../project/events/record.ts';
 import type { Cluster, Lesson } from '../types.ts';
 import { isActive } from './active.ts';
 
+/** The ids of the lessons whose status changed. */
 export interface Verified {
   retired: string[];
   recurred: string[];

@@ -60,12 +60,11 @@ function topOf(lines: Line[]): Line | undefined {
 }
 
 /** The detail often stands on the line after the top one. */
-function tellingLines(lines: Line[], top: Line, test: Line | undefined): Line[] {
-  if (lines.length === 1) return lines;
+function tellingLines(lines: Line[], top: Line, test: Line | undefined): string[] {
   const next = lines[lines.indexOf(top) + 1];
   const others = top.rank > RANK.failedTest ? lines.filter(({ rank }) => rank > RANK.complaint) : lines.slice(-3);
   const kept = [...new Set([top, next, test, ...others.slice(0, MAX_LINES)])].filter(Boolean).slice(0, MAX_LINES);
-  return lines.filter((line) => kept.includes(line));
+  return lines.filter((line) => kept.includes(line)).map(({ text }) => text);
 }
 
 /** The line without which `top` says too little: the rest of its sentence, or the other value of a comparison. */
@@ -94,12 +93,10 @@ export function causeOf(output: string): Cause {
   const test = lines.find(({ rank }) => rank === RANK.failedTest);
   const detail = detailOf(lines, top);
   const error = detail ? `${top.text} ${detail.text}` : top.text;
+  const namesTest = test && test !== top && test !== detail;
   return {
-    headline:
-      test && test !== top && test !== detail ? `${cutAtWord(test.text.replace(TIMING, ''), 60)} — ${error}` : error,
-    text: tellingLines(lines, top, test)
-      .map(({ text }) => text)
-      .join('\n'),
+    headline: namesTest ? `${cutAtWord(test.text.replace(TIMING, ''), 60)} — ${error}` : error,
+    text: tellingLines(lines, top, test).join('\n'),
     kind: test || top.rank === RANK.comparison ? 'red-test' : top.rank === RANK.error ? 'error' : 'unclear',
   };
 }

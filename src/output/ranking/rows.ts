@@ -66,19 +66,13 @@ export function toRows(text: string, width: number): Row[] {
   for (const part of texts) forEachShape(`${part}\n`, (hash) => hashes.push(hash));
   const shapes = repetitions(hashes);
   const templates = repetitions(texts.map(templateOf));
-  return texts.map((part, index) => {
-    const { kind, weight, mark } = signOf(part);
-    const continues = continuing[index] as boolean;
-    return {
-      kind,
-      weight,
-      mark,
-      text: part,
-      continues,
-      indent: continues ? Number.POSITIVE_INFINITY : part.search(/\S/),
-      hasPlace: namesPlace(part),
-      shape: shapes[index] as Repetition,
-      template: templates[index] as Repetition,
-    };
-  });
+  return texts.map((part, index) => ({
+    text: part,
+    continues: continuing[index] as boolean,
+    indent: continuing[index] ? Number.POSITIVE_INFINITY : part.search(/\S/),
+    hasPlace: namesPlace(part),
+    shape: shapes[index] as Repetition,
+    template: templates[index] as Repetition,
+    ...signOf(part),
+  }));
 }

@@ -1,6 +1,3 @@
-import { findMatches, type Span, secretOf } from './span.ts';
-import { isPlaceholder } from './values.ts';
-
 /** The rest of one command, up to a flag. */
 const UP_TO = String.raw`\b[^\n|;]{0,200}? `;
 const PASSWORD = String.raw`["']?((?<=")[^"\n]{3,}|(?<=')[^'\n]{3,}|(?!-)[^\s"']{3,})`;
@@ -23,10 +20,4 @@ const PLACES: string[] = [
   String.raw`\b(?:requirepass|masterauth) `,
   "(?:IDENTIFIED BY|PASSWORD) (?=')",
 ];
-const PATTERNS = PLACES.map((before) => new RegExp(before + PASSWORD, 'g'));
-
-export function findPasswordArguments(text: string): Span[] {
-  return PATTERNS.flatMap((pattern) =>
-    findMatches(text, pattern, 'password', (match) => !isPlaceholder(secretOf(match))),
-  );
-}
+export const PASSWORD_ARGUMENTS: RegExp[] = PLACES.map((before) => new RegExp(before + PASSWORD, 'g'));
