@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import { makePlan } from '../../src/install/plan/install-plan.ts';
 import { planMigration } from '../../src/install/plan/release.ts';
 import { outdatedNotice } from '../../src/install/update/versions.ts';
-import { install, makePlan } from '../../src/install/write/apply.ts';
+import { install } from '../../src/install/write/apply.ts';
 import { findProject } from '../../src/project/paths.ts';
 import { describeError } from '../../src/system/errors.ts';
 import { print, printJson, warn } from '../cli/print.ts';

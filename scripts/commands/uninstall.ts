@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { makePlan } from '../../src/install/plan/install-plan.ts';
 import { planUninstall, uninstall } from '../../src/install/uninstall.ts';
-import { makePlan } from '../../src/install/write/apply.ts';
 import { findProject, STATE_DIR } from '../../src/project/paths.ts';
 import { print, printJson } from '../cli/print.ts';
 import { planJson, printDryRun, printPlan } from '../cli/print-plan.ts';

@@ -1,3 +1,4 @@
+import tty from 'node:tty';
 import type { Project } from '../project/paths.ts';
 import { stopRun } from '../run/lifecycle.ts';
 import { eraseRun } from '../run/list.ts';
@@ -48,6 +49,16 @@ function finishRun(project: Project, run: Run, history: History): { run: Run; re
   });
   const finished = updateRun(project, run, complete) ?? complete(run);
   return { run: finished, report: writeReport(project, finished) };
+}
+
+/** Turns the signals that would end this process into an abort whose reason is the signal's name. */
+export function abortOnSignals(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM'] as const) process.on(name, () => controller.abort(name));
+  // Node undoes what `nohup` does, so a run that writes to no terminal ignores the hang-up itself.
+  const hasTerminal = tty.isatty(1) || tty.isatty(2);
+  process.on('SIGHUP', () => hasTerminal && controller.abort('SIGHUP'));
+  return controller.signal;
 }
 
 /** Drives a run as far as it goes. A client that cannot work at all is a `UsageError`, and leaves no new run behind. */

@@ -42,14 +42,14 @@ export interface Obstacles {
   find(situation: Situation): Problem[];
 }
 
-/** Whatever can be read from one of a host's own JSON files. */
-export function readHostJson(file: string): Record<string, unknown> {
-  return fieldsOf(parse(readText(file) ?? ''));
-}
-
 export interface Layer {
   file: string;
-  settings: unknown;
+  settings: Record<string, unknown>;
+}
+
+/** Whatever can be read from one of a host's own JSON files. */
+export function jsonLayer(file: string): Layer {
+  return { file, settings: fieldsOf(parse(readText(file) ?? '')) };
 }
 
 /** The problem, if the first of the layers that sets the dotted `key` gives it the value `off`. */

@@ -16,12 +16,12 @@ import { IGNORE_FILE, ownIgnoreText } from './plan/fences.ts';
 import { planExcludeRemoval, STATE_PATTERNS } from './plan/git-exclude.ts';
 import { planHookRemoval } from './plan/hooks.ts';
 import { planIgnoreListRemoval } from './plan/ignore-lists.ts';
-import { addChange, type InstallPlan, plannedBytes } from './plan/install-plan.ts';
+import { addChange, type InstallPlan, makePlan, plannedBytes } from './plan/install-plan.ts';
 import { isAsInstalled, planLeftovers } from './plan/owned-files.ts';
 import { RUNTIME } from './plan/runtime.ts';
 import { planSectionRemoval } from './plan/sections.ts';
 import { planSkillRemoval } from './plan/skills.ts';
-import { makePlan, withCheckedPlan, writeChanges } from './write/apply.ts';
+import { withCheckedPlan, writeChanges } from './write/apply.ts';
 import { removeTemporaries, tidyAround } from './write/write-change.ts';
 
 /** Folders in `.realcheck` that only serve the hooks. The rest is history. */

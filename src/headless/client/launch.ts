@@ -6,11 +6,11 @@ import { HOSTS } from '../../hosts/index.ts';
 import { createCollector } from '../../output/collector.ts';
 import { parseJson } from '../../project/formats/stored.ts';
 import type { Env } from '../../project/paths.ts';
+import type { Run } from '../../run/schema.ts';
 import type { Ending } from '../../system/process/ladder.ts';
 import { platform } from '../../system/process/platform.ts';
 import { MARK_VARIABLE, superviseTree } from '../../system/process/strays.ts';
 import type { ClientSetup } from './setup.ts';
-import { splitLines } from './split-lines.ts';
 
 const STDERR_CHARS = 800;
 const MESSAGE_CHARS = 1_000_000;
@@ -43,6 +43,27 @@ export interface Launch extends ClientReport {
   ending: Ending;
   /** Sanitized and digested. */
   stderr: string;
+}
+
+/** A longer line is a tool's output or a whole file, and says nothing that the driver needs. */
+const MAX_LINE_CHARS = 16 * 1024 * 1024;
+
+/** Calls `onLine` for each line of the chunks written, in bounded memory. */
+export function splitLines(onLine: (line: string) => void, maxChars = MAX_LINE_CHARS): (chunk: string) => void {
+  let open: string | null = '';
+  const extend = (text: string): void => {
+    open = open !== null && open.length + text.length <= maxChars ? open + text : null;
+  };
+  return (chunk) => {
+    const parts = chunk.split('\n');
+    const rest = parts.pop() ?? '';
+    for (const part of parts) {
+      extend(part);
+      if (open) onLine(open);
+      open = '';
+    }
+    extend(rest);
+  };
 }
 
 function withEvent(report: ClientReport, event: ClientEvent): ClientReport {
@@ -100,4 +121,15 @@ export async function launchClient(setup: ClientSetup, request: LaunchRequest): 
   const kind = ending.kind === 'exit' ? client.failureOfExit?.(ending.code) : undefined;
   const failure = kind ? { kind, message: report.failure?.message ?? stderr } : report.failure;
   return { ...report, failure, startedAt, ending, stderr };
+}
+
+/** The run's usage with one more report from its client. A cumulative report never lowers it: a failed start reports 0. */
+export function addSpend(usage: Run['usage'], spend: Spend | null, isCumulative: boolean): Run['usage'] {
+  if (!spend || spend.inputTokens + spend.outputTokens === 0) return usage;
+  const merge = (field: keyof Spend): number | null => {
+    const [before = null, now] = [usage?.[field], spend[field]];
+    if (before === null || now === null) return before ?? now;
+    return isCumulative ? Math.max(before, now) : before + now;
+  };
+  return { inputTokens: merge('inputTokens'), outputTokens: merge('outputTokens'), costUsd: merge('costUsd') };
 }

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
-import { type Obstacles, readHostJson, switchedOff } from '../obstacles.ts';
+import { jsonLayer, type Obstacles, switchedOff } from '../obstacles.ts';
 
 const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: '/Library/Application Support/ClaudeCode',
@@ -23,7 +23,7 @@ export const claudeObstacles: Obstacles = {
       path.join(root, '.claude/settings.local.json'),
       path.join(root, '.claude/settings.json'),
       path.join(userFolder, 'settings.json'),
-    ].map((file) => ({ file, settings: readHostJson(file) }));
+    ].map(jsonLayer);
     const askAdmin = "Ask your administrator to copy realcheck's entries into that file.";
     const disabled = switchedOff(layers, 'disableAllHooks', true);
     return disabled.length > 0 ? disabled : switchedOff(layers.slice(0, 1), 'allowManagedHooksOnly', true, askAdmin);

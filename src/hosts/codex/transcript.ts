@@ -1,4 +1,5 @@
 import { parseJson } from '../../project/formats/stored.ts';
+import { valueAt } from '../../system/parse-data.ts';
 import { readTail } from '../../system/read-tail.ts';
 import { sleepSync } from '../../system/stdio.ts';
 import { fieldsOf, type HookEvent, type ToolResult, textOf } from '../event.ts';
@@ -11,7 +12,7 @@ function exitCodeIn(tail: string, callId: string): number | null {
   const id = `"id":${JSON.stringify(callId)}`;
   for (const line of tail.split('\n').reverse()) {
     if (!line.includes(id)) continue;
-    const item = fieldsOf(fieldsOf(fieldsOf(parseJson(line)).payload).item);
+    const item = fieldsOf(valueAt(parseJson(line), 'payload', 'item'));
     if (item.type === 'CommandExecution' && item.id === callId && typeof item.exit_code === 'number')
       return item.exit_code;
   }
@@ -41,7 +42,7 @@ export function recordedArguments({ tool, transcript }: HookEvent): Record<strin
     const tail = readTail(transcript, TAIL_BYTES[0] + 2 * JSON.stringify(tool.input).length);
     if (tail === '') break;
     const row = tail.split('\n').findLast((line) => line.includes(id) && line.includes('"function_call"'));
-    if (row) return fieldsOf(parseJson(textOf(fieldsOf(fieldsOf(parseJson(row)).payload).arguments) ?? ''));
+    if (row) return fieldsOf(parseJson(textOf(valueAt(parseJson(row), 'payload', 'arguments')) ?? ''));
   }
   return {};
 }

@@ -9,10 +9,9 @@ import { unlessMissing } from '../../system/files.ts';
 import { turnAlwaysOn } from '../edit/always-on.ts';
 import { CONFIG_FILE, isConfigAsInstalled, newConfigText, planNewConfig } from '../plan/config.ts';
 import { planInclude } from '../plan/git-exclude.ts';
-import { type InstallPlan, plannedBytes } from '../plan/install-plan.ts';
+import { type InstallPlan, type Planner, plannedBytes } from '../plan/install-plan.ts';
 import { planInstall } from '../plan/release.ts';
 import { planAddition } from '../plan/shared-files.ts';
-import type { Planner } from '../write/apply.ts';
 import { addHosts, adoptCommittedInstall, hostsInUse } from './choose-hosts.ts';
 
 export interface InitChoices {

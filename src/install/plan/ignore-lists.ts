@@ -27,7 +27,7 @@ function packsByRootListAlone(plan: InstallPlan): boolean {
   return holds(plan, 'pyproject.toml', 'hatchling');
 }
 
-/** The files that stay on this machine. For git, the ignore file in `.realcheck` un-ignores the config. */
+/** The files that stay on this machine. The config is excepted here, unless `.realcheck/.gitignore` does that. */
 function privatePatterns(plan: InstallPlan): string[] {
   const takesConfigBack = holds(plan, IGNORE_FILE, '!config.yaml');
   const hosts = [...plan.manifest.hosts, ...plan.manifest.hooksOnly].map((host) => HOSTS[host]);
@@ -60,7 +60,7 @@ export function planIgnoreLists(plan: InstallPlan): void {
   for (const file of PACKAGER_LISTS.filter(isToEdit)) planPatterns(plan, file, ownFolders(plan));
 }
 
-/** If history stays behind, so does its line for each packager that reads no ignore file inside `.realcheck`. */
+/** Empties the blocks. If `.realcheck` keeps history, its pattern stays for each packager that would publish it. */
 export function planIgnoreListRemoval(plan: InstallPlan, keepsHistory: boolean): void {
   const keeping =
     (pattern: string, isNeeded: boolean): PatternEdit =>

@@ -26,10 +26,14 @@ export interface InstallPlan {
   notes: string[];
 }
 
-export function startPlan(project: Project): InstallPlan {
+export type Planner = (plan: InstallPlan) => void;
+
+export function makePlan(project: Project, planner: Planner): InstallPlan {
   const installed = readManifest(project);
   const manifest = structuredClone(installed ?? emptyManifest());
-  return { root: fs.realpathSync(project.root), installed, manifest, changes: new Map(), notes: [] };
+  const plan = { root: fs.realpathSync(project.root), installed, manifest, changes: new Map(), notes: [] };
+  planner(plan);
+  return plan;
 }
 
 /** Follows links even where the end of the path, or of a link, does not exist yet. */

@@ -30,7 +30,7 @@ function usesBiome(plan: InstallPlan): boolean {
   return hasSettings || holds(plan, 'package.json', '@biomejs/biome');
 }
 
-/** Then each skill gets its own `.npmignore`, since a new one at the root would make npm stop reading `.gitignore`. */
+/** If so, each skill gets its own `.npmignore`: a new one at the root would make npm stop reading `.gitignore`. */
 function npmPacksEverything(plan: InstallPlan): boolean {
   const manifest = parseJson(plannedBytes(plan, 'package.json')?.toString() ?? '');
   const { files, private: isPrivate } = fieldsOf(manifest);

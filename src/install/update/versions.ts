@@ -1,11 +1,11 @@
 import path from 'node:path';
+import { fieldsOf } from '../../hosts/event.ts';
 import { parseJson } from '../../project/formats/stored.ts';
 import { type Project, statePath } from '../../project/paths.ts';
 import { readText } from '../../system/files.ts';
 
 function versionIn(folder: string): string | null {
-  const manifest = parseJson(readText(path.join(folder, 'package.json')) ?? '') as { version?: unknown } | undefined;
-  const version = manifest?.version;
+  const { version } = fieldsOf(parseJson(readText(path.join(folder, 'package.json')) ?? ''));
   return typeof version === 'string' && /^\d[\w.+-]{0,63}$/.test(version) ? version : null;
 }
 

@@ -8,18 +8,10 @@ import { type Project, projectAt, STATE_DIR, statePath } from '../../project/pat
 import { listDir, removeFolder } from '../../system/files.ts';
 import { withLockSync } from '../../system/lock.ts';
 import { manifestFormat, manifestPath } from '../manifest.ts';
-import { type InstallPlan, realName, startPlan } from '../plan/install-plan.ts';
+import { type InstallPlan, makePlan, type Planner, realName } from '../plan/install-plan.ts';
 import { RUNTIME } from '../plan/runtime.ts';
 import { nearestExisting, refuseUnwritable, removeTemporaries, writeChange } from './write-change.ts';
 import { writeOutsideRuns } from './write-outside-runs.ts';
-
-export type Planner = (plan: InstallPlan) => void;
-
-export function makePlan(project: Project, planner: Planner): InstallPlan {
-  const plan = startPlan(project);
-  planner(plan);
-  return plan;
-}
 
 function saveEdits({ root, changes, notes }: InstallPlan): void {
   const project = projectAt(root);

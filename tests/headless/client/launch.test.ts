@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { splitLines } from '../../../src/headless/client/split-lines.ts';
+import { addSpend, splitLines } from '../../../src/headless/client/launch.ts';
 
 test('lines come out whole however the chunks fall, and an overlong one is dropped alone', () => {
   const lines = fc.array(fc.stringMatching(/^[a-c]{0,12}$/));
@@ -13,4 +13,12 @@ test('lines come out whole however the chunks fall, and an overlong one is dropp
       expect(seen).toEqual(given.filter((line) => line && line.length <= 8));
     }),
   );
+});
+
+test('spend is summed, or taken at its highest where the client sums it', () => {
+  const usage = { inputTokens: 300, outputTokens: 60, costUsd: null };
+  const spend = { inputTokens: 400, outputTokens: 80, costUsd: null };
+  expect(addSpend(usage, spend, false)).toEqual({ inputTokens: 700, outputTokens: 140, costUsd: null });
+  expect(addSpend(usage, spend, true)).toEqual(spend);
+  expect(addSpend(null, { inputTokens: 0, outputTokens: 0, costUsd: null }, true)).toBeNull();
 });
