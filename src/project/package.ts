@@ -14,7 +14,7 @@ export function runtimeName(relative: string): string {
 }
 
 /** The name in the package of a file that was found under `packageRoot`. */
-export function packageName(found: string): string {
+function packageName(found: string): string {
   return isRuntime ? found.replace(/_([a-z]+)$/, '.$1') : found;
 }
 
