@@ -33,9 +33,12 @@ function refusePrompt(call: Call): void {
 export function sqlClient(call: Call): void {
   refusePrompt(call);
   const harmful = statementsOf(call).flatMap(destructiveSql);
-  const targets = targetsOf(call);
+  // To MySQL a schema is a database. To PostgreSQL it lies within the one that is connected to.
+  const dropsDatabase = /^(?:psql|pgcli)$/.test(call.program) ? /^drop database/i : /^drop (?:database|schema)/i;
+  const isConnectedToTest = namesTestData(targetsOf(call));
   const isTestOnly = (statement: string): boolean =>
-    namesTestData(/^drop (?:database|schema)/i.test(statement) ? [statement] : targets);
+    (isConnectedToTest && !dropsDatabase.test(statement)) ||
+    (/^drop (?:database|schema)/i.test(statement) && namesTestData([statement]));
   if (!harmful.every(isTestOnly)) refuseCall('database', call);
 }
 

@@ -60,7 +60,9 @@ export function toolRulesOf(program: string): ToolRule[] {
   );
 }
 
-export function matchesRule({ subcommand, flags }: ToolRule, args: string[], { scope }: Call): boolean {
+export function matchesRule({ subcommand, flags }: ToolRule, given: string[], { scope }: Call): boolean {
+  // A comma ends a task in a list, as in `mix do a, b`.
+  const args = given.map((arg) => arg.replace(/,$/, ''));
   const holds = (flag: string): boolean => {
     if (flag.startsWith('@')) return flag.slice(1) === scope.inspection.context.as;
     return flag.startsWith('!') ? !hasFlag(flag.slice(1), args) : hasFlag(flag, args);

@@ -35,10 +35,9 @@ export function aimsAtTestData(rule: Rule, call: Call): boolean {
   ];
   const isOtherValue = (arg: string, index: number): boolean =>
     OTHER_FLAGS.test(arg) || (OTHER_FLAGS.test(args[index - 1] ?? '') && !args[index - 1]?.includes('='));
-  const databases = [
-    ...withoutUsers(args.filter((arg, index) => !isOtherValue(arg, index))),
-    ...setHere(DATABASE_VARIABLES),
-  ];
+  // Mix takes task names, and one of them is `test`.
+  const named = program === 'mix' ? [] : withoutUsers(args.filter((arg, index) => !isOtherValue(arg, index)));
+  const databases = [...named, ...setHere(DATABASE_VARIABLES)];
   if (!namesTestData([...databases, ...environments])) return false;
   return namesTestData(databases) || hasOwnDatabase(call, environments.find((name) => TEST_NAME.test(name)) ?? '');
 }

@@ -13,9 +13,10 @@ function ruleFor(target: string, patterns: string[], makefile: Makefile): { need
   let { needs = [], recipe = [] } = makefile.targets.get(target) ?? {};
   let stem = '';
   for (const pattern of target.length < MAX_STEM_CHARS ? patterns : []) {
+    if (recipe.length > 0) break;
     const [head = '', tail = ''] = pattern.split('%');
     const rule = makefile.targets.get(pattern);
-    if (recipe.length > 0 || !rule?.recipe.length || !target.startsWith(head) || !target.endsWith(tail)) continue;
+    if (!rule?.recipe.length || !target.startsWith(head) || !target.endsWith(tail)) continue;
     stem = target.slice(head.length, target.length - tail.length);
     needs = [...rule.needs.map((need) => need.replace('%', stem)), ...needs];
     recipe = rule.recipe;
@@ -33,25 +34,28 @@ export function makeTasks({ args, cwd, read }: TaskCall, reading: Reading): { ta
   const settings = options.operands.filter((word) => word.includes('='));
   const given = new Map(settings.map((word) => [word.slice(0, word.indexOf('=')), word.slice(word.indexOf('=') + 1)]));
   const makefile = readMakefile(dir, { read, reading, given, named: options.values('-f --file --makefile') });
-  const goals = options.operands.filter((word) => !word.includes('=') && !/^\d+$/.test(word));
+  const named = options.operands.filter((word) => !word.includes('=') && !/^\d+$/.test(word));
   const names = [...makefile.targets.keys()];
   const first = names.find((name) => !/^\.|%/.test(name));
   const fallback = expandMake(makefile.variables.get('.DEFAULT_GOAL') ?? first ?? '', makefile);
+  const goals = named.length > 0 ? named : [fallback];
   // The rule for a file that is there already runs only when that file is stale.
-  const runs = (need: string): boolean => reading !== 'certain' || !statOf(resolveFrom(dir, need))?.isFile();
+  const runs = (target: string): boolean =>
+    reading !== 'certain' || goals.includes(target) || !statOf(resolveFrom(dir, target))?.isFile();
 
   const patterns = reading === 'certain' ? [] : names.filter((name) => name.includes('%')).slice(0, MAX_PATTERNS);
 
   const tasks: Task[] = [];
   const seen = new Set<string>();
-  const stack: (string | Task)[] = goals.length > 0 ? goals.reverse() : [fallback];
+  const stack: (string | Task)[] = goals.toReversed();
   for (let next = stack.pop(); next !== undefined; next = stack.pop()) {
     if (typeof next !== 'string') tasks.push(next);
     else if (!seen.has(next) && seen.size < MAX_TARGETS) {
       seen.add(next);
+      if (!runs(next)) continue;
       const { needs, lines } = ruleFor(next, patterns, makefile);
       for (const text of lines.reverse()) stack.push({ text, cwd: dir, kind: 'make target', name: next });
-      for (const need of needs.filter(runs).reverse()) stack.push(need);
+      for (const need of needs.toReversed()) stack.push(need);
     }
   }
   return { tasks, files: makefile.files };

@@ -71,12 +71,15 @@ export function readMakefile(dir: string, request: Request = {}): Makefile {
     variables.set(name, isUnknown ? UNKNOWN : (earlier + value.trim()).slice(0, MAX_LINE_CHARS));
   }
 
-  function addRule(target: string, needs: string, inline?: string): string[] {
-    const rule = targets.get(target) ?? { needs: [], recipe: [] };
-    targets.set(target, rule);
-    rule.needs.push(...words(needs));
-    if (inline) rule.recipe.push(inline);
-    return rule.recipe;
+  /** Returns the targets' recipes, to which the lines that follow belong. */
+  function addRule(names: string[], needs: string[], inline?: string): string[][] {
+    return names.map((name) => {
+      const rule = targets.get(name) ?? { needs: [], recipe: [] };
+      targets.set(name, rule);
+      rule.needs.push(...needs);
+      if (inline) rule.recipe.push(inline);
+      return rule.recipe;
+    });
   }
 
   function include(name: string): boolean {
@@ -101,22 +104,15 @@ export function readMakefile(dir: string, request: Request = {}): Makefile {
       else if (directive === 'define') {
         const start = ++at;
         while (at < lines.length && lines[at]?.trim() !== 'endef') at++;
-        assign(
-          operand,
-          '',
-          lines
-            .slice(start, at)
-            .join('\n')
-            .replace(/^[@+\t -]+/gm, ''),
-          true,
-        );
+        const body = lines.slice(start, at).join('\n');
+        assign(operand, '', body.replace(/^[@+\t -]+/gm, ''), true);
       } else if (variable) {
         assign(variable, operator, value, conditionals > 0);
         recipes = [];
       } else if (/^[-s]?include$/.test(directive)) {
         const globs = counts ? words(code.slice(directive.length)) : [];
         for (const each of globs.flatMap((glob) => expandGlob(dir, glob))) include(each);
-      } else if (names) recipes = (counts ? words(names) : []).map((target) => addRule(target, needs, inline));
+      } else if (names) recipes = counts ? addRule(words(names), words(needs), inline) : [];
     }
     return true;
   }
