@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
-import { classifyCommand, type GuardContext } from '../../src/guard/classify.ts';
+import { classifyCommand } from '../../src/guard/classify.ts';
+import type { GuardContext } from '../../src/guard/verdict.ts';
 import { loadConfig } from '../../src/project/config/load.ts';
 import { findProject } from '../../src/project/paths.ts';
 import { redact } from '../../src/secrets/redact.ts';

@@ -2,10 +2,10 @@ import path from 'node:path';
 import type { FileEdit, Replacement } from '../system/file-edit.ts';
 import { smallText, statOf } from '../system/lenient-files.ts';
 import { keepsHooks } from './hook-settings.ts';
-import { resolveIn, startScope } from './interpret/scope.ts';
+import { startScope } from './interpret/scope.ts';
 import type { Effect } from './paths/effect.ts';
 import { judgePath } from './paths/judge.ts';
-import { resolveLinks } from './paths/places.ts';
+import { realFile } from './paths/places.ts';
 import { isRunFile, settingsFileAt } from './paths/protected.ts';
 import { sameButForTicks } from './ticks.ts';
 import { type GuardContext, refuse, type Verdict, verdictOf } from './verdict.ts';
@@ -48,7 +48,7 @@ function effectOf(edit: FileEdit): Effect {
 export function classifyEdit(edit: FileEdit, context: GuardContext): Verdict {
   return verdictOf(() => {
     const scope = startScope(context);
-    const file = resolveLinks(scope, resolveIn(scope, edit.path));
+    const file = realFile(scope, edit.path);
     if (isRunFile(scope, file) && onlyTicks(edit)) return;
     const settings = settingsFileAt(scope, file);
     if (!settings) return judgePath(scope, effectOf(edit), edit.path);

@@ -1,7 +1,7 @@
 import type { AndOr, Command, Statement, SyntaxNode } from 'unbash';
 import { anyRunner, TEST_COMMANDS } from '../runners/runners.ts';
 import { readOptions } from '../shell/options.ts';
-import { limitPassed, parseShell } from '../shell/parse.ts';
+import { limitPassed, parseShell, wordsOf } from '../shell/parse.ts';
 import { nearestPackage } from '../shell/tasks/package-scripts.ts';
 import { programName, SHELL_NAMES } from '../shell/words.ts';
 import { anyOf, isListed } from '../system/patterns.ts';
@@ -48,8 +48,8 @@ function ofText(source: string, shell: Shell): Failures {
 }
 
 function ofCommand(node: Command, shell: Shell): Failures {
-  const program = programName(node.name?.value ?? '');
-  const args = node.args.map((word) => (word.type === 'Word' ? word.value : word.text));
+  const [file = '', ...args] = wordsOf(node);
+  const program = programName(file);
   const [first = '', second = ''] = args;
   if (program === 'set') {
     if (args.some((arg) => /^[-+][a-df-z]*e|^errexit$/.test(arg))) shell.errexit = first.startsWith('-');
@@ -135,11 +135,11 @@ function ofNode(node: SyntaxNode, shell: Shell): Failures {
     case 'Redirected':
       return ofNode(node.command, shell);
     case 'Pipeline': {
-      const failuress = node.commands.map((command) => ofNode(command, { ...shell }));
+      const stages = node.commands.map((command) => ofNode(command, { ...shell }));
       const [first] = node.commands;
-      const counted = shell.pipefail ? failuress : failuress.slice(-1);
+      const counted = shell.pipefail ? stages : stages.slice(-1);
       const fails = counted.some((each) => each.fails) || node.prefixes.some(({ type }) => type === 'Negation');
-      return { fails, hides: fails || !first ? undefined : swallowed(first, failuress[0] as Failures, shell) };
+      return { fails, hides: fails || !first ? undefined : swallowed(first, stages[0] as Failures, shell) };
     }
     case 'If': {
       const branches = [node.then, ...node.elif.map((each) => each.then), ...(node.else ? [node.else] : [])];

@@ -50,3 +50,8 @@ export function readOptions(args: string[], valued = '', leading = false): Optio
     values: (flags) => given.flatMap(([flag, value]) => (value !== undefined && isListed(flags, flag) ? [value] : [])),
   };
 }
+
+/** The values of `flags`, for a program whose other flags do not matter. */
+export function flagValues(args: string[], flags: string): string[] {
+  return readOptions(args, flags).values(flags);
+}

@@ -1,5 +1,4 @@
-import { type ParsedScript, parse } from 'unbash';
-import { withPlainRedirects } from './zsh.ts';
+import { type Command, type ParsedScript, parse } from 'unbash';
 
 const MAX_COMMAND_CHARS = 2 * 1024 * 1024;
 const MAX_HERE_DOCUMENTS = 5000;
@@ -19,11 +18,14 @@ export function limitPassed(text: string): string | null {
 }
 
 export function parseShell(text: string): ParsedScript {
-  return parse(
-    withPlainRedirects(text)
-      .replace(/^\uFEFF/, '')
-      .replaceAll('\r\n', '\n'),
-  );
+  // zsh's `>!` and `>>|` write even where noclobber is set. Bash would write to a file called `!`.
+  const plain = text.replace(/(?<=>&?)!|(?<=>>|[&]>|>&)\|/g, ' ');
+  return parse(plain.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'));
+}
+
+/** A command's words without their quotes. Variables and substitutions stay as they are written. */
+export function wordsOf({ name, args }: Command): string[] {
+  return [...(name ? [name] : []), ...args].map((word) => (word.type === 'Word' ? word.value : word.text));
 }
 
 /** The script's first syntax error with its position in `source`, or null. */
@@ -32,4 +34,28 @@ export function syntaxError(script: ParsedScript, source: string): string | null
   if (!error) return null;
   const lines = source.replaceAll('\r\n', '\n').slice(0, error.pos).split('\n');
   return `${error.message} at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+}
+
+/** The agent's shell may be zsh. Its own syntax is put into bash's words, so that one walk serves both. */
+const ZSH_REWRITES: [RegExp, string | ((...parts: string[]) => string)][] = [
+  // A glob's qualifiers only narrow it, except `e` and `+`, which run code.
+  [/(?<=[\w\]/*?.}"'])\((?:#q)?(?![^()]{0,40}(?:e\W|\+[a-z]))[\w./@=*%^,:[\]+-]{1,40}\)(?=[\s;|&)<>]|$)/g, ''],
+  [/(?<=[\w/.\s-])\(([\w.*-]{1,80}(?:\|[\w.*-]{1,80}){1,20})\)/g, '@($1)'],
+  [/(?<=\/)\(([\w.-]{1,80})\)/g, '$1'],
+  [/(?<=\s)=\(/g, '<('],
+  [/&\|/g, '&'],
+  [
+    /\bforeach (\w+) \(([^()]{0,500})\)([\s\S]{0,2000}?)\bend\b/g,
+    (_, name, list, body) => `for ${name} in ${list}; do ${body.replace(/^\s*;/, '')}\ndone`,
+  ],
+  [/\bfor (\w+) \(([^()]{0,500})\) *;?/g, 'for $1 in $2; '],
+  [/\bfor (\w+) in ([^;\n]{0,500});(?!\s*do\b) *(\{[^{}\n]{0,500}\}|[^;\n]{1,500})/g, 'for $1 in $2; do $3; done'],
+  [/\bif (\[\[.{0,200}?\]\]) (\{[^{}]{0,2000}\})/g, 'if $1; then $2; fi'],
+  [/(^|[;&|]\s{0,8})\(\) *\{/gm, '$1{'],
+  [/(?<=(?:^|\s)\{ [^{}]{0,500}[^\s;&{}]) +\}/g, '; }'],
+];
+
+/** For text that is not valid bash. */
+export function zshAsBash(text: string): string {
+  return ZSH_REWRITES.reduce((result, [pattern, bash]) => result.replace(pattern, bash as string), text);
 }

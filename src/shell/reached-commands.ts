@@ -12,7 +12,7 @@ const MAX_COMMANDS = 5000;
 const MAX_DEPTH = 32;
 const TASK_RUNNER = /^(?:g?make|npm|pnpm|yarn|bun|(?:ba|z)?sh)$/;
 
-export interface ReachedCommand extends Omit<SimpleCommand, 'node' | 'cds'> {
+export interface ReachedCommand extends Pick<SimpleCommand, 'words' | 'readsPipe' | 'capturedBy'> {
   /** The bare name of its first word. */
   program: string;
   cwd: string;
@@ -27,6 +27,8 @@ export interface ReachedCommand extends Omit<SimpleCommand, 'node' | 'cds'> {
   /** The files that make reads for it. */
   makefiles?: string[];
 }
+
+type Place = Pick<ReachedCommand, 'cwd' | 'parent' | 'isLast'>;
 
 /** What a command leads to: shell text, or the words of another program. */
 type Next = { cwd?: string } & ({ text: string } | { words: string[] });
@@ -78,7 +80,7 @@ function nextOf(command: ReachedCommand, dirs: string[]): Next[] {
 /**
  * Every simple command that `text` leads to through launchers, package scripts, workspaces, make targets and shell
  * scripts, in the order in which they start. Each is followed by those that it leads to. Nothing is run, every branch
- * counts, and a script that is reached twice is listed once. `decides` and `readsPipe` hold within `source`.
+ * counts, and a script that is reached twice is listed once. `readsPipe` holds within `source`.
  */
 export function reachedCommands(
   text: string,
@@ -105,33 +107,22 @@ export function reachedCommands(
     }
   }
 
-  function addText(
-    source: string,
-    place: Pick<ReachedCommand, 'cwd' | 'parent' | 'isLast'>,
-    dirs: string[],
-    depth: number,
-  ): void {
-    const { parent } = place;
-    if (seen.has(`${place.cwd}\0${source}`)) return;
-    seen.add(`${place.cwd}\0${source}`);
+  function addText(source: string, place: Place, dirs: string[], depth: number): void {
+    const key = `${place.cwd}\0${source}`;
+    if (seen.has(key)) return;
+    seen.add(key);
     const commands = simpleCommands(source);
     for (const command of commands) {
-      const { words, decides, readsPipe, cds } = command;
-      add(
-        {
-          words,
-          decides,
-          readsPipe,
-          source,
-          parent,
-          program: programName(words[0] ?? ''),
-          cwd: cds.reduce((from, to) => locate(to, [from, ...dirs]) ?? from, place.cwd),
-          capturedBy: command.capturedBy ?? parent?.capturedBy ?? null,
-          isLast: place.isLast && command === commands.at(-1),
-        },
-        dirs,
-        depth,
-      );
+      const found = {
+        ...command,
+        source,
+        parent: place.parent,
+        program: programName(command.words[0] ?? ''),
+        cwd: command.cds.reduce((from, to) => locate(to, [from, ...dirs]) ?? from, place.cwd),
+        capturedBy: command.capturedBy ?? place.parent?.capturedBy ?? null,
+        isLast: place.isLast && command === commands.at(-1),
+      };
+      add(found, dirs, depth);
     }
   }
 

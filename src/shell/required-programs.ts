@@ -37,11 +37,9 @@ function visit(node: SyntaxNode, search: Search): void {
   else if (node.type === 'Function') search.functions.add(node.name.value);
   else if (node.type === 'Statement' || node.type === 'Redirected') visit(node.command, search);
   else if (node.type === 'Subshell' || node.type === 'BraceGroup') visit(node.body, search);
-  else if (node.type === 'Script' || node.type === 'CompoundList' || node.type === 'Pipeline') {
-    for (const child of node.commands) visit(child, search);
-  } else if (node.type === 'AndOr' && !node.operators.includes('||')) {
-    for (const child of node.commands) visit(child, search);
-  } else search.ended = true; // A branch may install a program, or change PATH.
+  else if (node.type === 'AndOr' && node.operators.includes('||')) search.ended = true;
+  else if ('commands' in node) for (const child of node.commands) visit(child, search);
+  else search.ended = true; // A branch may install a program, or change PATH.
 }
 
 /** The external programs that must exist now for a command to pass. One with a fallback or a condition is left out. */

@@ -1,5 +1,5 @@
 import { type Command, forEachChild, type SyntaxNode } from 'unbash';
-import { limitPassed, parseShell } from './parse.ts';
+import { limitPassed, parseShell, wordsOf } from './parse.ts';
 
 export interface SimpleCommand {
   node: Command;
@@ -75,9 +75,7 @@ export function simpleCommands(text: string): SimpleCommand[] {
     for (const child of childrenOf(node, place).reverse()) stack.push(child);
     if (node.type !== 'Command') continue;
     const { shell, ...rest } = place;
-    const words = [...(node.name ? [node.name] : []), ...node.args].map((word) =>
-      word.type === 'Word' ? word.value : word.text,
-    );
+    const words = wordsOf(node);
     commands.push({ node, words, cds: shell.cds, ...rest });
     if (words[0] === 'cd')
       shell.cds = [...shell.cds, words.length > 1 ? (words.at(-1) as string) : '~'].slice(-MAX_CDS);

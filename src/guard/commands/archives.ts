@@ -1,16 +1,35 @@
+import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import { FROM_GIT } from '../../shell/marks.ts';
 import { readOptions } from '../../shell/options.ts';
 import { matchesWildcard } from '../../shell/wildcard.ts';
-import { linkStatOf } from '../../system/lenient-files.ts';
+import { linkStatOf, statOf } from '../../system/lenient-files.ts';
 import type { Call, Handlers } from '../interpret/call.ts';
-import { resolveIn, type Scope } from '../interpret/scope.ts';
-import { archiveMembers } from '../paths/archive-members.ts';
+import { isLocal, resolveIn, type Scope } from '../interpret/scope.ts';
 import { judgePath, refuseLosses } from '../paths/judge.ts';
 import { NOT_IN_GIT } from '../paths/losses.ts';
-import { refuseRestoring } from '../paths/others-changes.ts';
 import { segmentsOf } from '../paths/places.ts';
+import { refuseRestoring } from '../paths/uncommitted.ts';
 import { isNamedLikeSource } from '../vocabulary/names.ts';
+
+const LISTERS = { tar: ['tar', '-tf'], zip: ['unzip', '-Z1'] } as const;
+const LISTING_TIMEOUT_MS = 3000;
+const MAX_LISTING_BYTES = 4 << 20;
+
+/** The files in an archive. Undefined when it is not on this disk yet, or cannot be listed quickly. */
+function archiveMembers(scope: Scope, format: keyof typeof LISTERS, archive: string): string[] | undefined {
+  const file = resolveIn(scope, archive);
+  if (!isLocal(scope) || !statOf(file)?.isFile()) return undefined;
+  const [program, flag] = LISTERS[format];
+  const { status, stdout } = spawnSync(program, [flag, file], {
+    // TAR_OPTIONS and UNZIP could turn a listing into something else.
+    env: { PATH: scope.inspection.context.env.PATH, LC_ALL: 'C.UTF-8' },
+    encoding: 'utf8',
+    timeout: LISTING_TIMEOUT_MS,
+    maxBuffer: MAX_LISTING_BYTES,
+  });
+  return status === 0 ? stdout.split('\n').filter((name) => name !== '' && !name.endsWith('/')) : undefined;
+}
 
 /** Unpacking into `/` or a top-level source folder counts as overwriting, whatever the archive holds. */
 function judgeUnpacking(scope: Scope, folders: string[]): void {

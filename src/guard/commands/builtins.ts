@@ -2,18 +2,13 @@ import { FILE_TEXT, SCRATCH, UNKNOWN } from '../../shell/marks.ts';
 import { readOptions } from '../../shell/options.ts';
 import { statOf } from '../../system/lenient-files.ts';
 import type { Call, Handlers } from '../interpret/call.ts';
-import { fork, resolveIn, type Scope } from '../interpret/scope.ts';
+import { fork, isLocal, resolveIn, type Scope } from '../interpret/scope.ts';
 import { assignFromText, variable } from '../interpret/variables.ts';
 
 function mayFailToEnter(scope: Scope, dir: string): boolean {
-  if (scope.origin !== null || scope.machine.kind !== 'local' || scope.stopsOnError) return false;
-  return (
-    !dir.includes('*') &&
-    !dir.includes(UNKNOWN) &&
-    !dir.startsWith(SCRATCH) &&
-    !scope.inspection.created.has(dir) &&
-    !statOf(dir)
-  );
+  if (scope.origin !== null || !isLocal(scope) || scope.stopsOnError) return false;
+  const isUncertain = dir.includes('*') || dir.includes(UNKNOWN) || dir.startsWith(SCRATCH);
+  return !isUncertain && !scope.inspection.created.has(dir) && !statOf(dir);
 }
 
 function changeDirectory({ args, scope }: Call): string {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { UNKNOWN } from '../../shell/marks.ts';
-import { readOptions } from '../../shell/options.ts';
+import { flagValues, readOptions } from '../../shell/options.ts';
 import { type Call, type Handlers, type Output, refuseCall } from '../interpret/call.ts';
 import { inputText } from '../interpret/redirect.ts';
 import { onRemote, resolveIn, type Scope } from '../interpret/scope.ts';
@@ -17,11 +17,8 @@ const ALL_CONTAINERS = `${UNKNOWN}all`;
 
 /** `--mount source=a,target=b` in the short form `a:b`. */
 function asVolume(mount: string): string {
-  const field = (names: RegExp): string =>
-    mount
-      .split(',')
-      .find((each) => names.test(each))
-      ?.split('=')[1] ?? '';
+  const fields = mount.split(',');
+  const field = (names: RegExp): string => fields.find((each) => names.test(each))?.split('=')[1] ?? '';
   return `${field(/^(?:source|src)=/)}:${field(/^(?:target|dst|destination)=/)}`;
 }
 
@@ -29,12 +26,8 @@ function mountsOf(volumes: string[], scope: Scope): { host: string; inside: stri
   return volumes.flatMap((volume) => {
     const [host = '', inside, mode] = volume.split(':');
     if (!inside || mode === 'ro') return [];
-    return [
-      {
-        host: /^[./]/.test(host) ? resolveIn(scope, host) : `/var/lib/docker/volumes/${host}`,
-        inside: path.resolve('/', inside),
-      },
-    ];
+    const folder = /^[./]/.test(host) ? resolveIn(scope, host) : `/var/lib/docker/volumes/${host}`;
+    return { host: folder, inside: path.resolve('/', inside) };
   });
 }
 
@@ -78,7 +71,7 @@ function runFlagRemotely(flags: string): (call: Call) => void {
   return ({ args, scope, shell }) => {
     const remote = onRemote(scope);
     remote.origin ??= 'a remote command';
-    for (const line of readOptions(args, flags).values(flags)) shell(line, remote);
+    for (const line of flagValues(args, flags)) shell(line, remote);
   };
 }
 

@@ -2,13 +2,12 @@ import { FROM_GIT } from '../../shell/marks.ts';
 import { readOptions } from '../../shell/options.ts';
 import type { Call, Handlers } from '../interpret/call.ts';
 import { inputText } from '../interpret/redirect.ts';
-import { resolveIn } from '../interpret/scope.ts';
 import { knownText } from '../paths/contents.ts';
 import { judgePath, refuseLosses } from '../paths/judge.ts';
 import { NOT_IN_GIT } from '../paths/losses.ts';
-import { refuseRestoring } from '../paths/others-changes.ts';
-import { resolveLinks } from '../paths/places.ts';
+import { realFile } from '../paths/places.ts';
 import { isRunFile } from '../paths/protected.ts';
+import { refuseRestoring } from '../paths/uncommitted.ts';
 import { sedOnlyTicks } from '../ticks.ts';
 import { valuableKind } from '../vocabulary/valuables.ts';
 import { inspectCode } from './inline-code.ts';
@@ -19,10 +18,7 @@ const DROPS_LINES = /(?:^|[\d$/!])[dq](?:;|$)/;
 /** Judges a program that rewrites `files` with the sed-like `scripts`. */
 export function editInPlace({ scope }: Call, scripts: string[], files: string[]): void {
   for (const file of files) {
-    const isTick =
-      isRunFile(scope, resolveLinks(scope, resolveIn(scope, file))) &&
-      scripts.length > 0 &&
-      scripts.every(sedOnlyTicks);
+    const isTick = isRunFile(scope, realFile(scope, file)) && scripts.length > 0 && scripts.every(sedOnlyTicks);
     if (!isTick) judgePath(scope, 'edit', file);
   }
 }

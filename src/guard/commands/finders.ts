@@ -53,7 +53,7 @@ function grep({ args, stdin }: Call): Output {
     return (places.length > 0 ? places : ['.']).map((dir) => (hasWildcard(dir) ? dir : `${dir}/**/${name}`)).join('\n');
   }
   if (places.length > 0 || options.has('-o -c')) return undefined;
-  if (options.has('-v') || !stdin?.endsWith('*') || stdin.includes('\n') || !/(?:^|\/)\*$/.test(stdin)) return stdin;
+  if (options.has('-v') || !stdin || stdin.includes('\n') || !/(?:^|\/)\*$/.test(stdin)) return stdin;
   // It narrows a listing of everything to the names that match.
   const choices = pattern
     .slice(0, MAX_PATTERN_CHARS)

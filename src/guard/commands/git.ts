@@ -4,14 +4,13 @@ import { FROM_GIT, SCRATCH, UNKNOWN } from '../../shell/marks.ts';
 import { type Options, readOptions } from '../../shell/options.ts';
 import { hasWildcard } from '../../shell/wildcard.ts';
 import { statOf } from '../../system/lenient-files.ts';
-import { type Call, type Handlers, type Output, refuseCall } from '../interpret/call.ts';
-import { fork, oncePerCommand, resolveIn, type Scope } from '../interpret/scope.ts';
+import { type Call, type Output, refuseCall } from '../interpret/call.ts';
+import { fork, isAgent, resolveIn, type Scope } from '../interpret/scope.ts';
 import { judgePath, noteCreated } from '../paths/judge.ts';
-import { placeOfTarget } from '../paths/places.ts';
+import { isLocalTemp } from '../paths/places.ts';
 import { hasUntrackedHooks } from '../paths/protected.ts';
 import { applyPatch } from './editors.ts';
-import { cleanPaths, restoreFiles } from './git-restore.ts';
-import { removeWorktree } from './git-worktrees.ts';
+import { cleanPaths, removeWorktree, restoreFiles } from './git-files.ts';
 import { matchesRule, toolRulesOf } from './rule-matching.ts';
 
 const GLOBAL_VALUES = '-C -c --git-dir --work-tree --namespace --exec-path';
@@ -32,18 +31,12 @@ const VALUES: Record<string, string> = {
 
 const HIDING_SETTING = /^core\.(?:excludesfile|ignorestat|worktree|fsmonitor)$/i;
 
-const gitRules = oncePerCommand(() => toolRulesOf('git'));
-
-function isTemp(scope: Scope, dir: string): boolean {
-  return scope.machine.kind === 'local' && placeOfTarget(scope, dir) === 'temp';
-}
-
 /** A repository that a test made for itself may be reset at will. */
 function isThrowaway(scope: Scope): boolean {
   if (scope.machine.kind === 'container') return scope.machine.mounts.length === 0;
   if (scope.cwd.startsWith(UNKNOWN)) return scope.origin !== null;
   if (scope.inspection.created.has(path.join(scope.cwd, '.git'))) return true;
-  return isTemp(scope, '.');
+  return isLocalTemp(scope, '.');
 }
 
 /** Git accepts any unambiguous start of a long flag. */
@@ -66,7 +59,7 @@ function noteRepository(scope: Scope, subcommand: string, [first = '.', second]:
 }
 
 function namesPaths(options: Options, scope: Scope): boolean {
-  if (options.has('--ours --theirs')) return scope.inspection.context.as === 'check';
+  if (options.has('--ours --theirs')) return !isAgent(scope);
   if (options.afterDashes) return options.afterDashes.length > 0;
   if (options.has('-b -B --orphan')) return false;
   const isPath = (name: string): boolean => looksLikePath(name, scope);
@@ -87,9 +80,7 @@ function clean(call: Call, options: Options): void {
 function stashesHooks(scope: Scope, { has, operands, afterDashes }: Options): boolean {
   const [action = 'push', ...named] = afterDashes ? ['push', ...afterDashes] : operands;
   const takesAll = action === 'save' || (action === 'push' && named.every((name) => WHOLE_TREE.test(name)));
-  return (
-    scope.inspection.context.as === 'agent' && has('-u --include-untracked') && takesAll && hasUntrackedHooks(scope)
-  );
+  return isAgent(scope) && has('-u --include-untracked') && takesAll && hasUntrackedHooks(scope);
 }
 
 /** The subcommands whose harm depends on the paths or settings that they name. */
@@ -108,7 +99,7 @@ function judgeOperands(call: Call, subcommand: string, options: Options): void {
   if (subcommand === 'clean') clean(call, options);
   if (subcommand === 'stash' && stashesHooks(scope, options)) refuseCall('stashes-hooks', call);
   const hides = subcommand === 'config' && HIDING_SETTING.test(operands.at(-2) ?? '') && operands.at(-1) !== 'false';
-  if (hides && scope.inspection.context.as === 'agent') refuseCall('hide-changes', call);
+  if (hides && isAgent(scope)) refuseCall('hide-changes', call);
   // Once git tracks the state, a stash or a change of branch takes it away.
   if (subcommand === 'add' && options.has('-f --force')) {
     for (const name of options.operands) judgePath(scope, 'append', name);
@@ -141,7 +132,7 @@ function printed(subcommand: string, options: Options, scope: Scope): Output {
   return options.operands.map((name) => (hasWildcard(name) ? `**/${name}` : `${name}/**/*`)).join('\n') || '**/*';
 }
 
-function git(outer: Call): Output {
+export function git(outer: Call): Output {
   const global = readOptions(outer.args, GLOBAL_VALUES, true);
   const [subcommand = '', ...args] = global.operands;
   const scope = fork(outer.scope);
@@ -158,11 +149,9 @@ function git(outer: Call): Output {
   if (subcommand === 'apply') applyPatch(call);
 
   const words = [subcommand, ...options.operands, ...options.flags];
-  const broken = gitRules(scope).find((each) => matchesRule(each, words, call));
+  const broken = toolRulesOf('git').find((each) => matchesRule(each, words, call));
   if (broken && (broken.rule === 'git-force-push' || !isThrowaway(scope))) refuseCall(broken.rule, call);
   if (/^(?:add|checkout|clean|config|mv|restore|rm|stash|worktree)$/.test(subcommand) && !isThrowaway(scope))
     judgeOperands(call, subcommand, options);
   return printed(subcommand, options, scope);
 }
-
-export const GIT: Handlers = { 'git hub': git };

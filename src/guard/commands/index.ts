@@ -1,5 +1,4 @@
-import { entryFor } from '../../system/patterns.ts';
-import type { Call, Handler, Handlers, Output } from '../interpret/call.ts';
+import type { Call, Handlers, Output } from '../interpret/call.ts';
 import { ARCHIVERS } from './archives.ts';
 import { BUILTINS } from './builtins.ts';
 import { CONTAINERS } from './containers.ts';
@@ -8,42 +7,40 @@ import { DATABASE_CLIENTS } from './databases.ts';
 import { EDITORS } from './editors.ts';
 import { FILE_TOOLS } from './files.ts';
 import { FINDERS } from './finders.ts';
-import { GIT } from './git.ts';
+import { git } from './git.ts';
 import { INTERPRETERS } from './interpreters.ts';
-import { POWERSHELL } from './powershell.ts';
+import { powershell } from './powershell.ts';
 import { PRINTERS } from './printers.ts';
 import { REALCHECK } from './realcheck.ts';
-import { REPEATERS } from './repeaters.ts';
-import { applyToolRules, type ToolRule, toolRulesOf } from './rule-matching.ts';
+import { applyToolRules, toolRulesOf } from './rule-matching.ts';
 import { followExecutable, SHELLS } from './shells.ts';
 import { followUnknown, judgeBySigns } from './signs.ts';
 import { SYSTEM_TOOLS } from './system.ts';
 import { TASK_RUNNERS } from './tasks.ts';
 import { WRAPPERS } from './wrappers.ts';
 
-const TABLES: Handlers[] = [
-  BUILTINS,
-  PRINTERS,
-  FINDERS,
-  REPEATERS,
-  GIT,
-  TASK_RUNNERS,
-  FILE_TOOLS,
-  COPIERS,
-  ARCHIVERS,
-  EDITORS,
-  SHELLS,
-  POWERSHELL,
-  INTERPRETERS,
-  WRAPPERS,
-  CONTAINERS,
-  DATABASE_CLIENTS,
-  SYSTEM_TOOLS,
-  REALCHECK,
-];
-
-/** What applies to each program met so far. */
-const programs = new Map<string, { rules: ToolRule[]; handler: Handler | undefined }>();
+const HANDLERS: Handlers = {
+  ...BUILTINS,
+  ...PRINTERS,
+  ...FINDERS,
+  ...TASK_RUNNERS,
+  ...FILE_TOOLS,
+  ...COPIERS,
+  ...ARCHIVERS,
+  ...EDITORS,
+  ...SHELLS,
+  ...INTERPRETERS,
+  ...WRAPPERS,
+  ...CONTAINERS,
+  ...DATABASE_CLIENTS,
+  ...SYSTEM_TOOLS,
+  ...REALCHECK,
+  'git hub': git,
+  'pwsh powershell': powershell,
+};
+const HANDLER_OF = new Map(
+  Object.entries(HANDLERS).flatMap(([names, handler]) => names.split(' ').map((name) => [name, handler] as const)),
+);
 
 /** Packages that `npx` starts under another name. */
 const PACKAGE_PROGRAMS: Map<string, string> = new Map([
@@ -66,17 +63,9 @@ function familyOf(program: string): string {
 
 export function inspectCall(call: Call): Output {
   call.program = familyOf(call.program);
-  const { program } = call;
-  let known = programs.get(program);
-  if (!known) {
-    // Git's handler applies its rules, since they depend on the repository.
-    known = {
-      rules: program === 'git' ? [] : toolRulesOf(program),
-      handler: TABLES.map((table) => entryFor(table, program)).find(Boolean),
-    };
-    programs.set(program, known);
-  }
-  const { rules, handler } = known;
+  // Git's handler applies its rules, since they depend on the repository.
+  const rules = call.program === 'git' ? [] : toolRulesOf(call.program);
+  const handler = HANDLER_OF.get(call.program);
   applyToolRules(call, rules);
   if (rules.length > 0 || !handler) judgeBySigns(call, rules.length > 0);
   if (!handler) followUnknown(call);

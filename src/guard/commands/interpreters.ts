@@ -1,5 +1,5 @@
-import { readOptions } from '../../shell/options.ts';
-import type { Call, Handler, Handlers, Output } from '../interpret/call.ts';
+import { flagValues, readOptions } from '../../shell/options.ts';
+import type { Call, Handlers, Output } from '../interpret/call.ts';
 import { inputText } from '../interpret/redirect.ts';
 import { resolveIn } from '../interpret/scope.ts';
 import { sqlClient } from './databases.ts';
@@ -8,8 +8,8 @@ import { inspectCode } from './inline-code.ts';
 import { refuseTypedInput } from './shells.ts';
 
 /** `inline` lists the flags that take code, and `values` the other flags that take a value. */
-function interpreter(inline: string, values = ''): Handler {
-  return (call): Output => {
+function interpreter(inline: string, values = ''): (call: Call) => Output {
+  return (call) => {
     const options = readOptions(call.args, `${inline} ${values}`, true);
     const code = options.values(inline);
     const [script = '-'] = options.operands;
@@ -30,12 +30,12 @@ function interpreter(inline: string, values = ''): Handler {
 function python(call: Call): Output {
   const at = call.args.findIndex((arg) => !/^-[bBdEiIOqsSuvW]/.test(arg));
   if (call.args[at] === '-m') return call.start(call.args.slice(at + 1));
-  return interpreter('-c', '-W -X')(call) ?? undefined;
+  return interpreter('-c', '-W -X')(call);
 }
 
 function perlOrRuby(call: Call): Output {
   const inPlace = /^-[0-9alnpw]*i/;
-  if (!call.args.some((arg) => inPlace.test(arg))) return interpreter('-e -E', '-I -M -m -r')(call) ?? undefined;
+  if (!call.args.some((arg) => inPlace.test(arg))) return interpreter('-e -E', '-I -M -m -r')(call);
   const rest = call.args.map((arg) => (inPlace.test(arg) ? '-p' : arg));
   const options = readOptions(rest, '-e -E');
   editInPlace(call, options.values('-e -E'), options.operands.slice(options.has('-e -E') ? 0 : 1));
@@ -51,8 +51,7 @@ export const INTERPRETERS: Handlers = {
   'ipython irb psysh': (call) => (call.args.length === 0 ? refuseTypedInput(call) : undefined),
   'manage.py django-admin artisan': (call) => {
     if (call.args.length === 1 && /^(?:shell|shell_plus|tinker)$/.test(call.args.join())) refuseTypedInput(call);
-    for (const code of readOptions(call.args, '-c --command --execute').values('-c --command --execute'))
-      inspectCode(call, code);
+    for (const code of flagValues(call.args, '-c --command --execute')) inspectCode(call, code);
   },
   'rails deno': (call) => {
     if (/^(?:c|console|db|dbconsole|repl)$/.test(call.args.join())) refuseTypedInput(call);

@@ -1,6 +1,6 @@
 import { TYPED, UNKNOWN } from '../../shell/marks.ts';
-import { isListed } from '../../system/patterns.ts';
-import { type Call, type Handlers, type Output, refuseCall } from '../interpret/call.ts';
+import { entryFor, isListed } from '../../system/patterns.ts';
+import { type Call, type Output, refuseCall } from '../interpret/call.ts';
 import { fork, type Scope, spend } from '../interpret/scope.ts';
 import { variable } from '../interpret/variables.ts';
 import { judgePath } from '../paths/judge.ts';
@@ -138,7 +138,7 @@ function runCommand(call: Call, words: string[], input: Output): Output {
   }
   if (name.endsWith('.delete')) judgePath(scope, 'delete', UNKNOWN);
   for (const table of [CMDLETS, WRITERS]) {
-    const cmdlet = Object.entries(table).find(([names]) => isListed(names, name))?.[1];
+    const cmdlet = entryFor(table, name);
     const parameters = cmdlet && readParameters(args, table === CMDLETS ? input : undefined, scope);
     if (parameters) return cmdlet(parameters, { ...call, program: first, args });
   }
@@ -167,7 +167,7 @@ function inspectPowerShell(outer: Call, text: string): void {
   }
 }
 
-function powershell(call: Call): void {
+export function powershell(call: Call): void {
   const { args, stdin } = call;
   const encoded = args.findIndex((arg) => /^-e(?:c|nc\w*)?$/i.test(arg));
   const at = args.findIndex((arg) => /^-c(?:ommand)?$/i.test(arg));
@@ -175,5 +175,3 @@ function powershell(call: Call): void {
   else if (at >= 0) inspectPowerShell(call, args.slice(at + 1).join(' '));
   else if (stdin === TYPED && args.every((arg) => /^-no/i.test(arg))) refuseCall('typed-input', call);
 }
-
-export const POWERSHELL: Handlers = { 'pwsh powershell': powershell };

@@ -1,6 +1,6 @@
 import { isHostName } from '../../hosts/index.ts';
 import { UNKNOWN } from '../../shell/marks.ts';
-import { readOptions } from '../../shell/options.ts';
+import { flagValues, readOptions } from '../../shell/options.ts';
 import { type Call, type Handlers, refuseCall } from '../interpret/call.ts';
 import { judgeOutputFlag } from './files.ts';
 
@@ -30,12 +30,12 @@ function curl(call: Call): string {
 export const SYSTEM_TOOLS: Handlers = {
   curl,
   wget: (call) => {
-    refuseRemoteDelete(call, readOptions(call.args, '--method').values('--method'), call.args);
+    refuseRemoteDelete(call, flagValues(call.args, '--method'), call.args);
     judgeOutputFlag(call, '-O --output-document', '-o -P');
     return DOWNLOAD;
   },
   'http https xh': (call) => refuseRemoteDelete(call, readOptions(call.args).operands.slice(0, 1), call.args),
-  'gh glab': (call) => refuseRemoteDelete(call, readOptions(call.args, '-X --method').values('-X --method'), []),
+  'gh glab': (call) => refuseRemoteDelete(call, flagValues(call.args, '-X --method'), []),
   kill: (call) => {
     // Process 1 is the machine's first, and -1 is every process.
     const target = call.args.at(-1);

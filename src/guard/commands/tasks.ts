@@ -3,7 +3,7 @@ import { makeTasks } from '../../shell/tasks/make-tasks.ts';
 import { SCRIPT_RUNNERS } from '../../shell/tasks/package-scripts.ts';
 import type { Task } from '../../shell/tasks/task.ts';
 import type { Call, Handlers } from '../interpret/call.ts';
-import { followOnce, fork, spend } from '../interpret/scope.ts';
+import { followOnce, fork, isLocal, spend } from '../interpret/scope.ts';
 import { knownText, storedText } from '../paths/contents.ts';
 import { inspectCode } from './inline-code.ts';
 
@@ -31,8 +31,7 @@ for (const [names, runner] of Object.entries(SCRIPT_RUNNERS)) {
     const leading = readOptions(args, '', true);
     if (program === 'bun' && leading.has('-e --eval')) return void inspectCode(call, leading.operands[0] ?? '');
     spend(scope, MANIFEST_WORK);
-    const read = (file: string): string | undefined =>
-      scope.machine.kind === 'local' ? storedText(scope, file) : undefined;
+    const read = (file: string): string | undefined => (isLocal(scope) ? storedText(scope, file) : undefined);
     const { tasks = [], starts } = runner({ program, args, cwd: scope.cwd, read });
     follow(call, tasks);
     return starts && call.start(starts);

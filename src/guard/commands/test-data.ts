@@ -1,4 +1,4 @@
-import { readOptions } from '../../shell/options.ts';
+import { flagValues } from '../../shell/options.ts';
 import type { Call } from '../interpret/call.ts';
 import { namedSegments } from '../paths/places.ts';
 import type { Rule } from '../rules.ts';
@@ -29,7 +29,7 @@ export function aimsAtTestData(rule: Rule, call: Call): boolean {
   if (DATABASE_OWN_TOOL.test(program)) return namesTestData(withoutUsers(args));
   const setHere = (names: string[]): string[] => names.flatMap((name) => scope.variables[name] ?? []);
   const environments = [
-    ...readOptions(args, ENVIRONMENT_FLAGS).values(ENVIRONMENT_FLAGS),
+    ...flagValues(args, ENVIRONMENT_FLAGS),
     ...args.flatMap((arg) => /^RAILS_ENV=(.*)/.exec(arg)?.[1] ?? []),
     ...setHere(ENVIRONMENT_VARIABLES),
   ];

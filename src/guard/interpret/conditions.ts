@@ -28,7 +28,7 @@ export function isKnown(text: string): boolean {
 }
 
 /** The result of `test` on text alone. Files may change before it runs, so a test of one stays open. */
-export function testWords(words: string[]): Truth {
+function testWords(words: string[]): Truth {
   if (words.length > 4 || !words.every(isKnown)) return undefined;
   const [first = '', second = '', third = ''] = words;
   if (first === '!') return negate(testWords(words.slice(1)));
@@ -36,6 +36,12 @@ export function testWords(words: string[]): Truth {
   if (words.length === 3) return COMPARISONS.get(second)?.(first, third);
   if (words.length === 2 && (first === '-n' || first === '-z')) return (second === '') === (first === '-z');
   return undefined;
+}
+
+export function truthOf([name, ...args]: string[]): Truth {
+  if (name === 'true' || name === 'false') return name === 'true';
+  if (name === 'test') return testWords(args);
+  return name === '[' ? testWords(args.slice(0, -1)) : undefined;
 }
 
 export function testExpression(expression: TestExpression, text: (word: Word) => string): Truth {
@@ -61,6 +67,7 @@ export function testExpression(expression: TestExpression, text: (word: Word) =>
 
 /** A command that first tests an empty variable (`[ -n "$OUT" ]`) has dealt with its being empty. */
 export function noteTestedVariables(testSource: string, scope: Scope): void {
+  if (scope.origin !== null) return;
   for (const [, name = ''] of testSource.matchAll(/-[ndefz] "?\$\{?([A-Za-z_]\w*)(?::?-)?\}?"?(?:\s|$)/g)) {
     if (variable(scope, name) === '') scope.variables[name] = [SCRATCH];
   }

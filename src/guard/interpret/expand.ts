@@ -1,5 +1,4 @@
-import type { ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart } from 'unbash';
-import { forEachChild } from 'unbash';
+import { forEachChild, type ParameterExpansionPart, type SyntaxNode, type Word, type WordPart } from 'unbash';
 import { expandBraces } from '../../shell/braces.ts';
 import { INLINE_FILE, SCRATCH, SPLIT, UNKNOWN } from '../../shell/marks.ts';
 import { parseShell } from '../../shell/parse.ts';
@@ -7,16 +6,13 @@ import { matchesWildcard } from '../../shell/wildcard.ts';
 import { type Scope, spend, spendOnText } from './scope.ts';
 import { elementsOf, variable } from './variables.ts';
 
-/** Inspects a substituted script and returns what it would print. */
-export type Substitute = (script: ParsedScript, scope: Scope) => string;
-
 const MAX_TRIMMED_CHARS = 512;
 
 /** Inspects every substitution below a node whose own value does not matter. */
-export function inspectSubstitutions(node: SyntaxNode, scope: Scope, substitute: Substitute): void {
+export function inspectSubstitutions(node: SyntaxNode, scope: Scope): void {
   const pending = [node];
   for (let next = pending.pop(); next; next = pending.pop()) {
-    if (next.type === 'Script') substitute(next, scope);
+    if (next.type === 'Script') scope.inspection.substitute(next, scope);
     else forEachChild(next, (child) => void pending.push(child));
   }
 }
@@ -33,30 +29,30 @@ function trim(value: string, operator: string, pattern: string): string {
   return value;
 }
 
-function expandZshFlags({ text }: ParameterExpansionPart, scope: Scope, substitute: Substitute): string {
+function expandZshFlags({ text }: ParameterExpansionPart, scope: Scope): string {
   const inner = /\$\(([\s\S]*)\)/.exec(text)?.[1];
-  if (inner !== undefined) return substitute(parseShell(inner), scope).trimEnd();
+  if (inner !== undefined) return scope.inspection.substitute(parseShell(inner), scope).trimEnd();
   return variable(scope, /(\w*)\}$/.exec(text.slice(-80))?.[1] ?? '') || UNKNOWN;
 }
 
-function expandParameter(part: ParameterExpansionPart, scope: Scope, substitute: Substitute): string {
+function expandParameter(part: ParameterExpansionPart, scope: Scope): string {
   const { parameter, operation, index } = part;
   const elements = elementsOf(scope, parameter);
   // zsh's flags, as in ${(f)list} and ${=words}.
-  if (/^\$\{[(=~^]/.test(part.text)) return expandZshFlags(part, scope, substitute);
-  if (index) inspectSubstitutions(index, scope, substitute);
+  if (/^\$\{[(=~^]/.test(part.text)) return expandZshFlags(part, scope);
+  if (index) inspectSubstitutions(index, scope);
   const isList = /^[@*]$/.test(index?.text ?? parameter);
   const value = isList ? elements.join(SPLIT) : (elements[Number(index?.text ?? 0)] ?? (index ? UNKNOWN : ''));
   if (!operation) return part.prefix ? UNKNOWN : value;
   if (operation.type === 'Remove') {
     spend(scope, value.length);
-    return trim(value, operation.operator, expandText(operation.operand, scope, substitute));
+    return trim(value, operation.operator, expandText(operation.operand, scope));
   }
   if (operation.type !== 'Default') {
-    inspectSubstitutions(operation, scope, substitute);
+    inspectSubstitutions(operation, scope);
     return UNKNOWN;
   }
-  const operand = expandText(operation.operand, scope, substitute);
+  const operand = expandText(operation.operand, scope);
   const isSet = operation.operator.startsWith(':') ? value !== '' : elements.length > 0;
   if (operation.operator.endsWith('+')) return isSet ? operand : '';
   if (isSet) return value;
@@ -66,7 +62,7 @@ function expandParameter(part: ParameterExpansionPart, scope: Scope, substitute:
   return fallback;
 }
 
-function expandPart(part: WordPart, quoted: boolean, scope: Scope, substitute: Substitute): string {
+function expandPart(part: WordPart, quoted: boolean, scope: Scope): string {
   const split = (value: string): string => (quoted ? value : value.replace(/[ \t\n]+/g, SPLIT));
   switch (part.type) {
     case 'Literal':
@@ -76,35 +72,35 @@ function expandPart(part: WordPart, quoted: boolean, scope: Scope, substitute: S
       return part.value;
     case 'DoubleQuoted':
     case 'LocaleString':
-      return expandParts(part.parts, true, scope, substitute);
+      return expandParts(part.parts, true, scope);
     case 'SimpleExpansion': {
       const name = part.text.slice(1);
       return split(name === '@' || name === '*' ? elementsOf(scope, name).join(SPLIT) : variable(scope, name));
     }
     case 'ParameterExpansion':
-      return split(expandParameter(part, scope, substitute));
+      return split(expandParameter(part, scope));
     case 'CommandExpansion':
-      return split(part.script ? substitute(part.script, scope).trimEnd() : UNKNOWN);
+      return split(part.script ? scope.inspection.substitute(part.script, scope).trimEnd() : UNKNOWN);
     case 'ProcessSubstitution':
-      return INLINE_FILE + (part.script ? substitute(part.script, scope) : UNKNOWN);
+      return INLINE_FILE + (part.script ? scope.inspection.substitute(part.script, scope) : UNKNOWN);
     case 'BraceExpansion':
-      return part.parts ? `{${expandParts(part.parts, true, scope, substitute)}}` : part.text;
+      return part.parts ? `{${expandParts(part.parts, true, scope)}}` : part.text;
     case 'ExtendedGlob':
-      inspectSubstitutions(part, scope, substitute);
+      inspectSubstitutions(part, scope);
       // To zsh, `*(N)` is every file.
       return part.operator === '!' || part.operator === '*'
         ? '*'
         : `{${part.pattern.replaceAll('|', ',')},${part.pattern.split('|')[0]}}`;
     case 'ArithmeticExpansion':
-      inspectSubstitutions(part, scope, substitute);
+      inspectSubstitutions(part, scope);
       return UNKNOWN;
   }
 }
 
-export function expandParts(parts: readonly WordPart[], quoted: boolean, scope: Scope, substitute: Substitute): string {
+export function expandParts(parts: readonly WordPart[], quoted: boolean, scope: Scope): string {
   let text = '';
   for (const part of parts) {
-    const piece = expandPart(part, quoted, scope, substitute);
+    const piece = expandPart(part, quoted, scope);
     spendOnText(scope, piece);
     text += piece;
   }
@@ -113,29 +109,27 @@ export function expandParts(parts: readonly WordPart[], quoted: boolean, scope: 
 
 function expandTilde(text: string, scope: Scope): string {
   const [prefix = '', user] = /^~([\w.+-]*)/.exec(text) ?? [];
-  const home = variable(scope, 'HOME');
-  if (user === '+') return scope.cwd + text.slice(prefix.length);
-  const folder = user ? `/home/${user}` : home;
-  return folder + text.slice(prefix.length);
+  const home = user ? `/home/${user}` : variable(scope, 'HOME');
+  return (user === '+' ? scope.cwd : home) + text.slice(prefix.length);
 }
 
-function expand(word: Word, quoted: boolean, scope: Scope, substitute: Substitute): string {
+function expand(word: Word, quoted: boolean, scope: Scope): string {
   spend(scope, 1);
   if (!word.parts) spendOnText(scope, word.value);
-  const text = word.parts ? expandParts(word.parts, quoted, scope, substitute) : word.value;
+  const text = word.parts ? expandParts(word.parts, quoted, scope) : word.value;
   if (word.text.startsWith('~')) return expandTilde(text, scope);
   const key = /^\w+=(?=~)/.exec(word.text)?.[0];
   return key ? key + expandTilde(text.slice(key.length), scope) : text;
 }
 
 /** A word where the shell does not split: an assignment's value or a redirection's target. */
-export function expandText(word: Word, scope: Scope, substitute: Substitute): string {
-  return expand(word, true, scope, substitute).replaceAll(SPLIT, ' ');
+export function expandText(word: Word, scope: Scope): string {
+  return expand(word, true, scope).replaceAll(SPLIT, ' ');
 }
 
 /** The arguments that a word becomes. Globs stay as they are, to be judged as patterns. */
-export function expandWord(word: Word, scope: Scope, substitute: Substitute): string[] {
-  const text = expand(word, false, scope, substitute);
+export function expandWord(word: Word, scope: Scope): string[] {
+  const text = expand(word, false, scope);
   if (!word.parts) return [text];
   if (text === '') return /^["'](?!\$\{?(?:@|\w+\[@))/.test(word.text) ? [''] : [];
   const fields = text.split(SPLIT).filter(Boolean);

@@ -4,14 +4,14 @@ import { statOf } from '../../system/lenient-files.ts';
 import { knownText } from '../paths/contents.ts';
 import type { Effect } from '../paths/effect.ts';
 import { judgePath } from '../paths/judge.ts';
-import { refuseRestoring } from '../paths/others-changes.ts';
 import { namedSegments } from '../paths/places.ts';
+import { refuseRestoring } from '../paths/uncommitted.ts';
 import { looksGenerated } from '../vocabulary/names.ts';
 import type { Output } from './call.ts';
-import { expandParts, expandText, type Substitute } from './expand.ts';
+import { expandParts, expandText } from './expand.ts';
 import { resolveIn, type Scope } from './scope.ts';
 
-export interface Streams {
+interface Streams {
   stdin: Output;
   /** Records what the command prints in the file that receives it, and returns what is left for a pipe. */
   deliver(output: Output): Output;
@@ -49,17 +49,16 @@ export function applyRedirects(
   words: string[],
   piped: Output,
   scope: Scope,
-  substitute: Substitute,
 ): Streams {
   let stdin = piped;
   let sink: { target: string; appends: boolean } | null = null;
   for (const redirect of redirects) {
     if (redirect.type === 'HereDoc') {
       const { parts, text } = redirect.body;
-      stdin = parts ? expandParts(parts, true, scope, substitute) : text;
+      stdin = parts ? expandParts(parts, true, scope) : text;
       continue;
     }
-    const target = redirect.target ? expandText(redirect.target, scope, substitute) : '';
+    const target = redirect.target ? expandText(redirect.target, scope) : '';
     if (redirect.type === 'HereString') stdin = target;
     else if (redirect.operator === '<') stdin = target.startsWith(INLINE_FILE) ? target.slice(1) : FILE_TEXT + target;
     else if (!(redirect.operator.endsWith('&') && /^\d*-?$/.test(target))) {

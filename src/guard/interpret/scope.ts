@@ -1,6 +1,6 @@
 import path from 'node:path';
-import type { Function as ShellFunction } from 'unbash';
-import { SCRATCH } from '../../shell/marks.ts';
+import type { ParsedScript, Function as ShellFunction } from 'unbash';
+import { SCRATCH, UNKNOWN } from '../../shell/marks.ts';
 import { resolveFrom } from '../../shell/words.ts';
 import { type GuardContext, refuse } from '../verdict.ts';
 
@@ -12,6 +12,8 @@ const CHARS_PER_WORK = 64;
 /** What all scopes of one command share. */
 interface Inspection {
   context: GuardContext;
+  /** Inspects a substituted script and returns what it would print. An edit has none, and loads no parser. */
+  substitute(script: ParsedScript, scope: Scope): string;
   work: number;
   /** Paths that the command itself has made so far. */
   created: Set<string>;
@@ -55,16 +57,18 @@ export interface Scope {
   depth: number;
 }
 
-export function startScope(context: GuardContext): Scope {
+export function startScope(context: GuardContext, given: Partial<Inspection> = {}): Scope {
   return {
     inspection: {
       context,
+      substitute: () => UNKNOWN,
       work: 0,
       created: new Set(),
       written: new Map(),
       following: new Set(),
       moved: new Set(),
       unstashed: false,
+      ...given,
     },
     source: '',
     origin: null,
@@ -79,6 +83,12 @@ export function startScope(context: GuardContext): Scope {
     depth: 0,
   };
 }
+
+export const isAgent = (scope: Scope): boolean => scope.inspection.context.as === 'agent';
+export const isLocal = (scope: Scope): boolean => scope.machine.kind === 'local';
+
+/** The agent has typed this step, as opposed to a script that it starts. */
+export const isAgentsOwn = (scope: Scope): boolean => isAgent(scope) && scope.origin === null;
 
 export function fork(scope: Scope, changes: Partial<Scope> = {}): Scope {
   if (scope.depth >= MAX_DEPTH) refuse('too-large', `${MAX_DEPTH} levels of nesting`);

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { ALL_HOSTS } from '../../hosts/index.ts';
 import { SCRATCH, UNKNOWN } from '../../shell/marks.ts';
-import type { Scope } from './scope.ts';
+import { isLocal, type Scope } from './scope.ts';
 
 const SET_BY_THE_SHELL =
   /^(?:[$!?_-]|S?RANDOM|SECONDS|LINENO|E?UID|PPID|BASH\w*|OSTYPE|HOSTNAME|OPT(?:ARG|IND)|npm_\w+)$/;
@@ -10,7 +10,7 @@ const PROJECT_FOLDERS = /^(?:GITHUB_WORKSPACE|CI_PROJECT_DIR|INIT_CWD)$/;
 
 function fromEnvironment(scope: Scope, name: string): string | undefined {
   const { env, root, as } = scope.inspection.context;
-  if (name === 'HOME' && scope.machine.kind !== 'local') return '/home/user';
+  if (name === 'HOME' && !isLocal(scope)) return '/home/user';
   const value = env[name];
   if (typeof value === 'string') return value;
   if (name === 'HOME') return env.USERPROFILE ?? process.getBuiltinModule('node:os').homedir();

@@ -1,15 +1,36 @@
-import type { AndOr, Case, Command, For, If, ParsedScript, Pipeline, Select, Statement, SyntaxNode } from 'unbash';
+import type {
+  AndOr,
+  Assignment,
+  Case,
+  Command,
+  For,
+  If,
+  ParsedScript,
+  Pipeline,
+  Select,
+  Function as ShellFunction,
+  Statement,
+  SyntaxNode,
+} from 'unbash';
 import { UNKNOWN } from '../../shell/marks.ts';
-import { limitPassed, parseShell, syntaxError } from '../../shell/parse.ts';
+import { limitPassed, parseShell, syntaxError, zshAsBash } from '../../shell/parse.ts';
 import { matchesWildcard } from '../../shell/wildcard.ts';
-import { zshAsBash } from '../../shell/zsh.ts';
+import { programName } from '../../shell/words.ts';
+import { inspectCall } from '../commands/index.ts';
 import { refuse } from '../verdict.ts';
 import type { Output } from './call.ts';
-import { afterTest, isKnown, negate, noteTestedVariables, type Truth, testExpression } from './conditions.ts';
+import { afterTest, isKnown, negate, noteTestedVariables, type Truth, testExpression, truthOf } from './conditions.ts';
 import { expandText, expandWord, inspectSubstitutions } from './expand.ts';
 import { applyRedirects, inputText, literal } from './redirect.ts';
-import { fork, type Scope, spend, spendOnText } from './scope.ts';
-import { type Result, runCommand, type Walker } from './simple-command.ts';
+import { followOnce, fork, isAgent, type Scope, spend, spendOnText } from './scope.ts';
+import { elementsOf } from './variables.ts';
+
+interface Result {
+  output?: Output;
+  truth?: Truth;
+  /** The script or function certainly ends here. */
+  exits?: boolean;
+}
 
 /**
  * A project's script is judged by what this call of it would do, so branches that its arguments rule out are skipped.
@@ -87,9 +108,9 @@ function walkIf(node: If, scope: Scope, stdin: Output): Result {
 }
 
 function walkCase(node: Case, scope: Scope, stdin: Output): Result {
-  const subject = expandText(node.word, scope, substitute);
+  const subject = expandText(node.word, scope);
   for (const item of node.items) {
-    const patterns = item.pattern.map((word) => expandText(word, scope, substitute));
+    const patterns = item.pattern.map((word) => expandText(word, scope));
     const isDecided = isKnown(subject) && patterns.every(isKnown);
     const truth = certain(isDecided ? patterns.some((each) => matchesWildcard(each, subject)) : undefined, scope);
     if (truth === false) continue;
@@ -100,7 +121,7 @@ function walkCase(node: Case, scope: Scope, stdin: Output): Result {
 }
 
 function walkFor(node: For | Select, scope: Scope, stdin: Output): Result {
-  const values = node.wordlist?.flatMap((word) => expandWord(word, scope, substitute)) ?? scope.parameters.slice(1);
+  const values = node.wordlist?.flatMap((word) => expandWord(word, scope)) ?? scope.parameters.slice(1);
   const results = [...new Set(values)].map((value) => {
     scope.variables[node.name.value] = [value];
     return walk(node.body, scope, stdin);
@@ -110,7 +131,7 @@ function walkFor(node: For | Select, scope: Scope, stdin: Output): Result {
 
 /** `while read` goes through its input; any other loop is walked once. */
 function walkWhile(clause: SyntaxNode, body: SyntaxNode, scope: Scope, stdin: Output): Result {
-  const readsLines = /\bread\b/.test(scope.source.slice(clause.pos, clause.end));
+  const readsLines = /\bread\b/.test(sourceOf(clause, scope));
   for (const line of readsLines && stdin ? new Set(stdin.trimEnd().split('\n')) : [stdin]) {
     walk(clause, scope, line);
     walk(body, scope, undefined);
@@ -118,11 +139,67 @@ function walkWhile(clause: SyntaxNode, body: SyntaxNode, scope: Scope, stdin: Ou
   return {};
 }
 
-function walkCommand(node: Command, scope: Scope, stdin: Output): Result {
-  if (scope.origin === null && /^(?:\[|test)$/.test(node.name?.text ?? '')) {
-    noteTestedVariables(scope.source.slice(node.pos, node.end), scope);
-  }
-  return runCommand(node, scope, stdin, WALKER);
+function assign({ name, value, append }: Assignment, scope: Scope): void {
+  const earlier = append ? elementsOf(scope, name) : [];
+  spend(scope, earlier.length);
+  scope.variables[name] =
+    value.type === 'Word'
+      ? [(earlier[0] ?? '') + expandText(value, scope)]
+      : [...earlier, ...value.elements.flatMap((word) => expandWord(word, scope))];
+}
+
+/** An agent wraps commands in pipes and redirections, so an allowed one also counts as a step, from the root. */
+function isAllowedStep(words: string[], { inspection: { context }, cwd }: Scope): boolean {
+  return context.as === 'agent' && cwd === context.root && context.allow.includes(words.join(' '));
+}
+
+function startProgram(words: string[], scope: Scope, stdin: Output): Output {
+  const [file, ...args] = words;
+  if (!file || isAllowedStep(words, scope)) return undefined;
+  spend(scope, args.length);
+  spendOnText(scope, stdin ?? '');
+  return inspectCall({
+    file,
+    program: programName(file),
+    args,
+    stdin,
+    scope,
+    start: (inner, innerScope = fork(scope)) => startProgram(inner, innerScope, stdin),
+    // Text that came from standard input has used it up.
+    shell: (text, innerScope = fork(scope)) => inspectScript(text, innerScope, text === stdin ? '' : stdin),
+  });
+}
+
+function callFunction(definition: ShellFunction, args: string[], scope: Scope, stdin: Output): Output {
+  const name = definition.name.value;
+  const key = `function ${name}`;
+  const isForkBomb = (): boolean => sourceOf(definition, scope).replace(/\s/g, '').includes(`${name}|${name}&`);
+  if (scope.inspection.following.has(key) && isForkBomb()) refuse('system', `${name} | ${name} &`, scope.origin);
+  const { parameters } = scope;
+  scope.parameters = [parameters[0] ?? '', ...args];
+  const result = followOnce(scope, key, () => walk(definition.body, scope, stdin));
+  scope.parameters = parameters;
+  return result?.output;
+}
+
+function walkCommand(node: Command, scope: Scope, piped: Output): Result {
+  if (/^(?:\[|test)$/.test(node.name?.text ?? '')) noteTestedVariables(sourceOf(node, scope), scope);
+  const words = [...(node.name ? [node.name] : []), ...node.args].flatMap((word) => {
+    if (word.type === 'Word') return expandWord(word, scope);
+    assign(word, scope);
+    return [];
+  });
+  const [name = '', ...args] = words;
+  const assignments = node.prefix.filter((each) => each.type === 'Assignment');
+  const own = assignments.length > 0 && name !== '' && name !== 'read' ? fork(scope) : scope;
+  for (const assignment of assignments) assign(assignment, own);
+
+  const { stdin, deliver } = applyRedirects(node.redirects, words, piped, scope);
+  // `$(<file)` is the file's text.
+  if (name === '') return { output: deliver(stdin === piped ? '' : stdin) };
+  const definition = scope.functions[name];
+  const output = definition ? callFunction(definition, args, own, stdin) : startProgram(words, own, stdin);
+  return { output: deliver(output), truth: truthOf(words), exits: name === 'exit' || name === 'return' };
 }
 
 function walk(node: SyntaxNode, scope: Scope, stdin: Output): Result {
@@ -147,7 +224,7 @@ function walk(node: SyntaxNode, scope: Scope, stdin: Output): Result {
       return walkWhile(node.clause, node.body, scope, stdin);
     case 'ArithmeticFor':
       for (const part of [node.initialize, node.test, node.update]) {
-        if (part) inspectSubstitutions(part, scope, substitute);
+        if (part) inspectSubstitutions(part, scope);
       }
       return { output: walk(node.body, scope, stdin).output };
     case 'BraceGroup':
@@ -156,17 +233,17 @@ function walk(node: SyntaxNode, scope: Scope, stdin: Output): Result {
     case 'Coproc':
       return { ...walk(node.body, fork(scope), stdin), exits: false };
     case 'Redirected': {
-      const streams = applyRedirects(node.redirects, ['{'], stdin, scope, substitute);
+      const streams = applyRedirects(node.redirects, ['{'], stdin, scope);
       return { output: streams.deliver(walk(node.command, scope, streams.stdin).output) };
     }
     case 'Function':
       scope.functions[node.name.value] = node;
       return { output: '' };
     case 'TestCommand':
-      if (scope.origin === null) noteTestedVariables(scope.source.slice(node.pos, node.end), scope);
-      return { output: '', truth: testExpression(node.expression, (word) => expandText(word, scope, substitute)) };
+      noteTestedVariables(sourceOf(node, scope), scope);
+      return { output: '', truth: testExpression(node.expression, (word) => expandText(word, scope)) };
     default:
-      inspectSubstitutions(node, scope, substitute);
+      inspectSubstitutions(node, scope);
       return { output: '' };
   }
 }
@@ -178,14 +255,14 @@ function walkScript(script: ParsedScript, scope: Scope, stdin: Output): string {
   return walkList(script.commands, scope, stdin).output ?? UNKNOWN;
 }
 
-function substitute(script: ParsedScript, scope: Scope): string {
+export function substitute(script: ParsedScript, scope: Scope): string {
   return inputText(walkScript(script, fork(scope), undefined), scope) ?? UNKNOWN;
 }
 
 /** A check runs in bash. The agent's shell may be zsh, where more is valid. */
 function parseEitherShell(text: string, scope: Scope): ParsedScript {
   const script = parseShell(text);
-  if (!script.errors?.length || scope.inspection.context.as !== 'agent') return script;
+  if (!script.errors?.length || !isAgent(scope)) return script;
   const rewritten = zshAsBash(text);
   const asZsh = parseShell(rewritten);
   if (asZsh.errors?.length) return script;
@@ -204,5 +281,3 @@ export function inspectScript(text: string, scope: Scope, stdin?: Output): Outpu
   scope.source = source;
   return output;
 }
-
-const WALKER: Walker = { walk, substitute, inspectScript };

@@ -1,6 +1,6 @@
 import { INLINE_FILE } from '../../shell/marks.ts';
 import { smallText } from '../../system/lenient-files.ts';
-import { resolveIn, type Scope, spendOnText } from '../interpret/scope.ts';
+import { isLocal, resolveIn, type Scope, spendOnText } from '../interpret/scope.ts';
 
 /** The text on disk, or the user's version of it while the user's own resets are collected. */
 export function storedText({ inspection: { collectedResets, context } }: Scope, file: string): string | undefined {
@@ -11,9 +11,7 @@ export function storedText({ inspection: { collectedResets, context } }: Scope, 
 export function knownText(scope: Scope, file: string): string | undefined {
   if (file.startsWith(INLINE_FILE)) return file.slice(1);
   const absolute = resolveIn(scope, file);
-  const text =
-    scope.inspection.written.get(absolute) ??
-    (scope.machine.kind === 'local' ? storedText(scope, absolute) : undefined);
+  const text = scope.inspection.written.get(absolute) ?? (isLocal(scope) ? storedText(scope, absolute) : undefined);
   spendOnText(scope, text ?? '');
   return text;
 }

@@ -3,7 +3,7 @@ import { ALL_HOSTS } from '../../hosts/index.ts';
 import { INLINE_FILE, UNKNOWN } from '../../shell/marks.ts';
 import { hasWildcard } from '../../shell/wildcard.ts';
 import { linkStatOf, statOf } from '../../system/lenient-files.ts';
-import { resolveIn, type Scope, spend, spendOnText } from '../interpret/scope.ts';
+import { isAgent, isLocal, resolveIn, type Scope, spend, spendOnText } from '../interpret/scope.ts';
 import type { Rule } from '../rules.ts';
 import { refuse } from '../verdict.ts';
 import {
@@ -34,9 +34,8 @@ import { reachesFolder, reachesSettings, reachesState, sweepsState } from './pro
 const PATH_WORK = 16;
 
 function harmToRun(scope: Scope, effect: Effect, file: string): Rule | null {
-  const isAgent = scope.inspection.context.as === 'agent';
-  if (reachesState(scope, file) && (isAgent || effect !== 'append')) return 'run-state';
-  if (!isAgent) return null;
+  if (reachesState(scope, file) && (isAgent(scope) || effect !== 'append')) return 'run-state';
+  if (!isAgent(scope)) return null;
   if ((effect === 'delete' || file.endsWith('state.json')) && sweepsState(scope, file)) return 'run-state';
   // A search through the project for files to edit is ordinary, even though a settings file might be among them.
   if (!file.includes('**') && reachesSettings(scope, file, removes(effect))) return 'hook-settings';
@@ -51,7 +50,7 @@ function harmToRepository(scope: Scope, effect: Effect, file: string): Rule | nu
 
 /** Git does not see the installed test runner, so nothing else would notice that it was replaced. */
 function harmToRunner(scope: Scope, effect: Effect, file: string): Rule | null {
-  const rewrites = scope.inspection.context.as === 'agent' && effect !== 'append' && !removes(effect);
+  const rewrites = isAgent(scope) && effect !== 'append' && !removes(effect);
   return rewrites && INSTALLED_PROGRAM.test(file) && statOf(file) ? 'hide-changes' : null;
 }
 
@@ -101,7 +100,7 @@ function refuseLossIn(scope: Scope, file: string, states: States): void {
 
 function fileInProject(scope: Scope, target: string): string | null {
   const file = fileTouched(scope, 'delete', target, resolveIn(scope, target));
-  return scope.machine.kind === 'local' && isWithin(placesOf(scope).root, file) ? file : null;
+  return isLocal(scope) && isWithin(placesOf(scope).root, file) ? file : null;
 }
 
 /** For a command that takes only files in some `states`. */
@@ -180,6 +179,6 @@ export function judgePath(scope: Scope, effect: Effect, target: string): void {
 /** What a command makes, it may also remove. */
 export function noteCreated(scope: Scope, target: string): void {
   const file = resolveIn(scope, target);
-  if (scope.machine.kind !== 'local' || hasWildcard(file) || !path.isAbsolute(file)) return;
+  if (!isLocal(scope) || hasWildcard(file) || !path.isAbsolute(file)) return;
   if (!statOf(file)) scope.inspection.created.add(file);
 }

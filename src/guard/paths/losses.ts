@@ -3,7 +3,7 @@ import path from 'node:path';
 import { STATE_DIR } from '../../project/paths.ts';
 import { hasWildcard, matchesGlob } from '../../shell/wildcard.ts';
 import { linkStatOf, orAbsent } from '../../system/lenient-files.ts';
-import { oncePerCommand, type Scope, spend } from '../interpret/scope.ts';
+import { isAgentsOwn, oncePerCommand, type Scope, spend } from '../interpret/scope.ts';
 import { isAlwaysGenerated, TEST_NAME } from '../vocabulary/names.ts';
 import { LEFTOVER_FILE, TOOL_FOLDER, TOOL_MARKER, TOOL_PATH, valuablesInOutput } from '../vocabulary/valuables.ts';
 import { isWithin, placesOf, segmentsInProject } from './places.ts';
@@ -28,11 +28,6 @@ interface Search {
   /** Null unless the target has wildcards. */
   glob: string[] | null;
   stakes: Worth[];
-}
-
-/** A script usually knows what it generates, so only plainly valuable files are kept from it. */
-function stakesOf({ inspection, origin }: Scope): Worth[] {
-  return inspection.context.as === 'agent' && origin === null ? ['valuable', 'work'] : ['valuable'];
 }
 
 function isInTests({ inspection, origin }: Scope): boolean {
@@ -106,7 +101,6 @@ function lostChange(search: Search, { file }: Uncommitted): string | undefined {
 }
 
 function findLoss(scope: Scope, target: string, states: States): string | undefined {
-  const stakes = stakesOf(scope);
   const { root } = placesOf(scope);
   const segments = segmentsInProject(scope, target);
   const stats = linkStatOf(target);
@@ -114,6 +108,8 @@ function findLoss(scope: Scope, target: string, states: States): string | undefi
   if (belongsToTools(segments) || (!stats && wildcardAt < 0)) return undefined;
   if (!stats?.isDirectory() && LEFTOVER_FILE.test(segments.at(-1) ?? '')) return undefined;
   const base = stats ? target : path.join(root, ...segments.slice(0, wildcardAt));
+  // A script usually knows what it generates, so only plainly valuable files are kept from it.
+  const stakes: Worth[] = isAgentsOwn(scope) ? ['valuable', 'work'] : ['valuable'];
   const search = { scope, base, glob: stats ? null : segments, stakes };
   // A nested repository's own data is in no list of git's.
   const gitAt = segments.indexOf('.git');

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { SCRATCH } from '../../shell/marks.ts';
 import { hasWildcard, matchesGlob } from '../../shell/wildcard.ts';
 import { linkStatOf, orAbsent } from '../../system/lenient-files.ts';
-import { oncePerCommand, resolveIn, type Scope } from '../interpret/scope.ts';
+import { isLocal, oncePerCommand, resolveIn, type Scope } from '../interpret/scope.ts';
 import { variable } from '../interpret/variables.ts';
 
 const SYSTEM_TEMP = ['/tmp', '/var/tmp', '/dev/shm', '/private/tmp', '/private/var/tmp', '/private/var/folders'];
@@ -34,13 +34,7 @@ export const placesOf: (scope: Scope) => Places = oncePerCommand((scope) => {
   const real = (dir: string): string => realPath(path.resolve(dir));
   const home = variable({ ...scope, variables: {}, machine: { kind: 'local' } }, 'HOME');
   const ownTemp = [env.TMPDIR, env.TEMP, env.TMP, env.RUNNER_TEMP].flatMap((dir) => (dir ? [real(dir)] : []));
-  const realRoot = real(root);
-  return {
-    root: realRoot,
-    home: real(home),
-    temp: [...ownTemp, ...SYSTEM_TEMP],
-    realPaths: new Map([[root, realRoot]]),
-  };
+  return { root: real(root), home: real(home), temp: [...ownTemp, ...SYSTEM_TEMP], realPaths: new Map() };
 });
 
 /** `realPath` for one command, which names the same folders again and again. */
@@ -56,6 +50,9 @@ export function resolveLinks(scope: Scope, file: string): string {
   }
   return real;
 }
+
+/** The real, absolute path of a path as a command writes it. */
+export const realFile = (scope: Scope, target: string): string => resolveLinks(scope, resolveIn(scope, target));
 
 /** `isInside` for paths that are already absolute and normal, at a small part of its cost. */
 export function isWithin(dir: string, file: string): boolean {
@@ -113,6 +110,9 @@ export function placeOf(file: string, places: Places): Place {
 /** The place of a path as a command writes it. Here the project's root counts as part of it. */
 export function placeOfTarget(scope: Scope, target: string): Place {
   const places = placesOf(scope);
-  const file = resolveLinks(scope, resolveIn(scope, target));
+  const file = realFile(scope, target);
   return file === places.root ? 'project' : placeOf(file, places);
 }
+
+export const isLocalTemp = (scope: Scope, target: string): boolean =>
+  isLocal(scope) && placeOfTarget(scope, target) === 'temp';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { tryGit } from '../../git/git.ts';
+import { splitNul, tryGit } from '../../git/git.ts';
 import { matchesGlob } from '../../shell/wildcard.ts';
 import { entriesOf } from '../../system/lenient-files.ts';
 import { oncePerCommand, type Scope, spend } from '../interpret/scope.ts';
@@ -30,8 +30,8 @@ const GIT_CALL_WORK = 4000;
 function walkFiles(root: string): Listing['files'] {
   const files: Listing['files'] = [];
   const pending: string[][] = [[]];
-  for (let index = 0; index < pending.length && index < MAX_WALKED_ENTRIES; index++) {
-    const segments = pending[index] as string[];
+  for (const [index, segments] of pending.entries()) {
+    if (index >= MAX_WALKED_ENTRIES) break;
     if (isSourceFile(segments)) files.push({ segments, standing: 'tracked' });
     else if (!looksGenerated(segments)) {
       for (const name of entriesOf(path.join(root, ...segments))) pending.push([...segments, name]);
@@ -43,9 +43,9 @@ function walkFiles(root: string): Listing['files'] {
 function listFiles(root: string): Listing['files'] {
   const listed = tryGit(root, ['ls-files', '-z', '-t', '--cached', '--others', '--exclude-standard']);
   if (!listed.ok || listed.stdout === '') return walkFiles(root);
-  return listed.stdout.split('\0').flatMap((row): Listing['files'] => {
+  return splitNul(listed.stdout).flatMap((row): Listing['files'] => {
     const segments = segmentsOf(row.slice(2));
-    if (row === '' || isAlwaysGenerated(segments)) return [];
+    if (isAlwaysGenerated(segments)) return [];
     if (!row.startsWith('?')) return [{ segments, standing: 'tracked' }];
     if (looksGenerated(segments)) return [];
     return [{ segments, standing: row.endsWith('/') || isSourceFile(segments) ? 'new' : 'data' }];

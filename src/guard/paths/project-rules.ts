@@ -1,7 +1,7 @@
 import { UNKNOWN } from '../../shell/marks.ts';
 import { hasWildcard } from '../../shell/wildcard.ts';
 import { statOf } from '../../system/lenient-files.ts';
-import type { Scope } from '../interpret/scope.ts';
+import { isAgent, isAgentsOwn, type Scope } from '../interpret/scope.ts';
 import type { Rule } from '../rules.ts';
 import {
   holdsLocalSecrets,
@@ -42,9 +42,8 @@ function isOrdinaryWork(scope: Scope, effect: Effect, { segments, kind }: Target
 
 /** Scripts and checks routinely clear untracked files. In a run, the agent's own commands are judged in losses.ts. */
 function losesUntracked(scope: Scope, effect: Effect, { segments, kind }: Target, isSource: boolean): boolean {
-  const { as, run } = scope.inspection.context;
-  if (as === 'agent' && run && scope.origin === null) return false;
-  if (as === 'agent' || scope.origin !== null) {
+  if (isAgentsOwn(scope) && scope.inspection.context.run) return false;
+  if (isAgent(scope) || scope.origin !== null) {
     return kind === 'folder' && segments.length === 1 && isNamedLikeSource(segments);
   }
   if (kind === 'folder') return true;
@@ -68,7 +67,7 @@ function holdsSource(scope: Scope, effect: Effect, target: Target): boolean {
 function isIrreplaceable(scope: Scope, effect: Effect, { segments, kind }: Target): boolean {
   const name = segments.at(-1) ?? '';
   if (looksGenerated(segments) || segments.some((each) => /^(?:tests?|spec|fixtures)$/.test(each))) return false;
-  if (scope.inspection.context.as === 'agent' && (effect === 'edit' || effect === 'rename')) return false;
+  if (isAgent(scope) && (effect === 'edit' || effect === 'rename')) return false;
   if (scope.origin !== null) return kind === 'file' && holdsLocalSecrets(name);
   return holdsLocalSecrets(name) || isDatabaseFile(name);
 }
@@ -83,7 +82,7 @@ export function harmInProject(scope: Scope, effect: Effect, file: string): Rule 
   }
   const isRunsOwn = kind === 'file' && scope.inspection.context.run?.made(file);
   if (!isRunsOwn && isIrreplaceable(scope, effect, target)) return 'irreplaceable';
-  if (scope.inspection.context.as === 'agent' && isOrdinaryWork(scope, effect, target)) return null;
+  if (isAgent(scope) && isOrdinaryWork(scope, effect, target)) return null;
   if (!holdsSource(scope, effect, target)) return null;
   return removes(effect) ? 'delete-source' : 'overwrite-source';
 }

@@ -16,16 +16,14 @@ export interface SettingsFile {
 }
 
 /** The files, of the project and of the user, in which a host's hooks can be switched off. */
-function findSettingsFiles(scope: Scope): SettingsFile[] {
+const settingsFiles = oncePerCommand((scope): SettingsFile[] => {
   const { root, home } = placesOf(scope);
   return ALL_HOSTS.flatMap((host) => {
     const names = [...host.hookFiles, ...Object.keys(host.trustFiles ?? {})];
     const folders = [path.join(root, host.folder), host.userFolder(home, scope.inspection.context.env)];
     return folders.flatMap((folder) => names.map((name) => ({ host, name, file: path.resolve(folder, name) })));
   });
-}
-
-const settingsFiles = oncePerCommand(findSettingsFiles);
+});
 
 /** Those that are there, each under its own name and under the name that a link leads to. */
 const presentSettings = oncePerCommand((scope) =>

@@ -2,8 +2,9 @@ import path from 'node:path';
 import { splitNul, tryGit } from '../../git/git.ts';
 import { findUp } from '../../project/paths.ts';
 import { orAbsent } from '../../system/lenient-files.ts';
-import { oncePerCommand, type Scope } from '../interpret/scope.ts';
-import { isWithin } from './places.ts';
+import { isAgentsOwn, isLocal, oncePerCommand, resolveIn, type Scope } from '../interpret/scope.ts';
+import { refuse } from '../verdict.ts';
+import { isWithin, placesOf, realFile } from './places.ts';
 
 /** A file that git could not bring back as it is, or a folder of such files. */
 export interface Uncommitted {
@@ -39,4 +40,22 @@ export function uncommittedAround(scope: Scope, folder: string, root: string): U
   const entries = top && known.get(top);
   const seesProject = entries && !entries.some(({ file, state }) => state === 'ignored' && isWithin(file, root));
   return seesProject ? entries : [{ file: root, state: 'unversioned' }];
+}
+
+/** Whether a file or folder holds anything uncommitted that is not certainly the agent's own. */
+export function holdsOthersChanges(scope: Scope, target: string): boolean {
+  const { root } = placesOf(scope);
+  const { run } = scope.inspection.context;
+  const named = realFile(scope, target);
+  if (!isLocal(scope) || !isWithin(root, named)) return false;
+  return uncommittedAround(scope, named === root ? root : path.dirname(named), root).some(({ file, state }) => {
+    if (state === 'changed') return isWithin(named, file) && run?.authorOfChanges(file) !== 'agent';
+    return state === 'untracked' && file === named && !run?.made(file);
+  });
+}
+
+/** For a command that puts the committed text back by other means than `git restore`. */
+export function refuseRestoring(scope: Scope, target: string): void {
+  if (isAgentsOwn(scope) && holdsOthersChanges(scope, target))
+    refuse('others-changes', path.relative(scope.cwd, resolveIn(scope, target)) || '.');
 }
