@@ -46,7 +46,8 @@ function nextOf(command: ReachedCommand, dirs: string[]): Next[] {
   const [first = '', ...args] = command.words;
   const call = { program, args, cwd, read: smallText };
   if (isListed('make gmake', program)) {
-    const guesses = [makeTasks(call, 'first'), makeTasks(call, 'last')];
+    const guess = makeTasks(call, 'first');
+    const guesses = guess.hasChoices ? [guess, makeTasks(call, 'last')] : [guess];
     command.makefiles = [...new Set(guesses.flatMap(({ files }) => files))];
     return [...new Map(guesses.flatMap(({ tasks }) => tasks).map((task) => [task.text, task])).values()];
   }

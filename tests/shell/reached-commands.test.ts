@@ -1,9 +1,12 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { reachedCommands } from '../../src/shell/reached-commands.ts';
 import { simpleCommands } from '../../src/shell/simple-commands.ts';
+import { makeTasks } from '../../src/shell/tasks/make-tasks.ts';
 import { readMakefile } from '../../src/shell/tasks/makefile.ts';
+import { smallText } from '../../src/system/lenient-files.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const reached = (files, command) => {
@@ -27,6 +30,7 @@ test.each([
   ['a conditional recipe', 'make', { Makefile: 'a:\nifdef CI\n\tava\nendif\n' }],
   ['a canned recipe', 'make', { Makefile: 'define RUN\n@echo a: b\n@ava\nendef\na:\n\t$(call RUN)\n' }],
   ['a prerequisite', 'make', { Makefile: 'a b: c | d\nd: ava\n\t$<\n' }],
+  ['a variable that is set again', 'make b', { Makefile: 'N = x\na: $(N)\nN = y\nb: $(N)\ny:\n\tava\n' }],
   ['a pattern rule', 'make run-ava', { Makefile: 'run-%:\n\t$*\n' }],
   ['launchers', 'npm t', { 'package.json': scripts({ test: 'cross-env A=1 c8 -r text npx ava' }) }],
   ['an unknown launcher', 'compose run app make', { Makefile: 'a:\n\tava\n' }],
@@ -91,6 +95,15 @@ test('any Makefile and any command can be followed', () => {
       expect(reachedCommands(`make; ${text}`, box.dir)[0].program).toBe('make');
     }),
   );
+});
+
+test('a prerequisite that many targets share is looked up on the disk once', () => {
+  const { dir } = sandbox({ Makefile: 'all: a b c\na b c: shared.h\n\tcc\n', 'shared.h': '' }, { git: false });
+  const stat = vi.spyOn(fs, 'statSync');
+  makeTasks({ program: 'make', args: [], cwd: dir, read: smallText }, 'certain');
+  const lookups = stat.mock.calls.filter(([file]) => file.endsWith('shared.h'));
+  stat.mockRestore();
+  expect(lookups).toHaveLength(1);
 });
 
 test('a certain reading takes nothing from a conditional', () => {

@@ -27,7 +27,10 @@ function ruleFor(target: string, patterns: string[], makefile: Makefile): { need
 }
 
 /** The recipe lines that a call of make runs, in order, and the makefiles that hold them. */
-export function makeTasks({ args, cwd, read }: TaskCall, reading: Reading): { tasks: Task[]; files: string[] } {
+export function makeTasks(
+  { args, cwd, read }: TaskCall,
+  reading: Reading,
+): { tasks: Task[] } & Pick<Makefile, 'files' | 'hasChoices'> {
   const options = readOptions(args, '-C --directory -f --file --makefile -I -o -W');
   if (options.has('-n --dry-run --just-print -q')) return { tasks: [], files: [] };
   const dir = options.values('-C --directory').reduce(resolveFrom, cwd);
@@ -55,8 +58,8 @@ export function makeTasks({ args, cwd, read }: TaskCall, reading: Reading): { ta
       if (!runs(next)) continue;
       const { needs, lines } = ruleFor(next, patterns, makefile);
       for (const text of lines.reverse()) stack.push({ text, cwd: dir, kind: 'make target', name: next });
-      for (const need of needs.toReversed()) stack.push(need);
+      for (const need of needs.toReversed()) if (!seen.has(need)) stack.push(need);
     }
   }
-  return { tasks, files: makefile.files };
+  return { ...makefile, tasks };
 }

@@ -22,6 +22,8 @@ export type Reading = 'certain' | 'first' | 'last';
 
 export interface Makefile {
   reading: Reading;
+  /** A conditional replaces a value, so the two guesses may differ. */
+  hasChoices?: boolean;
   /** Absolute paths, those of included files too. */
   files: string[];
   variables: Map<string, string>;
@@ -61,11 +63,23 @@ export function readMakefile(dir: string, request: Request = {}): Makefile {
   const builtIn = Object.entries({ MAKE: 'make', SHELL: 'sh', RM: 'rm -f', CURDIR: dir, PWD: dir, HOME: '~' });
   const makefile: Makefile = { reading, files: [], variables: new Map([...builtIn, ...given]), targets: new Map() };
   const { files, variables, targets } = makefile;
-  const words = (list: string): string[] => expandMake(list, makefile).match(/[^\s|]+/g) ?? [];
+  // Hundreds of rules may need the same long list of headers, so a variable is expanded once until one changes.
+  const expanded = new Map<string, string>();
+
+  function words(list: string): string[] {
+    const text = list.replace(/(?<!\$)\$\(\w+\)/g, (reference) => {
+      const value = expanded.get(reference) ?? expandMake(reference, makefile);
+      expanded.set(reference, value);
+      return value;
+    });
+    return text.length > MAX_LINE_CHARS ? [] : (expandMake(text, makefile).match(/[^\s|]+/g) ?? []);
+  }
 
   function assign(name: string, operator: string, value: string, isConditional: boolean): void {
     const keepsOld = operator === '?' || (isConditional && reading === 'first' && operator !== '+');
+    makefile.hasChoices ||= isConditional && operator !== '+' && variables.has(name);
     if (given.has(name) || (keepsOld && variables.has(name))) return;
+    expanded.clear();
     const earlier = operator === '+' ? `${variables.get(name) ?? ''} ` : '';
     const isUnknown = operator === '!' || (isConditional && reading === 'certain');
     variables.set(name, isUnknown ? UNKNOWN : (earlier + value.trim()).slice(0, MAX_LINE_CHARS));
