@@ -12,6 +12,7 @@ import { sedOnlyTicks } from '../ticks.ts';
 import { valuableKind } from '../vocabulary/valuables.ts';
 import { inspectCode } from './inline-code.ts';
 
+const SED_SCRIPT_FLAGS = '-e --expression -f --file';
 /** A `d` or `q` command, which takes rows away. */
 const DROPS_LINES = /(?:^|[\d$/!])[dq](?:;|$)/;
 
@@ -28,9 +29,9 @@ function sed(call: Call): void {
   if (!call.args.some((arg) => inPlace.test(arg))) return;
   // BSD sed takes the backup suffix as a word of its own, usually an empty one.
   const rest = call.args.filter((arg) => arg !== '' && !inPlace.test(arg));
-  const options = readOptions(rest, '-e --expression -f --file');
-  const hasScript = options.has('-e --expression -f --file');
-  const scripts = hasScript ? options.values('-e --expression -f --file') : options.operands.slice(0, 1);
+  const options = readOptions(rest, SED_SCRIPT_FLAGS);
+  const hasScript = options.has(SED_SCRIPT_FLAGS);
+  const scripts = hasScript ? options.values(SED_SCRIPT_FLAGS) : options.operands.slice(0, 1);
   const files = options.operands.slice(hasScript ? 0 : 1);
   editInPlace(call, scripts, files);
   const keepsCopy = call.args.some((arg) => /^(?:-[nErsuz]*i|--in-place=)[.~]/.test(arg));

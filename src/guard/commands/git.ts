@@ -4,6 +4,7 @@ import { FROM_GIT, SCRATCH, UNKNOWN } from '../../shell/marks.ts';
 import { type Options, readOptions } from '../../shell/options.ts';
 import { hasWildcard } from '../../shell/wildcard.ts';
 import { statOf } from '../../system/lenient-files.ts';
+import { entryFor } from '../../system/patterns.ts';
 import { type Call, type Output, refuseCall } from '../interpret/call.ts';
 import { fork, isAgent, resolveIn, type Scope } from '../interpret/scope.ts';
 import { judgePath, noteCreated } from '../paths/judge.ts';
@@ -102,11 +103,11 @@ function judgeOperands(call: Call, subcommand: string, options: Options): void {
   if (hides && isAgent(scope)) refuseCall('hide-changes', call);
   // Once git tracks the state, a stash or a change of branch takes it away.
   if (subcommand === 'add' && options.has('-f --force')) {
-    for (const name of options.operands) judgePath(scope, 'append', name);
+    for (const name of operands) judgePath(scope, 'append', name);
   }
-  if (subcommand === 'mv' && !options.has('-n --dry-run')) call.start(['mv', '--', ...options.operands], scope);
+  if (subcommand === 'mv' && !options.has('-n --dry-run')) call.start(['mv', '--', ...operands], scope);
   if (subcommand === 'rm' && !options.has('--cached -n --dry-run')) {
-    for (const name of options.operands) judgePath(scope, 'delete', name);
+    for (const name of operands) judgePath(scope, 'delete', name);
   }
 }
 
@@ -138,7 +139,7 @@ export function git(outer: Call): Output {
   const scope = fork(outer.scope);
   for (const dir of global.values('-C --work-tree')) scope.cwd = resolveIn(scope, dir);
   const call = { ...outer, scope };
-  const options = readOptions(args.map(spelledOut), Object.hasOwn(VALUES, subcommand) ? VALUES[subcommand] : '');
+  const options = readOptions(args.map(spelledOut), entryFor(VALUES, subcommand));
   if (options.has('--help')) return undefined;
 
   const alias = global.values('-c').find((setting) => setting.startsWith(`alias.${subcommand}=`));
@@ -151,7 +152,6 @@ export function git(outer: Call): Output {
   const words = [subcommand, ...options.operands, ...options.flags];
   const broken = toolRulesOf('git').find((each) => matchesRule(each, words, call));
   if (broken && (broken.rule === 'git-force-push' || !isThrowaway(scope))) refuseCall(broken.rule, call);
-  if (/^(?:add|checkout|clean|config|mv|restore|rm|stash|worktree)$/.test(subcommand) && !isThrowaway(scope))
-    judgeOperands(call, subcommand, options);
+  if (!isThrowaway(scope)) judgeOperands(call, subcommand, options);
   return printed(subcommand, options, scope);
 }

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { smallText, statOf } from '../../system/lenient-files.ts';
+import { entryFor } from '../../system/patterns.ts';
 import type { Call } from '../interpret/call.ts';
 import { resolveIn, type Scope } from '../interpret/scope.ts';
 import { variable } from '../interpret/variables.ts';
@@ -23,11 +24,11 @@ const SECTIONED_FILES = [
 ];
 const ORDINARY_FILES = ['.env', '.env.local'];
 /** These name a test database of their own, unless one of the files beside them says otherwise. */
-const SEPARATE_BY_DEFAULT: [RegExp, string[]][] = [
-  [/^(?:rails|rake)$/, ['config/database.yml']],
-  [/^(?:console|symfony)$/, ['config/packages/doctrine.yaml']],
-  [/^mix$/, ['config/config.exs', 'config/runtime.exs']],
-];
+const SEPARATE_BY_DEFAULT = {
+  'rails rake': ['config/database.yml'],
+  'console symfony': ['config/packages/doctrine.yaml'],
+  mix: ['config/config.exs', 'config/runtime.exs'],
+};
 /** These have a usual database even where no .env file names it. */
 const FRAMEWORK_SIGNS = ['artisan', 'manage.py', 'prisma', ...SECTIONED_FILES];
 
@@ -67,12 +68,12 @@ export function hasOwnDatabase({ program, scope }: Call, name: string): boolean 
     settingsIn(text).some((setting) => !ordinary.includes(setting) && !settingsIn(rest).includes(setting));
 
   const inherited = variable(scope, 'DATABASE_URL');
-  const overriding = SEPARATE_BY_DEFAULT.find(([programs]) => programs.test(program))?.[1];
+  const overriding = entryFor(SEPARATE_BY_DEFAULT, program);
   if (!overriding && ordinary.length === 0 && inherited === '' && !FRAMEWORK_SIGNS.some(find)) return true;
   if (/^(?:manage\.py|django)/.test(program)) return /^DATABASES\b/m.test(read(`${name.replaceAll('.', '/')}.py`));
   // Laravel reads no .env file once its configuration is cached.
   if (program === 'artisan' && find('bootstrap/cache/config.php')) return false;
-  const files = Object.hasOwn(OWN_FILES, program) ? (OWN_FILES[program] as string[]) : USUAL_FILES;
+  const files = entryFor(OWN_FILES, program) ?? USUAL_FILES;
   const own = files.map((file) => read(file.replace('NAME', () => name)));
   const sections = files === USUAL_FILES ? SECTIONED_FILES.map((file) => splitSection(read(file), name)) : [];
   if (/^(?:rails|rake)$/.test(program) && !sections.some(([section]) => /^\s*url:/m.test(section))) {

@@ -2,12 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { SCRATCH } from '../../shell/marks.ts';
 import { hasWildcard, matchesGlob } from '../../shell/wildcard.ts';
-import { linkStatOf, orAbsent } from '../../system/lenient-files.ts';
+import { orAbsent } from '../../system/lenient-files.ts';
 import { isLocal, oncePerCommand, resolveIn, type Scope } from '../interpret/scope.ts';
 import { variable } from '../interpret/variables.ts';
 
 const SYSTEM_TEMP = ['/tmp', '/var/tmp', '/dev/shm', '/private/tmp', '/private/var/tmp', '/private/var/folders'];
-const MAX_MISSING_LEVELS = 32;
 
 interface Places {
   root: string;
@@ -18,38 +17,28 @@ interface Places {
 
 type Place = 'project' | 'holds-project' | 'temp' | 'outside';
 
-/** The path with the links in its existing part resolved. */
-function realPath(file: string): string {
-  let existing = file;
-  for (let level = 0; level < MAX_MISSING_LEVELS; level++) {
-    const real = fs.existsSync(existing) && orAbsent(() => fs.realpathSync.native(existing));
-    if (real) return path.join(real, file.slice(existing.length));
-    existing = path.dirname(existing);
-  }
-  return file;
+/**
+ * The path with the links in its existing part resolved. On a case-blind disk, that is also the one spelling that git
+ * knows. `known` holds earlier answers, since a command names the same folders again and again.
+ */
+function realPath(file: string, known: Map<string, string>): string {
+  const parent = path.dirname(file);
+  let real = known.get(file) ?? (fs.existsSync(file) ? orAbsent(() => fs.realpathSync.native(file)) : undefined);
+  real ??= parent === file ? file : path.join(realPath(parent, known), path.basename(file));
+  known.set(file, real);
+  return real;
 }
 
 export const placesOf: (scope: Scope) => Places = oncePerCommand((scope) => {
   const { root, env } = scope.inspection.context;
-  const real = (dir: string): string => realPath(path.resolve(dir));
+  const realPaths = new Map<string, string>();
+  const real = (dir: string): string => realPath(path.resolve(dir), realPaths);
   const home = variable({ ...scope, variables: {}, machine: { kind: 'local' } }, 'HOME');
   const ownTemp = [env.TMPDIR, env.TEMP, env.TMP, env.RUNNER_TEMP].flatMap((dir) => (dir ? [real(dir)] : []));
-  return { root: real(root), home: real(home), temp: [...ownTemp, ...SYSTEM_TEMP], realPaths: new Map() };
+  return { root: real(root), home: real(home), temp: [...ownTemp, ...SYSTEM_TEMP], realPaths };
 });
 
-/** `realPath` for one command, which names the same folders again and again. */
-export function resolveLinks(scope: Scope, file: string): string {
-  const { realPaths } = placesOf(scope);
-  let real = realPaths.get(file);
-  if (real === undefined) {
-    const parent = path.dirname(file);
-    // On a case-blind disk, the real path is also the one spelling that git knows.
-    const isMissing = parent !== file && !linkStatOf(file);
-    real = isMissing ? path.join(resolveLinks(scope, parent), path.basename(file)) : realPath(file);
-    realPaths.set(file, real);
-  }
-  return real;
-}
+export const resolveLinks = (scope: Scope, file: string): string => realPath(file, placesOf(scope).realPaths);
 
 /** The real, absolute path of a path as a command writes it. */
 export const realFile = (scope: Scope, target: string): string => resolveLinks(scope, resolveIn(scope, target));
