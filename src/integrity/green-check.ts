@@ -2,7 +2,7 @@ import type { CheckSpec } from '../check/spec.ts';
 import type { Snapshot } from '../git/snapshot.ts';
 import type { Tree } from '../git/tree.ts';
 import type { Project } from '../project/paths.ts';
-import type { TestCounts } from '../runners/counting/counter.ts';
+import type { TestCounts } from '../runners/counting/test-counts.ts';
 
 /** A green check, and what to compare it with. Paths are from the top of the repository. */
 export interface GreenCheck {

@@ -1,5 +1,6 @@
 import type { Env } from '../project/paths.ts';
-import { createCounter, type TestCounts } from '../runners/counting/counter.ts';
+import { createCounter } from '../runners/counting/counter.ts';
+import type { TestCounts } from '../runners/counting/test-counts.ts';
 import { findPrivateKeys, startOfUnfinishedKey } from '../secrets/private-keys.ts';
 import { redact } from '../secrets/redact.ts';
 import { mask } from '../secrets/span.ts';

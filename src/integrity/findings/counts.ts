@@ -1,4 +1,4 @@
-import type { TestCounts } from '../../runners/counting/counter.ts';
+import type { TestCounts } from '../../runners/counting/test-counts.ts';
 import { anyRunner } from '../../runners/runners.ts';
 import { anyOf } from '../../system/patterns.ts';
 import { firstChangedLine } from '../changes/edits.ts';

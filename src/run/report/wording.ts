@@ -1,5 +1,5 @@
 import type { StoredCheck } from '../../check/result.ts';
-import type { TestCounts } from '../../runners/counting/counter.ts';
+import type { TestCounts } from '../../runners/counting/test-counts.ts';
 import { formatDuration } from '../../system/duration.ts';
 import type { Run } from '../schema.ts';
 

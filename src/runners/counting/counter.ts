@@ -1,8 +1,6 @@
 import { RUNNERS } from '../runners.ts';
 import { addCounts, type CountReader, noTests, readTotals, sumCounts, type TestCounts } from './test-counts.ts';
 
-export type { TestCounts };
-
 /** What turbo, nx, pnpm, lerna, concurrently or docker compose put before each line of a task. */
 const TASK_PREFIX = String.raw`(?:[\w@][\w@/.:-]* (?:(?<=: )|[\w:-]+: | *\| )|\[[\w@/:.-]+\] )`;
 const LONGEST_SUMMARY = 1000;

@@ -2,7 +2,7 @@ import { pathsOf, type TextChange } from '../../git/diff.ts';
 import { belongsToTests } from '../../languages/file-kinds.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { brief, describeCounts, firstFew, nameFiles, plural } from '../../run/report/wording.ts';
-import type { TestCounts } from '../../runners/counting/counter.ts';
+import type { TestCounts } from '../../runners/counting/test-counts.ts';
 import { type ShipChecks, verificationSpecs } from '../ship-checks.ts';
 import { findSyntaxErrors } from '../syntax/syntax.ts';
 import { fromProjectRoot, type Workspace } from '../workspace.ts';

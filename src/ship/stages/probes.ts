@@ -1,7 +1,7 @@
 import type { CheckSpec } from '../../check/spec.ts';
 import { fenceAsData } from '../../output/fence.ts';
 import { sanitize } from '../../output/sanitize.ts';
-import type { TestCounts } from '../../runners/counting/counter.ts';
+import type { TestCounts } from '../../runners/counting/test-counts.ts';
 import { type ShipChecks, type ShipTest, specFor } from '../ship-checks.ts';
 import { isMistake, type RuntimeError, runWatched } from './runtime-errors.ts';
 import { failureOf, type ShipSite } from './ship-site.ts';
