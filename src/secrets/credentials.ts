@@ -93,6 +93,7 @@ const isLiteral = (match: RegExpExecArray): boolean => !isPlaceholder(secretOf(m
 const isEncoded = (match: RegExpExecArray): boolean => looksRandom(secretOf(match)) || secretOf(match).endsWith('=');
 
 export function findUrlPasswords(text: string): Span[] {
+  if (!text.includes('://') || !text.includes('@')) return [];
   const patterns = [URL_PASSWORD, URL_PASSWORD_WITH_SLASH];
   return patterns.flatMap((pattern) => findMatches(text, pattern, 'password in a URL', isLiteral));
 }
@@ -105,11 +106,11 @@ export function findAssignedSecrets(text: string): Span[] {
   ];
 }
 
+/** Every tool call is redacted, so the costly patterns are compiled only for a text that they could match. */
 export function findCredentials(text: string): Span[] {
   return [
     ...findAssignedSecrets(text),
-    ...findMatches(text, HEADER, 'credential', isEncoded),
-    // These two are slow on long lines, so they run only where they can match.
+    ...(/authoriz|bearer|cookie/i.test(text) ? findMatches(text, HEADER, 'credential', isEncoded) : []),
     ...(text.includes('ookie') ? findMatches(text, LATER_COOKIE, 'credential', isEncoded) : []),
     ...(/@tcp|@unix|oracle:|sqlplus/.test(text) ? findMatches(text, DSN_PASSWORD, 'password', isLiteral) : []),
     ...PASSWORD_ARGUMENTS.flatMap((pattern) => findMatches(text, pattern, 'password', isLiteral)),

@@ -16,6 +16,7 @@ interface Opening {
 }
 
 function findOpenings(text: string): Opening[] {
+  if (!text.includes('PRIVATE KEY')) return [];
   return [...text.matchAll(HEADER)].map((match, index, all) => {
     const start = match.index + match[0].length;
     const rest = text.slice(start, Math.min(start + LONGEST_KEY, all[index + 1]?.index ?? text.length));

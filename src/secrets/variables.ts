@@ -59,6 +59,7 @@ function secretLiterals(env: Variables): string[] {
     ...textsOf(all, findShapedSecrets(all)).flatMap((value) => [value, decoded(value)]),
     ...textsOf(connections, findCredentials(connections)),
   ].filter((value) => value.trim().length >= SHORTEST_LITERAL && !COMMON_WORD.test(value));
+  if (values.length === 0) return [];
   const names = publicNames(variables.map((variable) => variable.join('=')).join('\n'));
   return [...new Set(values.filter((value) => !names.has(value)).flatMap(spellings))];
 }
