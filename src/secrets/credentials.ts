@@ -1,6 +1,6 @@
 import { type Assignment, findAssignments } from './assignments.ts';
 import { isSecretName } from './names.ts';
-import { PASSWORD_ARGUMENTS } from './password-arguments.ts';
+import { passwordArgumentsIn } from './password-arguments.ts';
 import { findMatches, type Span, secretOf } from './span.ts';
 import { isPlaceholder, looksGenerated, looksRandom } from './values.ts';
 
@@ -113,6 +113,6 @@ export function findCredentials(text: string): Span[] {
     ...(/authoriz|bearer|cookie/i.test(text) ? findMatches(text, HEADER, 'credential', isEncoded) : []),
     ...(text.includes('ookie') ? findMatches(text, LATER_COOKIE, 'credential', isEncoded) : []),
     ...(/@tcp|@unix|oracle:|sqlplus/.test(text) ? findMatches(text, DSN_PASSWORD, 'password', isLiteral) : []),
-    ...PASSWORD_ARGUMENTS.flatMap((pattern) => findMatches(text, pattern, 'password', isLiteral)),
+    ...passwordArgumentsIn(text).flatMap((pattern) => findMatches(text, pattern, 'password', isLiteral)),
   ];
 }

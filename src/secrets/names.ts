@@ -18,12 +18,11 @@ function wordsOf(name: string): string[] {
 
 /** Whether a variable, field or flag of this name is meant to hold a secret. */
 export function isSecretName(name: string): boolean {
-  if (SHELL_FOLDER.test(name)) return false;
   const words = wordsOf(name);
+  if (!words.some((word) => SECRET_WORD.test(word)) || SHELL_FOLDER.test(name)) return false;
   // Whoever knows a webhook's URL can use it.
   if (words.includes('webhook') && words.at(-1) === 'url') return true;
-  if (ABOUT_A_SECRET.test(words.at(-1) ?? '') || HARMLESS_PAIR.test(words.join(' '))) return false;
-  return words.some((word) => SECRET_WORD.test(word));
+  return !ABOUT_A_SECRET.test(words.at(-1) ?? '') && !HARMLESS_PAIR.test(words.join(' '));
 }
 
 const PASSWORD_ENDING = /(?:passw(?:or)?d|passphrase|passcode|pass|pwd|pw)$/;

@@ -1,3 +1,4 @@
+import { entryFor } from '../../system/patterns.ts';
 import type { Call, Handlers, Output } from '../interpret/call.ts';
 import { ARCHIVERS } from './archives.ts';
 import { BUILTINS } from './builtins.ts';
@@ -38,9 +39,6 @@ const HANDLERS: Handlers = {
   'git hub': git,
   'pwsh powershell': powershell,
 };
-const HANDLER_OF = new Map(
-  Object.entries(HANDLERS).flatMap(([names, handler]) => names.split(' ').map((name) => [name, handler] as const)),
-);
 
 /** Packages that `npx` starts under another name. */
 const PACKAGE_PROGRAMS: Map<string, string> = new Map([
@@ -65,7 +63,7 @@ export function inspectCall(call: Call): Output {
   call.program = familyOf(call.program);
   // Git's handler applies its rules, since they depend on the repository.
   const rules = call.program === 'git' ? [] : toolRulesOf(call.program);
-  const handler = HANDLER_OF.get(call.program);
+  const handler = entryFor(HANDLERS, call.program);
   applyToolRules(call, rules);
   if (rules.length > 0 || !handler) judgeBySigns(call, rules.length > 0);
   if (!handler) followUnknown(call);

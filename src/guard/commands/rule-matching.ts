@@ -1,5 +1,4 @@
 import { MAX_PATTERN_CHARS, matchesWildcard } from '../../shell/wildcard.ts';
-import { groupBy } from '../../system/group-by.ts';
 import { type Call, refuseCall } from '../interpret/call.ts';
 import { REFUSED_COMMANDS, type Rule } from '../rules.ts';
 import { aimsAtTestData } from './test-data.ts';
@@ -41,26 +40,23 @@ function hasSubcommand(words: string[], args: string[]): boolean {
 }
 
 interface ToolRule {
-  program: string;
   rule: Rule;
   subcommand: string[];
   flags: string[];
 }
 
-function readPattern(rule: Rule, pattern: string): ToolRule[] {
-  const [programs = '', ...terms] = pattern.split(' ');
-  const flags = terms.filter((term) => /^[-!@]/.test(term));
-  const subcommand = terms.filter((term) => !flags.includes(term));
-  return programs.split('|').map((program) => ({ program, rule, subcommand, flags }));
+export function toolRulesOf(program: string): ToolRule[] {
+  return Object.entries(REFUSED_COMMANDS).flatMap(([rule, patterns]) =>
+    patterns
+      .filter((pattern) => pattern.includes(program))
+      .flatMap((pattern) => {
+        const [programs = '', ...terms] = pattern.split(' ');
+        const flags = terms.filter((term) => /^[-!@]/.test(term));
+        const subcommand = terms.filter((term) => !flags.includes(term));
+        return programs.split('|').includes(program) ? { rule: rule as Rule, subcommand, flags } : [];
+      }),
+  );
 }
-
-const TOOL_RULES = Object.entries(REFUSED_COMMANDS).flatMap(([rule, patterns]) =>
-  patterns.flatMap((pattern) => readPattern(rule as Rule, pattern)),
-);
-
-const RULES_OF = groupBy(TOOL_RULES, ({ program }) => program);
-
-export const toolRulesOf = (program: string): ToolRule[] => RULES_OF.get(program) ?? [];
 
 export function matchesRule({ subcommand, flags }: ToolRule, given: string[], { scope }: Call): boolean {
   // A comma ends a task in a list, as in `mix do a, b`.
