@@ -21,17 +21,36 @@ const src = path.join(repoRoot, 'src');
 const rowOf = (folder) => ROWS.findIndex((row) => row.split(' ').includes(folder));
 const folderOf = (file) => path.relative(src, file).split(path.sep)[0];
 
+const files = fs
+  .readdirSync(src, { recursive: true })
+  .filter((name) => name.endsWith('.ts'))
+  .map((name) => path.join(src, name));
+const importsOf = new Map(
+  files.map((file) => {
+    const found = [...fs.readFileSync(file, 'utf8').matchAll(/(?:from |import\()'(\.[^']+\.ts)'/g)];
+    return [file, found.map(([, target]) => path.resolve(path.dirname(file), target))];
+  }),
+);
+
+test('each folder has a row', () => {
+  expect(fs.readdirSync(src).sort()).toEqual(ROWS.join(' ').split(' ').sort());
+});
+
 test('an import points within its folder or to a lower row', () => {
-  const files = fs.readdirSync(src, { recursive: true }).filter((name) => name.endsWith('.ts'));
-  const upward = files.flatMap((name) => {
-    const file = path.join(src, name);
-    const from = folderOf(file);
-    const imports = [...fs.readFileSync(file, 'utf8').matchAll(/(?:from |import\()'(\.[^']+)'/g)];
-    return imports
-      .map(([, target]) => folderOf(path.resolve(path.dirname(file), target)))
-      .filter((to) => to !== from && !(rowOf(to) >= 0 && rowOf(to) < rowOf(from)))
-      .map((to) => `${name} imports ${to}`);
-  });
-  expect(files.length).toBeGreaterThan(ROWS.length);
+  const upward = [...importsOf].flatMap(([file, targets]) =>
+    targets
+      .map(folderOf)
+      .filter((to) => to !== folderOf(file) && rowOf(to) >= rowOf(folderOf(file)))
+      .map((to) => `${path.relative(src, file)} imports ${to}`),
+  );
   expect(upward).toEqual([]);
+});
+
+test('no files import each other in a circle', () => {
+  const inCircle = files.filter((file) => {
+    const reached = new Set(importsOf.get(file));
+    for (const next of reached) for (const target of importsOf.get(next) ?? []) reached.add(target);
+    return reached.has(file);
+  });
+  expect(inCircle.map((file) => path.relative(src, file))).toEqual([]);
 });
