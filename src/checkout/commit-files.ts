@@ -50,12 +50,6 @@ function retargetCommitted(mirror: Mirror, top: string): void {
   for (const file of splitNul(stdout)) retargetFile(mirror, path.join(top, file));
 }
 
-/** One that the user never fetched stays an empty folder, as it is in their tree. */
-function checkOutSubmodule(mirror: Mirror, top: string, commit: string): void {
-  const isFetched = fs.existsSync(path.join(top, '.git')) && hasObject(top, commit);
-  if (isFetched) checkOutCommit(mirror, top, commit);
-}
-
 /** Writes a commit of the repository or submodule at `top` to that folder's twin. */
 export function checkOutCommit(mirror: Mirror, top: string, commit: string | null): void {
   const dir = twinOf(mirror, top);
@@ -67,7 +61,10 @@ export function checkOutCommit(mirror: Mirror, top: string, commit: string | nul
   retargetCommitted(mirror, top);
   for (const [file, entry] of readIndex(dir, SETTINGS)) {
     const [mode, id = ''] = entry.split(':');
-    if (mode === '120000') repointLink(mirror, path.join(top, file));
-    else if (mode === '160000') checkOutSubmodule(mirror, path.join(top, file), id);
+    const live = path.join(top, file);
+    if (mode === '120000') repointLink(mirror, live);
+    // A submodule that the user never fetched stays an empty folder, as it is in their tree.
+    const isFetched = mode === '160000' && fs.existsSync(path.join(live, '.git')) && hasObject(live, id);
+    if (isFetched) checkOutCommit(mirror, live, id);
   }
 }

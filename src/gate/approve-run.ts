@@ -53,11 +53,8 @@ async function recheck(project: Project, run: Run, notItsOwn: Set<string>): Prom
   const findings = judged.findings.filter(({ file }) => !notItsOwn.has(file));
   const testEdits = judged.testEdits.filter((file) => !notItsOwn.has(file));
   // A person's correction of the run's files is part of what they approve. Other files changed since are not the run's.
-  const { changed = run.changed, diffstat = run.diffstat } = measureChanges(
-    project,
-    { ...run, outputs: ignored },
-    tree,
-  );
+  const measured = measureChanges(project, { ...run, outputs: ignored }, tree);
+  const { changed = run.changed, diffstat = run.diffstat } = measured;
   const earlier = new Set(run.changed);
   const added = changed.filter((file) => !earlier.has(file));
   const changedByOthers = [...(run.changedByOthers ?? []), ...added];

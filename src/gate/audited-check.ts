@@ -42,13 +42,8 @@ function saveLog({ project, run, trigger }: AuditedCheck, log: string): string |
 export function recordCheck(request: AuditedCheck, result: CheckResult): StoredCheck {
   const { project, run, trigger } = request;
   const check = toStoredCheck(result, saveLog(request, result.log));
-  const subject = {
-    sessionId: run.session,
-    runId: run.id,
-    trigger,
-    command: request.check.command,
-    cwd: request.check.cwd,
-  };
+  const { command, cwd } = request.check;
+  const subject = { sessionId: run.session, runId: run.id, trigger, command, cwd };
   const { passed, ending, durationMs, counts, digest } = check;
   record(project, { type: 'gate.check', ...subject, passed, ending, durationMs, counts, digest });
   return check;

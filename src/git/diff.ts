@@ -56,11 +56,8 @@ function decode(bytes: Buffer): string | null {
 
 /** The text on both sides, as git stores it. Links, binary files and LFS pointers have none. */
 export function readTexts(top: string, deltas: Delta[], env?: Env): TextChange[] {
-  const blobs = readBlobs(
-    top,
-    deltas.flatMap(({ from, to }) => [from, to]),
-    env,
-  );
+  const entries = deltas.flatMap(({ from, to }) => [from, to]);
+  const blobs = readBlobs(top, entries, env);
   const textOf = (entry: string | null): string | null => {
     const bytes = blobs.get(entry ?? '');
     const text = bytes ? decode(bytes) : null;

@@ -18,17 +18,13 @@ export function privateIndex({ top, gitDir }: Repository, commit: string, dir: s
 }
 
 export function stageFiles(top: string, base: string, files: string[], env: Env): void {
-  const update = (flags: string[], names: string[]): string =>
-    git(top, ['-c', 'core.splitIndex=false', 'update-index', ...flags, '-z', '--stdin'], {
-      input: nulList(names),
-      env,
-    });
+  const command = ['-c', 'core.splitIndex=false', 'update-index'];
+  const update = (names: string[], ...flags: string[]): string =>
+    git(top, [...command, ...flags, '-z', '--stdin'], { input: nulList(names), env });
   const oldNames = new Set(findCaseRenames(top, base, files).map(([from]) => from));
-  if (oldNames.size > 0) update(['--force-remove'], [...oldNames]);
-  update(
-    ['--add', '--remove', '--replace'],
-    files.filter((file) => !oldNames.has(file)),
-  );
+  if (oldNames.size > 0) update([...oldNames], '--force-remove');
+  const others = files.filter((file) => !oldNames.has(file));
+  update(others, '--add', '--remove', '--replace');
 }
 
 /** What a commit of some working files would hold. */

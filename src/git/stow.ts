@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { type Project, statePath, strayMarker } from '../project/paths.ts';
 import { errorCode } from '../system/errors.ts';
-import { listDir, removeFile, touch } from '../system/files.ts';
-import { keepingDate, type Shelf, shelfAt, writeCopy } from './vault.ts';
+import { listDir, removeFile, replaceFile, touch } from '../system/files.ts';
+import { keepingDate, type Shelf, shelfAt } from './vault.ts';
 
 const NAMED_BY_CONTENT = /^[\da-f]{40,64}$/;
 
@@ -13,7 +13,7 @@ function moveFile(from: string, to: string): void {
     fs.renameSync(from, to);
   } catch (error) {
     if (errorCode(error) !== 'EXDEV') throw error;
-    writeCopy(to, (temporary) => fs.copyFileSync(from, temporary));
+    replaceFile(to, (temporary) => fs.copyFileSync(from, temporary));
     removeFile(from);
   }
 }

@@ -122,8 +122,8 @@ export function readTree(dir: string, earlier?: Tree | null): Tree | null {
   return { top, head: status.head, files: Object.fromEntries(files) };
 }
 
-export function requireTree(dir: string, earlier?: Tree | null): Tree {
-  const tree = readTree(dir, earlier);
+export function requireTree(dir: string): Tree {
+  const tree = readTree(dir);
   if (!tree) throw new UsageError('git cannot read the working tree. Run "git status" to see why.');
   return tree;
 }

@@ -26,19 +26,18 @@ export function findCopy({ dir, vault }: Shelf, name: string): string {
   return vault === undefined || fs.existsSync(waiting) ? waiting : path.join(vault, name);
 }
 
-export function writeCopy(file: string, write: (temporary: string) => void): string {
-  replaceFile(file, write, 0o700);
-  return file;
-}
-
 /** Puts a copy in the vault if that can be written, else in `.realcheck`. Returns where it is. */
 export function keepCopy(project: Project, { dir, vault }: Shelf, name: string, write: (file: string) => void): string {
-  if (vault === undefined) return writeCopy(path.join(dir, name), write);
+  const writeIn = (folder: string): string => {
+    replaceFile(path.join(folder, name), write, 0o700);
+    return path.join(folder, name);
+  };
+  if (vault === undefined) return writeIn(dir);
   try {
-    return writeCopy(path.join(vault, name), write);
+    return writeIn(vault);
   } catch {
     // Sandboxes refuse with many codes, ENOENT among them. A fault that is not the vault's comes up again here.
-    const waiting = writeCopy(path.join(dir, name), write);
+    const waiting = writeIn(dir);
     touch(strayMarker(project));
     return waiting;
   }

@@ -6,13 +6,10 @@ import { readAuthorship } from './changes/authorship.ts';
 import { canonicalPath, changeTime, readCallLog } from './changes/call-log.ts';
 import type { LiveRun } from './live.ts';
 
+type Armed = Pick<LiveRun, 'project' | 'runId' | 'armedAt' | 'snapshot'>;
+
 /** What the guard may know of a run's files. Undefined when the run's record is too damaged to say. */
-export function runHistory({
-  project,
-  runId,
-  armedAt,
-  snapshot,
-}: Pick<LiveRun, 'project' | 'runId' | 'armedAt' | 'snapshot'>): RunHistory | undefined {
+export function runHistory({ project, runId, armedAt, snapshot }: Armed): RunHistory | undefined {
   if (runId === undefined || armedAt === undefined) return undefined;
   const armed = recallSnapshot(project, snapshot);
   const tree = armed?.tree;

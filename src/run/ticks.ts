@@ -7,7 +7,7 @@ const TASKS_HEADING = /^[ \t]*#+[ \t]*Tasks\s*$/i;
 const BOX = /^(?:[-*+•]|\d+[.)])? ?\[ ?([xX✓✔])? ?\] ?(.*)$/u;
 
 /** A task as its line in the run file holds it. */
-export function taskLabel(task: string): string {
+function taskLabel(task: string): string {
   return task.replace(/\s+/g, ' ').trim();
 }
 

@@ -48,16 +48,9 @@ function isCommitted(workspace: Workspace, run: Run): boolean {
 /** A hook that fixes files rejects the commit that lacked the fix. The second try checks and commits the fixed files. */
 async function shipTwiceIfFixed(workspace: Workspace, run: Run): Promise<ShipResult> {
   const message = messageFromGoal(redact(run.goal));
+  const request = { message, paths: [], runName: {}, tests: [], rollback: false, dryRun: false, verifiedRun: run };
   const attempt = (): Promise<Shipment | null> =>
-    ship(workspace, {
-      message,
-      paths: [],
-      runName: {},
-      tests: [],
-      rollback: false,
-      dryRun: false,
-      verifiedRun: run,
-    }).catch((error: unknown) => {
+    ship(workspace, request).catch((error: unknown) => {
       if (error instanceof NothingToShip) return null;
       throw error;
     });

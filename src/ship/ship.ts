@@ -23,7 +23,7 @@ import { findWeakenedTests } from './score/weakened-tests.ts';
 import { findNamedRun, findOwnRun, snapshotFor } from './select/own-run.ts';
 import { NothingToShip, readWorkingTree, selectFiles } from './select/select-files.ts';
 import { checksFromConfig, type ShipChecks } from './ship-checks.ts';
-import { NOT_COMMITTED, type Shipment } from './shipment.ts';
+import type { Shipment } from './shipment.ts';
 import { checkWorkingTree } from './stages/pipeline.ts';
 import { checkWithoutOthersWork } from './stages/without-others-work.ts';
 import { rollBack } from './undo/rollback.ts';
@@ -116,20 +116,10 @@ async function scoreChange(workspace: Workspace, request: ShipRequest): Promise<
   const report = await checkWorkingTree(workspace, { checks, base: tree.head, texts: preview.texts });
   const inspects = report.errors.length === 0 && !request.verifiedRun;
   const findings = inspects ? await findWeakenedTests(workspace, checks, tree, files, run) : [];
-  const checkIsConfigured = checks.check?.command === config.verification.command;
   const changedLines = await countChangedLines(workspace, preview.texts);
-  const assessment = assess(config.ship.threshold, {
-    preview,
-    changedLines,
-    checks,
-    touched,
-    report,
-    findings,
-    checkIsConfigured,
-  });
+  const assessment = assess(config, { preview, changedLines, checks, touched, report, findings });
   for (const line of describeScore(assessment)) say(line);
   return {
-    ...NOT_COMMITTED,
     ...assessment,
     id: newShipId(),
     at: Date.now(),
@@ -146,6 +136,15 @@ async function scoreChange(workspace: Workspace, request: ShipRequest): Promise<
     snapshot: snapshotFor(workspace, run),
     errors: report.errors,
     syntaxError: report.syntaxError,
+    approvedByPerson: false,
+    addedByHooks: [],
+    index: {},
+    bystanders: [],
+    bystanderStates: {},
+    commit: null,
+    reverted: false,
+    unchecked: null,
+    restorable: false,
   };
 }
 

@@ -133,15 +133,3 @@ export function listShipments(project: Project): Shipment[] {
     .flatMap((name) => readDerived(statePath(project, 'ships', name, 'shipment.json'), shipmentFormat) ?? [])
     .sort((a, b) => b.at - a.at);
 }
-
-export const NOT_COMMITTED = {
-  approvedByPerson: false,
-  addedByHooks: [],
-  index: {},
-  bystanders: [],
-  bystanderStates: {},
-  commit: null,
-  reverted: false,
-  unchecked: null,
-  restorable: false,
-} satisfies Partial<Shipment>;

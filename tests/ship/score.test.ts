@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { configSchema } from '../../src/project/config/schema.ts';
 import { assess } from '../../src/ship/score/assess.ts';
 import { chooseAction, isAutomatic, SHIP_ACTIONS, score } from '../../src/ship/score/score.ts';
 
@@ -61,7 +62,7 @@ describe('the decision', () => {
 
 describe('the assessment', () => {
   const assessed = ({ texts = [], checks = {}, report = {}, findings = [] }) =>
-    assess(70, {
+    assess(configSchema.parse({}), {
       preview: { texts },
       changedLines: 0,
       checks: { check: { command: 'npm test' }, moduleTests: [], extraTests: [], ...checks },

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import * as z from 'zod/mini';
 import { recallSnapshot } from '../../git/snapshot.ts';
 import { changedPaths, readTree, type Tree } from '../../git/tree.ts';
@@ -53,6 +54,7 @@ function beginPinnedRun(project: Project, session: string): void {
 
 /** At a stop: begins the turn's run if the turn changed a file, and the session has armed no run meanwhile. */
 export function endTurn(project: Project, session: string): void {
+  if (!fs.existsSync(turnPath(project, session))) return;
   try {
     beginPinnedRun(project, session);
   } finally {

@@ -18,7 +18,7 @@ import { UsageError } from '../../system/errors.ts';
 import { pruneDir } from '../../system/files.ts';
 import { withLock } from '../../system/lock.ts';
 import { cancelTurnRun } from '../always-on/turn.ts';
-import { writesOf } from '../stop/check-writes.ts';
+import { writesSince } from '../stop/check-writes.ts';
 import { writeLastStop } from '../stop/last-stop.ts';
 import { sortBaselineWrites, takeBaseline } from './baseline.ts';
 import { beginRun, recordStart, refuseOverUnfinished, withdrawRun } from './begin-run.ts';
@@ -50,14 +50,12 @@ function pruneSnapshots(project: Project, runs: ListedRun[]): void {
   pruneDir(statePath(project, 'snapshots'), SNAPSHOTS_KEPT, isSpared);
 }
 
-function withSnapshot(project: Project, pinned: Run, tree: Tree | null): Run {
+/** Starts the run's clock, and stores it with a snapshot of `tree`. */
+async function storeRun(project: Project, pinned: Run, tree: Tree | null): Promise<Run> {
   const snapshot = tree && `${RUN_SNAPSHOT}${pinned.id}`;
   if (tree && snapshot) takeSnapshot(project, snapshot, tree);
   const now = Date.now();
-  return { ...pinned, snapshot, armedAt: now, deadline: now + pinned.limits.durationMs };
-}
-
-async function storeRun(project: Project, run: Run, tree: Tree | null): Promise<Run> {
+  const run = { ...pinned, snapshot, armedAt: now, deadline: now + pinned.limits.durationMs };
   await cancelTurnRun(project, loadRun(project, run.key), 'an armed run took its place');
   beginRun(project, run);
   writeRunFile(project, run);
@@ -70,8 +68,8 @@ type Measure = (run: Run) => Promise<Pick<Run, 'baseline' | 'check'>>;
 /** No agent is at work yet, so whatever the baseline writes belongs to the files that the run starts from. */
 async function startAfterBaseline(project: Project, pinned: Run, before: Tree | null, measure: Measure): Promise<Run> {
   const measured = await measure(pinned);
-  const { tree, created } = writesOf(before, before && readTree(pinned.cwd, before), []);
-  return storeRun(project, withSnapshot(project, { ...pinned, ...measured, outputs: created }, tree), tree);
+  const { tree, created } = writesSince(before);
+  return storeRun(project, { ...pinned, ...measured, outputs: created }, tree);
 }
 
 /** Hosts do not wait for a slow command, and may kill it, so the session is gated before its baseline begins. */
@@ -79,14 +77,14 @@ async function startBeforeBaseline(project: Project, pinned: Run, tree: Tree | n
   const earlier = loadRun(project, pinned.key);
   // An early stop waits here, rather than run a second suite beside the first.
   return withLock(runPath(project, pinned.key, 'stop.lock'), STOP_TIME_MS, async () => {
-    const run = await storeRun(project, withSnapshot(project, pinned, tree), tree);
+    const run = await storeRun(project, pinned, tree);
     const measured = await loggingCheck(project, run.id, () => measure(run)).catch((error: unknown) => {
       withdrawRun(project, run, earlier);
       throw error;
     });
-    const after = tree && readTree(run.cwd, tree);
-    writeLastStop(project, run, { reason: null, tree: after });
-    const learned = { ...measured, ...(tree && after && sortBaselineWrites(project, run, tree, after)) };
+    const writes = writesSince(tree);
+    writeLastStop(project, run, { reason: null, tree: writes.tree });
+    const learned = { ...measured, ...sortBaselineWrites(project, run, writes) };
     const spent = measured.baseline?.durationMs ?? 0;
     return (
       updateRun(project, run, (current) => ({ ...current, ...learned, deadline: current.deadline + spent })) ?? run
@@ -131,7 +129,7 @@ export async function armRun(project: Project, request: ArmRequest, owner: Owner
   const run =
     check && request.baseline && !obstacle
       ? await start(project, pinned, tree, (measured) => takeBaseline(project, measured, check, isAuto))
-      : await storeRun(project, withSnapshot(project, pinned, tree), tree);
+      : await storeRun(project, pinned, tree);
   if (run.session) recordStart(project, run);
   pruneSnapshots(project, runs);
   return run;

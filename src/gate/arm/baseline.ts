@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { liveSite } from '../../check/site.ts';
 import { AUTO_TIMEOUT_MS, type CheckSpec } from '../../check/spec.ts';
-import { fileState, type Tree } from '../../git/tree.ts';
+import { fileState } from '../../git/tree.ts';
 import { isSourceFile } from '../../languages/file-kinds.ts';
 import type { Project } from '../../project/paths.ts';
 import { readAuthorship } from '../../run/changes/authorship.ts';
@@ -9,7 +9,7 @@ import type { Run } from '../../run/schema.ts';
 import { roleByPath } from '../../runners/file-roles.ts';
 import { MINUTE } from '../../system/duration.ts';
 import { recordCheck } from '../audited-check.ts';
-import { writesOf } from '../stop/check-writes.ts';
+import type { Writes } from '../stop/check-writes.ts';
 import { refuseMissingRunner } from './vet-check.ts';
 
 const AUTO_BASELINE_MS = 30 * MINUTE;
@@ -32,16 +32,11 @@ export async function takeBaseline(
  * Sorts what changed during a baseline beside which the agent may have worked. A new report is the check's output.
  * Anything else stays part of the change, but counts as work only if one of the agent's calls made it.
  */
-export function sortBaselineWrites(
-  project: Project,
-  run: Run,
-  before: Tree,
-  after: Tree,
-): Pick<Run, 'outputs' | 'baselineEdits'> {
-  const { changed, created } = writesOf(before, after, []);
+export function sortBaselineWrites(project: Project, run: Run, { changed, created, tree }: Writes): Partial<Run> {
+  if (!tree) return {};
   const authorOf = readAuthorship(project, run);
-  const isUnclaimed = (file: string): boolean => authorOf?.(path.join(before.top, file)) !== 'agent';
+  const isUnclaimed = (file: string): boolean => authorOf?.(path.join(tree.top, file)) !== 'agent';
   const outputs = created.filter((file) => isUnclaimed(file) && !isSourceFile(file) && roleByPath(file) === 'source');
-  const edits = changed.filter(isUnclaimed).map((file) => [file, fileState(after, file)?.id ?? null]);
+  const edits = changed.filter(isUnclaimed).map((file) => [file, fileState(tree, file)?.id ?? null]);
   return { outputs, baselineEdits: Object.fromEntries(edits) };
 }

@@ -18,10 +18,8 @@ export function noteHostEnv(project: Project, session: string, env: Env): void {
 }
 
 function recallHostEnv(project: Project, session: string): PinnedEnv | null {
-  const known = [project, ...siblingProjects(project)].map((home) =>
-    readDerived(statePath(home, 'host-env', session), hostEnvFormat),
-  );
-  return known.find(Boolean) ?? null;
+  const readIn = (home: Project) => readDerived(statePath(home, 'host-env', session), hostEnvFormat);
+  return [project, ...siblingProjects(project)].map(readIn).find(Boolean) ?? null;
 }
 
 /** A check that an agent declared, with the variables of its host in place of those of its shell. */

@@ -1,4 +1,4 @@
-import { changedPaths, fileState, type Tree } from '../../git/tree.ts';
+import { changedPaths, fileState, readTree, type Tree } from '../../git/tree.ts';
 
 /** What one run of the check did to the files. */
 export interface Writes {
@@ -9,7 +9,8 @@ export interface Writes {
   tree: Tree | null;
 }
 
-export function writesOf(before: Tree | null, tree: Tree | null, known: string[]): Writes {
+export function writesSince(before: Tree | null, known: string[] = []): Writes {
+  const tree = before && readTree(before.top, before);
   if (!before || !tree) return { changed: [], created: [], tree };
   const changed = changedPaths(before, tree, known);
   const created = changed.filter((file) => !fileState(before, file) && fileState(tree, file)?.added);

@@ -3,7 +3,7 @@ import { outOfTime, stopRun } from '../../run/lifecycle.ts';
 import { describeCheck, plural } from '../../run/report/wording.ts';
 import type { Run } from '../../run/schema.ts';
 
-const MAX_FAULT_BLOCKS = 3;
+export const MAX_FAULT_BLOCKS = 3;
 
 /** What a stop found out, in the order in which the gate asks. */
 export type Evidence =
@@ -79,10 +79,6 @@ function decideChecked(earlier: Run, facts: StopFacts, evidence: Extract<Evidenc
   return end('verified', `the check ${describeCheck(check)}`);
 }
 
-export function isOutOfFaults(faults: number): boolean {
-  return faults >= MAX_FAULT_BLOCKS;
-}
-
 /** The stop decision: a pure function of the run and what the stop found. Only a passed check reaches `verified`. */
 export function decide(run: Run, facts: StopFacts): Decision {
   const { evidence, now } = facts;
@@ -90,12 +86,8 @@ export function decide(run: Run, facts: StopFacts): Decision {
   switch (evidence.kind) {
     case 'unclaimed': {
       const open = evidence.openTasks.length;
-      return block(
-        run,
-        facts,
-        'unclaimed',
-        open ? `${plural(open, 'task is', 'tasks are')} open` : 'the promise was not given',
-      );
+      const unmet = open ? `${plural(open, 'task is', 'tasks are')} open` : 'the promise was not given';
+      return block(run, facts, 'unclaimed', unmet);
     }
     case 'no-check':
       return { run: stopRun(run, 'claimed', 'the agent says it is done, but no check was declared', now), block: null };
@@ -116,7 +108,7 @@ export function decide(run: Run, facts: StopFacts): Decision {
       return block(run, facts, 'commit-rejected', 'a git hook rejects the commit');
     case 'fault': {
       const why = `realcheck itself failed: ${evidence.cause}`;
-      if (isOutOfFaults(run.faults)) return { run: stopRun(run, 'stuck', why, now), block: null };
+      if (run.faults >= MAX_FAULT_BLOCKS) return { run: stopRun(run, 'stuck', why, now), block: null };
       return block({ ...run, faults: run.faults + 1 }, facts, 'fault', why);
     }
   }

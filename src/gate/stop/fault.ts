@@ -11,7 +11,7 @@ import { locateRun, type PlacedRun, recoverRun } from '../../run/store.ts';
 import { revive } from '../../run/transition.ts';
 import { describeError } from '../../system/errors.ts';
 import { applyDecision, type StopOutcome } from './apply-decision.ts';
-import { isOutOfFaults } from './decide.ts';
+import { MAX_FAULT_BLOCKS } from './decide.ts';
 import { BLOCK_PREFIX, describeFault, receipt } from './messages.ts';
 
 function locateOrRecover(project: Project, session: string): PlacedRun | null {
@@ -33,7 +33,7 @@ function mayBlockAgain(project: Project, session: string): boolean {
     const stem = path.join(os.tmpdir(), `realcheck-fault-${session}-${ino}-${Math.round(mtimeMs)}`);
     let faults = 0;
     while (fs.existsSync(`${stem}.${faults}`)) faults++;
-    if (isOutOfFaults(faults)) return false;
+    if (faults >= MAX_FAULT_BLOCKS) return false;
     fs.writeFileSync(`${stem}.${faults}`, '', { flag: 'wx' });
     return true;
   } catch {

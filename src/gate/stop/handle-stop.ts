@@ -1,15 +1,13 @@
-import fs from 'node:fs';
 import { timeLeftMs } from '../../check/deadline.ts';
 import { record } from '../../project/events/record.ts';
 import type { Project } from '../../project/paths.ts';
 import { isGated, type Run } from '../../run/schema.ts';
-import { dropStaleLiveFiles, loadRun, locateRun, runPath, turnPath } from '../../run/store.ts';
+import { dropStaleLiveFiles, loadRun, locateRun, runPath } from '../../run/store.ts';
 import { eventOwner, revive } from '../../run/transition.ts';
 import { withLock } from '../../system/lock.ts';
 import { joinPaths } from '../../system/process/programs.ts';
 import { endTurn } from '../always-on/turn.ts';
 import { applyDecision, type StopOutcome } from './apply-decision.ts';
-import type { Evidence } from './decide.ts';
 import { giveUp, handleFault } from './fault.ts';
 import { readLastStop, writeLastStop } from './last-stop.ts';
 import { breakerNotice } from './messages.ts';
@@ -23,12 +21,6 @@ export interface Stop {
   /** When this call began: a stop decided since then was this same stop, reported twice. */
   arrivedAt: number;
   clientPid?: number;
-}
-
-/** An always-on turn takes no baseline until its first failure, which may be older than the turn. */
-function needsLateBaseline(run: Run, evidence: Extract<Evidence, { kind: 'checked' }>): boolean {
-  const isFirstCheck = run.origin === 'always' && !run.baseline && !run.lastCheck;
-  return isFirstCheck && !evidence.check.passed;
 }
 
 async function gateStop(project: Project, stop: Stop): Promise<StopOutcome | null> {
@@ -45,7 +37,9 @@ async function gateStop(project: Project, stop: Stop): Promise<StopOutcome | nul
   process.env.PATH = joinPaths(process.env.PATH, run.check?.toolchain.PATH);
   const { evidence, moved, tree, outputs, breakerOpen } = await observeStop(project, run, stop.message, last);
   const learned: Partial<Run> = { outputs, breakerNoticed: run.breakerNoticed || breakerOpen };
-  if (evidence.kind === 'checked' && needsLateBaseline(run, evidence)) {
+  // An always-on turn takes no baseline until its first failure, which may be older than the turn.
+  const isFirstCheck = run.origin === 'always' && !run.baseline && !run.lastCheck;
+  if (isFirstCheck && evidence.kind === 'checked' && !evidence.check.passed) {
     const { lateBaseline } = await import('../always-on/late-baseline.ts');
     // It only adds a remark, so its failure must not replace the block.
     learned.baseline = await lateBaseline(project, run, evidence.check, tree).catch(() => null);
@@ -75,19 +69,13 @@ async function gateSession(project: Project, stop: Stop): Promise<StopOutcome | 
   }
 }
 
-/** Begins the run of an always-on turn. Returns what to tell the user when that fails. */
-function closeTurn(project: Project, { session, waitsForSubagent }: Stop): StopOutcome | null {
-  if (waitsForSubagent || !fs.existsSync(turnPath(project, session))) return null;
-  try {
-    endTurn(project, session);
-    return null;
-  } catch (error) {
-    return giveUp(error);
-  }
-}
-
 /** The gate at a session's stop. Null lets it stop in silence. */
 export async function handleStop(project: Project, stop: Stop): Promise<StopOutcome | null> {
-  const ungated = closeTurn(project, stop);
-  return (await gateSession(project, stop)) ?? ungated;
+  try {
+    if (!stop.waitsForSubagent) endTurn(project, stop.session);
+  } catch (error) {
+    // The turn's run did not begin, but the session may have an armed one.
+    return (await gateSession(project, stop)) ?? giveUp(error);
+  }
+  return gateSession(project, stop);
 }

@@ -23,9 +23,6 @@ export function readLastStop(project: Project, run: Run): LastStop | null {
 }
 
 export function writeLastStop(project: Project, run: Run, last: Omit<LastStop, 'runId' | 'decidedAt'>): void {
-  writeStored(runPath(project, run.key, 'seen.json'), lastStopFormat, {
-    runId: run.id,
-    decidedAt: Date.now(),
-    ...last,
-  });
+  const value = { runId: run.id, decidedAt: Date.now(), ...last };
+  writeStored(runPath(project, run.key, 'seen.json'), lastStopFormat, value);
 }

@@ -32,11 +32,6 @@ function failure(check: StoredCheck): string[] {
   ];
 }
 
-function unclaimed(project: Project, run: Run, evidence: Extract<Evidence, { kind: 'unclaimed' }>): string[] {
-  const tasks = describeTasks(project, run, checklist(listed(evidence.openTasks), []));
-  return [tasks, evidence.promiseMissing ? describePromise(run) : ''];
-}
-
 /** Git cannot give back a test that was uncommitted when the run began. */
 function whereOriginalsAre(project: Project, run: Run): string {
   const snapshot = loadSnapshot(project, run.snapshot);
@@ -53,7 +48,10 @@ export function describeFault(cause: string): string {
 }
 
 function explain(project: Project, run: Run, cause: BlockCause, evidence: Evidence): string[] {
-  if (evidence.kind === 'unclaimed') return unclaimed(project, run, evidence);
+  if (evidence.kind === 'unclaimed') {
+    const tasks = describeTasks(project, run, checklist(listed(evidence.openTasks), []));
+    return [tasks, evidence.promiseMissing ? describePromise(run) : ''];
+  }
   if (evidence.kind === 'fault') return [describeFault(evidence.cause)];
   if (evidence.kind === 'refused') return [`The check was not run, because the guard refuses it: ${evidence.reason}`];
   if (evidence.kind === 'commit-rejected') {

@@ -1,6 +1,5 @@
-import { writesOf } from '../../gate/stop/check-writes.ts';
+import { writesSince } from '../../gate/stop/check-writes.ts';
 import { readLastStop } from '../../gate/stop/last-stop.ts';
-import { readTree } from '../../git/tree.ts';
 import { reactivate } from '../../run/lifecycle.ts';
 import { updateRun } from '../../run/store.ts';
 import { transition } from '../../run/transition.ts';
@@ -22,7 +21,7 @@ export async function reopenIfChanged(job: Job): Promise<void> {
   const run = job.run.read();
   // What was shipped has been checked as a commit.
   const checked = run.state === 'verified' && !run.ship ? readLastStop(project, run)?.tree : null;
-  if (!checked || writesOf(checked, readTree(checked.top, checked), run.outputs).changed.length === 0) return;
+  if (!checked || writesSince(checked, run.outputs).changed.length === 0) return;
   job.progress.say('Files changed after the check passed, so it must pass again.');
   await transition(project, run, (current) => ({ ...current, state: 'active', why: null, stoppedAt: null }));
 }

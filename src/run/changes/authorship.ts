@@ -3,17 +3,13 @@ import { hasHooksAfterEdits } from '../../hosts/other-hooks.ts';
 import type { Project } from '../../project/paths.ts';
 import { MINUTE, SECOND } from '../../system/duration.ts';
 import { isInside } from '../../system/files.ts';
+import type { Run } from '../schema.ts';
 import { type CallRow, canonicalPath, changeTime, readCallLog } from './call-log.ts';
 
 // Who changed a file during a run, told from its change time and the times of the agent's tool calls.
 
 /** `unsure` is a change made while a command ran that does not name the file, or that took long. */
 export type Author = 'nobody' | 'agent' | 'unsure' | 'others';
-
-interface Armed {
-  id: string;
-  armedAt: number;
-}
 
 interface Span {
   from: number;
@@ -123,7 +119,7 @@ function deleterOf(spans: Span[], file: string, armedAt: number): Author {
 type AuthorOf = (file: string, differs?: boolean) => Author;
 
 /** Tells who has changed a file since arming. Null when no tool call of the run was ever seen. */
-export function readAuthorship(project: Project, { id, armedAt }: Armed): AuthorOf | null {
+export function readAuthorship(project: Project, { id, armedAt }: Pick<Run, 'id' | 'armedAt'>): AuthorOf | null {
   const rows = readCallLog(project, id);
   if (rows.every(({ kind }) => kind === 'check')) return null;
   const spans = spansOf(rows, armedAt, hasHooksAfterEdits(project.root));
@@ -142,7 +138,7 @@ export function readAuthorship(project: Project, { id, armedAt }: Armed): Author
 }
 
 /** Those of `files`, absolute paths, that changed since arming while no tool call or check could have changed them. */
-export function changedByOthers(project: Project, run: Armed, files: string[]): string[] {
+export function changedByOthers(project: Project, run: Pick<Run, 'id' | 'armedAt'>, files: string[]): string[] {
   const authorOf = readAuthorship(project, run);
   return authorOf ? files.filter((file) => authorOf(file, true) === 'others') : [];
 }

@@ -3,7 +3,7 @@ import { sanitize } from '../../output/sanitize.ts';
 import { fillTemplate } from '../../project/package.ts';
 import { formatDuration } from '../../system/duration.ts';
 import type { Run } from '../schema.ts';
-import { taskLabel } from '../ticks.ts';
+import { checklist } from '../ticks.ts';
 import { brief, describeCheck, describeFinding, firstFew, nextStep, plural, verdictOf } from './wording.ts';
 
 const LISTED = 30;
@@ -66,11 +66,9 @@ function failures({ lastCheck, baseline, state }: Run): string {
 }
 
 export function renderReport(run: Run, ticks: (boolean | null)[]): string {
-  const tasks = run.tasks.map((task, index) => `- [${ticks[index] ? 'x' : ' '}] ${plain(taskLabel(task))}`);
-  const verdict = verdictOf(run);
   const why = brief(sanitize(run.why ?? 'it has not ended'), 1000);
   const sections = [
-    section('Tasks', tasks.join('\n')),
+    section('Tasks', checklist(run.tasks.map(plain), ticks)),
     section('Changes', changes(run)),
     section('Remaining failures', failures(run)),
     section('Findings', bullets(run.findings.map(describeFinding))),
@@ -78,7 +76,7 @@ export function renderReport(run: Run, ticks: (boolean | null)[]): string {
     section('Notes', bullets(run.notes)),
   ];
   return fillTemplate('report.md', {
-    verdict: `realcheck: ${verdict}`,
+    verdict: `realcheck: ${verdictOf(run)}`,
     why: plain(`${why.charAt(0).toUpperCase()}${why.slice(1).replace(/\.?$/, '.')}`),
     goal: `**Goal:** ${plain(brief(sanitize(run.goal), 1000))}`,
     facts: facts(run),

@@ -65,13 +65,8 @@ function findTaint(workspace: Workspace, shipment: Shipment, parent: string, del
   if (swept.length > 0)
     return [`A git hook added other uncommitted work: ${nameFiles(swept)}. Name it too, or correct the hook.`];
   const scanned = new Set(shipment.deltas.map(({ to }) => to));
-  return checkSecrets(
-    workspace,
-    readTexts(
-      workspace.top,
-      deltas.filter(({ to }) => !scanned.has(to)),
-    ),
-  );
+  const unscanned = deltas.filter(({ to }) => !scanned.has(to));
+  return checkSecrets(workspace, readTexts(workspace.top, unscanned));
 }
 
 /** A commit's changes as moves of the user's index, which may have held a version of its own. */

@@ -2,8 +2,7 @@ import * as z from 'zod/mini';
 import { preview } from '../../output/sanitize.ts';
 import { record } from '../../project/events/record.ts';
 import { defineFormat, migrationsOfField, readStored, writeStored } from '../../project/formats/stored.ts';
-import type { Project } from '../../project/paths.ts';
-import { shipJournalPath } from '../../project/paths.ts';
+import { type Project, shipJournalPath } from '../../project/paths.ts';
 import { removeFile } from '../../system/files.ts';
 import { resultOf, type Shipment, saveShipment, shipmentFormat, shipmentSchema } from '../shipment.ts';
 import { dropSavedFiles } from '../undo/saved-files.ts';
@@ -37,18 +36,9 @@ export function undoAlone(workspace: Workspace, undo: Undo): boolean {
 export function closeShipment({ project }: Workspace, shipment: Shipment): Shipment {
   const { id, sessionId, runId, commit, errors, state } = shipment;
   saveShipment(project, shipment);
-  const decision = {
-    type: 'ship.decision',
-    sessionId,
-    runId,
-    state,
-    message: preview(shipment.message),
-    ...resultOf(shipment),
-  };
-  const reverts = shipment.reverted
-    ? [{ type: 'ship.revert', sessionId, id, commit, by: 'ship', reason: errors[0] }]
-    : [];
-  record(project, decision, ...reverts);
+  const message = preview(shipment.message);
+  record(project, { type: 'ship.decision', sessionId, runId, state, message, ...resultOf(shipment) });
+  if (shipment.reverted) record(project, { type: 'ship.revert', sessionId, id, commit, by: 'ship', reason: errors[0] });
   removeFile(shipJournalPath(project));
   if (!shipment.restorable) dropSavedFiles(project, id);
   return shipment;

@@ -5,17 +5,8 @@ import { finishUndo } from '../undo/rollback.ts';
 import { describeShipment } from '../wording.ts';
 import { type Workspace, withShipLock } from '../workspace.ts';
 import { resumeCommit } from './commit.ts';
-import { closeShipment, type Journal, readJournal, undoAlone } from './journal.ts';
+import { closeShipment, readJournal, undoAlone } from './journal.ts';
 import { verifyCommit } from './verify-commit.ts';
-
-async function resume(workspace: Workspace, shipment: Shipment, undo: Journal['undo']): Promise<Shipment> {
-  if (undo) return finishUndo(workspace, shipment, undo);
-  const { commit } = shipment;
-  if (commit && isInHistory(workspace, commit)) return verifyCommit(workspace, shipment, commit);
-  if (commit)
-    return closeShipment(workspace, failed(shipment, 'It was never checked, and is not on the current branch.'));
-  return resumeCommit(workspace, shipment);
-}
 
 async function finishInterrupted(workspace: Workspace): Promise<Shipment | null> {
   const journal = readJournal(workspace.project);
@@ -27,7 +18,11 @@ async function finishInterrupted(workspace: Workspace): Promise<Shipment | null>
     if (undo && !undoAlone(workspace, undo)) workspace.say('The branch has moved since, so nothing of it was done.');
     return null;
   }
-  return resume(workspace, shipment, undo);
+  if (undo) return finishUndo(workspace, shipment, undo);
+  const { commit } = shipment;
+  if (!commit) return resumeCommit(workspace, shipment);
+  if (isInHistory(workspace, commit)) return verifyCommit(workspace, shipment, commit);
+  return closeShipment(workspace, failed(shipment, 'It was never checked, and is not on the current branch.'));
 }
 
 /** Takes the lock, finishes whatever a killed call left half done, and then does `work`. */

@@ -11,10 +11,8 @@ import { closeShipment } from './journal.ts';
 /** A version of a shipped file that was only in the index has just been replaced there, so it is saved. */
 function keepStagedVersions({ project, top }: Workspace, { id, index, deltas, files }: Shipment): Delta[] {
   const staged = deltas.filter(({ path, from, to }) => index[path] && index[path] !== from && index[path] !== to);
-  const blobs = readBlobs(
-    top,
-    staged.map(({ path }) => index[path] ?? null),
-  );
+  const entries = staged.map(({ path }) => index[path] ?? null);
+  const blobs = readBlobs(top, entries);
   return staged.flatMap(({ path }): Delta[] => {
     const entry = index[path] ?? '';
     const bytes = blobs.get(entry);

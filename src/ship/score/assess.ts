@@ -28,23 +28,19 @@ export function findTouched(workspace: Workspace, config: Config, { deltas }: Pr
     else files.delete(file);
   }
   const map = mapModules(root, config, [...files]);
-  const modules = touchedModules(
-    map,
-    changed.map(({ file }) => file),
-  );
+  const names = changed.map(({ file }) => file);
+  const modules = touchedModules(map, names);
   const counts = countModuleTests(map, modules, 1);
   return { modules, unreached: modules.filter((module) => counts.get(module) === 0) };
 }
 
 /** A net count, so that moving tests adds none. */
 function countNewTests({ texts }: Preview): number {
-  const added = texts.map(
-    ({ path, before, after }) => countTestCases(path, after ?? '') - countTestCases(path, before ?? ''),
-  );
-  return Math.max(
-    0,
-    added.reduce((sum, count) => sum + count, 0),
-  );
+  let added = 0;
+  for (const { path, before, after } of texts) {
+    added += countTestCases(path, after ?? '') - countTestCases(path, before ?? '');
+  }
+  return Math.max(0, added);
 }
 
 /** Compilers, linters and formatters, and commands that do nothing. They print no test count, as a test script may not. */
@@ -63,19 +59,19 @@ export interface ChangeFacts {
   report: StageReport;
   /** Signs that a test was weakened. */
   findings: string[];
-  /** Whether the config declares the check to be the project's tests. */
-  checkIsConfigured: boolean;
 }
 
 export type Assessment = Pick<Shipment, 'decision' | 'confidence' | 'factors' | 'holds' | 'modules'>;
 
 export function assess(
-  threshold: number,
-  { preview, changedLines, checks, touched, report, findings, checkIsConfigured }: ChangeFacts,
+  config: Config,
+  { preview, changedLines, checks, touched, report, findings }: ChangeFacts,
 ): Assessment {
+  const { threshold } = config.ship;
   const namesOf = (modules: Module[]): string[] => modules.map(({ name }) => name);
   // The tests that reach a module are run by the verification command, and count only if it ran some.
-  const isNoSuite = ({ command }: CheckSpec): boolean => !report.counts && !checkIsConfigured && runsNoTests(command);
+  const isNoSuite = ({ command }: CheckSpec): boolean =>
+    !report.counts && command !== config.verification.command && runsNoTests(command);
   const suiteRan = checks.check !== null && !ranNoTest(report.counts) && !isNoSuite(checks.check);
   const untested = suiteRan ? touched.unreached : touched.modules.filter(({ tests }) => tests.length === 0);
   const { confidence, factors } = score({

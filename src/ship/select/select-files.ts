@@ -35,8 +35,8 @@ function nameThem(run: Run | null): string {
   return `Name what to commit: realcheck ship ${run ? `${runFlag(run)} ` : ''}-m MESSAGE PATH… ("." is everything).`;
 }
 
-export function readWorkingTree(workspace: Workspace, earlier?: Tree): WorkingTree {
-  const tree = requireTree(workspace.top, earlier);
+export function readWorkingTree(workspace: Workspace): WorkingTree {
+  const tree = requireTree(workspace.top);
   return { ...tree, head: tree.head ?? headOf(workspace) };
 }
 

@@ -61,12 +61,8 @@ async function attempt(workspace: Workspace, committed: Committed, site: Site): 
   const unprepared = await prepareCopy(checks, site);
   if (checks.prepare) sayStage(quiet, 'prepare', !unprepared, sanitize(checks.prepare));
   if (unprepared) return { errors: [sanitize(unprepared)], lines };
-  const { errors } = await runProbes(
-    quiet,
-    committed,
-    { ...site, role: 'commit' },
-    checks.check ? [] : checks.moduleTests,
-  );
+  const tests = checks.check ? [] : checks.moduleTests;
+  const { errors } = await runProbes(quiet, committed, { ...site, role: 'commit' }, tests);
   return { errors, lines };
 }
 

@@ -53,18 +53,6 @@ async function serveAndObserve(checks: ShipChecks, url: string, site: ShipSite):
   return combine(await server, page);
 }
 
-/** The user's own server shows the working tree, which is no evidence about a commit. */
-async function observeRunningApp(
-  checks: ShipChecks,
-  url: string,
-  site: ShipSite,
-  change: { top: string; files: string[] },
-): Promise<ProbeResult> {
-  if (site.role === 'commit') return PASSED;
-  if (site.role === 'live') return observePage(checks, url);
-  return observePageAtBase(checks, url, { ...change, base: site.top });
-}
-
 export function healthProbes(checks: ShipChecks, change: { top: string; files: string[] }): Probe[] {
   const { command, url } = checks.health;
   if (!command && !url) return [];
@@ -72,7 +60,11 @@ export function healthProbes(checks: ShipChecks, change: { top: string; files: s
     if (!url) return runCommand(checks, site);
     if (!(await isListening(url)))
       return !command && site.role === 'commit' ? PASSED : serveAndObserve(checks, url, site);
-    return combine(await runCommand(checks, site), await observeRunningApp(checks, url, site, change));
+    const result = await runCommand(checks, site);
+    // The user's own server shows the working tree, which is no evidence about a commit.
+    if (site.role === 'commit') return result;
+    if (site.role === 'live') return combine(result, await observePage(checks, url));
+    return combine(result, await observePageAtBase(checks, url, { ...change, base: site.top }));
   };
   return [{ stage: 'health', label: [command, url].filter(Boolean).join(', '), run }];
 }

@@ -1,7 +1,6 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
-import type { CheckResult } from '../../check/result.ts';
-import { requireStarted } from '../../check/result.ts';
+import { type CheckResult, requireStarted } from '../../check/result.ts';
 import type { Site, SiteOptions } from '../../check/site.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { parseJson } from '../../project/formats/stored.ts';

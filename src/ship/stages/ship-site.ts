@@ -1,6 +1,6 @@
 import type { Contents, CopySource } from '../../check/copy/copy-site.ts';
 import { type CheckResult, describeEnding } from '../../check/result.ts';
-import { type LiveTree, liveSite, type Site } from '../../check/site.ts';
+import { liveSite, type Site } from '../../check/site.ts';
 import { fenceAsData } from '../../output/fence.ts';
 import { type ShipChecks, specFor } from '../ship-checks.ts';
 import { nestingMark, type Workspace } from '../workspace.ts';
@@ -17,12 +17,8 @@ export function failureOf(command: string, { passed, ending, digest, droppedSecr
   return `\`${command}\` ${describeEnding(ending)}${digest ? `\n${fenceAsData(digest)}` : ''}${withheld}`;
 }
 
-function liveTreeOf(workspace: Workspace): LiveTree {
-  return { top: workspace.top, marks: nestingMark(workspace) };
-}
-
 export function workingTreeSite(workspace: Workspace): ShipSite {
-  return { ...liveSite(liveTreeOf(workspace)), role: 'live' };
+  return { ...liveSite({ top: workspace.top, marks: nestingMark(workspace) }), role: 'live' };
 }
 
 export function copySource(workspace: Workspace, checks: ShipChecks): CopySource {
@@ -31,7 +27,8 @@ export function copySource(workspace: Workspace, checks: ShipChecks): CopySource
     line ? specFor(checks, line) : [],
   );
   return {
-    ...liveTreeOf(workspace),
+    top: workspace.top,
+    marks: nestingMark(workspace),
     checks: [checks.check ?? checks.shell, ...(checks.ownCheck ? [checks.ownCheck] : []), ...others],
   };
 }

@@ -22,11 +22,8 @@ export async function checkWithoutOthersWork(workspace: Workspace, shipment: Shi
   const { errors, unchecked } = await checkCommit(workspace, shipment, draft);
   if (errors.length > 0) {
     const named = `realcheck ship --run ${shipment.runId} -m MESSAGE PATH…`;
-    return failed(
-      shipment,
-      `The change fails without the files left out. To commit them too, name all: \`${named}\`.`,
-      ...errors,
-    );
+    const advice = `The change fails without the files left out. To commit them too, name all: \`${named}\`.`;
+    return failed(shipment, advice, ...errors);
   }
   const sources = sourcesAmong(leftOut);
   if (!unchecked || sources.length === 0) return shipment;

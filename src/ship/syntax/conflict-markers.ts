@@ -12,8 +12,7 @@ function opensLongConflict(lines: string[], index: number): boolean {
 }
 
 function markersIn(text: string | null): { line: number; marker: string }[] {
-  if (!text || !/^(?:<{7}|>{7}|\|{7})/m.test(text)) return [];
-  const lines = text.split(/\r\n?|\n/);
+  const lines = text?.split(/\r\n?|\n/) ?? [];
   return lines.flatMap((marker, index) =>
     MARKER.test(marker) || opensLongConflict(lines, index) ? [{ line: index + 1, marker }] : [],
   );

@@ -42,11 +42,8 @@ async function planRollback(
 
 export async function rollBack(workspace: Workspace, shipment: Shipment): Promise<Shipment> {
   const undo = { id: shipment.id, head: null, ...(await planRollback(workspace, shipment, headOf(workspace))) };
-  return finishUndo(
-    workspace,
-    { ...shipment, restorable: writeSaved(workspace.project, shipment.id, undo.swaps) },
-    undo,
-  );
+  const restorable = writeSaved(workspace.project, shipment.id, undo.swaps);
+  return finishUndo(workspace, { ...shipment, restorable }, undo);
 }
 
 /** The files go back to how they were before the commit's hooks ran, or with `--rollback` to their originals. */

@@ -19,25 +19,23 @@ async function firstThatBoots(boot: Booter, commits: string[], contents: Content
   return null;
 }
 
-async function compareCopies(boot: Booter, live: BootFailure, head: string, known: string[]): Promise<Blame> {
+/** `known` are the commits that were HEAD at a good boot, newest first. */
+export async function findBlame(boot: Booter, live: BootFailure, head: string, known: string[]): Promise<Blame> {
   const older = known.filter((commit) => commit !== head);
   let blame: Blame = { on: 'nothing', why: NO_CONTROL };
-  for (const contents of boot.contents()) {
-    const atHead = await boot.at(head, contents);
-    if (atHead === null) return { on: 'working tree' };
-    const good = await firstThatBoots(boot, older, contents);
-    if (!good) continue;
-    // HEAD may have begun to need something that copies lack, and the older commit would not show that.
-    if (liveTreeShows(live, atHead, atHead.site)) return { on: 'history', good, contents };
-    blame = { on: 'unknown', good, contents };
+  try {
+    for (const contents of boot.contents()) {
+      const atHead = await boot.at(head, contents);
+      if (atHead === null) return { on: 'working tree' };
+      const good = await firstThatBoots(boot, older, contents);
+      if (!good) continue;
+      // HEAD may have begun to need something that copies lack, and the older commit would not show that.
+      if (liveTreeShows(live, atHead, atHead.site)) return { on: 'history', good, contents };
+      blame = { on: 'unknown', good, contents };
+    }
+    return blame;
+  } catch (error) {
+    const why = `${shortId(head)} could not be compared with the last good commit: ${describeError(error)}. Nothing was reverted.`;
+    return { on: 'nothing', why };
   }
-  return blame;
-}
-
-/** `known` are the commits that were HEAD at a good boot, newest first. */
-export function findBlame(boot: Booter, live: BootFailure, head: string, known: string[]): Promise<Blame> {
-  return compareCopies(boot, live, head, known).catch((error: unknown) => ({
-    on: 'nothing',
-    why: `${shortId(head)} could not be compared with the last good commit: ${describeError(error)}. Nothing was reverted.`,
-  }));
 }

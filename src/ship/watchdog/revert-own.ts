@@ -75,14 +75,9 @@ export async function applyRemedy(workspace: Workspace, { head, commits }: Remed
   writeSaved(project, id, swaps);
   for (const { commit, subject } of commits) say(`Boot watchdog: reverting ${shortId(commit)} ${sanitize(subject)}`);
   if (!undoAlone(workspace, { id, head, index, swaps })) return 'A commit landed meanwhile';
-  const reverts = commits.map(({ commit, shipId }) => ({
-    type: 'ship.revert',
-    id: shipId,
-    commit,
-    by: 'watchdog',
-    savedAs: id,
-  }));
-  record(project, ...reverts);
+  for (const { commit, shipId } of commits) {
+    record(project, { type: 'ship.revert', id: shipId, commit, by: 'watchdog', savedAs: id });
+  }
   say(`Boot watchdog: \`realcheck restore ${id}\` brings the reverted work back into the working tree.`);
   return null;
 }

@@ -82,11 +82,8 @@ async function repair(
   if (blame.on === 'nothing') return broken(sanitize(blame.why));
   const { good, reverted, cause } = await repairHistory(workspace, boot, head, blame);
   if (!cause) return { ...BOOTS, reverted };
-  if (!restore)
-    return broken(
-      `${cause}. \`realcheck watchdog --restore\` saves those files and puts the last good ones back.`,
-      reverted,
-    );
+  const advice = '`realcheck watchdog --restore` saves those files and puts the last good ones back.';
+  if (!restore) return broken(`${cause}. ${advice}`, reverted);
   const restoreId = await restoreGoodFiles(workspace, boot, good);
   return restoreId
     ? { ...BOOTS, reverted, restoreId }
