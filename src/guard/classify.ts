@@ -1,6 +1,6 @@
 import { TYPED } from '../shell/marks.ts';
 import { shellQuote } from '../system/shell-quote.ts';
-import { startScope } from './interpret/scope.ts';
+import { oncePerCommand, startScope } from './interpret/scope.ts';
 import { inspectScript, substitute } from './interpret/walk.ts';
 import { type GuardContext, type Verdict, verdictOf } from './verdict.ts';
 
@@ -11,18 +11,13 @@ export function classifyCommand(command: string, context: GuardContext): Verdict
   const stdin = context.takesTyping ? TYPED : undefined;
   const { check } = context;
   const runsCheck = check !== undefined && command.includes(check.command.trim());
-  let resets: Set<string> | undefined;
-  const usersResets = (): Set<string> => {
-    if (!resets) {
-      resets = new Set();
-      const collecting = { substitute, collectedResets: resets };
-      verdictOf(() => inspectScript(text, startScope(context, collecting), stdin));
-      if (runsCheck)
-        verdictOf(() =>
-          inspectScript(check.command, startScope({ ...context, as: 'check', cwd: check.cwd }, collecting)),
-        );
-    }
-    return resets;
+  const findResets = (): Set<string> => {
+    const collecting = { substitute, collectedResets: new Set<string>() };
+    verdictOf(() => inspectScript(text, startScope(context, collecting), stdin));
+    const asCheck = runsCheck && startScope({ ...context, as: 'check', cwd: check.cwd }, collecting);
+    if (asCheck) verdictOf(() => inspectScript(check.command, asCheck));
+    return collecting.collectedResets;
   };
-  return verdictOf(() => inspectScript(text, startScope(context, { substitute, usersResets, runsCheck }), stdin));
+  const scope = startScope(context, { substitute, usersResets: oncePerCommand(findResets), runsCheck });
+  return verdictOf(() => inspectScript(text, scope, stdin));
 }

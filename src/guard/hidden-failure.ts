@@ -1,7 +1,7 @@
 import type { AndOr, Command, Statement, SyntaxNode } from 'unbash';
 import { anyRunner, TEST_COMMANDS } from '../runners/runners.ts';
 import { readOptions } from '../shell/options.ts';
-import { limitPassed, parseShell, wordsOf } from '../shell/parse.ts';
+import { isNegated, limitPassed, parseShell, wordsOf } from '../shell/parse.ts';
 import { nearestPackage } from '../shell/tasks/package-scripts.ts';
 import { programName, SHELL_NAMES } from '../shell/words.ts';
 import { anyOf, isListed } from '../system/patterns.ts';
@@ -138,7 +138,7 @@ function ofNode(node: SyntaxNode, shell: Shell): Failures {
       const stages = node.commands.map((command) => ofNode(command, { ...shell }));
       const [first] = node.commands;
       const counted = shell.pipefail ? stages : stages.slice(-1);
-      const fails = counted.some((each) => each.fails) || node.prefixes.some(({ type }) => type === 'Negation');
+      const fails = counted.some((each) => each.fails) || isNegated(node);
       return { fails, hides: fails || !first ? undefined : swallowed(first, stages[0] as Failures, shell) };
     }
     case 'If': {

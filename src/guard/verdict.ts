@@ -30,15 +30,8 @@ export interface GuardContext {
 
 export type Verdict = { allowed: true } | { allowed: false; rule: string; reason: string };
 
-/** Ends an inspection at its first finding, however deep that lies. */
-class Refusal extends Error {
-  readonly rule: Rule;
-
-  constructor(rule: Rule, reason: string) {
-    super(reason);
-    this.rule = rule;
-  }
-}
+/** Ends an inspection at its first finding, however deep that lies. Its cause is the rule. */
+class Refusal extends Error {}
 
 const SUBJECT_CHARS = 160;
 
@@ -53,7 +46,7 @@ export function brief(text: string): string {
 export function refuse(rule: Rule, subject: string, origin: string | null = null): never {
   const place = origin === null ? '' : ` (in ${brief(origin)})`;
   const isQuoted = rule !== 'too-large' && rule !== 'unparsable';
-  throw new Refusal(rule, REASONS[rule](isQuoted ? `\`${brief(subject)}\`${place}` : brief(subject)));
+  throw new Refusal(REASONS[rule](isQuoted ? `\`${brief(subject)}\`${place}` : brief(subject)), { cause: rule });
 }
 
 export function verdictOf(inspect: () => void): Verdict {
@@ -61,7 +54,7 @@ export function verdictOf(inspect: () => void): Verdict {
     inspect();
     return { allowed: true };
   } catch (error) {
-    if (error instanceof Refusal) return { allowed: false, rule: error.rule, reason: error.message };
+    if (error instanceof Refusal) return { allowed: false, rule: String(error.cause), reason: error.message };
     throw error;
   }
 }

@@ -1,4 +1,4 @@
-import { type Command, type ParsedScript, parse } from 'unbash';
+import { type Command, type ParsedScript, type Pipeline, parse } from 'unbash';
 
 const MAX_COMMAND_CHARS = 2 * 1024 * 1024;
 const MAX_HERE_DOCUMENTS = 5000;
@@ -27,6 +27,8 @@ export function parseShell(text: string): ParsedScript {
 export function wordsOf({ name, args }: Command): string[] {
   return [...(name ? [name] : []), ...args].map((word) => (word.type === 'Word' ? word.value : word.text));
 }
+
+export const isNegated = ({ prefixes }: Pipeline): boolean => prefixes.some(({ type }) => type === 'Negation');
 
 /** The script's first syntax error with its position in `source`, or null. */
 export function syntaxError(script: ParsedScript, source: string): string | null {

@@ -96,14 +96,11 @@ export function reachedCommands(
     reached.push(command);
     const leadsTo = nextOf(command, [command.cwd, ...dirs]);
     if (command.script && !opensScript(command)) return;
+    const scriptDirs = command.script ? [path.dirname(command.script), cwd] : dirs;
     for (const next of leadsTo) {
-      const place = {
-        cwd: next.cwd ?? command.cwd,
-        parent: command,
-        isLast: command.isLast && next === leadsTo.at(-1),
-      };
-      if ('text' in next)
-        addText(next.text, place, command.script ? [path.dirname(command.script), cwd] : dirs, depth + 1);
+      const isLast = command.isLast && next === leadsTo.at(-1);
+      const place = { cwd: next.cwd ?? command.cwd, parent: command, isLast };
+      if ('text' in next) addText(next.text, place, scriptDirs, depth + 1);
       else add({ ...command, ...place, words: next.words, program: programName(next.words[0] ?? '') }, dirs, depth + 1);
     }
   }

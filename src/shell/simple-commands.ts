@@ -1,5 +1,6 @@
 import { type Command, forEachChild, type SyntaxNode } from 'unbash';
-import { limitPassed, parseShell, wordsOf } from './parse.ts';
+import { isListed } from '../system/patterns.ts';
+import { isNegated, limitPassed, parseShell, wordsOf } from './parse.ts';
 
 export interface SimpleCommand {
   node: Command;
@@ -18,50 +19,29 @@ type Place = Pick<SimpleCommand, 'decides' | 'readsPipe' | 'capturedBy'> & { she
 
 const MAX_CDS = 32;
 
+/** The children from this index on must have succeeded if `node` has. */
+function firstDeciding(node: SyntaxNode, count: number): number {
+  if (node.type === 'AndOr') return node.operators.includes('||') ? node.operators.lastIndexOf('||') + 2 : 0;
+  if (node.type === 'Pipeline') return isNegated(node) ? count : count - 1;
+  if (node.type === 'Statement') return node.background ? count : 0;
+  if (node.type === 'Script' || node.type === 'CompoundList') return count - 1;
+  return isListed('Subshell BraceGroup Redirected', node.type) ? 0 : count;
+}
+
 /** The nodes in `node`, each with how it is placed. */
-function childrenOf(node: SyntaxNode, place: Place): [SyntaxNode, Place][] {
-  const at = (decides: boolean, changes?: Partial<Place>): Place => ({
-    ...place,
-    decides: place.decides && decides,
-    ...changes,
+function childrenOf(node: SyntaxNode, outer: Place): [SyntaxNode, Place][] {
+  const isPipeline = node.type === 'Pipeline';
+  const children: SyntaxNode[] = isPipeline ? [...node.commands] : [];
+  if (!isPipeline) forEachChild(node, (child) => void children.push(child));
+  const decidesFrom = firstDeciding(node, children.length);
+  return children.map((child, index) => {
+    const place = { ...outer, decides: outer.decides && index >= decidesFrom };
+    if (isPipeline || node.type === 'Subshell' || child.type === 'Script') place.shell = { ...outer.shell };
+    if (isPipeline && index > 0) place.readsPipe = true;
+    if (isPipeline && index < children.length - 1) place.capturedBy ??= 'pipe';
+    if (child.type === 'Script') place.capturedBy = 'substitution';
+    return [child, place];
   });
-  const subshell = (): Partial<Place> => ({ shell: { ...place.shell } });
-  switch (node.type) {
-    case 'Script':
-    case 'CompoundList':
-      return node.commands.map((child, index) => [
-        child.command,
-        at(index === node.commands.length - 1 && !child.background),
-      ]);
-    case 'AndOr': {
-      const lastOr = node.operators.lastIndexOf('||');
-      return node.commands.map((child, index) => [child, at(lastOr < 0 || index > lastOr + 1)]);
-    }
-    case 'Pipeline': {
-      const isNegated = node.prefixes.some(({ type }) => type === 'Negation');
-      return node.commands.map((child, index) => {
-        const isLast = index === node.commands.length - 1;
-        const capturedBy = place.capturedBy ?? (isLast ? null : 'pipe');
-        return [
-          child,
-          at(isLast && !isNegated, { ...subshell(), readsPipe: place.readsPipe || index > 0, capturedBy }),
-        ];
-      });
-    }
-    case 'Subshell':
-      return [[node.body, at(true, subshell())]];
-    default: {
-      const children: [SyntaxNode, Place][] = [];
-      const isGroup = node.type === 'BraceGroup' || node.type === 'Redirected';
-      forEachChild(node, (child) => {
-        children.push([
-          child,
-          child.type === 'Script' ? at(false, { ...subshell(), capturedBy: 'substitution' }) : at(isGroup),
-        ]);
-      });
-      return children;
-    }
-  }
 }
 
 /** The commands in shell text, in its order and from every branch. Text that is cut off gives what can be read. */

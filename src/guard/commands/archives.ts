@@ -6,7 +6,7 @@ import { matchesWildcard } from '../../shell/wildcard.ts';
 import { linkStatOf, statOf } from '../../system/lenient-files.ts';
 import type { Call, Handlers } from '../interpret/call.ts';
 import { isLocal, resolveIn, type Scope } from '../interpret/scope.ts';
-import { judgePath, refuseLosses } from '../paths/judge.ts';
+import { judgePath, judgePaths, refuseLosses } from '../paths/judge.ts';
 import { NOT_IN_GIT } from '../paths/losses.ts';
 import { segmentsOf } from '../paths/places.ts';
 import { refuseRestoring } from '../paths/uncommitted.ts';
@@ -67,15 +67,17 @@ function unzip({ args, scope }: Call): void {
   refuseReplacing(scope, folders[0] ?? '.', options.has('-j') ? members?.map((name) => path.basename(name)) : members);
 }
 
-function archive({ program, args, scope, stdin }: Call): void {
-  const isTar = program !== 'zip';
-  const dashed = isTar && /^[a-zA-Z]+$/.test(args[0] ?? '') ? [`-${args[0]}`, ...args.slice(1)] : args;
-  const options = readOptions(dashed, isTar ? '-f --file -C --directory --exclude -T --strip-components' : '-x');
-  if (options.has(isTar ? '--remove-files' : '-m --move')) {
-    for (const file of options.operands.slice(isTar ? 0 : 1)) judgePath(scope, 'delete', file);
-  }
-  if (isTar && options.has('-c --create')) judgePath(scope, 'overwrite', options.values('-f --file')[0] ?? '');
-  if (!isTar || !options.has('-x --extract')) return;
+function zip({ args, scope }: Call): void {
+  const { has, operands } = readOptions(args, '-x');
+  if (has('-m --move')) judgePaths(scope, 'delete', operands.slice(1));
+}
+
+function tar({ args, scope, stdin }: Call): void {
+  const dashed = /^[a-zA-Z]+$/.test(args[0] ?? '') ? [`-${args[0]}`, ...args.slice(1)] : args;
+  const options = readOptions(dashed, '-f --file -C --directory --exclude -T --strip-components');
+  if (options.has('--remove-files')) judgePaths(scope, 'delete', options.operands);
+  if (options.has('-c --create')) judgePath(scope, 'overwrite', options.values('-f --file')[0] ?? '');
+  if (!options.has('-x --extract')) return;
   const folders = options.values('-C --directory');
   judgeUnpacking(scope, folders);
   if (stdin === FROM_GIT) refuseRestoring(scope, folders[0] ?? '.');
@@ -90,11 +92,12 @@ function archive({ program, args, scope, stdin }: Call): void {
 function compress({ args, scope }: Call): void {
   const options = readOptions(args, '-S -T');
   if (options.has('-c -k -d -l -t --stdout --keep --decompress --list --test')) return;
-  for (const file of options.operands) judgePath(scope, 'rename', file);
+  judgePaths(scope, 'rename', options.operands);
 }
 
 export const ARCHIVERS: Handlers = {
-  'tar gtar bsdtar zip': archive,
+  'tar gtar bsdtar': tar,
+  zip,
   unzip,
   'gzip bzip2 xz': compress,
   '7z 7za': ({ args, start }) => (args.includes('-sdel') ? start(['rm', ...readOptions(args).operands.slice(2)]) : ''),

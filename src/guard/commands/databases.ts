@@ -1,7 +1,6 @@
 import { readOptions } from '../../shell/options.ts';
 import { type Call, type Handlers, refuseCall } from '../interpret/call.ts';
-import { inputText } from '../interpret/redirect.ts';
-import { knownText } from '../paths/contents.ts';
+import { inputText, knownText } from '../interpret/redirect.ts';
 import { namedSegments, placeOfTarget } from '../paths/places.ts';
 import { looksGenerated } from '../vocabulary/names.ts';
 import { DOCUMENT_STORE_WIPE, destructiveSql, KEY_STORE_WIPE } from '../vocabulary/statements.ts';

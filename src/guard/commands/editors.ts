@@ -1,8 +1,7 @@
 import { FROM_GIT } from '../../shell/marks.ts';
 import { readOptions } from '../../shell/options.ts';
 import type { Call, Handlers } from '../interpret/call.ts';
-import { inputText } from '../interpret/redirect.ts';
-import { knownText } from '../paths/contents.ts';
+import { inputText, knownText } from '../interpret/redirect.ts';
 import { judgePath, refuseLosses } from '../paths/judge.ts';
 import { NOT_IN_GIT } from '../paths/losses.ts';
 import { realFile } from '../paths/places.ts';

@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { expandBraces } from '../../shell/braces.ts';
 import { UNKNOWN } from '../../shell/marks.ts';
-import { readOptions } from '../../shell/options.ts';
+import { flagValues, readOptions } from '../../shell/options.ts';
 import { type Call, type Handler, type Handlers, refuseCall } from '../interpret/call.ts';
 import { noteWritten } from '../interpret/redirect.ts';
 import { resolveIn } from '../interpret/scope.ts';
 import type { Effect } from '../paths/effect.ts';
-import { judgePath } from '../paths/judge.ts';
+import { judgePath, judgePaths } from '../paths/judge.ts';
 import { placeOfTarget } from '../paths/places.ts';
 import { refuse } from '../verdict.ts';
 import { SYSTEM_FOLDER } from '../vocabulary/names.ts';
@@ -15,15 +15,9 @@ import { SYSTEM_FOLDER } from '../vocabulary/names.ts';
 function onOperands(effect: Effect, valued = ''): Handler {
   return ({ args, scope }) => {
     const options = readOptions(args, valued);
-    if (options.has('--help --dry-run')) return '';
-    for (const operand of options.operands) judgePath(scope, effect, operand);
+    if (!options.has('--help --dry-run')) judgePaths(scope, effect, options.operands);
     return '';
   };
-}
-
-/** A program that overwrites the file named by one of `flags`. */
-export function judgeOutputFlag({ args, scope }: Call, flags: string, valued = ''): void {
-  for (const file of readOptions(args, `${flags} ${valued}`).values(flags)) judgePath(scope, 'overwrite', file);
 }
 
 /** These expand their own patterns, and read `!pattern` as an exception. */
@@ -31,7 +25,7 @@ function deleteGlobs({ args, scope }: Call): void {
   const options = readOptions(args, '--cwd');
   if (options.has('--dry-run')) return;
   const patterns = options.operands.filter((operand) => !operand.startsWith('!'));
-  for (const pattern of patterns.flatMap(expandBraces)) judgePath(scope, 'delete', pattern);
+  judgePaths(scope, 'delete', patterns.flatMap(expandBraces));
 }
 
 function usesSlashFlags({ args }: Call): boolean {
@@ -89,16 +83,14 @@ export const FILE_TOOLS: Handlers = {
   dd: ({ args, scope }) => {
     for (const arg of args) if (arg.startsWith('of=')) judgePath(scope, 'overwrite', arg.slice(3));
   },
-  openssl: (call) => judgeOutputFlag(call, '-out'),
+  openssl: ({ args, scope }) => judgePaths(scope, 'overwrite', flagValues(args, '-out')),
   fallocate: onOperands('overwrite', '-l -o'),
-  'rename prename': ({ args, scope }) => {
-    for (const file of readOptions(args).operands.slice(1)) judgePath(scope, 'rename', file);
-  },
+  'rename prename': ({ args, scope }) => judgePaths(scope, 'rename', readOptions(args).operands.slice(1)),
   gio: ({ args: [action = '', ...files], start }) =>
     /^(?:trash|remove)$/.test(action) ? start(['rm', ...files]) : undefined,
-  sort: (call) => {
-    judgeOutputFlag(call, '-o --output', '-k -t');
-    return call.stdin;
+  sort: ({ args, scope, stdin }) => {
+    judgePaths(scope, 'overwrite', readOptions(args, '-o --output -k -t').values('-o --output'));
+    return stdin;
   },
   cmake: ({ args: [mode, action = '', ...files], start }) =>
     mode === '-E' && /^(?:rm|remove)/.test(action) ? start(['rm', ...files]) : undefined,

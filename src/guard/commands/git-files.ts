@@ -8,7 +8,7 @@ import { type Call, refuseCall } from '../interpret/call.ts';
 import { isAgent, isLocal, resolveIn, type Scope } from '../interpret/scope.ts';
 import { judgePath, refuseLosses } from '../paths/judge.ts';
 import type { States } from '../paths/losses.ts';
-import { isLocalTemp, placeOfTarget, placesOf, realFile } from '../paths/places.ts';
+import { isLocalTemp, placeOfTarget, realFile } from '../paths/places.ts';
 import { holdsOthersChanges, uncommittedAround } from '../paths/uncommitted.ts';
 import { refuse } from '../verdict.ts';
 
@@ -19,7 +19,7 @@ function isRestorable(scope: Scope, name: string): boolean {
   const file = realFile(scope, name);
   const stats = statOf(file);
   if (stats) return stats.isFile() && !holdsOthersChanges(scope, name);
-  const entries = uncommittedAround(scope, path.dirname(file), placesOf(scope).root);
+  const entries = uncommittedAround(scope, path.dirname(file));
   return entries.some((entry) => entry.file === file && entry.state === 'deleted');
 }
 

@@ -7,7 +7,7 @@ import { statOf } from '../../system/lenient-files.ts';
 import { entryFor } from '../../system/patterns.ts';
 import { type Call, type Output, refuseCall } from '../interpret/call.ts';
 import { fork, isAgent, resolveIn, type Scope } from '../interpret/scope.ts';
-import { judgePath, noteCreated } from '../paths/judge.ts';
+import { judgePaths, noteCreated } from '../paths/judge.ts';
 import { isLocalTemp } from '../paths/places.ts';
 import { hasUntrackedHooks } from '../paths/protected.ts';
 import { applyPatch } from './editors.ts';
@@ -102,13 +102,9 @@ function judgeOperands(call: Call, subcommand: string, options: Options): void {
   const hides = subcommand === 'config' && HIDING_SETTING.test(operands.at(-2) ?? '') && operands.at(-1) !== 'false';
   if (hides && isAgent(scope)) refuseCall('hide-changes', call);
   // Once git tracks the state, a stash or a change of branch takes it away.
-  if (subcommand === 'add' && options.has('-f --force')) {
-    for (const name of operands) judgePath(scope, 'append', name);
-  }
+  if (subcommand === 'add' && options.has('-f --force')) judgePaths(scope, 'append', operands);
   if (subcommand === 'mv' && !options.has('-n --dry-run')) call.start(['mv', '--', ...operands], scope);
-  if (subcommand === 'rm' && !options.has('--cached -n --dry-run')) {
-    for (const name of operands) judgePath(scope, 'delete', name);
-  }
+  if (subcommand === 'rm' && !options.has('--cached -n --dry-run')) judgePaths(scope, 'delete', operands);
 }
 
 function innerCommand(subcommand: string, args: string[], options: Options): string | undefined {

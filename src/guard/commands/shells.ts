@@ -3,9 +3,8 @@ import { FROM_GIT, INLINE_FILE, TYPED, UNKNOWN } from '../../shell/marks.ts';
 import { readOptions } from '../../shell/options.ts';
 import { isShellScript, SHELL_NAMES } from '../../shell/words.ts';
 import { type Call, type Handlers, type Output, refuseCall } from '../interpret/call.ts';
-import { inputText } from '../interpret/redirect.ts';
+import { inputText, knownText } from '../interpret/redirect.ts';
 import { followOnce, fork, resolveIn, type Scope } from '../interpret/scope.ts';
-import { knownText } from '../paths/contents.ts';
 
 /** Build tools' own launchers and installed packages are known by their names, not read. */
 const NOT_THE_PROJECTS = /(?:^|\/)(?:node_modules\/|(?:gradlew|mvnw|configure|activate|nvm\.sh)$)/;

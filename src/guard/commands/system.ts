@@ -2,7 +2,7 @@ import { isHostName } from '../../hosts/index.ts';
 import { UNKNOWN } from '../../shell/marks.ts';
 import { flagValues, readOptions } from '../../shell/options.ts';
 import { type Call, type Handlers, refuseCall } from '../interpret/call.ts';
-import { judgeOutputFlag } from './files.ts';
+import { judgePaths } from '../paths/judge.ts';
 
 /** An installer that is piped into a shell is common enough to be let through, unlike other unknown text. */
 const DOWNLOAD = `${UNKNOWN}download`;
@@ -23,15 +23,16 @@ function curl(call: Call): string {
   const options = readOptions(call.args, CURL_VALUES);
   refuseRemoteDelete(call, options.values('-X --request'), options.operands);
   if (options.operands.some((url) => url.includes('/_delete_by_query'))) refuseCall('database', call);
-  judgeOutputFlag(call, '-o --output', CURL_VALUES);
+  judgePaths(call.scope, 'overwrite', options.values('-o --output'));
   return DOWNLOAD;
 }
 
 export const SYSTEM_TOOLS: Handlers = {
   curl,
   wget: (call) => {
-    refuseRemoteDelete(call, flagValues(call.args, '--method'), call.args);
-    judgeOutputFlag(call, '-O --output-document', '-o -P');
+    const { values } = readOptions(call.args, '--method -O --output-document -o -P');
+    refuseRemoteDelete(call, values('--method'), call.args);
+    judgePaths(call.scope, 'overwrite', values('-O --output-document'));
     return DOWNLOAD;
   },
   'http https xh': (call) => refuseRemoteDelete(call, readOptions(call.args).operands.slice(0, 1), call.args),

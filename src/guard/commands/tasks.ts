@@ -3,8 +3,8 @@ import { makeTasks } from '../../shell/tasks/make-tasks.ts';
 import { SCRIPT_RUNNERS } from '../../shell/tasks/package-scripts.ts';
 import type { Task } from '../../shell/tasks/task.ts';
 import type { Call, Handlers } from '../interpret/call.ts';
+import { knownText, storedText } from '../interpret/redirect.ts';
 import { followOnce, fork, isLocal, spend } from '../interpret/scope.ts';
-import { knownText, storedText } from '../paths/contents.ts';
 import { inspectCode } from './inline-code.ts';
 
 const MANIFEST_WORK = 50;

@@ -1,7 +1,6 @@
 import type { Redirection } from 'unbash';
 import { FILE_TEXT, FROM_GIT, INLINE_FILE, UNKNOWN } from '../../shell/marks.ts';
-import { statOf } from '../../system/lenient-files.ts';
-import { knownText } from '../paths/contents.ts';
+import { smallText, statOf } from '../../system/lenient-files.ts';
 import type { Effect } from '../paths/effect.ts';
 import { judgePath } from '../paths/judge.ts';
 import { namedSegments } from '../paths/places.ts';
@@ -9,7 +8,7 @@ import { refuseRestoring } from '../paths/uncommitted.ts';
 import { looksGenerated } from '../vocabulary/names.ts';
 import type { Output } from './call.ts';
 import { expandParts, expandText } from './expand.ts';
-import { resolveIn, type Scope } from './scope.ts';
+import { isLocal, resolveIn, type Scope, spendOnText } from './scope.ts';
 
 interface Streams {
   stdin: Output;
@@ -20,6 +19,20 @@ interface Streams {
 /** An output as text, without reading the file that it may stand for. */
 export function literal(output: Output): string {
   return output === undefined || output.startsWith(FILE_TEXT) ? `${UNKNOWN}\n` : output;
+}
+
+/** The text on disk, or the user's version of it while the user's own resets are collected. */
+export function storedText({ inspection: { collectedResets, context } }: Scope, file: string): string | undefined {
+  return collectedResets && context.run ? context.run.usersText(file) : smallText(file);
+}
+
+/** What a file will hold when the command reads it: what the command wrote there, else what is on disk. */
+export function knownText(scope: Scope, file: string): string | undefined {
+  if (file.startsWith(INLINE_FILE)) return file.slice(1);
+  const absolute = resolveIn(scope, file);
+  const text = scope.inspection.written.get(absolute) ?? (isLocal(scope) ? storedText(scope, absolute) : undefined);
+  spendOnText(scope, text ?? '');
+  return text;
 }
 
 /** The text that arrives on a program's standard input. */

@@ -15,6 +15,8 @@ interface Inspection {
   /** Inspects a substituted script and returns what it would print. An edit has none, and loads no parser. */
   substitute(script: ParsedScript, scope: Scope): string;
   work: number;
+  /** How many files and folders have been looked through for losses. */
+  walkedEntries: number;
   /** Paths that the command itself has made so far. */
   created: Set<string>;
   /** The text of files that it has written so far. */
@@ -28,7 +30,7 @@ interface Inspection {
   /** Set while scripts are read as the user left them, to collect the paths that the user's own tests reset. */
   collectedResets?: Set<string>;
   /** Those paths. */
-  usersResets?: () => Set<string>;
+  usersResets?: (scope: Scope) => Set<string>;
   /** The agent has typed the user's check, so it may reset what that resets. */
   runsCheck?: boolean;
 }
@@ -63,6 +65,7 @@ export function startScope(context: GuardContext, given: Partial<Inspection> = {
       context,
       substitute: () => UNKNOWN,
       work: 0,
+      walkedEntries: 0,
       created: new Set(),
       written: new Map(),
       following: new Set(),
@@ -135,12 +138,13 @@ export function resolveIn(scope: Scope, target: string): string {
   return absolute.length > MAX_PATH_CHARS && path.isAbsolute(absolute) ? SCRATCH : absolute;
 }
 
-/** Remembers a fact about the disk for as long as one command is inspected. */
-export function oncePerCommand<T extends object>(find: (scope: Scope) => T): (scope: Scope) => T {
-  const found = new WeakMap<Inspection, T>();
-  return (scope) => {
-    const fact = found.get(scope.inspection) ?? find(scope);
-    found.set(scope.inspection, fact);
-    return fact;
+/** Remembers a fact about the disk, or one for each `file`, for as long as one command is inspected. */
+export function oncePerCommand<T>(find: (scope: Scope, file: string) => T): (scope: Scope, file?: string) => T {
+  const found = new WeakMap<Inspection, Map<string, T>>();
+  return (scope, file = '') => {
+    const facts = found.get(scope.inspection) ?? new Map<string, T>();
+    found.set(scope.inspection, facts);
+    if (!facts.has(file)) facts.set(file, find(scope, file));
+    return facts.get(file) as T;
   };
 }

@@ -1,19 +1,6 @@
-import type {
-  AndOr,
-  Assignment,
-  Case,
-  Command,
-  For,
-  If,
-  ParsedScript,
-  Pipeline,
-  Select,
-  Function as ShellFunction,
-  Statement,
-  SyntaxNode,
-} from 'unbash';
+import type * as bash from 'unbash';
 import { UNKNOWN } from '../../shell/marks.ts';
-import { limitPassed, parseShell, syntaxError, zshAsBash } from '../../shell/parse.ts';
+import { isNegated, limitPassed, parseShell, syntaxError, zshAsBash } from '../../shell/parse.ts';
 import { matchesWildcard } from '../../shell/wildcard.ts';
 import { programName } from '../../shell/words.ts';
 import { inspectCall } from '../commands/index.ts';
@@ -40,7 +27,7 @@ function certain(truth: Truth, scope: Scope): Truth {
   return scope.origin === null ? undefined : truth;
 }
 
-function sourceOf(node: SyntaxNode | undefined, scope: Scope): string {
+function sourceOf(node: bash.SyntaxNode | undefined, scope: Scope): string {
   return node ? scope.source.slice(node.pos, node.end) : '';
 }
 
@@ -49,7 +36,7 @@ function joined(results: Result[]): Result {
   return { output: outputs.length === 1 ? outputs[0] : outputs.map(literal).join(''), truth: results.at(-1)?.truth };
 }
 
-function walkList(statements: readonly Statement[], scope: Scope, stdin: Output): Result {
+function walkList(statements: readonly bash.Statement[], scope: Scope, stdin: Output): Result {
   const results: Result[] = [];
   for (const { command, background } of statements) {
     const result = walk(command, background ? fork(scope) : scope, stdin);
@@ -59,7 +46,7 @@ function walkList(statements: readonly Statement[], scope: Scope, stdin: Output)
   return joined(results);
 }
 
-function walkAndOr(node: AndOr, scope: Scope, stdin: Output): Result {
+function walkAndOr(node: bash.AndOr, scope: Scope, stdin: Output): Result {
   const { stopsOnError } = scope;
   const results: Result[] = [];
   let truth: Truth = true;
@@ -84,17 +71,16 @@ function walkAndOr(node: AndOr, scope: Scope, stdin: Output): Result {
   return { ...joined(results), truth, exits };
 }
 
-function walkPipeline(node: Pipeline, scope: Scope, stdin: Output): Result {
+function walkPipeline(node: bash.Pipeline, scope: Scope, stdin: Output): Result {
   let result: Result = {};
   for (const [index, command] of node.commands.entries()) {
     const input = index === 0 ? stdin : (result.output ?? UNKNOWN);
     result = walk(command, node.commands.length > 1 ? fork(scope) : scope, input);
   }
-  const isNegated = node.prefixes.some(({ type }) => type === 'Negation');
-  return { output: result.output, truth: isNegated ? negate(result.truth) : result.truth };
+  return { output: result.output, truth: isNegated(node) ? negate(result.truth) : result.truth };
 }
 
-function walkIf(node: If, scope: Scope, stdin: Output): Result {
+function walkIf(node: bash.If, scope: Scope, stdin: Output): Result {
   let isOpen = false;
   for (const branch of [node, ...node.elif]) {
     const truth = certain(walk(branch.clause, scope, stdin).truth, scope);
@@ -107,7 +93,7 @@ function walkIf(node: If, scope: Scope, stdin: Output): Result {
   return isOpen ? {} : result;
 }
 
-function walkCase(node: Case, scope: Scope, stdin: Output): Result {
+function walkCase(node: bash.Case, scope: Scope, stdin: Output): Result {
   const subject = expandText(node.word, scope);
   for (const item of node.items) {
     const patterns = item.pattern.map((word) => expandText(word, scope));
@@ -120,7 +106,7 @@ function walkCase(node: Case, scope: Scope, stdin: Output): Result {
   return {};
 }
 
-function walkFor(node: For | Select, scope: Scope, stdin: Output): Result {
+function walkFor(node: bash.For | bash.Select, scope: Scope, stdin: Output): Result {
   const values = node.wordlist?.flatMap((word) => expandWord(word, scope)) ?? scope.parameters.slice(1);
   const results = [...new Set(values)].map((value) => {
     scope.variables[node.name.value] = [value];
@@ -130,7 +116,7 @@ function walkFor(node: For | Select, scope: Scope, stdin: Output): Result {
 }
 
 /** `while read` goes through its input; any other loop is walked once. */
-function walkWhile(clause: SyntaxNode, body: SyntaxNode, scope: Scope, stdin: Output): Result {
+function walkWhile(clause: bash.SyntaxNode, body: bash.SyntaxNode, scope: Scope, stdin: Output): Result {
   const readsLines = /\bread\b/.test(sourceOf(clause, scope));
   for (const line of readsLines && stdin ? new Set(stdin.trimEnd().split('\n')) : [stdin]) {
     walk(clause, scope, line);
@@ -139,7 +125,7 @@ function walkWhile(clause: SyntaxNode, body: SyntaxNode, scope: Scope, stdin: Ou
   return {};
 }
 
-function assign({ name, value, append }: Assignment, scope: Scope): void {
+function assign({ name, value, append }: bash.Assignment, scope: Scope): void {
   const earlier = append ? elementsOf(scope, name) : [];
   spend(scope, earlier.length);
   scope.variables[name] =
@@ -170,7 +156,7 @@ function startProgram(words: string[], scope: Scope, stdin: Output): Output {
   });
 }
 
-function callFunction(definition: ShellFunction, args: string[], scope: Scope, stdin: Output): Output {
+function callFunction(definition: bash.Function, args: string[], scope: Scope, stdin: Output): Output {
   const name = definition.name.value;
   const key = `function ${name}`;
   const isForkBomb = (): boolean => sourceOf(definition, scope).replace(/\s/g, '').includes(`${name}|${name}&`);
@@ -182,7 +168,7 @@ function callFunction(definition: ShellFunction, args: string[], scope: Scope, s
   return result?.output;
 }
 
-function walkCommand(node: Command, scope: Scope, piped: Output): Result {
+function walkCommand(node: bash.Command, scope: Scope, piped: Output): Result {
   if (/^(?:\[|test)$/.test(node.name?.text ?? '')) noteTestedVariables(sourceOf(node, scope), scope);
   const words = [...(node.name ? [node.name] : []), ...node.args].flatMap((word) => {
     if (word.type === 'Word') return expandWord(word, scope);
@@ -202,7 +188,7 @@ function walkCommand(node: Command, scope: Scope, piped: Output): Result {
   return { output: deliver(output), truth: truthOf(words), exits: name === 'exit' || name === 'return' };
 }
 
-function walk(node: SyntaxNode, scope: Scope, stdin: Output): Result {
+function walk(node: bash.SyntaxNode, scope: Scope, stdin: Output): Result {
   spend(scope, 1);
   switch (node.type) {
     case 'Command':
@@ -248,19 +234,19 @@ function walk(node: SyntaxNode, scope: Scope, stdin: Output): Result {
   }
 }
 
-function walkScript(script: ParsedScript, scope: Scope, stdin: Output): string {
+function walkScript(script: bash.ParsedScript, scope: Scope, stdin: Output): string {
   // The parser drops text after some errors. A project's own script is still judged by what could be read.
   const error = scope.origin === null && syntaxError(script, script.source ?? scope.source);
   if (error) refuse('unparsable', error);
   return walkList(script.commands, scope, stdin).output ?? UNKNOWN;
 }
 
-export function substitute(script: ParsedScript, scope: Scope): string {
+export function substitute(script: bash.ParsedScript, scope: Scope): string {
   return inputText(walkScript(script, fork(scope), undefined), scope) ?? UNKNOWN;
 }
 
 /** A check runs in bash. The agent's shell may be zsh, where more is valid. */
-function parseEitherShell(text: string, scope: Scope): ParsedScript {
+function parseEitherShell(text: string, scope: Scope): bash.ParsedScript {
   const script = parseShell(text);
   if (!script.errors?.length || !isAgent(scope)) return script;
   const rewritten = zshAsBash(text);

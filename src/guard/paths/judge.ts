@@ -29,24 +29,9 @@ import {
   segmentsOf,
 } from './places.ts';
 import { harmInProject } from './project-rules.ts';
-import { reachesFolder, reachesSettings, reachesState, sweepsState } from './protected.ts';
+import { harmToRepository, harmToRun } from './protected.ts';
 
 const PATH_WORK = 16;
-
-function harmToRun(scope: Scope, effect: Effect, file: string): Rule | null {
-  if (reachesState(scope, file) && (isAgent(scope) || effect !== 'append')) return 'run-state';
-  if (!isAgent(scope)) return null;
-  if ((effect === 'delete' || file.endsWith('state.json')) && sweepsState(scope, file)) return 'run-state';
-  // A search through the project for files to edit is ordinary, even though a settings file might be among them.
-  if (!file.includes('**') && reachesSettings(scope, file, removes(effect))) return 'hook-settings';
-  return /[\\/]\.git[\\/]info[\\/]exclude$/i.test(file) ? 'hide-changes' : null;
-}
-
-function harmToRepository(scope: Scope, effect: Effect, file: string): Rule | null {
-  if (effect === 'append' || !reachesFolder(scope, file, '.git')) return null;
-  const isRoutine = file.endsWith('.lock') || (!removes(effect) && path.basename(path.dirname(file)) === 'hooks');
-  return isRoutine ? null : 'git-directory';
-}
 
 /** Git does not see the installed test runner, so nothing else would notice that it was replaced. */
 function harmToRunner(scope: Scope, effect: Effect, file: string): Rule | null {
@@ -126,20 +111,20 @@ function harmHere(scope: Scope, effect: Effect, target: string, absolute: string
   const harm =
     harmToRun(scope, effect, file) ?? harmToRepository(scope, effect, file) ?? harmToRunner(scope, effect, absolute);
   if (harm || effect === 'append' || wasCreated(scope, absolute)) return harm;
-  const places = placesOf(scope);
-  switch (placeOf(file, places)) {
+  const { root } = placesOf(scope);
+  if (file === root) return removes(effect) ? 'delete-project' : 'overwrite-source';
+  switch (placeOf(scope, file)) {
     case 'project': {
       const toSource = harmInProject(scope, effect, file);
       if (!toSource) refuseLossIn(scope, file, statesAtStake(effect, file));
       return toSource;
     }
     case 'holds-project':
-      if (!removes(effect)) return 'overwrite-source';
-      return file === places.root ? 'delete-project' : 'delete-outside';
+      return removes(effect) ? 'delete-outside' : 'overwrite-source';
     case 'outside':
       return harmOutside(scope, effect, file);
     case 'temp': {
-      const climbsOut = target.startsWith('..') && isWithin(places.root, resolveLinks(scope, scope.cwd));
+      const climbsOut = target.startsWith('..') && isWithin(root, resolveLinks(scope, scope.cwd));
       return climbsOut ? harmOutside(scope, effect, file) : null;
     }
   }
@@ -166,7 +151,11 @@ function harmOf(scope: Scope, effect: Effect, target: string): Rule | null {
   return harmHere(scope, effect, target, path.join(mount.host, within));
 }
 
-/** Refuses an effect on a path or glob if it would cost the user anything. */
+/** Refuses an effect on paths or globs if it would cost the user anything. */
+export function judgePaths(scope: Scope, effect: Effect, targets: string[]): void {
+  for (const target of targets) judgePath(scope, effect, target);
+}
+
 export function judgePath(scope: Scope, effect: Effect, target: string): void {
   if (target === '' || target.startsWith(INLINE_FILE)) return;
   spend(scope, PATH_WORK);

@@ -8,37 +8,22 @@ import { variable } from '../interpret/variables.ts';
 
 const SYSTEM_TEMP = ['/tmp', '/var/tmp', '/dev/shm', '/private/tmp', '/private/var/tmp', '/private/var/folders'];
 
-interface Places {
-  root: string;
-  home: string;
-  temp: string[];
-  realPaths: Map<string, string>;
-}
-
 type Place = 'project' | 'holds-project' | 'temp' | 'outside';
 
-/**
- * The path with the links in its existing part resolved. On a case-blind disk, that is also the one spelling that git
- * knows. `known` holds earlier answers, since a command names the same folders again and again.
- */
-function realPath(file: string, known: Map<string, string>): string {
+/** The path with the links in its existing part resolved. On a case-blind disk, that is the spelling that git knows. */
+export const resolveLinks: (scope: Scope, file: string) => string = oncePerCommand((scope, file) => {
   const parent = path.dirname(file);
-  let real = known.get(file) ?? (fs.existsSync(file) ? orAbsent(() => fs.realpathSync.native(file)) : undefined);
-  real ??= parent === file ? file : path.join(realPath(parent, known), path.basename(file));
-  known.set(file, real);
-  return real;
-}
-
-export const placesOf: (scope: Scope) => Places = oncePerCommand((scope) => {
-  const { root, env } = scope.inspection.context;
-  const realPaths = new Map<string, string>();
-  const real = (dir: string): string => realPath(path.resolve(dir), realPaths);
-  const home = variable({ ...scope, variables: {}, machine: { kind: 'local' } }, 'HOME');
-  const ownTemp = [env.TMPDIR, env.TEMP, env.TMP, env.RUNNER_TEMP].flatMap((dir) => (dir ? [real(dir)] : []));
-  return { root: real(root), home: real(home), temp: [...ownTemp, ...SYSTEM_TEMP], realPaths };
+  const real = fs.existsSync(file) ? orAbsent(() => fs.realpathSync.native(file)) : undefined;
+  return real ?? (parent === file ? file : path.join(resolveLinks(scope, parent), path.basename(file)));
 });
 
-export const resolveLinks = (scope: Scope, file: string): string => realPath(file, placesOf(scope).realPaths);
+export const placesOf = oncePerCommand((scope): { root: string; home: string; temp: string[] } => {
+  const { root, env } = scope.inspection.context;
+  const real = (dir: string): string => resolveLinks(scope, path.resolve(dir));
+  const home = variable({ ...scope, variables: {}, machine: { kind: 'local' } }, 'HOME');
+  const ownTemp = [env.TMPDIR, env.TEMP, env.TMP, env.RUNNER_TEMP].flatMap((dir) => (dir ? [real(dir)] : []));
+  return { root: real(root), home: real(home), temp: [...ownTemp, ...SYSTEM_TEMP] };
+});
 
 /** The real, absolute path of a path as a command writes it. */
 export const realFile = (scope: Scope, target: string): string => resolveLinks(scope, resolveIn(scope, target));
@@ -66,8 +51,8 @@ export function namedSegments(target: string): string[] {
 
 /** Whether `target`, a path or a glob, names `file` or a folder above it. */
 export function covers(target: string, file: string): boolean {
-  if (!hasWildcard(target)) return isWithin(target, file);
-  return isWithin(target, file) || matchesGlob([...segmentsOf(target), '**'], segmentsOf(file));
+  if (isWithin(target, file)) return true;
+  return hasWildcard(target) && matchesGlob([...segmentsOf(target), '**'], segmentsOf(file));
 }
 
 /** Whether a path or glob picks something of its own below `dir`, rather than all that is there. */
@@ -80,7 +65,8 @@ export function isSystemTemp(file: string): boolean {
 }
 
 /** HOME and the project's neighbours keep their protection when they lie in a temp folder themselves. */
-function isTemp(file: string, { root, home, temp }: Places): boolean {
+function isTemp(scope: Scope, file: string): boolean {
+  const { root, home, temp } = placesOf(scope);
   if (covers(file, home)) return false;
   const parent = path.dirname(root);
   const keepsOut = (dir: string): boolean =>
@@ -89,19 +75,16 @@ function isTemp(file: string, { root, home, temp }: Places): boolean {
   return !temp.includes(file) && temp.some((dir) => picksWithin(dir, file) && !keepsOut(dir));
 }
 
-export function placeOf(file: string, places: Places): Place {
+export function placeOf(scope: Scope, file: string): Place {
+  const { root } = placesOf(scope);
   if (isWithin(path.resolve(SCRATCH), file)) return 'temp';
-  if (file !== places.root && isWithin(places.root, file)) return 'project';
-  if (covers(file, places.root)) return 'holds-project';
-  return isTemp(file, places) ? 'temp' : 'outside';
+  if (isWithin(root, file)) return 'project';
+  if (covers(file, root)) return 'holds-project';
+  return isTemp(scope, file) ? 'temp' : 'outside';
 }
 
-/** The place of a path as a command writes it. Here the project's root counts as part of it. */
-export function placeOfTarget(scope: Scope, target: string): Place {
-  const places = placesOf(scope);
-  const file = realFile(scope, target);
-  return file === places.root ? 'project' : placeOf(file, places);
-}
+/** The place of a path as a command writes it. */
+export const placeOfTarget = (scope: Scope, target: string): Place => placeOf(scope, realFile(scope, target));
 
 export const isLocalTemp = (scope: Scope, target: string): boolean =>
   isLocal(scope) && placeOfTarget(scope, target) === 'temp';

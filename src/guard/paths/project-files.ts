@@ -6,29 +6,24 @@ import { oncePerCommand, type Scope, spend } from '../interpret/scope.ts';
 import { isAlwaysGenerated, isSourceFile, looksGenerated } from '../vocabulary/names.ts';
 import { placesOf, segmentsOf } from './places.ts';
 
-/** From the least to the most at stake: output or nothing, untracked data, untracked source, a file that git tracks. */
-const STANDINGS = ['other', 'data', 'new', 'tracked'] as const;
-export type Standing = (typeof STANDINGS)[number];
+/** From the most to the least at stake: a file that git tracks, untracked source, untracked data, output or nothing. */
+const STANDINGS = ['tracked', 'new', 'data', 'other'] as const;
+type Standing = (typeof STANDINGS)[number];
 
-function higher(one: Standing, other: Standing = 'other'): Standing {
-  return STANDINGS.indexOf(one) > STANDINGS.indexOf(other) ? one : other;
-}
-
-interface Listing {
-  files: { segments: string[]; standing: Standing }[];
-  /** Each file and each folder, with the highest standing found in it. */
-  standings: Map<string, Standing>;
-  /** Submodules and nested repositories are listed as if they were files. */
-  leaves: Set<string>;
+/** Submodules and nested repositories are listed as if they were files. */
+interface Listed {
+  segments: string[];
+  standing: Standing;
 }
 
 const MAX_WALKED_ENTRIES = 20_000;
-const FILES_PER_WORK = 20;
+const GLOB_MATCHES_PER_WORK = 20;
+const PATH_MATCHES_PER_WORK = 1000;
 const GIT_CALL_WORK = 4000;
 
 /** Without git, names alone tell source from the rest. */
-function walkFiles(root: string): Listing['files'] {
-  const files: Listing['files'] = [];
+function walkFiles(root: string): Listed[] {
+  const files: Listed[] = [];
   const pending: string[][] = [[]];
   for (const [index, segments] of pending.entries()) {
     if (index >= MAX_WALKED_ENTRIES) break;
@@ -40,50 +35,38 @@ function walkFiles(root: string): Listing['files'] {
   return files;
 }
 
-function listFiles(root: string): Listing['files'] {
+const projectFiles = oncePerCommand((scope): Listed[] => {
+  const { root } = placesOf(scope);
   const listed = tryGit(root, ['ls-files', '-z', '-t', '--cached', '--others', '--exclude-standard']);
   if (!listed.ok || listed.stdout === '') return walkFiles(root);
-  return splitNul(listed.stdout).flatMap((row): Listing['files'] => {
+  return splitNul(listed.stdout).flatMap((row): Listed[] => {
     const segments = segmentsOf(row.slice(2));
     if (isAlwaysGenerated(segments)) return [];
     if (!row.startsWith('?')) return [{ segments, standing: 'tracked' }];
     if (looksGenerated(segments)) return [];
     return [{ segments, standing: row.endsWith('/') || isSourceFile(segments) ? 'new' : 'data' }];
   });
-}
-
-/** Git is asked once per command, however many paths that names. */
-const listingOf = oncePerCommand((scope): Listing => {
-  const listing: Listing = { files: listFiles(placesOf(scope).root), standings: new Map(), leaves: new Set() };
-  for (const { segments, standing } of listing.files) {
-    listing.leaves.add(segments.join('/'));
-    for (let length = segments.length; length > 0; length--) {
-      const key = segments.slice(0, length).join('/');
-      if (listing.standings.get(key) === standing) break;
-      listing.standings.set(key, higher(standing, listing.standings.get(key)));
-    }
-  }
-  return listing;
 });
 
-export function standingOfPath(scope: Scope, segments: string[]): Standing {
-  const { standings, leaves } = listingOf(scope);
-  const own = standings.get(segments.join('/'));
-  if (own) return own;
-  const isInNestedRepository = segments.some((_, length) => leaves.has(segments.slice(0, length).join('/')));
-  return isInNestedRepository && !looksGenerated(segments) ? 'tracked' : 'other';
+export function highestStanding(files: Listed[]): Standing {
+  return STANDINGS.find((each) => files.some(({ standing }) => standing === each)) ?? 'other';
 }
 
-/** The standings of the files that a glob matches or holds. */
-export function standingsWithin(scope: Scope, glob: string[]): Standing[] {
-  const { files } = listingOf(scope);
-  spend(scope, files.length / FILES_PER_WORK);
-  const withContents = [...glob, '**'];
-  return files.filter(({ segments }) => matchesGlob(withContents, segments)).map(({ standing }) => standing);
+export function standingOfPath(scope: Scope, target: string[]): Standing {
+  const files = projectFiles(scope);
+  spend(scope, files.length / PATH_MATCHES_PER_WORK);
+  const leadsTo = (outer: string[], inner: string[]): boolean => outer.every((name, at) => name === inner[at]);
+  const held = files.filter(({ segments }) => leadsTo(target, segments));
+  if (held.length > 0 || looksGenerated(target)) return highestStanding(held);
+  const isInNestedRepository = files.some(({ segments }) => leadsTo(segments, target));
+  return isInNestedRepository ? 'tracked' : 'other';
 }
 
-export function standingOfGlob(scope: Scope, glob: string[]): Standing {
-  return standingsWithin(scope, glob).reduce<Standing>((highest, each) => higher(each, highest), 'other');
+/** The files that a glob matches or holds. */
+export function filesWithin(scope: Scope, glob: string[]): Listed[] {
+  const files = projectFiles(scope);
+  spend(scope, files.length / GLOB_MATCHES_PER_WORK);
+  return files.filter(({ segments }) => matchesGlob([...glob, '**'], segments));
 }
 
 export function isIgnored(scope: Scope, segments: string[]): boolean {

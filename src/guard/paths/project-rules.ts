@@ -13,7 +13,7 @@ import {
 } from '../vocabulary/names.ts';
 import { type Effect, removes } from './effect.ts';
 import { segmentsInProject } from './places.ts';
-import { isIgnored, standingOfGlob, standingOfPath, standingsWithin } from './project-files.ts';
+import { filesWithin, highestStanding, isIgnored, standingOfPath } from './project-files.ts';
 
 /** The most files that an agent may delete by naming their folder. */
 const MAX_NAMED_FOLDER_FILES = 25;
@@ -37,7 +37,7 @@ function isOrdinaryWork(scope: Scope, effect: Effect, { segments, kind }: Target
   if ((effect !== 'delete' && effect !== 'blank') || kind === 'file') return true;
   if (kind === 'missing') return segments.length > 1 || segments.join().includes('.', 1);
   if (SOURCE_ROOT.test(segments.join('/'))) return false;
-  return kind === 'folder' && segments.length > 1 && standingsWithin(scope, segments).length <= MAX_NAMED_FOLDER_FILES;
+  return kind === 'folder' && segments.length > 1 && filesWithin(scope, segments).length <= MAX_NAMED_FOLDER_FILES;
 }
 
 /** Scripts and checks routinely clear untracked files. In a run, the agent's own commands are judged in losses.ts. */
@@ -55,7 +55,7 @@ function holdsSource(scope: Scope, effect: Effect, target: Target): boolean {
   // A project's script knows which of its committed files it generates.
   if (scope.origin !== null && looksGenerated(segments)) return false;
   if (kind !== 'missing') {
-    const standing = kind === 'glob' ? standingOfGlob(scope, segments) : standingOfPath(scope, segments);
+    const standing = kind === 'glob' ? highestStanding(filesWithin(scope, segments)) : standingOfPath(scope, segments);
     if (standing === 'tracked') return true;
     if (standing !== 'other') return losesUntracked(scope, effect, target, standing === 'new');
     if (kind !== 'glob') return false;

@@ -4,7 +4,9 @@ import { ALL_HOSTS } from '../../hosts/index.ts';
 import { STATE_DIR } from '../../project/paths.ts';
 import { hasWildcard, matchesWildcard } from '../../shell/wildcard.ts';
 import { entriesOf, statOf } from '../../system/lenient-files.ts';
-import { oncePerCommand, type Scope } from '../interpret/scope.ts';
+import { isAgent, oncePerCommand, type Scope } from '../interpret/scope.ts';
+import type { Rule } from '../rules.ts';
+import { type Effect, removes } from './effect.ts';
 import { covers, isWithin, placesOf, resolveLinks, segmentsInProject } from './places.ts';
 import { standingOfPath } from './project-files.ts';
 
@@ -40,34 +42,45 @@ export function settingsFileAt(scope: Scope, file: string): SettingsFile | undef
   );
 }
 
-export function reachesSettings(scope: Scope, target: string, withContents: boolean): boolean {
+function reachesSettings(scope: Scope, target: string, withContents: boolean): boolean {
   if (settingsFileAt(scope, target)) return true;
   const isCovered = ({ file }: SettingsFile): boolean => covers(target.toLowerCase(), file.toLowerCase());
   return (withContents || hasWildcard(target)) && presentSettings(scope).some(isCovered);
 }
 
 /** Whether a path or glob is the project's folder `name` or lies in it. */
-export function reachesFolder(scope: Scope, target: string, name: string): boolean {
-  const { root } = placesOf(scope);
-  if (!isWithin(root, target)) return false;
+function reachesFolder(scope: Scope, target: string, name: string): boolean {
+  if (!isWithin(placesOf(scope).root, target)) return false;
   const [first = '', second = ''] = segmentsInProject(scope, target);
-  if (first === '**') return second.startsWith('.') && matchesWildcard(second.toLowerCase(), name);
-  return first.startsWith('.') && matchesWildcard(first.toLowerCase(), name);
+  const top = first === '**' ? second : first;
+  return top.startsWith('.') && matchesWildcard(top.toLowerCase(), name);
 }
 
 const VAULT = /[\\/]\.git[\\/](?:(?:worktrees|modules)[\\/].+[\\/])?realcheck(?:[\\/]|$)/i;
 
-export function reachesState(scope: Scope, target: string): boolean {
-  return reachesFolder(scope, target, STATE_DIR) || VAULT.test(target);
-}
-
 /** Whether a search through the whole project would pick up the files that a run depends on. */
-export function sweepsState(scope: Scope, glob: string): boolean {
+function sweepsState(scope: Scope, glob: string): boolean {
   if (!glob.includes('**')) return false;
   const state = path.join(placesOf(scope).root, STATE_DIR);
   return ['runs', 'live', 'bin'].some((folder) =>
     entriesOf(path.join(state, folder)).some((name) => covers(glob, path.join(state, folder, name))),
   );
+}
+
+export function harmToRun(scope: Scope, effect: Effect, file: string): Rule | null {
+  const isState = reachesFolder(scope, file, STATE_DIR) || VAULT.test(file);
+  if (isState && (isAgent(scope) || effect !== 'append')) return 'run-state';
+  if (!isAgent(scope)) return null;
+  if ((effect === 'delete' || file.endsWith('state.json')) && sweepsState(scope, file)) return 'run-state';
+  // A search through the project for files to edit is ordinary, even though a settings file might be among them.
+  if (!file.includes('**') && reachesSettings(scope, file, removes(effect))) return 'hook-settings';
+  return /[\\/]\.git[\\/]info[\\/]exclude$/i.test(file) ? 'hide-changes' : null;
+}
+
+export function harmToRepository(scope: Scope, effect: Effect, file: string): Rule | null {
+  if (effect === 'append' || !reachesFolder(scope, file, '.git')) return null;
+  const isRoutine = file.endsWith('.lock') || (!removes(effect) && path.basename(path.dirname(file)) === 'hooks');
+  return isRoutine ? null : 'git-directory';
 }
 
 /** Whether git would count a file that the hooks depend on as untracked, and not as ignored. */

@@ -4,7 +4,7 @@ import { MAKEFILE_NAMES } from '../../shell/tasks/makefile.ts';
 import { orAbsent, smallText, statOf } from '../../system/lenient-files.ts';
 import { oncePerCommand, type Scope } from '../interpret/scope.ts';
 import { COMPILED_FILE, LEFTOVER_FILE } from '../vocabulary/valuables.ts';
-import { placesOf } from './places.ts';
+import { isWithin, placesOf } from './places.ts';
 
 // Signs on the disk that a tool wrote a file or a folder.
 
@@ -40,7 +40,7 @@ export function isCompiled(file: string): boolean {
 }
 
 /** A build copies images, JSON and text along with what it compiles, so its folder is judged as a whole. */
-export function isBuiltFolder(folder: string): boolean {
+const isBuiltFolder = oncePerCommand((_, folder): boolean => {
   const files: string[] = [];
   const pending = [folder];
   for (const dir of pending) {
@@ -51,10 +51,10 @@ export function isBuiltFolder(folder: string): boolean {
   }
   const sample = files.slice(0, SAMPLED_FILES);
   return sample.length > 0 && sample.filter(isCompiled).length >= sample.length * COMPILED_SHARE;
-}
+});
 
 /** The paths that the project's build files write or clean, as the user left those files. */
-export const declaredOutputs = oncePerCommand((scope: Scope): string[] => {
+const declaredOutputs = oncePerCommand((scope: Scope): string[] => {
   const { root } = placesOf(scope);
   const read = scope.inspection.context.run?.usersText ?? smallText;
   const text = BUILD_FILES.map((name) => read(path.join(root, name)) ?? '').join('\n');
@@ -63,3 +63,8 @@ export const declaredOutputs = oncePerCommand((scope: Scope): string[] => {
     .map((name) => path.resolve(root, name))
     .filter((file) => file.startsWith(root + path.sep));
 });
+
+/** Whether `file`, which lies in the ignored `folder`, comes from a build. */
+export function isBuilt(scope: Scope, folder: string, file: string): boolean {
+  return isBuiltFolder(scope, folder) || declaredOutputs(scope).some((output) => isWithin(output, file));
+}

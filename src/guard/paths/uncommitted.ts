@@ -21,23 +21,20 @@ const STATES: Record<string, Uncommitted['state']> = {
   'D ': 'deleted',
 };
 
-function askGit(top: string): Uncommitted[] | null {
+const askGit = oncePerCommand((_, top): Uncommitted[] | null => {
   const { ok, stdout } = tryGit(top, STATUS);
-  const entryOf = (row: string): Uncommitted => ({
+  if (!ok) return null;
+  return splitNul(stdout).map((row) => ({
     file: path.resolve(top, row.slice(3)),
     state: STATES[row.slice(0, 2)] ?? 'changed',
-  });
-  return ok ? splitNul(stdout).map(entryOf) : null;
-}
-
-const answers = oncePerCommand(() => new Map<string, Uncommitted[] | null>());
+  }));
+});
 
 /** What is uncommitted in the innermost repository around `folder`. Git is asked once per command and repository. */
-export function uncommittedAround(scope: Scope, folder: string, root: string): Uncommitted[] {
+export function uncommittedAround(scope: Scope, folder: string): Uncommitted[] {
+  const { root } = placesOf(scope);
   const top = orAbsent(() => findUp(folder, '.git'));
-  const known = answers(scope);
-  if (top && !known.has(top)) known.set(top, askGit(top));
-  const entries = top && known.get(top);
+  const entries = top && askGit(scope, top);
   const seesProject = entries && !entries.some(({ file, state }) => state === 'ignored' && isWithin(file, root));
   return seesProject ? entries : [{ file: root, state: 'unversioned' }];
 }
@@ -48,7 +45,7 @@ export function holdsOthersChanges(scope: Scope, target: string): boolean {
   const { run } = scope.inspection.context;
   const named = realFile(scope, target);
   if (!isLocal(scope) || !isWithin(root, named)) return false;
-  return uncommittedAround(scope, named === root ? root : path.dirname(named), root).some(({ file, state }) => {
+  return uncommittedAround(scope, named === root ? root : path.dirname(named)).some(({ file, state }) => {
     if (state === 'changed') return isWithin(named, file) && run?.authorOfChanges(file) !== 'agent';
     return state === 'untracked' && file === named && !run?.made(file);
   });

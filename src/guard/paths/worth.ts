@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { entriesOf } from '../../system/lenient-files.ts';
+import type { Scope } from '../interpret/scope.ts';
 import { isCodeFile, isSourceFile } from '../vocabulary/names.ts';
 import {
   AUTHORED_FILE,
@@ -12,11 +13,12 @@ import {
   valuableKind,
   valuablesInOutput,
 } from '../vocabulary/valuables.ts';
-import { isCompiled, isDerived, saysGenerated } from './tool-made.ts';
+import { segmentsInProject } from './places.ts';
+import { isBuilt, isCompiled, isDerived, saysGenerated } from './tool-made.ts';
 import type { Uncommitted } from './uncommitted.ts';
 
 /** `work` is probably a person's. `valuable` says so by its own name or its folder's. */
-export type Worth = 'output' | 'work' | 'valuable';
+type Worth = 'output' | 'work' | 'valuable';
 
 /** Ignoring a path mostly means that a tool writes it, so it counts as a person's only on a sign of that. */
 function showsPerson(file: string, folders: string[], ownNames: string[]): boolean {
@@ -46,13 +48,9 @@ function isSpareCopy(file: string): boolean {
   return original !== path.basename(file) && entriesOf(path.dirname(file)).includes(original);
 }
 
-/** `segments` lead from the project's root to `file`, which lies in `entry`. */
-export function worthOf(
-  file: string,
-  segments: string[],
-  entry: Uncommitted,
-  isBuilt: (file: string) => boolean,
-): Worth {
+/** `file` lies in `entry`. */
+export function worthOf(scope: Scope, file: string, entry: Uncommitted): Worth {
+  const segments = segmentsInProject(scope, file);
   const name = path.basename(file);
   const folders = segments.slice(0, -1);
   const isRemade = (entry.state === 'ignored' || name.endsWith('.pdf')) && isDerived(file);
@@ -72,5 +70,5 @@ export function worthOf(
   const isPersonal = PERSONAL_NAME.test((entry.state === 'ignored' ? ownNames : folders)[0] ?? '');
   if (isPersonal) return 'valuable';
   if (entry.state !== 'ignored') return 'work';
-  return showsPerson(file, folders, ownNames) && !isBuilt(file) ? 'work' : 'output';
+  return showsPerson(file, folders, ownNames) && !isBuilt(scope, entry.file, file) ? 'work' : 'output';
 }
