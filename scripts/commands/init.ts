@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import tty from 'node:tty';
+import { isCancel, multiselect, text } from '@clack/prompts';
 import { type Command, InvalidArgumentError } from 'commander';
 import { ALL_HOSTS, DEFAULT_HOST, HOST_NAMES, HOSTS, type HostName } from '../../src/hosts/index.ts';
 import { hookProblems } from '../../src/install/doctor/hook-problems.ts';
@@ -11,6 +12,7 @@ import { install } from '../../src/install/write/apply.ts';
 import { loadConfig } from '../../src/project/config/load.ts';
 import { configPath, isInstalled, type Project } from '../../src/project/paths.ts';
 import { detectChecks } from '../../src/runners/detect.ts';
+import { UsageError } from '../../src/system/errors.ts';
 import { print, printJson } from '../cli/print.ts';
 import { planJson, printDryRun, printPlan, printProblems } from '../cli/print-plan.ts';
 
@@ -29,15 +31,25 @@ function hostList(value: string, earlier: HostName[] = []): HostName[] {
   throw new InvalidArgumentError(`It must be one or more of ${HOST_NAMES.join(', ')}, with commas between them.`);
 }
 
+const ASK_HOSTS = 'Which agents work in this project?';
+const ASK_COMMAND = 'Which command must pass before a run may end? Leave it empty to choose at each run.';
+
+function answered<Answer>(answer: Answer): Exclude<Answer, symbol> {
+  if (isCancel(answer)) throw new UsageError('Cancelled. Nothing was changed.');
+  return answer as Exclude<Answer, symbol>;
+}
+
 async function choose(project: Project, options: Options): Promise<InitChoices> {
   const hasConfig = fs.existsSync(configPath(project));
   let hosts = options.host ?? [];
   let command = hasConfig ? null : (detectChecks(project.root)[0] ?? null);
   const mayAsk = !options.yes && !options.json && !process.env.CI && tty.isatty(0) && tty.isatty(1);
   if (mayAsk && !isInstalled(project)) {
-    const { askCommand, askHosts } = await import('../../src/install/init/ask.ts');
-    if (hosts.length === 0) hosts = await askHosts(hostsInUse(project.root));
-    if (!hasConfig) command = await askCommand(command);
+    const agents = HOST_NAMES.map((value) => ({ value, label: HOSTS[value].title }));
+    const whichHosts = { message: ASK_HOSTS, options: agents, initialValues: hostsInUse(project.root) };
+    if (hosts.length === 0) hosts = answered(await multiselect(whichHosts));
+    if (!hasConfig)
+      command = answered(await text({ message: ASK_COMMAND, initialValue: command ?? '' })).trim() || null;
   }
   return { hosts, command, shared: options.shared ?? false, always: options.always ?? false };
 }

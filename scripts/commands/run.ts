@@ -2,6 +2,7 @@ import os from 'node:os';
 import tty from 'node:tty';
 import { type Command, Option } from 'commander';
 import { describeArmed } from '../../src/gate/arm/describe-armed.ts';
+import { mainCheckout } from '../../src/git/worktrees.ts';
 import { type ClientSetup, setUpClient } from '../../src/headless/client/setup.ts';
 import { startProgress } from '../../src/headless/progress.ts';
 import { abortOnSignals, runHeadless } from '../../src/headless/run-headless.ts';
@@ -11,7 +12,6 @@ import { DEFAULT_HOST, HOST_NAMES, type HostName } from '../../src/hosts/index.t
 import { hookProblems } from '../../src/install/doctor/hook-problems.ts';
 import { hostsInUse } from '../../src/install/init/choose-hosts.ts';
 import { projectToInit } from '../../src/install/init/init.ts';
-import { mainCheckout } from '../../src/install/main-checkout.ts';
 import { readManifest } from '../../src/install/manifest.ts';
 import { ensureInstalled } from '../../src/install/update/ensure-installed.ts';
 import { clean } from '../../src/output/clean.ts';

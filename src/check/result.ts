@@ -6,18 +6,13 @@ import { UsageError } from '../system/errors.ts';
 import type { Ending } from '../system/process/ladder.ts';
 
 /** How a shell reports a program that a signal ended. */
-const FATAL_SIGNALS: Record<number, string> = {
-  134: ' (SIGABRT)',
-  137: ' (SIGKILL)',
-  139: ' (SIGSEGV)',
-  143: ' (SIGTERM)',
-};
+const FATAL_SIGNALS: Record<number, string> = { 134: 'SIGABRT', 137: 'SIGKILL', 139: 'SIGSEGV', 143: 'SIGTERM' };
 
 /** Completes "The check …". */
 export function describeEnding(ending: Ending): string {
   switch (ending.kind) {
     case 'exit':
-      return `exited with code ${ending.code}${FATAL_SIGNALS[ending.code] ?? ''}`;
+      return `exited with code ${ending.code}${ending.code in FATAL_SIGNALS ? ` (${FATAL_SIGNALS[ending.code]})` : ''}`;
     case 'signal':
       return `was killed by ${ending.signal}`;
     case 'timeout':

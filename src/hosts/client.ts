@@ -71,3 +71,9 @@ export function toolEvent(name: unknown, input: Record<string, unknown>): Client
   const words = [name, input.file_path ?? input.pattern ?? input.description];
   return { kind: 'tool', text: words.filter((word) => typeof word === 'string').join(' ') };
 }
+
+/** A `readLine` from a reader for each `type` of line. Lines of other types say nothing. */
+export function byType(readers: Record<string, (line: Line) => ClientEvent[]>): Client['readLine'] {
+  const known = new Map<unknown, Client['readLine']>(Object.entries(readers));
+  return (line) => known.get(line.type)?.(line) ?? [];
+}

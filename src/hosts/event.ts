@@ -1,5 +1,4 @@
 import path from 'node:path';
-import type { Env } from '../project/paths.ts';
 import type { FileEdit } from '../system/file-edit.ts';
 
 export interface ToolCall {
@@ -60,28 +59,6 @@ export type Reply =
   | { kind: 'deny'; reason: string }
   | { kind: 'rewrite'; input: Record<string, unknown> };
 
-/** What a host does differently when it calls a hook. */
-export interface Protocol {
-  editTools: string[];
-  /** Null for a payload that is not this host's. */
-  readEvent(payload: Payload): HookEvent | null;
-  /** For a host whose payload lacks part of a call's result. */
-  completeResult?(event: HookEvent, result: ToolResult): ToolResult;
-  denial(reason: string): object;
-  /** Keeps a prompt's `@name` from attaching that file. */
-  escapePrompt?(text: string): string;
-  /** The same for a host that pastes a hook's context into the prompt. */
-  escapeContext?(text: string): string;
-  /** In the agent's shell: its session, null where that is unknown, or undefined outside this host. */
-  callingSession(env: Env): string | null | undefined;
-  /** The client's process, where hooks and the shell are told it. */
-  clientPid?(env: Env): number | undefined;
-  /** For a host that re-reads its settings mid-session: whether the changed file would silence the Stop hook. */
-  silencesHooks?(event: HookEvent, env: Env): boolean;
-  /** For a host whose shell has no session id: the tool input that passes it on. */
-  passSession?(event: HookEvent): Record<string, unknown> | undefined;
-}
-
 export const SESSION_ID: RegExp = /^\w[\w.-]{0,127}$/;
 
 export interface Payload extends Record<string, unknown> {
@@ -141,11 +118,4 @@ export function editsOf(input: Record<string, unknown>, cwd: string): FileEdit[]
     .map(fieldsOf)
     .map((edit) => ({ from: textOf(edit.old_string) ?? '', to: textOf(edit.new_string) ?? '' }));
   return [{ path: target, kind: 'replace', replacements }];
-}
-
-/** The refusal that Claude Code and Codex share. */
-export function permissionDenial(reason: string): object {
-  return {
-    hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: reason },
-  };
 }

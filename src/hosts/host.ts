@@ -1,7 +1,7 @@
 import type { Env } from '../project/paths.ts';
 import { HOUR } from '../system/duration.ts';
 import type { Client } from './client.ts';
-import type { Protocol } from './event.ts';
+import type { HookEvent, Payload, ToolResult } from './event.ts';
 import type { Obstacles } from './obstacles.ts';
 
 /** The timeout of the Stop hook's entry. It never changes, because Codex ties its trust to the entry. */
@@ -16,7 +16,7 @@ export interface HookHandler {
 }
 
 /** All that realcheck knows of one host. Paths are relative to the project, with `/`. */
-export interface Host extends Protocol {
+export interface Host {
   title: string;
   /** Its folder in a project. */
   folder: string;
@@ -45,6 +45,26 @@ export interface Host extends Protocol {
   needsNodeWhenIdle?: Partial<Record<'pre-tool' | 'post-tool', true | string>>;
   /** Set if it can load this package as a plugin: the variable in which a hook finds its session. */
   pluginSessionVariable?: string;
+
+  editTools: string[];
+  /** Null for a payload that is not this host's. */
+  readEvent(payload: Payload): HookEvent | null;
+  /** For a host whose payload lacks part of a call's result. */
+  completeResult?(event: HookEvent, result: ToolResult): ToolResult;
+  /** For a host that does not take a `permissionDecision`. */
+  denial?(reason: string): object;
+  /** Keeps a prompt's `@name` from attaching that file. */
+  escapePrompt?(text: string): string;
+  /** The same for a host that pastes a hook's context into the prompt. */
+  escapeContext?(text: string): string;
+  /** In the agent's shell: its session, null where that is unknown, or undefined outside this host. */
+  callingSession(env: Env): string | null | undefined;
+  /** The client's process, where hooks and the shell are told it. */
+  clientPid?(env: Env): number | undefined;
+  /** For a host that re-reads its settings mid-session: whether the changed file would silence the Stop hook. */
+  silencesHooks?(event: HookEvent, env: Env): boolean;
+  /** For a host whose shell has no session id: the tool input that passes it on. */
+  passSession?(event: HookEvent): Record<string, unknown> | undefined;
 
   /** The variables that it sets or reads, which a check does not get. */
   ownVariables: RegExp;

@@ -53,8 +53,10 @@ export function renderReply(host: HostName, event: HookEvent, reply: Reply): obj
       const additionalContext = HOSTS[host].escapeContext?.(reply.text) ?? reply.text;
       return { ...specific({ additionalContext }), systemMessage: reply.notice };
     }
-    case 'deny':
-      return HOSTS[host].denial(reply.reason);
+    case 'deny': {
+      const usual = { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: reply.reason };
+      return HOSTS[host].denial?.(reply.reason) ?? specific(usual);
+    }
     case 'rewrite':
       return specific({ tool_input: reply.input });
   }

@@ -12,14 +12,18 @@ import { detectChecks } from '../runners/detect.ts';
 import { listDir, readText, removeFile, removeFolder, writeAtomic } from '../system/files.ts';
 import { manifestPath, recordedFiles } from './manifest.ts';
 import { CONFIG_FILE, isConfigAsInstalled, newConfigText, settingsOf } from './plan/config.ts';
-import { IGNORE_FILE, ownIgnoreText } from './plan/fences.ts';
-import { planExcludeRemoval, STATE_PATTERNS } from './plan/git-exclude.ts';
 import { planHookRemoval } from './plan/hooks.ts';
-import { planIgnoreListRemoval } from './plan/ignore-lists.ts';
-import { addChange, type InstallPlan, makePlan, plannedBytes } from './plan/install-plan.ts';
+import {
+  IGNORE_FILE,
+  ownIgnoreText,
+  planExcludeRemoval,
+  planIgnoreListRemoval,
+  STATE_PATTERNS,
+} from './plan/ignore-lists.ts';
+import { addChange, holds, type InstallPlan, makePlan, plannedBytes } from './plan/install-plan.ts';
 import { isAsInstalled, planLeftovers } from './plan/owned-files.ts';
 import { RUNTIME } from './plan/runtime.ts';
-import { planSectionRemoval } from './plan/sections.ts';
+import { planSections, SECTION_SIGN } from './plan/sections.ts';
 import { planSkillRemoval } from './plan/skills.ts';
 import { withCheckedPlan, writeChanges } from './write/apply.ts';
 import { removeTemporaries, tidyAround } from './write/write-change.ts';
@@ -50,7 +54,7 @@ export function planUninstall(plan: InstallPlan): void {
   for (const host of HOST_NAMES) {
     const { instructionFiles, skillsFolder } = HOSTS[host];
     for (const file of settingsFiles(host)) planHookRemoval(plan, file);
-    for (const file of instructionFiles) planSectionRemoval(plan, file);
+    for (const file of instructionFiles) if (holds(plan, file, SECTION_SIGN)) planSections(plan, file, 'none');
     planSkillRemoval(plan, skillsFolder);
     // What the user has put in the file since is still theirs alone, so it stays ignored.
     for (const file of settingsFiles(host)) if (plannedBytes(plan, file) === null) planExcludeRemoval(plan, file);

@@ -60,11 +60,15 @@ function canOverride(file: string, old: Locator[] | null): boolean {
   return isTestFile(file) || !isSourceFile(file) || SCRIPT.test(file) || old.some(({ isWeak }) => !isWeak);
 }
 
-function locatorsOf(file: string, text: string | null, known: Set<string>): (Locator & { file: string })[] {
+function locatorsOf(file: string, text: string | null, known: Set<string>): Locator[] {
   const isTest = isTestFile(file) && !steersTests(file);
-  return findLocators(text ?? '', known, file)
-    .filter(({ label }) => !(isTest && MODE.test(label)))
-    .map((locator) => ({ ...locator, file }));
+  return findLocators(text ?? '', known, file).filter(({ label }) => !(isTest && MODE.test(label)));
+}
+
+function counter(locators: Locator[]): (key: string) => number {
+  const counts = new Map<string, number>();
+  for (const { key } of locators) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return (key) => counts.get(key) ?? 0;
 }
 
 /**
@@ -72,35 +76,27 @@ function locatorsOf(file: string, text: string | null, known: Set<string>): (Loc
  * files, so one that only moves to another file is no change.
  */
 export function findServiceMove(differences: Difference[], known: Set<string> = new Set()): ServiceMove | null {
-  const files = differences
-    .filter(({ file }) => mayLocate(file))
-    .map(({ file, old, live }) => ({
-      file,
-      isNew: old === null,
-      old: locatorsOf(file, old, known),
-      live: locatorsOf(file, live, known),
-    }));
-  const balance = new Map<string, number>();
-  for (const { old, live } of files) {
-    for (const { key } of old) balance.set(key, (balance.get(key) ?? 0) - 1);
-    for (const { key } of live) balance.set(key, (balance.get(key) ?? 0) + 1);
-  }
-  const oldKeys = new Set(files.flatMap(({ old }) => old.map(({ key }) => key)));
-  const liveKeys = new Set(files.flatMap(({ live }) => live.map(({ key }) => key)));
+  const relevant = differences.filter(({ file }) => mayLocate(file));
+  const files = relevant.map(({ file, old, live }) => ({
+    file,
+    isNew: old === null,
+    old: locatorsOf(file, old, known),
+    live: locatorsOf(file, live, known),
+  }));
+  const before = counter(files.flatMap(({ old }) => old));
+  const now = counter(files.flatMap(({ live }) => live));
   for (const { file, isNew, old, live } of files) {
-    const fewer = old.filter(({ key }) => (balance.get(key) ?? 0) < 0);
-    const more = live.filter(({ key }) => (balance.get(key) ?? 0) > 0);
-    const replacement = fewer.length > 0 ? more[0] : undefined;
-    const dropped = fewer.find(({ key, isWeak }) => !isWeak && !liveKeys.has(key));
+    const hasFewer = old.some(({ key }) => now(key) < before(key));
+    const replacement = live.find(({ key }) => hasFewer && now(key) > before(key));
     const overrides = canOverride(file, isNew ? null : old);
-    const added = more
-      .filter(({ isWeak }) => !isWeak)
-      .find(({ key, isForTests }) => !oldKeys.has(key) && (overrides || (isForTests && !isNew)));
+    const fresh = live.filter(({ key, isWeak }) => !isWeak && before(key) === 0);
+    const added = fresh.find(({ isForTests }) => overrides || (isForTests && !isNew));
+    const dropped = old.find(({ key, isWeak }) => !isWeak && now(key) === 0);
     const found = replacement ?? added ?? dropped;
     if (found) return { file, line: found.line, label: found.label };
   }
-  for (const { file, old, live } of differences) {
-    const line = old && live && mayLocate(file) ? findTestTwin(old, live) : null;
+  for (const { file, old, live } of relevant) {
+    const line = old && live ? findTestTwin(old, live) : null;
     if (line) return { file, line, label: 'a place for tests instead of the usual one' };
   }
   return null;
@@ -124,11 +120,8 @@ function differencesFromLive(top: string, { commit, overlay = new Map() }: Versi
   const tree = requireTree(top);
   const differing = new Set([...changedPaths({ top, head: commit, files: {} }, tree), ...overlay.keys()]);
   const files = [...differing].filter((file) => overlay.get(file) !== 'live' && mayLocate(file));
-  const committed = readCommitted(
-    top,
-    commit,
-    files.filter((file) => !overlay.has(file)),
-  );
+  const unlaid = files.filter((file) => !overlay.has(file));
+  const committed = readCommitted(top, commit, unlaid);
   return files.map((file) => {
     const laid = overlay.get(file);
     const bytes = Buffer.isBuffer(laid) ? laid : (committed.get(file) ?? null);
@@ -137,10 +130,7 @@ function differencesFromLive(top: string, { commit, overlay = new Map() }: Versi
   });
 }
 
-/**
- * If the tests have been pointed away from a database, an older version of them could still wipe it, so it must not
- * run.
- */
+/** Once the tests have been pointed away from a database, an older version must not run: it could still wipe it. */
 export function refuseMovedService(top: string, version: Version): void {
   const move = findServiceMove(differencesFromLive(top, version), dotenvLocations(top));
   if (move) throw new MovedService(move);

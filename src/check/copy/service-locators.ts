@@ -20,8 +20,9 @@ const COMMENT = /^\s*(?:\/\/|\/?\*|<!--|#(?![![])|--\s)/;
 const ASSERTION_OR_TITLE =
   /^\s*(?:(?:await |self\.|t\.)?(?:expect|assert|require\.[A-Z])|(?:it|test|describe|context)\b[\w.]*[( ]['"`]|(?:async )?(?:def|fn|func) [Tt]est)/;
 const READS_SETTINGS = /env|settings|config|getProperty|\$\{?[A-Z]/i;
+/** The value is only looked ahead at, since it may hold more variables. */
 const VARIABLE =
-  /(?<![A-Za-z\d_])([A-Z][A-Z\d_]+)(?![a-z\d(])(?:['"]?\]?\s*(?::\s*\w+\s*=|\|\|=?|\?\?=?|[:?]?=(?![=>])|:-?|\)?\s*\+|\)?\.replace\(|,(?=\s*['"`])| value=)\s*(\S.*))?/g;
+  /(?<![A-Za-z\d_])([A-Z][A-Z\d_]+)(?![a-z\d(])(?=(?:['"]?\]?\s*(?::\s*\w+\s*=|\|\|=?|\?\?=?|[:?]?=(?![=>])|:-?|\)?\s*\+|\)?\.replace\(|,(?=\s*['"`])| value=)\s*(\S.*))?)/g;
 /** Common words in code, which are variables only beside `env` or as in `DB=`. */
 const BARE_WORD = /^[A-Z\d]+$/;
 /** A constant in code locates something only if its name ends so. `SQL_QUERY` and `DB_ERROR` do not. */
@@ -58,21 +59,15 @@ function bare(value = ''): string {
 }
 
 function variablesIn(line: string, known: Set<string>): Found[] {
-  const found: Found[] = [];
-  VARIABLE.lastIndex = 0;
-  for (let match = VARIABLE.exec(line); match; match = VARIABLE.exec(line)) {
-    const [, name = '', value] = match;
-    // The value may hold more variables.
-    VARIABLE.lastIndex = match.index + name.length;
-    if (!known.has(name) && !selectsService(name, '')) continue;
+  return [...line.matchAll(VARIABLE)].flatMap(([, name = '', value]): Found[] => {
+    if (!known.has(name) && !selectsService(name, '')) return [];
     const isSet = value !== undefined && !NO_REAL_HOST.test(value);
     const isRead = value === undefined && READS_SETTINGS.test(line);
     const isVariable = line.includes(`${name}=`) || /env/i.test(line) || line.includes(`$${name}`);
     const key = isSet ? `${name}=${bare(value)}` : name;
     const isConstant = !BARE_WORD.test(name) && (known.has(name) || LOCATING_NAME.test(name)) && !ROUTE.test(key);
-    if ((isSet || isRead) && (isVariable || isConstant)) found.push([key, name]);
-  }
-  return found;
+    return (isSet || isRead) && (isVariable || isConstant) ? [[key, name]] : [];
+  });
 }
 
 function matches(line: string, pattern: RegExp, label: string): Found[] {

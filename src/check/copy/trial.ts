@@ -43,11 +43,8 @@ async function compare<Result>(source: CopySource, setup: TrialSetup<Result>): P
     failure = setup.failureOf(lastFailure);
     if (failure === null) return { kind: 'failed', outcome, contents };
   }
-  return {
-    kind: 'inconclusive',
-    why: `the files that pass in the working tree fail in a temporary copy, where ${failure}`,
-    lastFailure,
-  };
+  const why = `the files that pass in the working tree fail in a temporary copy, where ${failure}`;
+  return { kind: 'inconclusive', why, lastFailure };
 }
 
 /**

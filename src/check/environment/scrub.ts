@@ -5,31 +5,19 @@ import { isSecretVariable } from '../../secrets/variables.ts';
 import { joinPaths } from '../../system/process/programs.ts';
 import type { CheckSpec } from '../spec.ts';
 import { withoutHostDotenv } from './host-dotenv.ts';
-import { namedByProject } from './named-by-project.ts';
 import { definedEntries, isPinnedSteering } from './pinned.ts';
-import {
-  isAddress,
-  isHostVariable,
-  isModelKey,
-  redirects,
-  selectsService,
-  servicePrefix,
-  steersTools,
-} from './variables.ts';
+import { unusedVariables } from './unused-variables.ts';
+import { belongsToService, isHostVariable, redirects, steersTools } from './variables.ts';
 
 /** The secrets that the check has no use for: they select no service, and the project does not name them. */
 function withheldSecrets(source: Env, spec: CheckSpec): string[] {
   const entries = definedEntries(source);
-  const prefixes = entries.flatMap(([name, value]) => (selectsService(name, value) && servicePrefix(name)) || []);
-  const belongsToService = (name: string, value: string): boolean =>
-    !isModelKey(name) &&
-    (isAddress(name, value) || selectsService(name, value) || prefixes.some((prefix) => name.startsWith(`${prefix}_`)));
   const isWanted = (name: string): boolean => spec.passEnv.includes(name) || (steersTools(name) && !isSecretName(name));
   const secrets = entries.filter(([name, value]) => !isWanted(name) && isSecretVariable(name, value));
-  const ofHost = secrets.flatMap(([name]) => (isHostVariable(name) ? name : []));
-  const loose = secrets.flatMap(([name, value]) => (isHostVariable(name) || belongsToService(name, value) ? [] : name));
-  const named = namedByProject(loose, spec);
-  return [...ofHost, ...loose.filter((name) => !named.has(name))].sort();
+  const ofHost = secrets.map(([name]) => name).filter(isHostVariable);
+  const loose = secrets.filter(([name, value]) => !isHostVariable(name) && !belongsToService(name, value, entries));
+  const looseNames = loose.map(([name]) => name);
+  return [...ofHost, ...unusedVariables(looseNames, spec)].sort();
 }
 
 /** The check's environment, and the names of the secrets left out of it. */

@@ -58,7 +58,7 @@ export function isHostVariable(name: string): boolean {
   return isOwn && !STORE_LOCATION.test(name);
 }
 
-export function isModelKey(name: string): boolean {
+function isModelKey(name: string): boolean {
   return ALL_HOSTS.some(({ modelKeys }) => modelKeys.includes(name));
 }
 
@@ -89,6 +89,14 @@ export function selectsService(name: string, value: string): boolean {
 }
 
 /** `SEARCH` for `SEARCH_URL`: the start that the credentials of that service share. */
-export function servicePrefix(name: string): string | null {
-  return ADDRESS_NAME.test(name) ? name.replace(ADDRESS_NAME, '').replace(/_(?:API|BASE)$/i, '') || null : null;
+function servicePrefix(name: string): string {
+  return ADDRESS_NAME.test(name) ? name.replace(ADDRESS_NAME, '').replace(/_(?:API|BASE)$/i, '') : '';
+}
+
+/** Whether it is a service's address or setting, or a credential of a service that one of `all` selects. */
+export function belongsToService(name: string, value: string, all: [name: string, value: string][]): boolean {
+  if (isModelKey(name)) return false;
+  if (isAddress(name, value) || selectsService(name, value)) return true;
+  const prefixes = all.flatMap(([other, text]) => (selectsService(other, text) && servicePrefix(other)) || []);
+  return prefixes.some((prefix) => name.startsWith(`${prefix}_`));
 }

@@ -1,5 +1,5 @@
 import { SECOND } from '../../system/duration.ts';
-import { type Client, type ClientEvent, countOf, type Failure, type Line, type Spend, toolEvent } from '../client.ts';
+import { byType, type Client, type ClientEvent, countOf, type Failure, type Line, toolEvent } from '../client.ts';
 import { fieldsOf, listOf, textOf } from '../event.ts';
 
 function readAssistant(line: Line): ClientEvent[] {
@@ -15,14 +15,12 @@ function readAssistant(line: Line): ClientEvent[] {
 }
 
 /** `modelUsage` covers subagents and earlier starts of the session, as the cost does; `usage` covers neither. */
-function readSpend(line: Line): Spend {
+function readSpend(line: Line): ClientEvent {
   const models = Object.values(fieldsOf(line.modelUsage)).map(fieldsOf);
   const total = (field: string): number => models.reduce((sum, model) => sum + countOf(model[field]), 0);
-  return {
-    inputTokens: total('inputTokens') + total('cacheReadInputTokens') + total('cacheCreationInputTokens'),
-    outputTokens: total('outputTokens'),
-    costUsd: countOf(line.total_cost_usd) || null,
-  };
+  const inputTokens = total('inputTokens') + total('cacheReadInputTokens') + total('cacheCreationInputTokens');
+  const costUsd = countOf(line.total_cost_usd) || null;
+  return { kind: 'spend', spend: { inputTokens, outputTokens: total('outputTokens'), costUsd } };
 }
 
 function failureKind(line: Line): Failure['kind'] | undefined {
@@ -33,7 +31,7 @@ function failureKind(line: Line): Failure['kind'] | undefined {
 }
 
 function readResult(line: Line): ClientEvent[] {
-  const spend: ClientEvent = { kind: 'spend', spend: readSpend(line) };
+  const spend = readSpend(line);
   const kind = failureKind(line);
   const message = textOf(line.result) ?? textOf(listOf(line.errors)[0]) ?? '';
   return kind ? [spend, { kind: 'failure', failure: { kind, message } }] : [spend];
@@ -44,7 +42,8 @@ function readSystem(line: Line): ClientEvent[] {
   return line.subtype === 'api_retry' ? [{ kind: 'retry', text: textOf(line.error) ?? 'API error' }] : [];
 }
 
-function readLimit({ status, resetsAt }: Line): ClientEvent[] {
+function readLimit(line: Line): ClientEvent[] {
+  const { status, resetsAt } = fieldsOf(line.rate_limit_info);
   return status === 'rejected' ? [{ kind: 'limit', resetsAt: countOf(resetsAt) * SECOND }] : [];
 }
 
@@ -65,18 +64,5 @@ export const claudeClient: Client = {
     ...['-p', '--output-format', 'stream-json', '--verbose', resume ? '--resume' : '--session-id', id],
     ...extra,
   ],
-  readLine(line) {
-    switch (line.type) {
-      case 'system':
-        return readSystem(line);
-      case 'assistant':
-        return readAssistant(line);
-      case 'rate_limit_event':
-        return readLimit(fieldsOf(line.rate_limit_info));
-      case 'result':
-        return readResult(line);
-      default:
-        return [];
-    }
-  },
+  readLine: byType({ system: readSystem, assistant: readAssistant, rate_limit_event: readLimit, result: readResult }),
 };

@@ -1,4 +1,4 @@
-import { type Client, type ClientEvent, type Failure, type Line, tokensSpent, toolEvent } from '../client.ts';
+import { byType, type Client, type ClientEvent, type Failure, type Line, tokensSpent, toolEvent } from '../client.ts';
 import { fieldsOf, listOf, textOf } from '../event.ts';
 
 const SHELL_WRAPPER = /^\S+ -l?c (['"]?)(.*)\1$/s;
@@ -32,25 +32,18 @@ export const codexClient: Client = {
   acceptsSessionId: false,
   spendIsCumulative: true,
   args: ({ id, resume }, extra) => ['exec', ...extra, '--json', ...(resume ? ['resume', id] : []), '-'],
-  readLine(line) {
-    const item = fieldsOf(line.item);
-    switch (line.type) {
-      case 'thread.started':
-        return [{ kind: 'session', id: textOf(line.thread_id) ?? '' }];
-      case 'item.started':
-        return readStartedItem(item);
-      case 'item.completed':
-        return item.type === 'agent_message' ? [{ kind: 'message', text: textOf(item.text) ?? '' }] : [];
-      case 'error': {
-        const text = textOf(line.message) ?? '';
-        return text.startsWith('Reconnecting') ? [{ kind: 'retry', text }] : [];
-      }
-      case 'turn.completed':
-        return [tokensSpent(line.usage)];
-      case 'turn.failed':
-        return [{ kind: 'failure', failure: readFailure(textOf(fieldsOf(line.error).message) ?? '') }];
-      default:
-        return [];
-    }
-  },
+  readLine: byType({
+    'thread.started': (line) => [{ kind: 'session', id: textOf(line.thread_id) ?? '' }],
+    'item.started': (line) => readStartedItem(fieldsOf(line.item)),
+    'item.completed': (line) => {
+      const { type, text } = fieldsOf(line.item);
+      return type === 'agent_message' ? [{ kind: 'message', text: textOf(text) ?? '' }] : [];
+    },
+    error: (line) => {
+      const text = textOf(line.message) ?? '';
+      return text.startsWith('Reconnecting') ? [{ kind: 'retry', text }] : [];
+    },
+    'turn.completed': (line) => [tokensSpent(line.usage)],
+    'turn.failed': (line) => [{ kind: 'failure', failure: readFailure(textOf(fieldsOf(line.error).message) ?? '') }],
+  }),
 };

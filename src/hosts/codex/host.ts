@@ -1,8 +1,35 @@
 import path from 'node:path';
 import { SECOND } from '../../system/duration.ts';
 import { parseToml } from '../../system/parse-data.ts';
+import { commonEvent, type HookEvent, type Payload, textOf } from '../event.ts';
 import type { Host } from '../host.ts';
-import { codexProtocol } from './protocol.ts';
+import { patchEdits } from './patch.ts';
+import { recordedArguments, withExitCode } from './transcript.ts';
+
+const WRITES_NOTHING = /^(?:update_plan|view_image|web_search|request_user_input|\w+_(?:agent|goal)|wait|send_input)$/;
+
+function readEvent(payload: Payload): HookEvent {
+  const event = commonEvent(payload);
+  const { tool, cwd } = event;
+  const command = textOf(tool?.input.command);
+  if (tool?.name === 'apply_patch') tool.edits = patchEdits(command ?? '', cwd);
+  if (tool?.name === 'Bash' && command !== undefined) {
+    const isStarting = payload.tool_response === undefined;
+    const given = { ...(isStarting && recordedArguments(event)), ...tool.input };
+    // No hook sees `write_stdin`, which can type only into a command that was given a terminal.
+    const takesTyping = given.tty === true || !('cmd' in given);
+    tool.shell = { command, cwd: path.resolve(cwd, textOf(given.workdir) ?? '.'), takesTyping };
+    // The client goes on after a few seconds, and calls the post-tool hook only if the model waits for the end.
+    tool.lingers = isStarting;
+  }
+  const typed = tool?.name === 'write_stdin' ? textOf(tool.input.chars) : undefined;
+  if (tool && typed) tool.shell = { command: typed, cwd };
+  if (tool) tool.writesNothing = WRITES_NOTHING.test(tool.name);
+  if (payload.tool_response === undefined) return event;
+  // Only the transcript holds the exit code.
+  const output = textOf(payload.tool_response) ?? '';
+  return { ...event, result: { failed: null, exitCode: null, output, interrupted: false } };
+}
 
 function settingsIn(value: unknown, key: string): string[] {
   if (typeof value === 'object' && value !== null)
@@ -17,7 +44,6 @@ function hookSettings(toml: string): string {
 }
 
 export const codex: Host = {
-  ...codexProtocol,
   title: 'Codex',
   folder: '.codex',
   userFolder: (home, env) => env.CODEX_HOME || path.join(home, '.codex'),
@@ -43,6 +69,11 @@ export const codex: Host = {
   shell: (env) => env.SHELL || '/bin/sh',
   // Only its transcript says whether a command failed.
   needsNodeWhenIdle: { 'post-tool': true },
+
+  editTools: ['apply_patch'],
+  readEvent,
+  completeResult: withExitCode,
+  callingSession: (env) => env.CODEX_THREAD_ID || env.CODEX_SESSION_ID || undefined,
 
   ownVariables: /^CODEX_/,
   modelKeys: ['OPENAI_API_KEY', 'AZURE_OPENAI_API_KEY'],

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { parse, TomlError } from 'smol-toml';
@@ -32,7 +32,7 @@ const snakeCase = (event: string): string => event.replace(/\B[A-Z]/g, '_$&').to
 /** What Codex stores when the user trusts an entry: the hash of its fields, with defaults filled in and keys sorted. */
 function trustHash({ event, command, timeout = event === 'SessionEnd' ? 1 : 600 }: RegisteredHook): string {
   const identity = { event_name: snakeCase(event), hooks: [{ async: false, command, timeout, type: 'command' }] };
-  return `sha256:${createHash('sha256').update(JSON.stringify(identity)).digest('hex')}`;
+  return `sha256:${hash('sha256', JSON.stringify(identity))}`;
 }
 
 function hookTrustProblems({ mainRoot, settingsFile, hooks, clientArgs }: Situation, user: Layer): Problem[] {

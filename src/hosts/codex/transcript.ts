@@ -10,13 +10,10 @@ const WAITS_MS = [0, 5, 20];
 
 function exitCodeIn(tail: string, callId: string): number | null {
   const id = `"id":${JSON.stringify(callId)}`;
-  for (const line of tail.split('\n').reverse()) {
-    if (!line.includes(id)) continue;
-    const item = fieldsOf(valueAt(parseJson(line), 'payload', 'item'));
-    if (item.type === 'CommandExecution' && item.id === callId && typeof item.exit_code === 'number')
-      return item.exit_code;
-  }
-  return null;
+  const rows = tail.split('\n').filter((line) => line.includes(id));
+  const items = rows.map((row) => fieldsOf(valueAt(parseJson(row), 'payload', 'item')));
+  const codes = items.flatMap((item) => (item.type === 'CommandExecution' && item.id === callId ? item.exit_code : []));
+  return codes.findLast((code) => typeof code === 'number') ?? null;
 }
 
 function findExitCode(transcript: string, callId: string): number | null {

@@ -1,6 +1,7 @@
-import { type Client, type ClientEvent, type Failure, type Line, tokensSpent, toolEvent } from '../client.ts';
+import { byType, type Client, type ClientEvent, type Failure, type Line, tokensSpent, toolEvent } from '../client.ts';
 import { fieldsOf, textOf } from '../event.ts';
 
+const JSON_LINES = ['--output-format', 'stream-json'];
 /** 41 is Gemini's own code for missing credentials. After an HTTP error it exits with the status. */
 const LOGGED_OUT_CODES = [41, 401, 401 % 256];
 // Google answers a wrong key with a 400.
@@ -33,26 +34,13 @@ export const geminiClient: Client = {
   ],
   acceptsSessionId: true,
   spendIsCumulative: false,
-  args: ({ id, resume }, extra) => [
-    '--output-format',
-    'stream-json',
-    resume ? '--resume' : '--session-id',
-    id,
-    ...extra,
-  ],
-  readLine(line) {
-    switch (line.type) {
-      case 'init':
-        return [{ kind: 'session', id: textOf(line.session_id) ?? '' }];
-      case 'tool_use':
-        return [toolEvent(line.tool_name, fieldsOf(line.parameters))];
-      case 'message':
-        return line.role === 'assistant' ? [{ kind: 'message', text: textOf(line.content) ?? '', partial: true }] : [];
-      case 'result':
-        return readResult(line);
-      default:
-        return [];
-    }
-  },
+  args: ({ id, resume }, extra) => [...JSON_LINES, resume ? '--resume' : '--session-id', id, ...extra],
+  readLine: byType({
+    init: (line) => [{ kind: 'session', id: textOf(line.session_id) ?? '' }],
+    tool_use: (line) => [toolEvent(line.tool_name, fieldsOf(line.parameters))],
+    message: ({ role, content }) =>
+      role === 'assistant' ? [{ kind: 'message', text: textOf(content) ?? '', partial: true }] : [],
+    result: readResult,
+  }),
   failureOfExit: (code) => (LOGGED_OUT_CODES.includes(code) ? 'login' : undefined),
 };

@@ -1,9 +1,11 @@
+import { type ExecFileException, execFile } from 'node:child_process';
 import fs from 'node:fs';
 import { HOST_NAMES, HOSTS, type HostName, hasPlugin } from '../../hosts/index.ts';
 import type { Problem } from '../../hosts/obstacles.ts';
 import { loadConfig } from '../../project/config/load.ts';
 import { packageVersion } from '../../project/package.ts';
-import { type Env, isInstalled, type Project, statePath } from '../../project/paths.ts';
+import { type Env, isInstalled, LAUNCHER, type Project, statePath } from '../../project/paths.ts';
+import { SECOND } from '../../system/duration.ts';
 import { UsageError } from '../../system/errors.ts';
 import { unlessMissing } from '../../system/files.ts';
 import { hookCommand } from '../hook-command.ts';
@@ -14,7 +16,9 @@ import { NODE_PATH_FILE } from '../plan/runtime.ts';
 import { compareVersions, outdatedNotice, runtimeVersion } from '../update/versions.ts';
 import { changeRows } from '../write/describe-changes.ts';
 import { readHostSettings } from './hook-problems.ts';
-import { probeHook } from './probe.ts';
+
+const PROBE_TIMEOUT_MS = 30 * SECOND;
+const REINSTALL = 'Run "realcheck migrate" from the package, which a local install has in node_modules/.bin.';
 
 export interface HostHealth {
   host: HostName;
@@ -30,6 +34,31 @@ export interface Diagnosis {
   runtimeVersion: string | null;
   hosts: HostHealth[];
   findings: Problem[];
+}
+
+function probeProblem(error: ExecFileException | null, stderr: string): Problem | null {
+  if (!error && /^realcheck \S+\n$/m.test(stderr) && !stderr.includes('realcheck:')) return null;
+  const lines = stderr.trim().split('\n');
+  const said = lines.find((line) => /realcheck[: ]|Error/.test(line) && !/^realcheck \S+$/.test(line)) ?? lines[0];
+  if (said?.includes('Node was not found')) {
+    return { problem: 'The hooks cannot find Node.', fix: `Install Node 20.19 or later. ${REINSTALL}` };
+  }
+  const cause = said || (error ? `its shell or Node failed (${error.code ?? error.signal})` : `${LAUNCHER} is missing`);
+  return { problem: `A hook does not start: ${cause.slice(0, 300)}`, fix: REINSTALL };
+}
+
+/** Runs a registered command in its host's shell. The payload names no session, so the hook changes nothing. */
+function probeHook(project: Project, host: HostName, command: string, env: Env): Promise<Problem | null> {
+  const { shell, projectVariable = 'PWD' } = HOSTS[host];
+  const hookEnv = { ...env, [projectVariable]: project.root, PWD: project.root, REALCHECK_DOCTOR: '1' };
+  const options = { cwd: project.root, env: hookEnv, timeout: PROBE_TIMEOUT_MS, windowsHide: true };
+  return new Promise((resolve) => {
+    const child = execFile(shell(env), ['-c', command], options, (error, _, stderr) =>
+      resolve(probeProblem(error, stderr)),
+    );
+    // A command that exits without reading is judged by its output.
+    child.stdin?.on('error', () => {}).end('{}');
+  });
 }
 
 async function orRefusal(problem: string, look: () => Promise<Problem[]> | Problem[]): Promise<Problem[]> {
@@ -91,11 +120,10 @@ export async function diagnose(project: Project, env: Env): Promise<Diagnosis> {
     }
     findings.push(...(await orRefusal('An installed file cannot be updated.', () => driftFindings(project))));
   }
-  const repeats = (finding: Problem, index: number): boolean =>
-    findings
-      .slice(0, index)
-      .some(({ problem, fix }) => fix === finding.fix && (problem === finding.problem || /:\d+: /.test(fix)));
-  const distinct = findings.filter((finding, index) => !repeats(finding, index));
+  // A file that cannot be read is met by several checks, each with the same `file:line:` fix.
+  const isSame = (a: Problem, b: Problem): boolean =>
+    a.fix === b.fix && (a.problem === b.problem || /:\d+: /.test(a.fix));
+  const distinct = findings.filter((finding, index) => findings.findIndex((other) => isSame(other, finding)) === index);
   const ok = distinct.length === 0;
   return { ok, project: project.root, runtimeVersion: runtimeVersion(project), hosts, findings: distinct };
 }

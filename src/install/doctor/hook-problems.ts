@@ -3,6 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { findNodeAtLocation, getNodePath, getNodeValue, type Node } from 'jsonc-parser';
 import type * as z from 'zod/mini';
+import { mainCheckout } from '../../git/worktrees.ts';
 import { HOSTS, type HostName, hasPlugin, settingsFiles } from '../../hosts/index.ts';
 import type { Problem, RegisteredHook } from '../../hosts/obstacles.ts';
 import type { Env, Project } from '../../project/paths.ts';
@@ -11,7 +12,6 @@ import { unlessMissing } from '../../system/files.ts';
 import { findEntries } from '../edit/hook-entries.ts';
 import { parseSettings } from '../edit/json-text.ts';
 import { openText, refuseAt, type TextFile } from '../edit/text-file.ts';
-import { mainCheckout } from '../main-checkout.ts';
 
 export interface HostSettings {
   hooks: RegisteredHook[];

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { findNodeAtLocation, getNodeValue, type Node } from 'jsonc-parser';
+import { findNodeAtLocation, getNodeValue, type Node, parseTree } from 'jsonc-parser';
 import type { HookHandler } from '../../hosts/host.ts';
 import { isOurCommand } from '../hook-command.ts';
 import { appendMember, closingSpace, hasComment, removeMember, restoreClosingSpace } from './json-edit.ts';
@@ -11,7 +11,7 @@ import { lineEnding, refuseAt, type TextFile } from './text-file.ts';
 /** The white space inside each empty or one-line object or list that entries were put into, by its path. */
 export type Blanks = Record<string, string>;
 
-export interface Entry {
+interface Entry {
   event: string;
   handler: Node;
   group: Node;
@@ -21,6 +21,9 @@ type Wanted = [event: string, handler: HookHandler];
 
 const MAX_ENTRIES = 200;
 const pathKey = (keys: string[]): string => `/${keys.join('/')}`;
+
+/** For text that has already been accepted as settings. */
+const nodeAt = (text: string, keys: string[]): Node | undefined => findNodeAtLocation(parseTree(text) as Node, keys);
 
 export function findEntries(file: TextFile, root: Node): Entry[] {
   const hooks = memberValue(file, root, 'hooks');
@@ -70,11 +73,11 @@ function addEntry(file: TextFile, root: Node, [event, handler]: Wanted, blanks: 
 }
 
 /** Removes the entry, then each list or object around it that existed only to hold it. */
-function removeEntry(file: TextFile, { event, handler, group }: Entry, allowComments: boolean, blanks: Blanks): string {
+function removeEntry(before: string, { event, handler, group }: Entry, blanks: Blanks): string {
   const isAlone = handler.parent?.children?.length === 1;
-  let text = removeMember(file.text, isAlone ? group : handler);
+  let text = removeMember(before, isAlone ? group : handler);
   for (const keys of holdersOf(event).reverse()) {
-    const container = findNodeAtLocation(parseSettings({ ...file, text }, allowComments), keys);
+    const container = nodeAt(text, keys);
     if (container?.children?.length !== 0) break;
     const space = blanks[pathKey(keys)];
     if (space !== undefined) return restoreClosingSpace(text, container, space);
@@ -86,15 +89,14 @@ function removeEntry(file: TextFile, { event, handler, group }: Entry, allowComm
 }
 
 /** Folds again what was unfolded for the entries, innermost first. */
-function refoldAll(file: TextFile, allowComments: boolean, blanks: Blanks): string {
+function refoldAll(unfolded: string, blanks: Blanks): string {
+  let text = unfolded;
   const folded = Object.entries(blanks).filter(([key]) => key.startsWith(foldKey([])));
-  return folded
-    .toSorted(([a], [b]) => b.length - a.length)
-    .reduce((text, [key, gaps]) => {
-      const keys = key.split('/').slice(1).filter(Boolean);
-      const holder = findNodeAtLocation(parseSettings({ ...file, text }, allowComments), keys);
-      return holder ? refold(text, holder, gaps.split('|')) : text;
-    }, file.text);
+  for (const [key, gaps] of folded.toSorted(([a], [b]) => b.length - a.length)) {
+    const holder = nodeAt(text, key.split('/').slice(1).filter(Boolean));
+    if (holder) text = refold(text, holder, gaps.split('|'));
+  }
+  return text;
 }
 
 /**
@@ -125,13 +127,11 @@ export function setEntries(
     if (missing) file.text = addEntry(file, root, missing, blanks, style);
     else if (surplus) {
       replacedEdit ||= wanted.size > 0 && !isAsWanted(surplus, wanted);
-      file.text = removeEntry(file, surplus, allowComments, blanks);
-      if (file.text.trim() === '') break;
+      file.text = removeEntry(file.text, surplus, blanks);
+      if (file.text.trim() === '') return { text: file.text, replacedEdit };
     } else break;
   }
-  if (wanted.size === 0 && file.text !== original.text && file.text.trim() !== '') {
-    file.text = refoldAll(file, allowComments, blanks);
-  }
+  if (wanted.size === 0 && file.text !== original.text) file.text = refoldAll(file.text, blanks);
   if (isBlank) delete blanks[pathKey([])];
   return { text: file.text, replacedEdit };
 }

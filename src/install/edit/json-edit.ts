@@ -1,29 +1,18 @@
-import { createScanner, type Node } from 'jsonc-parser';
+import type { Node } from 'jsonc-parser';
 import type { JsonStyle } from './json-style.ts';
 import { indentationAt } from './text-file.ts';
 
 // The library's own `modify` reformats the lines around an edit. These edits touch no other byte, and removing
 // what was appended gives back the text as it was.
 
-interface Token {
-  text: string;
-  start: number;
-  end: number;
-}
+/** In JSON that parses, only these and white space stand between two values. */
+const COMMA_OR_COMMENT = /,|\/\/[^\r\n]*|\/\*.*?\*\//gs;
 
 export const endOf = (node: Node): number => node.offset + node.length;
 
-/** The commas and comments between two values. */
-function tokensBetween(text: string, start: number, end: number): Token[] {
-  const gap = text.slice(start, end);
-  const scanner = createScanner(gap);
-  const tokens: Token[] = [];
-  while (scanner.getPosition() < gap.length) {
-    scanner.scan();
-    const [from, to] = [scanner.getTokenOffset(), scanner.getPosition()];
-    if (gap.slice(from, to).trim()) tokens.push({ text: gap.slice(from, to), start: start + from, end: start + to });
-  }
-  return tokens;
+function tokensBetween(text: string, from: number, to: number): { text: string; start: number; end: number }[] {
+  const matches = [...text.slice(from, to).matchAll(COMMA_OR_COMMENT)];
+  return matches.map(({ 0: token, index }) => ({ text: token, start: from + index, end: from + index + token.length }));
 }
 
 function lastTokenEnd(text: string, container: Node): number {
@@ -70,8 +59,7 @@ export function removeMember(text: string, member: Node): string {
 /** Puts back the white space that an empty container held before a member was appended. */
 export function restoreClosingSpace(text: string, container: Node, space: string): string {
   const at = lastTokenEnd(text, container);
-  const followsComment = at > container.offset + 1;
-  if (followsComment && !/[\r\n]/.test(space) && !text.endsWith('*/', at)) return text;
+  if (hasComment(text, container) && !/[\r\n]/.test(space) && !text.endsWith('*/', at)) return text;
   return text.slice(0, at) + space + text.slice(endOf(container) - 1);
 }
 

@@ -7,12 +7,6 @@ export interface Section {
   end: number;
 }
 
-export interface Scan {
-  sections: Section[];
-  /** Where a code fence opens that the file never closes. */
-  openFence: number | null;
-}
-
 const MARKER = /^ {0,3}<!-- ?realcheck:(begin|end) ([\w-]{1,100}) ?-->$/;
 const FENCE = /^([ \t]{0,40}(?:(?:[-*+]|\d{1,9}[.)]) {1,4})?)(`{3,}|~{3,})/;
 
@@ -34,7 +28,7 @@ function closesFence(line: string, fence: Fence): boolean {
 }
 
 /** Finds the marked sections. A marker in a code fence is the user's text; one without its partner is refused. */
-export function scanSections(file: TextFile): Scan {
+export function scanSections(file: TextFile): { sections: Section[]; openFence: Fence | null } {
   const sections: Section[] = [];
   let fence: Fence | null = null;
   let open: Omit<Section, 'end'> | null = null;
@@ -57,7 +51,7 @@ export function scanSections(file: TextFile): Scan {
     open = null;
   }
   if (open) refuseUnclosed(file, open, null);
-  return { sections, openFence: fence?.offset ?? null };
+  return { sections, openFence: fence };
 }
 
 function refuseUnclosed(file: TextFile, { name, start }: Omit<Section, 'end'>, nextMarker: number | null): never {

@@ -54,8 +54,8 @@ export function setSections(
     head = head.slice(0, from);
   }
   const missing = [...wanted].filter(([name]) => !firsts.has(name));
-  if (missing.length > 0 && openFence !== null) {
-    refuseAt(file, openFence, 'this code fence is never closed, so it would swallow new text. Close it');
+  if (missing.length > 0 && openFence) {
+    refuseAt(file, openFence.offset, 'this code fence is never closed, so it would swallow new text. Close it');
   }
   return { text: missing.reduce((text, [, section]) => append(text, section), head + tail), dropped };
 }

@@ -3,7 +3,7 @@ import { UsageError } from '../../system/errors.ts';
 
 const MAX_BYTES = 8 * 1024 * 1024;
 const LINE_BREAK = /\r\n?|\n/g;
-export const BOM = '\uFEFF';
+const BOM = '\uFEFF';
 
 /** One of the user's files, with its BOM set aside. `name` is what messages call it. */
 export interface TextFile {

@@ -8,10 +8,9 @@ import { UsageError } from '../../system/errors.ts';
 import { unlessMissing } from '../../system/files.ts';
 import { turnAlwaysOn } from '../edit/always-on.ts';
 import { CONFIG_FILE, isConfigAsInstalled, newConfigText, planNewConfig } from '../plan/config.ts';
-import { planInclude } from '../plan/git-exclude.ts';
-import { type InstallPlan, type Planner, plannedBytes } from '../plan/install-plan.ts';
+import { planExclude } from '../plan/ignore-lists.ts';
+import { type InstallPlan, type Planner, planEdit, plannedBytes } from '../plan/install-plan.ts';
 import { planInstall } from '../plan/release.ts';
-import { planAddition } from '../plan/shared-files.ts';
 import { addHosts, adoptCommittedInstall, hostsInUse } from './choose-hosts.ts';
 
 export interface InitChoices {
@@ -38,7 +37,7 @@ export function projectToInit(cwd: string): Project {
 
 function planAlwaysOn(plan: InstallPlan, before: Buffer): void {
   if (!isConfigAsInstalled(plan, before)) {
-    planAddition(plan, CONFIG_FILE, (file) => ({ text: turnAlwaysOn(file) }));
+    planEdit(plan, CONFIG_FILE, (file) => ({ text: turnAlwaysOn(file) }));
     return;
   }
   const text = turnAlwaysOn({ name: CONFIG_FILE, bom: '', text: before.toString() });
@@ -53,7 +52,7 @@ export function initPlanner({ hosts, shared, always, command }: InitChoices): Pl
     planInstall(plan);
     // An earlier arming may have hidden these files from git.
     const teamFiles = plan.manifest.hosts.map((host) => HOSTS[host].sharedSettingsFile ?? HOSTS[host].settingsFile);
-    planInclude(plan, teamFiles);
+    planExclude(plan, 'remove', teamFiles);
     const config = plannedBytes(plan, CONFIG_FILE);
     if (config === null) planNewConfig(plan, newConfigText(command, always));
     else if (always) planAlwaysOn(plan, config);

@@ -1,7 +1,7 @@
 import { fillTemplate } from '../../project/package.ts';
 import { STATE_DIR } from '../../project/paths.ts';
-import { addChange, hashOf, type InstallPlan } from './install-plan.ts';
-import { isAsInstalled } from './owned-files.ts';
+import { addChange, type InstallPlan } from './install-plan.ts';
+import { hashOf, isAsInstalled } from './owned-files.ts';
 
 export const CONFIG_FILE = `${STATE_DIR}/config.yaml`;
 

@@ -3,37 +3,31 @@ import { LAUNCHER } from '../../project/paths.ts';
 import { setEntries } from '../edit/hook-entries.ts';
 import { projectJsonStyle } from '../edit/json-style.ts';
 import { hookHandlers } from '../hook-command.ts';
-import { planExclude } from './git-exclude.ts';
+import { planExclude } from './ignore-lists.ts';
 import type { InstallPlan } from './install-plan.ts';
-import { plannedBytes, realName } from './install-plan.ts';
-import { planAddition, planRemoval } from './shared-files.ts';
-
-function planHooks(plan: InstallPlan, host: HostName, settingsFile: string): void {
-  planAddition(plan, settingsFile, (file) => {
-    const blanks = plan.manifest.blanks[file.name] ?? {};
-    const { comments } = HOSTS[host].accepts;
-    const { text, replacedEdit } = setEntries(file, hookHandlers(host), comments, blanks, projectJsonStyle(plan.root));
-    plan.manifest.blanks[file.name] = blanks;
-    return { text, saveFirst: replacedEdit };
-  });
-}
+import { holds, planEdit, plannedBytes, realName } from './install-plan.ts';
 
 /**
  * A new settings file is hidden from git unless it is meant for the team. One that arming makes is always hidden, or
  * it would be committed as the agent's work, or block a checkout of a branch that has the file.
  */
 export function planHostHooks(plan: InstallPlan, host: HostName, isForTeam: boolean): void {
-  const { settingsFile, sharedSettingsFile = settingsFile } = HOSTS[host];
+  const { settingsFile, sharedSettingsFile = settingsFile, accepts } = HOSTS[host];
   for (const file of plan.manifest.shared ? settingsFiles(host) : [settingsFile]) {
     const isPrivate = !isForTeam || file !== sharedSettingsFile;
-    if (isPrivate && plannedBytes(plan, realName(plan, file)) === null) planExclude(plan, [file]);
-    planHooks(plan, host, file);
+    if (isPrivate && plannedBytes(plan, realName(plan, file)) === null) planExclude(plan, 'add', [file]);
+    planEdit(plan, file, (opened) => {
+      const blanks = plan.manifest.blanks[opened.name] ?? {};
+      plan.manifest.blanks[opened.name] = blanks;
+      const style = projectJsonStyle(plan.root);
+      const { text, replacedEdit } = setEntries(opened, hookHandlers(host), accepts.comments, blanks, style);
+      return { text, saveFirst: replacedEdit };
+    });
   }
 }
 
 export function planHookRemoval(plan: InstallPlan, settingsFile: string): void {
+  if (!holds(plan, settingsFile, LAUNCHER)) return;
   // Taking entries out is safe whether or not the host accepts the file's comments.
-  planRemoval(plan, settingsFile, LAUNCHER, (file) =>
-    setEntries(file, new Map(), true, plan.installed?.blanks[file.name] ?? {}),
-  );
+  planEdit(plan, settingsFile, (file) => setEntries(file, new Map(), true, plan.manifest.blanks[file.name] ?? {}));
 }

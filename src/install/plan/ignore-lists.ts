@@ -1,17 +1,24 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { commonGitFolder, siblingProjects } from '../../git/worktrees.ts';
 import { HOSTS } from '../../hosts/index.ts';
-import { FENCES } from '../../project/fences.ts';
-import { STATE_DIR } from '../../project/paths.ts';
+import { FENCES, PRIVATE_GITIGNORE, TEAM_GITIGNORE, WORKTREE_GITIGNORE } from '../../project/fences.ts';
+import { findUp, projectAt, STATE_DIR } from '../../project/paths.ts';
 import { editIgnoreList, type PatternEdit } from '../edit/ignore-list.ts';
-import { IGNORE_FILE } from './fences.ts';
+import { withUnixEndings } from '../edit/text-file.ts';
+import { isWritable } from '../write/write-change.ts';
 import { addChange, holds, type InstallPlan, plannedBytes, realName } from './install-plan.ts';
 
+export const IGNORE_FILE = `${STATE_DIR}/.gitignore`;
+/** Relative to the project's root. A leading `!` un-ignores a file. */
+export const STATE_PATTERNS = [`${STATE_DIR}/*`, `!${STATE_DIR}/config.yaml`, `!${STATE_DIR}/.gitignore`];
 const GIT_LIST = '.gitignore';
 /** Packagers that find one of these read it in place of `.gitignore`. */
 const PACKAGER_LISTS = ['.npmignore', '.dockerignore', '.containerignore', '.vscodeignore', '.gcloudignore'];
 const IGNORES_ALL_STATE = /^(?:\*\*)?\/?\.realcheck\/?\r?$/m;
 
 /** Plans an edit of realcheck's block in an ignore list. A file that held nothing else goes with the block. */
-export function planIgnoreList(plan: InstallPlan, file: string, edit: PatternEdit): void {
+function planIgnoreList(plan: InstallPlan, file: string, edit: PatternEdit): void {
   const name = realName(plan, file);
   const before = plannedBytes(plan, name);
   // Neither git nor a packager reads UTF-16.
@@ -62,10 +69,46 @@ export function planIgnoreLists(plan: InstallPlan): void {
 
 /** Empties the blocks. If `.realcheck` keeps history, its pattern stays for each packager that would publish it. */
 export function planIgnoreListRemoval(plan: InstallPlan, keepsHistory: boolean): void {
-  const keeping =
-    (pattern: string, isNeeded: boolean): PatternEdit =>
-    (present) =>
-      present.filter((each) => keepsHistory && isNeeded && each === pattern);
-  planIgnoreList(plan, GIT_LIST, keeping(`/${STATE_DIR}/*`, packsByRootListAlone(plan)));
-  for (const file of PACKAGER_LISTS) planIgnoreList(plan, file, keeping(STATE_DIR, !(file in FENCES)));
+  const keepOnly = (file: string, kept: string, isNeeded: boolean): void =>
+    planIgnoreList(plan, file, (present) => (keepsHistory && isNeeded && present.includes(kept) ? [kept] : []));
+  keepOnly(GIT_LIST, `/${STATE_DIR}/*`, packsByRootListAlone(plan));
+  for (const file of PACKAGER_LISTS) keepOnly(file, STATE_DIR, !(file in FENCES));
+}
+
+/**
+ * Adds or removes patterns in `.git/info/exclude`, which holds on every branch and needs no commit. A sandboxed agent
+ * may not write the file, and then it is left for the next `init` or `migrate`.
+ */
+export function planExclude(plan: InstallPlan, action: 'add' | 'remove', patterns: string[]): void {
+  const top = findUp(plan.root, '.git');
+  const folder = top && commonGitFolder(top);
+  if (!top || !folder) return;
+  const file = path.join(folder, 'info/exclude');
+  if (!isWritable(file) || !isWritable(path.dirname(file))) return;
+  const below = path.relative(top, plan.root).split(path.sep).filter(Boolean);
+  const prefix = ['', ...below.map((name) => name.replace(/[\\*?[]/g, '\\$&')), ''].join('/');
+  const anchor = (pattern: string): string => pattern.replace(/^!?/, (sign) => sign + prefix);
+  const anchored = patterns.map((pattern) => Buffer.from(anchor(pattern)).toString('latin1'));
+  planIgnoreList(plan, file, (present) =>
+    action === 'add' ? [...present, ...anchored] : present.filter((pattern) => !anchored.includes(pattern)),
+  );
+}
+
+/** All worktrees share the patterns, so the last one that has `file` removes them. */
+export function planExcludeRemoval(plan: InstallPlan, file: string, patterns: string[] = [file]): void {
+  const isNeeded = siblingProjects(projectAt(plan.root)).some(({ root }) => fs.existsSync(path.join(root, file)));
+  if (!isNeeded) planExclude(plan, 'remove', patterns);
+}
+
+/** The ignore file's text, if realcheck wrote it. */
+export function ownIgnoreText(plan: InstallPlan): string | undefined {
+  const text = withUnixEndings(plannedBytes(plan, IGNORE_FILE)?.toString() ?? '');
+  return [TEAM_GITIGNORE, PRIVATE_GITIGNORE, WORKTREE_GITIGNORE].find((own) => own === text);
+}
+
+/** Writes `.realcheck/.gitignore`. An ignore file that is the team's or the user's stays. */
+export function planIgnoreFile(plan: InstallPlan, text: string): void {
+  const own = ownIgnoreText(plan);
+  const stays = own === undefined ? plannedBytes(plan, IGNORE_FILE) !== null : own === TEAM_GITIGNORE || own === text;
+  if (!stays) addChange(plan, IGNORE_FILE, text);
 }

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Project } from '../../project/paths.ts';
 import { UsageError } from '../../system/errors.ts';
 import { unlessMissing } from '../../system/files.ts';
+import { openText, type TextFile } from '../edit/text-file.ts';
 import { emptyManifest, type Manifest, readManifest } from '../manifest.ts';
 
 export interface Change {
@@ -74,6 +74,21 @@ export function addChange(plan: InstallPlan, name: string, content: Buffer | str
   plan.changes.set(name, { ...change, after, saveFirst: change.saveFirst || saveFirst });
 }
 
-export function hashOf(content: Buffer | string): string {
-  return createHash('sha256').update(content).digest('hex').slice(0, 32);
+/**
+ * Plans adding realcheck's part to a file that is also the user's, or taking it out. The file is created if need be,
+ * and goes again once it holds nothing else.
+ */
+export function planEdit(
+  plan: InstallPlan,
+  file: string,
+  edit: (opened: TextFile) => { text: string; saveFirst?: boolean },
+): void {
+  const name = realName(plan, file);
+  const before = plannedBytes(plan, name);
+  const opened = openText(name, before);
+  const { text, saveFirst } = edit(opened);
+  if (text === opened.text) return;
+  const { emptyFiles } = plan.manifest;
+  if (before !== null && opened.text.trim() === '') emptyFiles[name] = before.toString();
+  addChange(plan, name, text === '' ? (emptyFiles[name] ?? null) : opened.bom + text, saveFirst);
 }

@@ -1,13 +1,10 @@
+import { hash } from 'node:crypto';
 import { wordingOf } from '../edit/markdown.ts';
 import { withUnixEndings } from '../edit/text-file.ts';
-import { addChange, hashOf, type InstallPlan, plannedBytes } from './install-plan.ts';
+import { addChange, type InstallPlan, plannedBytes } from './install-plan.ts';
 
-/** Plans a Markdown file that realcheck owns whole. One that was only reformatted is left alone. */
-export function planOwnedText(plan: InstallPlan, name: string, text: string): void {
-  const before = plannedBytes(plan, name);
-  const isSame = before !== null && wordingOf(before.toString()) === wordingOf(text);
-  if (!isSame) addChange(plan, name, text, before !== null && !isAsInstalled(plan, name, before));
-  plan.manifest.hashes[name] = hashOf(wordingOf(text));
+export function hashOf(content: Buffer | string): string {
+  return hash('sha256', content).slice(0, 32);
 }
 
 /** Whether this is what the last install wrote under `key`, by its bytes or by the `essence` that was recorded. */

@@ -1,14 +1,14 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { FENCES } from '../../project/fences.ts';
 import { packageFiles, packagePath, packageVersion, runtimeName } from '../../project/package.ts';
 import { LAUNCHER, STATE_DIR } from '../../project/paths.ts';
 import { isExecutable } from '../../system/process/programs.ts';
 import { fillLauncher } from '../hook-command.ts';
-import { planFences } from './fences.ts';
-import { planExclude, STATE_PATTERNS } from './git-exclude.ts';
-import { addChange, hashOf, type InstallPlan, plannedBytes } from './install-plan.ts';
-import { planLeftovers } from './owned-files.ts';
+import { planExclude, STATE_PATTERNS } from './ignore-lists.ts';
+import { addChange, type InstallPlan, plannedBytes } from './install-plan.ts';
+import { hashOf, planLeftovers } from './owned-files.ts';
 
 export const RUNTIME = `${STATE_DIR}/runtime`;
 export const NODE_PATH_FILE = `${RUNTIME}/node-path`;
@@ -46,8 +46,11 @@ function runtimeManifest(): Buffer {
 
 /** The project's own copy of the package, so that hooks outlive the place it was installed from. */
 export function planRuntime(plan: InstallPlan): void {
-  planFences(plan);
-  planExclude(plan, STATE_PATTERNS);
+  for (const [file, text] of Object.entries(FENCES)) {
+    // An existing fence may be the user's, and stays.
+    if (plannedBytes(plan, `${STATE_DIR}/${file}`) === null) addChange(plan, `${STATE_DIR}/${file}`, text);
+  }
+  planExclude(plan, 'add', STATE_PATTERNS);
   const read = (source: string): Buffer => fs.readFileSync(packagePath(source));
   const inFolders = FOLDERS.flatMap((folder) => packageFiles(folder).map((file) => `${folder}/${file}`));
   const files = new Map([...inFolders, LAUNCHER_SOURCE].map((file) => [`${RUNTIME}/${runtimeName(file)}`, read(file)]));

@@ -2,9 +2,8 @@ import path from 'node:path';
 import { packageFiles, readPackageFile } from '../../project/package.ts';
 import { withFormattersOff, wordingOf } from '../edit/markdown.ts';
 import { markSection, setSections } from '../edit/sections.ts';
-import { hashOf, type InstallPlan } from './install-plan.ts';
-import { isAsInstalled } from './owned-files.ts';
-import { type Edit, planAddition, planRemoval } from './shared-files.ts';
+import { type InstallPlan, planEdit } from './install-plan.ts';
+import { hashOf, isAsInstalled } from './owned-files.ts';
 
 export const SECTION_SIGN = 'realcheck:begin';
 
@@ -14,21 +13,15 @@ function templates(): Map<string, string> {
   return new Map(names.map((name) => [name, markSection(name, body(name))]));
 }
 
-function sectionEdit(plan: InstallPlan, wanted: Map<string, string>, current: Map<string, string>): Edit {
-  return (file) => {
+/** Leaves `all` of realcheck's sections in the file, or `none`. One that the user has edited is saved first. */
+export function planSections(plan: InstallPlan, instructionFile: string, which: 'all' | 'none'): void {
+  const current = templates();
+  const wanted = which === 'all' ? current : new Map<string, string>();
+  planEdit(plan, instructionFile, (file) => {
     const { text, dropped } = setSections(file, wanted);
     const isOurText = ({ name, text }: { name: string; text: string }): boolean =>
       wordingOf(text) === wordingOf(current.get(name) ?? '') || isAsInstalled(plan, `${file.name}#${name}`, text);
     for (const [name, section] of wanted) plan.manifest.hashes[`${file.name}#${name}`] = hashOf(wordingOf(section));
     return { text, saveFirst: !dropped.every(isOurText) };
-  };
-}
-
-export function planSections(plan: InstallPlan, file: string): void {
-  const sections = templates();
-  planAddition(plan, file, sectionEdit(plan, sections, sections));
-}
-
-export function planSectionRemoval(plan: InstallPlan, file: string): void {
-  planRemoval(plan, file, SECTION_SIGN, sectionEdit(plan, new Map(), templates()));
+  });
 }

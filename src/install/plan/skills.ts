@@ -7,7 +7,7 @@ import { LAUNCHER } from '../../project/paths.ts';
 import { listDir } from '../../system/files.ts';
 import { withFormattersOff, wordingOf } from '../edit/markdown.ts';
 import { addChange, holds, type InstallPlan, plannedBytes, realName } from './install-plan.ts';
-import { isAsInstalled, planLeftovers, planOwnedText } from './owned-files.ts';
+import { hashOf, isAsInstalled, planLeftovers } from './owned-files.ts';
 
 const skillNames = (): string[] => listDir(path.join(packageRoot, 'skills')).sort();
 const otherName = (skill: string): string => `realcheck-${skill}`;
@@ -59,7 +59,13 @@ export function planSkills(plan: InstallPlan, skillsFolder: string): void {
     }
     return skillFiles(plan, folder, skill, isTaken ? otherName(skill) : skill);
   });
-  for (const [name, text] of files) planOwnedText(plan, name, text);
+  for (const [name, text] of files) {
+    const before = plannedBytes(plan, name);
+    // A file that was only reformatted is left alone.
+    const isSame = before !== null && wordingOf(before.toString()) === wordingOf(text);
+    if (!isSame) addChange(plan, name, text, before !== null && !isAsInstalled(plan, name, before));
+    plan.manifest.hashes[name] = hashOf(wordingOf(text));
+  }
   planLeftovers(plan, folder, new Map(files));
 }
 

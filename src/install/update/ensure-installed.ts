@@ -1,14 +1,13 @@
+import { mainCheckout } from '../../git/worktrees.ts';
 import { type HostName, hasPlugin } from '../../hosts/index.ts';
 import { WORKTREE_GITIGNORE } from '../../project/fences.ts';
 import { packageVersion } from '../../project/package.ts';
 import { configPath, type Env, isInstalled, type Project, projectAt } from '../../project/paths.ts';
 import { readText } from '../../system/files.ts';
-import { mainCheckout } from '../main-checkout.ts';
 import { readManifest } from '../manifest.ts';
 import { CONFIG_FILE, planNewConfig } from '../plan/config.ts';
-import { planIgnoreFile } from '../plan/fences.ts';
 import { planHostHooks } from '../plan/hooks.ts';
-import { planIgnoreLists } from '../plan/ignore-lists.ts';
+import { planIgnoreFile, planIgnoreLists } from '../plan/ignore-lists.ts';
 import { type InstallPlan, plannedBytes } from '../plan/install-plan.ts';
 import { planRelease } from '../plan/release.ts';
 import { install } from '../write/apply.ts';

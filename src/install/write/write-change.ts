@@ -45,19 +45,15 @@ export function removeTemporaries(file: string): void {
   }
 }
 
-function removeEmptyFolders(plan: InstallPlan, name: string): void {
+/** Clears what a killed command may have left at a file: a half-written copy, or folders that hold nothing. */
+export function tidyAround(plan: InstallPlan, name: string): void {
+  removeTemporaries(path.resolve(plan.root, name));
   const isOursToRemove = (folder: string): boolean =>
     !['.', '..'].includes(path.posix.basename(folder)) && !plan.manifest.emptyFolders.includes(folder);
   for (let folder = path.posix.dirname(name); isOursToRemove(folder); folder = path.posix.dirname(folder)) {
     if (listDir(path.resolve(plan.root, folder)).length > 0) return;
     unlessMissing(() => fs.rmdirSync(path.resolve(plan.root, folder)));
   }
-}
-
-/** Clears what a killed command may have left at a file: a half-written copy, or folders that hold nothing. */
-export function tidyAround(plan: InstallPlan, name: string): void {
-  removeTemporaries(path.resolve(plan.root, name));
-  removeEmptyFolders(plan, name);
 }
 
 /** Replaces or removes the file in one step. An existing file keeps its mode and owner. */
