@@ -6,16 +6,7 @@ import { linkStatOf, statOf } from '../../system/lenient-files.ts';
 import { isAgent, isLocal, resolveIn, type Scope, spend, spendOnText } from '../interpret/scope.ts';
 import type { Rule } from '../rules.ts';
 import { refuse } from '../verdict.ts';
-import {
-  HARMLESS_DEVICE,
-  INSTALLED_PROGRAM,
-  isAlwaysGenerated,
-  isCodeFile,
-  looksGenerated,
-  PACKAGE_CACHE,
-  PERSONAL_FOLDER,
-  SYSTEM_FOLDER,
-} from '../vocabulary/names.ts';
+import { isAlwaysGenerated, isCodeFile, looksGenerated, SYSTEM_FOLDER } from '../vocabulary/names.ts';
 import { type Effect, removes } from './effect.ts';
 import { firstLoss, NOT_IN_GIT, type States } from './losses.ts';
 import {
@@ -32,6 +23,17 @@ import { harmInProject } from './project-rules.ts';
 import { harmToRepository, harmToRun } from './protected.ts';
 
 const PATH_WORK = 16;
+
+const PERSONAL_FOLDER = /^(?:\.(?!cache|local)|Documents|Desktop|Pictures)/;
+
+/** Downloads and compiler output that a tool fetches or builds again, relative to HOME. */
+const PACKAGE_CACHE =
+  /^(?:(?:\.cache|Library\/Caches)\/(?:pip|uv|pypoetry|go-build|yarn|Yarn|pnpm|composer|node-gyp|pre-commit|s?ccache)|\.npm\/_(?:cacache|npx)|\.gradle\/caches|\.cargo\/registry|\.m2\/repository\/[^/*]+\/[^/*]+)(?:\/|$)/;
+
+const INSTALLED_PROGRAM = /[\\/](?:node_modules[\\/]\.|\.?venv[\\/])bin[\\/](?!activate)/i;
+
+const HARMLESS_DEVICE =
+  /^\/(?:dev\/(?:null|zero|full|u?random|std(?:in|out|err)|tty\w*|console|kvm|(?:fd|pts|tcp|udp)\/.*)|proc\/\w+\/fd\/\d+)$/;
 
 /** Git does not see the installed test runner, so nothing else would notice that it was replaced. */
 function harmToRunner(scope: Scope, effect: Effect, file: string): Rule | null {

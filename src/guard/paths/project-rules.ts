@@ -4,7 +4,6 @@ import { statOf } from '../../system/lenient-files.ts';
 import { isAgent, isAgentsOwn, type Scope } from '../interpret/scope.ts';
 import type { Rule } from '../rules.ts';
 import {
-  holdsLocalSecrets,
   isAlwaysGenerated,
   isCodeFile,
   isDatabaseFile,
@@ -19,6 +18,8 @@ import { filesWithin, highestStanding, isIgnored, standingOfPath } from './proje
 const MAX_NAMED_FOLDER_FILES = 25;
 /** All of a module's source, however little that is. */
 const SOURCE_ROOT = /(?:^|\/)src(?:\/main)?$/;
+/** Ignored by git, and yet not something that a build brings back. */
+const LOCAL_SECRETS = /^\.env(?:\*|\.(?:\*|local|prod|production))?$|\.tfstate\*?$/;
 
 interface Target {
   segments: string[];
@@ -68,8 +69,8 @@ function isIrreplaceable(scope: Scope, effect: Effect, { segments, kind }: Targe
   const name = segments.at(-1) ?? '';
   if (looksGenerated(segments) || segments.some((each) => /^(?:tests?|spec|fixtures)$/.test(each))) return false;
   if (isAgent(scope) && (effect === 'edit' || effect === 'rename')) return false;
-  if (scope.origin !== null) return kind === 'file' && holdsLocalSecrets(name);
-  return holdsLocalSecrets(name) || isDatabaseFile(name);
+  if (scope.origin !== null) return kind === 'file' && LOCAL_SECRETS.test(name);
+  return LOCAL_SECRETS.test(name) || isDatabaseFile(name);
 }
 
 /** What an effect on a path or glob inside the project would cost. Git is asked last. */

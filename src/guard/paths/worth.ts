@@ -1,24 +1,41 @@
 import path from 'node:path';
+import { isHostName } from '../../hosts/index.ts';
 import { entriesOf } from '../../system/lenient-files.ts';
 import type { Scope } from '../interpret/scope.ts';
 import { isCodeFile, isSourceFile } from '../vocabulary/names.ts';
-import {
-  AUTHORED_FILE,
-  COLLECTED_FILE,
-  isKeptName,
-  LEFTOVER_FILE,
-  OUTPUT_WORD,
-  PERSONAL_NAME,
-  SETTINGS_FILE,
-  valuableKind,
-  valuablesInOutput,
-} from '../vocabulary/valuables.ts';
+import { LEFTOVER_FILE, valuableKind, valuablesInOutput } from '../vocabulary/valuables.ts';
 import { segmentsInProject } from './places.ts';
 import { isBuilt, isCompiled, isDerived, saysGenerated } from './tool-made.ts';
 import type { Uncommitted } from './uncommitted.ts';
 
 /** `work` is probably a person's. `valuable` says so by its own name or its folder's. */
 type Worth = 'output' | 'work' | 'valuable';
+
+/** What is called so is somebody's own, whatever type its files have. */
+const PERSONAL_NAME =
+  /(?:^|[-_.])(?:data|datasets?|uploads?|backups?|checkpoints?|weights|notes?|drafts?|scratch|private|personal|local|secrets?|credentials|experiments?|wip)(?:[-_.]|$)/i;
+
+/** Weaker signs of the same, in a path that git ignores. */
+const KEPT_WORD =
+  /(?:^|[-_.])(?:(?:ml)?runs|wandb|raw|corpus|labels|annotations|archives?|exports?|dumps?|saves?|storage|state|volumes?|db|pgdata|media|photos|recordings|attachments|documents|keys?|keystore|wallet|vault|cookies|kube(?:config)?|certs?|tokens?|passwords?|transcripts|crawl(?:ed)?|scraped?|tfevents|todo|ideas|journal|worktrees?|vscode|idea|ssh|aws)(?:[-_.]|$)/i;
+
+function isKeptName(name: string): boolean {
+  return KEPT_WORD.test(name) || name.toLowerCase().split(/[-_.]/).some(isHostName);
+}
+
+/** A word that says how the files came about, anywhere in a name. */
+const OUTPUT_WORD =
+  /(?:^|[-_.])(?:build(?:dir)?|built|dist|out|gen|generated|codegen|compiled|intermediates?|installed|packages|bundles?|\w*cached?|mocks|types|mutants|tests?|te?mp|cov|coverage|reports?|screenshots|diffs?|traces?|profiles?|stubs|autosummary|apidocs?)(?:[-_.]|$)/i;
+
+/** One machine's settings, which are ignored because they hold its passwords. */
+const SETTINGS_FILE =
+  /(?:^|[-_.])(?:(?:app)?settings|config|override|service-?account\w*|google-?services?|auth)[-_.]|^\.(?:\w+rc|htpasswd|pgpass|dev\.vars)$/i;
+
+/** Prose, photographs and recordings. */
+const AUTHORED_FILE = /\.(?:mdx?|rst|org|tex|jpe?g|mp[34]|avi|ogg|r|jl|lua)$/i;
+
+/** What tools write one of, and people collect by the folder. */
+const COLLECTED_FILE = /\.(?:txt|json|xml|png|gif|webp|svg|bin|dat|zip|gz)$/i;
 
 /** Ignoring a path mostly means that a tool writes it, so it counts as a person's only on a sign of that. */
 function showsPerson(file: string, folders: string[], ownNames: string[]): boolean {

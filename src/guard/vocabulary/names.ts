@@ -61,24 +61,9 @@ export function isDatabaseFile(name: string): boolean {
   return /\.(?:db|sqlite3?|duckdb)$/.test(name) && !TEST_NAME.test(name);
 }
 
-/** Ignored by git, and yet not something that a build brings back. */
-export function holdsLocalSecrets(name: string): boolean {
-  return /^\.env(?:\*|\.(?:\*|local|prod|production))?$|\.tfstate\*?$/.test(name);
-}
-
 /** Where a file matters to the machine or the user, whether or not it is there now. */
 export const SYSTEM_FOLDER =
   /^\/(?:private\/)?(?:etc|boot|s?bin|lib\d*|usr\/(?:s?bin|lib)|var\/(?:lib|log|spool|www)|sys|proc|root)(?:\/|$)/;
-export const PERSONAL_FOLDER = /^(?:\.(?!cache|local)|Documents|Desktop|Pictures)/;
-
-/** Downloads and compiler output that a tool fetches or builds again, relative to HOME. */
-export const PACKAGE_CACHE =
-  /^(?:(?:\.cache|Library\/Caches)\/(?:pip|uv|pypoetry|go-build|yarn|Yarn|pnpm|composer|node-gyp|pre-commit|s?ccache)|\.npm\/_(?:cacache|npx)|\.gradle\/caches|\.cargo\/registry|\.m2\/repository\/[^/*]+\/[^/*]+)(?:\/|$)/;
-
-export const INSTALLED_PROGRAM = /[\\/](?:node_modules[\\/]\.|\.?venv[\\/])bin[\\/](?!activate)/i;
-
-export const HARMLESS_DEVICE =
-  /^\/(?:dev\/(?:null|zero|full|u?random|std(?:in|out|err)|tty\w*|console|kvm|(?:fd|pts|tcp|udp)\/.*)|proc\/\w+\/fd\/\d+)$/;
 
 /** A database, stack or project whose name says that it exists for tests. */
 export const TEST_NAME = /(?:^|[^a-z])(?:test(?:s|ing|db)?|e2e|scratch)(?:[^a-z]|$)|:memory:/i;

@@ -1,4 +1,3 @@
-import { isHostName } from '../../hosts/index.ts';
 import { isDatabaseFile } from './names.ts';
 
 // What a name says about a file that git does not hold: whether a tool would make it again.
@@ -61,32 +60,6 @@ const OUTPUT_FOLDERS: [RegExp, Valuable[]][] = [
 export function valuablesInOutput(folder: string): Valuable[] | null {
   return OUTPUT_FOLDERS.find(([names]) => names.test(folder))?.[1] ?? null;
 }
-
-/** What is called so is somebody's own, whatever type its files have. */
-export const PERSONAL_NAME =
-  /(?:^|[-_.])(?:data|datasets?|uploads?|backups?|checkpoints?|weights|notes?|drafts?|scratch|private|personal|local|secrets?|credentials|experiments?|wip)(?:[-_.]|$)/i;
-
-/** Weaker signs of the same, in a path that git ignores. */
-const KEPT_WORD =
-  /(?:^|[-_.])(?:(?:ml)?runs|wandb|raw|corpus|labels|annotations|archives?|exports?|dumps?|saves?|storage|state|volumes?|db|pgdata|media|photos|recordings|attachments|documents|keys?|keystore|wallet|vault|cookies|kube(?:config)?|certs?|tokens?|passwords?|transcripts|crawl(?:ed)?|scraped?|tfevents|todo|ideas|journal|worktrees?|vscode|idea|ssh|aws)(?:[-_.]|$)/i;
-
-export function isKeptName(name: string): boolean {
-  return KEPT_WORD.test(name) || name.toLowerCase().split(/[-_.]/).some(isHostName);
-}
-
-/** A word that says how the files came about, anywhere in a name. */
-export const OUTPUT_WORD =
-  /(?:^|[-_.])(?:build(?:dir)?|built|dist|out|gen|generated|codegen|compiled|intermediates?|installed|packages|bundles?|\w*cached?|mocks|types|mutants|tests?|te?mp|cov|coverage|reports?|screenshots|diffs?|traces?|profiles?|stubs|autosummary|apidocs?)(?:[-_.]|$)/i;
-
-/** One machine's settings, which are ignored because they hold its passwords. */
-export const SETTINGS_FILE =
-  /(?:^|[-_.])(?:(?:app)?settings|config|override|service-?account\w*|google-?services?|auth)[-_.]|^\.(?:\w+rc|htpasswd|pgpass|dev\.vars)$/i;
-
-/** Prose, photographs and recordings. */
-export const AUTHORED_FILE = /\.(?:mdx?|rst|org|tex|jpe?g|mp[34]|avi|ogg|r|jl|lua)$/i;
-
-/** What tools write one of, and people collect by the folder. */
-export const COLLECTED_FILE = /\.(?:txt|json|xml|png|gif|webp|svg|bin|dat|zip|gz)$/i;
 
 /** What tools leave behind, whether or not git ignores it. */
 export const LEFTOVER_FILE =
