@@ -41,16 +41,13 @@ test('a check that was red before is said to be, and the turn is released after 
   expect(box.stop().stdout).toBe('');
 });
 
-test('an edited config counts from the next turn, whatever became of its cache', () => {
+test('an edited config counts from the next turn', () => {
   const box = installed(countedCheck, { config });
   prompt(box);
   box.write({ '.realcheck/config.yaml': config.replace(CHECK, 'test -f other') });
-  for (const cache of [{}, { '.realcheck/cache/config.json': '{"text":' }]) {
-    box.write(cache);
-    prompt(box);
-    box.write({ 'answer.txt': `${box.read('answer.txt')}.` });
-    expect(box.stop().reason).toContain('Check: test -f other');
-  }
+  prompt(box);
+  box.write({ 'answer.txt': `${box.read('answer.txt')}.` });
+  expect(box.stop().reason).toContain('Check: test -f other');
 });
 
 test('an armed run takes the place of the turn, and a broken config gates nothing', () => {

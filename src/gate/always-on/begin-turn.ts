@@ -5,7 +5,7 @@ import { changedPaths, visibleTree } from '../../git/tree.ts';
 import type { HookEvent } from '../../hosts/event.ts';
 import type { HostName } from '../../hosts/index.ts';
 import { isSourceFile } from '../../languages/file-kinds.ts';
-import { loadCachedConfig } from '../../project/config/cache.ts';
+import { loadConfig } from '../../project/config/load.ts';
 import type { Config } from '../../project/config/schema.ts';
 import { readDerived, writeStored } from '../../project/formats/stored.ts';
 import { type Project, statePath } from '../../project/paths.ts';
@@ -79,7 +79,7 @@ export async function beginTurn(
   if (earlier) await cancelTurnRun(earlier.project, earlier.run, 'a new turn began');
   const armed = earlier && earlier.run.origin !== 'always' && !isFinal(earlier.run) ? earlier.run : null;
   if (armed && isGating) return;
-  const config = await loadCachedConfig(project);
+  const config = await loadConfig(project);
   if (!config.gate.always) return;
   if (armed) {
     const named = `--run ${armed.id}`;
