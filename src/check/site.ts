@@ -76,12 +76,10 @@ function start(spec: CheckSpec, env: Env, source: Env, separateStderr: boolean):
   return started.child ?? 'the shell did not start';
 }
 
+type Attempt = Omit<CheckResult, 'retriesUsed'>;
+
 /** Runs a command once, with a scrubbed environment, and digests its output. */
-async function runAttempt(
-  tree: LiveTree,
-  spec: CheckSpec,
-  options: SiteOptions,
-): Promise<Omit<CheckResult, 'retriesUsed'>> {
+async function runAttempt(tree: LiveTree, spec: CheckSpec, options: SiteOptions): Promise<Attempt> {
   const { env: source = process.env, marks } = tree;
   const { adaptEnv, onStdout, signal } = options;
   const { env, withheld } = scrubEnv(source, spec);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { shelfAt } from '../git/vault.ts';
 import { HOST_NAMES, HOSTS, settingsFiles } from '../hosts/index.ts';
 import { FENCES, PRIVATE_GITIGNORE } from '../project/fences.ts';
-import { LAUNCHER, type Project, projectAt, STATE_DIR, statePath } from '../project/paths.ts';
+import { LAUNCHER, type Project, projectAt, statePath } from '../project/paths.ts';
 import { stopRun } from '../run/lifecycle.ts';
 import { listRuns } from '../run/list.ts';
 import { isFinal, type Run } from '../run/schema.ts';
@@ -13,13 +13,7 @@ import { listDir, readText, removeFile, removeFolder, writeAtomic } from '../sys
 import { manifestPath, recordedFiles } from './manifest.ts';
 import { CONFIG_FILE, isConfigAsInstalled, newConfigText, settingsOf } from './plan/config.ts';
 import { planHookRemoval } from './plan/hooks.ts';
-import {
-  IGNORE_FILE,
-  ownIgnoreText,
-  planExcludeRemoval,
-  planIgnoreListRemoval,
-  STATE_PATTERNS,
-} from './plan/ignore-lists.ts';
+import { IGNORE_FILE, ownIgnoreText, planExcludeRemoval, planIgnoreListRemoval } from './plan/ignore-lists.ts';
 import { addChange, holds, type InstallPlan, makePlan, plannedBytes } from './plan/install-plan.ts';
 import { isAsInstalled, planLeftovers } from './plan/owned-files.ts';
 import { RUNTIME } from './plan/runtime.ts';
@@ -63,9 +57,7 @@ export function planUninstall(plan: InstallPlan): void {
   const launcher = plannedBytes(plan, LAUNCHER);
   if (launcher) addChange(plan, LAUNCHER, null, plan.installed !== null && !isAsInstalled(plan, LAUNCHER, launcher));
   planLeftovers(plan, RUNTIME);
-  const keepsHistory = leavesHistory(plan);
-  planIgnoreListRemoval(plan, keepsHistory);
-  if (!keepsHistory) planExcludeRemoval(plan, STATE_DIR, STATE_PATTERNS);
+  planIgnoreListRemoval(plan, leavesHistory(plan));
 }
 
 /** Once the hooks are gone, nothing else would end an unfinished run. */

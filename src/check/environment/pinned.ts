@@ -16,6 +16,7 @@ export const pinnedEnvSchema = z.object({
   services: z.record(text, text),
 });
 export type PinnedEnv = z.output<typeof pinnedEnvSchema>;
+type PinnedCheck = Pick<PinnedEnv, 'services'> & { command: string };
 
 export function definedEntries(env: Env): [name: string, value: string][] {
   return Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]]));
@@ -42,10 +43,7 @@ export function pinEnv(env: Env): PinnedEnv {
 }
 
 /** The pinned service settings that `now` lacks or has changed, as in "PGHOST is not set". Null if there are none. */
-export function describeLostServices(
-  { services, command }: Pick<PinnedEnv, 'services'> & { command: string },
-  now: PinnedEnv['services'],
-): string | null {
+export function describeLostServices({ services, command }: PinnedCheck, now: PinnedEnv['services']): string | null {
   const setByCommand = new Set(command.match(/\w+(?==)/g));
   const lost = Object.entries(services).flatMap(([name, mark]) => {
     if (setByCommand.has(name) || now[name] === mark) return [];
@@ -55,7 +53,7 @@ export function describeLostServices(
 }
 
 /** Why the check must not run in this environment, or null. */
-export function serviceRefusal(spec: PinnedEnv & { command: string }, env: Env): string | null {
+export function serviceRefusal(spec: PinnedCheck, env: Env): string | null {
   const lost = describeLostServices(spec, pinEnv(env).services);
   return (
     lost &&

@@ -3,24 +3,14 @@ import { parseJson } from '../../project/formats/stored.ts';
 import { type Env, LAUNCHER } from '../../project/paths.ts';
 import { SECOND } from '../../system/duration.ts';
 import { readText } from '../../system/files.ts';
-import {
-  commonEvent,
-  editsOf,
-  fieldsOf,
-  type HookEvent,
-  isObject,
-  listOf,
-  type Payload,
-  type ToolResult,
-  textOf,
-} from '../event.ts';
+import { commonEvent, editsOf, fieldsOf, type HookEvent, isObject, listOf, type Payload, textOf } from '../event.ts';
 import type { Host } from '../host.ts';
 
 const EDIT_TOOLS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit'];
 const WRITES_NOTHING =
   /^(?:Read|Grep|Glob|LSP?|Web\w+|Agent|Workflow|Skill|Task\w*|Todo\w+|ToolSearch|AskUserQuestion|\w+PlanMode|BashOutput|SendMessage)$/;
 
-function readResult(payload: Payload): ToolResult | undefined {
+function readResult(payload: Payload): HookEvent['result'] {
   if (payload.hook_event_name === 'PostToolUseFailure') {
     const error = textOf(payload.error) ?? '';
     const [heading = '', code] = error.match(/^Exit code (\d+)\n?/) ?? [];

@@ -13,7 +13,7 @@ import { findEntries } from '../edit/hook-entries.ts';
 import { parseSettings } from '../edit/json-text.ts';
 import { openText, refuseAt, type TextFile } from '../edit/text-file.ts';
 
-export interface HostSettings {
+interface HostSettings {
   hooks: RegisteredHook[];
   /** Settings files that the host will throw away. */
   rejections: Problem[];

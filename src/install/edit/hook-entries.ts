@@ -4,8 +4,7 @@ import type { HookHandler } from '../../hosts/host.ts';
 import { isOurCommand } from '../hook-command.ts';
 import { appendMember, closingSpace, hasComment, removeMember, restoreClosingSpace } from './json-edit.ts';
 import { gapsOf, isFolded, refold, unfold } from './json-fold.ts';
-import { indentOf, type JsonStyle, PLAIN_STYLE } from './json-style.ts';
-import { memberValue, parseSettings } from './json-text.ts';
+import { indentOf, type JsonStyle, memberValue, PLAIN_STYLE, parseSettings } from './json-text.ts';
 import { lineEnding, refuseAt, type TextFile } from './text-file.ts';
 
 /** The white space inside each empty or one-line object or list that entries were put into, by its path. */

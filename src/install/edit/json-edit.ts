@@ -1,5 +1,5 @@
 import type { Node } from 'jsonc-parser';
-import type { JsonStyle } from './json-style.ts';
+import type { JsonStyle } from './json-text.ts';
 import { indentationAt } from './text-file.ts';
 
 // The library's own `modify` reformats the lines around an edit. These edits touch no other byte, and removing

@@ -1,6 +1,6 @@
 import type { Node } from 'jsonc-parser';
 import { endOf } from './json-edit.ts';
-import type { JsonStyle } from './json-style.ts';
+import type { JsonStyle } from './json-text.ts';
 import { indentationAt } from './text-file.ts';
 
 // No formatter leaves a member of several lines in an object or list of one line, so that is unfolded first.

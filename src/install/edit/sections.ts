@@ -29,17 +29,14 @@ function spanWithSpacing(text: string, { start, end }: Section): [number, number
   return [followsBlankLine ? start - eol.length : start, end + (text.startsWith('\r\n', end) ? 2 : 1)];
 }
 
-/**
- * Leaves one of each wanted section (marked text, by name): in place where the file has it, else at the end.
- * `dropped` holds the text of each section that was replaced or removed.
- */
-export function setSections(
-  file: TextFile,
-  wanted: Map<string, string>,
-): { text: string; dropped: { name: string; text: string }[] } {
+/** A section that was replaced or removed. */
+export type Dropped = { name: string; text: string };
+
+/** Leaves one of each wanted section (marked text, by name): in place where the file has it, else at the end. */
+export function setSections(file: TextFile, wanted: Map<string, string>): { text: string; dropped: Dropped[] } {
   const { sections, openFence } = scanSections(file);
   const firsts = new Map(sections.toReversed().map((section) => [section.name, section]));
-  const dropped: { name: string; text: string }[] = [];
+  const dropped: Dropped[] = [];
   // Working backwards keeps earlier offsets valid, and takes the newest section's spacing off first.
   let head = file.text;
   let tail = '';

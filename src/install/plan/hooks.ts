@@ -1,7 +1,7 @@
 import { HOSTS, type HostName, settingsFiles } from '../../hosts/index.ts';
 import { LAUNCHER } from '../../project/paths.ts';
 import { setEntries } from '../edit/hook-entries.ts';
-import { projectJsonStyle } from '../edit/json-style.ts';
+import { projectJsonStyle } from '../edit/json-text.ts';
 import { hookHandlers } from '../hook-command.ts';
 import { planExclude } from './ignore-lists.ts';
 import type { InstallPlan } from './install-plan.ts';

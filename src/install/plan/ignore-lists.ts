@@ -73,6 +73,7 @@ export function planIgnoreListRemoval(plan: InstallPlan, keepsHistory: boolean):
     planIgnoreList(plan, file, (present) => (keepsHistory && isNeeded && present.includes(kept) ? [kept] : []));
   keepOnly(GIT_LIST, `/${STATE_DIR}/*`, packsByRootListAlone(plan));
   for (const file of PACKAGER_LISTS) keepOnly(file, STATE_DIR, !(file in FENCES));
+  if (!keepsHistory) planExcludeRemoval(plan, STATE_DIR, STATE_PATTERNS);
 }
 
 /**

@@ -47,7 +47,7 @@ function runtimeManifest(): Buffer {
 /** The project's own copy of the package, so that hooks outlive the place it was installed from. */
 export function planRuntime(plan: InstallPlan): void {
   for (const [file, text] of Object.entries(FENCES)) {
-    // An existing fence may be the user's, and stays.
+    // These keep packagers and linters out. An existing one may be the user's, and stays.
     if (plannedBytes(plan, `${STATE_DIR}/${file}`) === null) addChange(plan, `${STATE_DIR}/${file}`, text);
   }
   planExclude(plan, 'add', STATE_PATTERNS);

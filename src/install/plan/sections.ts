@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { packageFiles, readPackageFile } from '../../project/package.ts';
 import { withFormattersOff, wordingOf } from '../edit/markdown.ts';
-import { markSection, setSections } from '../edit/sections.ts';
+import { type Dropped, markSection, setSections } from '../edit/sections.ts';
 import { type InstallPlan, planEdit } from './install-plan.ts';
 import { hashOf, isAsInstalled } from './owned-files.ts';
 
@@ -19,7 +19,7 @@ export function planSections(plan: InstallPlan, instructionFile: string, which: 
   const wanted = which === 'all' ? current : new Map<string, string>();
   planEdit(plan, instructionFile, (file) => {
     const { text, dropped } = setSections(file, wanted);
-    const isOurText = ({ name, text }: { name: string; text: string }): boolean =>
+    const isOurText = ({ name, text }: Dropped): boolean =>
       wordingOf(text) === wordingOf(current.get(name) ?? '') || isAsInstalled(plan, `${file.name}#${name}`, text);
     for (const [name, section] of wanted) plan.manifest.hashes[`${file.name}#${name}`] = hashOf(wordingOf(section));
     return { text, saveFirst: !dropped.every(isOurText) };
