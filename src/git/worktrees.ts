@@ -5,7 +5,7 @@ import { listDir, readText } from '../system/files.ts';
 
 // Git's own records are read directly, because `status` and arming should not pay for a process.
 
-export function commonDir(top: string): string {
+function commonDir(top: string): string {
   const own = gitDir(top);
   return path.resolve(own, readText(path.join(own, 'commondir'))?.trim() ?? '.');
 }
