@@ -72,8 +72,7 @@ export function addArmOptions(command: Command): Command {
     .option('--ship', 'ship the change once it is verified')
     .option('--task <text>', 'a task that must be ticked; repeatable', texts)
     .option('--pass-env <name>', 'a variable that the check gets despite the scrub; repeatable', variableName)
-    .option('--allow-test-changes <glob>', 'tests that may change freely; repeatable', texts)
-    .option('--json', 'print JSON');
+    .option('--allow-test-changes <glob>', 'tests that may change freely; repeatable', texts);
 }
 
 export function armRequest(project: Project, options: ArmOptions): ArmRequest {

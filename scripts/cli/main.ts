@@ -2,7 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { reportProgressTo } from '../../src/check/progress.ts';
 import { packageVersion } from '../../src/project/package.ts';
 import { describeError, errorCode } from '../../src/system/errors.ts';
-import { COMMANDS } from './commands.ts';
+import { COMMANDS, defineCommand } from './commands.ts';
 import { tell, warn } from './print.ts';
 
 async function run(args: string[]): Promise<void> {
@@ -16,11 +16,11 @@ async function run(args: string[]): Promise<void> {
   // `run` draws its own progress line.
   if (args[0] !== 'run') reportProgressTo((line) => tell(`${line}\n`));
   const wanted = args[0] === 'help' ? args[1] : args[0];
-  for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
+  for (const [name, [summary]] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary);
     if (name !== wanted) continue;
     command.showHelpAfterError(`Run "realcheck ${name} --help" for its options.`);
-    (await load()).default(command);
+    await defineCommand(command);
   }
   await program.showHelpAfterError('Run "realcheck --help" for the commands.').parseAsync(args, { from: 'user' });
 }

@@ -1,6 +1,15 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { SESSION_ID } from '../../src/hosts/event.ts';
+import type { Project } from '../../src/project/paths.ts';
+import type { RunName } from '../../src/run/select.ts';
 import { DURATION_HINT, parseDuration } from '../../src/system/duration.ts';
+
+/** Adds a command's options and action. `project` is the one that holds the current folder. */
+export type Define = (command: Command, project: Project) => void;
+
+/** Every command has `--json`. */
+export type JsonOption = { json?: boolean };
+export type RunOptions = RunName & JsonOption;
 
 export function repeatable(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -30,4 +39,9 @@ export function runOption(description = 'the run with this ID, in any worktree')
 export function sessionId(value: string): string {
   if (SESSION_ID.test(value)) return value;
   throw new InvalidArgumentError('It must be up to 128 letters, digits, dots, dashes and underscores.');
+}
+
+export function addRunOptions(command: Command): Command {
+  const session = "the run's session (default: the calling agent's, else the only unfinished run)";
+  return command.addOption(runOption()).option('--session <id>', session, sessionId);
 }

@@ -1,17 +1,14 @@
-import { findProject, type Project } from '../../src/project/paths.ts';
+import type { Project } from '../../src/project/paths.ts';
 import { homeOfShip, resultOf, type Shipment } from '../../src/ship/shipment.ts';
 import { describeShipment } from '../../src/ship/wording.ts';
 import { openWorkspace, type Workspace } from '../../src/ship/workspace.ts';
 import { errorCode } from '../../src/system/errors.ts';
-import { print, printJson, warn } from './print.ts';
+import type { JsonOption } from './options.ts';
+import { print, printResult, warn } from './print.ts';
 
-export interface JsonOption {
-  json?: boolean;
-}
-
-/** With `--json`, progress goes to stderr. */
-export function workspaceAt(project: Project, { json }: JsonOption): Workspace {
-  return openWorkspace(project, (line) => {
+/** The project's working tree, or the one that holds the ship with this ID. With `--json`, progress goes to stderr. */
+export function workspaceOf(project: Project, { json }: JsonOption, shipId?: string): Workspace {
+  return openWorkspace(shipId === undefined ? project : homeOfShip(project, shipId), (line) => {
     try {
       (json ? warn : print)(line);
     } catch (error) {
@@ -21,13 +18,6 @@ export function workspaceAt(project: Project, { json }: JsonOption): Workspace {
   });
 }
 
-/** The working tree that holds the ship with this ID, or without one the current one. */
-export function workspaceHere(options: JsonOption, shipId?: string): Workspace {
-  const here = findProject(process.cwd());
-  return workspaceAt(shipId === undefined ? here : homeOfShip(here, shipId), options);
-}
-
 export function printShipment(shipment: Shipment, { json }: JsonOption): void {
-  if (json) printJson(resultOf(shipment));
-  else print(describeShipment(shipment));
+  printResult(json, resultOf(shipment), describeShipment(shipment));
 }

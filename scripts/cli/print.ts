@@ -25,3 +25,8 @@ export function printJson(value: unknown): void {
   const escaped = (control: string): string => `\\u00${control.charCodeAt(0).toString(16)}`;
   writeFully(1, `${JSON.stringify(value, null, 2).replace(/[\x7f-\x9f]/g, escaped)}\n`);
 }
+
+export function printResult(json: boolean | undefined, value: unknown, text: string): void {
+  if (json) printJson(value);
+  else print(text);
+}

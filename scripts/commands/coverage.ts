@@ -1,11 +1,10 @@
-import type { Command } from 'commander';
 import { git } from '../../src/git/git.ts';
 import { countModuleTests } from '../../src/modules/coverage.ts';
 import { listFiles, mapModules } from '../../src/modules/modules.ts';
 import { loadConfig } from '../../src/project/config/load.ts';
-import { findProject } from '../../src/project/paths.ts';
 import { plural } from '../../src/run/report/wording.ts';
-import { print, printJson } from '../cli/print.ts';
+import type { Define } from '../cli/options.ts';
+import { printResult } from '../cli/print.ts';
 
 const WANTED = 2;
 const COUNTED_UP_TO = 50;
@@ -27,9 +26,8 @@ function describe(rows: Row[]): string {
   return [...lines, `${plural(rows.length, 'module')}, ${low} with under ${WANTED} tests.`].join('\n');
 }
 
-export default function (command: Command): void {
-  command.option('--json', 'print the result as JSON').action(async ({ json }: { json?: boolean }) => {
-    const project = findProject(process.cwd());
+export const coverage: Define = (command, project) => {
+  command.action(async ({ json }: { json?: boolean }) => {
     // Outside a repository, git's own error says so.
     git(project.root, ['rev-parse', '--git-dir']);
     const map = mapModules(project.root, await loadConfig(project), listFiles(project.root, { untracked: true }));
@@ -37,7 +35,6 @@ export default function (command: Command): void {
       ([{ name, critical }, tests]): Row => ({ name, critical, tests, covered: tests >= WANTED }),
     );
     process.exitCode = modules.length > 0 && modules.every(({ covered }) => covered) ? 0 : 1;
-    if (json) printJson({ modules });
-    else print(describe(modules));
+    printResult(json, { modules }, describe(modules));
   });
-}
+};

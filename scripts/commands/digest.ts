@@ -1,11 +1,10 @@
-import type { Command } from 'commander';
 import { createCollector } from '../../src/output/collector.ts';
 import { DIGEST_CHARS } from '../../src/project/config/schema.ts';
 import { readChunks } from '../../src/system/stdio.ts';
-import { wholeNumber } from '../cli/options.ts';
+import { type Define, wholeNumber } from '../cli/options.ts';
 import { print, printJson } from '../cli/print.ts';
 
-export default function (command: Command): void {
+export const digest: Define = (command) => {
   command
     .option(
       '--max-chars <n>',
@@ -13,7 +12,6 @@ export default function (command: Command): void {
       wholeNumber(DIGEST_CHARS.min, DIGEST_CHARS.max),
       DIGEST_CHARS.default,
     )
-    .option('--json', 'print the digest and the test counts as JSON')
     .addHelpText('after', '\nExample: npm test 2>&1 | realcheck digest')
     .action(({ maxChars, json }: { maxChars: number; json?: boolean }) => {
       // The line break that ends the printed digest counts too.
@@ -27,4 +25,4 @@ export default function (command: Command): void {
       if (json) printJson({ digest, counts });
       else if (digest) print(digest);
     });
-}
+};

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import tty from 'node:tty';
 import { isCancel, multiselect, text } from '@clack/prompts';
-import { type Command, InvalidArgumentError } from 'commander';
+import { InvalidArgumentError } from 'commander';
 import { ALL_HOSTS, DEFAULT_HOST, HOST_NAMES, HOSTS, type HostName } from '../../src/hosts/index.ts';
 import { hookProblems } from '../../src/install/doctor/hook-problems.ts';
 import { hostsInUse } from '../../src/install/init/choose-hosts.ts';
@@ -13,6 +13,7 @@ import { loadConfig } from '../../src/project/config/load.ts';
 import { configPath, isInstalled, type Project } from '../../src/project/paths.ts';
 import { detectChecks } from '../../src/runners/detect.ts';
 import { UsageError } from '../../src/system/errors.ts';
+import type { Define } from '../cli/options.ts';
 import { print, printJson } from '../cli/print.ts';
 import { planJson, printDryRun, printPlan, printProblems } from '../cli/print-plan.ts';
 
@@ -54,7 +55,7 @@ async function choose(project: Project, options: Options): Promise<InitChoices> 
   return { hosts, command, shared: options.shared ?? false, always: options.always ?? false };
 }
 
-async function init(options: Options): Promise<void> {
+async function initProject(options: Options): Promise<void> {
   const project = projectToInit(process.cwd());
   const config = await loadConfig(project);
   const choices = await choose(project, options);
@@ -73,7 +74,7 @@ async function init(options: Options): Promise<void> {
   print(`\n${firstRunAdvice(project, process.cwd(), command, config.gate.always || choices.always)}`);
 }
 
-export default function (command: Command): void {
+export const init: Define = (command) => {
   const sharedFiles = ALL_HOSTS.flatMap(({ sharedSettingsFile }) => sharedSettingsFile ?? []);
   command
     .option(
@@ -85,6 +86,5 @@ export default function (command: Command): void {
     .option('--always', 'gate every turn that changes files, with no run armed')
     .option('-y, --yes', 'ask nothing, even at a terminal')
     .option('--dry-run', 'show the diff and write nothing')
-    .option('--json', 'print the changes as JSON')
-    .action(init);
-}
+    .action(initProject);
+};

@@ -1,10 +1,10 @@
-import type { Command } from 'commander';
 import { makePlan } from '../../src/install/plan/install-plan.ts';
 import { planMigration } from '../../src/install/plan/release.ts';
 import { outdatedNotice } from '../../src/install/update/versions.ts';
 import { install } from '../../src/install/write/apply.ts';
-import { findProject } from '../../src/project/paths.ts';
+import type { Project } from '../../src/project/paths.ts';
 import { describeError } from '../../src/system/errors.ts';
+import type { Define } from '../cli/options.ts';
 import { print, printJson, warn } from '../cli/print.ts';
 import { planJson, printDryRun, printPlan } from '../cli/print-plan.ts';
 
@@ -16,8 +16,7 @@ interface Options {
 
 const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepare'];
 
-function migrate({ dryRun, check, json }: Options): void {
-  const project = findProject(process.cwd());
+function migrateProject(project: Project, { dryRun, check, json }: Options): void {
   const plan = (dryRun || check ? makePlan : install)(project, planMigration);
   const { release } = plan.manifest;
   // Called through the launcher, this is the old runtime, which finds nothing to do by itself.
@@ -35,20 +34,17 @@ function migrate({ dryRun, check, json }: Options): void {
   }
 }
 
-/** A package manager's install must succeed where migrating cannot, as in an image built from package.json alone. */
-function migrateOrWarn(options: Options): void {
-  try {
-    migrate(options);
-  } catch (error) {
-    if (options.check || !INSTALL_SCRIPTS.includes(process.env.npm_lifecycle_event ?? '')) throw error;
-    warn(`realcheck did not migrate: ${describeError(error)}`);
-  }
-}
-
-export default function (command: Command): void {
+export const migrate: Define = (command, project) => {
   command
     .option('--dry-run', 'show the diff and write nothing')
     .option('--check', 'write nothing, and exit 1 if anything would change')
-    .option('--json', 'print the changes as JSON')
-    .action(migrateOrWarn);
-}
+    .action((options: Options) => {
+      try {
+        migrateProject(project, options);
+      } catch (error) {
+        // A package manager's install must succeed where migrating cannot, as in an image built from package.json alone.
+        if (options.check || !INSTALL_SCRIPTS.includes(process.env.npm_lifecycle_event ?? '')) throw error;
+        warn(`realcheck did not migrate: ${describeError(error)}`);
+      }
+    });
+};

@@ -22,8 +22,8 @@ import { HOUR } from '../../src/system/duration.ts';
 import { UsageError } from '../../src/system/errors.ts';
 import { findProgram } from '../../src/system/process/programs.ts';
 import { type ArmOptions, addArmOptions, armRequest } from '../cli/arm-options.ts';
-import { durationMs, runOption } from '../cli/options.ts';
-import { print, printJson, tell } from '../cli/print.ts';
+import { type Define, durationMs, runOption } from '../cli/options.ts';
+import { printResult, tell } from '../cli/print.ts';
 import { stopAndShip } from '../stop-and-ship.ts';
 
 interface Options extends ArmOptions {
@@ -82,7 +82,7 @@ async function take(clientArgs: string[], options: Options, command: Command): P
   return [await takeNew(project, request, setup, options.session, steps), setup];
 }
 
-async function run(clientArgs: string[], options: Options, command: Command): Promise<void> {
+async function runAgent(clientArgs: string[], options: Options, command: Command): Promise<void> {
   // Commander takes a stray word for one of the client's too.
   if (clientArgs.length > 0 && process.argv.at(-clientArgs.length - 1) !== '--') {
     throw new UsageError(
@@ -106,11 +106,10 @@ async function run(clientArgs: string[], options: Options, command: Command): Pr
   if (ended.run.state !== 'verified' || (ended.run.ship && !ended.run.shipped)) {
     process.exitCode = signal.aborted ? 128 + os.constants.signals[signal.reason as NodeJS.Signals] : 1;
   }
-  if (options.json) printJson(runSummary({ project, run: ended.run }));
-  else print(ended.report.trimEnd());
+  printResult(options.json, runSummary({ project, run: ended.run }), ended.report.trimEnd());
 }
 
-export default function (command: Command): void {
+export const run: Define = (command) => {
   addArmOptions(command)
     .usage('[options] [-- client arguments]')
     .argument('[client arguments...]', 'passed to the client; a permission flag replaces the default of its kind')
@@ -122,5 +121,5 @@ export default function (command: Command): void {
         .default(6 * HOUR, '6h'),
     )
     .addHelpText('after', '\nExit 0 only if the run is verified and, with --ship, committed.')
-    .action(run);
-}
+    .action(runAgent);
+};

@@ -1,11 +1,10 @@
-import type { Command } from 'commander';
 import { diffCommits, readTexts } from '../../src/git/diff.ts';
 import { tryGit } from '../../src/git/git.ts';
-import { findProject } from '../../src/project/paths.ts';
 import { findNewSecrets } from '../../src/ship/stages/secrets.ts';
 import { openWorkspace } from '../../src/ship/workspace.ts';
 import { UsageError } from '../../src/system/errors.ts';
-import { print, printJson, warn } from '../cli/print.ts';
+import type { Define } from '../cli/options.ts';
+import { printResult, warn } from '../cli/print.ts';
 
 function treeOf(top: string, name: string): string {
   const { ok, stdout } = tryGit(top, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{tree}`]);
@@ -13,17 +12,15 @@ function treeOf(top: string, name: string): string {
   return stdout.trim();
 }
 
-export default function (command: Command): void {
+export const scan: Define = (command, project) => {
   command
     .argument('[commit]', 'a commit or tree', 'HEAD')
     .option('--since <commit>', 'what to compare it with (default: its parent)')
-    .option('--json', 'print {secrets}')
     .action((commit: string, { since = `${commit}^`, json }: { since?: string; json?: boolean }) => {
-      const { top } = openWorkspace(findProject(process.cwd()), warn);
+      const { top } = openWorkspace(project, warn);
       const [to, from] = [treeOf(top, commit), treeOf(top, since)];
       const secrets = findNewSecrets(top, readTexts(top, diffCommits(top, from, to)));
       process.exitCode = secrets.length > 0 ? 1 : 0;
-      if (json) printJson({ secrets });
-      else print(secrets.join('\n') || 'No new secret was found.');
+      printResult(json, { secrets }, secrets.join('\n') || 'No new secret was found.');
     });
-}
+};

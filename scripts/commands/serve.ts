@@ -1,22 +1,18 @@
-import type { Command } from 'commander';
 import { isLoopEnabled, kickPass, startSchedule } from '../../src/learn/schedule.ts';
 import { busHome } from '../../src/project/events/record.ts';
-import { findProject } from '../../src/project/paths.ts';
 import { DAY } from '../../src/system/duration.ts';
 import { describeError } from '../../src/system/errors.ts';
 import { startServer } from '../../src/web/server.ts';
-import { wholeNumber } from '../cli/options.ts';
+import { type Define, wholeNumber } from '../cli/options.ts';
 import { print, warn } from '../cli/print.ts';
 
 const DEFAULT_PORT = 7325;
 
-export default function (command: Command): void {
+export const serve: Define = (command, project) => {
   command
     .option('--port <number>', 'the port on 127.0.0.1; 0 picks a free one', wholeNumber(0, 65_535), DEFAULT_PORT)
-    .option('--json', 'print {url}')
     .action(async ({ port, json }: { port: number; json?: boolean }) => {
       const { env } = process;
-      const project = findProject(process.cwd());
       const url = await startServer(project, env, port);
       const onError = (error: Error): void => warn(`realcheck: selfimprove could not start: ${describeError(error)}`);
       if (isLoopEnabled(env)) startSchedule(() => kickPass(project, busHome(project), DAY, onError));
@@ -26,4 +22,4 @@ export default function (command: Command): void {
         );
       print(json ? JSON.stringify({ url }) : `realcheck dashboard: ${url}`);
     });
-}
+};

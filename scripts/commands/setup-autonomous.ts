@@ -1,14 +1,14 @@
-import type { Command } from 'commander';
 import { armRun } from '../../src/gate/arm/arm-run.ts';
 import { describeArmed } from '../../src/gate/arm/describe-armed.ts';
 import { siblingProjects } from '../../src/git/worktrees.ts';
 import { type Agent, callingAgents, HOSTS } from '../../src/hosts/index.ts';
-import { findProject, isInstalled, type Project } from '../../src/project/paths.ts';
+import { isInstalled, type Project } from '../../src/project/paths.ts';
 import { runSummary } from '../../src/run/report/summary.ts';
 import { hooksLastFired, sessionStartedAt } from '../../src/run/sessions.ts';
 import { UsageError } from '../../src/system/errors.ts';
 import { type ArmOptions, addArmOptions, armRequest } from '../cli/arm-options.ts';
-import { print, printJson, warn } from '../cli/print.ts';
+import type { Define } from '../cli/options.ts';
+import { print, printResult, warn } from '../cli/print.ts';
 
 const viaPlugin = process.env.REALCHECK_VIA === 'plugin';
 
@@ -38,9 +38,8 @@ async function installMissing(project: Project, agent: Agent | undefined): Promi
   return ensureInstalled(project, { hosts: agent ? [agent.host] : [] });
 }
 
-export default function (command: Command): void {
+const setupAutonomous: Define = (command, project) => {
   addArmOptions(command).action(async (options: ArmOptions) => {
-    const project = findProject(process.cwd());
     if (!viaPlugin && ![project, ...siblingProjects(project)].some(isInstalled)) {
       throw new UsageError(
         `realcheck is not installed in ${project.root}, so nothing would gate the run. Run "realcheck init".`,
@@ -60,7 +59,8 @@ export default function (command: Command): void {
       },
       { prepare: () => installMissing(project, agent), tell: options.json ? warn : print },
     );
-    if (options.json) printJson(runSummary({ project, run }));
-    else print(describeArmed(project, run));
+    printResult(options.json, runSummary({ project, run }), describeArmed(project, run));
   });
-}
+};
+
+export { setupAutonomous as 'setup-autonomous' };

@@ -2,20 +2,20 @@ import path from 'node:path';
 import { type Command, Option } from 'commander';
 import { callingAgent } from '../../src/hosts/index.ts';
 import type { ModuleTest } from '../../src/modules/modules.ts';
-import { findProject, findUp } from '../../src/project/paths.ts';
-import { type RunName, requireRun } from '../../src/run/select.ts';
+import { findUp } from '../../src/project/paths.ts';
+import { requireRun } from '../../src/run/select.ts';
 import { approveShipment } from '../../src/ship/approval.ts';
 import { finishShip } from '../../src/ship/commit/recovery.ts';
 import { isAutomatic } from '../../src/ship/score/score.ts';
-import { ship } from '../../src/ship/ship.ts';
+import { ship as shipChange } from '../../src/ship/ship.ts';
 import type { Shipment } from '../../src/ship/shipment.ts';
 import type { Workspace } from '../../src/ship/workspace.ts';
 import { UsageError } from '../../src/system/errors.ts';
-import { repeatable, runOption } from '../cli/options.ts';
-import { print, printJson } from '../cli/print.ts';
-import { type JsonOption, printShipment, workspaceAt, workspaceHere } from '../cli/print-ship.ts';
+import { type Define, type RunOptions, repeatable, runOption } from '../cli/options.ts';
+import { printResult } from '../cli/print.ts';
+import { printShipment, workspaceOf } from '../cli/print-ship.ts';
 
-interface Options extends JsonOption, RunName {
+interface Options extends RunOptions {
   message?: string[];
   finish?: string;
   rollback?: boolean;
@@ -56,14 +56,14 @@ function resolveIn({ top }: Workspace, file: string): string {
   return isHere ? path.join(top, path.relative(topHere, absolute)) : absolute;
 }
 
-async function finish(id: string, options: Options): Promise<void> {
-  const shipment = await finishShip(workspaceHere(options, id), id);
-  if (!shipment) return options.json ? printJson({ id }) : print(`Finished ${id}.`);
+async function finish(workspace: Workspace, id: string, options: Options): Promise<void> {
+  const shipment = await finishShip(workspace, id);
+  if (!shipment) return printResult(options.json, { id }, `Finished ${id}.`);
   process.exitCode = shipment.state === 'committed' ? 0 : 1;
   printShipment(shipment, options);
 }
 
-export default function (command: Command): void {
+export const ship: Define = (command, here) => {
   const tests = collectTests(command);
   command
     .argument('[paths...]', 'what to commit; "." is everything (default: what the session\'s run changed)')
@@ -75,18 +75,16 @@ export default function (command: Command): void {
     .addOption(runOption('the run that made the change; it is shipped in its own worktree'))
     .option('--session <id>', "the session whose run made the change (default: the calling agent's)")
     .addOption(new Option('--finish <id>', 'finish this interrupted ship instead').conflicts(NOT_WITH_FINISH))
-    .option('--json', 'print the result as JSON')
     .action(async (paths: string[], options: Options) => {
       if (options.finish !== undefined) {
         if (paths.length > 0) throw new UsageError('--finish goes on with the files that the ship had. Name no paths.');
-        return finish(options.finish, options);
+        return finish(workspaceOf(here, options, options.finish), options.finish, options);
       }
       if (!options.message) throw new UsageError('There is no commit message. Give one with -m or --message.');
       if (paths.includes('')) throw new UsageError('A path is empty. Name a file, or "." for everything.');
-      const here = findProject(process.cwd());
       const namesPlace = options.run ?? (paths.length === 0 && options.session);
-      const workspace = workspaceAt(namesPlace ? requireRun(here, options, {}).project : here, options);
-      let shipment = await ship(workspace, {
+      const workspace = workspaceOf(namesPlace ? requireRun(here, options, {}).project : here, options);
+      let shipment = await shipChange(workspace, {
         message: options.message.join('\n\n'),
         paths: paths.map((file) => resolveIn(workspace, file)),
         runName: { run: options.run, session: options.session },
@@ -99,4 +97,4 @@ export default function (command: Command): void {
       process.exitCode = isYes ? 0 : 1;
       printShipment(shipment, options);
     });
-}
+};

@@ -1,5 +1,3 @@
-import type { Command } from 'commander';
-import { findProject } from '../../src/project/paths.ts';
 import { type ListedRun, listRuns } from '../../src/run/list.ts';
 import { describeStatus } from '../../src/run/report/status-text.ts';
 import { observedRun, runSummary } from '../../src/run/report/summary.ts';
@@ -10,8 +8,8 @@ import { reportPath } from '../../src/run/store.ts';
 import { readTicks } from '../../src/run/ticks.ts';
 import { settleDeadline } from '../../src/run/transition.ts';
 import { readText } from '../../src/system/files.ts';
-import { print, printJson, warn } from '../cli/print.ts';
-import { addRunOptions, type RunOptions } from '../cli/run-options.ts';
+import { addRunOptions, type Define, type RunOptions } from '../cli/options.ts';
+import { print, printJson, printResult, warn } from '../cli/print.ts';
 import { shipsToFinish } from '../cli/ships-to-finish.ts';
 
 async function settled(listed: ListedRun): Promise<ListedRun> {
@@ -29,11 +27,10 @@ async function reportOf(listed: ListedRun): Promise<string> {
   return renderReport({ ...observedRun(run, Date.now()), ...changes }, readTicks(project, run));
 }
 
-export default function (command: Command): void {
+export const status: Define = (command, project) => {
   addRunOptions(command)
     .option('--report', "print a run's one-page report")
     .action(async (options: RunOptions & { report?: boolean }) => {
-      const project = findProject(process.cwd());
       const ships = await shipsToFinish(project);
       const shipLines = ships.map(({ problem, fix }) => `${problem} ${fix}`);
       if (options.report) {
@@ -48,9 +45,12 @@ export default function (command: Command): void {
         if (!options.session || listed.run.key === options.session) summaries.push(runSummary(await settled(listed)));
       }
       const lastFired = hooksLastFired(project);
-      if (options.json) printJson({ runs: summaries, shipsToFinish: ships, hooksLastFired: lastFired, problems });
-      else print([...shipLines, describeStatus(summaries, lastFired, Date.now())].join('\n\n'));
+      printResult(
+        options.json,
+        { runs: summaries, shipsToFinish: ships, hooksLastFired: lastFired, problems },
+        [...shipLines, describeStatus(summaries, lastFired, Date.now())].join('\n\n'),
+      );
       for (const problem of problems) warn(`realcheck: ${problem}`);
       if (problems.length > 0) process.exitCode = 2;
     });
-}
+};

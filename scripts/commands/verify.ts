@@ -1,13 +1,11 @@
-import type { Command } from 'commander';
 import { verifyNow } from '../../src/gate/verify.ts';
-import { findProject } from '../../src/project/paths.ts';
 import { describeCheck } from '../../src/run/report/wording.ts';
+import { addRunOptions, type Define, type RunOptions } from '../cli/options.ts';
 import { print, printJson } from '../cli/print.ts';
-import { addRunOptions, type RunOptions } from '../cli/run-options.ts';
 
-export default function (command: Command): void {
+export const verify: Define = (command, project) => {
   addRunOptions(command).action(async (options: RunOptions) => {
-    const result = await verifyNow(findProject(process.cwd()), options, process.env);
+    const result = await verifyNow(project, options, process.env);
     process.exitCode = result.passed ? 0 : 1;
     if (options.json) return printJson(result);
     print(`\`${result.command}\` ${describeCheck(result)}.`);
@@ -16,4 +14,4 @@ export default function (command: Command): void {
     if (result.logPath) print(`Full log: ${result.logPath}`);
     if (result.droppedSecrets.length > 0) print(`Secrets withheld from the check: ${result.droppedSecrets.join(', ')}`);
   });
-}
+};

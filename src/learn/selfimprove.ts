@@ -87,7 +87,7 @@ async function runStages({ project, home, windowMs, dryRun, now }: PassRequest):
 }
 
 /** One pass of the loop. A dry run takes no lock, since it must write nothing. */
-export async function selfimprove(request: PassRequest): Promise<PassReport> {
+export async function runPass(request: PassRequest): Promise<PassReport> {
   const { project, home, dryRun } = request;
   if (dryRun) return runStages(request);
   if (home === project.dir) ensureStateDir(project);

@@ -9,9 +9,9 @@ import { hasFailed } from './cluster/detect.ts';
 
 export const TRAIL_LIMIT = { default: 100, max: 100_000 };
 
-export const SHORT_ID = 8;
+const SHORT_ID = 8;
 
-export interface Trail {
+interface Trail {
   /** Oldest first. */
   events: BusRow[];
   /** How many rows matched, before the limit. */
@@ -47,7 +47,7 @@ export function readTrail(home: string, limit: number, session?: string, wanted?
 }
 
 /** A decision is written twice: as an `agent.approval` row, and then as a row of its own type. */
-export function repeatsEnvelope(row: BusRow, previous: BusRow | undefined): boolean {
+function repeatsEnvelope(row: BusRow, previous: BusRow | undefined): boolean {
   return (
     previous?.type === 'agent.approval' && previous.decision === row.type && previous.argsPreview === row.argsPreview
   );
@@ -65,8 +65,7 @@ function resultText(row: BusRow): string {
   return `failed${after(' with exit ', row.exitCode)}${after(': ', typeof output === 'string' ? causeOf(output).headline : '')}`;
 }
 
-/** One line about a row, safe to print on a terminal. */
-export function describeRow(row: BusRow): string {
+function describeRow(row: BusRow): string {
   const call = `${show(row.tool)} ${show(row.argsPreview)}`.trim();
   const decided = `${after(' by ', row.by)}: ${call}${after(' — ', row.reason)}`;
   switch (row.type) {
@@ -97,4 +96,15 @@ export function describeRow(row: BusRow): string {
       return show(fields.join(' '), 200);
     }
   }
+}
+
+function lineOf(row: BusRow): string {
+  const time = new Date(row.at).toISOString().replace(/\.\d+/, '');
+  const session = brief(clean(typeof row.sessionId === 'string' ? row.sessionId : '-'), 200).slice(0, SHORT_ID);
+  return `${time}  ${session.padEnd(SHORT_ID)}  ${brief(clean(row.type), 40).padEnd(17)}  ${describeRow(row)}`;
+}
+
+/** A line for each event, safe to print on a terminal. */
+export function describeRows(rows: BusRow[]): string {
+  return rows.flatMap((row, at) => (repeatsEnvelope(row, rows[at - 1]) ? [] : lineOf(row))).join('\n');
 }

@@ -60,8 +60,8 @@ stop() { echo '{"session_id":"s1"}' | realcheck hook claude stop; }
 }
 
 @test "every command has help, and refuses an unknown flag with exit 2" {
-  for file in "$root"/scripts/commands/*.ts; do
-    name=$(basename "$file" .ts)
+  names=$(realcheck --help | sed -n 's/^  \([a-z][a-z-]*\) .*/\1/p' | grep -vx help)
+  for name in $names; do
     run realcheck "$name" --help
     assert_success
     assert_output --partial "Usage: realcheck $name"

@@ -3,8 +3,7 @@ import path from 'node:path';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
 import * as z from 'zod/mini';
-import { addArmOptions } from '../../scripts/cli/arm-options.ts';
-import { COMMANDS } from '../../scripts/cli/commands.ts';
+import { COMMANDS, defineCommand } from '../../scripts/cli/commands.ts';
 import { configSchema } from '../../src/project/config/schema.ts';
 import { RUN_STATES } from '../../src/run/schema.ts';
 import { repoRoot } from '../support/sandbox.ts';
@@ -36,14 +35,10 @@ function table(file, heading) {
   );
 }
 
-async function definedCommand(name) {
-  const command = new Command(name);
-  (await import(`../../scripts/commands/${name}.ts`)).default(command);
-  return command;
-}
+const definedCommand = (name) => defineCommand(new Command(name));
 
 test('the reference lists every command with exactly its flags', async () => {
-  const armFlags = flagsOf(addArmOptions(new Command()));
+  const armFlags = flagsOf(await definedCommand('setup-autonomous'));
   expect(table('docs/reference.md', 'Arming flags').flatMap(([flag]) => flagsIn(flag))).toEqual(armFlags);
   const rows = table('docs/reference.md', 'Commands');
   expect(rows.map(([usage]) => usage.split(' ')[0])).toEqual(Object.keys(COMMANDS));

@@ -1,4 +1,4 @@
-import { selfimprove } from '../../src/learn/selfimprove.ts';
+import { runPass } from '../../src/learn/selfimprove.ts';
 import { appendLines } from '../../src/project/events/record.ts';
 import { projectAt } from '../../src/project/paths.ts';
 import { DAY } from '../../src/system/duration.ts';
@@ -41,7 +41,7 @@ export function bus(rows = [], root = tempDir()) {
   const home = project.dir;
   const add = (more) => appendLines(`${home}/events.jsonl`, linesOf(more));
   add(rows);
-  const pass = (options) => selfimprove({ project, home, windowMs: DAY, dryRun: false, now: Date.now(), ...options });
+  const pass = (options) => runPass({ project, home, windowMs: DAY, dryRun: false, now: Date.now(), ...options });
   return { project, home, add, pass };
 }
 

@@ -1,7 +1,0 @@
-import type { Command } from 'commander';
-import { reactivate } from '../../src/run/lifecycle.ts';
-import { addRunOptions, changeState, type RunOptions } from '../cli/run-options.ts';
-
-export default function (command: Command): void {
-  addRunOptions(command).action((options: RunOptions) => changeState(options, reactivate));
-}
