@@ -1,6 +1,7 @@
 import { Option } from 'commander';
+import { listLessons } from '../../src/learn/lessons/catch-up.ts';
 import { dropLesson } from '../../src/learn/lessons/drop.ts';
-import { type LessonView, listLessons } from '../../src/learn/lessons/lesson-view.ts';
+import type { LessonView } from '../../src/learn/lessons/lesson-view.ts';
 import { isLoopEnabled } from '../../src/learn/schedule.ts';
 import { type PassReport, runPass } from '../../src/learn/selfimprove.ts';
 import { busHome } from '../../src/project/events/record.ts';

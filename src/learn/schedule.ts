@@ -1,16 +1,19 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { busFiles } from '../project/events/record.ts';
+import { appendLines, busFiles } from '../project/events/record.ts';
+import { parseJson } from '../project/formats/stored.ts';
 import { packagePath } from '../project/package.ts';
 import type { Env, Project } from '../project/paths.ts';
 import { DAY, HOUR, MINUTE } from '../system/duration.ts';
 import { removeFile, touch } from '../system/files.ts';
-import { lastPassAt } from './journal.ts';
+import { readTail } from '../system/read-tail.ts';
 
 const PASS_INTERVAL_MS = 6 * HOUR;
 /** A pass that was started but never finished is tried again after this long. */
 const RETRY_MS = 10 * MINUTE;
 const LONGEST_WINDOW_MS = 7 * DAY;
+const JOURNAL_VERSION = 1;
+const JOURNAL_TAIL_BYTES = 16 * 1024;
 
 export function isLoopEnabled(env: Env): boolean {
   return !/^(?:false|0|off|no)$/i.test(env.REALCHECK_CLOSED_LOOP?.trim() ?? '');
@@ -49,4 +52,19 @@ export function kickOverduePass(project: Project, home: string, now: number): vo
 export function startSchedule(kick: () => void): void {
   kick();
   setInterval(kick, PASS_INTERVAL_MS);
+}
+
+/** JOURNAL: one row for each pass. */
+export function journal(home: string, entry: { at: string }): void {
+  const row = { version: JOURNAL_VERSION, type: 'selfimprove', ...entry };
+  appendLines(path.join(home, 'journal.jsonl'), `${JSON.stringify(row)}\n`);
+}
+
+/** When the last pass was journalled, or null before the first. */
+export function lastPassAt(home: string): string | null {
+  for (const line of readTail(path.join(home, 'journal.jsonl'), JOURNAL_TAIL_BYTES).trim().split('\n').reverse()) {
+    const at = (parseJson(line) as { at?: unknown } | null | undefined)?.at;
+    if (typeof at === 'string' && !Number.isNaN(Date.parse(at))) return at;
+  }
+  return null;
 }

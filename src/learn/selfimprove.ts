@@ -3,17 +3,15 @@ import { type RowVisitor, readBus } from '../project/events/read.ts';
 import { ensureStateDir, type Project } from '../project/paths.ts';
 import { DAY, MINUTE } from '../system/duration.ts';
 import { withLock } from '../system/lock.ts';
-import { cluster } from './cluster/cluster.ts';
-import { detect } from './cluster/detect.ts';
-import { createTally, strongest, type Tally } from './cluster/tally.ts';
-import { journal } from './journal.ts';
-import { createTeacher, delegate } from './lessons/delegate.ts';
+import { tallyRow } from './cluster/cluster.ts';
+import { strongest, Tally } from './cluster/tally.ts';
+import { isActive } from './lessons/active.ts';
 import { type LessonView, viewOf } from './lessons/lesson-view.ts';
 import { syncInstalledMarkers } from './lessons/markers.ts';
 import { loadMemory, type Memory, updateMemory } from './lessons/memory.ts';
 import { emit, MAX_SIGNALS } from './lessons/signals.ts';
-import { type Verified, verifyLessons } from './lessons/verify-lessons.ts';
-import { clearKick } from './schedule.ts';
+import { admit, teach, type Verified, verifyLessons } from './lessons/update-lessons.ts';
+import { clearKick, journal } from './schedule.ts';
 import type { Lesson } from './types.ts';
 
 const KNOWN_TYPE = /^(?:(?:agent|gate|run|ship)\.|(?:approval|rejection|abort)$)/;
@@ -51,10 +49,9 @@ function observe(home: string, since: number, now: number, tally: Tally): RowCou
     if (time < since) return;
     const isUnderstood = KNOWN_TYPE.test(row.type) && time < now + DAY;
     counts[isUnderstood ? 'events' : 'skipped']++;
-    const observation = isUnderstood ? detect(row, time) : null;
-    if (observation?.kind === 'failure') counts.failures++;
-    if (observation?.kind === 'rejection') counts.rejections++;
-    if (observation) cluster(tally, observation);
+    const kind = isUnderstood && tallyRow(tally, row, time);
+    if (kind === 'failure') counts.failures++;
+    if (kind === 'rejection') counts.rejections++;
   };
   const { skipped } = readBus(home, visit, { since });
   return { ...counts, skipped: counts.skipped + skipped };
@@ -62,19 +59,20 @@ function observe(home: string, since: number, now: number, tally: Tally): RowCou
 
 async function runStages({ project, home, windowMs, dryRun, now }: PassRequest): Promise<PassReport> {
   const since = Math.max(0, now - windowMs);
-  const tally = createTally(project.root, loadMemory(home).lessons);
+  const tally = new Tally(project.root, loadMemory(home).lessons);
   const observed = observe(home, since, now, tally);
 
   const ripe = strongest(tally, MAX_SIGNALS).filter((each) => each.ripe);
-  const teach = createTeacher(project);
+  const drafts = await teach(project, ripe);
   const view = (lesson: Lesson): LessonView => viewOf(lesson, project.root, now);
-  const signals = emit(home, (await Promise.all(ripe.map(teach))).map(view), dryRun);
+  const signals = emit(home, drafts.map(view), dryRun);
 
   const learn = async (memory: Memory) => {
     const verified = verifyLessons(memory.lessons, tally.clusters, now);
-    const lessons = (await delegate(home, memory, ripe, teach, now)).map(view);
+    const added = admit(home, memory, ripe, now).flatMap(({ id }) => drafts.filter((draft) => draft.id === id));
+    memory.lessons.push(...added);
     if (!dryRun) syncInstalledMarkers(project, home, memory, now);
-    return { lessons, ...verified };
+    return { lessons: added.filter((lesson) => isActive(lesson, now)).map(view), ...verified };
   };
   const learned = await (dryRun ? learn(loadMemory(home)) : updateMemory(home, learn));
 

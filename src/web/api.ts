@@ -1,25 +1,16 @@
 import path from 'node:path';
 import type * as z from 'zod/mini';
-import { lastPassAt } from '../learn/journal.ts';
-import { listLessons } from '../learn/lessons/lesson-view.ts';
+import { listLessons } from '../learn/lessons/catch-up.ts';
 import { countSignals } from '../learn/lessons/signals.ts';
-import { isLoopEnabled } from '../learn/schedule.ts';
+import { isLoopEnabled, lastPassAt } from '../learn/schedule.ts';
 import { readTrail, TRAIL_LIMIT } from '../learn/trail.ts';
 import { busHome, redactFields } from '../project/events/record.ts';
 import type { Env, Project } from '../project/paths.ts';
 import { type ListedRun, listRuns } from '../run/list.ts';
 import { observedRun, runSummary } from '../run/report/summary.ts';
 import { nextStep } from '../run/report/wording.ts';
-import { BusIndex, refreshIndex } from './bus-index.ts';
-import {
-  auditSchema,
-  lessonsSchema,
-  type RunView,
-  runsSchema,
-  shipsSchema,
-  statusSchema,
-  timelineSchema,
-} from './contracts.ts';
+import { indexOf } from './bus-index.ts';
+import * as contracts from './contracts.ts';
 
 export class RequestError extends Error {
   readonly status: number;
@@ -44,41 +35,35 @@ export interface Route {
   /** Each query parameter with its description. */
   parameters: Record<string, string>;
   schema: z.ZodMiniType;
-  answer(query: URLSearchParams): Promise<unknown>;
+  answer(query: URLSearchParams): unknown;
 }
+export type Api = Record<string, Route>;
 
 /** Every answer passes through its contract, so the API cannot say what `/openapi.json` does not. */
 function route<Schema extends z.ZodMiniType>(
   summary: string,
   schema: Schema,
   parameters: Record<string, string>,
-  answer: (query: URLSearchParams) => z.output<Schema> | Promise<z.output<Schema>>,
+  answer: (query: URLSearchParams) => z.output<Schema>,
 ): Route {
-  return { summary, parameters, schema, answer: async (query) => schema.parse(await answer(query)) };
+  return { summary, parameters, schema, answer: (query) => schema.parse(answer(query)) };
 }
 
-function runView(listed: ListedRun): RunView {
+function runView(listed: ListedRun): contracts.RunView {
   return { ...runSummary(listed), nextStep: nextStep(observedRun(listed.run, Date.now())) };
 }
 
-export function createApi(project: Project, env: Env): Record<string, Route> {
+export function createApi(project: Project, env: Env): Api {
   const home = busHome(project, env);
-  const indexes = new Map<string, BusIndex>();
-  const indexOf = (folder: string): BusIndex => {
-    const index = indexes.get(folder) ?? new BusIndex();
-    indexes.set(folder, index);
-    return refreshIndex(index, folder);
-  };
-
   return {
-    '/api/closed-loop/status': route('The state of the learning loop', statusSchema, {}, () => ({
+    '/api/closed-loop/status': route('The state of the learning loop', contracts.statusSchema, {}, () => ({
       enabled: isLoopEnabled(env),
       last_run_logged_at: lastPassAt(home),
       signal_file_count: countSignals(home),
       bus_event_count: indexOf(home).count,
     })),
 
-    '/api/runs': route('Runs with their verdicts, newest first', runsSchema, LIMIT, (query) => {
+    '/api/runs': route('Runs with their verdicts, newest first', contracts.runsSchema, LIMIT, (query) => {
       const limit = limitOf(query, TRAIL_LIMIT.max);
       const { runs, problems } = listRuns(project);
       const shown = runs.slice(0, limit).map(runView);
@@ -87,7 +72,7 @@ export function createApi(project: Project, env: Env): Record<string, Route> {
 
     '/api/timeline': route(
       "A run's checks, blocks and states, oldest first",
-      timelineSchema,
+      contracts.timelineSchema,
       { run: "The run's id" },
       (query) => {
         const id = query.get('run');
@@ -98,17 +83,17 @@ export function createApi(project: Project, env: Env): Record<string, Route> {
       },
     ),
 
-    '/api/ships': route('Ship decisions with their factors, newest first', shipsSchema, {}, () =>
+    '/api/ships': route('Ship decisions with their factors, newest first', contracts.shipsSchema, {}, () =>
       redactFields({ ships: [...indexOf(home).ships.values()].reverse() }),
     ),
 
-    '/api/lessons': route('Lessons, active ones first', lessonsSchema, {}, () => ({
+    '/api/lessons': route('Lessons, active ones first', contracts.lessonsSchema, {}, () => ({
       lessons: listLessons(home, project.root, Date.now()),
     })),
 
     '/api/audit': route(
       'The newest events, oldest first',
-      auditSchema,
+      contracts.auditSchema,
       { ...LIMIT, session: 'Only this session' },
       (query) => readTrail(home, limitOf(query, TRAIL_LIMIT.default), query.get('session') ?? undefined),
     ),

@@ -10,7 +10,7 @@ const MOMENTS_KEPT = 200;
 const SHIPS_KEPT = 200;
 const MOMENT_TYPES = new Set(['agent.start', 'gate.check', 'gate.block', 'gate.breaker', 'run.state', 'rejection']);
 
-export class BusIndex {
+class BusIndex {
   oldestFile: string | undefined = undefined;
   cursor: Cursor | null = null;
   count = 0;
@@ -53,11 +53,17 @@ function addRow(index: BusIndex, row: BusRow): void {
   if (MOMENT_TYPES.has(row.type)) addMoment(index, row);
 }
 
-/** Reads the rows added since the last call. */
-export function refreshIndex(index: BusIndex, home: string): BusIndex {
+const indexes = new Map<string, BusIndex>();
+
+/** The index of a bus, with the rows added since the last call. */
+export function indexOf(home: string): BusIndex {
   const [oldestFile] = busFiles(home);
-  const onRestart = (): void => void Object.assign(index, new BusIndex());
-  if (oldestFile !== index.oldestFile) onRestart();
+  const known = indexes.get(home);
+  let index = known && known.oldestFile === oldestFile ? known : new BusIndex();
+  const onRestart = (): void => {
+    index = new BusIndex();
+  };
   const { cursor } = readBus(home, (row) => addRow(index, row), { after: index.cursor, onRestart });
-  return Object.assign(index, { cursor, oldestFile });
+  indexes.set(home, Object.assign(index, { cursor, oldestFile }));
+  return index;
 }

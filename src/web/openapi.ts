@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { packageVersion } from '../project/package.ts';
-import type { Route } from './api.ts';
+import type { Api, Route } from './api.ts';
 import { errorSchema } from './contracts.ts';
 
 function responseOf(description: string, contract: z.ZodMiniType): object {
@@ -22,7 +22,7 @@ function operationOf({ summary, parameters, schema }: Route): object {
   };
 }
 
-export function openApiDocument(api: Record<string, Route>): object {
+export function openApiDocument(api: Api): object {
   return {
     openapi: '3.1.0',
     info: { title: 'realcheck', version: packageVersion(), description: 'Read-only, and served on loopback alone.' },

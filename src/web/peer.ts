@@ -12,20 +12,12 @@ function rowsOf(table: string): string[][] {
   return text.split('\n').map((line) => line.trim().split(/\s+/));
 }
 
-/** Root counts as the owner: it can read the files anyway, and it forwards ports into containers and WSL. */
-function lookUp({ remotePort, localPort }: Socket): boolean {
+/** Whether the system says that the other end of a loopback connection belongs to another user. */
+export function isAnotherUser({ remotePort, localPort }: Socket): boolean {
   const [from, to] = [onLoopback(remotePort), onLoopback(localPort)];
+  // Root counts as the owner: it can read the files anyway, and it forwards ports into containers and WSL.
   return SOCKET_TABLES.flatMap(rowsOf).some(
     ([, local, remote, , , , , uid]) =>
       local?.endsWith(from) && remote?.endsWith(to) && Number(uid) !== 0 && Number(uid) !== process.getuid?.(),
   );
-}
-
-const verdicts = new WeakMap<Socket, boolean>();
-
-/** Whether the system says that the other end of a loopback connection belongs to another user. */
-export function isAnotherUser(socket: Socket): boolean {
-  const verdict = verdicts.get(socket) ?? lookUp(socket);
-  verdicts.set(socket, verdict);
-  return verdict;
 }

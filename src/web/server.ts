@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { readPackageFile } from '../project/package.ts';
 import type { Env, Project } from '../project/paths.ts';
 import { describeError, errorCode, UsageError } from '../system/errors.ts';
-import { createApi, RequestError } from './api.ts';
+import { type Api, createApi, RequestError } from './api.ts';
 import { openApiDocument } from './openapi.ts';
 import { isAnotherUser } from './peer.ts';
 
@@ -22,44 +22,38 @@ const HEADERS = {
   Allow: 'GET, HEAD',
 };
 
-const ASSETS = [
-  ['/', 'templates/dashboard/index.html', 'text/html'],
-  ['/dashboard.css', 'templates/dashboard/dashboard.css', 'text/css'],
-  ['/icon.svg', 'templates/dashboard/icon.svg', 'image/svg+xml'],
-  ['/dashboard.js', 'dist/dashboard.js', 'text/javascript'],
-] as const;
+const ASSETS = new Map([
+  ['/', { file: 'templates/dashboard/index.html', type: 'text/html' }],
+  ['/dashboard.css', { file: 'templates/dashboard/dashboard.css', type: 'text/css' }],
+  ['/icon.svg', { file: 'templates/dashboard/icon.svg', type: 'image/svg+xml' }],
+  ['/dashboard.js', { file: 'dist/dashboard.js', type: 'text/javascript' }],
+]);
 
 interface Page {
   type: string;
   body: string;
 }
-type Pages = Map<string, (query: URLSearchParams) => Page | Promise<Page>>;
 
 const json = (value: unknown): Page => ({ type: 'application/json', body: JSON.stringify(value) });
 
-function pagesOf(project: Project, env: Env): Pages {
-  const api = createApi(project, env);
-  const pages: Pages = new Map([['/openapi.json', () => json(openApiDocument(api))]]);
-  for (const [path, file, type] of ASSETS) pages.set(path, () => ({ type, body: readPackageFile(file) }));
-  for (const [path, route] of Object.entries(api)) pages.set(path, async (query) => json(await route.answer(query)));
-  return pages;
-}
-
-async function answer(pages: Pages, { method, headers, socket, url = '/' }: http.IncomingMessage): Promise<Page> {
+async function answer(api: Api, { method, headers, socket, url = '/' }: http.IncomingMessage): Promise<Page> {
   if (isAnotherUser(socket)) throw new RequestError(403, 'Only the user who started this server can read it.');
   if (!LOOPBACK_HOST.test(headers.host ?? '')) throw new RequestError(403, 'Use localhost or 127.0.0.1 as the host.');
   if (method !== 'GET' && method !== 'HEAD') throw new RequestError(405, 'This server is read-only. Use GET or HEAD.');
   const [path = '', ...query] = url.split('?');
-  const page = pages.get(path);
-  if (!page) throw new RequestError(404, 'There is no such page; /openapi.json lists the routes.');
-  return page(new URLSearchParams(query.join('?')));
+  const asset = ASSETS.get(path);
+  if (asset) return { type: asset.type, body: readPackageFile(asset.file) };
+  if (path === '/openapi.json') return json(openApiDocument(api));
+  const route = Object.hasOwn(api, path) ? api[path] : undefined;
+  if (!route) throw new RequestError(404, 'There is no such page; /openapi.json lists the routes.');
+  return json(route.answer(new URLSearchParams(query.join('?'))));
 }
 
 /** Listens on loopback, and returns the URL. */
 export async function startServer(project: Project, env: Env, port: number): Promise<string> {
-  const pages = pagesOf(project, env);
+  const api = createApi(project, env);
   const server = http.createServer(async (request, response) => {
-    const { type, body } = await answer(pages, request).catch((error: unknown) => {
+    const { type, body } = await answer(api, request).catch((error: unknown) => {
       response.statusCode = error instanceof RequestError ? error.status : 500;
       return json({ error: describeError(error) });
     });

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { listLessons } from '../../src/learn/lessons/catch-up.ts';
 import { renderLessons } from '../../src/learn/lessons/lesson-text.ts';
-import { listLessons } from '../../src/learn/lessons/lesson-view.ts';
 import { loadMemory } from '../../src/learn/lessons/memory.ts';
 import { readTrail } from '../../src/learn/trail.ts';
 import { decisionEvents } from '../../src/project/events/record.ts';

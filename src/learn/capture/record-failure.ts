@@ -28,7 +28,7 @@ function sourceEditedSince(project: Project, time: number): boolean {
 /** Whether a red check follows a change that no hook saw, made by a script or by a person in an editor. */
 function followsUnseenEdit(project: Project, home: string, failure: Failure): boolean {
   const memory = loadMemory(home);
-  const { tally } = tallyNewRows(project.root, home, memory, Date.now());
+  const tally = tallyNewRows(project.root, home, memory, Date.now());
   const cluster = tally.clusters.get(signatureIn(tally, failure)?.id ?? '');
   if (cluster?.nature !== 'check' || memory.lessons.some(({ id }) => id === cluster.id)) return false;
   if (!cluster.streak || cluster.ripe || !cluster.sessions.includes(failure.call.session)) return false;

@@ -1,15 +1,17 @@
 import { cutAtWord } from '../../output/cut.ts';
+import type { BusRow } from '../../project/events/read.ts';
 import { isOpen } from '../lessons/active.ts';
-import { cureOf, isWorkaround, remember, setRemedy, startFollowUp } from '../lessons/follow-up.ts';
+import { cureOf, isWorkaround, remember, setRemedy } from '../lessons/follow-up.ts';
 import { type Cluster, ERROR_CHARS, type FollowUp, ID_VERSION, REPEATS } from '../types.ts';
 import { attemptOf } from './attempt.ts';
 import { mainStep, type Step } from './command.ts';
-import { type Call, type Failure, type Observation, type Refusal, stepsOfCall } from './detect.ts';
+import { type Call, detect, type Failure, type Observation, type Refusal, stepsOfCall } from './detect.ts';
 import { failureSignature, isQuoted, refusalSignature, type Signature } from './signature.ts';
 import { markFailing, type Tally, trimTally } from './tally.ts';
 
 const ATTEMPTS_KEPT = 5;
 const FOLLOWED_AT_ONCE = 3;
+const FOLLOW_CALLS = 20;
 /** A remedy shows itself within this many follow-ups. Following every failure makes a pass several times slower. */
 const ENOUGH_FOLLOW_UPS = 20;
 
@@ -58,12 +60,13 @@ function noteWork(tally: Tally, followUp: FollowUp): void {
   if (cluster?.nature === 'check') cluster.streak = 0;
 }
 
-function follow(tally: Tally, { id, ripe }: Cluster, call: Call, open: FollowUp[]): void {
+function follow(tally: Tally, { id, ripe }: Cluster, { session, at }: Call, open: FollowUp[]): void {
   const times = tally.followed.get(id) ?? 0;
   if (times === ENOUGH_FOLLOW_UPS) return;
   if (ripe) tally.followed.set(id, times + 1);
   const others = open.filter((followUp) => followUp.id !== id).slice(1 - FOLLOWED_AT_ONCE);
-  tally.followUps.set(call.session, [...others, startFollowUp(id, call)]);
+  const started = { id, session, at, callsLeft: FOLLOW_CALLS, commands: [], files: [], solved: false };
+  tally.followUps.set(session, [...others, started]);
 }
 
 /** A failure keeps the id under which an earlier release stored it. */
@@ -152,12 +155,15 @@ function giveUp(tally: Tally, { session }: Call): void {
   if (cluster && !cluster.gone && cluster.count >= REPEATS) cluster.ripe = true;
 }
 
-/** CLUSTER: adds one observation to the tally. */
-export function cluster(tally: Tally, observation: Observation): void {
+/** CLUSTER: adds a row to the tally, and returns what kind of observation it was. */
+export function tallyRow(tally: Tally, row: BusRow, time: number): Observation['kind'] | undefined {
+  const observation = detect(row, time);
+  if (!observation) return undefined;
   const { call } = observation;
   if (observation.kind === 'failure') addFailure(tally, observation);
   else if ('by' in observation) addRefusal(tally, observation);
   else if (observation.kind === 'gave-up') giveUp(tally, call);
   else if (observation.kind === 'approval') clear(tally, call, mainStep(stepsOfCall(call)), true);
   else addSuccess(tally, call, observation.kind === 'edit');
+  return observation.kind;
 }

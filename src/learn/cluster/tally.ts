@@ -1,16 +1,27 @@
+import { groupBy } from '../../system/group-by.ts';
 import { type Cluster, type FollowUp, ID_VERSION, type Lesson } from '../types.ts';
 
 /** The clusters seen so far, with what is needed to add the next observation in constant time. */
-export interface Tally {
-  root: string;
-  clusters: Map<string, Cluster>;
+export class Tally {
+  readonly root: string;
+  readonly clusters = new Map<string, Cluster>();
   /** The clusters that are not gone, by the calls whose success would clear them. */
-  failing: Map<number, Set<Cluster>>;
+  readonly failing = new Map<number, Set<Cluster>>();
   /** Failures whose ids an earlier release made. */
-  inherited: Cluster[];
-  followUps: Map<string, FollowUp[]>;
+  readonly inherited: Cluster[];
   /** How often each ripe cluster's failures were followed up in this reading. */
-  followed: Map<string, number>;
+  readonly followed = new Map<string, number>();
+  followUps: Map<string, FollowUp[]>;
+
+  constructor(root: string, lessons: Lesson[], known: Cluster[] = [], followUps: FollowUp[] = []) {
+    this.root = root;
+    this.inherited = [...lessons, ...known].filter((each) => each.kind === 'failure' && each.idVersion !== ID_VERSION);
+    this.followUps = groupBy(followUps, ({ session }) => session);
+    for (const cluster of known) {
+      if (!lessons.some(({ id, changedAt }) => id === cluster.id && changedAt > cluster.changedAt)) add(this, cluster);
+    }
+    for (const lesson of lessons) if (!this.clusters.has(lesson.id)) add(this, seedOf(lesson));
+  }
 }
 
 export function markFailing(tally: Tally, cluster: Cluster, attempt: number): void {
@@ -28,29 +39,6 @@ function seedOf(lesson: Lesson): Cluster {
   const remedy = cluster.remedy && { ...cluster.remedy, times: 0 };
   const unseen = { count: 0, streak: 0, sessions: [], ripe: false, lastAt: 0, changedAt: 0 };
   return { ...cluster, ...unseen, attempts: [...cluster.attempts], remedy };
-}
-
-export function createTally(root: string, lessons: Lesson[], known: Cluster[] = [], followUps: FollowUp[] = []): Tally {
-  const inherited = [...lessons, ...known].filter(
-    ({ kind, idVersion }) => kind === 'failure' && idVersion !== ID_VERSION,
-  );
-  const tally: Tally = {
-    root,
-    inherited,
-    clusters: new Map(),
-    failing: new Map(),
-    followUps: new Map(),
-    followed: new Map(),
-  };
-  const taught = new Map(lessons.map((lesson) => [lesson.id, lesson]));
-  for (const cluster of known) {
-    if (cluster.changedAt >= (taught.get(cluster.id)?.changedAt ?? 0)) add(tally, cluster);
-  }
-  for (const lesson of lessons) if (!tally.clusters.has(lesson.id)) add(tally, seedOf(lesson));
-  for (const followUp of followUps) {
-    tally.followUps.set(followUp.session, [...(tally.followUps.get(followUp.session) ?? []), followUp]);
-  }
-  return tally;
 }
 
 /** The clusters most worth keeping, best first. */

@@ -1,59 +1,56 @@
-import { type Cursor, type RowVisitor, readBus } from '../../project/events/read.ts';
+import { type RowVisitor, readBus } from '../../project/events/read.ts';
 import { busHome, redactFields } from '../../project/events/record.ts';
 import type { Env, Project } from '../../project/paths.ts';
 import { DAY } from '../../system/duration.ts';
-import { cluster } from '../cluster/cluster.ts';
-import { detect } from '../cluster/detect.ts';
-import { createTally, type Tally } from '../cluster/tally.ts';
+import { tallyRow } from '../cluster/cluster.ts';
+import { Tally } from '../cluster/tally.ts';
 import { isLoopEnabled } from '../schedule.ts';
-import type { Cluster, Lesson } from '../types.ts';
+import type { Lesson } from '../types.ts';
 import { bestFirst, isActive, isOpen } from './active.ts';
-import { createTeacher, delegate } from './delegate.ts';
 import { renderLessons } from './lesson-text.ts';
+import { type LessonView, viewOf } from './lesson-view.ts';
 import { syncMarkers } from './markers.ts';
-import { type Memory, updateMemory } from './memory.ts';
-import { verifyLessons } from './verify-lessons.ts';
+import { loadMemory, type Memory, updateMemory } from './memory.ts';
+import { admit, teach, verifyLessons } from './update-lessons.ts';
 
 const RECENT_KEPT = 30;
 const RECENT_MS = 7 * DAY;
 /** How much of the bus's end a hook reads. Rows before that are left to the next pass. */
 const CATCH_UP_BYTES = 48 * 1024;
 
-/** The memory's tally, with the rows added since a hook last read the bus. */
-export function tallyNewRows(
-  root: string,
-  home: string,
-  memory: Memory,
-  now: number,
-): { tally: Tally; cursor: Cursor | null } {
-  let tally = createTally(root, memory.lessons, memory.recent, memory.followUps);
+/** The memory's tally, with the rows added since a hook last read the bus. It moves the memory's cursor past them. */
+export function tallyNewRows(root: string, home: string, memory: Memory, now: number): Tally {
+  let tally = new Tally(root, memory.lessons, memory.recent, memory.followUps);
   const onRestart = (): void => {
-    tally = createTally(root, memory.lessons);
+    tally = new Tally(root, memory.lessons);
   };
-  const visit: RowVisitor = (row, time) => {
-    const observation = Math.abs(now - time) < DAY ? detect(row, time) : null;
-    if (observation) cluster(tally, observation);
-  };
-  const { cursor } = readBus(home, visit, { after: memory.cursor, maxBytes: CATCH_UP_BYTES, onRestart });
-  return { tally, cursor };
+  const visit: RowVisitor = (row, time) => Math.abs(now - time) < DAY && tallyRow(tally, row, time);
+  memory.cursor = readBus(home, visit, { after: memory.cursor, maxBytes: CATCH_UP_BYTES, onRestart }).cursor;
+  return tally;
 }
 
 async function catchUp(project: Project, home: string, memory: Memory, now: number): Promise<Tally> {
   const counted = new Map(memory.recent.map(({ id, changedAt }) => [id, changedAt]));
-  const { tally, cursor } = tallyNewRows(project.root, home, memory, now);
+  const tally = tallyNewRows(project.root, home, memory, now);
   const recent = [...tally.clusters.values()]
     .filter(({ lastAt }) => lastAt > now - RECENT_MS)
     .sort((a, b) => b.lastAt - a.lastAt)
     .slice(0, RECENT_KEPT);
   verifyLessons(memory.lessons, tally.clusters, now);
-  await delegate(home, memory, recent, createTeacher(project), now);
+  const added = await teach(project, admit(home, memory, recent, now));
+  memory.lessons.push(...added);
   // A row written by hand may hold a secret. An unchanged cluster was redacted when it was stored.
-  const stored = (each: Cluster) => (counted.get(each.id) === each.changedAt ? each : redactFields(each));
+  memory.recent = recent.map((each) => (counted.get(each.id) === each.changedAt ? each : redactFields(each)));
   const followUps = [...tally.followUps.values()].flat().filter((followUp) => isOpen(followUp, now));
-  memory.recent = recent.map(stored);
   memory.followUps = redactFields(followUps.slice(-RECENT_KEPT));
-  memory.cursor = cursor;
   return tally;
+}
+
+/** Active lessons first, in the order in which the model would get them. It writes nothing. */
+export function listLessons(home: string, root: string, now: number): LessonView[] {
+  const memory = loadMemory(home);
+  verifyLessons(memory.lessons, tallyNewRows(root, home, memory, now).clusters, now);
+  return bestFirst(memory.lessons, now).map((lesson) => viewOf(lesson, root, now));
 }
 
 export function activeLessons(memory: Memory, now: number): Lesson[] {

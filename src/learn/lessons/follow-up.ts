@@ -1,18 +1,12 @@
 import { TEST_PROGRAMS } from '../../runners/runners.ts';
 import { baseName, isCheck, mainStep, operandsOf, type Step, stepsOf } from '../cluster/command.ts';
-import type { Call } from '../cluster/detect.ts';
 import type { Cluster, FollowUp, Remedy } from '../types.ts';
 
 // For a short while after a failure, the session's successes are kept: one of them may be what worked.
 
-const FOLLOW_CALLS = 20;
 const KEPT = 3;
 const PREPARES =
   /(?:^|\s)(?:install|i|ci|add|sync|up|start|serve|init|setup|bootstrap|migrate|generate|build|login|pull|fetch|update|venv|kill|rebuild|source)(?:$|[\s:])/;
-
-export function startFollowUp(id: string, { session, at }: Pick<Call, 'session' | 'at'>): FollowUp {
-  return { id, session, at, callsLeft: FOLLOW_CALLS, commands: [], files: [], solved: false };
-}
 
 export function remember<Item>(list: Item[], item: Item, kept = KEPT): void {
   if (list.includes(item)) return;

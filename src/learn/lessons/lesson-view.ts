@@ -3,11 +3,8 @@ import * as z from 'zod/mini';
 import { shellQuote } from '../../system/shell-quote.ts';
 import { mainStep, stepsOf } from '../cluster/command.ts';
 import { clusterSchema, type Lesson } from '../types.ts';
-import { bestFirst, isActive } from './active.ts';
-import { tallyNewRows } from './catch-up.ts';
+import { isActive } from './active.ts';
 import { lessonText } from './lesson-text.ts';
-import { loadMemory } from './memory.ts';
-import { verifyLessons } from './verify-lessons.ts';
 
 const text = z.string();
 
@@ -63,11 +60,4 @@ export function viewOf(lesson: Lesson, root: string, now: number): LessonView {
     workedAfterwards: lesson.remedy?.text ?? null,
     suggestedCommand: active ? suggestedCommand(lesson, root) : null,
   };
-}
-
-/** Active lessons first, in the order in which the model would get them. It writes nothing. */
-export function listLessons(home: string, root: string, now: number): LessonView[] {
-  const memory = loadMemory(home);
-  verifyLessons(memory.lessons, tallyNewRows(root, home, memory, now).tally.clusters, now);
-  return bestFirst(memory.lessons, now).map((lesson) => viewOf(lesson, root, now));
 }

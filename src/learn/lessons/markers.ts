@@ -5,7 +5,7 @@ import { isActive, isOpen } from './active.ts';
 import type { Memory } from './memory.ts';
 
 // The launcher starts Node for a successful call only while `watch/` holds a file, and for a prompt only while `news/`
-// does. The hooks that they start set them afresh, so a marker does not linger.
+// does. Each hook started that way rewrites the markers, so a stale one is soon removed.
 
 /** What the memory waits for, so that most successes need not load it. */
 export interface Watch {

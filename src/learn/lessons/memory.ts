@@ -18,7 +18,6 @@ const memorySchema = z.object({
 export type Memory = z.output<typeof memorySchema>;
 
 const memoryFormat = defineFormat(memorySchema);
-const droppedFormat = defineFormat(z.object({ ids: z.array(z.string()) }));
 
 /** A damaged file counts as empty: the bus holds what is needed to learn it again. */
 export function loadMemory(home: string): Memory {
@@ -35,14 +34,4 @@ export function updateMemory<Result>(home: string, change: (memory: Memory) => P
     if (JSON.stringify(memory) !== before) writeStored(path.join(home, 'lessons.json'), memoryFormat, memory);
     return result;
   });
-}
-
-/** Kept apart from the memory, because this cannot be learned again. */
-export function droppedIds(home: string): string[] {
-  return readUnlessDamaged(path.join(home, 'lessons-dropped.json'), droppedFormat)?.ids ?? [];
-}
-
-/** The caller holds the memory's lock. */
-export function markDropped(home: string, id: string): void {
-  writeStored(path.join(home, 'lessons-dropped.json'), droppedFormat, { ids: [...droppedIds(home), id] });
 }

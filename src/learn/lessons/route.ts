@@ -5,10 +5,8 @@ import { configSchema } from '../../project/config/schema.ts';
 import type { Project } from '../../project/paths.ts';
 import type { Cluster } from '../types.ts';
 
-export type Router = (cluster: Cluster) => string | null;
-
 /** ROUTE: the module that a command names, else the one its error names, else the one it ran in. */
-export async function createRouter(project: Project): Promise<Router> {
+export async function createRouter(project: Project): Promise<(cluster: Cluster) => string | null> {
   // A typo in the settings is reported by the commands that need them. Here the layout will do.
   const map = mapModules(project.root, await loadConfig(project).catch(() => configSchema.parse({})));
   return ({ command, evidence, cwd = project.root }) => {

@@ -4,6 +4,7 @@ import * as z from 'zod/mini';
 import { defineFormat, readDerived } from '../../project/formats/stored.ts';
 import { listDir, pruneDir, readText, writeAtomic } from '../../system/files.ts';
 import type { Quote } from '../cluster/signature.ts';
+import type { LessonView } from './lesson-view.ts';
 
 /** The most that one pass emits. */
 export const MAX_SIGNALS = 500;
@@ -20,13 +21,9 @@ export function readFailureSignal(home: string, id: string): Quote | null {
 }
 
 /** EMIT: one file for each cause, named by it, so a second pass adds none. Returns the signals that are new. */
-export function emit<Signal extends { kind: string; id: string }>(
-  home: string,
-  signals: Signal[],
-  dryRun: boolean,
-): Signal[] {
+export function emit(home: string, signals: LessonView[], dryRun: boolean): LessonView[] {
   const dir = path.join(home, 'signals');
-  const fileOf = ({ kind, id }: Signal): string => path.join(dir, `${kind}-${id}.json`);
+  const fileOf = ({ kind, id }: LessonView): string => path.join(dir, `${kind}-${id}.json`);
   const added = signals.filter((signal) => !fs.existsSync(fileOf(signal)));
   if (dryRun) return added;
   for (const signal of signals) {

@@ -17,39 +17,23 @@ export function byId(id: string): HTMLElement {
   return document.getElementById(id) as HTMLElement;
 }
 
-export interface Item {
-  /** Equal for two items that look the same. */
-  key: string;
-  draw(): HTMLElement;
-}
+/** Each element's markup as it was drawn, apart from what the reader opens and closes. */
+const looks = new WeakMap<Element, string>();
 
-export function item(data: unknown, draw: () => HTMLElement): Item {
-  return { key: JSON.stringify(data), draw };
-}
-
-const keys = new WeakMap<Element, string>();
-
-/** Leaves unchanged items alone, so that an update keeps the reader's selection, focus and scroll position. */
-export function show(parent: Element, items: Item[]): void {
-  const wanted = new Set(items.map(({ key }) => key));
-  const existing = new Map<string | undefined, Element>();
-  for (const child of [...parent.children]) {
-    const key = keys.get(child) ?? '';
-    if (wanted.has(key) && !existing.has(key)) existing.set(key, child);
-    else child.remove();
-  }
-  items.forEach(({ key, draw }, at) => {
-    const element = existing.get(key) ?? draw();
-    existing.delete(key);
-    keys.set(element, key);
-    if (parent.children[at] !== element) parent.insertBefore(element, parent.children[at] ?? null);
+/** Keeps the children that look the same, so that an update keeps the reader's selection, focus and scroll position. */
+export function show(parent: Element, drawn: Element[]): void {
+  const stale = new Set(parent.children);
+  const wanted = drawn.map((element) => {
+    const look = element.outerHTML.replaceAll(' open=""', '');
+    const kept = [...stale].find((child) => looks.get(child) === look) ?? element;
+    looks.set(kept, look);
+    stale.delete(kept);
+    return kept;
   });
-}
-
-/** `show` for values that are all drawn alike. */
-export function showEach<Value>(id: string, values: Value[], draw: (value: Value) => HTMLElement): void {
-  const items = values.map((value) => item(value, () => draw(value)));
-  show(byId(id), items);
+  for (const child of stale) child.remove();
+  for (const [at, element] of wanted.entries()) {
+    if (parent.children[at] !== element) parent.insertBefore(element, parent.children[at] ?? null);
+  }
 }
 
 export function titleRow(title: string, badge: string): HTMLElement {
@@ -71,8 +55,8 @@ export function commandBox(command: string): HTMLElement {
   return el('div', 'command', el('code', '', command), button);
 }
 
-export function emptyState(text: string, command?: string): Item {
-  return item(text, () => el('div', 'card empty', el('p', '', text), command && commandBox(command)));
+export function emptyState(text: string, command?: string): HTMLElement {
+  return el('div', 'card empty', el('p', '', text), command && commandBox(command));
 }
 
 export function dotted(...parts: (string | null | false | undefined)[]): string {

@@ -1,11 +1,11 @@
 import type { LessonView } from '../../learn/lessons/lesson-view.ts';
 import { plural } from '../../run/report/wording.ts';
 import type { Runs, Ship, Status, Timeline } from '../contracts.ts';
-import { byId, dayAndTime, dotted, el, emptyState, type Item, item, show, showEach, type Tone } from './dom.ts';
-import { lessonItem } from './lessons.ts';
-import { runItem } from './runs.ts';
-import { isWaiting, shipItem } from './ships.ts';
-import { timelineItems } from './timeline.ts';
+import { byId, dayAndTime, dotted, el, emptyState, show, type Tone } from './dom.ts';
+import { lessonCard } from './lessons.ts';
+import { runCard } from './runs.ts';
+import { isWaiting, shipCard } from './ships.ts';
+import { drawTimeline } from './timeline.ts';
 import { verdictOf } from './verdict.ts';
 
 const POLL_MS = 2000;
@@ -34,31 +34,27 @@ async function get<Answer>(path: string): Promise<Answer> {
   return body;
 }
 
-function showList(list: keyof typeof PAGE, items: Item[], total = items.length): void {
+function showList(list: keyof typeof PAGE, cards: HTMLElement[], total = cards.length): void {
   const hidden = total - shown[list];
-  const more = item(hidden, () => {
-    const button = el('button', '', `Show more (${hidden} older)`);
-    button.onclick = () => {
-      shown[list] += 2 * PAGE[list];
-      void update();
-    };
-    return button;
-  });
-  show(byId(list), total === 0 ? [EMPTY[list]] : [...items.slice(0, shown[list]), ...(hidden > 0 ? [more] : [])]);
+  const more = el('button', '', `Show more (${hidden} older)`);
+  more.onclick = () => {
+    shown[list] += 2 * PAGE[list];
+    void update();
+  };
+  show(byId(list), total === 0 ? [EMPTY[list]] : [...cards.slice(0, shown[list]), ...(hidden > 0 ? [more] : [])]);
 }
 
 function showTiles({ runs, total }: Runs, ships: Ship[]): void {
   const count = (...tones: Tone[]): number => runs.filter(({ state }) => tones.includes(verdictOf(state).tone)).length;
   const scope = total > runs.length ? ` of the last ${runs.length}` : '';
-  const tiles: [number, string, Tone][] = [
-    [count('good'), `Verified${scope}`, 'good'],
-    [count('bad', 'warn', 'quiet'), `Not verified${scope}`, 'bad'],
-    [count('busy'), 'Running', 'busy'],
-    [ships.filter(isWaiting).length, 'Ships waiting for you', 'warn'],
-  ];
-  const draw = ([value, label, tone]: (typeof tiles)[number]): HTMLElement =>
+  const tile = (value: number, label: string, tone: Tone): HTMLElement =>
     el('div', `card tile ${value > 0 ? tone : 'quiet'}`, el('strong', '', String(value)), el('span', 'meta', label));
-  showEach('tiles', tiles, draw);
+  show(byId('tiles'), [
+    tile(count('good'), `Verified${scope}`, 'good'),
+    tile(count('bad', 'warn', 'quiet'), `Not verified${scope}`, 'bad'),
+    tile(count('busy'), 'Running', 'busy'),
+    tile(ships.filter(isWaiting).length, 'Ships waiting for you', 'warn'),
+  ]);
 }
 
 function describeLoop(status: Status): string {
@@ -85,16 +81,16 @@ async function draw(): Promise<string[]> {
   if (turn !== latest) return runs.problems;
 
   document.title = `${runs.project} · realcheck`;
-  showEach('project', [runs.project], (name) => el('span', '', name));
-  showEach('loop', [describeLoop(status)], (text) => el('p', '', text));
+  show(byId('project'), [el('span', '', runs.project)]);
+  show(byId('loop'), [el('p', '', describeLoop(status))]);
   showTiles(runs, ships);
-  const runItems = runs.runs.map((run) => runItem(run, opened, update));
-  showList('runs', runItems, runs.total);
-  showList('ships', ships.map(shipItem));
-  showList('lessons', lessons.map(lessonItem));
+  const runCards = runs.runs.map((run) => runCard(run, opened, update));
+  showList('runs', runCards, runs.total);
+  showList('ships', ships.map(shipCard));
+  showList('lessons', lessons.map(lessonCard));
   for (const card of document.querySelectorAll<HTMLElement>('.run')) {
     const timeline = timelines.get(card.dataset.run ?? '');
-    if (timeline) show(card.querySelector('.timeline') as Element, timelineItems(timeline));
+    if (timeline) show(card.querySelector('.timeline') as Element, drawTimeline(timeline));
   }
   return runs.problems;
 }
@@ -109,7 +105,8 @@ async function update(): Promise<void> {
   const connection = byId('connection');
   connection.className = tone;
   if (connection.textContent !== state) connection.textContent = state;
-  showEach('problems', problems, (problem) => el('p', 'card toned warn', problem));
+  const notices = problems.map((problem) => el('p', 'card toned warn', problem));
+  show(byId('problems'), notices);
 }
 
 async function poll(): Promise<void> {

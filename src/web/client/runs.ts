@@ -1,7 +1,7 @@
 import { describeFinding, plural } from '../../run/report/wording.ts';
 import { formatDuration } from '../../system/duration.ts';
 import type { RunView } from '../contracts.ts';
-import { type Child, commandBox, dayAndTime, dotted, el, type Item, item, titleRow, withCode } from './dom.ts';
+import { type Child, commandBox, dayAndTime, dotted, el, titleRow, withCode } from './dom.ts';
 import { verdictOf } from './verdict.ts';
 
 const FILES_SHOWN = 12;
@@ -62,26 +62,24 @@ function drawBody(run: RunView): HTMLElement {
 }
 
 /** `opened` holds the ids of the runs that the reader has open, so that a redraw keeps them open. */
-export function runItem(run: RunView, opened: Set<string>, onOpen: () => void): Item {
-  return item(run, () => {
-    const { tone, label } = verdictOf(run.state);
-    const summary = el(
-      'summary',
-      '',
-      titleRow(run.goal, label),
-      run.why && !run.verified && el('span', '', ...withCode(run.why.charAt(0).toUpperCase() + run.why.slice(1))),
-      el('span', 'meta', factsOf(run)),
-    );
-    const card = el('details', `card run ${tone}`, summary, drawBody(run));
-    card.dataset.run = run.id;
-    card.open = opened.has(run.id);
-    card.ontoggle = () => {
-      if (!card.open) opened.delete(run.id);
-      else if (!opened.has(run.id)) {
-        opened.add(run.id);
-        onOpen();
-      }
-    };
-    return card;
-  });
+export function runCard(run: RunView, opened: Set<string>, onOpen: () => void): HTMLElement {
+  const { tone, label } = verdictOf(run.state);
+  const summary = el(
+    'summary',
+    '',
+    titleRow(run.goal, label),
+    run.why && !run.verified && el('span', '', ...withCode(run.why.charAt(0).toUpperCase() + run.why.slice(1))),
+    el('span', 'meta', factsOf(run)),
+  );
+  const card = el('details', `card run ${tone}`, summary, drawBody(run));
+  card.dataset.run = run.id;
+  card.open = opened.has(run.id);
+  card.ontoggle = () => {
+    if (!card.open) opened.delete(run.id);
+    else if (!opened.has(run.id)) {
+      opened.add(run.id);
+      onOpen();
+    }
+  };
+  return card;
 }

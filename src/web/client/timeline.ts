@@ -1,7 +1,7 @@
 import { describeCounts, plural } from '../../run/report/wording.ts';
 import { formatDuration } from '../../system/duration.ts';
 import type { Moment, Timeline } from '../contracts.ts';
-import { type Child, dotted, el, emptyState, type Item, item, type Tone, timeOfDay } from './dom.ts';
+import { dotted, el, emptyState, type Tone, timeOfDay } from './dom.ts';
 import { verdictOf } from './verdict.ts';
 
 const CHECK_NAMES: Record<string, string> = { baseline: 'Baseline', verify: 'Check on request' };
@@ -39,27 +39,18 @@ function digestOf({ digest, headline }: Moment, isOpen: boolean): HTMLElement {
   return details;
 }
 
-function drawMoment(moment: Moment, extra: Child): HTMLElement {
+function drawMoment(moment: Moment, isOpen: boolean): HTMLElement {
   const { tone, title, detail } = describe(moment);
   const what = el('span', '', title, detail && el('span', 'meta detail', detail));
+  const extra = moment.digest ? digestOf(moment, isOpen) : moment.argsPreview && el('code', '', moment.argsPreview);
   return el('li', `moment ${tone}`, el('div', 'row', what, el('span', 'meta', timeOfDay(moment.at))), extra);
 }
 
 /** The last check's output starts open, since it shows how the run ended. */
-export function timelineItems({ events, omitted }: Timeline): Item[] {
+export function drawTimeline({ events, omitted }: Timeline): HTMLElement[] {
   if (events.length === 0) return [emptyState('The event log holds nothing about this run.')];
   const lastOutput = events.findLast(({ digest }) => digest);
-  const moments = events.map((moment) =>
-    item(moment, () => {
-      const { digest, argsPreview } = moment;
-      return drawMoment(
-        moment,
-        digest ? digestOf(moment, moment === lastOutput) : argsPreview && el('code', '', argsPreview),
-      );
-    }),
-  );
-  const earlier = item(omitted, () =>
-    el('li', 'moment quiet meta', `${plural(omitted, 'earlier event')}: see realcheck log`),
-  );
+  const moments = events.map((moment) => drawMoment(moment, moment === lastOutput));
+  const earlier = el('li', 'moment quiet meta', `${plural(omitted, 'earlier event')}: see realcheck log`);
   return omitted > 0 ? [earlier, ...moments] : moments;
 }

@@ -1,6 +1,30 @@
 import { redactFields } from '../../project/events/record.ts';
+import type { Project } from '../../project/paths.ts';
 import type { Cluster, Lesson } from '../types.ts';
-import { isActive } from './active.ts';
+import { bestFirst, isActive } from './active.ts';
+import { withoutDropped } from './drop.ts';
+import type { Memory } from './memory.ts';
+
+const LESSONS_KEPT = 50;
+
+export async function teach(project: Project, clusters: Cluster[]): Promise<Lesson[]> {
+  // Routing loads the source parsers, and only a failure has a module.
+  const hasFailure = clusters.some(({ kind }) => kind === 'failure');
+  const route = hasFailure && (await (await import('./route.ts')).createRouter(project));
+  return clusters.map((cluster) => {
+    const module = route && cluster.kind === 'failure' ? route(cluster) : null;
+    return { ...redactFields({ ...cluster, evidence: '' }), module, recurrences: 0, fresh: true, reminded: [] };
+  });
+}
+
+/** DELEGATE: picks the ripe clusters that have no lesson and were never dropped, and makes room for their lessons. */
+export function admit(home: string, memory: Memory, clusters: Cluster[], now: number): Cluster[] {
+  const untaught = clusters.filter(({ id, ripe }) => ripe && !memory.lessons.some((lesson) => lesson.id === id));
+  if (untaught.length === 0) return [];
+  const kept = bestFirst([...memory.lessons, ...withoutDropped(home, memory, untaught)], now).slice(0, LESSONS_KEPT);
+  memory.lessons = memory.lessons.filter((lesson) => kept.includes(lesson));
+  return kept.filter((cluster) => untaught.includes(cluster));
+}
 
 /** The ids of the lessons whose status changed. */
 export interface Verified {
