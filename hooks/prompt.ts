@@ -9,7 +9,7 @@ export const main = defineHook(async ({ host, event, project, env }) => {
   );
   const text =
     hasNews(project) &&
-    (await (await import('../src/learn/lessons/tell-session.ts')).lessonsAtPrompt(project, event.session, env));
+    (await (await import('../src/learn/lessons/catch-up.ts')).lessonsAtPrompt(project, event.session, env));
   if (text) return { kind: 'context', text, notice };
   return notice ? { kind: 'notice', text: notice } : null;
 });

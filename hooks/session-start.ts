@@ -2,7 +2,7 @@ import { noteHostEnv } from '../src/gate/arm/host-env.ts';
 import { startSession } from '../src/gate/session.ts';
 import { HOSTS } from '../src/hosts/index.ts';
 import { outdatedNotice } from '../src/install/update/versions.ts';
-import { lessonsAtSessionStart } from '../src/learn/lessons/tell-session.ts';
+import { lessonsAtSessionStart } from '../src/learn/lessons/catch-up.ts';
 import { noteSession } from '../src/run/sessions.ts';
 import { describeError } from '../src/system/errors.ts';
 import { writeFully } from '../src/system/stdio.ts';

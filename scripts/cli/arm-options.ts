@@ -5,11 +5,11 @@ import type { ArmRequest } from '../../src/gate/arm/pin-run.ts';
 import { MAX_ITERATIONS } from '../../src/project/config/schema.ts';
 import type { Project } from '../../src/project/paths.ts';
 import { unlessMissing } from '../../src/system/files.ts';
-import { durationMs, repeatable, sessionId, wholeNumber } from './options.ts';
+import { durationMs, type JsonOption, repeatable, sessionId, wholeNumber } from './options.ts';
 
 const MAX_TEXT_CHARS = 100_000;
 
-export interface ArmOptions {
+export interface ArmOptions extends JsonOption {
   goal?: string;
   verificationCommand?: string;
   verificationCwd?: string;
@@ -24,7 +24,6 @@ export interface ArmOptions {
   task?: string[];
   passEnv?: string[];
   allowTestChanges?: string[];
-  json?: boolean;
 }
 
 function text(value: string): string {

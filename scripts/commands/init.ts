@@ -13,17 +13,16 @@ import { loadConfig } from '../../src/project/config/load.ts';
 import { configPath, isInstalled, type Project } from '../../src/project/paths.ts';
 import { detectChecks } from '../../src/runners/detect.ts';
 import { UsageError } from '../../src/system/errors.ts';
-import type { Define } from '../cli/options.ts';
+import type { Define, JsonOption } from '../cli/options.ts';
 import { print, printJson } from '../cli/print.ts';
 import { planJson, printDryRun, printPlan, printProblems } from '../cli/print-plan.ts';
 
-interface Options {
+interface Options extends JsonOption {
   host?: HostName[];
   shared?: true;
   always?: true;
   yes?: true;
   dryRun?: true;
-  json?: true;
 }
 
 function hostList(value: string, earlier: HostName[] = []): HostName[] {

@@ -10,12 +10,12 @@ import { DAY, formatDuration } from '../../src/system/duration.ts';
 import { type Define, durationMs } from '../cli/options.ts';
 import { print, printJson, printResult, warn } from '../cli/print.ts';
 
+const SHOWN = 10;
+
 function describeLesson({ id, status, lastSeenAt, text, suggestedCommand }: LessonView): string {
   const heading = `${id}  ${status}, last seen ${lastSeenAt.slice(0, 16)}Z`;
   return [heading, text, suggestedCommand && `To have it fixed: ${suggestedCommand}`].filter(Boolean).join('\n  ');
 }
-
-const SHOWN = 10;
 
 function printReport(report: PassReport, windowMs: number): void {
   const { signals, lessons, retired, recurred } = report;
@@ -43,17 +43,11 @@ export const selfimprove: Define = (command, project) => {
     });
 };
 
-interface ListOptions {
-  drop?: string;
-  all?: boolean;
-  json?: boolean;
-}
-
 export const lessons: Define = (command, project) => {
   command
     .option('--all', 'list retired lessons too')
     .option('--drop <id>', 'drop a lesson for good: it is never told or learned again')
-    .action(async ({ drop, all, json }: ListOptions) => {
+    .action(async ({ drop, all, json }: { drop?: string; all?: boolean; json?: boolean }) => {
       const home = busHome(project);
       if (drop !== undefined) {
         const dropped = await dropLesson(project, home, drop);

@@ -4,15 +4,11 @@ import { outdatedNotice } from '../../src/install/update/versions.ts';
 import { install } from '../../src/install/write/apply.ts';
 import type { Project } from '../../src/project/paths.ts';
 import { describeError } from '../../src/system/errors.ts';
-import type { Define } from '../cli/options.ts';
+import type { Define, JsonOption } from '../cli/options.ts';
 import { print, printJson, warn } from '../cli/print.ts';
 import { planJson, printDryRun, printPlan } from '../cli/print-plan.ts';
 
-interface Options {
-  dryRun?: true;
-  check?: true;
-  json?: true;
-}
+type Options = JsonOption & { dryRun?: true; check?: true };
 
 const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepare'];
 

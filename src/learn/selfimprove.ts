@@ -77,8 +77,7 @@ async function runStages({ project, home, windowMs, dryRun, now }: PassRequest):
   const learned = await (dryRun ? learn(loadMemory(home)) : updateMemory(home, learn));
 
   const clusters = [...tally.clusters.values()].filter(({ count }) => count > 0).length;
-  const times = { at: new Date(now).toISOString(), since: new Date(since).toISOString() };
-  const counts = { ...times, ...observed, clusters };
+  const counts = { at: new Date(now).toISOString(), since: new Date(since).toISOString(), ...observed, clusters };
   const entry = { ...counts, ...learned, signals: signals.length, lessons: learned.lessons.map(({ id }) => id) };
   if (!dryRun) journal(home, entry);
   return { ...counts, dryRun, signals, ...learned };

@@ -1,12 +1,13 @@
 import { once } from 'node:events';
+import fs from 'node:fs';
 import http from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { AddressInfo, Socket } from 'node:net';
 import { readPackageFile } from '../project/package.ts';
 import type { Env, Project } from '../project/paths.ts';
 import { describeError, errorCode, UsageError } from '../system/errors.ts';
+import { orAbsent } from '../system/lenient-files.ts';
 import { type Api, createApi, RequestError } from './api.ts';
 import { openApiDocument } from './openapi.ts';
-import { isAnotherUser } from './peer.ts';
 
 const ADDRESS = '127.0.0.1';
 /** A page elsewhere can point a name of its own at loopback, but cannot change the Host header. */
@@ -35,6 +36,26 @@ interface Page {
 }
 
 const json = (value: unknown): Page => ({ type: 'application/json', body: JSON.stringify(value) });
+
+const SOCKET_TABLES = ['/proc/net/tcp', '/proc/net/tcp6'];
+/** The tables write an address backwards in hex, so any in 127.0.0.0/8 ends in 7F, even when mapped into IPv6. */
+const onLoopback = (port = 0): string => `7F:${port.toString(16).toUpperCase().padStart(4, '0')}`;
+
+/** Only Linux has these tables. */
+function rowsOf(table: string): string[][] {
+  const text = orAbsent(() => fs.readFileSync(table, 'utf8')) ?? '';
+  return text.split('\n').map((line) => line.trim().split(/\s+/));
+}
+
+/** Whether the system says that the other end of a loopback connection belongs to another user. */
+function isAnotherUser({ remotePort, localPort }: Socket): boolean {
+  const [from, to] = [onLoopback(remotePort), onLoopback(localPort)];
+  // Root counts as the owner: it can read the files anyway, and it forwards ports into containers and WSL.
+  return SOCKET_TABLES.flatMap(rowsOf).some(
+    ([, local, remote, , , , , uid]) =>
+      local?.endsWith(from) && remote?.endsWith(to) && Number(uid) !== 0 && Number(uid) !== process.getuid?.(),
+  );
+}
 
 async function answer(api: Api, { method, headers, socket, url = '/' }: http.IncomingMessage): Promise<Page> {
   if (isAnotherUser(socket)) throw new RequestError(403, 'Only the user who started this server can read it.');

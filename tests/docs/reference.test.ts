@@ -3,7 +3,7 @@ import path from 'node:path';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
 import * as z from 'zod/mini';
-import { COMMANDS, defineCommand } from '../../scripts/cli/commands.ts';
+import { COMMANDS, defineCommand } from '../../scripts/cli/main.ts';
 import { configSchema } from '../../src/project/config/schema.ts';
 import { RUN_STATES } from '../../src/run/schema.ts';
 import { repoRoot } from '../support/sandbox.ts';
