@@ -3,13 +3,16 @@ import type { Watch } from '../lessons/markers.ts';
 import { baseName, type Step, stepsOf } from './command.ts';
 import type { Call } from './detect.ts';
 import { hashOf } from './hash.ts';
+import { memoize } from './memoize.ts';
+
+const placeOf = memoize((dir) => hashOf(baseName(dir)));
 
 type Attempted = Pick<Call, 'tool' | 'args' | 'cwd'>;
 
 /** Equal for two calls that do the same thing in the same folder, so that the success of one clears the other. */
 export function attemptOf(call: Attempted, step: Step | undefined, root: string): number {
   if (!step) return hashOf(call.args, hashOf(call.tool));
-  const place = hashOf(baseName((step.dir === '.' ? undefined : step.dir) ?? call.cwd ?? root));
+  const place = placeOf((step.dir === '.' ? undefined : step.dir) ?? call.cwd ?? root);
   const isPlain = step.words[1] !== 'run' && !step.text.startsWith('timeout ');
   return hashOf(isPlain ? step.text : step.text.replace(/^timeout \S+ |(?<=\b(?:npm|pnpm|yarn) )run /g, ''), place);
 }
