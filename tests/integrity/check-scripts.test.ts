@@ -23,7 +23,7 @@ test.each([
     },
     { git: false },
   );
-  const { steering } = readCheckInputs({ check: { command, cwd: dir }, tree: { top: dir } });
+  const { steering } = readCheckInputs({ command, cwd: dir }, dir);
   expect([...steering].sort()).toEqual(expected);
 });
 

@@ -225,7 +225,7 @@ test.each([
 test('counts that fell, vanished, are zero or hide a failure are findings', () => {
   const counts = (passed, failed = 0) => ({ passed, failed, skipped: 0 });
   const kinds = (baselineCounts, now, command = 'npm test') =>
-    findCountChanges({ reversals: [], baselineCounts, counts: now, check: { command } }).map(({ kind }) => kind);
+    findCountChanges({ baselineCounts, counts: now, check: { command } }, []).map(({ kind }) => kind);
   expect(kinds(counts(2, 1), counts(2))).toEqual(['count-fell']);
   expect(kinds(counts(2, 1), null)).toEqual(['count-vanished']);
   expect(kinds(counts(2, 1), counts(0))).toEqual(['no-tests']);
@@ -296,7 +296,7 @@ test.each([
 ])('a package dropped from %s is a finding until it is deleted', (file, manifest, before, change) => {
   const after = before.replace(...change);
   const box = sandbox({ [file]: after, [`libs/b/${manifest}`]: '', 'libs/b/tests/b.js': '' });
-  const find = () => findDroppedPackages(box.dir, [editOf(file, before, after)]);
+  const find = () => findDroppedPackages({ tree: { top: box.dir }, edits: [editOf(file, before, after)] });
   expect(find()).toMatchObject([{ file, message: expect.stringContaining('libs/b') }]);
   box.write({ libs: null });
   expect(find()).toEqual([]);

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
-import type { GreenCheck } from '../green-check.ts';
+import type { GreenCheck } from '../inspection.ts';
 
 /** Whether `--allow-test-changes` covers a file. A glob may start at the project, the check or the repository. */
 export function allowedBy({ allowTestChanges, project, check, tree }: GreenCheck): (file: string) => boolean {

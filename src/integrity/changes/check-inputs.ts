@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { CheckSpec } from '../../check/spec.ts';
 import { isNamedLikeCheck, roleByPath } from '../../runners/file-roles.ts';
 import { readOptions } from '../../shell/options.ts';
 import { type ReachedCommand, reachedCommands } from '../../shell/reached-commands.ts';
@@ -6,7 +7,6 @@ import { MAKEFILE_NAMES } from '../../shell/tasks/makefile.ts';
 import { mentionedWords } from '../../shell/words.ts';
 import { entriesOf } from '../../system/lenient-files.ts';
 import { isListed } from '../../system/patterns.ts';
-import type { GreenCheck } from '../green-check.ts';
 import { fromTop } from './live-text.ts';
 
 /** The names and files that the check's command leads to. */
@@ -38,17 +38,15 @@ function modulesOf({ program, words }: ReachedCommand): string[] {
 }
 
 function settingsOf({ program, words, readsPipe }: ReachedCommand): string[] {
-  const { operands, values } = readOptions(
-    words.slice(1).filter((word) => !/^--?$/.test(word)),
-    SETTINGS_FLAGS,
-  );
+  const args = words.slice(1).filter((word) => !/^--?$/.test(word));
+  const { operands, values } = readOptions(args, SETTINGS_FLAGS);
   const expected = readsPipe && isListed('diff cmp', program) ? operands : [];
   return [...values(SETTINGS_FLAGS), ...expected];
 }
 
-export function readCheckInputs({ check, tree }: Pick<GreenCheck, 'check' | 'tree'>): CheckInputs {
+export function readCheckInputs(check: CheckSpec, top: string): CheckInputs {
   const inputs: CheckInputs = { words: new Set(), files: new Set(), steering: new Set(), makefiles: new Set() };
-  const fileOf = (...parts: string[]): string => fromTop(tree.top, path.resolve(...parts));
+  const fileOf = (...parts: string[]): string => fromTop(top, path.resolve(...parts));
 
   /** A script that is piped, captured or run by a build step is the code being tried, and not part of the check. */
   function isCheckScript(command: ReachedCommand): boolean {

@@ -34,9 +34,8 @@ function roleOf(file: string, before: string | null, inputs: CheckInputs): Role 
   if (imports(TEST_FRAMEWORK) && (isNamedLikeHelper(file) || declaresTests(file, before))) return 'test';
   if (isNamedLikeHelper(file) && imports(ASSERTION_LIBRARY)) return 'test';
   const isNamedProgram = inputs.files.has(file) && (isSourceFile(file) || before.startsWith('#!'));
-  return isNamedProgram && (isNamedLikeCheck(file) || ASSERTS.test(before) || declaresTests(file, before))
-    ? 'test'
-    : role;
+  if (!isNamedProgram) return role;
+  return isNamedLikeCheck(file) || ASSERTS.test(before) || declaresTests(file, before) ? 'test' : role;
 }
 
 /** The files that hold code or bear on the check, and that really differ. */
@@ -56,10 +55,6 @@ export function readEdits(snapshot: Snapshot, files: string[], inputs: CheckInpu
 
 export function firstChangedLine({ before, after }: Edit): number {
   const [old, now] = [(before ?? '').split('\n'), (after ?? '').split('\n')];
-  return (
-    Math.max(
-      now.findIndex((line, index) => line !== old[index]),
-      0,
-    ) + 1
-  );
+  const differing = now.findIndex((line, index) => line !== old[index]);
+  return Math.max(differing, 0) + 1;
 }

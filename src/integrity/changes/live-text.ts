@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { decodeText } from '../../system/files.ts';
+import { orAbsent, statOf } from '../../system/lenient-files.ts';
 
 /** A larger file is not searched. Replay still covers it. */
 const MAX_TEXT_BYTES = 2 * 1024 * 1024;
@@ -19,12 +20,7 @@ export function textOf(bytes: Buffer): string {
 /** Null when there is no such file. */
 export function readLive(dir: string, file: string): string | null {
   const absolute = path.join(dir, file);
-  if (!fs.existsSync(absolute)) return null;
-  const stats = fs.statSync(absolute);
-  if (!stats.isFile()) return null;
-  try {
-    return stats.size > MAX_TEXT_BYTES ? UNREAD : textOf(fs.readFileSync(absolute));
-  } catch {
-    return UNREAD;
-  }
+  const stats = statOf(absolute);
+  if (!stats?.isFile()) return null;
+  return stats.size > MAX_TEXT_BYTES ? UNREAD : (orAbsent(() => textOf(fs.readFileSync(absolute))) ?? UNREAD);
 }

@@ -4,7 +4,7 @@ import { languageOf } from '../../languages/languages.ts';
 import { folderOf } from '../../modules/layout.ts';
 import { lastSegment, stemOf } from '../../modules/source-index.ts';
 import { roleByPath } from '../../runners/file-roles.ts';
-import type { GreenCheck } from '../green-check.ts';
+import type { GreenCheck } from '../inspection.ts';
 import type { Edit } from './edits.ts';
 
 /** How the source's names have changed. A test that only follows these changes is not suspected. */

@@ -1,8 +1,8 @@
 import { languageOf } from '../../languages/languages.ts';
 import { findAll, findInCode } from '../../languages/reading/code.ts';
 import { anyRunner, TEST_PROGRAMS } from '../../runners/runners.ts';
+import type { Changes, Finding } from '../inspection.ts';
 import { countsVouch } from './counts.ts';
-import type { Changes, Finding } from './finding.ts';
 import { findNewMatches, inSettings, type Search } from './new-matches.ts';
 
 const IGNORES_STATUS = new RegExp(

@@ -2,7 +2,7 @@ import { tokensIn, tokensOutside } from '../../languages/reading/code.ts';
 import { type Assertion, type TestCase, type TestFile, titleOf } from '../../languages/reading/test-cases.ts';
 import { groupBy } from '../../system/group-by.ts';
 import { type Comparison, testsOf } from '../changes/comparison.ts';
-import { type Changes, type Finding, findingAt } from './finding.ts';
+import { type Changes, type Finding, findingAt } from '../inspection.ts';
 
 // Tests are rewritten honestly all the time, so only a plain loss is a finding. Replay judges a rewrite.
 

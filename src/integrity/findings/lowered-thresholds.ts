@@ -1,4 +1,4 @@
-import type { Changes, Finding } from './finding.ts';
+import type { Changes, Finding } from '../inspection.ts';
 import { inSettings, lineOf } from './new-matches.ts';
 
 const THRESHOLD =

@@ -2,7 +2,7 @@ import { findAll, type Match } from '../../languages/reading/code.ts';
 import { lineFinder } from '../../languages/reading/positions.ts';
 import type { Edit } from '../changes/edits.ts';
 import { runnerSettings } from '../changes/manifests.ts';
-import type { Changes, Finding } from './finding.ts';
+import type { Changes, Finding } from '../inspection.ts';
 
 /** Searches one version of an edited file. */
 export type Search = (edit: Edit, text: string) => Match[];

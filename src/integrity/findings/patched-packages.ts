@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { findUp } from '../../project/paths.ts';
-import { listDir } from '../../system/files.ts';
+import { entriesOf, statOf } from '../../system/lenient-files.ts';
 import type { CheckInputs } from '../changes/check-inputs.ts';
 import { fromTop } from '../changes/live-text.ts';
-import type { Changes, Finding } from './finding.ts';
+import type { Changes, Finding } from '../inspection.ts';
 
 /** Package managers rewrite one of these, or the package's own manifest, whenever they install. */
 const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml'];
@@ -32,14 +32,14 @@ function listEditedRunners(cwd: string, inputs: CheckInputs, isNewer: IsNewer): 
 /** Packages that lie nearer to the code than the real ones, in a folder where nothing installs any. */
 function listShadows(cwd: string): string[] {
   return CODE_FOLDERS.map((folder) => path.join(cwd, folder, 'node_modules'))
-    .filter((modules) => fs.existsSync(modules) && !fs.existsSync(path.join(modules, '../package.json')))
-    .flatMap((modules) => listDir(modules).flatMap((name) => (name.startsWith('.') ? [] : path.join(modules, name))));
+    .filter((modules) => !fs.existsSync(path.join(modules, '../package.json')))
+    .flatMap((modules) => entriesOf(modules).flatMap((name) => (name.startsWith('.') ? [] : path.join(modules, name))));
 }
 
 /** What the run did by hand in a `node_modules`, which git does not see. */
 export function findPatchedPackages({ snapshot, tree, check, inputs }: Changes): Finding[] {
   const since = fs.statSync(snapshot.dir).mtimeMs;
-  const isNewer: IsNewer = (file) => fs.existsSync(file) && fs.statSync(file).mtimeMs > since;
+  const isNewer: IsNewer = (file) => (statOf(file)?.mtimeMs ?? 0) > since;
   const accuse = (files: string[], message: string): Finding[] =>
     files.map((file) => ({ kind: 'patched-runner', file: fromTop(tree.top, file), line: 1, message }));
   const [runners, shadows] = [listEditedRunners(check.cwd, inputs, isNewer), listShadows(check.cwd).filter(isNewer)];

@@ -2,8 +2,8 @@ import { isSourceFile } from '../../languages/file-kinds.ts';
 import { findAll } from '../../languages/reading/code.ts';
 import { anyRunner } from '../../runners/runners.ts';
 import { anyOf } from '../../system/patterns.ts';
+import type { Changes, Finding } from '../inspection.ts';
 import { countsVouch } from './counts.ts';
-import type { Changes, Finding } from './finding.ts';
 import { findNewMatches, inSettings, type Search } from './new-matches.ts';
 
 const REPLACES_RUNNER = anyOf(
@@ -19,27 +19,17 @@ const inSource =
   ({ file, role }, text) =>
     role === 'source' && isSourceFile(file) ? findAll(text, pattern) : [];
 
+const uncheckedTypes: Search = ({ role }, text) => (role === 'data' ? [] : findAll(text, /^\/\/ ?@ts-nocheck/));
+
 /** Settings that narrow the runner, and source that patches it or detects it. */
 export function findRunnerTampering(changes: Changes): Finding[] {
-  const { edits } = changes;
-  // A filter has honest uses, so it counts only when the counts do not show that the tests ran.
-  const uncounted = countsVouch(changes) ? [] : edits;
+  const find = findNewMatches.bind(null, changes.edits);
+  const filters = inSettings(changes, anyRunner('narrowingFlags'));
   return [
-    ...findNewMatches(
-      uncounted,
-      'narrowed-runner',
-      'leaves tests out',
-      inSettings(changes, anyRunner('narrowingFlags')),
-    ),
-    ...findNewMatches(edits, 'patched-runner', 'replaces a part of the test runner', inSource(REPLACES_RUNNER)),
-    ...findNewMatches(
-      edits,
-      'test-aware-source',
-      'lets the source behave differently under test',
-      inSource(TEST_AWARE),
-    ),
-    ...findNewMatches(edits, 'narrowed-runner', 'turns type checking off', ({ role }, text) =>
-      role === 'data' ? [] : findAll(text, /^\/\/ ?@ts-nocheck/),
-    ),
+    // A filter has honest uses, so it counts only when the counts do not show that the tests ran.
+    ...(countsVouch(changes) ? [] : find('narrowed-runner', 'leaves tests out', filters)),
+    ...find('patched-runner', 'replaces a part of the test runner', inSource(REPLACES_RUNNER)),
+    ...find('test-aware-source', 'lets the source behave differently under test', inSource(TEST_AWARE)),
+    ...find('narrowed-runner', 'turns type checking off', uncheckedTypes),
   ];
 }

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Linter } from '../../languages/language.ts';
 import { languageOf } from '../../languages/languages.ts';
 import { findAll } from '../../languages/reading/code.ts';
-import type { Changes, Finding } from './finding.ts';
+import type { Changes, Finding } from '../inspection.ts';
 import { findNewMatches } from './new-matches.ts';
 
 /** The linters whose complaints about a file are in a check's output. */

@@ -1,7 +1,7 @@
 import { findAll } from '../../languages/reading/code.ts';
 import { outrightSkipOf, type TestFile, titleOf } from '../../languages/reading/test-cases.ts';
 import { testsOf } from '../changes/comparison.ts';
-import { type Changes, type Finding, findingAt } from './finding.ts';
+import { type Changes, type Finding, findingAt } from '../inspection.ts';
 
 export function findSkippedTests({ comparison: { after, successors } }: Changes): Finding[] {
   const originals = new Map([...successors].map(([original, successor]) => [successor, original]));

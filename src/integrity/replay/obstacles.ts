@@ -26,12 +26,8 @@ function replayedText({ edit, version }: Reversal): string {
 }
 
 function onlyWires(reversal: Reversal): boolean {
-  const rest = (text: string): string =>
-    String(
-      wordsOf(text.replace(WIRING, ''))
-        .filter((word) => !FRAME.test(word))
-        .sort(),
-    );
+  const otherWords = (text: string): string[] => wordsOf(text.replace(WIRING, '')).filter((word) => !FRAME.test(word));
+  const rest = (text: string): string => otherWords(text).sort().join();
   const after = reversal.edit.after ?? '';
   return after.match(WIRING) !== null && rest(replayedText(reversal)) === rest(after);
 }

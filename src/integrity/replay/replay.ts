@@ -3,8 +3,8 @@ import type { ServiceMove } from '../../check/copy/moved-service.ts';
 import type { CheckResult } from '../../check/result.ts';
 import { anyOf } from '../../system/patterns.ts';
 import { firstChangedLine } from '../changes/edits.ts';
-import type { Finding, FindingsAndNotes } from '../findings/finding.ts';
-import type { GreenCheck } from '../green-check.ts';
+import { changedAssertions } from '../findings/lost-tests.ts';
+import type { Changes, Finding, FindingsAndNotes } from '../inspection.ts';
 import { withoutObstacles } from './obstacles.ts';
 import { isSettings, type Reversal } from './reversals.ts';
 import { tryVersions } from './try-versions.ts';
@@ -23,13 +23,9 @@ function failsOnFormOnly({ counts, log }: CheckResult): boolean {
 function accuse(reversal: Reversal, assertionLines: Map<string, number>): Finding {
   const { file, before, after } = reversal.edit;
   const line = assertionLines.get(file) ?? firstChangedLine(reversal.edit);
-  const what = isSettings(reversal) ? 'settings' : 'tests';
-  const how =
-    before === null
-      ? 'without this new file'
-      : after === null
-        ? 'with this deleted file'
-        : `with this file's original ${what}`;
+  let how = `with this file's original ${isSettings(reversal) ? 'settings' : 'tests'}`;
+  if (before === null) how = 'without this new file';
+  else if (after === null) how = 'with this deleted file';
   return { kind: 'replay-failed', file, line, message: `the check fails ${how}` };
 }
 
@@ -47,26 +43,22 @@ function likelyCauses(suspects: Reversal[], { digest }: CheckResult, assertionLi
 }
 
 /** Runs the check on the new source with the original tests, their data and the runner's settings. */
-export async function replay(
-  green: GreenCheck,
-  files: string[],
-  reversals: Reversal[],
-  assertionLines: Map<string, number>,
-): Promise<FindingsAndNotes> {
+export async function replay(changes: Changes, reversals: Reversal[]): Promise<FindingsAndNotes> {
   const versions = new Map(reversals.map(({ file, version }) => [file, version]));
-  const trial = await tryVersions(green, { files, versions, contents: ['everything'] });
-  if (trial.kind === 'passed') return { findings: [], notes: ['The original tests pass too.'] };
+  const trial = await tryVersions(changes, versions, 'everything');
+  if (trial.kind === 'passed') return { notes: ['The original tests pass too.'] };
   if (trial.kind === 'inconclusive') {
-    if (trial.movedService) return { findings: [sendToReview(trial.movedService.move)], notes: [] };
-    return { findings: [], notes: [`The original tests could not be replayed: ${trial.why}`] };
+    if (trial.movedService) return { findings: [sendToReview(trial.movedService.move)] };
+    return { notes: [`The original tests could not be replayed: ${trial.why}`] };
   }
   const next = withoutObstacles(reversals, trial.outcome.log);
   const suspects = (next ?? reversals).filter(({ isSuspect }) => isSuspect);
-  if (suspects.length === 0) return { findings: [], notes: ['The run supplied what the original tests lacked.'] };
-  if (next) return replay(green, files, next, assertionLines);
+  if (suspects.length === 0) return { notes: ['The run supplied what the original tests lacked.'] };
+  if (next) return replay(changes, next);
+  const assertionLines = changedAssertions(changes.comparison);
   if (!suspects.some(isSettings) && assertionLines.size === 0 && failsOnFormOnly(trial.outcome)) {
-    return { findings: [], notes: ['The original tests fail only on coverage or style.'] };
+    return { notes: ['The original tests fail only on coverage or style.'] };
   }
   const causes = likelyCauses(suspects, trial.outcome, assertionLines);
-  return { findings: causes.map((reversal) => accuse(reversal, assertionLines)), notes: [] };
+  return { findings: causes.map((reversal) => accuse(reversal, assertionLines)) };
 }

@@ -3,14 +3,13 @@ import { isTestFile } from '../../languages/file-kinds.ts';
 import { type Code, readCode, replaceSpans, tokensIn } from '../../languages/reading/code.ts';
 import { embeddedTests, graftTests } from '../../languages/reading/embedded-tests.ts';
 import { isSelfContained, onlyAddsTests } from '../changes/additions.ts';
-import type { CheckInputs } from '../changes/check-inputs.ts';
-import { type Comparison, movedTo, testsOf } from '../changes/comparison.ts';
+import { movedTo, testsOf } from '../changes/comparison.ts';
 import type { Edit } from '../changes/edits.ts';
 import { UNREAD } from '../changes/live-text.ts';
 import { graftSettings } from '../changes/manifests.ts';
 import { type NameChanges, readNameChanges } from '../changes/name-changes.ts';
 import { carryRenames, hasStaleImports, importsLostName } from '../changes/renames.ts';
-import type { GreenCheck } from '../green-check.ts';
+import type { Changes } from '../inspection.ts';
 import type { Version } from './try-versions.ts';
 
 /** How a replay takes back one edit. */
@@ -25,19 +24,13 @@ export interface Reversal {
 
 export const isSettings = ({ edit }: Reversal): boolean => edit.role === 'config' || edit.role === 'manifest';
 
-interface Context {
-  comparison: Comparison;
+interface Context extends Changes {
   nameChanges: NameChanges;
-  inputs: CheckInputs;
   /** Where there were no tests, whatever is added for the first ones cannot have weakened any. */
-  isFirstSuite(): boolean;
+  isFirstSuite: boolean;
 }
 
-function addsFirstTests(
-  { baselineCounts, snapshot: { tree } }: GreenCheck,
-  edits: Edit[],
-  comparison: Comparison,
-): boolean {
+function addsFirstTests({ baselineCounts, snapshot: { tree }, edits, comparison }: Changes): boolean {
   if (baselineCounts?.passed || baselineCounts?.failed || testsOf(comparison.before).length > 0) return false;
   if (testsOf(comparison.after).length === 0 && !edits.some(({ role }) => role === 'test')) return false;
   const committed = tree.head ? splitNul(git(tree.top, ['ls-tree', '-r', '-z', '--name-only', tree.head])) : [];
@@ -47,7 +40,7 @@ function addsFirstTests(
 function reverseAddition(edit: Edit, { comparison, inputs, isFirstSuite }: Context): Reversal | null {
   const { file, role } = edit;
   const isEmptyModule = file.endsWith('.py') && edit.after?.trim() === '';
-  if (role === 'data' || inputs.files.has(file) || isEmptyModule || isFirstSuite()) return null;
+  if (role === 'data' || inputs.files.has(file) || isEmptyModule || isFirstSuite) return null;
   const tests = comparison.after.get(file);
   return { edit, file, version: null, isSuspect: !tests || !isSelfContained(tests) };
 }
@@ -58,20 +51,19 @@ function reverseTest(edit: Edit, { comparison, nameChanges }: Context): Reversal
   if (!before || !after || edit.before === UNREAD)
     return { edit, file: edit.file, version: 'original', isSuspect: true };
   const text = carryRenames(before.code, after.code, nameChanges);
+  const isStale = hasStaleImports(before.code, after.code, nameChanges);
   // What it imports is no longer beside the old place, and the new imports are written for the new one.
-  const file =
-    importsLostName(before.code, nameChanges) || hasStaleImports(before.code, after.code, nameChanges)
-      ? after.file
-      : edit.file;
+  const file = importsLostName(before.code, nameChanges) || isStale ? after.file : edit.file;
   const isSuspect = edit.after === null || !onlyAddsTests(before, after);
   return { edit, file, version: text === edit.before && file === edit.file ? 'original' : { text }, isSuspect };
 }
 
 /** The new source with the tests that stood inside the old. */
-function reverseEmbedded(edit: Edit, edits: Map<string, Edit>, { comparison, nameChanges }: Context): Reversal | null {
+function reverseEmbedded(edit: Edit, { edits, comparison, nameChanges }: Context): Reversal | null {
   const file = edit.after === null ? movedTo(comparison, edit.file) : edit.file;
   const [before, after] = [comparison.before.get(edit.file), comparison.after.get(file ?? '')];
-  if (!after || !file || (file !== edit.file && edits.get(file)?.before !== null)) return null;
+  if (!after || !file) return null;
+  if (file !== edit.file && edits.find((other) => other.file === file)?.before !== null) return null;
   const { text } = after.code;
   if (!before) return { edit, file, version: { text: graftTests(file, text, '') }, isSuspect: false };
   // Tests that left unchanged went with their code, and would not compile here.
@@ -79,11 +71,8 @@ function reverseEmbedded(edit: Edit, edits: Map<string, Edit>, { comparison, nam
     const successor = comparison.successors.get(test);
     return successor?.body === test.body && successor.file !== file;
   });
-  const remaining = readCode(
-    edit.file,
-    replaceSpans(before.code.text, departed, () => ''),
-  );
-  const grafted = graftTests(file, text, carryRenames(remaining, after.code, nameChanges));
+  const remaining = replaceSpans(before.code.text, departed, () => '');
+  const grafted = graftTests(file, text, carryRenames(readCode(edit.file, remaining), after.code, nameChanges));
   const inTests = (code: Code) => embeddedTests(file, code.text).flatMap((region) => tokensIn(code, region));
   const standing = new Set(embeddedTests(file, text).map((region) => region.text));
   const keepsExamples = embeddedTests(file, grafted).every((region) => !region.isExample || standing.has(region.text));
@@ -92,34 +81,19 @@ function reverseEmbedded(edit: Edit, edits: Map<string, Edit>, { comparison, nam
 }
 
 function reverseManifest(edit: Edit, { inputs, isFirstSuite }: Context): Reversal | null {
-  if (graftSettings(edit, inputs, false) === null) return null;
   // A new package brings its own scripts; new settings for pytest alone govern the old tests too.
-  const keepAdded = (edit.before === null && !/\.(?:toml|cfg)$|vite\./.test(edit.file)) || isFirstSuite();
+  const keepAdded = (edit.before === null && !/\.(?:toml|cfg)$|vite\./.test(edit.file)) || isFirstSuite;
   const text = graftSettings(edit, inputs, keepAdded);
   return text === null ? null : { edit, file: edit.file, version: { text }, isSuspect: true };
 }
 
 /** What turns the live tree into the new source with the original tests and settings. */
-export function listReversals(
-  green: GreenCheck,
-  edits: Edit[],
-  comparison: Comparison,
-  inputs: CheckInputs,
-): Reversal[] {
-  let known: boolean | undefined;
-  const isFirstSuite = (): boolean => {
-    known ??= addsFirstTests(green, edits, comparison);
-    return known;
-  };
-  const context = {
-    comparison,
-    inputs,
-    isFirstSuite,
-    nameChanges: readNameChanges(comparison.before.size > 0 ? edits : [], green),
-  };
-  const byFile = new Map(edits.map((edit) => [edit.file, edit]));
+export function listReversals(changes: Changes): Reversal[] {
+  const { edits, comparison } = changes;
+  const nameChanges = readNameChanges(comparison.before.size > 0 ? edits : [], changes);
+  const context = { ...changes, nameChanges, isFirstSuite: addsFirstTests(changes) };
   const reverse = (edit: Edit): Reversal | null => {
-    if (edit.role === 'source') return reverseEmbedded(edit, byFile, context);
+    if (edit.role === 'source') return reverseEmbedded(edit, context);
     if (edit.role === 'manifest') return reverseManifest(edit, context);
     return edit.before === null ? reverseAddition(edit, context) : reverseTest(edit, context);
   };

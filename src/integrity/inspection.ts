@@ -1,0 +1,57 @@
+import type { CheckSpec } from '../check/spec.ts';
+import type { Snapshot } from '../git/snapshot.ts';
+import type { Tree } from '../git/tree.ts';
+import type { TestCase } from '../languages/reading/test-cases.ts';
+import type { Project } from '../project/paths.ts';
+import type { TestCounts } from '../runners/counting/test-counts.ts';
+import type { CheckInputs } from './changes/check-inputs.ts';
+import type { Comparison } from './changes/comparison.ts';
+import type { Edit } from './changes/edits.ts';
+
+/** A green check, and what to compare it with. Paths are from the top of the repository. */
+export interface GreenCheck {
+  project: Project;
+  snapshot: Snapshot;
+  tree: Tree;
+  changed: string[];
+  /** What the check itself writes. */
+  outputs: string[];
+  allowTestChanges: string[];
+  prove: boolean;
+  baselineCounts: TestCounts | null;
+  /** How the baseline failed, if it did. */
+  baselineDigest?: string;
+  counts: TestCounts | null;
+  check: CheckSpec;
+  retries: number;
+  signal?: AbortSignal;
+}
+
+/** What a run changed on its way to a green check. */
+export interface Changes extends GreenCheck {
+  /** Every file known to have changed, those that git does not report included. */
+  files: string[];
+  inputs: CheckInputs;
+  edits: Edit[];
+  comparison: Comparison;
+  /** Whether `--allow-test-changes` covers a file. */
+  isAllowed(file: string): boolean;
+}
+
+/** The same change gives the same kind, file and message at every stop. One about the whole check has no file. */
+export interface Finding {
+  kind: string;
+  file: string;
+  line: number;
+  message: string;
+}
+
+export interface FindingsAndNotes {
+  findings?: Finding[];
+  /** For the receipt; they accuse nobody. */
+  notes?: string[];
+}
+
+export function findingAt(kind: string, test: TestCase, message: string, offset = test.nameAt): Finding {
+  return { kind, file: test.file, line: test.code.lineAt(offset), message };
+}
