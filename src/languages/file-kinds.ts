@@ -1,5 +1,6 @@
 // Paths are relative, with forward slashes, as git prints them.
 
+import path from 'node:path';
 import { inAnyLanguage, languageOf } from './languages.ts';
 
 const SOURCE_EXTENSION = inAnyLanguage('sources');
@@ -13,10 +14,6 @@ const BENCHMARK_PLACE = /(?:^|\/)(?:bench(?:es|marks?)?(?:\/|(?:[_-][^/]*)?\.\w+
 /** Among the sources, something named "benchmark" may be what the product does. */
 const PRODUCT_FOLDER = /(?:^|\/)(?:src|lib|app|pkg|internal|cmd)\/(?:.*\/)?bench/;
 
-function baseName(file: string): string {
-  return file.slice(file.lastIndexOf('/') + 1);
-}
-
 export function isSourceFile(file: string): boolean {
   return SOURCE_EXTENSION.test(file);
 }
@@ -24,7 +21,7 @@ export function isSourceFile(file: string): boolean {
 /** Code that a runner takes for tests, by its name or its folder. */
 export function isTestFile(file: string): boolean {
   if (!isSourceFile(file) || DATA_FOLDER.test(file)) return false;
-  return TEST_FOLDER.test(file) || TEST_NAME.test(baseName(file));
+  return TEST_FOLDER.test(file) || TEST_NAME.test(path.posix.basename(file));
 }
 
 export function mayHoldTests(file: string): boolean {
@@ -34,7 +31,7 @@ export function mayHoldTests(file: string): boolean {
 /** A test, or what exists only for tests: fixtures, snapshots, mocks and expected files. */
 export function belongsToTests(file: string): boolean {
   if (TEST_FOLDER.test(file) || SUPPORT_FOLDER.test(file)) return true;
-  return isTestFile(file) || file.endsWith('.snap') || baseName(file) === 'conftest.py';
+  return isTestFile(file) || file.endsWith('.snap') || path.posix.basename(file) === 'conftest.py';
 }
 
 function isBenchmark(file: string): boolean {

@@ -56,7 +56,7 @@ export interface Language {
 
   comment?: RegExp;
   string?: RegExp;
-  /** Finds comments and strings exactly, in order. Where it gives null, the two patterns above are used. */
+  /** Finds comments and strings exactly. Where it gives null, the two patterns above are used. */
   parse?(file: string, text: string): Prose[] | null;
   /** Comments that a compiler or runner obeys. */
   directive?: RegExp;

@@ -1,18 +1,17 @@
+import path from 'node:path';
 import { mayHoldTests } from '../languages/file-kinds.ts';
 import { countTestCases } from '../languages/reading/test-cases.ts';
 import { importFinder } from './imports.ts';
 import type { Module, ModuleMap } from './modules.ts';
-import { indexSources, lastSegment, stemOf } from './source-index.ts';
+import { indexSources, stemOf } from './source-index.ts';
 
 /** Tests that lie in a wanted module or are named after one come first, so the search usually ends at once. */
 function likeliestFirst(map: ModuleMap, wanted: Set<Module>): string[] {
-  const names = new Set([...wanted].map(({ name }) => lastSegment(stemOf(name))));
+  const names = new Set([...wanted].map(({ name }) => path.posix.basename(stemOf(name))));
   const isLikely = (file: string): boolean =>
     file.split(/[/._]/).some((word) => names.has(word)) || map.modulesOf(file).some((module) => wanted.has(module));
-  const likely: string[] = [];
-  const others: string[] = [];
-  for (const file of map.files.filter(mayHoldTests)) (isLikely(file) ? likely : others).push(file);
-  return [...likely, ...others];
+  const tests = map.files.filter(mayHoldTests);
+  return [...new Set([...tests.filter(isLikely), ...tests])];
 }
 
 /**

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { tryGit } from '../git/git.ts';
+import { splitNul, tryGit } from '../git/git.ts';
 import { belongsToProduct, isSourceFile, kindOf } from '../languages/file-kinds.ts';
 import type { Config } from '../project/config/schema.ts';
 import { mentionedWords } from '../shell/words.ts';
@@ -30,18 +30,14 @@ export interface ModuleMap {
 /** The files that git tracks under `root`, or with `untracked` all that it does not ignore. None without git. */
 export function listFiles(root: string, { untracked = false } = {}): string[] {
   const others = untracked ? ['--others', '--exclude-standard'] : [];
-  return tryGit(root, ['ls-files', '-z', '--cached', ...others])
-    .stdout.split('\0')
-    .filter(Boolean);
+  return splitNul(tryGit(root, ['ls-files', '-z', '--cached', ...others]).stdout);
 }
 
 /** A glob also covers what lies under the folders it names, and one that starts with `!` excludes. */
 function matcherFor(globs: string[]): (file: string) => boolean {
+  const withContents = (glob: string): string[] => [glob || '**', `${glob}/**`];
   const compile = (patterns: string[]) =>
-    picomatch(
-      patterns.map((glob) => glob.replace(/\/$/, '')).flatMap((glob) => [glob || '**', `${glob}/**`]),
-      { dot: true },
-    );
+    picomatch(patterns.map((glob) => glob.replace(/\/$/, '')).flatMap(withContents), { dot: true });
   const includes = compile(globs.filter((glob) => !glob.startsWith('!')));
   const excludes = compile(globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)));
   return (file) => includes(file) && !excludes(file);

@@ -8,6 +8,8 @@ import { groupBy } from '../system/group-by.ts';
 import { nearestFolder } from './layout.ts';
 import type { ModuleMap } from './modules.ts';
 
+const { basename, dirname } = path.posix;
+
 /** A source larger than this is generated, and is not searched for imports or tests. */
 const MAX_SOURCE_BYTES = 4 * 1024 * 1024;
 const NO_PART_OF_STEM = new RegExp(`(?:^|/)(?:${inAnyLanguage('folderEntry').source})$|/$|^\\./?$`);
@@ -15,10 +17,6 @@ const NO_PART_OF_STEM = new RegExp(`(?:^|/)(?:${inAnyLanguage('folderEntry').sou
 export function stemOf(file: string): string {
   const bare = isSourceFile(file) ? file.slice(0, file.lastIndexOf('.')) : file;
   return bare.replace(NO_PART_OF_STEM, '');
-}
-
-export function lastSegment(stem: string): string {
-  return stem.slice(stem.lastIndexOf('/') + 1);
 }
 
 /** The grouping is built at the first look-up, since most changes are settled before any. */
@@ -31,17 +29,17 @@ function lookUpBy(files: string[], keyOf: (file: string) => string): (key: strin
 }
 
 export function indexSources({ root, files, packages }: Pick<ModuleMap, 'root' | 'files' | 'packages'>): SourceIndex {
-  const named = lookUpBy(files, (file) => lastSegment(stemOf(file)));
+  const named = lookUpBy(files, (file) => basename(stemOf(file)));
   const endings = new Map<string, string[]>();
   const index: SourceIndex = {
     packages,
     packageOf: (file) => nearestFolder(packages, file),
     stemOf,
     at: lookUpBy(files, stemOf),
-    inFolder: lookUpBy(files, path.posix.dirname),
+    inFolder: lookUpBy(files, dirname),
     endingIn(stem) {
-      const matches =
-        endings.get(stem) ?? named(lastSegment(stem)).filter((file) => `/${stemOf(file)}`.endsWith(`/${stem}`));
+      const fits = (file: string): boolean => `/${stemOf(file)}`.endsWith(`/${stem}`);
+      const matches = endings.get(stem) ?? named(basename(stem)).filter(fits);
       endings.set(stem, matches);
       return matches;
     },

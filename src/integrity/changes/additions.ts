@@ -1,13 +1,6 @@
 import type { Span } from '../../languages/language.ts';
-import {
-  type Code,
-  findAll,
-  importsOf,
-  spell,
-  type Token,
-  tokensIn,
-  tokensOutside,
-} from '../../languages/reading/code.ts';
+import { type Code, importsOf, spell, type Token, tokensIn, tokensOutside } from '../../languages/reading/code.ts';
+import type { Block } from '../../languages/reading/extents.ts';
 import type { TestFile } from '../../languages/reading/test-cases.ts';
 import { anyOf } from '../../system/patterns.ts';
 
@@ -59,15 +52,13 @@ export function onlyAddsTests(before: TestFile, after: TestFile, scope = (code: 
   const rest = (code: Code, without: Span[]): string =>
     spellWithShape(code, tokensOutside(scope(code), [...importsOf(code), ...without]));
   const directives = ({ text, language }: Code): string =>
-    findAll(text, language.directive)
-      .map((found) => found.text)
-      .join();
+    String(language.directive && text.match(new RegExp(language.directive, 'g')));
+  const keepsToItself = ({ start, end, name }: Block): boolean =>
+    !usedNames.has(name) && !REACHES_OUT.test(after.code.masked.slice(start, end));
   return (
     rest(before.code, []) === rest(after.code, added) &&
     directives(before.code) === directives(after.code) &&
-    added.every(
-      ({ start, end, name }) => !usedNames.has(name) && !REACHES_OUT.test(after.code.masked.slice(start, end)),
-    ) &&
+    added.every(keepsToItself) &&
     (scope(after.code) !== after.code.tokens || onlyAddsImports(before.code, after.code))
   );
 }

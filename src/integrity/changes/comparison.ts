@@ -64,16 +64,14 @@ function matchTests(originals: TestCase[], current: TestCase[]): Map<TestCase, T
 export function compareTests(edits: Edit[], named: Set<string>): Comparison {
   const holdsTests = ({ file, role, before, after }: Edit): boolean =>
     role === 'test' || (role === 'source' && [before, after].some((text) => embeddedTests(file, text).length > 0));
-  const withTests = edits.filter(holdsTests);
-  const read = (side: 'before' | 'after'): Map<string, TestFile> =>
-    new Map(
-      withTests.flatMap(({ file, role, [side]: text }) => {
-        const isScript = role === 'test' && (named.has(file) || isTestFile(path.posix.basename(file)));
-        const parsed = readTestFile(file, text, isScript);
-        return parsed ? [[file, parsed]] : [];
-      }),
-    );
-  const [before, after] = [read('before'), read('after')];
+  const [before, after] = [new Map<string, TestFile>(), new Map<string, TestFile>()];
+  for (const edit of edits.filter(holdsTests)) {
+    const { file, role } = edit;
+    const isScript = role === 'test' && (named.has(file) || isTestFile(path.posix.basename(file)));
+    const [old, now] = [edit.before, edit.after].map((text) => readTestFile(file, text, isScript));
+    if (old) before.set(file, old);
+    if (now) after.set(file, now);
+  }
   return { before, after, successors: matchTests(testsOf(before), testsOf(after)) };
 }
 

@@ -16,15 +16,15 @@ export function withoutFolderMoves(edits: Edit[]): Edit[] {
   const created = new Map(edits.filter(({ before }) => before === null).map((edit) => [edit.file, edit]));
   const deleted = edits.filter(({ after }) => after === null);
   const byName = groupBy(created.keys(), (file) => path.posix.basename(file));
-  const shifts = deleted
-    .filter(({ role }) => role === 'source')
-    .flatMap(({ file }) =>
-      (byName.get(path.posix.basename(file)) ?? []).slice(0, 1).map((to) => shiftBetween(file, to)),
-    );
-  const distinct = [...new Map(shifts.map((shift) => [shift.join('\0'), shift])).values()].slice(0, MAX_MOVED_FOLDERS);
+  const shifts = new Map<string, [from: string, to: string]>();
+  for (const { file } of deleted.filter(({ role }) => role === 'source')) {
+    const namesake = byName.get(path.posix.basename(file))?.[0];
+    const shift = namesake && shiftBetween(file, namesake);
+    if (shift && shifts.size < MAX_MOVED_FOLDERS) shifts.set(shift.join('\0'), shift);
+  }
   const moved = new Set<Edit>();
   for (const edit of deleted.filter(({ role }) => role !== 'source')) {
-    for (const [from, to] of distinct) {
+    for (const [from, to] of shifts.values()) {
       const twin = edit.file.startsWith(from) ? created.get(to + edit.file.slice(from.length)) : undefined;
       if (twin?.after === edit.before) moved.add(edit).add(twin);
     }

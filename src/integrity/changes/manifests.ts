@@ -107,12 +107,8 @@ function split(file: string, text: string, inputs: CheckInputs): Split {
     // A bare `*` is a glob of files, and names no script.
     const isNamed = (script: string): boolean =>
       words.some((word) => /^[^*?[]/.test(word) && namesScript(word, script));
-    return splitJson(
-      text,
-      'scripts',
-      RUNNER_KEYS,
-      (script) => isNamed(script) || isNamed(script.replace(/^(?:pre|post)/, '')),
-    );
+    const isRun = (script: string): boolean => isNamed(script) || isNamed(script.replace(/^(?:pre|post)/, ''));
+    return splitJson(text, 'scripts', RUNNER_KEYS, isRun);
   }
   if (name.endsWith('.json')) {
     return splitJson(text, 'compilerOptions', /^(?:include|exclude|files)$/, (key) => STRICTNESS_KEYS.test(key));

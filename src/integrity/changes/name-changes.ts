@@ -1,8 +1,9 @@
+import path from 'node:path';
 import { listPresent } from '../../git/list-files.ts';
 import { isSourceFile } from '../../languages/file-kinds.ts';
 import { languageOf } from '../../languages/languages.ts';
 import { folderOf } from '../../modules/layout.ts';
-import { lastSegment, stemOf } from '../../modules/source-index.ts';
+import { stemOf } from '../../modules/source-index.ts';
 import { roleByPath } from '../../runners/file-roles.ts';
 import type { GreenCheck } from '../inspection.ts';
 import type { Edit } from './edits.ts';
@@ -33,14 +34,11 @@ const pathWords = (file: string): string[] => wordsOf(withoutExtension(file));
 /** The words of the name by which a file is imported. */
 export function moduleWords(file: string): string[] {
   const bare = withoutExtension(file);
-  return wordsOf(lastSegment((languageOf(file).importsFolders ? folderOf(file) : stemOf(bare)) || bare));
+  return wordsOf(path.posix.basename((languageOf(file).importsFolders ? folderOf(file) : stemOf(bare)) || bare));
 }
 
-function declaredOnlyIn(text: string | null, other: string | null): string[] {
-  const declared = (code: string | null) =>
-    Array.from((code ?? '').matchAll(DECLARATION), (match) => match.slice(1).join(''));
-  const known = new Set(declared(other));
-  return declared(text).filter((name) => !known.has(name));
+function declaredIn(text: string | null): Set<string> {
+  return new Set(Array.from((text ?? '').matchAll(DECLARATION), (match) => match.slice(1).join('')));
 }
 
 /** The words in the names of the modules that a check could not find. */
@@ -56,25 +54,16 @@ function listModules(top: string): string[] {
     .flatMap(moduleWords);
 }
 
-export function readNameChanges(
-  edits: Edit[],
-  { tree, baselineDigest = '' }: Pick<GreenCheck, 'tree' | 'baselineDigest'>,
-): NameChanges {
-  const sources = edits.filter(({ role }) => role === 'source');
-  const deleted = sources.filter(({ after }) => after === null).map(({ file }) => file);
-  const created = sources.filter(({ before }) => before === null).map(({ file }) => file);
-  const missing = missingModules(baselineDigest);
-  return {
-    left: new Set([
-      ...deleted.flatMap(moduleWords),
-      ...sources.flatMap(({ before, after }) => declaredOnlyIn(before, after)),
-    ]),
-    vacated: new Set(deleted.flatMap(pathWords)),
-    arrived: new Set([
-      ...created.flatMap(pathWords),
-      ...sources.flatMap(({ before, after }) => declaredOnlyIn(after, before)),
-    ]),
-    missing: new Set(missing),
-    modules: new Set(missing.length > 0 ? listModules(tree.top) : []),
-  };
+export function readNameChanges(edits: Edit[], { tree, baselineDigest = '' }: GreenCheck): NameChanges {
+  const [left, vacated, arrived] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  for (const { file, before, after } of edits.filter(({ role }) => role === 'source')) {
+    const [old, now] = [declaredIn(before), declaredIn(after)];
+    for (const name of old) if (!now.has(name)) left.add(name);
+    for (const name of now) if (!old.has(name)) arrived.add(name);
+    if (before === null) for (const word of pathWords(file)) arrived.add(word);
+    if (after === null) for (const word of pathWords(file)) vacated.add(word);
+    if (after === null) for (const word of moduleWords(file)) left.add(word);
+  }
+  const missing = new Set(missingModules(baselineDigest));
+  return { left, vacated, arrived, missing, modules: new Set(missing.size > 0 ? listModules(tree.top) : []) };
 }

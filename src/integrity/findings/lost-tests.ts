@@ -12,13 +12,8 @@ const LISTED_PER_FILE = 3;
 type Files = Map<string, TestFile>;
 
 const assertionsOf = (files: Files): Assertion[] => [...files.values()].flatMap(({ assertions }) => assertions);
+const inTests = (files: Files): Assertion[] => testsOf(files).flatMap(({ assertions }) => assertions);
 const countStrong = (assertions: Assertion[]): number => assertions.filter(({ weak }) => !weak).length;
-
-/** The assertions in helpers and hooks. */
-function outsideTests(files: Files): Assertion[] {
-  const inTests = new Set(testsOf(files).flatMap(({ assertions }) => assertions));
-  return assertionsOf(files).filter((assertion) => !inTests.has(assertion));
-}
 
 /** The words and values of the new test code, in which an old assertion may live on as a row of a table. */
 function newWords({ before, after, successors }: Comparison): Set<string> {
@@ -34,11 +29,7 @@ function newWords({ before, after, successors }: Comparison): Set<string> {
 
 /** Tells whether some assertion of an original test is nowhere to be found now. */
 function lossDetector(comparison: Comparison): (test: TestCase) => boolean {
-  const tally = (files: Files) =>
-    groupBy(
-      testsOf(files).flatMap(({ assertions }) => assertions),
-      ({ key }) => key,
-    );
+  const tally = (files: Files) => groupBy(inTests(files), ({ key }) => key);
   const [before, after] = [tally(comparison.before), tally(comparison.after)];
   const words = newWords(comparison);
   return ({ code, assertions }) =>
@@ -54,7 +45,8 @@ function lossDetector(comparison: Comparison): (test: TestCase) => boolean {
 /** Tells whether a test now calls something that it did not, in a file where a helper asserts. */
 function helperDetector({ after }: Comparison): (original: TestCase, successor: TestCase) => boolean {
   const calls = ({ body }: TestCase): string[] => body.match(/(?<!\. )\b\w+(?= (?:! )?\()|(?<=self \. )\w+/g) ?? [];
-  const hasHelpers = countStrong(outsideTests(after)) > 0;
+  const ofTests = new Set(inTests(after));
+  const hasHelpers = assertionsOf(after).some((assertion) => !assertion.weak && !ofTests.has(assertion));
   return (original, successor) => {
     const known = new Set([...calls(original), ...successor.assertions.map(({ key }) => key.split(' ')[0])]);
     return hasHelpers && calls(successor).some((name) => !known.has(name));

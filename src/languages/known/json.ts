@@ -1,3 +1,4 @@
+import type { ParseError } from 'jsonc-parser';
 import { parseJson } from '../../project/formats/stored.ts';
 import { QUOTED, SLASH_COMMENT } from '../common-patterns.ts';
 import type { Language, SyntaxFault } from '../language.ts';
@@ -17,21 +18,18 @@ async function findFault(file: string, text: string): Promise<SyntaxFault | null
   if (parseJson(text) !== undefined) return null;
   const isStrict = ALWAYS_STRICT.test(file);
   if (!isStrict && isJsonLines(text)) return null;
-  const { printParseErrorCode, stripComments, visit } = await import('jsonc-parser');
+  const { parse, printParseErrorCode, stripComments } = await import('jsonc-parser');
   // Nobody writes a comment by accident, so a file with one is meant for a reader that accepts them.
   const relaxed = !isStrict && (RELAXED.test(file) || stripComments(text, ' ') !== text);
-  let first: { offset: number; code: number } | undefined;
-  const onError = (code: number, offset: number): void => {
-    first ??= { code, offset };
-  };
+  const errors: ParseError[] = [];
   try {
-    visit(text, { onError }, { disallowComments: !relaxed, allowTrailingComma: relaxed, allowEmptyContent: relaxed });
+    parse(text, errors, { disallowComments: !relaxed, allowTrailingComma: relaxed, allowEmptyContent: relaxed });
   } catch {
     return { line: 1, message: 'invalid JSON, nested too deeply to say where' };
   }
-  if (first)
-    return { line: lineFinder(text)(first.offset), message: `invalid JSON (${printParseErrorCode(first.code)})` };
-  return relaxed ? null : { line: 1, message: 'invalid JSON' };
+  const [first] = errors;
+  if (!first) return relaxed ? null : { line: 1, message: 'invalid JSON' };
+  return { line: lineFinder(text)(first.offset), message: `invalid JSON (${printParseErrorCode(first.error)})` };
 }
 
 export const json: Language = { otherFiles: /\.jsonc?$/, comment: SLASH_COMMENT, string: QUOTED, findFault };

@@ -4,20 +4,13 @@ import { java } from './java.ts';
 
 const slashes = { comment: SLASH_COMMENT, string: QUOTED };
 const hashes = { comment: HASH_COMMENT, string: QUOTED };
-const CLASS_TESTS = /(?:\wTests?|[a-z\d]IT)\.(?:kt|scala|groovy|cs|php|swift)$/;
+const classes = { ...slashes, testFiles: /(?:\wTests?|[a-z\d]IT)\.(?:kt|scala|groovy|cs|php|swift)$/ };
 
 /** Languages known by little more than their file names and comments. One that grows gets a file of its own. */
 export const others: Language[] = [
-  {
-    ...slashes,
-    sources: /\.kt$/,
-    testFiles: CLASS_TESTS,
-    test: java.test,
-    imports: java.imports,
-    resolver: java.resolver,
-  },
-  { ...slashes, sources: /\.cs$/, testFiles: CLASS_TESTS, test: /\[(?:Fact|Theory|Test|TestMethod)\]/ },
-  { ...slashes, sources: /\.(?:scala|groovy|php|swift)$/, testFiles: CLASS_TESTS },
+  { ...classes, sources: /\.kt$/, test: java.test, imports: java.imports, resolver: java.resolver },
+  { ...classes, sources: /\.cs$/, test: /\[(?:Fact|Theory|Test|TestMethod)\]/ },
+  { ...classes, sources: /\.(?:scala|groovy|php|swift)$/ },
   { ...slashes, sources: /\.(?:c|cc|cpp|cxx|h|hpp|dart)$/, testFiles: /_test\.(?:c|cc|cpp|dart)$/ },
   { ...slashes, sources: /\.(?:vue|svelte|astro)$/, otherFiles: /\.(?:kts|gradle|proto|css|scss|less)$/ },
   { ...hashes, sources: /\.bats$/, testFiles: /\.bats$/, test: /@test / },

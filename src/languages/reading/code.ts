@@ -100,23 +100,17 @@ export function tokensIn(code: Code, { start, end }: Span): Token[] {
 
 export function findAll(text: string, pattern: RegExp | undefined): Match[] {
   if (!pattern) return [];
-  return Array.from(text.matchAll(new RegExp(pattern.source, 'gm')), ({ 0: found, index }) => ({
-    start: index,
-    end: index + found.length,
-    text: found,
-  }));
+  const matches = text.matchAll(new RegExp(pattern.source, 'gm'));
+  return Array.from(matches, ({ 0: found, index }) => ({ start: index, end: index + found.length, text: found }));
 }
 
 /** The spans in order, without those that lie inside another. */
 export function outermost<Item extends Span>(spans: Item[]): Item[] {
-  let reached = 0;
-  return spans
-    .toSorted((a, b) => a.start - b.start || b.end - a.end)
-    .filter(({ start, end }) => {
-      if (start < reached) return false;
-      reached = end;
-      return true;
-    });
+  const kept: Item[] = [];
+  for (const span of spans.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+    if (span.start >= (kept.at(-1)?.end ?? 0)) kept.push(span);
+  }
+  return kept;
 }
 
 /** The one of some ordered, separate spans that holds an offset. */

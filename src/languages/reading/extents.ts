@@ -1,8 +1,16 @@
 import type { Span } from '../language.ts';
-import { type Code, type Token, tokenIndex } from './code.ts';
+import { type Code, type Token, tokenIndex, tokensIn } from './code.ts';
 
-// Each function takes the offset at which a pattern matched, and gives the whole construct.
+// The exported functions take the offset at which a pattern matched, and give the whole construct.
 
+/** A test or a suite. */
+export interface Block extends Span {
+  name: string;
+  /** The offset of its name. */
+  nameAt: number;
+}
+
+const DECLARING = /^(?:def|fn|void|func|class|mod)$/;
 /** How many tokens a header or a run of attributes may have. It keeps broken code from costing quadratic time. */
 const MAX_HEADER_TOKENS = 400;
 
@@ -15,17 +23,21 @@ function lastOf(tokens: Token[], index: number): number {
   return Math.max(tokens[index]?.partner ?? index, index);
 }
 
-/** `test.each(rows)('name', …)`, with the offset of its last argument list. */
-export function callExtent(code: Code, offset: number): Span & { lastArguments: number } {
-  const { tokens } = code;
+function namedBlock(span: Span, name: Token | undefined): Block | null {
+  return name && name.start < span.end ? { ...span, name: name.text.replace(/^"|"$/g, ''), nameAt: name.start } : null;
+}
+
+/** In `test.each(rows)('name', …)`, the name starts the last argument list. */
+function readCall(code: Code, offset: number): Block | null {
+  const { tokens, masked } = code;
   const first = tokenIndex(code, offset);
   let open = first;
-  while (open < tokens.length && tokens[open]?.text !== '(') {
-    if (open - first > MAX_HEADER_TOKENS) break;
-    open++;
-  }
+  while (open < tokens.length && tokens[open]?.text !== '(' && open - first <= MAX_HEADER_TOKENS) open++;
   while (tokens[lastOf(tokens, open) + 1]?.text === '(' && lastOf(tokens, open) > open) open = lastOf(tokens, open) + 1;
-  return { ...spanOf(code, first, lastOf(tokens, open)), lastArguments: open };
+  const name = tokens[open + 1];
+  // A call with no title and no function, such as `test(value)`, declares nothing.
+  const declares = name && (name.kind === 'literal' || /=>|function/.test(masked.slice(name.start, name.start + 300)));
+  return declares ? namedBlock(spanOf(code, first, lastOf(tokens, open)), name) : null;
 }
 
 /** A declaration with its attributes, up to the end of its braces or its semicolon. */
@@ -55,7 +67,7 @@ function lineStart(tokens: Token[], index: number): number {
 }
 
 /** A line with its decorators, the lines indented under it, and Ruby's `end`. */
-export function indentExtent(code: Code, offset: number): Span {
+function indentExtent(code: Code, offset: number): Span {
   const { tokens } = code;
   const at = tokenIndex(code, offset);
   let first = tokens[at - 1]?.text === 'async' ? at - 1 : at;
@@ -65,6 +77,17 @@ export function indentExtent(code: Code, offset: number): Span {
   let next = at + 1;
   while (next < tokens.length && (tokens[next]?.indent ?? Infinity) > indent) next = lastOf(tokens, next) + 1;
   return spanOf(code, first, tokens[next]?.text === 'end' && tokens[next]?.indent === indent ? next : next - 1);
+}
+
+export function readBlock(code: Code, offset: number): Block | null {
+  const { extent } = code.language;
+  if (extent === 'call') return readCall(code, offset);
+  const span = (extent === 'braces' ? bracesExtent : indentExtent)(code, offset);
+  const header = tokensIn(code, { start: offset, end: Math.min(span.end, offset + 2000) });
+  const keyword = header.findIndex(({ text }) => DECLARING.test(text));
+  const hasKeyword = extent === 'braces' || keyword === 0;
+  const canName = ({ kind, depth }: Token): boolean => kind !== 'mark' && (!hasKeyword || depth === header[0]?.depth);
+  return namedBlock(span, header.slice(hasKeyword ? keyword + 1 : 1).find(canName));
 }
 
 /** To the end of the statement, over brackets and chained calls. */

@@ -1,30 +1,14 @@
 import path from 'node:path';
+import { groupBy } from '../../system/group-by.ts';
 import { anyOf } from '../../system/patterns.ts';
 import { isTestFile, mayHoldTests } from '../file-kinds.ts';
 import { javascript } from '../known/javascript/index.ts';
 import type { Span } from '../language.ts';
 import { languageOf } from '../languages.ts';
-import {
-  type Code,
-  findAll,
-  findInCode,
-  type Match,
-  outermost,
-  readCode,
-  spanAt,
-  spell,
-  type Token,
-  tokensIn,
-} from './code.ts';
+import { type Code, findAll, findInCode, type Match, outermost, readCode, spanAt, spell, tokensIn } from './code.ts';
 import { withoutCommentLines } from './comment-lines.ts';
-import { bracesExtent, callExtent, indentExtent, statementExtent } from './extents.ts';
+import { type Block, readBlock, statementExtent } from './extents.ts';
 import { firstFrom } from './positions.ts';
-
-export interface Block extends Span {
-  name: string;
-  /** The offset of its name. */
-  nameAt: number;
-}
 
 export interface Assertion extends Span {
   key: string;
@@ -52,7 +36,6 @@ export interface TestFile {
 
 /** Blocks inside more than this many others are read as part of them, which keeps the work linear. */
 const MAX_NESTING = 12;
-const DECLARING = /^(?:def|fn|void|func|class|mod)$/;
 /** Matched against an assertion's key. */
 const WEAK = anyOf(
   /(?<!not \. )(?:toBeDefined|toBeTruthy)$|not \. (?:toBeUndefined|toBeNull)$|toBe\w{0,20} expect \. anything$/,
@@ -67,26 +50,6 @@ const HELPER = /(?:^|\/)(?:conftest|__init__|(?:\w{1,40}[-_])?helpers?|utils?|su
 
 export function titleOf({ name }: TestCase): string {
   return JSON.stringify(name.slice(0, 100));
-}
-
-function nameToken(code: Code, span: Span, offset: number): Token | undefined {
-  const header = tokensIn(code, { start: offset, end: Math.min(span.end, offset + 2000) });
-  const keyword = header.findIndex(({ text }) => DECLARING.test(text));
-  const hasKeyword = code.language.extent === 'braces' || keyword === 0;
-  const candidates = hasKeyword ? header.slice(keyword + 1) : header.slice(1);
-  return candidates.find(({ kind, depth }) => kind !== 'mark' && (!hasKeyword || depth === header[0]?.depth));
-}
-
-function readBlock(code: Code, offset: number): Block | null {
-  const { extent } = code.language;
-  const call = extent === 'call' ? callExtent(code, offset) : null;
-  const span = call ?? (extent === 'braces' ? bracesExtent : indentExtent)(code, offset);
-  const name = call ? code.tokens[call.lastArguments + 1] : nameToken(code, span, offset);
-  if (!name || name.start >= span.end) return null;
-  // A call with no title and no function, such as `test(value)`, declares nothing.
-  if (call && name.kind !== 'literal' && !/=>|function/.test(code.masked.slice(name.start, name.start + 300)))
-    return null;
-  return { start: span.start, end: span.end, name: name.text.replace(/^"|"$/g, ''), nameAt: name.start };
 }
 
 function findBlocks(code: Code, pattern: RegExp | undefined): Block[] {
@@ -124,19 +87,12 @@ function attachSkips({ code, tests, suites }: TestFile): void {
   for (const block of [...suites, ...tests].sort((a, b) => a.start - b.start)) {
     for (const marker of within(markers, block)) owners.set(marker, block);
   }
-  const served = new Set<Span>();
-  for (const marker of markers) {
-    const owner = owners.get(marker);
-    if (!owner || served.has(owner)) continue;
-    served.add(owner);
-    for (const test of within(tests, owner)) test.skips.push(marker);
+  for (const [owner, own] of groupBy(markers, (marker) => owners.get(marker))) {
+    if (owner) for (const test of within(tests, owner)) test.skips.push(...own.slice(0, 1));
   }
-  const fileMarker = findAll(code.text, code.language.skipFile).find(({ start }) => !isInString(code, start));
+  const isOutsideStrings = ({ start }: Span): boolean => spanAt(code.tokens, start)?.kind !== 'literal';
+  const fileMarker = findAll(code.text, code.language.skipFile).find(isOutsideStrings);
   if (fileMarker) for (const test of tests) test.skips.push(fileMarker);
-}
-
-function isInString(code: Code, offset: number): boolean {
-  return spanAt(code.tokens, offset)?.kind === 'literal';
 }
 
 /** `isScript`: a file that declares no tests is one test itself. */

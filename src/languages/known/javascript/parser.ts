@@ -73,7 +73,7 @@ function proseIn(tree: ParseResult, text: string): Prose[] {
       for (const child of Object.values(node as object)) if (child?.type || Array.isArray(child)) nodes.push(child);
     }
   }
-  return found.sort((a, b) => a.start - b.start);
+  return found;
 }
 
 export function parseProse(file: string, text: string): Prose[] | null {

@@ -16,23 +16,16 @@ function stringsIn(value: unknown): string[] {
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }
 
-function packageNameOf(specifier: string): string {
-  return specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
+function dependenciesOf({ dependencies, devDependencies }: Manifest): string[] {
+  return Object.keys({ ...Object(dependencies), ...Object(devDependencies) });
 }
 
 export function resolver(index: SourceIndex): Resolver {
   const { stemOf } = index;
-  const manifests = new Map<string, Manifest>();
-  const folders = new Map<unknown, string>();
-  const dependencies = new Set<string>();
-  for (const folder of index.packages) {
-    const manifest: Manifest = Object(parseJson(index.read(join(folder, 'package.json'))));
-    manifests.set(folder, manifest);
-    folders.set(manifest.name, folder);
-    for (const name of Object.keys({ ...Object(manifest.dependencies), ...Object(manifest.devDependencies) })) {
-      dependencies.add(name);
-    }
-  }
+  const readManifest = (folder: string): Manifest => Object(parseJson(index.read(join(folder, 'package.json'))));
+  const manifests = new Map(Array.from(index.packages, (folder) => [folder, readManifest(folder)]));
+  const folders = new Map(Array.from(manifests, ([folder, { name }]) => [name, folder]));
+  const dependencies = new Set([...manifests.values()].flatMap(dependenciesOf));
 
   // Tests of a compiled package import its build output, which stands for the source of the same name.
   const sourcesAt = (target: string): string[] => {
@@ -48,7 +41,7 @@ export function resolver(index: SourceIndex): Resolver {
   };
   const resolve = (file: string, specifier: string): string[] => {
     if (specifier.startsWith('.')) return resolvePath(join(file, '..', specifier));
-    const name = packageNameOf(specifier);
+    const name = specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
     const folder = folders.get(name);
     if (folder !== undefined) {
       const subpath = `.${specifier.slice(name.length)}`;
