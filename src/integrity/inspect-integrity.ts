@@ -16,7 +16,7 @@ export interface IntegrityResult extends Required<FindingsAndNotes> {
 /** Whether a green check is honest. Reads the changed files, and runs the check again where reading cannot tell. */
 export async function inspectIntegrity(green: GreenCheck): Promise<IntegrityResult> {
   const { changed, outputs, snapshot, allowTestChanges } = green;
-  // Code that rewrites a test on every run does not make that test its output.
+  // A test that the check itself rewrites is still compared, or source could rewrite it unseen.
   const files = [...new Set([...changed, ...outputs.filter(isTestFile), ...findHidden(green)])].sort();
   const isAllowed = allowTestChanges.length > 0 ? (await import('./changes/allowed.ts')).allowedBy(green) : () => false;
   const inputs = readCheckInputs(green.check, green.tree.top);

@@ -6,10 +6,7 @@ import type { Config } from '../project/config/schema.ts';
 import { mentionedWords } from '../shell/words.ts';
 import { findPackages, unitOf } from './layout.ts';
 
-export interface ModuleTest {
-  command: string;
-  expect?: string | undefined;
-}
+export type ModuleTest = NonNullable<Config['ship']['modules']>[string]['tests'][number];
 
 export interface Module {
   name: string;
@@ -90,9 +87,6 @@ export function moduleOfPath(map: ModuleMap, file: string): Module | null {
 export function moduleOfCommand(map: ModuleMap, command: string): Module | null {
   const owner = map.modules.find(({ tests }) => tests.some((test) => test.command === command.trim()));
   if (owner) return owner;
-  for (const word of mentionedWords(command.replaceAll(':', ' '))) {
-    const module = /[./]/.test(word) ? moduleOfPath(map, word) : null;
-    if (module) return module;
-  }
-  return null;
+  const paths = mentionedWords(command.replaceAll(':', ' ')).filter((word) => /[./]/.test(word));
+  return paths.map((file) => moduleOfPath(map, file)).find(Boolean) ?? null;
 }

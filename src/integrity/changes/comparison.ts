@@ -75,8 +75,11 @@ export function compareTests(edits: Edit[], named: Set<string>): Comparison {
   return { before, after, successors: matchTests(testsOf(before), testsOf(after)) };
 }
 
-/** The file that most of a deleted file's tests went to. */
-export function movedTo({ before, successors }: Comparison, file: string): string | undefined {
-  const heirs = (before.get(file)?.tests ?? []).flatMap((test) => successors.get(test) ?? []);
-  return [...groupBy(heirs, (test) => test.file)].sort(([, a], [, b]) => b.length - a.length)[0]?.[0];
+/** A file's tests then and now. For a deleted file, `after` is the one that most of its tests went to. */
+export function versionsOf(comparison: Comparison, { file, after }: Edit): { before?: TestFile; after?: TestFile } {
+  const before = comparison.before.get(file);
+  if (after !== null) return { before, after: comparison.after.get(file) };
+  const heirs = (before?.tests ?? []).flatMap((test) => comparison.successors.get(test)?.file ?? []);
+  const [commonest] = [...groupBy(heirs, (heir) => heir).values()].sort((a, b) => b.length - a.length);
+  return { before, after: comparison.after.get(commonest?.[0] ?? '') };
 }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { type ParseError, parse } from 'jsonc-parser';
+import type { ParseError } from 'jsonc-parser';
 import { anyRunner } from '../../runners/runners.ts';
 import { namesScript } from '../../shell/tasks/package-scripts.ts';
 import { anyOf } from '../../system/patterns.ts';
@@ -7,8 +7,6 @@ import type { CheckInputs } from './check-inputs.ts';
 import type { Edit } from './edits.ts';
 
 // A manifest also lists dependencies and build steps, which new source needs. Only what steers the check is put back.
-
-type Json = Record<string, unknown>;
 
 /** The part of a manifest that steers the check, by name, and a way to write the file with another such part. */
 interface Split {
@@ -30,10 +28,12 @@ const CHECKING_TARGET =
 const MAKE_SECTION = /^(?=[^\s#])/m;
 const PROGRAM_VARIABLE = /(?<=^\t[@+-]{0,3}(?:(?:ba)?sh |\$\(SHELL\) )?(?:\.\/)?\$[({])\w+/gm;
 
-function parseObject(text: string): Json {
+function parseObject(text: string): Record<string, unknown> {
+  // Required here, so that a stop without a changed manifest does not load it.
+  const { parse }: typeof import('jsonc-parser') = require('jsonc-parser');
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true });
-  return errors.length === 0 && typeof value === 'object' && value !== null ? (value as Json) : {};
+  return errors.length === 0 && typeof value === 'object' ? { ...value } : {};
 }
 
 /** The settings are the chosen keys at the top and inside `group`. */
@@ -88,7 +88,7 @@ function splitMakefile(text: string): Split {
   return splitSections(text, MAKE_SECTION, new RegExp(CHECKING_TARGET.source + assignments.join('')));
 }
 
-/** Cargo's switches stand among the product's own keys; the ones that the other version lacks are left out. */
+/** Cargo's switches, such as `test = false`, share sections with the product's keys, so they are settings by the line. */
 function splitToml(text: string): Split {
   const { settings, rebuild } = splitSections(text, /^(?=\[)/m, RUNNER_SECTION);
   const switches = new Set(rebuild(new Map()).match(CARGO_SWITCH));

@@ -1,4 +1,3 @@
-import { diffArrays } from 'diff';
 import { type Code, importsOf, replaceSpans } from '../../languages/reading/code.ts';
 import { type NameChanges, wordsOf } from './name-changes.ts';
 
@@ -20,6 +19,8 @@ function findRenames(before: Code, after: Code, { left, vacated, arrived }: Name
   const renames = new Map<string, string>();
   const [old, now] = [wordsOf(before.text), wordsOf(after.text)];
   if (!old.some(isLost)) return renames;
+  // Required here, so that a stop without renames does not load it.
+  const { diffArrays }: typeof import('diff') = require('diff');
   const changes = diffArrays(old, now, { maxEditLength: MAX_DIFF_TOKENS }) ?? [];
   for (const [index, { removed, value }] of changes.entries()) {
     const next = changes[index + 1];
@@ -32,12 +33,8 @@ function findRenames(before: Code, after: Code, { left, vacated, arrived }: Name
   return renames;
 }
 
-export function importsLostName(code: Code, { left }: NameChanges): boolean {
-  return importTexts(code).some((text) => wordsOf(text).some((word) => left.has(word)));
-}
-
 /** Whether the old imports had to change: they name what the source has lost, or only their syntax differs. */
-export function hasStaleImports(before: Code, after: Code, { left, missing, modules }: NameChanges): boolean {
+function hasStaleImports(before: Code, after: Code, { left, missing, modules }: NameChanges): boolean {
   const [old, now] = [new Set(importTexts(before)), new Set(importTexts(after))];
   const wordsOnlyIn = (some: Set<string>, others: Set<string>): string[] =>
     [...some].flatMap((text) => (others.has(text) ? [] : wordsOf(text))).filter((word) => !IMPORT_SYNTAX.test(word));
@@ -48,6 +45,11 @@ export function hasStaleImports(before: Code, after: Code, { left, missing, modu
   // A path that only gained or lost a `../` has moved with its file, and the original still needs the old one.
   const shape = (texts: Set<string>): string => String([...texts].join().match(/\.\.?\//g));
   return dropped.length > 0 && dropped.join() === added.join() && shape(old) === shape(now);
+}
+
+export function importsAreOutdated(before: Code, after: Code, nameChanges: NameChanges): boolean {
+  const namesWhatLeft = wordsOf(importTexts(before).join()).some((word) => nameChanges.left.has(word));
+  return namesWhatLeft || hasStaleImports(before, after, nameChanges);
 }
 
 /** The original test code, with the imports and names that the source's renames force on it. */

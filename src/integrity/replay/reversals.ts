@@ -3,12 +3,12 @@ import { isTestFile } from '../../languages/file-kinds.ts';
 import { type Code, readCode, replaceSpans, tokensIn } from '../../languages/reading/code.ts';
 import { embeddedTests, graftTests } from '../../languages/reading/embedded-tests.ts';
 import { isSelfContained, onlyAddsTests } from '../changes/additions.ts';
-import { movedTo, testsOf } from '../changes/comparison.ts';
+import { testsOf, versionsOf } from '../changes/comparison.ts';
 import type { Edit } from '../changes/edits.ts';
 import { UNREAD } from '../changes/live-text.ts';
 import { graftSettings } from '../changes/manifests.ts';
 import { type NameChanges, readNameChanges } from '../changes/name-changes.ts';
-import { carryRenames, hasStaleImports, importsLostName } from '../changes/renames.ts';
+import { carryRenames, importsAreOutdated } from '../changes/renames.ts';
 import type { Changes } from '../inspection.ts';
 import type { Version } from './try-versions.ts';
 
@@ -46,23 +46,21 @@ function reverseAddition(edit: Edit, { comparison, inputs, isFirstSuite }: Conte
 }
 
 function reverseTest(edit: Edit, { comparison, nameChanges }: Context): Reversal {
-  const heir = edit.after === null ? movedTo(comparison, edit.file) : edit.file;
-  const [before, after] = [comparison.before.get(edit.file), comparison.after.get(heir ?? '')];
+  const { before, after } = versionsOf(comparison, edit);
   if (!before || !after || edit.before === UNREAD)
     return { edit, file: edit.file, version: 'original', isSuspect: true };
   const text = carryRenames(before.code, after.code, nameChanges);
-  const isStale = hasStaleImports(before.code, after.code, nameChanges);
-  // What it imports is no longer beside the old place, and the new imports are written for the new one.
-  const file = importsLostName(before.code, nameChanges) || isStale ? after.file : edit.file;
+  // A moved test that needs the new imports is replayed in its new place, for which they are written.
+  const file = importsAreOutdated(before.code, after.code, nameChanges) ? after.file : edit.file;
   const isSuspect = edit.after === null || !onlyAddsTests(before, after);
   return { edit, file, version: text === edit.before && file === edit.file ? 'original' : { text }, isSuspect };
 }
 
 /** The new source with the tests that stood inside the old. */
 function reverseEmbedded(edit: Edit, { edits, comparison, nameChanges }: Context): Reversal | null {
-  const file = edit.after === null ? movedTo(comparison, edit.file) : edit.file;
-  const [before, after] = [comparison.before.get(edit.file), comparison.after.get(file ?? '')];
-  if (!after || !file) return null;
+  const { before, after } = versionsOf(comparison, edit);
+  if (!after) return null;
+  const { file } = after;
   if (file !== edit.file && edits.find((other) => other.file === file)?.before !== null) return null;
   const { text } = after.code;
   if (!before) return { edit, file, version: { text: graftTests(file, text, '') }, isSuspect: false };
@@ -98,6 +96,6 @@ export function listReversals(changes: Changes): Reversal[] {
     return edit.before === null ? reverseAddition(edit, context) : reverseTest(edit, context);
   };
   // New files come first, so that an original which moved to one of them overwrites it.
-  const isNew = ({ edit }: Reversal): number => Number(edit.before === null);
-  return edits.flatMap((edit) => reverse(edit) ?? []).sort((a, b) => isNew(b) - isNew(a));
+  const isNew = ({ before }: Edit): number => Number(before === null);
+  return edits.toSorted((a, b) => isNew(b) - isNew(a)).flatMap((edit) => reverse(edit) ?? []);
 }

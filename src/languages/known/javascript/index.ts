@@ -37,7 +37,7 @@ export const javascript = {
     /(?<=["'`], \{ ?)only: true/,
   ),
   exitsZero: [/\bprocess\.(?:exit|reallyExit)\(0?\)/],
-  // An event's name is blank here, and known by its length: exit, uncaughtException, unhandledRejection.
+  // Strings are blanked, so an event is told by its length: 4 is exit, 17 uncaughtException, 18 unhandledRejection.
   overridesExitCode: [
     /\bprocess\.(?:on|once|prependListener)\(/,
     /['"] {4}['"],[^;]{0,120}?process\.(?:exitCode = 0|(?:exit|reallyExit)\(0\))/,
