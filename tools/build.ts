@@ -24,26 +24,27 @@ const bundleName = (library: string): string => `lib-${library.replace('@', '').
 const shareBuiltins: Plugin = {
   name: 'share-builtins',
   resolveId: {
-    filter: { id: /^node:(?:fs|os|path|vm)$/ },
+    filter: { id: /^node:(?:fs|path|vm)$/ },
     handler: (id, importer) => (importer?.endsWith('.ts') ? `\0${id}` : null),
   },
   load: { filter: { id: /^\0node:/ }, handler: (id) => `export default process.getBuiltinModule('${id.slice(1)}')` },
 };
 
-/** These take milliseconds to load, and most hook calls use neither, so each function loads its module when called. */
+/** These take milliseconds to load, and most hook calls use none, so each is loaded when it is first used. */
 const deferBuiltins: Plugin = {
   name: 'defer-builtins',
   resolveId: {
-    filter: { id: /^node:(?:child_process|crypto)$/ },
+    filter: { id: /^node:(?:child_process|crypto|os)$/ },
     handler: (id, importer) => (importer?.endsWith('.ts') ? `\0deferred:${id}` : null),
   },
   load: {
     filter: { id: /^\0deferred:/ },
     handler(id) {
       const name = id.slice('\0deferred:'.length);
-      return Object.keys(process.getBuiltinModule(name) ?? {})
-        .map((key) => `export const ${key} = (...args) => process.getBuiltinModule('${name}').${key}(...args);`)
-        .join('\n');
+      const load = `process.getBuiltinModule('${name}')`;
+      const keys = Object.keys(process.getBuiltinModule(name) ?? {});
+      const functions = keys.map((key) => `export const ${key} = (...args) => ${load}.${key}(...args);`);
+      return [...functions, `export default new Proxy({}, { get: (_, key) => ${load}[key] });`].join('\n');
     },
   },
 };

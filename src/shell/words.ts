@@ -2,7 +2,7 @@ import path from 'node:path';
 import { UNKNOWN } from './marks.ts';
 
 export function programName(file: string): string {
-  return path.win32.basename(file).replace(/\.(?:exe|cmd|bat)$/i, '');
+  return file.slice(Math.max(file.lastIndexOf('/'), file.lastIndexOf('\\')) + 1).replace(/\.(?:exe|cmd|bat)$/i, '');
 }
 
 /** Every word that a text mentions, also inside quotes and `--option=a,b`. A search for names that needs no parser. */
