@@ -27,10 +27,10 @@ function describe(rows: Row[]): string {
 }
 
 export const coverage: Define = (command, project) => {
-  command.action(async ({ json }: { json?: boolean }) => {
+  command.action(({ json }: { json?: boolean }) => {
     // Outside a repository, git's own error says so.
     git(project.root, ['rev-parse', '--git-dir']);
-    const map = mapModules(project.root, await loadConfig(project), listFiles(project.root, { untracked: true }));
+    const map = mapModules(project.root, loadConfig(project), listFiles(project.root, { untracked: true }));
     const modules = [...countModuleTests(map, map.modules, COUNTED_UP_TO)].map(
       ([{ name, critical }, tests]): Row => ({ name, critical, tests, covered: tests >= WANTED }),
     );

@@ -20,11 +20,11 @@ export const guard: Define = (command, project) => {
     .addOption(
       new Option('--as <role>', 'judge it as a check or as a tool call').choices(['check', 'agent']).default('check'),
     )
-    .action(async (words: string[], options: { as: GuardContext['as']; json?: true }) => {
+    .action((words: string[], options: { as: GuardContext['as']; json?: true }) => {
       const line = commandLine(words);
       if (line.trim() === '') throw new UsageError("The command is empty. Give one: realcheck guard -- 'npm test'");
       const cwd = process.cwd();
-      const { allow } = (await loadConfig(project)).guard;
+      const { allow } = loadConfig(project).guard;
       const verdict = classifyCommand(line, { as: options.as, cwd, root: project.root, env: process.env, allow });
       if (verdict.allowed) return printResult(options.json, verdict, 'allowed');
       const reason = redact(verdict.reason);

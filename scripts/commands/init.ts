@@ -56,7 +56,7 @@ async function choose(project: Project, options: Options): Promise<InitChoices> 
 
 async function initProject(options: Options): Promise<void> {
   const project = projectToInit(process.cwd());
-  const config = await loadConfig(project);
+  const config = loadConfig(project);
   const choices = await choose(project, options);
   const plan = (options.dryRun ? makePlan : install)(project, initPlanner(choices));
   const command = config.verification.command ?? choices.command;

@@ -8,8 +8,8 @@ import { UsageError } from '../system/errors.ts';
 import { type AuditedCheck, runAuditedCheck } from './audited-check.ts';
 import { closeBreaker } from './stop/breaker.ts';
 
-async function configuredCheck(project: Project): Promise<AuditedCheck> {
-  const config = await loadConfig(project);
+function configuredCheck(project: Project): AuditedCheck {
+  const config = loadConfig(project);
   const { command, retries } = config.verification;
   if (!command)
     throw new UsageError(
@@ -26,7 +26,7 @@ export async function verifyNow(here: Project, name: RunName, env: Env): Promise
   if (run && !run.check) throw new UsageError(`Run ${run.id} has no check. Arm one with --verification-command.`);
   const request: AuditedCheck = run?.check
     ? { project, run, check: run.check, trigger: 'verify' }
-    : await configuredCheck(project);
+    : configuredCheck(project);
   const result = await runAuditedCheck(request);
   if (result.refused !== undefined) throw new UsageError(`The verification command is refused: ${result.refused}`);
   if (run && !archived && result.check.passed) closeBreaker(project, run);

@@ -11,6 +11,8 @@ import { listReversals } from './replay/reversals.ts';
 export interface IntegrityResult extends Required<FindingsAndNotes> {
   /** The files in which tests, their data or the runner's settings changed. */
   testEdits: string[];
+  /** Whether the check ran again, in a copy. */
+  ranAgain: boolean;
 }
 
 /** Whether a green check is honest. Reads the changed files, and runs the check again where reading cannot tell. */
@@ -38,5 +40,6 @@ export async function inspectIntegrity(green: GreenCheck): Promise<IntegrityResu
     findings: results.flatMap(({ findings = [] }) => findings),
     notes: results.flatMap(({ notes = [] }) => notes),
     testEdits: [...new Set([...testFiles, ...reversals.map(({ edit }) => edit)].map(({ file }) => file))].sort(),
+    ranAgain: results.length > 1,
   };
 }

@@ -92,7 +92,7 @@ function shipChecksFor(
 /** Runs every stage and scores the change. Nothing is written. */
 async function scoreChange(workspace: Workspace, request: ShipRequest): Promise<Shipment> {
   const { project, top, say } = workspace;
-  const config = await loadConfig(project);
+  const config = loadConfig(project);
   requireQuietRepository(workspace);
   const tree = readWorkingTree(workspace);
   const named = request.verifiedRun ?? findNamedRun(workspace, request.runName, request.paths.length > 0);

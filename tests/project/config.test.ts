@@ -17,14 +17,14 @@ test.each([
   ['blank lines and trailing spaces', CLEAN.replaceAll('\n', ' \n\n')],
   ['no final newline', CLEAN.trim()],
   ['sections left empty', `${CLEAN}guard:\n  # allow: []\nship:\n  modules:\n`],
-])('config with %s equals the clean one', async (_, text) => {
-  const clean = await load(CLEAN);
+])('config with %s equals the clean one', (_, text) => {
+  const clean = load(CLEAN);
   expect(clean).toMatchObject({
     verification: { passEnv: ['A'] },
     gate: { always: true },
     limits: { duration: 5_400_000, stall: 6 },
   });
-  expect(await load(text)).toEqual(clean);
+  expect(load(text)).toEqual(clean);
 });
 
 test.each([

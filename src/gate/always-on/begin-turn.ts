@@ -79,7 +79,7 @@ export async function beginTurn(
   if (earlier) await cancelTurnRun(earlier.project, earlier.run, 'a new turn began');
   const armed = earlier && earlier.run.origin !== 'always' && !isFinal(earlier.run) ? earlier.run : null;
   if (armed && isGating) return;
-  const config = await loadConfig(project);
+  const config = loadConfig(project);
   if (!config.gate.always) return;
   if (armed) {
     const named = `--run ${armed.id}`;

@@ -28,7 +28,7 @@ const SNAPSHOTS_KEPT = 30;
 const RUN_SNAPSHOT = 'run-';
 
 /** A fresh worktree lacks an uncommitted config, which installing is about to copy from the main one. */
-function configFor(project: Project): Promise<Config> {
+function configFor(project: Project): Config {
   const homes = isInstalled(project) ? [project] : [project, ...siblingProjects(project)];
   return loadConfig(homes.find((home) => fs.existsSync(configPath(home))) ?? project);
 }
@@ -107,7 +107,7 @@ function baselineObstacle({ check }: Run): string | null {
 
 /** Arms a run. Whatever can be refused is refused before anything is written. */
 export async function armRun(project: Project, request: ArmRequest, owner: Owner, steps: ArmSteps): Promise<Run> {
-  const config = await configFor(project);
+  const config = configFor(project);
   const pinned = pinRun(project, config, request, owner);
   const { runs } = listRuns(project);
   for (const rival of runs.filter((listed) => isRival(pinned, listed))) {

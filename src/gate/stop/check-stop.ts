@@ -36,7 +36,7 @@ export async function judgePass(
   check: StoredCheck,
   { tree, outputs }: Pick<Observation, 'tree' | 'outputs'>,
   signal?: AbortSignal,
-): Promise<Checked> {
+): Promise<Checked & { ranAgain?: boolean }> {
   const passed = withoutFindings(check);
   if (!run.snapshot) return { ...passed, notes: ['Without git, edits to the tests were not looked for.'] };
   const snapshot = loadSnapshot(project, run.snapshot);
@@ -56,6 +56,7 @@ export async function judgePass(
     findings: found.findings.map((finding) => ({ ...finding, message: redact(finding.message) })),
     notes: found.notes.map((note) => redact(note)),
     testEdits: found.testEdits,
+    ranAgain: found.ranAgain,
     changedNothing: changed.every(isFromBaseline),
   };
 }
@@ -90,7 +91,7 @@ async function checkUntilSettled(
   if (signal.aborted)
     return seen(withoutFindings({ ...check, passed: false, ending: describeEnding({ kind: 'aborted' }) }));
   // The files may have changed again while a replay ran.
-  const files = writesSince(tree, outputs).changed;
+  const files = judged.ranAgain ? writesSince(tree, outputs).changed : [];
   return seen(files.length > 0 ? { kind: 'unsettled', check, files } : judged);
 }
 

@@ -105,7 +105,7 @@ async function checkHost(project: Project, host: HostName, env: Env): Promise<[H
 export async function diagnose(project: Project, env: Env): Promise<Diagnosis> {
   const { manifest, installed } = makePlan(project, adoptCommittedInstall);
   const registered = [...manifest.hosts, ...manifest.hooksOnly];
-  const findings = await orRefusal('The config cannot be read.', () => loadConfig(project).then(() => []));
+  const findings = await orRefusal('The config cannot be read.', () => loadConfig(project) && []);
   const hosts: HostHealth[] = [];
   if (!installed && !isInstalled(project)) {
     findings.push({ problem: `realcheck is not installed in ${project.root}.`, fix: 'Run "realcheck init".' });

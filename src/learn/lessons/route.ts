@@ -3,12 +3,13 @@ import { mapModules, moduleOfCommand, moduleOfPath } from '../../modules/modules
 import { loadConfig } from '../../project/config/load.ts';
 import { configSchema } from '../../project/config/schema.ts';
 import type { Project } from '../../project/paths.ts';
+import { orAbsent } from '../../system/lenient-files.ts';
 import type { Cluster } from '../types.ts';
 
 /** ROUTE: the module that a command names, else the one its error names, else the one it ran in. */
-export async function createRouter(project: Project): Promise<(cluster: Cluster) => string | null> {
+export function createRouter(project: Project): (cluster: Cluster) => string | null {
   // A typo in the settings is reported by the commands that need them. Here the layout will do.
-  const map = mapModules(project.root, await loadConfig(project).catch(() => configSchema.parse({})));
+  const map = mapModules(project.root, orAbsent(() => loadConfig(project)) ?? configSchema.parse({}));
   return ({ command, evidence, cwd = project.root }) => {
     const dir = path.resolve(cwd, /^cd ["']?([^\s"';&]+)/.exec(command)?.[1] ?? '.');
     const text = `${command}\n${evidence.replaceAll('file://', '')}`;

@@ -10,7 +10,7 @@ const LESSONS_KEPT = 50;
 export async function teach(project: Project, clusters: Cluster[]): Promise<Lesson[]> {
   // Routing loads the source parsers, and only a failure has a module.
   const hasFailure = clusters.some(({ kind }) => kind === 'failure');
-  const route = hasFailure && (await (await import('./route.ts')).createRouter(project));
+  const route = hasFailure && (await import('./route.ts')).createRouter(project);
   return clusters.map((cluster) => {
     const module = route && cluster.kind === 'failure' ? route(cluster) : null;
     return { ...redactFields({ ...cluster, evidence: '' }), module, recurrences: 0, fresh: true, reminded: [] };

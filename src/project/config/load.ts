@@ -63,7 +63,7 @@ export function parseConfig(text: string, file: string): Config {
 }
 
 /** The project's settings with their defaults. A mistake is an error that names its line. */
-export async function loadConfig(project: Project): Promise<Config> {
+export function loadConfig(project: Project): Config {
   const file = configPath(project);
   return parseConfig(readText(file) ?? '', file);
 }

@@ -34,8 +34,8 @@ export interface Booter {
   contents(): Contents[];
 }
 
-export async function createBooter(workspace: Workspace): Promise<Booter> {
-  const config = await loadConfig(workspace.project);
+export function createBooter(workspace: Workspace): Booter {
+  const config = loadConfig(workspace.project);
   const { command, timeout } = config.ship.boot;
   if (!command) {
     throw new UsageError(

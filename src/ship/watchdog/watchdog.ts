@@ -92,7 +92,7 @@ async function repair(
 
 /** Boots the app, and repairs what it may if that fails. A good boot takes no lock, so it never waits for a ship. */
 export async function watchBoot(workspace: Workspace, restore: boolean): Promise<WatchdogResult> {
-  const boot = await createBooter(workspace);
+  const boot = createBooter(workspace);
   if (readJournal(workspace.project) && !isNested(workspace)) await withRecovery(workspace, async () => {});
   const head = headOf(workspace);
   const failure = await boot.live();
