@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { splitNul, tryGit } from '../git/git.ts';
+import { isOwnState } from '../git/tree.ts';
 import type { Env } from '../project/paths.ts';
 import { credentialsFileKind } from '../secrets/file-kinds.ts';
 import { knownSecrets, nearbyEnvFiles, readSecrets, withSecrets } from '../secrets/project-files.ts';
@@ -12,7 +13,7 @@ export function ignoredCredentialsFiles(cwd: string): string[] {
     .flatMap((entry) =>
       entry.endsWith('/') ? entriesOf(path.resolve(cwd, entry)).map((name) => entry + name) : [entry],
     )
-    .filter((file) => credentialsFileKind(file) !== null)
+    .filter((file) => !isOwnState(file) && credentialsFileKind(file) !== null)
     .map((file) => path.resolve(cwd, file));
 }
 

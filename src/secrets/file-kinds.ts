@@ -8,7 +8,7 @@ export type CredentialsFileKind = 'store' | 'environment' | 'settings';
 const DATA = '(?:json|ya?ml|toml|ini|cfg|conf|properties|xml|txt|csv|plist|xcconfig)';
 const SOURCE = '(?:py|rb|php|[cm]?[jt]s|exs|h|swift|kt|dart|sh|ps1)';
 
-/** Each pattern is the end of a path, from the start of a file's or a folder's name. The first kind that fits counts. */
+/** Each pattern is the end of a lower-case path, from the start of a file's or a folder's name. The first kind that fits counts. */
 const FILES: [CredentialsFileKind, string[]][] = [
   [
     'store',
@@ -56,10 +56,10 @@ export function isEnvFile(name: string): boolean {
   return (name.startsWith('.env') || name.endsWith('.env') || name.startsWith('.dev.vars')) && !isTwin(name);
 }
 
-const PATTERNS = FILES.map(([kind, names]) => [kind, new RegExp(`(?:^|/)(?:${names.join('|')})$`, 'i')] as const);
+const PATTERNS = FILES.map(([kind, names]) => [kind, new RegExp(`(?:^|/)(?:${names.join('|')})$`)] as const);
 
 /** What kind of credentials file has this path, with forward slashes; null if it is none. */
 export function credentialsFileKind(file: string): CredentialsFileKind | null {
-  const kind = PATTERNS.find(([, pattern]) => pattern.test(file))?.[0];
+  const kind = PATTERNS.find(([, pattern]) => pattern.test(file.toLowerCase()))?.[0];
   return kind && !isTwin(file) ? kind : null;
 }
