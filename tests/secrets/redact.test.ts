@@ -93,6 +93,8 @@ test.each([
   'const token = getToken(user1);',
   'token: response.body.token',
   'password: string',
+  'gcc main.c -lmysql -pthread',
+  'adhoc login -p 8080',
   '{"password": "is required"}',
   'login(user, password=new_password)',
   'PASSWORD=${DB_PASSWORD} TOKEN=$TOKEN',
