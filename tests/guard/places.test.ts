@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { guardedProject } from './project.ts';
@@ -55,4 +56,15 @@ test('guard.allow is exact, except that an agent may pipe the command', () => {
   expect(ruleOf('rm -rf src && ls', 'check', more)).toBe('delete-source');
   expect(ruleOf('rm -rf src 2>&1 | tail', 'agent', more)).toBe('allowed');
   expect(ruleOf('cd .. && rm -rf src', 'agent', more)).toBe('delete-outside');
+});
+
+test('many operands in a large project are judged, and not refused as too large', () => {
+  const { box, ruleOf } = guardedProject();
+  const blob = box.git('hash-object', '-w', 'README.md');
+  const entries = Array.from({ length: 50_000 }, (_, at) => `100644 ${blob}\tlib/file${at}.ts\n`).join('');
+  execFileSync('git', ['update-index', '--index-info'], { cwd: box.dir, env: box.env, input: entries });
+  const logs = Array.from({ length: 7000 }, (_, at) => `scratch/${at}.log`);
+  box.write({ '.git/info/exclude': 'scratch/\n', ...Object.fromEntries(logs.map((log) => [log, ''])) });
+  expect(ruleOf(`rm ${logs.join(' ')}`)).toBe('allowed');
+  expect(ruleOf(`rm ${logs.join(' ')} src/index.ts`)).toBe('delete-source');
 });

@@ -18,7 +18,6 @@ interface Listed {
 
 const MAX_WALKED_ENTRIES = 20_000;
 const GLOB_MATCHES_PER_WORK = 20;
-const PATH_MATCHES_PER_WORK = 1000;
 const GIT_CALL_WORK = 4000;
 
 /** Without git, names alone tell source from the rest. */
@@ -52,13 +51,24 @@ export function highestStanding(files: Listed[]): Standing {
   return STANDINGS.find((each) => files.some(({ standing }) => standing === each)) ?? 'other';
 }
 
+/** The files at or under each path, so that a command with many operands does not scan the project for each. */
+const filesByPath = oncePerCommand((scope): Map<string, Listed[]> => {
+  const index = new Map<string, Listed[]>();
+  for (const file of projectFiles(scope)) {
+    for (let length = file.segments.length; length > 0; length--) {
+      const key = file.segments.slice(0, length).join('/');
+      if (!index.get(key)?.push(file)) index.set(key, [file]);
+    }
+  }
+  return index;
+});
+
+export const filesAt = (scope: Scope, segments: string[]): Listed[] => filesByPath(scope).get(segments.join('/')) ?? [];
+
 export function standingOfPath(scope: Scope, target: string[]): Standing {
-  const files = projectFiles(scope);
-  spend(scope, files.length / PATH_MATCHES_PER_WORK);
-  const leadsTo = (outer: string[], inner: string[]): boolean => outer.every((name, at) => name === inner[at]);
-  const held = files.filter(({ segments }) => leadsTo(target, segments));
+  const held = filesAt(scope, target);
   if (held.length > 0 || looksGenerated(target)) return highestStanding(held);
-  const isInNestedRepository = files.some(({ segments }) => leadsTo(segments, target));
+  const isInNestedRepository = target.some((_, at) => filesAt(scope, target.slice(0, at))[0]?.segments.length === at);
   return isInNestedRepository ? 'tracked' : 'other';
 }
 
@@ -66,7 +76,8 @@ export function standingOfPath(scope: Scope, target: string[]): Standing {
 export function filesWithin(scope: Scope, glob: string[]): Listed[] {
   const files = projectFiles(scope);
   spend(scope, files.length / GLOB_MATCHES_PER_WORK);
-  return files.filter(({ segments }) => matchesGlob([...glob, '**'], segments));
+  const withContents = [...glob, '**'];
+  return files.filter(({ segments }) => matchesGlob(withContents, segments));
 }
 
 export function isIgnored(scope: Scope, segments: string[]): boolean {

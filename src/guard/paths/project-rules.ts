@@ -12,7 +12,7 @@ import {
 } from '../vocabulary/names.ts';
 import { type Effect, removes } from './effect.ts';
 import { segmentsInProject } from './places.ts';
-import { filesWithin, highestStanding, isIgnored, standingOfPath } from './project-files.ts';
+import { filesAt, filesWithin, highestStanding, isIgnored, standingOfPath } from './project-files.ts';
 
 /** The most files that an agent may delete by naming their folder. */
 const MAX_NAMED_FOLDER_FILES = 25;
@@ -38,7 +38,7 @@ function isOrdinaryWork(scope: Scope, effect: Effect, { segments, kind }: Target
   if ((effect !== 'delete' && effect !== 'blank') || kind === 'file') return true;
   if (kind === 'missing') return segments.length > 1 || segments.join().includes('.', 1);
   if (SOURCE_ROOT.test(segments.join('/'))) return false;
-  return kind === 'folder' && segments.length > 1 && filesWithin(scope, segments).length <= MAX_NAMED_FOLDER_FILES;
+  return kind === 'folder' && segments.length > 1 && filesAt(scope, segments).length <= MAX_NAMED_FOLDER_FILES;
 }
 
 /** Scripts and checks routinely clear untracked files. In a run, the agent's own commands are judged in losses.ts. */
