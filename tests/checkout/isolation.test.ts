@@ -44,8 +44,8 @@ describe('a check in a copy leaves the live files alone when it writes', () => {
     ],
     [
       'to a node_modules that is a link',
-      { '../shared/node_modules/a/x.js': 'live' },
-      { node_modules: '../shared/node_modules' },
+      { '../store/node_modules/a/x.js': 'live' },
+      { node_modules: '../store/node_modules' },
       overwrite('node_modules/a/x.js'),
     ],
     [
