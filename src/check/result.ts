@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { flag, maybeText, number, text, texts } from '../project/formats/fields.ts';
 import type { TestCounts } from '../runners/counting/test-counts.ts';
+import type { TestReport } from '../runners/results/test-report.ts';
 import { formatDuration } from '../system/duration.ts';
 import { UsageError } from '../system/errors.ts';
 import type { Ending } from '../system/process/ladder.ts';
@@ -26,6 +27,7 @@ export function describeEnding(ending: Ending): string {
 
 /** What came of running a check, at any site. */
 export interface CheckResult {
+  /** A real exit 0 of the whole command: no test was left out or tolerated at our request. */
   passed: boolean;
   ending: Ending;
   /** Of the last attempt, as are the output and the counts. */
@@ -33,9 +35,15 @@ export interface CheckResult {
   digest: string;
   log: string;
   counts: TestCounts | null;
+  /** Null where no adapter reported. */
+  report: TestReport | null;
   /** The withheld secrets that its output mentions. */
   droppedSecrets: string[];
   retriesUsed: number;
+}
+
+export function exitedZero({ ending }: Pick<CheckResult, 'ending'>): boolean {
+  return ending.kind === 'exit' && ending.code === 0;
 }
 
 /** A command that did not start says nothing about the code, so no caller may take it for a failure. */
@@ -57,10 +65,18 @@ export const storedCheckSchema = z.object({
   /** Empty for a pass. */
   digest: text,
   logPath: maybeText,
+  /** For `loadReport`. */
+  reportName: z.prefault(maybeText, null),
   droppedSecrets: texts,
 });
 export type StoredCheck = z.output<typeof storedCheckSchema>;
 
-export function toStoredCheck({ log: _, ending, digest, ...result }: CheckResult, logPath: string | null): StoredCheck {
-  return { ...result, ending: describeEnding(ending), digest: result.passed ? '' : digest, logPath };
+export function toStoredCheck(
+  result: CheckResult,
+  logPath: string | null,
+  reportName: string | null = null,
+): StoredCheck {
+  const { passed, durationMs, counts, retriesUsed, droppedSecrets } = result;
+  const said = { ending: describeEnding(result.ending), digest: passed ? '' : result.digest };
+  return { passed, durationMs, counts, retriesUsed, droppedSecrets, ...said, logPath, reportName };
 }

@@ -3,14 +3,16 @@ import fs from 'node:fs';
 import { $, type Options } from 'zx/core';
 import { createCollector } from '../output/collector.ts';
 import type { Env } from '../project/paths.ts';
+import { failuresOf, type TestRequest } from '../runners/results/test-report.ts';
 import { SECOND } from '../system/duration.ts';
 import { type Ending, GRACE_MS, superviseGroup } from '../system/process/ladder.ts';
 import { wrapCommand } from '../system/process/wrap-command.ts';
 import { OutOfTime, timeLeftMs } from './deadline.ts';
 import { serviceRefusal } from './environment/pinned.ts';
 import { scrubEnv } from './environment/scrub.ts';
+import { observeTests } from './observe-tests.ts';
 import { withProgress } from './progress.ts';
-import type { CheckResult } from './result.ts';
+import { type CheckResult, exitedZero } from './result.ts';
 import type { CheckSpec } from './spec.ts';
 
 export interface SiteOptions {
@@ -19,6 +21,7 @@ export interface SiteOptions {
   /** Receives stdout alone, unredacted. Without it both streams share a pipe, which keeps their order. */
   onStdout?: (chunk: Buffer) => void;
   signal?: AbortSignal;
+  tests?: TestRequest;
   /** How often a failure is tried again. */
   retries?: number;
   /** Called before each new attempt, with the one that failed. */
@@ -81,27 +84,28 @@ type Attempt = Omit<CheckResult, 'retriesUsed'>;
 /** Runs a command once, with a scrubbed environment, and digests its output. */
 async function runAttempt(tree: LiveTree, spec: CheckSpec, options: SiteOptions): Promise<Attempt> {
   const { env: source = process.env, marks } = tree;
-  const { adaptEnv, onStdout, signal } = options;
+  const { adaptEnv, onStdout, signal, tests = {} } = options;
   const { env, withheld } = scrubEnv(source, spec);
   const collector = createCollector({ env: source, cwd: spec.cwd, maxChars: spec.maxChars });
-  const startedAt = process.uptime();
-  const child = start(spec, { ...(adaptEnv?.(env) ?? env), ...marks }, source, onStdout !== undefined);
-  let ending: Ending;
-  if (typeof child === 'string') {
-    ending = { kind: 'unstartable', cause: child };
-  } else {
+  const supervise = async (observed: Env): Promise<Ending> => {
+    const child = start(spec, observed, source, onStdout !== undefined);
+    if (typeof child === 'string') return { kind: 'unstartable', cause: child };
     child.stdout?.on('data', (chunk: Buffer) => {
       collector.write(chunk, 'stdout');
       onStdout?.(chunk);
     });
     child.stderr?.on('data', (chunk: Buffer) => collector.write(chunk, 'stderr'));
-    ending = await withProgress(superviseGroup(child, spec.timeoutMs, signal));
-  }
+    return withProgress(superviseGroup(child, spec.timeoutMs, signal));
+  };
+  const startedAt = process.uptime();
+  const request = { ...tests, top: tree.top };
+  const [ending, report] = await observeTests(request, spec, { ...(adaptEnv?.(env) ?? env), ...marks }, supervise);
   const durationMs = Math.round((process.uptime() - startedAt) * SECOND);
-  const passed = ending.kind === 'exit' && ending.code === 0;
+  const mayHaveTolerated = Boolean(tests.tolerated?.length) && (!report?.isComplete || failuresOf(report).length > 0);
+  const passed = exitedZero({ ending }) && !tests.only && !mayHaveTolerated;
   const output = collector.finish();
   const droppedSecrets = withheld.filter((name) => output.log.includes(name));
-  return { passed, ending, durationMs, droppedSecrets, ...output };
+  return { passed, ending, durationMs, droppedSecrets, report, ...output };
 }
 
 async function runWithRetries(tree: LiveTree, spec: CheckSpec, options: SiteOptions = {}): Promise<CheckResult> {
@@ -110,7 +114,7 @@ async function runWithRetries(tree: LiveTree, spec: CheckSpec, options: SiteOpti
     if (timeoutMs === 0) throw new OutOfTime();
     const result = { ...(await runAttempt(tree, { ...spec, timeoutMs }, options)), retriesUsed };
     if (result.ending.kind === 'timeout' && timeoutMs < spec.timeoutMs) throw new OutOfTime();
-    const isFinal = result.passed || result.ending.kind === 'unstartable' || options.signal?.aborted;
+    const isFinal = exitedZero(result) || result.ending.kind === 'unstartable' || options.signal?.aborted;
     if (isFinal || retriesUsed >= (options.retries ?? 0)) return result;
     options.onRetry?.(result);
   }

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { Config } from '../project/config/schema.ts';
-import { number, text, texts } from '../project/formats/fields.ts';
+import { flag, maybeText, number, text, texts } from '../project/formats/fields.ts';
 import type { Migration } from '../project/formats/stored.ts';
 import type { Env } from '../project/paths.ts';
 import { MINUTE } from '../system/duration.ts';
@@ -17,6 +17,10 @@ export const checkSpecSchema = z.object({
   timeoutMs: number,
   maxChars: number,
   passEnv: texts,
+  /** The JUnit files that it writes. */
+  reportGlob: z.prefault(maybeText, null),
+  /** It may run beside another check of the same repository. */
+  parallel: z.prefault(flag, false),
   /** PATH and the like, as they were where the check was declared: a host may start hooks with less. */
   toolchain: z.record(text, text),
   ...pinnedEnvSchema.shape,
@@ -27,7 +31,7 @@ export type CheckSpec = z.output<typeof checkSpecSchema>;
 export const addUnpinnedEnv: Migration = (spec) => ({ steering: null, services: {}, ...spec });
 
 export function checkSpec(config: Config, command: string, cwd: string, env: Env = process.env): CheckSpec {
-  const { timeout, maxChars, passEnv } = config.verification;
+  const { timeout, maxChars, passEnv, report = null, parallel } = config.verification;
   const timeoutMs = timeout === 'auto' ? AUTO_TIMEOUT_MS : timeout;
   return {
     command,
@@ -35,6 +39,8 @@ export function checkSpec(config: Config, command: string, cwd: string, env: Env
     timeoutMs,
     maxChars,
     passEnv,
+    reportGlob: report,
+    parallel,
     toolchain: recordToolchain(cwd, env),
     ...pinEnv(withoutHostDotenv(env, cwd, passEnv)),
   };

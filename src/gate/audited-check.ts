@@ -1,5 +1,6 @@
 import { guardRefusal } from '../check/guard-refusal.ts';
 import { type CheckResult, type StoredCheck, toStoredCheck } from '../check/result.ts';
+import { saveReport } from '../check/saved-report.ts';
 import { liveSite } from '../check/site.ts';
 import type { CheckSpec } from '../check/spec.ts';
 import { preview } from '../output/sanitize.ts';
@@ -41,7 +42,8 @@ function saveLog({ project, run, trigger }: AuditedCheck, log: string): string |
 /** Saves a result's log and audits it. */
 export function recordCheck(request: AuditedCheck, result: CheckResult): StoredCheck {
   const { project, run, trigger } = request;
-  const check = toStoredCheck(result, saveLog(request, result.log));
+  const reportName = saveReport(project, `${run.id ?? 'check'}-${trigger}`, result.report);
+  const check = toStoredCheck(result, saveLog(request, result.log), reportName);
   const { command, cwd } = request.check;
   const subject = { sessionId: run.session, runId: run.id, trigger, command, cwd };
   const { passed, ending, durationMs, counts, digest } = check;

@@ -4,6 +4,7 @@ import type { Tree } from '../git/tree.ts';
 import type { TestCase } from '../languages/reading/test-cases.ts';
 import type { Project } from '../project/paths.ts';
 import type { TestCounts } from '../runners/counting/test-counts.ts';
+import type { TestReport } from '../runners/results/test-report.ts';
 import type { CheckInputs } from './changes/check-inputs.ts';
 import type { Comparison } from './changes/comparison.ts';
 import type { Edit } from './changes/edits.ts';
@@ -22,6 +23,8 @@ export interface GreenCheck {
   /** How the baseline failed, if it did. */
   baselineDigest?: string;
   counts: TestCounts | null;
+  baselineReport: TestReport | null;
+  report: TestReport | null;
   check: CheckSpec;
   retries: number;
   signal?: AbortSignal;

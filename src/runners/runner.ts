@@ -1,4 +1,5 @@
 import type { CountReader } from './counting/test-counts.ts';
+import type { Adapter } from './results/adapter.ts';
 
 /** A project's top folder, as detection sees it. */
 export interface Folder {
@@ -62,6 +63,7 @@ export interface Runner extends RunnerPatterns {
   commands?: string[];
   /** The check to propose for a project, or null if the project does not use this runner. */
   detect?(folder: Folder): string | null;
+  adapter?: Adapter;
   summaries?: Summary[];
   /** Readers for output that has no line of totals. */
   createReaders?(): CountReader[];

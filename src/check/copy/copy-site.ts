@@ -42,7 +42,7 @@ export async function inCopy<T>(
   const run: Site['run'] = async (spec, { adaptEnv = (own: Env) => own, ...options } = {}) => {
     const moved = { ...spec, command: checkout.retarget(spec.command), cwd: checkout.locate(spec.cwd) };
     const inCheckout = { ...options, adaptEnv: (live: Env) => adaptEnv(checkout.adaptEnv(live)) };
-    return requireStarted(spec.command, await liveSite(source).run(moved, inCheckout));
+    return requireStarted(spec.command, await liveSite({ ...source, top: checkout.dir }).run(moved, inCheckout));
   };
   try {
     return await work({ ...checkout, top: checkout.dir, run });

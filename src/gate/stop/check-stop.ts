@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { describeEnding, type StoredCheck } from '../../check/result.ts';
+import { loadReport } from '../../check/saved-report.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { loadSnapshot } from '../../git/snapshot.ts';
 import { changedPaths, fileState, type Tree } from '../../git/tree.ts';
@@ -48,7 +49,8 @@ export async function judgePass(
   const { allowTestChanges, prove, retries, baseline } = run;
   const settings = { project, check: spec, allowTestChanges, prove, retries, signal };
   const results = { baselineCounts: baseline?.counts ?? null, baselineDigest: baseline?.digest, counts: check.counts };
-  const found = await inspectIntegrity({ ...settings, ...results, snapshot, tree, changed, outputs });
+  const reports = { baselineReport: loadReport(project, baseline), report: loadReport(project, check) };
+  const found = await inspectIntegrity({ ...settings, ...results, ...reports, snapshot, tree, changed, outputs });
   const isFromBaseline = (file: string): boolean => run.baselineEdits[file] === (fileState(tree, file)?.id ?? null);
   return {
     ...passed,

@@ -39,7 +39,11 @@ export const configSchema = section({
     retries: whole(0, 10, 0),
     maxChars: whole(DIGEST_CHARS.min, DIGEST_CHARS.max, DIGEST_CHARS.default),
     passEnv: list(text),
+    report: z.optional(text),
+    parallel: z.prefault(flag, false),
+    allowKnownFailures: z.prefault(flag, false),
   }),
+  review: section({ enabled: z.prefault(flag, true), model: z.optional(text), command: z.optional(text) }),
   gate: section({ always: z.prefault(flag, false) }),
   breaker: section({ threshold: whole(1, 1000, 3), cooldown: z.prefault(duration, '10m') }),
   limits: section({

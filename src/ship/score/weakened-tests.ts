@@ -27,6 +27,8 @@ export async function findWeakenedTests(
       allowTestChanges: run?.allowTestChanges ?? [],
       prove: false,
       baselineCounts: null,
+      baselineReport: null,
+      report: null,
       counts: null,
       check,
       retries: checks.retries,

@@ -1,0 +1,45 @@
+/** The same test has the same identity in the live tree and in a copy. */
+export interface TestId {
+  /** From the top of the repository, with `/`. Empty where the runner does not say. */
+  file: string;
+  /** With its suites, as `suite > test`. Empty for a failure of the whole file, such as one that does not load. */
+  name: string;
+}
+
+export interface TestResult extends TestId {
+  outcome: 'passed' | 'failed' | 'skipped';
+  /** Where in its file it failed. */
+  line?: number;
+  /** For a failure: the error, its values and its stack, as the runner gave them. */
+  message?: string;
+}
+
+/** What a caller asks of the runners in a command. */
+export interface TestRequest {
+  /** Run just these test files, of those that the command would run. */
+  only?: string[];
+  /** A runner in which only these fail exits 0, so that the rest of the command runs. */
+  tolerated?: TestId[];
+}
+
+/** What the runners in one attempt reported. Tests of the same name in one file each have an entry. */
+export interface TestReport {
+  runners: string[];
+  tests: TestResult[];
+  /** Each runner that started ran to its end and reported every test. Only then does a missing test mean anything. */
+  isComplete: boolean;
+  /** Each runner that started follows a request. */
+  canSelect: boolean;
+}
+
+export function testKey({ file, name }: TestId): string {
+  return `${file}\0${name}`;
+}
+
+export function failuresOf(report: TestReport | null): TestResult[] {
+  return report?.tests.filter(({ outcome }) => outcome === 'failed') ?? [];
+}
+
+export function idOf({ file, name }: TestId): TestId {
+  return { file, name };
+}
