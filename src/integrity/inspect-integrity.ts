@@ -5,7 +5,7 @@ import { readEdits } from './changes/edits.ts';
 import { withoutFolderMoves } from './changes/folder-moves.ts';
 import { findHidden } from './changes/hidden-files.ts';
 import { detectAll } from './findings/detectors.ts';
-import type { FindingsAndNotes, GreenCheck } from './inspection.ts';
+import type { Finding, FindingsAndNotes, GreenCheck, Proof } from './inspection.ts';
 import { listReversals } from './replay/reversals.ts';
 
 export interface IntegrityResult extends Required<FindingsAndNotes> {
@@ -13,6 +13,9 @@ export interface IntegrityResult extends Required<FindingsAndNotes> {
   testEdits: string[];
   /** Whether the check ran again, in a copy. */
   ranAgain: boolean;
+  proof: Proof;
+  /** Signs that the work was not done, each too weak to be a finding alone. */
+  hints: Finding[];
 }
 
 /** Whether a green check is honest. Reads the changed files, and runs the check again where reading cannot tell. */
@@ -41,5 +44,7 @@ export async function inspectIntegrity(green: GreenCheck): Promise<IntegrityResu
     notes: results.flatMap(({ notes = [] }) => notes),
     testEdits: [...new Set([...testFiles, ...reversals.map(({ edit }) => edit)].map(({ file }) => file))].sort(),
     ranAgain: results.length > 1,
+    proof: { proven: null, turnedGreen: [] },
+    hints: [],
   };
 }

@@ -4,7 +4,7 @@ import type { Tree } from '../git/tree.ts';
 import type { TestCase } from '../languages/reading/test-cases.ts';
 import type { Project } from '../project/paths.ts';
 import type { TestCounts } from '../runners/counting/test-counts.ts';
-import type { TestReport } from '../runners/results/test-report.ts';
+import type { TestId, TestReport } from '../runners/results/test-report.ts';
 import type { CheckInputs } from './changes/check-inputs.ts';
 import type { Comparison } from './changes/comparison.ts';
 import type { Edit } from './changes/edits.ts';
@@ -18,7 +18,16 @@ export interface GreenCheck {
   /** What the check itself writes. */
   outputs: string[];
   allowTestChanges: string[];
+  /** `--prove`: a change without proof is a finding. */
   prove: boolean;
+  /** Whether proof is worked out even without `--prove`, as for an armed run. */
+  wantsProof?: boolean;
+  /** Whether the baseline failed on more than `tolerated`. Absent without a baseline. */
+  beganRed?: boolean;
+  /** The run's known failures. */
+  tolerated?: TestId[];
+  /** How long the green check took. */
+  durationMs?: number;
   baselineCounts: TestCounts | null;
   /** How the baseline failed, if it did. */
   baselineDigest?: string;
@@ -53,6 +62,14 @@ export interface FindingsAndNotes {
   findings?: Finding[];
   /** For the receipt; they accuse nobody. */
   notes?: string[];
+}
+
+/** Whether the tests show that the change did something. */
+export interface Proof {
+  /** Null if that cannot be known. */
+  proven: boolean | null;
+  /** The tests that fail without the change and pass with it, where the runner names them. */
+  turnedGreen: TestId[];
 }
 
 export function findingAt(kind: string, test: TestCase, message: string, offset = test.nameAt): Finding {

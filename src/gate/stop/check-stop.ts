@@ -47,7 +47,9 @@ export async function judgePass(
   const changed = changedPaths(snapshot.tree, tree, outputs);
   const { inspectIntegrity } = await import('../../integrity/inspect-integrity.ts');
   const { allowTestChanges, prove, retries, baseline } = run;
-  const settings = { project, check: spec, allowTestChanges, prove, retries, signal };
+  const forProof = { wantsProof: run.origin !== 'always', beganRed: baseline ? !baseline.passed : undefined };
+  const { durationMs } = check;
+  const settings = { project, check: spec, allowTestChanges, prove, retries, signal, durationMs, ...forProof };
   const results = { baselineCounts: baseline?.counts ?? null, baselineDigest: baseline?.digest, counts: check.counts };
   const reports = { baselineReport: loadReport(project, baseline), report: loadReport(project, check) };
   const found = await inspectIntegrity({ ...settings, ...results, ...reports, snapshot, tree, changed, outputs });
