@@ -17,6 +17,7 @@ import { ensureInstalled } from '../../src/install/update/ensure-installed.ts';
 import { clean } from '../../src/output/clean.ts';
 import { type Project, projectAt } from '../../src/project/paths.ts';
 import { runSummary } from '../../src/run/report/summary.ts';
+import { endedInPass } from '../../src/run/schema.ts';
 import { detectChecks } from '../../src/runners/detect.ts';
 import { HOUR } from '../../src/system/duration.ts';
 import { UsageError } from '../../src/system/errors.ts';
@@ -103,7 +104,7 @@ async function runAgent(clientArgs: string[], options: Options, command: Command
     waitLimitMs: options.waitOnLimit,
     gate: stopAndShip,
   });
-  if (ended.run.state !== 'verified' || (ended.run.ship && !ended.run.shipped)) {
+  if (!endedInPass(ended.run) || (ended.run.ship && !ended.run.shipped)) {
     process.exitCode = signal.aborted ? 128 + os.constants.signals[signal.reason as NodeJS.Signals] : 1;
   }
   printResult(options.json, runSummary({ project, run: ended.run }), ended.report.trimEnd());
@@ -120,6 +121,6 @@ export const run: Define = (command) => {
         .argParser((value) => (/^0[smh]?$/.test(value) ? 0 : durationMs(value)))
         .default(6 * HOUR, '6h'),
     )
-    .addHelpText('after', '\nExit 0 only if the run is verified and, with --ship, committed.')
+    .addHelpText('after', '\nExit 0 only if the run ends verified or no-new-failures and, with --ship, committed.')
     .action(runAgent);
 };

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
+import { sanitize } from '../output/sanitize.ts';
 import { flag, maybeText, number, text, texts } from '../project/formats/fields.ts';
 import type { TestCounts } from '../runners/counting/test-counts.ts';
-import type { TestReport } from '../runners/results/test-report.ts';
+import { beyond, failuresOf, type TestId, type TestReport, type TestRequest } from '../runners/results/test-report.ts';
 import { formatDuration } from '../system/duration.ts';
 import { UsageError } from '../system/errors.ts';
 import type { Ending } from '../system/process/ladder.ts';
@@ -54,6 +55,18 @@ export function requireStarted(command: string, result: CheckResult): CheckResul
 
 export const countsSchema = z.object({ passed: number, failed: number, skipped: number });
 
+const TESTS_NAMED = 100;
+const NAME_CHARS = 500;
+
+/** Tests to show, not to select: see `nameTests`. */
+export const testIds = z.prefault(z.array(z.object({ file: text, name: text })), []);
+
+/** The first of these tests, redacted and cut short. The saved report has every identity as it is. */
+export function nameTests(tests: TestId[]): TestId[] {
+  const show = (words: string): string => sanitize(words).slice(0, NAME_CHARS);
+  return tests.slice(0, TESTS_NAMED).map(({ file, name }) => ({ file: show(file), name: show(name) }));
+}
+
 /** What a run keeps of a result. */
 export const storedCheckSchema = z.object({
   passed: flag,
@@ -67,16 +80,38 @@ export const storedCheckSchema = z.object({
   logPath: maybeText,
   /** For `loadReport`. */
   reportName: z.prefault(maybeText, null),
+  failing: testIds,
+  /** Only some test files ran. */
+  partial: z.prefault(flag, false),
+  /** The whole command exited 0, but only because the failing tests were tolerated. `passed` is then false. */
+  tolerated: z.prefault(flag, false),
   droppedSecrets: texts,
 });
 export type StoredCheck = z.output<typeof storedCheckSchema>;
+
+/** The whole check passed, or all of it but the known failures. */
+export function isAccepted(check: Pick<StoredCheck, 'passed' | 'tolerated'> | null | undefined): boolean {
+  return Boolean(check?.passed || check?.tolerated);
+}
+
+/** Whether a whole command exited 0 with no failures but the tolerated ones, every runner finished and a test passed. */
+export function passedByToleration(result: CheckResult, { only, tolerated = [] }: TestRequest): boolean {
+  const { report } = result;
+  if (only || !exitedZero(result) || !report?.isComplete) return false;
+  const passedSome = report.tests.some(({ outcome }) => outcome === 'passed');
+  const failures = failuresOf(report);
+  return passedSome && failures.length > 0 && beyond(failures, tolerated).length === 0;
+}
 
 export function toStoredCheck(
   result: CheckResult,
   logPath: string | null,
   reportName: string | null = null,
+  request: TestRequest = {},
 ): StoredCheck {
   const { passed, durationMs, counts, retriesUsed, droppedSecrets } = result;
-  const said = { ending: describeEnding(result.ending), digest: passed ? '' : result.digest };
-  return { passed, durationMs, counts, retriesUsed, droppedSecrets, ...said, logPath, reportName };
+  const tolerated = !passed && passedByToleration(result, request);
+  const said = { ending: describeEnding(result.ending), digest: passed || tolerated ? '' : result.digest };
+  const tests = { failing: nameTests(failuresOf(result.report)), partial: request.only !== undefined, tolerated };
+  return { passed, durationMs, counts, retriesUsed, droppedSecrets, ...said, ...tests, logPath, reportName };
 }

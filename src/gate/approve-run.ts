@@ -14,6 +14,7 @@ import { transition } from '../run/transition.ts';
 import { UsageError } from '../system/errors.ts';
 import { runAuditedCheck } from './audited-check.ts';
 import { judgePass } from './stop/check-stop.ts';
+import { passedState } from './stop/decide.ts';
 
 type Print = (text: string) => void;
 
@@ -64,16 +65,17 @@ async function recheck(project: Project, run: Run, notItsOwn: Set<string>): Prom
 async function waive(project: Project, run: Run, print: Print): Promise<boolean> {
   const waiver = `A person approved the test edits, waiving ${plural(run.findings.length, 'finding')}.`;
   const why = `the check ${run.lastCheck && describeCheck(run.lastCheck)}`;
+  const state = run.lastCheck ? passedState(run.lastCheck) : 'verified';
   const approved = await transition(project, run, (current) =>
     current.state === 'needs-review'
-      ? stopRun({ ...run, notes: [...run.notes, waiver] }, 'verified', why, run.stoppedAt ?? Date.now())
+      ? stopRun({ ...run, notes: [...run.notes, waiver] }, state, why, run.stoppedAt ?? Date.now())
       : current,
   );
   if (!approved) throw new UsageError(`Run ${run.id} is no longer stored. "realcheck status" lists the runs.`);
   const argsPreview = preview(run.findings.map(describeFinding).join('\n'));
   const call = { sessionId: run.session, tool: 'approve', argsPreview };
   record(project, ...decisionEvents({ ...call, decision: 'approval', by: 'person' }));
-  print(`Verified: ${why}. ${waiver}\n${nextStep(approved)}`);
+  print(`${state === 'verified' ? 'Verified' : 'Approved'}: ${why}. ${waiver}\n${nextStep(approved)}`);
   return true;
 }
 

@@ -10,6 +10,7 @@ import { loggingCheck } from '../run/changes/call-log.ts';
 import { liveRun } from '../run/live.ts';
 import { runHistory } from '../run/run-history.ts';
 import type { Run } from '../run/schema.ts';
+import type { TestRequest } from '../runners/results/test-report.ts';
 import { redact } from '../secrets/redact.ts';
 import { pruneDir, writeAtomic } from '../system/files.ts';
 
@@ -22,6 +23,7 @@ export interface AuditedCheck {
   check: CheckSpec;
   trigger: 'baseline' | 'stop' | 'verify';
   signal?: AbortSignal;
+  tests?: TestRequest;
 }
 
 export type AuditedResult = { refused: string } | { refused?: undefined; check: StoredCheck };
@@ -43,7 +45,7 @@ function saveLog({ project, run, trigger }: AuditedCheck, log: string): string |
 export function recordCheck(request: AuditedCheck, result: CheckResult): StoredCheck {
   const { project, run, trigger } = request;
   const reportName = saveReport(project, `${run.id ?? 'check'}-${trigger}`, result.report);
-  const check = toStoredCheck(result, saveLog(request, result.log), reportName);
+  const check = toStoredCheck(result, saveLog(request, result.log), reportName, request.tests);
   const { command, cwd } = request.check;
   const subject = { sessionId: run.session, runId: run.id, trigger, command, cwd };
   const { passed, ending, durationMs, counts, digest } = check;
@@ -53,7 +55,7 @@ export function recordCheck(request: AuditedCheck, result: CheckResult): StoredC
 
 /** Runs a check in the working tree unless the guard refuses it, and puts either outcome in the audit trail. */
 export async function runAuditedCheck(request: AuditedCheck): Promise<AuditedResult> {
-  const { project, run, check, signal } = request;
+  const { project, run, check, signal, tests } = request;
   // With the run's history, the guard allows the user's own reset commands and refuses those that the agent added.
   const live = run.session === null ? null : liveRun(project, run.session);
   const refusal = guardRefusal(project, check, run.guardAllow, live ? runHistory(live) : undefined);
@@ -63,7 +65,7 @@ export async function runAuditedCheck(request: AuditedCheck): Promise<AuditedRes
     return { refused: redact(refusal) };
   }
   const onRetry = (failed: CheckResult): void => void recordCheck(request, failed);
-  const start = () => liveSite({ top: project.root }).run(check, { retries: run.retries, signal, onRetry });
+  const start = () => liveSite({ top: project.root }).run(check, { retries: run.retries, signal, onRetry, tests });
   const result = await loggingCheck(project, run.id, start);
   return { check: recordCheck(request, result) };
 }

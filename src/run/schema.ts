@@ -1,12 +1,21 @@
 import * as z from 'zod/mini';
-import { storedCheckSchema } from '../check/result.ts';
+import { storedCheckSchema, testIds } from '../check/result.ts';
 import { addUnpinnedEnv, checkSpecSchema } from '../check/spec.ts';
 import { HOST_NAMES } from '../hosts/index.ts';
 import { flag, maybeNumber, maybeText, number, text, texts } from '../project/formats/fields.ts';
 import { defineFormat, inField } from '../project/formats/stored.ts';
 
 export const RESUMABLE_STATES = ['paused', 'blocked', 'interrupted'] as const;
-const FINAL_STATES = ['verified', 'claimed', 'unchanged', 'needs-review', 'stuck', 'expired', 'cancelled'] as const;
+const PASSED_STATES = ['verified', 'no-new-failures'] as const;
+const FINAL_STATES = [
+  ...PASSED_STATES,
+  'claimed',
+  'unchanged',
+  'needs-review',
+  'stuck',
+  'expired',
+  'cancelled',
+] as const;
 export const RUN_STATES = ['pending', 'active', ...RESUMABLE_STATES, ...FINAL_STATES] as const;
 export type RunState = (typeof RUN_STATES)[number];
 
@@ -38,6 +47,9 @@ export const runSchema = z.object({
   prove: flag,
   ship: flag,
   allowTestChanges: texts,
+  /** Tests that failed at the baseline may go on failing, except those that match one of `mustPass`. */
+  allowKnownFailures: z.prefault(flag, false),
+  mustPass: z.prefault(texts, []),
   /** The name of its folder under `snapshots/`; null without git. */
   snapshot: maybeText,
   baseline: maybeCheck,
@@ -57,6 +69,8 @@ export const runSchema = z.object({
   breakerNoticed: flag,
   warnedUnchanged: flag,
   lastCheck: maybeCheck,
+  /** Tests that failed and then passed on the same files. */
+  flaky: testIds,
   /** Files that the check itself writes. */
   outputs: texts,
   /** The files that changed during the baseline by no call of the agent's, each with the content that it left. */
@@ -84,6 +98,11 @@ export const runFormat = defineFormat(runSchema, [
 
 export function isFinal(run: Run): boolean {
   return (FINAL_STATES as readonly string[]).includes(run.state);
+}
+
+/** Its work is accepted: the whole check passed, or all of it but the known failures. */
+export function endedInPass({ state }: Pick<Run, 'state'>): boolean {
+  return (PASSED_STATES as readonly string[]).includes(state);
 }
 
 /** An interrupted run is gated again as soon as a hook of its session fires. */

@@ -1,4 +1,5 @@
 import { readTree } from '../../git/tree.ts';
+import { endedInPass } from '../../run/schema.ts';
 import { transition } from '../../run/transition.ts';
 import { applyDecision, type StopOutcome } from './apply-decision.ts';
 import { limitReached } from './decide.ts';
@@ -15,7 +16,7 @@ export async function blockOverCommit(
   const now = Date.now();
   if (limitReached(run, now, moved)) return null;
   const reopened = await transition(project, run, (current) =>
-    current.state === 'verified' ? { ...current, state: 'active', why: null, stoppedAt: null } : current,
+    endedInPass(current) ? { ...current, state: 'active', why: null, stoppedAt: null } : current,
   );
   if (reopened?.state !== 'active') return null;
   const evidence = { kind: 'commit-rejected', rejection } as const;

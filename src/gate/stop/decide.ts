@@ -1,4 +1,4 @@
-import type { StoredCheck } from '../../check/result.ts';
+import { isAccepted, type StoredCheck } from '../../check/result.ts';
 import { outOfTime, stopRun } from '../../run/lifecycle.ts';
 import { describeCheck, plural } from '../../run/report/wording.ts';
 import type { Run } from '../../run/schema.ts';
@@ -47,14 +47,19 @@ function block(run: Run, { now, moved }: StopFacts, cause: BlockCause, unmet: st
   return { run: { ...run, iteration: run.iteration + 1, stalled: moved ? 0 : run.stalled + 1 }, block: cause };
 }
 
+/** How a run ends whose check is accepted. */
+export function passedState({ passed }: StoredCheck): 'verified' | 'no-new-failures' {
+  return passed ? 'verified' : 'no-new-failures';
+}
+
 function decideChecked(earlier: Run, facts: StopFacts, evidence: Extract<Evidence, { kind: 'checked' }>): Decision {
   const { check, findings, testEdits, notes } = evidence;
   const { now, moved } = facts;
-  if (!check.passed) {
+  if (!isAccepted(check)) {
     return block({ ...earlier, lastCheck: check, notes }, facts, 'failed', `the check ${describeCheck(check)}`);
   }
   const run = { ...earlier, lastCheck: check, findings, testEdits, notes };
-  const end = (state: 'needs-review' | 'unchanged' | 'verified', why: string): Decision => ({
+  const end = (state: 'needs-review' | 'unchanged' | 'verified' | 'no-new-failures', why: string): Decision => ({
     run: stopRun(run, state, why, now),
     block: null,
   });
@@ -76,7 +81,7 @@ function decideChecked(earlier: Run, facts: StopFacts, evidence: Extract<Evidenc
       ? block({ ...run, warnedUnchanged: true }, facts, 'unchanged', why)
       : end('unchanged', why);
   }
-  return end('verified', `the check ${describeCheck(check)}`);
+  return end(passedState(check), `the check ${describeCheck(check)}`);
 }
 
 /** The stop decision: a pure function of the run and what the stop found. Only a passed check reaches `verified`. */

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { adoptRun } from '../../gate/session.ts';
 import type { ClientEvent } from '../../hosts/client.ts';
-import type { Run } from '../../run/schema.ts';
+import { endedInPass, type Run } from '../../run/schema.ts';
 import { moveRun, runPath, updateRun } from '../../run/store.ts';
 import { HOUR, SECOND } from '../../system/duration.ts';
 import { describeError } from '../../system/errors.ts';
@@ -14,7 +14,7 @@ import { type Launch, type LaunchRequest, launchClient } from './launch.ts';
 function graceMs(run: Run): number {
   if (run.state === 'cancelled' || run.state === 'paused') return 0;
   // Its Stop hook is shipping.
-  if (run.state === 'verified' && run.ship) return HOUR;
+  if (endedInPass(run) && run.ship) return HOUR;
   return run.state === 'blocked' ? 30 * SECOND : 10 * SECOND;
 }
 

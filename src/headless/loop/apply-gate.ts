@@ -1,6 +1,7 @@
 import { writesSince } from '../../gate/stop/check-writes.ts';
 import { readLastStop } from '../../gate/stop/last-stop.ts';
 import { reactivate } from '../../run/lifecycle.ts';
+import { endedInPass } from '../../run/schema.ts';
 import { updateRun } from '../../run/store.ts';
 import { transition } from '../../run/transition.ts';
 import type { Job } from './job.ts';
@@ -20,7 +21,7 @@ export async function reopenIfChanged(job: Job): Promise<void> {
   const { project } = job;
   const run = job.run.read();
   // What was shipped has been checked as a commit.
-  const checked = run.state === 'verified' && !run.ship ? readLastStop(project, run)?.tree : null;
+  const checked = endedInPass(run) && !run.ship ? readLastStop(project, run)?.tree : null;
   if (!checked || writesSince(checked, run.outputs).changed.length === 0) return;
   job.progress.say('Files changed after the check passed, so it must pass again.');
   await transition(project, run, (current) => ({ ...current, state: 'active', why: null, stoppedAt: null }));

@@ -2,7 +2,7 @@ import { fenceAsData } from '../../output/fence.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { fillTemplate } from '../../project/package.ts';
 import { formatDuration } from '../../system/duration.ts';
-import type { Run } from '../schema.ts';
+import { endedInPass, type Run } from '../schema.ts';
 import { checklist } from '../ticks.ts';
 import { brief, describeCheck, describeFinding, firstFew, nextStep, plural, verdictOf } from './wording.ts';
 
@@ -58,9 +58,10 @@ function changes(run: Run): string {
   );
 }
 
-function failures({ lastCheck, baseline, state }: Run): string {
+function failures(run: Run): string {
+  const { lastCheck, baseline } = run;
   const check = lastCheck ?? baseline;
-  if (!check || check.passed || state === 'verified') return '';
+  if (!check || check.passed || endedInPass(run)) return '';
   const when = lastCheck ? '' : 'From the baseline; the check has not run since.\n\n';
   return `${when}${fenceAsData(check.digest)}${check.logPath ? `\n\nFull log: ${plain(check.logPath)}` : ''}`;
 }

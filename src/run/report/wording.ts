@@ -1,7 +1,7 @@
 import type { StoredCheck } from '../../check/result.ts';
 import type { TestCounts } from '../../runners/counting/test-counts.ts';
 import { formatDuration } from '../../system/duration.ts';
-import type { Run } from '../schema.ts';
+import { endedInPass, type Run } from '../schema.ts';
 
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : nouns}`;
@@ -32,6 +32,8 @@ export function describeCheck(check: StoredCheck): string {
   const retries = check.retriesUsed > 0 ? `, ${plural(check.retriesUsed, 'retry', 'retries')} used` : '';
   const details = `${describeCounts(check.counts)}${retries}`;
   const time = formatDuration(check.durationMs);
+  if (check.tolerated) return `has no new failures (${time}; ${details})`;
+  if (check.partial) return `fails in its likeliest tests, so the rest were not run (${time}; ${details})`;
   return check.passed ? `passed in ${time} (${details})` : `${check.ending} (${time}; ${details})`;
 }
 
@@ -42,7 +44,7 @@ export function describeLimits({ limits, check }: Run): string {
 }
 
 export function verdictOf(run: Pick<Run, 'state'>): string {
-  if (run.state === 'verified' || run.state === 'active' || run.state === 'pending') return run.state;
+  if (endedInPass(run) || run.state === 'active' || run.state === 'pending') return run.state;
   return `not verified (${run.state})`;
 }
 
@@ -69,6 +71,7 @@ export function nextStep(run: Run): string {
     case 'active':
       return `Let the agent work, or end the run with \`realcheck cancel ${named}\`.`;
     case 'verified':
+    case 'no-new-failures':
       return afterVerified(run);
     case 'needs-review':
       return `Read the test edits. To accept them: \`realcheck approve ${named}\`.`;

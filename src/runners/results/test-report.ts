@@ -1,3 +1,5 @@
+import { groupBy } from '../../system/group-by.ts';
+
 /** The same test has the same identity in the live tree and in a copy. */
 export interface TestId {
   /** From the top of the repository, with `/`. Empty where the runner does not say. */
@@ -42,4 +44,10 @@ export function failuresOf(report: TestReport | null): TestResult[] {
 
 export function idOf({ file, name }: TestId): TestId {
   return { file, name };
+}
+
+/** The tests that `known` does not account for. Where several share a name, each known one accounts for one. */
+export function beyond<Test extends TestId>(tests: Test[], known: TestId[]): Test[] {
+  const spare = groupBy(known, testKey);
+  return tests.filter((test) => !spare.get(testKey(test))?.pop());
 }

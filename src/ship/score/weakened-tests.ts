@@ -2,7 +2,7 @@ import type { Tree } from '../../git/tree.ts';
 import { inspectIntegrity } from '../../integrity/inspect-integrity.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { describeFinding } from '../../run/report/wording.ts';
-import type { Run } from '../../run/schema.ts';
+import { endedInPass, type Run } from '../../run/schema.ts';
 import { withScratch } from '../../system/scratch.ts';
 import { type ShipChecks, specFor } from '../ship-checks.ts';
 import type { Workspace } from '../workspace.ts';
@@ -38,6 +38,6 @@ export async function findWeakenedTests(
   const earlier = run?.findings ?? [];
   const isWaived = ({ file, message }: Run['findings'][number]): boolean =>
     earlier.some((waived) => waived.file === file && waived.message === message);
-  const standing = run?.state === 'verified' ? findings.filter((found) => !isWaived(found)) : [...findings, ...earlier];
+  const standing = run && endedInPass(run) ? findings.filter((found) => !isWaived(found)) : [...findings, ...earlier];
   return [...new Set(standing.map(describeFinding))].map((text) => sanitize(text));
 }

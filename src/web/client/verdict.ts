@@ -3,6 +3,7 @@ import type { Tone } from './dom.ts';
 
 const TONES: Record<RunState, Tone> = {
   verified: 'good',
+  'no-new-failures': 'good',
   active: 'busy',
   pending: 'busy',
   paused: 'warn',
@@ -15,7 +16,12 @@ const TONES: Record<RunState, Tone> = {
   unchanged: 'quiet',
   cancelled: 'quiet',
 };
-const LABELS: Record<string, string> = { verified: 'Verified', active: 'Active', pending: 'Pending' };
+const LABELS: Record<string, string> = {
+  verified: 'Verified',
+  'no-new-failures': 'No new failures',
+  active: 'Active',
+  pending: 'Pending',
+};
 
 export function verdictOf(state: string): { tone: Tone; label: string } {
   return { tone: TONES[state as RunState] ?? 'quiet', label: LABELS[state] ?? `Not verified · ${state}` };
