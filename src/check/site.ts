@@ -2,6 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import fs from 'node:fs';
 import { $, type Options } from 'zx/core';
 import { createCollector } from '../output/collector.ts';
+import { digestFailures } from '../output/failures.ts';
 import type { Env } from '../project/paths.ts';
 import { failuresOf, type TestRequest } from '../runners/results/test-report.ts';
 import { SECOND } from '../system/duration.ts';
@@ -104,8 +105,9 @@ async function runAttempt(tree: LiveTree, spec: CheckSpec, options: SiteOptions)
   const mayHaveTolerated = Boolean(tests.tolerated?.length) && (!report?.isComplete || failuresOf(report).length > 0);
   const passed = exitedZero({ ending }) && !tests.only && !mayHaveTolerated;
   const output = collector.finish();
+  const digest = digestFailures({ ...output, report }, { maxChars: spec.maxChars, top: tree.top, env: collector.env });
   const droppedSecrets = withheld.filter((name) => output.log.includes(name));
-  return { passed, ending, durationMs, droppedSecrets, report, ...output };
+  return { passed, ending, durationMs, droppedSecrets, report, ...output, digest };
 }
 
 async function runWithRetries(tree: LiveTree, spec: CheckSpec, options: SiteOptions = {}): Promise<CheckResult> {

@@ -26,6 +26,8 @@ interface Collected {
 }
 
 export interface Collector {
+  /** The secrets that it masks. */
+  env: Env;
   write(chunk: Buffer, stream: 'stdout' | 'stderr'): void;
   finish(): Collected;
 }
@@ -78,6 +80,7 @@ export function createCollector({ env: variables, cwd, maxChars }: CollectorInpu
   }
 
   return {
+    env,
     write(chunk, stream) {
       if (bytes < FLOOD_BYTES && bytes + chunk.length >= FLOOD_BYTES) keepHeapSmall();
       bytes += chunk.length;

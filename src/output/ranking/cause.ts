@@ -44,10 +44,14 @@ function rankOf(text: string, { kind, mark }: Sign): number {
   return /ERROR|FAILURE/i.test(mark) ? RANK.error : (RANKS[kind] ?? RANK.none);
 }
 
+export function isWrapping(text: string): boolean {
+  return FRAME.test(text) || WRAPPING.test(text);
+}
+
 function rankedLines(output: string): Line[] {
   return output.split('\n').flatMap((line) => {
     const text = cutAtWord(line.trim(), LINE_CHARS);
-    if (FRAME.test(text) || WRAPPING.test(text)) return [];
+    if (isWrapping(text)) return [];
     const sign = signOf(text);
     return sign.kind === 'routine' ? [] : { text, rank: rankOf(text, sign) };
   });

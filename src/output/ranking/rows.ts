@@ -1,6 +1,7 @@
 import { betweenCharacters } from '../cut.ts';
 import { forEachShape } from './shapes.ts';
 import { namesPlace, type Sign, signOf } from './signs.ts';
+import { splitTasks } from './tasks.ts';
 
 interface Repetition {
   earlier: number;
@@ -56,23 +57,26 @@ function repetitions<Key>(keys: Key[]): Repetition[] {
 /** The share of its score that a row keeps, given how often its like was printed before. */
 export const freshness = (row: Row): number => 1 / (1 + Math.max(row.shape.earlier, row.template.earlier / 3) * 0.35);
 
-/** The rows of a text, without blank lines and with rulers shortened. */
+/** The rows of a text, without blank lines and with rulers shortened. A task's name stays where it locates a failure. */
 export function toRows(text: string, width: number): Row[] {
-  const lines = text.replace(RULER, '$1$1$1$1').split('\n');
-  const folded = lines.filter((line) => /\S/.test(line)).map((line) => fold(line.trimEnd(), width));
-  const texts = folded.flat();
-  const continuing = folded.flatMap((parts) => parts.map((_, index) => index > 0));
+  const lines = splitTasks(text.replace(RULER, '$1$1$1$1').split('\n')).filter((line) => /\S/.test(line.text));
+  const parts = lines.flatMap(({ prefix, text: line }) =>
+    fold(line.trimEnd(), width).map((part, index) => ({ part, prefix, continues: index > 0 })),
+  );
   const hashes: number[] = [];
-  for (const part of texts) forEachShape(`${part}\n`, (hash) => hashes.push(hash));
+  for (const { part } of parts) forEachShape(`${part}\n`, (hash) => hashes.push(hash));
   const shapes = repetitions(hashes);
-  const templates = repetitions(texts.map(templateOf));
-  return texts.map((part, index) => ({
-    text: part,
-    continues: continuing[index] as boolean,
-    indent: continuing[index] ? Number.POSITIVE_INFINITY : part.search(/\S/),
-    hasPlace: namesPlace(part),
-    shape: shapes[index] as Repetition,
-    template: templates[index] as Repetition,
-    ...signOf(part),
-  }));
+  const templates = repetitions(parts.map(({ part }) => templateOf(part)));
+  return parts.map(({ part, prefix, continues }, index) => {
+    const [sign, hasPlace] = [signOf(part), namesPlace(part)];
+    return {
+      text: !continues && (hasPlace || sign.weight >= 0.9) ? prefix + part : part,
+      continues,
+      indent: continues ? Number.POSITIVE_INFINITY : part.search(/\S/),
+      hasPlace,
+      shape: shapes[index] as Repetition,
+      template: templates[index] as Repetition,
+      ...sign,
+    };
+  });
 }

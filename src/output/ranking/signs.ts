@@ -93,6 +93,17 @@ export function signOf(line: string): Sign {
   return isLogged ? { ...sign, weight: sign.weight * LOGGED_SHARE } : sign;
 }
 
+/** Whether a text shows no sign, and no logger's time or level. */
+export function saysNothing(text: string): boolean {
+  return signOf(text) === NO_SIGN;
+}
+
+/** Whether a line is a stack frame of a dependency, a runner or the language itself. */
+export function isLibraryFrame(line: string): boolean {
+  const text = line.trim();
+  return /^(?:at |❯ |File "|\S+:\d+\b)/.test(text) && LIBRARY_FRAME.test(text);
+}
+
 /** Whether a line points into the project's own files. */
 export function namesPlace(line: string): boolean {
   return (PLACE.test(line) || /^\s*\d{1,7}:\d{1,5} /.test(line)) && !LIBRARY_FRAME.test(line.trimStart());

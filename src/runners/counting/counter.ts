@@ -2,12 +2,16 @@ import { RUNNERS } from '../runners.ts';
 import { addCounts, type CountReader, noTests, readTotals, sumCounts, type TestCounts } from './test-counts.ts';
 
 /** What turbo, nx, pnpm, lerna, concurrently or docker compose put before each line of a task. */
-const TASK_PREFIX = String.raw`(?:[\w@][\w@/.:-]* (?:(?<=: )|[\w:-]+: | *\| )|\[[\w@/:.-]+\] )`;
+export const TASK_PREFIX: string = String.raw`(?:[\w@][\w@/.:-]* (?:(?<=: )|[\w:-]+: | *\| )|\[[\w@/:.-]+\] )`;
 const LONGEST_SUMMARY = 1000;
 const SUMMARIES = RUNNERS.flatMap(({ name, summaries = [] }) => summaries.map((each) => ({ runner: name, ...each })));
 /** One group for each summary, in order. */
 const GROUPS = SUMMARIES.map(({ line }) => `(${line.source})`).join('|');
 const ANY_SUMMARY = new RegExp(`^${TASK_PREFIX}??(?:${GROUPS})$`, 'gm');
+
+export function isSummary(line: string): boolean {
+  return line.length <= LONGEST_SUMMARY && line.search(ANY_SUMMARY) === 0;
+}
 
 function createSummaryReader(): CountReader {
   const open = new Set<string>();
