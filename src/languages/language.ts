@@ -67,6 +67,12 @@ export interface Language {
   test?: RegExp;
   suite?: RegExp;
   assertion?: RegExp;
+  /** Ways for a test to fail without an assertion of its own. */
+  fails?: RegExp;
+  /** The name of a function where it is declared. */
+  declaration?: RegExp;
+  /** The keyword of a clause that catches errors. */
+  handler?: RegExp;
   /** Switches off the test or suite that it stands in. */
   skip?: RegExp;
   /** The skips that have no condition. */
@@ -78,6 +84,8 @@ export interface Language {
 
   /** How far a test reaches: to the end of its call, its braces or its indented lines. Without it, tests are only counted. */
   extent?: 'call' | 'braces' | 'indent';
+  /** Where lines are indented, what may end a header such as `if x`. */
+  opensBlock?: string;
   /** Switches off a whole file. */
   skipFile?: RegExp;
   /** Tests inside source files. */

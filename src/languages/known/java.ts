@@ -11,6 +11,10 @@ export const java: Language = {
   test: /@(?:Test|ParameterizedTest|RepeatedTest|TestFactory)\b|\bvoid test/,
   suite: /(?<!\.)\bclass \w/,
   assertion: anyOf(/\b(?:assert\w{0,40}|fail)\(|\bassert\b/, CHECKING_CALL),
+  fails: /\bthrow\b|\bexpected(?:Exceptions)? ?=|\.(?:expect|andExpect|verify|check)\w{0,40}\(/,
+  declaration:
+    /(?<=[\w>\]] )(?<!\bnew )(?!(?:if|for|while|switch|catch)\b)\w{1,80}(?=\([^()]{0,400}\)(?: throws [\w, .]{1,200})? ?\{)/,
+  handler: /\bcatch\b/,
   skip: /@(?:Disabled\w{0,40}|Ignore)\b|\bassume(?:True|False|That)\(|(?<=@Test\()enabled ?= ?false/,
   outrightSkip: /^@(?:Disabled|Ignore)$/,
   exitsZero: [/\bSystem\.exit\(0\)/],

@@ -12,11 +12,15 @@ export const ruby: Language = {
   test: /(?<=^[ \t]{0,40})(?:def test_|(?:[xf]?it|specify|test|scenario)[ (](?=["'{]|do\b))/,
   suite: /(?<=^[ \t]{0,40})(?:class \w|(?:RSpec\.)?[xf]?(?:describe|context)\b)/,
   assertion: /\b(?:assert|refute)\w{0,40}|\b(?:expect ?[({]|is_expected\b)|\.(?:must|wont|should)\w{0,40}/,
+  fails: /\b(?:raise|flunk|expect_any_instance_of|it_behaves_like|verify\w{0,40})\b|\.expects?\b/,
+  declaration: /(?<=\bdef (?:self\.)?)(?!self\.)\w{1,80}/,
+  handler: /(?<=^[ \t]{0,40})rescue\b/,
   skip: /(?<=^[ \t]{0,40})(?:skip|pending|xit|xdescribe|xcontext)\b(?! ?[=.])|(?<=["'], )(?::skip\b|skip: )/,
   outrightSkip: /^x(?:it|describe)$/,
   focus: /(?<=^[ \t]{0,40})f(?:it|describe|context) |(?<=["'], )(?::focus\b|focus: true)/,
   overridesExitCode: [/\bat_exit/, / ?(?:\{|do)\s{1,20}exit!?[ (](?:0|true)/],
   extent: 'indent',
+  opensBlock: 'then',
   imports: /\brequire(?:_relative)?\b.*/,
   resolver: (index) => (file, imports) =>
     captures(imports.join('\n'), /require\w*[ (]['"]([^'"\n]{1,300})/g).flatMap((name) => [

@@ -17,6 +17,8 @@ export const rust: Language = {
   test: /#\[(?:\w{1,20}::)?(?:test|rstest|test_case|quickcheck)\b/,
   suite: /\bmod \w{1,80} \{/,
   assertion: anyOf(/\b(?:debug_|prop_)?assert\w{0,40}!|\bpanic!/, CHECKING_CALL),
+  fails: /\bshould_panic\b|\.(?:unwrap|expect|assert)\w{0,20}\(|\?[;.]|\b(?!e?print|vec|format|dbg)\w{1,40}![({]/,
+  declaration: /(?<=\bfn )\w{1,80}/,
   skip: /#\[(?:ignore\b|cfg\((?:any\(\)|false)|cfg_attr\([^\]]{0,200}\bignore\b)/,
   exitsZero: [/\bprocess::exit\(0\)/],
   extent: 'braces',

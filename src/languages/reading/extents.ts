@@ -19,7 +19,7 @@ function spanOf({ tokens }: Code, first: number, last: number): Span {
 }
 
 /** The index of a closing bracket for its opening one; any other token's own. */
-function lastOf(tokens: Token[], index: number): number {
+export function lastOf(tokens: Token[], index: number): number {
   return Math.max(tokens[index]?.partner ?? index, index);
 }
 
@@ -56,7 +56,7 @@ export function bracesExtent(code: Code, offset: number): Span {
   return spanOf(code, first, tokens[last]?.text === '}' ? last - 1 : lastOf(tokens, last));
 }
 
-function lineStart(tokens: Token[], index: number): number {
+export function lineStart(tokens: Token[], index: number): number {
   let first = index;
   while (first > 0) {
     const { indent, partner = first } = tokens[first] as Token;

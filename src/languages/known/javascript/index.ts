@@ -26,6 +26,16 @@ export const javascript = {
     /(?<![\w.$])(?:equal|ok|throws|rejects|(?:deep|strict|deepStrict)Equal)\(/,
     CHECKING_CALL,
   ),
+  fails: anyOf(
+    /\bthrow\b|\b(?:reject|fail|done|(?:get|find)(?:All)?By\w{1,20})\((?!\))|[(,] ?(?:done|reject)\)(?! ?(?:=>|\{))/,
+    /\bt\.(?!(?:test|pass|end|skip|todo|diagnostic|mock)\b)\w|\w\(t[,)](?! ?(?:=>|\{))|\.(?:assert|expect|verify)\w{0,40}\(/,
+  ),
+  declaration: anyOf(
+    /(?<=\bfunction\*? {1,4})[\w$]{1,80}/,
+    /(?<![\w$])[\w$]{1,80}(?= ?[=:] ?(?:async )?(?:function\b|(?:<[^()\n]{1,200}>)?\([^()]{0,400}\)(?:: [^=;\n]{1,200})? ?=>|[\w$]{1,40} ?=>))/,
+    /(?<![\w$.])(?!(?:if|for|while|switch|catch|function|with|return)\b)[\w$]{1,80}(?=\([^()]{0,400}\)(?:: [^=;{}()\n]{1,200})? ?\{)/,
+  ),
+  handler: /(?<![\w.$])catch(?= ?[({])/,
   skip: anyOf(
     /\b(?:it|test|describe|suite|context|specify)(?:\.\w{1,12})?\.(?:skip|todo|fails|failing|fixme|skipIf|runIf)\b/,
     /(?<![\w.$])x(?:it|test|describe|context)\b|\b(?:this|t|ctx|context)\.(?:skip|todo)\(/,
