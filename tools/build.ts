@@ -125,6 +125,12 @@ const outputs: Record<string, Promise<string>> = {
   'setup-autonomous.cjs': script('scripts/setup-autonomous.ts'),
   'dashboard.js': script('src/web/client/main.ts', { platform: 'browser', output: { format: 'iife' } }),
   'bundles/preload.cjs': script('src/ship/stages/preload.ts'),
+  // It runs in the project's own Node, which may be older than ours.
+  'bundles/test-adapters.cjs': script('src/runners/results/javascript/preload.ts', {
+    plugins: [],
+    transform: { target: 'node14' },
+    output: { dynamicImportInCjs: true },
+  }),
   'bundles/cli.pack': bundle('scripts/cli/main.ts', withSharedLibraries),
 };
 for (const file of fs.readdirSync(path.join(root, 'hooks')).filter((name) => name.endsWith('.ts'))) {

@@ -1,8 +1,10 @@
+import { javascriptAdapter } from '../results/javascript/adapter.ts';
 import type { Runner } from '../runner.ts';
 
 export const nodeTest: Runner = {
   name: 'node:test',
   commands: ['node --test'],
+  adapter: javascriptAdapter,
   summaries: [{ line: /[#ℹ] (?:pass|fail|cancelled|skip|skipped|todo) +\d+/ }],
   configFiles: /^node\.config\.json$/,
   childVariables: /^NODE_TEST_CONTEXT$/,

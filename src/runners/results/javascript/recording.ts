@@ -1,0 +1,143 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { type AdapterRequest, REQUEST_FILE, ROWS_SUFFIX, type Row } from '../adapter.ts';
+import { type TestResult, testKey } from '../test-report.ts';
+import { around } from './patch.ts';
+import { mayBeCached } from './task-caches.ts';
+
+const MAX_MESSAGE_CHARS = 4000;
+const BATCH_CHARS = 64 * 1024;
+
+// Tests replace these with fakes.
+const { openSync, writeSync, realpathSync } = fs;
+const { stringify } = JSON;
+
+export interface Outcome {
+  /** Absolute, or from the folder in which the runner started. */
+  file: string;
+  /** The suites, then the test. None for a failure that is no test's. */
+  titles: string[];
+  outcome: TestResult['outcome'];
+  message?: string;
+  /** Where it is declared, for a failure whose stack does not name its file. */
+  line?: number;
+}
+
+/** One start of a runner: its rows, and what was asked of it. */
+export interface Recording {
+  isSelecting: boolean;
+  isTolerating: boolean;
+  isSelected(file: string): boolean;
+  add(outcome: Outcome): void;
+  /** It stopped early, or failed for a reason that is no test's. */
+  spoil(): void;
+  /** Runs the adapter's own code, whose faults must not reach the runner. */
+  guard(work: () => void): void;
+  /** All tests are in. True if some failed and all of those are tolerated: the adapter then clears that failure. */
+  finish(): boolean;
+}
+
+export function readRequest(folder: string): AdapterRequest {
+  return JSON.parse(fs.readFileSync(path.join(folder, REQUEST_FILE), 'utf8'));
+}
+
+function realPath(file: string): string {
+  try {
+    return realpathSync(file);
+  } catch {
+    return file;
+  }
+}
+
+function lineIn(message: string, file: string): number | undefined {
+  for (const spelling of [file, encodeURI(file)]) {
+    const line = Number.parseInt(message.split(`${spelling}:`)[1] ?? '', 10);
+    if (line) return line;
+  }
+  return undefined;
+}
+
+/** Keeps the end too, where the stack is. */
+function shorten(message: string): string {
+  if (message.length <= MAX_MESSAGE_CHARS) return message;
+  return `${message.slice(0, MAX_MESSAGE_CHARS * 0.7)}\n…\n${message.slice(-MAX_MESSAGE_CHARS * 0.3)}`;
+}
+
+function rowWriter(folder: string): (row: Row) => void {
+  const descriptor = openSync(path.join(folder, `${Date.now()}-${process.pid}${ROWS_SUFFIX}`), 'wx');
+  let batch = '';
+  return (row) => {
+    batch += `${stringify(row)}\n`;
+    // A failure is written at once, since the process may be killed.
+    if (row.row === 'test' && row.outcome !== 'failed' && batch.length < BATCH_CHARS) return;
+    writeSync(descriptor, batch);
+    batch = '';
+  };
+}
+
+/** Calls back after the process's own listeners, which may still change the code. */
+function afterExit(listener: (code: number) => void): void {
+  around(process as { emit(name: string, code?: unknown): boolean }, 'emit', (_, proceed, ...event) => {
+    const hadListeners = proceed(...event);
+    if (event[0] === 'exit') listener(Number(process.exitCode ?? event[1] ?? 0));
+    return hadListeners;
+  });
+}
+
+export function startRecording(folder: string, runner: string, followsRequests = true): Recording {
+  const { top, ...request } = readRequest(folder);
+  const canSelect = followsRequests && !mayBeCached(folder);
+  const { only, tolerated = [] } = canSelect ? request : {};
+  const selected = new Set(only);
+  // Each entry excuses one failure, so a second test of the same name is not excused with the first.
+  const excuses = new Map<string, number>();
+  for (const key of tolerated.map(testKey)) excuses.set(key, (excuses.get(key) ?? 0) + 1);
+
+  const cwd = process.cwd();
+  const names = new Map<string, string>();
+  const nameOf = (file: string): string => {
+    const name = names.get(file) ?? path.relative(top, realPath(path.resolve(cwd, file))).replaceAll(path.sep, '/');
+    names.set(file, name);
+    return file && name;
+  };
+
+  const write = rowWriter(folder);
+  const state = { hasFailure: false, hasNewFailure: false, isSpoiled: false, isFinished: false, isExcused: false };
+  const recording: Recording = {
+    isSelecting: only !== undefined,
+    isTolerating: tolerated.length > 0,
+    isSelected: (file) => !only || selected.has(nameOf(file)),
+    add({ file, titles, outcome, message = '', line }) {
+      const id = { file: nameOf(file), name: titles.join(' > ') };
+      if (outcome !== 'failed') return write({ row: 'test', ...id, outcome });
+      const left = excuses.get(testKey(id)) ?? 0;
+      excuses.set(testKey(id), left - 1);
+      state.hasFailure = true;
+      state.hasNewFailure ||= left <= 0;
+      write({ row: 'test', ...id, outcome, line: lineIn(message, id.file) ?? line, message: shorten(message) });
+    },
+    spoil() {
+      state.isSpoiled = true;
+    },
+    guard(work) {
+      try {
+        work();
+      } catch {
+        recording.spoil();
+      }
+    },
+    finish() {
+      state.isFinished = true;
+      state.isExcused = state.hasFailure && !state.hasNewFailure && !state.isSpoiled;
+      return state.isExcused;
+    },
+  };
+
+  write({ row: 'start', runner, canSelect });
+  afterExit((code) => {
+    if (state.isExcused && (state.isSpoiled || state.hasNewFailure)) process.exitCode = code || 1;
+    const isExplained = code === 0 || (state.hasFailure && !state.isExcused);
+    recording.guard(() => write({ row: 'end', isClean: state.isFinished && !state.isSpoiled && isExplained }));
+  });
+  return recording;
+}
