@@ -3,18 +3,22 @@ import path from 'node:path';
 import { git, splitNul } from './git.ts';
 
 function listFiles(dir: string, ...flags: string[]): string[] {
-  const listed = git(dir, ['ls-files', '-z', '--others', '--exclude-standard', ...flags]);
-  return splitNul(listed).map((file) => file.replace(/\/$/, ''));
+  return splitNul(git(dir, ['ls-files', '-z', '--others', '--exclude-standard', ...flags]));
 }
 
-/** The ignored files, and the folders that hold nothing else. Parents come first. */
-export const listIgnored = (dir: string): string[] => listFiles(dir, '--ignored', '--directory');
+const withoutSlashes = (entries: string[]): string[] => entries.map((entry) => entry.replace(/\/$/, ''));
+
+/** The ignored files, and the folders that hold nothing else, which end in `/`. Parents come first. */
+export const ignoredEntries = (dir: string, pathspec = '.'): string[] =>
+  listFiles(dir, '--ignored', '--directory', '--', pathspec);
+
+export const listIgnored = (dir: string): string[] => withoutSlashes(ignoredEntries(dir));
 
 /** The new files that are not ignored, and the folders that hold nothing else. */
-export const listUntracked = (dir: string): string[] => listFiles(dir, '--directory');
+export const listUntracked = (dir: string): string[] => withoutSlashes(listFiles(dir, '--directory'));
 
 /** The tracked files, and the new ones that are not ignored. */
-export const listUnignored = (dir: string): string[] => listFiles(dir, '--cached');
+export const listUnignored = (dir: string): string[] => withoutSlashes(listFiles(dir, '--cached'));
 
 /** The unignored files, less those that were deleted. */
 export const listPresent = (dir: string): string[] =>

@@ -1,15 +1,14 @@
 import path from 'node:path';
-import { splitNul, tryGit } from '../git/git.ts';
+import { ignoredEntries } from '../git/list-files.ts';
 import { isOwnState } from '../git/tree.ts';
 import type { Env } from '../project/paths.ts';
 import { credentialsFileKind } from '../secrets/file-kinds.ts';
 import { knownSecrets, nearbyEnvFiles, readSecrets, withSecrets } from '../secrets/project-files.ts';
-import { entriesOf } from '../system/lenient-files.ts';
+import { entriesOf, orAbsent } from '../system/lenient-files.ts';
 
 /** The credentials files that git ignores, in the repository around `cwd`. Of an ignored folder, only the top is read. */
 export function ignoredCredentialsFiles(cwd: string): string[] {
-  const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory', '--', ':/'];
-  return splitNul(tryGit(cwd, args).stdout)
+  return (orAbsent(() => ignoredEntries(cwd, ':/')) ?? [])
     .flatMap((entry) =>
       entry.endsWith('/') ? entriesOf(path.resolve(cwd, entry)).map((name) => entry + name) : [entry],
     )

@@ -3,7 +3,7 @@ import { splitNul, tryGit } from '../../git/git.ts';
 import { matchesGlob } from '../../shell/wildcard.ts';
 import { entriesOf } from '../../system/lenient-files.ts';
 import { oncePerCommand, type Scope, spend } from '../interpret/scope.ts';
-import { isAlwaysGenerated, isSourceFile, looksGenerated } from '../vocabulary/names.ts';
+import { isAlwaysGenerated, looksGenerated, looksWritten } from '../vocabulary/names.ts';
 import { placesOf, segmentsOf } from './places.ts';
 
 /** From the most to the least at stake: a file that git tracks, untracked source, untracked data, output or nothing. */
@@ -26,7 +26,7 @@ function walkFiles(root: string): Listed[] {
   const pending: string[][] = [[]];
   for (const [index, segments] of pending.entries()) {
     if (index >= MAX_WALKED_ENTRIES) break;
-    if (isSourceFile(segments)) files.push({ segments, standing: 'tracked' });
+    if (looksWritten(segments)) files.push({ segments, standing: 'tracked' });
     else if (!looksGenerated(segments)) {
       for (const name of entriesOf(path.join(root, ...segments))) pending.push([...segments, name]);
     }
@@ -43,7 +43,7 @@ const projectFiles = oncePerCommand((scope): Listed[] => {
     if (isAlwaysGenerated(segments)) return [];
     if (!row.startsWith('?')) return [{ segments, standing: 'tracked' }];
     if (looksGenerated(segments)) return [];
-    return [{ segments, standing: row.endsWith('/') || isSourceFile(segments) ? 'new' : 'data' }];
+    return [{ segments, standing: row.endsWith('/') || looksWritten(segments) ? 'new' : 'data' }];
   });
 });
 

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { isHostName } from '../../hosts/index.ts';
 import { entriesOf } from '../../system/lenient-files.ts';
 import type { Scope } from '../interpret/scope.ts';
-import { isCodeFile, isSourceFile } from '../vocabulary/names.ts';
+import { isCodeFile, looksWritten } from '../vocabulary/names.ts';
 import { LEFTOVER_FILE, valuableKind, valuablesInOutput } from '../vocabulary/valuables.ts';
 import { segmentsInProject } from './places.ts';
 import { isBuilt, isCompiled, isDerived, saysGenerated } from './tool-made.ts';
@@ -56,7 +56,7 @@ function showsPerson(file: string, folders: string[], ownNames: string[]): boole
     if (folders.slice(0, 1 - ownNames.length).some((folder) => /^(?:src|docs?)$/.test(folder))) return isKept(top);
     if (ownFolders.some(isKept) || COLLECTED_FILE.test(name)) return !saysGenerated(file);
   }
-  return (AUTHORED_FILE.test(name) || isSourceFile([name])) && !isCompiled(file) && !saysGenerated(file);
+  return (AUTHORED_FILE.test(name) || looksWritten([name])) && !isCompiled(file) && !saysGenerated(file);
 }
 
 /** An editor's or sed's copy, beside the file that it was made from. */
@@ -82,7 +82,7 @@ export function worthOf(scope: Scope, file: string, entry: Uncommitted): Worth {
   }
   if (kind) return 'valuable';
   if (isRemade || isSpareCopy(file)) return 'output';
-  if (entry.state === 'unversioned' && isSourceFile(segments)) return 'output';
+  if (entry.state === 'unversioned' && looksWritten(segments)) return 'output';
   const ownNames = segments.slice(-1 - path.relative(entry.file, file).split(path.sep).filter(Boolean).length);
   const isPersonal = PERSONAL_NAME.test((entry.state === 'ignored' ? ownNames : folders)[0] ?? '');
   if (isPersonal) return 'valuable';

@@ -1,5 +1,8 @@
 // What a name says about a path, for when git cannot say: it is missing, untracked, or there is no repository.
 
+import { inAnyLanguage } from '../../languages/languages.ts';
+import { anyOf } from '../../system/patterns.ts';
+
 /** Folders that tools fill, even in a project that commits them. */
 const ALWAYS_GENERATED =
   /^(?:dist|coverage|htmlcov|node_modules|__pycache__|.*\.egg-info|\.(?:nyc_output|cache|next|nuxt|turbo|svelte-kit|parcel-cache|tox|nox|venv|gradle|(?:pytest|mypy|ruff)_cache))$/;
@@ -17,8 +20,11 @@ const MODULES_FOLDER = /^(?:packages|apps|crates|internal|cmd|components)$/;
 
 const SCRATCH_GLOB = /^(?:te?mp|debug|scratch|repro)[-_.]?\*/;
 
-const SOURCE_FILE =
-  /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kts?|scala|swift|c|cc|cpp|h|hpp|cs|php|exs?|vue|svelte|sh|sql|md|toml|ya?ml|tf)$|^(?:package|tsconfig|composer)\.json$|^(?:Makefile|Dockerfile|Gemfile|LICENSE|go\.mod|pom\.xml)$/;
+/** Source in any language, and the other files that people write by hand. */
+const WRITTEN_FILE = anyOf(
+  inAnyLanguage('sources'),
+  /\.(?:kts|sql|md|toml|ya?ml|tf)$|^(?:package|tsconfig|composer)\.json$|^(?:Makefile|Dockerfile|Gemfile|LICENSE|go\.mod|pom\.xml)$/,
+);
 
 const PROJECT_FILE =
   /^(?:package\.json|tsconfig\.json|pyproject\.toml|Cargo\.toml|go\.mod|pom\.xml|Makefile|README\.md|\.gitignore)$/;
@@ -33,12 +39,12 @@ export function looksGenerated(segments: string[]): boolean {
   const isOutput = (name: string): boolean => ALWAYS_GENERATED.test(name) || GENERATED_FOLDER.test(name);
   const name = segments.at(-1) ?? '';
   return (
-    GENERATED_FILE.test(name) || segments.slice(0, -1).some(isOutput) || (isOutput(name) && !SOURCE_FILE.test(name))
+    GENERATED_FILE.test(name) || segments.slice(0, -1).some(isOutput) || (isOutput(name) && !WRITTEN_FILE.test(name))
   );
 }
 
-export function isSourceFile(segments: string[]): boolean {
-  return SOURCE_FILE.test(segments.at(-1) ?? '') && !looksGenerated(segments);
+export function looksWritten(segments: string[]): boolean {
+  return WRITTEN_FILE.test(segments.at(-1) ?? '') && !looksGenerated(segments);
 }
 
 /** For a path or glob that matches nothing now: would it be source once it is there? */
@@ -46,15 +52,15 @@ export function isNamedLikeSource(segments: string[]): boolean {
   const [first = ''] = segments;
   const name = segments.at(-1) ?? '';
   if (looksGenerated(segments) || SCRATCH_GLOB.test(name)) return false;
-  if (first === '**') return SOURCE_FILE.test(name) || SOURCE_FOLDER.test(name);
+  if (first === '**') return WRITTEN_FILE.test(name) || SOURCE_FOLDER.test(name);
   if (segments.length === 1) return [SOURCE_FOLDER, MODULES_FOLDER, PROJECT_FILE].some((names) => names.test(name));
   if (/^migrat(?:e|ions)$/.test(name)) return true;
-  return SOURCE_FOLDER.test(first) && (SOURCE_FILE.test(name) || !name.includes('.'));
+  return SOURCE_FOLDER.test(first) && (WRITTEN_FILE.test(name) || !name.includes('.'));
 }
 
 /** Reports are often written as Markdown or YAML, so only this much of the source is certainly somebody's work. */
 export function isCodeFile(segments: string[]): boolean {
-  return isSourceFile(segments) && !/\.(?:md|ya?ml|sql|toml)$/.test(segments.at(-1) ?? '');
+  return looksWritten(segments) && !/\.(?:md|ya?ml|sql|toml)$/.test(segments.at(-1) ?? '');
 }
 
 export function isDatabaseFile(name: string): boolean {

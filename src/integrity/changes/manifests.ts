@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { ParseError } from 'jsonc-parser';
 import { anyRunner } from '../../runners/runners.ts';
+import { assignedVariable, makeSections, programVariables } from '../../shell/tasks/makefile.ts';
 import { namesScript } from '../../shell/tasks/package-scripts.ts';
 import { anyOf } from '../../system/patterns.ts';
 import type { CheckInputs } from './check-inputs.ts';
@@ -25,8 +26,6 @@ const RUNNER_SECTION = anyOf(
 const CARGO_SWITCH = /^(?:test|doctest|harness|autotests|default-members) ?=.*[^[\n]$/gm;
 const CHECKING_TARGET =
   /^(?:\.IGNORE|\.?SHELL\w*|(?:[\w-]{1,40} ){0,8}(?:[\w-]{0,40}[-_])?(?:tests?|check|lint|verify|ci)(?:[-_][\w%-]{0,40})?(?: [\w-]{1,40}){0,8}) *[:=]/;
-const MAKE_SECTION = /^(?=[^\s#])/m;
-const PROGRAM_VARIABLE = /(?<=^\t[@+-]{0,3}(?:(?:ba)?sh |\$\(SHELL\) )?(?:\.\/)?\$[({])\w+/gm;
 
 function parseObject(text: string): Record<string, unknown> {
   // Required here, so that a stop without a changed manifest does not load it.
@@ -60,10 +59,8 @@ function splitJson(text: string, group: string, atTop: RegExp, inGroup: (key: st
 }
 
 /** A section goes back to its place, since make's default target is the first. */
-function splitSections(text: string, boundary: RegExp, steersCheck: RegExp): Split {
-  const sections = text
-    .split(boundary)
-    .map((body) => ({ body, name: steersCheck.test(body) && /^[^\n:=]*/.exec(body)?.[0] }));
+function splitSections(bodies: string[], steersCheck: (body: string) => boolean): Split {
+  const sections = bodies.map((body) => ({ body, name: steersCheck(body) && /^[^\n:=]*/.exec(body)?.[0] }));
   const settings = new Map<string, string>();
   for (const { name, body } of sections) if (name) settings.set(name, `${settings.get(name) ?? ''}${body.trimEnd()}\n`);
   return {
@@ -82,15 +79,14 @@ function splitSections(text: string, boundary: RegExp, steersCheck: RegExp): Spl
 
 /** The checking targets steer the check, and so do the variables that name what they run. */
 function splitMakefile(text: string): Split {
-  const rules = text.split(MAKE_SECTION).filter((section) => CHECKING_TARGET.test(section));
-  const variables = rules.join('').match(PROGRAM_VARIABLE) ?? [];
-  const assignments = variables.map((name) => `|^(?:export |override )?${name}[ \\t]*[:?+]{0,2}=`);
-  return splitSections(text, MAKE_SECTION, new RegExp(CHECKING_TARGET.source + assignments.join('')));
+  const sections = makeSections(text);
+  const variables = programVariables(sections.filter((section) => CHECKING_TARGET.test(section)).join(''));
+  return splitSections(sections, (body) => CHECKING_TARGET.test(body) || variables.includes(assignedVariable(body)));
 }
 
 /** Cargo's switches, such as `test = false`, share sections with the product's keys, so they are settings by the line. */
 function splitToml(text: string): Split {
-  const { settings, rebuild } = splitSections(text, /^(?=\[)/m, RUNNER_SECTION);
+  const { settings, rebuild } = splitSections(text.split(/^(?=\[)/m), (body) => RUNNER_SECTION.test(body));
   const switches = new Set(rebuild(new Map()).match(CARGO_SWITCH));
   for (const line of switches) if (/false$/.test(line)) settings.set(line, '');
   return {

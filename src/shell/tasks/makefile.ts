@@ -11,6 +11,7 @@ const MAX_EXPANSIONS = 8;
 const MAX_LINE_CHARS = 16 * 1024;
 const ASSIGNMENT = /^(?:export |override )?([\w.-]+)[ \t]*([:?+!]{0,2})=(.*)/;
 const RULE = /^([^:=]+)::?([^;=]*)(?:;(.*))?$/;
+const PROGRAM_VARIABLE = /(?<=^\t[@+-]{0,3}(?:(?:ba)?sh |\$\(SHELL\) )?(?:\.\/)?\$[({])\w+/gm;
 /** Functions that give back about what they are given. */
 const PASSES_THROUGH = /^(?:wildcard|abspath|realpath|strip|sort|call) /;
 
@@ -30,6 +31,15 @@ export interface Makefile {
   /** In the order of the file, so the first is the default. */
   targets: Map<string, { needs: string[]; recipe: string[] }>;
 }
+
+/** Each rule with its recipe, and each other statement, as written. Joined, they are the text again. */
+export const makeSections = (text: string): string[] => text.split(/^(?=[^\s#])/m);
+
+/** The variable that a statement sets, or an empty name. */
+export const assignedVariable = (statement: string): string => ASSIGNMENT.exec(statement)?.[1] ?? '';
+
+/** The variables that name the programs which these rules run. */
+export const programVariables = (rules: string): string[] => rules.match(PROGRAM_VARIABLE) ?? [];
 
 export function expandMake(text: string, { variables, reading }: Makefile, automatic?: Map<string, string>): string {
   const DOLLAR = '\0';
