@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { liveSite } from '../../../src/check/site.ts';
 import { checkSpec } from '../../../src/check/spec.ts';
-import { DEFAULT_CONFIG } from '../../../src/project/config/schema.ts';
+import { configSchema } from '../../../src/project/config/schema.ts';
 import { failuresOf, idOf } from '../../../src/runners/results/test-report.ts';
 import { sandbox } from '../../support/sandbox.ts';
 
@@ -31,7 +31,7 @@ export interface Dialect {
 
 export function runCheck(box, command, tests = {}, env = {}) {
   const own = { ...box.env, ...env };
-  return liveSite({ top: box.dir, env: own }).run(checkSpec(DEFAULT_CONFIG, command, box.dir, own), { tests });
+  return liveSite({ top: box.dir, env: own }).run(checkSpec(configSchema.parse({}), command, box.dir, own), { tests });
 }
 
 export const outcomes = ({ report }) => report.tests.map(({ file, name, outcome }) => `${file}: ${name}: ${outcome}`).sort();
