@@ -27,8 +27,8 @@ if [ "$1" = hook ] && [ -z "$REALCHECK_DOCTOR" ]; then
     stop) any "$state"/live/*.json || any "$state"/turns/*.json || exit 0 ;;
     interrupt) any "$state"/live/*.json || any "$state"/turns/*.json || any "$state"/watch/ask-* || exit 0 ;;
     config-change) any "$state"/live/*.json || exit 0 ;;
-    pre-tool) any "$state"/live/*.json || needs_node_when_idle "$2:$3" || exit 0 ;;
-    post-tool) any "$state"/live/*.json || any "$state"/watch/* || needs_node_when_idle "$2:$3" || exit 0 ;;
+    pre-tool) any "$state"/live/*.json || any "$state"/reuse/* || needs_node_when_idle "$2:$3" || exit 0 ;;
+    post-tool) any "$state"/live/*.json || any "$state"/watch/* || any "$state"/reuse/* || needs_node_when_idle "$2:$3" || exit 0 ;;
     prompt)
       wanted=
       any "$state"/news/* && wanted=news

@@ -1,3 +1,4 @@
+import { forgetAtCall } from '../src/check/reuse/forget.ts';
 import { HOSTS } from '../src/hosts/index.ts';
 import { auditResult } from '../src/learn/capture/audit.ts';
 import { logToolCall } from '../src/run/changes/call-log.ts';
@@ -7,6 +8,7 @@ import { defineHook } from './support/define-hook.ts';
 export const main = defineHook(async ({ host, event, project, env }) => {
   if (!event.tool || !event.result) return null;
   const run = liveRun(project, event.session);
+  forgetAtCall(project, run?.project, event.tool);
   if (run?.runId && run.seesEveryCall) await logToolCall(run.project, run.runId, 'end', event.tool, event.cwd);
   const result = HOSTS[host].completeResult?.(event, event.result) ?? event.result;
   const text = await auditResult(project, event, result, env);

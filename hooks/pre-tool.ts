@@ -1,3 +1,4 @@
+import { forgetAtCall } from '../src/check/reuse/forget.ts';
 import { guardToolCall } from '../src/gate/guard-tool-call.ts';
 import { HOSTS } from '../src/hosts/index.ts';
 import { logToolCall } from '../src/run/changes/call-log.ts';
@@ -9,6 +10,7 @@ export const main = defineHook(async ({ host, event, project, env }) => {
   const run = liveRun(project, event.session);
   const reason = run && (await guardToolCall(run, event, event.tool, env));
   if (reason) return { kind: 'deny', reason };
+  forgetAtCall(project, run?.project, event.tool);
   if (run?.interrupted) {
     const [{ loadRun }, { revive }] = [await import('../src/run/store.ts'), await import('../src/run/transition.ts')];
     const stored = loadRun(run.project, event.session);

@@ -120,17 +120,19 @@ const bundle = async (input: string, options?: BuildOptions): Promise<string> =>
 const script = async (input: string, options?: BuildOptions): Promise<string> =>
   (await compile(input, options))[0]?.code ?? '';
 
+/** A preload runs in the project's own Node, which may be older than ours. */
+const FOR_PROJECTS_NODE: BuildOptions = {
+  plugins: [],
+  transform: { target: 'node14' },
+  output: { dynamicImportInCjs: true },
+};
+
 const outputs: Record<string, Promise<string>> = {
   'realcheck.cjs': script('scripts/realcheck.ts'),
   'setup-autonomous.cjs': script('scripts/setup-autonomous.ts'),
   'dashboard.js': script('src/web/client/main.ts', { platform: 'browser', output: { format: 'iife' } }),
-  'bundles/preload.cjs': script('src/ship/stages/preload.ts'),
-  // It runs in the project's own Node, which may be older than ours.
-  'bundles/test-adapters.cjs': script('src/runners/results/javascript/preload.ts', {
-    plugins: [],
-    transform: { target: 'node14' },
-    output: { dynamicImportInCjs: true },
-  }),
+  'bundles/preload.cjs': script('src/check/errors/preload.ts', FOR_PROJECTS_NODE),
+  'bundles/test-adapters.cjs': script('src/runners/results/javascript/preload.ts', FOR_PROJECTS_NODE),
   'bundles/cli.pack': bundle('scripts/cli/main.ts', withSharedLibraries),
 };
 for (const file of fs.readdirSync(path.join(root, 'hooks')).filter((name) => name.endsWith('.ts'))) {

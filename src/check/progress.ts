@@ -9,6 +9,10 @@ export function reportProgressTo(listener: (line: string) => void): void {
   tell = listener;
 }
 
+export function tellProgress(line: string): void {
+  tell?.(line);
+}
+
 export async function withProgress<T>(check: Promise<T>): Promise<T> {
   let beats = 0;
   const timer = setInterval(

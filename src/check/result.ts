@@ -6,6 +6,7 @@ import { beyond, failuresOf, type TestId, type TestReport, type TestRequest } fr
 import { formatDuration } from '../system/duration.ts';
 import { UsageError } from '../system/errors.ts';
 import type { Ending } from '../system/process/ladder.ts';
+import type { RuntimeError } from './errors/runtime-errors.ts';
 
 /** How a shell reports a program that a signal ended. */
 const FATAL_SIGNALS: Record<number, string> = { 134: 'SIGABRT', 137: 'SIGKILL', 139: 'SIGSEGV', 143: 'SIGTERM' };
@@ -41,6 +42,12 @@ export interface CheckResult {
   /** The withheld secrets that its output mentions. */
   droppedSecrets: string[];
   retriesUsed: number;
+  /** The packages of which a task cache replayed a task. */
+  replayed: string[];
+  /** Those of its Node processes, redacted. */
+  runtimeErrors: RuntimeError[];
+  /** Nothing ran now: this is an earlier pass on the same files. */
+  reused?: boolean;
 }
 
 export function exitedZero({ ending }: Pick<CheckResult, 'ending'>): boolean {
@@ -85,6 +92,7 @@ export const storedCheckSchema = z.object({
   partial: z.prefault(flag, false),
   /** The whole command exited 0, but only because the failing tests were tolerated. `passed` is then false. */
   tolerated: z.prefault(flag, false),
+  reused: z.prefault(flag, false),
   droppedSecrets: texts,
 });
 export type StoredCheck = z.output<typeof storedCheckSchema>;
@@ -109,9 +117,9 @@ export function toStoredCheck(
   reportName: string | null = null,
   request: TestRequest = {},
 ): StoredCheck {
-  const { passed, durationMs, counts, retriesUsed, droppedSecrets } = result;
+  const { passed, durationMs, counts, retriesUsed, droppedSecrets, reused = false } = result;
   const tolerated = !passed && passedByToleration(result, request);
   const said = { ending: describeEnding(result.ending), digest: passed || tolerated ? '' : result.digest };
   const tests = { failing: nameTests(failuresOf(result.report)), partial: request.only !== undefined, tolerated };
-  return { passed, durationMs, counts, retriesUsed, droppedSecrets, ...said, ...tests, logPath, reportName };
+  return { passed, durationMs, counts, retriesUsed, droppedSecrets, reused, ...said, ...tests, logPath, reportName };
 }

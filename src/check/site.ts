@@ -5,16 +5,21 @@ import { createCollector } from '../output/collector.ts';
 import { digestFailures } from '../output/failures.ts';
 import type { Env } from '../project/paths.ts';
 import { failuresOf, type TestRequest } from '../runners/results/test-report.ts';
+import { replayedPackages, withoutTaskCaches } from '../runners/task-caches.ts';
 import { SECOND } from '../system/duration.ts';
 import { type Ending, GRACE_MS, superviseGroup } from '../system/process/ladder.ts';
 import { wrapCommand } from '../system/process/wrap-command.ts';
+import { withScratch } from '../system/scratch.ts';
 import { OutOfTime, timeLeftMs } from './deadline.ts';
 import { serviceRefusal } from './environment/pinned.ts';
 import { scrubEnv } from './environment/scrub.ts';
+import { readRuntimeErrors, watchingErrors } from './errors/runtime-errors.ts';
 import { observeTests } from './observe-tests.ts';
 import { withProgress } from './progress.ts';
+import { inTurn, turnMark } from './queue.ts';
 import { type CheckResult, exitedZero } from './result.ts';
 import type { CheckSpec } from './spec.ts';
+import { mayBeStale } from './stale-tasks.ts';
 
 export interface SiteOptions {
   /** Turns the scrubbed environment into that of the place where the command runs. */
@@ -23,6 +28,16 @@ export interface SiteOptions {
   onStdout?: (chunk: Buffer) => void;
   signal?: AbortSignal;
   tests?: TestRequest;
+  /** It is no suite, like a parser or a commit: it waits for no other check, and nothing is loaded into it. */
+  isPlain?: boolean;
+  /** Keeps every runtime error, not only those that look like mistakes. */
+  keepsAllErrors?: boolean;
+  /** The changed files, from the top. Without them, no task that a cache replayed is trusted. */
+  changed?(): string[] | null;
+  /** A failure too runs again if a cache replayed a task, so that its report can be complete. */
+  needsEveryTest?: boolean;
+  /** Called before the command starts again, for whatever reason. */
+  onRestart?(): void;
   /** How often a failure is tried again. */
   retries?: number;
   /** Called before each new attempt, with the one that failed. */
@@ -82,13 +97,20 @@ function start(spec: CheckSpec, env: Env, source: Env, separateStderr: boolean):
 
 type Attempt = Omit<CheckResult, 'retriesUsed'>;
 
+interface AttemptOptions extends SiteOptions {
+  /** Private, and for this attempt alone. */
+  folder: string;
+  usesCaches: boolean;
+}
+
 /** Runs a command once, with a scrubbed environment, and digests its output. */
-async function runAttempt(tree: LiveTree, spec: CheckSpec, options: SiteOptions): Promise<Attempt> {
+async function runAttempt(tree: LiveTree, spec: CheckSpec, options: AttemptOptions): Promise<Attempt> {
   const { env: source = process.env, marks } = tree;
-  const { adaptEnv, onStdout, signal, tests = {} } = options;
+  const { adaptEnv, onStdout, signal, tests = {}, folder, isPlain } = options;
   const { env, withheld } = scrubEnv(source, spec);
   const collector = createCollector({ env: source, cwd: spec.cwd, maxChars: spec.maxChars });
   const supervise = async (observed: Env): Promise<Ending> => {
+    if (signal?.aborted) return { kind: 'aborted' };
     const child = start(spec, observed, source, onStdout !== undefined);
     if (typeof child === 'string') return { kind: 'unstartable', cause: child };
     child.stdout?.on('data', (chunk: Buffer) => {
@@ -99,29 +121,65 @@ async function runAttempt(tree: LiveTree, spec: CheckSpec, options: SiteOptions)
     return withProgress(superviseGroup(child, spec.timeoutMs, signal));
   };
   const startedAt = process.uptime();
-  const request = { ...tests, top: tree.top };
-  const [ending, report] = await observeTests(request, spec, { ...(adaptEnv?.(env) ?? env), ...marks }, supervise);
+  const own = {
+    ...(adaptEnv?.(env) ?? env),
+    ...marks,
+    ...turnMark(),
+    ...(!options.usesCaches && withoutTaskCaches(folder)),
+  };
+  const [ending, reported] = isPlain
+    ? [await supervise(own), null]
+    : await observeTests({ ...tests, top: tree.top, folder }, spec, watchingErrors(own, folder), supervise);
   const durationMs = Math.round((process.uptime() - startedAt) * SECOND);
+  const output = collector.finish();
+  const replayed = isPlain ? [] : replayedPackages(output.log);
+  // The tests of a replayed task are missing from the report, but not lost.
+  const report = reported && { ...reported, isComplete: reported.isComplete && replayed.length === 0 };
+  const reading = { top: tree.top, env: collector.env, keepsAll: options.keepsAllErrors === true };
+  const runtimeErrors = await readRuntimeErrors(folder, reading);
   const mayHaveTolerated = Boolean(tests.tolerated?.length) && (!report?.isComplete || failuresOf(report).length > 0);
   const passed = exitedZero({ ending }) && !tests.only && !mayHaveTolerated;
-  const output = collector.finish();
   const digest = digestFailures({ ...output, report }, { maxChars: spec.maxChars, top: tree.top, env: collector.env });
   const droppedSecrets = withheld.filter((name) => output.log.includes(name));
-  return { passed, ending, durationMs, droppedSecrets, report, ...output, digest };
+  return { passed, ending, durationMs, droppedSecrets, report, replayed, runtimeErrors, ...output, digest };
 }
 
-async function runWithRetries(tree: LiveTree, spec: CheckSpec, options: SiteOptions = {}): Promise<CheckResult> {
-  for (let retriesUsed = 0; ; retriesUsed++) {
+/** Within the deadline, and once more without the task caches if they may have replayed a stale pass. */
+async function runPastCaches(tree: LiveTree, spec: CheckSpec, options: SiteOptions): Promise<Attempt> {
+  const attempt = async (usesCaches: boolean): Promise<Attempt> => {
     const timeoutMs = Math.min(spec.timeoutMs, timeLeftMs());
     if (timeoutMs === 0) throw new OutOfTime();
-    const result = { ...(await runAttempt(tree, { ...spec, timeoutMs }, options)), retriesUsed };
+    const result = await withScratch((folder) =>
+      runAttempt(tree, { ...spec, timeoutMs }, { ...options, folder, usesCaches }),
+    );
     if (result.ending.kind === 'timeout' && timeoutMs < spec.timeoutMs) throw new OutOfTime();
+    return result;
+  };
+  // A cache would keep the exit 0 of a partial or tolerant run, and replay it as a pass of the whole task.
+  if (options.tests?.only || options.tests?.tolerated?.length) return attempt(false);
+  const first = await attempt(true);
+  const isInDoubt = exitedZero(first)
+    ? mayBeStale(first.replayed, spec.cwd, options.changed)
+    : Boolean(options.needsEveryTest && first.replayed.length > 0);
+  if (!isInDoubt) return first;
+  options.onRestart?.();
+  return attempt(false);
+}
+
+async function runWithRetries(tree: LiveTree, spec: CheckSpec, options: SiteOptions): Promise<CheckResult> {
+  for (let retriesUsed = 0; ; retriesUsed++) {
+    const result = { ...(await runPastCaches(tree, spec, options)), retriesUsed };
     const isFinal = exitedZero(result) || result.ending.kind === 'unstartable' || options.signal?.aborted;
     if (isFinal || retriesUsed >= (options.retries ?? 0)) return result;
     options.onRetry?.(result);
+    options.onRestart?.();
   }
 }
 
 export function liveSite(tree: LiveTree): Site {
-  return { top: tree.top, run: (spec, options) => runWithRetries(tree, spec, options) };
+  const run: Site['run'] = (spec, options = {}) => {
+    const work = (): Promise<CheckResult> => runWithRetries(tree, spec, options);
+    return options.isPlain ? work() : inTurn(spec, options.signal, work);
+  };
+  return { top: tree.top, run };
 }

@@ -47,6 +47,6 @@ export function checkSpec(config: Config, command: string, cwd: string, env: Env
 }
 
 /** What another command needs in order to get the same environment. */
-export function pinnedParts({ toolchain, steering, services, passEnv }: CheckSpec): Partial<CheckSpec> {
-  return { toolchain, steering, services, passEnv };
+export function pinnedParts({ toolchain, steering, terminal, services, passEnv }: CheckSpec): Partial<CheckSpec> {
+  return { toolchain, steering, terminal, services, passEnv };
 }

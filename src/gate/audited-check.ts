@@ -1,12 +1,14 @@
 import { guardRefusal } from '../check/guard-refusal.ts';
 import { type CheckResult, type StoredCheck, toStoredCheck } from '../check/result.ts';
+import { type Home, recallPass, reusingSite } from '../check/reuse/reusing-site.ts';
 import { saveReport } from '../check/saved-report.ts';
-import { liveSite } from '../check/site.ts';
+import { liveSite, type SiteOptions } from '../check/site.ts';
 import type { CheckSpec } from '../check/spec.ts';
 import { preview } from '../output/sanitize.ts';
 import { decisionEvents, record } from '../project/events/record.ts';
 import { type Project, statePath } from '../project/paths.ts';
 import { loggingCheck } from '../run/changes/call-log.ts';
+import { changedSinceArming } from '../run/changes/read-changes.ts';
 import { liveRun } from '../run/live.ts';
 import { runHistory } from '../run/run-history.ts';
 import type { Run } from '../run/schema.ts';
@@ -19,7 +21,8 @@ const LOGS_KEPT = 200;
 export interface AuditedCheck {
   project: Project;
   /** Outside a run, the config's settings stand in, with no ID. */
-  run: Pick<Run, 'guardAllow' | 'retries' | 'session'> & { id: string | null };
+  run: Pick<Run, 'guardAllow' | 'retries' | 'session'> &
+    Partial<Pick<Run, 'outputs' | 'snapshot'>> & { id: string | null };
   check: CheckSpec;
   trigger: 'baseline' | 'stop' | 'verify';
   signal?: AbortSignal;
@@ -48,14 +51,42 @@ export function recordCheck(request: AuditedCheck, result: CheckResult): StoredC
   const check = toStoredCheck(result, saveLog(request, result.log), reportName, request.tests);
   const { command, cwd } = request.check;
   const subject = { sessionId: run.session, runId: run.id, trigger, command, cwd };
-  const { passed, ending, durationMs, counts, digest } = check;
-  record(project, { type: 'gate.check', ...subject, passed, ending, durationMs, counts, digest });
+  const { passed, ending, durationMs, counts, digest, reused } = check;
+  record(project, {
+    type: 'gate.check',
+    ...subject,
+    passed,
+    ending,
+    durationMs,
+    counts,
+    digest,
+    ...(reused && { reused }),
+  });
   return check;
+}
+
+function homeOf({ project, run }: AuditedCheck): Home {
+  return { project, outputs: run.outputs ?? [] };
+}
+
+function optionsOf({ project, run, signal, tests }: AuditedCheck): SiteOptions {
+  return { signal, tests, changed: () => changedSinceArming(project, run.snapshot ?? null) };
+}
+
+/** Whether the whole check would be answered at once, by a pass on these very files. */
+export function passHolds(request: AuditedCheck): boolean {
+  return recallPass(homeOf(request), request.check, optionsOf(request)) !== undefined;
+}
+
+/** Runs a check in the working tree, unless a pass of it still holds. */
+export function runOrReuse(request: AuditedCheck, options: SiteOptions): Promise<CheckResult> {
+  const site = reusingSite(liveSite({ top: request.project.root }), homeOf(request));
+  return site.run(request.check, { ...optionsOf(request), ...options });
 }
 
 /** Runs a check in the working tree unless the guard refuses it, and puts either outcome in the audit trail. */
 export async function runAuditedCheck(request: AuditedCheck): Promise<AuditedResult> {
-  const { project, run, check, signal, tests } = request;
+  const { project, run, check } = request;
   // With the run's history, the guard allows the user's own reset commands and refuses those that the agent added.
   const live = run.session === null ? null : liveRun(project, run.session);
   const refusal = guardRefusal(project, check, run.guardAllow, live ? runHistory(live) : undefined);
@@ -65,7 +96,7 @@ export async function runAuditedCheck(request: AuditedCheck): Promise<AuditedRes
     return { refused: redact(refusal) };
   }
   const onRetry = (failed: CheckResult): void => void recordCheck(request, failed);
-  const start = () => liveSite({ top: project.root }).run(check, { retries: run.retries, signal, onRetry, tests });
+  const start = () => runOrReuse(request, { retries: run.retries, onRetry });
   const result = await loggingCheck(project, run.id, start);
   return { check: recordCheck(request, result) };
 }

@@ -16,7 +16,7 @@ const UNSIGNED_MS = 2 * SECOND;
 export type Release = () => void;
 
 /** After a restart another program can have the same process id, but not the same start time. */
-function signature(pid: number): string {
+export function processSignature(pid: number): string {
   return `${pid} ${readProcess(pid).startedAt || 0}`;
 }
 
@@ -24,13 +24,13 @@ export function isHeld(file: string): boolean {
   const owner = readText(file);
   if (owner === null) return false;
   const pid = Number(owner.match(/^([1-9]\d{0,8}) \d+$/)?.[1]);
-  if (pid) return isAlive(pid) && owner === signature(pid);
+  if (pid) return isAlive(pid) && owner === processSignature(pid);
   return Math.abs(Date.now() - (unlessMissing(() => fs.statSync(file).mtimeMs) ?? 0)) < UNSIGNED_MS;
 }
 
 function create(file: string): boolean {
   try {
-    fs.writeFileSync(file, signature(process.pid), { flag: 'wx' });
+    fs.writeFileSync(file, processSignature(process.pid), { flag: 'wx' });
     return true;
   } catch (error) {
     if (errorCode(error) === 'EEXIST') return false;

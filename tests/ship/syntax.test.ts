@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { newErrors, parseRuntimeErrors } from '../../src/check/errors/runtime-errors.ts';
 import { checkSpec } from '../../src/check/spec.ts';
 import { configSchema } from '../../src/project/config/schema.ts';
-import { newErrors, parseRuntimeErrors } from '../../src/ship/stages/runtime-errors.ts';
 import { findSyntaxErrors } from '../../src/ship/syntax/syntax.ts';
 import { parseFaults } from '../../src/ship/syntax/toolchain.ts';
 import { tempDir } from '../support/sandbox.ts';

@@ -2,6 +2,7 @@ import { type Checkout, createCheckout } from '../../checkout/checkout.ts';
 import type { Ignored, IgnoredKind } from '../../checkout/ignored-files.ts';
 import type { Version } from '../../checkout/overlay.ts';
 import type { Env } from '../../project/paths.ts';
+import { inTurn } from '../queue.ts';
 import { requireStarted } from '../result.ts';
 import { type LiveTree, liveSite, type Site } from '../site.ts';
 import type { CheckSpec } from '../spec.ts';
@@ -42,7 +43,9 @@ export async function inCopy<T>(
   const run: Site['run'] = async (spec, { adaptEnv = (own: Env) => own, ...options } = {}) => {
     const moved = { ...spec, command: checkout.retarget(spec.command), cwd: checkout.locate(spec.cwd) };
     const inCheckout = { ...options, adaptEnv: (live: Env) => adaptEnv(checkout.adaptEnv(live)) };
-    return requireStarted(spec.command, await liveSite({ ...source, top: checkout.dir }).run(moved, inCheckout));
+    const start = (): ReturnType<Site['run']> => liveSite({ ...source, top: checkout.dir }).run(moved, inCheckout);
+    // The turn is that of the live repository.
+    return requireStarted(spec.command, await (options.isPlain ? start() : inTurn(spec, options.signal, start)));
   };
   try {
     return await work({ ...checkout, top: checkout.dir, run });

@@ -4,7 +4,7 @@ import { text } from '../../project/formats/fields.ts';
 import type { Env } from '../../project/paths.ts';
 import { redact } from '../../secrets/redact.ts';
 import { isSecretVariable } from '../../secrets/variables.ts';
-import { isAddress, redirects, selectsService, steersTools } from './variables.ts';
+import { isAddress, isTerminalSetting, redirects, selectsService, steersTools } from './variables.ts';
 
 const ANY_VALUE = '';
 
@@ -12,6 +12,8 @@ const ANY_VALUE = '';
 export const pinnedEnvSchema = z.object({
   /** The variables that steer a toolchain. Null takes them from whoever runs the check. */
   steering: z.nullable(z.record(text, text)),
+  /** The locale, colours and pagers. Null takes them from whoever runs the check. */
+  terminal: z.prefault(z.nullable(z.record(text, text)), null),
   /** For each service setting, a mark of what it selects. */
   services: z.record(text, text),
 });
@@ -38,6 +40,9 @@ export function pinEnv(env: Env): PinnedEnv {
   const services = entries.filter(([name, value]) => value !== '' && selectsService(name, value));
   return {
     steering: Object.fromEntries(entries.filter(([name, value]) => isPinnedSteering(name, value))),
+    terminal: Object.fromEntries(
+      entries.filter(([name, value]) => isTerminalSetting(name) && redact(value, {}) === value),
+    ),
     services: Object.fromEntries(services.map(([name, value]) => [name, markOf(name, value)])),
   };
 }

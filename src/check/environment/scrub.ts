@@ -7,7 +7,7 @@ import type { CheckSpec } from '../spec.ts';
 import { withoutHostDotenv } from './host-dotenv.ts';
 import { definedEntries, isPinnedSteering } from './pinned.ts';
 import { unusedVariables } from './unused-variables.ts';
-import { belongsToService, isHostVariable, redirects, steersTools } from './variables.ts';
+import { belongsToService, isHostVariable, isTerminalSetting, redirects, steersTools } from './variables.ts';
 
 /** The secrets that the check has no use for: they select no service, and the project does not name them. */
 function withheldSecrets(source: Env, spec: CheckSpec): string[] {
@@ -22,12 +22,13 @@ function withheldSecrets(source: Env, spec: CheckSpec): string[] {
 
 /** The check's environment, and the names of the secrets left out of it. */
 export function scrubEnv(source: Env, spec: CheckSpec): { env: Env; withheld: string[] } {
-  const { passEnv, toolchain, steering } = spec;
+  const { passEnv, toolchain, steering, terminal } = spec;
   const withheld = withheldSecrets(source, spec);
   const isLeftOut = (name: string, value: string): boolean =>
     isHostVariable(name) ||
     redirects(name, value) ||
     withheld.includes(name) ||
+    (Boolean(terminal) && isTerminalSetting(name)) ||
     (steering !== null && isPinnedSteering(name, value));
   const users = withoutHostDotenv(source, spec.cwd, [...passEnv, ...Object.keys(spec.services)]);
   const kept = definedEntries(users).filter(([name, value]) => passEnv.includes(name) || !isLeftOut(name, value));
@@ -35,6 +36,7 @@ export function scrubEnv(source: Env, spec: CheckSpec): { env: Env; withheld: st
     // Python trusts cached bytecode for an edit of the same size within a second, which would be a stale result.
     PYTHONDONTWRITEBYTECODE: '1',
     ...steering,
+    ...terminal,
     ...Object.fromEntries(kept),
     ...toolchain,
     PATH: joinPaths(toolchain.PATH, source.PATH, path.dirname(process.execPath)),

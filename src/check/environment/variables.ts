@@ -52,6 +52,23 @@ const PLUMBING =
 const PROFILE_NAME = /(?:^|_)(?:ENV(?:IRONMENT)?|PROFILES?|STAGE|MODE|SETTINGS|CONFIG)$/;
 const TEST_PROFILE = /(?:^|[^a-z])test(?:ing)?(?:config|settings)?(?:\.\w+)?$/i;
 
+/** What hosts set in their agent's shell but not for hooks, to keep programs plain and quiet. */
+const TERMINAL_SETTING =
+  /^(?:LANG|LC_(?:ALL|CTYPE)|(?:COLOR)?TERM|(?:NO|FORCE)_COLOR|(?:GIT_|GH_)?PAGER|GIT_(?:EDITOR|TERMINAL_PROMPT)|COREPACK_ENABLE_AUTO_PIN|NoDefaultCurrentDirectoryInExePath)$/;
+/** These only tell one shell or terminal window from another. */
+const INERT =
+  /^(?:_|SHLVL|PS[12]|LINES|COLUMNS|LS_COLORS|WINDOWID|I?TERM_(?:SESSION_ID|PROGRAM(?:_VERSION)?)|TMUX(?:_PANE)?|SSH_(?:CLIENT|CONNECTION|TTY)|GPG_TTY)$/;
+
+/** It can change a verdict, so it is pinned, and `verify` in an agent's shell runs the very check that a stop would. */
+export function isTerminalSetting(name: string): boolean {
+  return TERMINAL_SETTING.test(name);
+}
+
+/** Whether a pass holds whatever its value is. */
+export function isInert(name: string): boolean {
+  return INERT.test(name);
+}
+
 /** The host's and realcheck's own variables. */
 export function isHostVariable(name: string): boolean {
   const isOwn = OTHER_AGENTS.test(name) || ALL_HOSTS.some(({ ownVariables }) => ownVariables.test(name));

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { liveSite } from '../../check/site.ts';
 import { AUTO_TIMEOUT_MS, type CheckSpec } from '../../check/spec.ts';
 import { fileState } from '../../git/tree.ts';
 import { isSourceFile } from '../../languages/file-kinds.ts';
@@ -8,7 +7,7 @@ import { readAuthorship } from '../../run/changes/authorship.ts';
 import type { Run } from '../../run/schema.ts';
 import { roleByPath } from '../../runners/file-roles.ts';
 import { MINUTE } from '../../system/duration.ts';
-import { recordCheck } from '../audited-check.ts';
+import { recordCheck, runOrReuse } from '../audited-check.ts';
 import type { Writes } from '../stop/check-writes.ts';
 import { refuseMissingRunner } from './vet-check.ts';
 
@@ -21,9 +20,11 @@ export async function takeBaseline(
   check: CheckSpec,
   isAuto: boolean,
 ): Promise<Pick<Run, 'baseline' | 'check'>> {
-  const result = await liveSite({ top: project.root }).run(isAuto ? { ...check, timeoutMs: AUTO_BASELINE_MS } : check);
+  const request = { project, run, check, trigger: 'baseline' } as const;
+  const patient = isAuto ? { ...check, timeoutMs: AUTO_BASELINE_MS } : check;
+  const result = await runOrReuse({ ...request, check: patient }, { needsEveryTest: run.allowKnownFailures });
   refuseMissingRunner(result);
-  const baseline = recordCheck({ project, run, check, trigger: 'baseline' }, result);
+  const baseline = recordCheck(request, result);
   const auto = Math.max(AUTO_TIMEOUT_MS, 2 * result.durationMs);
   return { baseline, check: isAuto ? { ...check, timeoutMs: auto } : check };
 }

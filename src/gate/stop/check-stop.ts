@@ -45,14 +45,14 @@ export async function judgePass(
   if (!tree)
     throw new UsageError('git cannot read the working tree, so the tests cannot be compared. Run "git status".');
   const changed = changedPaths(snapshot.tree, tree, outputs);
-  const { inspectIntegrity } = await import('../../integrity/inspect-integrity.ts');
+  const { inspectOnce } = await import('../../integrity/inspect-once.ts');
   const { allowTestChanges, prove, retries, baseline } = run;
   const forProof = { wantsProof: run.origin !== 'always', beganRed: baseline ? !baseline.passed : undefined };
   const { durationMs } = check;
   const settings = { project, check: spec, allowTestChanges, prove, retries, signal, durationMs, ...forProof };
   const results = { baselineCounts: baseline?.counts ?? null, baselineDigest: baseline?.digest, counts: check.counts };
   const reports = { baselineReport: loadReport(project, baseline), report: loadReport(project, check) };
-  const found = await inspectIntegrity({ ...settings, ...results, ...reports, snapshot, tree, changed, outputs });
+  const found = await inspectOnce({ ...settings, ...results, ...reports, snapshot, tree, changed, outputs });
   const isFromBaseline = (file: string): boolean => run.baselineEdits[file] === (fileState(tree, file)?.id ?? null);
   return {
     ...passed,

@@ -1,7 +1,8 @@
 import path from 'node:path';
+import { LINGER_MS } from '../../check/reuse/forget.ts';
 import { hasHooksAfterEdits } from '../../hosts/other-hooks.ts';
 import type { Project } from '../../project/paths.ts';
-import { MINUTE, SECOND } from '../../system/duration.ts';
+import { SECOND } from '../../system/duration.ts';
 import { isInside } from '../../system/files.ts';
 import type { Run } from '../schema.ts';
 import { type CallRow, canonicalPath, changeTime, readCallLog } from './call-log.ts';
@@ -21,11 +22,6 @@ interface Span {
   sweeps: boolean;
 }
 
-/**
- * How long a background command may be the author of a change. Beyond that it is taken for a server that writes
- * nothing.
- */
-const LINGER_MS = 10 * MINUTE;
 /** During a longer command a person may have saved the file, so only manifests then count as the command's work. */
 const BRIEF_COMMAND_MS = 20 * SECOND;
 const MANIFEST = /^(?:package\.json|go\.(?:mod|sum))$|[.-]lock(?:\.json|\.yaml|b)?$/;

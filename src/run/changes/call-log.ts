@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { callName, mayLinger } from '../../check/reuse/forget.ts';
 import type { ToolCall } from '../../hosts/event.ts';
 import { appendLines } from '../../project/events/record.ts';
 import { parseJson } from '../../project/formats/stored.ts';
@@ -100,12 +101,11 @@ export async function logToolCall(
     // The call ended before this hook's process started, so that time is used.
     at: edge === 'end' ? Math.ceil(Date.now() - process.uptime() * 1000) : Date.now(),
     edge,
-    // Some hosts give their calls no id.
-    call: tool.id ?? `${tool.name} ${tool.edits[0]?.path ?? command.length}`,
+    call: callName(tool),
     kind: tool.edits.length > 0 ? 'edit' : 'command',
     files: Object.fromEntries(files.map((file) => [canonicalPath(file), changeTime(file)])),
     sweeps: swept ? true : undefined,
-    lingers: tool.lingers || /(?<![&>|])&(?![&>])/.test(command) || undefined,
+    lingers: mayLinger(tool) || undefined,
   });
 }
 

@@ -34,3 +34,10 @@ export function changedByLaterRuns(project: Project, own: Run): Map<string, Run>
   const filesOf = (run: Run): string[] => (isFinal(run) ? null : readChanges(project, run)?.changed) ?? run.changed;
   return new Map(later.flatMap((run) => filesOf(run).map((file) => [file, run] as const)));
 }
+
+/** What is uncommitted, and all else that differs from a run's snapshot, if there is one. Null without git. */
+export function changedSinceArming(project: Project, snapshot: string | null): string[] | null {
+  const tree = readTree(project.root);
+  const start = loadSnapshot(project, snapshot)?.tree;
+  return tree && [...new Set([...Object.keys(tree.files), ...(start ? changedPaths(start, tree) : [])])];
+}

@@ -27,10 +27,12 @@ export function describeCounts(counts: TestCounts | null): string {
   return `${counts.passed} passed, ${counts.failed ? `${counts.failed} failed, ` : ''}${counts.skipped} skipped`;
 }
 
+export const REUSED = 'reused from an earlier run on the same files';
+
 /** Completes "The check …". */
 export function describeCheck(check: StoredCheck): string {
   const retries = check.retriesUsed > 0 ? `, ${plural(check.retriesUsed, 'retry', 'retries')} used` : '';
-  const details = `${describeCounts(check.counts)}${retries}`;
+  const details = `${describeCounts(check.counts)}${retries}${check.reused ? `; ${REUSED}` : ''}`;
   const time = formatDuration(check.durationMs);
   if (check.tolerated) return `has no new failures (${time}; ${details})`;
   if (check.partial) return `fails in its likeliest tests, so the rest were not run (${time}; ${details})`;

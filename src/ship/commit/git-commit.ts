@@ -52,7 +52,10 @@ export function gitCommit(
     ];
     const run = (words: string[]): Promise<CheckResult> => {
       const spec = { ...checks.shell, command: words.map(shellQuote).join(' '), cwd: top, passEnv };
-      return workingTreeSite(workspace).run(spec, { adaptEnv: (own) => ({ ...own, ...indexEnv, GIT_EDITOR: ':' }) });
+      return workingTreeSite(workspace).run(spec, {
+        isPlain: true,
+        adaptEnv: (own) => ({ ...own, ...indexEnv, GIT_EDITOR: ':' }),
+      });
     };
     return withoutPostCommit(workspace, async ({ words, postCommit }) => {
       const result = await run([...words, ...args]);

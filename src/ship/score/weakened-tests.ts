@@ -1,5 +1,5 @@
 import type { Tree } from '../../git/tree.ts';
-import { inspectIntegrity } from '../../integrity/inspect-integrity.ts';
+import { inspectOnce } from '../../integrity/inspect-once.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { describeFinding } from '../../run/report/wording.ts';
 import { endedInPass, type Run } from '../../run/schema.ts';
@@ -18,21 +18,24 @@ export async function findWeakenedTests(
   const check = checks.check ?? (checks.moduleTests[0] && specFor(checks, checks.moduleTests[0].command));
   if (!check) return [];
   const { findings } = await withScratch((dir) =>
-    inspectIntegrity({
-      project,
-      snapshot: { dir, tree: { ...tree, files: {} } },
-      tree,
-      changed,
-      outputs: run?.outputs ?? [],
-      allowTestChanges: run?.allowTestChanges ?? [],
-      prove: false,
-      baselineCounts: null,
-      baselineReport: null,
-      report: null,
-      counts: null,
-      check,
-      retries: checks.retries,
-    }),
+    inspectOnce(
+      {
+        project,
+        snapshot: { dir, tree: { ...tree, files: {} } },
+        tree,
+        changed,
+        outputs: run?.outputs ?? [],
+        allowTestChanges: run?.allowTestChanges ?? [],
+        prove: false,
+        baselineCounts: null,
+        baselineReport: null,
+        report: null,
+        counts: null,
+        check,
+        retries: checks.retries,
+      },
+      { anyContext: true },
+    ),
   );
   // The findings that a verified run still has are those that a person waived.
   const earlier = run?.findings ?? [];

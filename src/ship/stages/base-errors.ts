@@ -1,10 +1,10 @@
 import { runTrial } from '../../check/copy/trial.ts';
+import { newErrors, type RuntimeError } from '../../check/errors/runtime-errors.ts';
 import { workingVersion } from '../../checkout/overlay.ts';
 import { readWorkingTree } from '../select/select-files.ts';
 import type { ShipChecks } from '../ship-checks.ts';
 import type { Workspace } from '../workspace.ts';
 import type { Probe, ProbeResult } from './probes.ts';
-import { newErrors, type RuntimeError } from './runtime-errors.ts';
 import { copySource, prepareCopy, unbuiltContents } from './ship-site.ts';
 
 export interface ComparedErrors {

@@ -3,12 +3,12 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { BrowserType, Page } from 'playwright-core';
 import { OutOfTime, timeLeftMs } from '../../check/deadline.ts';
+import type { RuntimeError } from '../../check/errors/runtime-errors.ts';
 import { packageRoot } from '../../project/package.ts';
 import { describeError, UsageError } from '../../system/errors.ts';
 import { findProgram } from '../../system/process/programs.ts';
 import type { ShipChecks } from '../ship-checks.ts';
 import type { ProbeResult } from './probes.ts';
-import type { RuntimeError } from './runtime-errors.ts';
 
 const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
 const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';

@@ -1,8 +1,9 @@
+import { inTurn } from '../../check/queue.ts';
+import { requireStarted } from '../../check/result.ts';
 import { type ShipChecks, specFor } from '../ship-checks.ts';
 import { observePage } from './browser.ts';
 import { observePageAtBase } from './page-at-base.ts';
 import type { Probe, ProbeResult } from './probes.ts';
-import { runWatched } from './runtime-errors.ts';
 import { failureOf, type ShipSite } from './ship-site.ts';
 
 const POLL_MS = 100;
@@ -27,7 +28,9 @@ async function runCommand(checks: ShipChecks, site: ShipSite, signal?: AbortSign
   if (!command) return PASSED;
   // A server, which has a signal to stop it, is not started twice.
   const retries = signal ? 0 : checks.retries;
-  const [result, runtimeErrors] = await runWatched(site, specFor(checks, command), { signal, retries });
+  const options = { signal, retries, keepsAllErrors: true };
+  const result = requireStarted(command, await site.run(specFor(checks, command), options));
+  const { runtimeErrors } = result;
   return { failure: result.ending.kind === 'aborted' ? null : failureOf(command, result), runtimeErrors };
 }
 
@@ -56,7 +59,7 @@ async function serveAndObserve(checks: ShipChecks, url: string, site: ShipSite):
 export function healthProbes(checks: ShipChecks, change: { top: string; files: string[] }): Probe[] {
   const { command, url } = checks.health;
   if (!command && !url) return [];
-  const run = async (site: ShipSite): Promise<ProbeResult> => {
+  const probe = async (site: ShipSite): Promise<ProbeResult> => {
     if (!url) return runCommand(checks, site);
     if (!(await isListening(url)))
       return !command && site.role === 'commit' ? PASSED : serveAndObserve(checks, url, site);
@@ -66,5 +69,8 @@ export function healthProbes(checks: ShipChecks, change: { top: string; files: s
     if (site.role === 'live') return combine(result, await observePage(checks, url));
     return combine(result, await observePageAtBase(checks, url, { ...change, base: site.top }));
   };
+  // The turn begins before the port is tried, or another worktree's server could answer.
+  const run = (site: ShipSite): Promise<ProbeResult> =>
+    inTurn(specFor(checks, command ?? url ?? ''), undefined, () => probe(site));
   return [{ stage: 'health', label: [command, url].filter(Boolean).join(', '), run }];
 }

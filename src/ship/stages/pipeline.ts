@@ -1,3 +1,4 @@
+import { describeRuntimeError } from '../../check/errors/runtime-errors.ts';
 import { pathsOf, type TextChange } from '../../git/diff.ts';
 import { belongsToTests } from '../../languages/file-kinds.ts';
 import { sanitize } from '../../output/sanitize.ts';
@@ -9,7 +10,6 @@ import { fromProjectRoot, type Workspace } from '../workspace.ts';
 import { compareWithBase } from './base-errors.ts';
 import { healthProbes } from './health.ts';
 import { testProbe, verificationProbe } from './probes.ts';
-import { describeRuntimeError } from './runtime-errors.ts';
 import { findNewSecrets } from './secrets.ts';
 import { type ShipSite, workingTreeSite } from './ship-site.ts';
 

@@ -1,9 +1,10 @@
+import { isMistake, type RuntimeError } from '../../check/errors/runtime-errors.ts';
+import { requireStarted } from '../../check/result.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { fenceAsData } from '../../output/fence.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import type { TestCounts } from '../../runners/counting/test-counts.ts';
 import { type ShipChecks, type ShipTest, specFor } from '../ship-checks.ts';
-import { isMistake, type RuntimeError, runWatched } from './runtime-errors.ts';
 import { failureOf, type ShipSite } from './ship-site.ts';
 
 /** Output beyond this cannot equal what a test expects. */
@@ -45,16 +46,16 @@ export function testProbe(checks: ShipChecks, test: ShipTest): Probe {
         bytes += chunk.length;
         if (bytes <= MAX_STDOUT_BYTES) chunks.push(chunk);
       };
-      const onRetry = (): void => {
+      const onRestart = (): void => {
         chunks.length = 0;
         bytes = 0;
       };
-      const options = { onStdout, onRetry, retries: checks.retries };
-      const [result, runtimeErrors] = await runWatched(site, specFor(checks, command), options);
+      const options = { onStdout, onRestart, retries: checks.retries, keepsAllErrors: true };
+      const result = requireStarted(command, await site.run(specFor(checks, command), options));
       const stdout = bytes <= MAX_STDOUT_BYTES ? Buffer.concat(chunks).toString() : '(over 1 MiB of output)';
       const noTest = expect === undefined && ranNoTest(result.counts) ? `\`${command}\` ran no test` : null;
       const failure = failureOf(command, result) ?? mismatchOf(test, stdout, checks.shell.maxChars) ?? noTest;
-      return { failure, runtimeErrors, counts: result.counts };
+      return { failure, runtimeErrors: result.runtimeErrors, counts: result.counts };
     },
   };
 }
@@ -65,10 +66,10 @@ export function verificationProbe(check: CheckSpec, retries: number, testsChange
     stage: 'verification',
     label: check.command,
     async run(site) {
-      const [result, errors] = await runWatched(site, check, { retries });
+      const result = requireStarted(check.command, await site.run(check, { retries }));
       // The base's errors are read even when it is red, as it is before a bug fix, so that they do not count as new.
       const isRead = result.passed || site.role === 'base';
-      const runtimeErrors = isRead ? errors.filter((error) => isMistake(error, testsChanged)) : [];
+      const runtimeErrors = isRead ? result.runtimeErrors.filter((error) => isMistake(error, testsChanged)) : [];
       return { failure: failureOf(check.command, result), runtimeErrors, counts: result.counts };
     },
   };

@@ -41,5 +41,5 @@ export function unbuiltContents({ prepare }: ShipChecks): Contents[] {
 /** Runs `ship.prepare` in a copy. Returns why it failed, or null. */
 export async function prepareCopy(checks: ShipChecks, site: Site): Promise<string | null> {
   const { prepare, retries } = checks;
-  return prepare ? failureOf(prepare, await site.run(specFor(checks, prepare), { retries })) : null;
+  return prepare ? failureOf(prepare, await site.run(specFor(checks, prepare), { retries, isPlain: true })) : null;
 }

@@ -37,7 +37,10 @@ export async function toolchainFaults(
       fs.writeFileSync(path.join(dir, String(index)), text.replaceAll('\r\n', '\n'));
     const chunks: Buffer[] = [];
     const spec = { ...shell, command: commandFor(toolchain, program, dir) };
-    const { passed } = await liveSite({ top: shell.cwd }).run(spec, { onStdout: (chunk) => chunks.push(chunk) });
+    const { passed } = await liveSite({ top: shell.cwd }).run(spec, {
+      isPlain: true,
+      onStdout: (chunk) => chunks.push(chunk),
+    });
     const faults = parseFaults(Buffer.concat(chunks).toString());
     return passed ? texts.map((_, index) => faults.get(index) ?? null) : null;
   });

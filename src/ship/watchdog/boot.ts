@@ -52,6 +52,7 @@ export function createBooter(workspace: Workspace): Booter {
   const boot = async (site: Site): Promise<BootFailure | null> => {
     const result = await site.run(spec, {
       retries: checks.retries,
+      isPlain: true,
       adaptEnv: (env) => ({ ...env, REALCHECK_BOOTING: command }),
     });
     const text = failureOf(command, requireStarted(spec.command, result));

@@ -1,12 +1,15 @@
+import fs from 'node:fs';
 import path from 'node:path';
+import readline from 'node:readline';
 import * as z from 'zod/mini';
-import { type CheckResult, requireStarted } from '../../check/result.ts';
-import type { Site, SiteOptions } from '../../check/site.ts';
-import type { CheckSpec } from '../../check/spec.ts';
 import { parseJson } from '../../project/formats/stored.ts';
 import { packagePath } from '../../project/package.ts';
-import { readText, removeFile } from '../../system/files.ts';
-import { withScratch } from '../../system/scratch.ts';
+import type { Env } from '../../project/paths.ts';
+import { redact } from '../../secrets/redact.ts';
+import { withErrorWatch } from './watch-option.ts';
+
+const ERRORS_FILE = 'errors.jsonl';
+const MAX_ERRORS = 1000;
 
 const runtimeErrorSchema = z.object({ kind: z.string(), text: z.string() });
 export type RuntimeError = z.output<typeof runtimeErrorSchema>;
@@ -25,26 +28,29 @@ export function parseRuntimeErrors(rows: string): RuntimeError[] {
   return rows.split('\n').flatMap((row) => runtimeErrorSchema.safeParse(parseJson(row)).data ?? []);
 }
 
-/** Collects the errors of every Node process in the last attempt of a command. */
-export function runWatched(site: Site, spec: CheckSpec, options: SiteOptions): Promise<[CheckResult, RuntimeError[]]> {
-  return withScratch(async (dir) => {
-    const file = path.join(dir, 'errors.jsonl');
-    const preload = JSON.stringify(packagePath('dist/bundles/preload.cjs'));
-    const result = await site.run(spec, {
-      ...options,
-      adaptEnv: (env) => ({
-        ...env,
-        NODE_OPTIONS: `--require ${preload} ${env.NODE_OPTIONS ?? ''}`.trim(),
-        REALCHECK_ERRORS_FILE: file,
-      }),
-      onRetry(...attempt) {
-        removeFile(file);
-        options.onRetry?.(...attempt);
-      },
-    });
-    const errors = parseRuntimeErrors(readText(file) ?? '').map((error) => relativeTo(site.top, error));
-    return [requireStarted(spec.command, result), errors];
-  });
+/** Has every Node process of an attempt write its errors into `folder`. */
+export function watchingErrors(env: Env, folder: string): Env {
+  return withErrorWatch(env, packagePath('dist/bundles/preload.cjs'), path.join(folder, ERRORS_FILE));
+}
+
+interface Reading {
+  top: string;
+  /** Its secrets are masked. */
+  env: Env;
+  /** Otherwise only what may be a mistake in the code is kept, since a whole suite logs errors on purpose. */
+  keepsAll: boolean;
+}
+
+export async function readRuntimeErrors(folder: string, { top, env, keepsAll }: Reading): Promise<RuntimeError[]> {
+  const file = path.join(folder, ERRORS_FILE);
+  if (!fs.existsSync(file)) return [];
+  const errors = new Map<string, RuntimeError>();
+  for await (const row of readline.createInterface({ input: fs.createReadStream(file) })) {
+    const [error] = errors.size < MAX_ERRORS ? parseRuntimeErrors(row) : [];
+    if (!error || !(keepsAll || isMistake(error, false)) || errors.has(identityOf(error))) continue;
+    errors.set(identityOf(error), relativeTo(top, { ...error, text: redact(error.text, env) }));
+  }
+  return [...errors.values()];
 }
 
 /** Makes an error read the same in the live tree and in a checkout. */
