@@ -153,7 +153,7 @@ describe('a service setting that Gemini CLI copied from .env', () => {
 });
 
 test('toolchains and ordinary settings are kept, and the recorded PATH comes first', () => {
-  const kept = { HOME: '/h', LANG: 'C', CARGO_HOME: '/c', NODE_ENV: 'test', ENV: 'dev', MY_NODE_OPTIONS: 'x' };
+  const kept = { HOME: '/h', TZ: 'UTC', CARGO_HOME: '/c', NODE_ENV: 'test', ENV: 'dev', MY_NODE_OPTIONS: 'x' };
   const { env } = scrubEnv({ ...kept, PATH: '/hook', CI: 'false' }, pin({ PATH: '/armed', VIRTUAL_ENV: '/v' }));
   expect(env).toMatchObject({
     ...kept,
