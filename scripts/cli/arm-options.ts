@@ -24,6 +24,8 @@ export interface ArmOptions extends JsonOption {
   task?: string[];
   passEnv?: string[];
   allowTestChanges?: string[];
+  allowKnownFailures?: boolean;
+  mustPass?: string[];
 }
 
 function text(value: string): string {
@@ -71,6 +73,8 @@ export function addArmOptions(command: Command): Command {
     .option('--ship', 'ship the change once it is verified')
     .option('--task <text>', 'a task that must be ticked; repeatable', texts)
     .option('--pass-env <name>', 'a variable that the check gets despite the scrub; repeatable', variableName)
+    .option('--allow-known-failures', 'tests that fail at the baseline may go on failing')
+    .option('--must-pass <text>', 'except the tests whose file or name contains this; repeatable', texts)
     .option('--allow-test-changes <glob>', 'tests that may change freely; repeatable', texts);
 }
 
@@ -91,5 +95,7 @@ export function armRequest(project: Project, options: ArmOptions): ArmRequest {
     tasks: options.task ?? [],
     passEnv: options.passEnv ?? [],
     allowTestChanges: options.allowTestChanges ?? [],
+    allowKnownFailures: options.allowKnownFailures,
+    mustPass: options.mustPass,
   };
 }

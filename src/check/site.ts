@@ -4,7 +4,7 @@ import { $, type Options } from 'zx/core';
 import { createCollector } from '../output/collector.ts';
 import { digestFailures } from '../output/failures.ts';
 import type { Env } from '../project/paths.ts';
-import { failuresOf, type TestRequest } from '../runners/results/test-report.ts';
+import { among, beyond, failuresOf, type TestId, type TestRequest } from '../runners/results/test-report.ts';
 import { replayedPackages, withoutTaskCaches } from '../runners/task-caches.ts';
 import { SECOND } from '../system/duration.ts';
 import { type Ending, GRACE_MS, superviseGroup } from '../system/process/ladder.ts';
@@ -38,6 +38,8 @@ export interface SiteOptions {
   needsEveryTest?: boolean;
   /** Called before the command starts again, for whatever reason. */
   onRestart?(): void;
+  /** Failures that the digest lists last. It leaves out the tolerated ones. */
+  older?: TestId[];
   /** How often a failure is tried again. */
   retries?: number;
   /** Called before each new attempt, with the one that failed. */
@@ -106,7 +108,7 @@ interface AttemptOptions extends SiteOptions {
 /** Runs a command once, with a scrubbed environment, and digests its output. */
 async function runAttempt(tree: LiveTree, spec: CheckSpec, options: AttemptOptions): Promise<Attempt> {
   const { env: source = process.env, marks } = tree;
-  const { adaptEnv, onStdout, signal, tests = {}, folder, isPlain } = options;
+  const { adaptEnv, onStdout, signal, tests = {}, older = [], folder, isPlain } = options;
   const { env, withheld } = scrubEnv(source, spec);
   const collector = createCollector({ env: source, cwd: spec.cwd, maxChars: spec.maxChars });
   const supervise = async (observed: Env): Promise<Ending> => {
@@ -139,7 +141,9 @@ async function runAttempt(tree: LiveTree, spec: CheckSpec, options: AttemptOptio
   const runtimeErrors = await readRuntimeErrors(folder, reading);
   const mayHaveTolerated = Boolean(tests.tolerated?.length) && (!report?.isComplete || failuresOf(report).length > 0);
   const passed = exitedZero({ ending }) && !tests.only && !mayHaveTolerated;
-  const digest = digestFailures({ ...output, report }, { maxChars: spec.maxChars, top: tree.top, env: collector.env });
+  const failures = beyond(failuresOf(report), tests.tolerated ?? []);
+  const shown = { maxChars: spec.maxChars, top: tree.top, env: collector.env };
+  const digest = digestFailures({ ...output, report }, shown, [...beyond(failures, older), ...among(failures, older)]);
   const droppedSecrets = withheld.filter((name) => output.log.includes(name));
   return { passed, ending, durationMs, droppedSecrets, report, replayed, runtimeErrors, ...output, digest };
 }

@@ -1,3 +1,4 @@
+import { isAccepted } from '../check/result.ts';
 import { loadSnapshot } from '../git/snapshot.ts';
 import { hasMoved, readTree } from '../git/tree.ts';
 import { diffSinceSnapshot } from '../integrity/changes/test-diff.ts';
@@ -5,6 +6,7 @@ import { preview, sanitize } from '../output/sanitize.ts';
 import { decisionEvents, record } from '../project/events/record.ts';
 import type { Project } from '../project/paths.ts';
 import { changedByLaterRuns } from '../run/changes/read-changes.ts';
+import { tolerationOf } from '../run/known-failures.ts';
 import { stopRun } from '../run/lifecycle.ts';
 import type { ListedRun } from '../run/list.ts';
 import { measureChanges, writeReport } from '../run/report/conclude.ts';
@@ -43,10 +45,16 @@ async function recheck(project: Project, run: Run, notItsOwn: Set<string>): Prom
   const { check: spec, outputs } = run;
   if (!spec) return 'the run has no check';
   const before = readTree(run.cwd);
-  const result = await runAuditedCheck({ project, run, check: spec, trigger: 'verify' });
+  const result = await runAuditedCheck({
+    project,
+    run,
+    check: spec,
+    trigger: 'verify',
+    tests: tolerationOf(project, run),
+  });
   if (result.refused !== undefined) return `the guard refuses the check: ${result.refused}`;
   const { check } = result;
-  if (!check.passed) return `the check ${describeCheck(check)}.\n${check.digest}`;
+  if (!isAccepted(check)) return `the check ${describeCheck(check)}.\n${check.digest}`;
   const tree = readTree(run.cwd, before);
   if (hasMoved(before, tree, outputs)) return 'files changed while the check ran. Approve again once they are still.';
   const ignored = [...outputs, ...notItsOwn];

@@ -1,5 +1,5 @@
 import { guardRefusal } from '../check/guard-refusal.ts';
-import { type CheckResult, type StoredCheck, toStoredCheck } from '../check/result.ts';
+import { type CheckResult, exitedZero, type StoredCheck, toStoredCheck } from '../check/result.ts';
 import { type Home, recallPass, reusingSite } from '../check/reuse/reusing-site.ts';
 import { saveReport } from '../check/saved-report.ts';
 import { liveSite, type SiteOptions } from '../check/site.ts';
@@ -12,7 +12,7 @@ import { changedSinceArming } from '../run/changes/read-changes.ts';
 import { liveRun } from '../run/live.ts';
 import { runHistory } from '../run/run-history.ts';
 import type { Run } from '../run/schema.ts';
-import type { TestRequest } from '../runners/results/test-report.ts';
+import { failuresOf, type TestId, type TestReport, type TestRequest } from '../runners/results/test-report.ts';
 import { redact } from '../secrets/redact.ts';
 import { pruneDir, writeAtomic } from '../system/files.ts';
 
@@ -27,9 +27,19 @@ export interface AuditedCheck {
   trigger: 'baseline' | 'stop' | 'verify';
   signal?: AbortSignal;
   tests?: TestRequest;
+  older?: TestId[];
 }
 
-export type AuditedResult = { refused: string } | { refused?: undefined; check: StoredCheck };
+export type AuditedResult =
+  | { refused: string }
+  | {
+      refused?: undefined;
+      check: StoredCheck;
+      /** With the failures' messages, which a saved one lacks. */
+      report?: TestReport | null;
+      /** The failures of the attempts before the last. */
+      retried?: TestId[];
+    };
 
 /** Null when the log cannot be written, since a full disk must not change a verdict. */
 function saveLog({ project, run, trigger }: AuditedCheck, log: string): string | null {
@@ -47,21 +57,19 @@ function saveLog({ project, run, trigger }: AuditedCheck, log: string): string |
 /** Saves a result's log and audits it. */
 export function recordCheck(request: AuditedCheck, result: CheckResult): StoredCheck {
   const { project, run, trigger } = request;
-  const reportName = saveReport(project, `${run.id ?? 'check'}-${trigger}`, result.report);
+  const reportName = saveReport(
+    project,
+    `${run.id ?? 'check'}-${request.tests?.only ? 'part' : trigger}`,
+    result.report,
+  );
   const check = toStoredCheck(result, saveLog(request, result.log), reportName, request.tests);
   const { command, cwd } = request.check;
   const subject = { sessionId: run.session, runId: run.id, trigger, command, cwd };
-  const { passed, ending, durationMs, counts, digest, reused } = check;
-  record(project, {
-    type: 'gate.check',
-    ...subject,
-    passed,
-    ending,
-    durationMs,
-    counts,
-    digest,
-    ...(reused && { reused }),
-  });
+  const { passed, ending, durationMs, counts, digest, reused, partial, tolerated } = check;
+  // A partial run with no failure says nothing, and must teach nothing.
+  if (partial && check.failing.length === 0) return check;
+  const marks = { ...(reused && { reused }), ...(partial && { partial }), ...(tolerated && { tolerated }) };
+  record(project, { type: 'gate.check', ...subject, passed, ending, durationMs, counts, digest, ...marks });
   return check;
 }
 
@@ -86,7 +94,7 @@ export function runOrReuse(request: AuditedCheck, options: SiteOptions): Promise
 
 /** Runs a check in the working tree unless the guard refuses it, and puts either outcome in the audit trail. */
 export async function runAuditedCheck(request: AuditedCheck): Promise<AuditedResult> {
-  const { project, run, check } = request;
+  const { project, run, check, tests, older } = request;
   // With the run's history, the guard allows the user's own reset commands and refuses those that the agent added.
   const live = run.session === null ? null : liveRun(project, run.session);
   const refusal = guardRefusal(project, check, run.guardAllow, live ? runHistory(live) : undefined);
@@ -95,8 +103,15 @@ export async function runAuditedCheck(request: AuditedCheck): Promise<AuditedRes
     record(project, ...decisionEvents({ ...call, decision: 'rejection', by: 'guard', reason: refusal }));
     return { refused: redact(refusal) };
   }
-  const onRetry = (failed: CheckResult): void => void recordCheck(request, failed);
-  const start = () => runOrReuse(request, { retries: run.retries, onRetry });
+  let retried: TestId[] = [];
+  const onRetry = (failed: CheckResult): void => {
+    retried = [...retried, ...failuresOf(failed.report)];
+    recordCheck(request, failed);
+  };
+  const start = () => runOrReuse(request, { retries: run.retries, onRetry, older });
   const result = await loggingCheck(project, run.id, start);
-  return { check: recordCheck(request, result) };
+  // With a report that breaks off, only a run that tolerates nothing can show that this exit 0 was real.
+  const isInDoubt = exitedZero(result) && !result.passed && !tests?.only && failuresOf(result.report).length === 0;
+  if (isInDoubt) return runAuditedCheck({ ...request, tests: undefined });
+  return { check: recordCheck(request, result), report: result.report, retried };
 }

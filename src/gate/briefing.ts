@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { sanitize } from '../output/sanitize.ts';
 import { LAUNCHER, type Project } from '../project/paths.ts';
+import { knownFailuresOf } from '../run/known-failures.ts';
 import { brief, runFlag } from '../run/report/wording.ts';
 import type { Run } from '../run/schema.ts';
 import { runPath } from '../run/store.ts';
@@ -34,12 +35,18 @@ export function describeWayOut(project: Project, run: Run): string {
   return `If you cannot go on without a person, run: ${commandFor(project, `blocked ${runFlag(run)} "REASON"`)}`;
 }
 
+function describeKnown({ mustPass }: Run): string {
+  const except = mustPass.map((text) => JSON.stringify(brief(sanitize(text), 200))).join(' or ');
+  return `Tests that failed before the run may go on failing${except && `, except those that match ${except}`}.`;
+}
+
 /** What must hold before the run ends. The check and the tasks are cut to `maxChars`. */
 export function describeTerms(project: Project, run: Run, maxChars = { check: Infinity, tasks: Infinity }): string[] {
   const check = sanitize(run.check?.command ?? '');
   const shown = check.length > maxChars.check ? brief(check, maxChars.check) : check;
   return [
     check && `At each stop this must exit 0, with no test weakened: ${shown}`,
+    check && knownFailuresOf(run).length > 0 ? describeKnown(run) : '',
     describeTasks(project, run, sanitize(checklist(run.tasks, readTicks(project, run))).slice(0, maxChars.tasks)),
     describePromise(run),
   ].filter(Boolean);

@@ -1,7 +1,8 @@
-import type { StoredCheck } from '../check/result.ts';
+import { isAccepted, type StoredCheck } from '../check/result.ts';
 import { checkSpec } from '../check/spec.ts';
 import { loadConfig } from '../project/config/load.ts';
 import { type Env, ensureStateDir, type Project } from '../project/paths.ts';
+import { tolerationOf } from '../run/known-failures.ts';
 import { type RunName, selectRun } from '../run/select.ts';
 import { redact } from '../secrets/redact.ts';
 import { UsageError } from '../system/errors.ts';
@@ -25,10 +26,10 @@ export async function verifyNow(here: Project, name: RunName, env: Env): Promise
   const { project = here, run, archived } = selectRun(here, name, env) ?? {};
   if (run && !run.check) throw new UsageError(`Run ${run.id} has no check. Arm one with --verification-command.`);
   const request: AuditedCheck = run?.check
-    ? { project, run, check: run.check, trigger: 'verify' }
+    ? { project, run, check: run.check, trigger: 'verify', tests: tolerationOf(project, run) }
     : configuredCheck(project);
   const result = await runAuditedCheck(request);
   if (result.refused !== undefined) throw new UsageError(`The verification command is refused: ${result.refused}`);
-  if (run && !archived && result.check.passed) closeBreaker(project, run);
+  if (run && !archived && isAccepted(result.check)) closeBreaker(project, run);
   return { command: redact(request.check.command), ...result.check };
 }

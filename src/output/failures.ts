@@ -85,7 +85,10 @@ export function digestFailures(
   options: FailureOptions,
   failures: TestResult[] = failuresOf(report),
 ): string {
-  if (!report?.isComplete || !failures[0]?.message) return digest;
+  if (!report?.isComplete) return digest;
+  if (failures.length === 0 && failuresOf(report).length > 0)
+    return otherOutput(log, report, options.maxChars) || digest;
+  if (!failures[0]?.message) return digest;
   const other = otherOutput(log, report, Math.floor(options.maxChars / 3));
   const rest = other && OTHER_OUTPUT + other;
   if (rest.length > options.maxChars / 2) return digest;

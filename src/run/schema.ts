@@ -69,6 +69,8 @@ export const runSchema = z.object({
   breakerNoticed: flag,
   warnedUnchanged: flag,
   lastCheck: maybeCheck,
+  /** The last check that left no test out. */
+  lastWhole: z.prefault(maybeCheck, null),
   /** Tests that failed and then passed on the same files. */
   flaky: testIds,
   /** Files that the check itself writes. */

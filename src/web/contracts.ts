@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { countsSchema } from '../check/result.ts';
+import { countsSchema, testIds } from '../check/result.ts';
 import { lessonViewSchema } from '../learn/lessons/lesson-view.ts';
 import { runSchema } from '../run/schema.ts';
 
@@ -32,6 +32,9 @@ const runViewSchema = z.object({
   armedAt: text,
   deadline: text,
   endedAt: maybeText,
+  failing: testIds,
+  knownFailures: testIds,
+  flaky: testIds,
   filesChanged: number,
   report: maybeText,
   nextStep: text,
@@ -51,6 +54,8 @@ export const momentSchema = z.object({
   type: text,
   trigger: lenient(text),
   passed: lenient(flag),
+  partial: lenient(flag),
+  tolerated: lenient(flag),
   ending: lenient(text),
   durationMs: lenient(number),
   counts: lenient(countsSchema),

@@ -60,7 +60,9 @@ function pinTurn(
     // A turn that undoes its own changes is not blocked for changing nothing.
     warnedUnchanged: true,
     // The last turn's result is this turn's baseline, unless files changed in between.
-    baseline: isSame ? known.lastCheck : null,
+    baseline: isSame && !known.lastCheck?.partial ? known.lastCheck : null,
+    lastWhole: known?.lastWhole ?? null,
+    allowKnownFailures: true,
     limits: { durationMs: config.limits.duration, maxIterations: ALWAYS_ON_BLOCKS, stall: config.limits.stall },
   };
   return newRun(project, config, { ...owner, origin: 'always', ...pin }, Date.now());

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { inCopy } from '../../check/copy/copy-site.ts';
-import { liveTreeShows } from '../../check/copy/same-failure.ts';
-import { type StoredCheck, toStoredCheck } from '../../check/result.ts';
+import { type CopySite, inCopy } from '../../check/copy/copy-site.ts';
+import { type Failure, liveTreeShows } from '../../check/copy/same-failure.ts';
+import { nameTests, type StoredCheck, toStoredCheck } from '../../check/result.ts';
+import { saveReport } from '../../check/saved-report.ts';
 import { isCargoTarget } from '../../checkout/dependencies.ts';
 import { classifyIgnored, type Ignored, isChangedSince } from '../../checkout/ignored-files.ts';
 import { tryGit } from '../../git/git.ts';
@@ -11,9 +12,11 @@ import { changedPaths, type Tree } from '../../git/tree.ts';
 import { kindOf } from '../../languages/file-kinds.ts';
 import type { Project } from '../../project/paths.ts';
 import type { Run } from '../../run/schema.ts';
+import { failuresOf, type TestReport, type TestResult, testKey } from '../../runners/results/test-report.ts';
 import { isInside, readText } from '../../system/files.ts';
+import { surveyFailures } from '../arm/survey-failures.ts';
 
-/** The late baseline only adds a remark to a block, so it is skipped when there is this much to copy. */
+/** With more to copy, the late baseline is skipped, and no failure counts as old. */
 const MAX_DIRTY_FILES = 2000;
 
 const MISSING = /ENOENT|no such file|cannot find|not found|does not exist/i;
@@ -27,11 +30,22 @@ function missesIgnoredFile(top: string, cwd: string, log: string): boolean {
   return absent.length > 0 && tryGit(top, ['check-ignore', '--', ...absent]).ok;
 }
 
-/** How the check stood before an always-on turn, worked out on its first failure. Null when that cannot be known. */
+/** A copy's failure may come from what the copy lacks, so the live tree must fail alike, if it got as far. */
+function confirmedFailures(inCopy: TestReport | null, live: TestReport | null, site: CopySite): TestResult[] {
+  const liveFailures = new Map(failuresOf(live).map((test) => [testKey(test), test]));
+  const liveFiles = new Set(live?.tests.map(({ file }) => file));
+  const said = ({ message = '' }: TestResult): Failure => ({ ending: '', log: message });
+  return failuresOf(inCopy).filter((test) => {
+    const twin = liveFailures.get(testKey(test));
+    return twin ? liveTreeShows(said(twin), said(test), site) : site.isComplete && !liveFiles.has(test.file);
+  });
+}
+
+/** How the check stood before a run that has no baseline, worked out on its first failure. Null when that cannot be known. */
 export async function lateBaseline(
   project: Project,
-  { snapshot: id, check, retries }: Run,
-  failure: StoredCheck,
+  { id: runId, snapshot: id, check, retries }: Run,
+  { check: failure, report: liveReport }: { check: StoredCheck; report: TestReport | null },
   tree: Tree | null,
 ): Promise<StoredCheck | null> {
   const snapshot = loadSnapshot(project, id);
@@ -55,13 +69,18 @@ export async function lateBaseline(
   const ignored = all.filter((entry) => entry.kind === 'dependencies' || !changed.includes(entry));
   return inCopy({ top, checks: [check], ignored }, { commit: head, overlay }, 'everything', async (copy) => {
     const site = { ...copy, isComplete: copy.isComplete && ignored.length === all.length };
-    const result = await site.run(check, { retries });
+    const result = await surveyFailures(await site.run(check, { retries }), check, top, (tests) =>
+      site.run(check, { tests }),
+    );
     // A copy may run other tests than the live tree does, so its counts are not kept for comparing.
-    const record = { ...toStoredCheck(result, null), counts: null };
+    const record = { ...toStoredCheck({ ...result, report: null }, null), counts: null };
     if (result.passed) return record;
     const live = { ending: failure.ending, log: (failure.logPath && readText(failure.logPath)) ?? failure.digest };
-    const isReal =
-      result.ending.kind === 'exit' && liveTreeShows(live, { ending: record.ending, log: result.log }, site);
-    return isReal && !missesIgnoredFile(top, check.cwd, live.log) ? record : null;
+    if (result.ending.kind !== 'exit' || missesIgnoredFile(top, check.cwd, live.log)) return null;
+    const tests = confirmedFailures(result.report, liveReport, site);
+    if (!result.report || tests.length === 0)
+      return liveTreeShows(live, { ending: record.ending, log: result.log }, site) ? record : null;
+    const report = { ...result.report, tests, isComplete: false };
+    return { ...record, failing: nameTests(tests), reportName: saveReport(project, `${runId}-baseline`, report) };
   });
 }

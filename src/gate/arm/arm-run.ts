@@ -84,7 +84,7 @@ async function startBeforeBaseline(project: Project, pinned: Run, tree: Tree | n
     });
     const writes = writesSince(tree);
     writeLastStop(project, run, { reason: null, tree: writes.tree });
-    const learned = { ...measured, ...sortBaselineWrites(project, run, writes) };
+    const learned = { ...measured, ...sortBaselineWrites(project, { ...run, ...measured }, writes) };
     const spent = measured.baseline?.durationMs ?? 0;
     return (
       updateRun(project, run, (current) => ({ ...current, ...learned, deadline: current.deadline + spent })) ?? run

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { CheckResult } from '../../check/result.ts';
 import { AUTO_TIMEOUT_MS, type CheckSpec } from '../../check/spec.ts';
 import { fileState } from '../../git/tree.ts';
 import { isSourceFile } from '../../languages/file-kinds.ts';
@@ -6,10 +7,13 @@ import type { Project } from '../../project/paths.ts';
 import { readAuthorship } from '../../run/changes/authorship.ts';
 import type { Run } from '../../run/schema.ts';
 import { roleByPath } from '../../runners/file-roles.ts';
+import type { TestRequest } from '../../runners/results/test-report.ts';
 import { MINUTE } from '../../system/duration.ts';
 import { recordCheck, runOrReuse } from '../audited-check.ts';
 import type { Writes } from '../stop/check-writes.ts';
+import { surveyFailures } from './survey-failures.ts';
 import { refuseMissingRunner } from './vet-check.ts';
+import { refuseUnmatched } from './vet-must-pass.ts';
 
 const AUTO_BASELINE_MS = 30 * MINUTE;
 
@@ -22,8 +26,12 @@ export async function takeBaseline(
 ): Promise<Pick<Run, 'baseline' | 'check'>> {
   const request = { project, run, check, trigger: 'baseline' } as const;
   const patient = isAuto ? { ...check, timeoutMs: AUTO_BASELINE_MS } : check;
-  const result = await runOrReuse({ ...request, check: patient }, { needsEveryTest: run.allowKnownFailures });
-  refuseMissingRunner(result);
+  const start = (tests?: TestRequest): Promise<CheckResult> =>
+    runOrReuse({ ...request, check: patient, tests }, { needsEveryTest: run.allowKnownFailures });
+  const first = await start();
+  refuseMissingRunner(first);
+  const result = run.allowKnownFailures ? await surveyFailures(first, check, project.root, start) : first;
+  refuseUnmatched(run.mustPass, result.report);
   const baseline = recordCheck(request, result);
   const auto = Math.max(AUTO_TIMEOUT_MS, 2 * result.durationMs);
   return { baseline, check: isAuto ? { ...check, timeoutMs: auto } : check };
@@ -39,5 +47,7 @@ export function sortBaselineWrites(project: Project, run: Run, { changed, create
   const isUnclaimed = (file: string): boolean => authorOf?.(path.join(tree.top, file)) !== 'agent';
   const outputs = created.filter((file) => isUnclaimed(file) && !isSourceFile(file) && roleByPath(file) === 'source');
   const edits = changed.filter(isUnclaimed).map((file) => [file, fileState(tree, file)?.id ?? null]);
-  return { outputs, baselineEdits: Object.fromEntries(edits) };
+  // A failure may then be the agent's own. The first red stop takes the baseline anew, from the snapshot.
+  const isTainted = run.allowKnownFailures && run.baseline?.failing.length && !changed.every(isUnclaimed);
+  return { outputs, baselineEdits: Object.fromEntries(edits), ...(isTainted && { baseline: null }) };
 }

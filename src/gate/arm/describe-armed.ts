@@ -1,18 +1,42 @@
+import { loadReport } from '../../check/saved-report.ts';
 import { fenceAsData } from '../../output/fence.ts';
 import type { Project } from '../../project/paths.ts';
+import { knownFailuresOf, tolerationOf } from '../../run/known-failures.ts';
 import { PENDING_MS } from '../../run/lifecycle.ts';
+import { quoteTests } from '../../run/report/test-notes.ts';
 import { brief, describeCheck, describeLimits, plural } from '../../run/report/wording.ts';
 import type { Run } from '../../run/schema.ts';
 import { runPath } from '../../run/store.ts';
+import { failuresOf } from '../../runners/results/test-report.ts';
 import { redact } from '../../secrets/redact.ts';
 import { formatDuration } from '../../system/duration.ts';
 import { promiseTag } from '../stop/promise.ts';
+import { whyNotTolerated } from '../why-not-tolerated.ts';
 
 function baselineLine({ baseline, prove }: Run): string {
   if (!baseline) return 'not run';
   const hint =
     baseline.passed && !prove ? '. It is green already, so only new tests can show that the goal is met' : '';
   return `${describeCheck(baseline)}${hint}`;
+}
+
+/** What becomes of the failures of a red baseline. */
+function knownLine(project: Project, run: Run): string | null {
+  const { baseline } = run;
+  if (!baseline || baseline.passed) return null;
+  const report = loadReport(project, baseline);
+  const why = whyNotTolerated(report);
+  const failing = failuresOf(report).length;
+  if (!run.allowKnownFailures) {
+    const hint = why ? '' : ' To let old failures stand, arm with --allow-known-failures.';
+    return failing > 0 ? `${plural(failing, 'failing test')} must pass before the run ends.${hint}` : null;
+  }
+  if (why) return `none is tolerated as things stand, because ${why}.`;
+  if (failing === 0) return 'no test fails, so there is none to tolerate. The rest of the command must pass.';
+  const known = tolerationOf(project, run)?.tolerated?.length ?? 0;
+  const mustPass = failing > known ? ` ${failing - known} must pass.` : '';
+  if (known === 0) return mustPass.trim();
+  return `${known} may go on failing (${quoteTests(knownFailuresOf(run))}), and the run then ends no-new-failures.${mustPass}`;
 }
 
 function headline({ session, origin }: Run): string {
@@ -30,6 +54,7 @@ export function describeArmed(project: Project, run: Run): string {
       ? `${redact(run.check.command)}  (in ${run.cwd})`
       : 'none, so the run can end "claimed" but never "verified"',
     Baseline: run.check && baselineLine(run),
+    Failures: knownLine(project, run),
     Limits: describeLimits(run),
     Git: !run.snapshot && 'none here, so every stop runs the check and edits to the tests go unseen',
     Promise: run.promise && `end with ${promiseTag(run.promise)} on a line of its own`,

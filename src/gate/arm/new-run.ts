@@ -41,6 +41,7 @@ export function newRun(project: Project, config: Config, given: Given, now: numb
     breakerNoticed: false,
     warnedUnchanged: false,
     lastCheck: null,
+    lastWhole: null,
     flaky: [],
     outputs: [],
     baselineEdits: {},

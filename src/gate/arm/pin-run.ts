@@ -29,6 +29,8 @@ export interface ArmRequest {
   tasks: string[];
   passEnv: string[];
   allowTestChanges: string[];
+  allowKnownFailures?: boolean;
+  mustPass?: string[];
   /** The agent from whose shell the request comes. */
   byAgent?: { session: string | null };
 }
@@ -72,6 +74,9 @@ export function pinRun(project: Project, config: Config, request: ArmRequest, ow
     throw new UsageError(
       'No check is configured or was found, so nothing could verify the run. Add --verification-command.',
     );
+  const { allowKnownFailures = config.verification.allowKnownFailures, mustPass = [] } = request;
+  if (mustPass.length > 0 && !(check && request.baseline))
+    throw new UsageError('--must-pass needs a check and its baseline to find the test. Give those, or leave it out.');
   // Redacted once, here: the hooks may lack the variable that gives a secret away.
   const tasks = request.tasks.map((task) => sanitize(task));
   const goal = request.goal ? sanitize(request.goal) : defaultGoal(tasks, check);
@@ -81,5 +86,11 @@ export function pinRun(project: Project, config: Config, request: ArmRequest, ow
     stall: config.limits.stall,
   };
   const pin = { goal, cwd, check, tasks, prove, ship, allowTestChanges, limits, promise: request.promise ?? null };
-  return newRun(project, config, { ...owner, ...pin, links: linksFor(project, owner.session) }, Date.now());
+  const toleration = { allowKnownFailures, mustPass };
+  return newRun(
+    project,
+    config,
+    { ...owner, ...pin, ...toleration, links: linksFor(project, owner.session) },
+    Date.now(),
+  );
 }

@@ -1,17 +1,22 @@
 import fs from 'node:fs';
-import { describeEnding, type StoredCheck } from '../../check/result.ts';
+import { describeEnding, isAccepted, type StoredCheck } from '../../check/result.ts';
 import { loadReport } from '../../check/saved-report.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { loadSnapshot } from '../../git/snapshot.ts';
 import { changedPaths, fileState, type Tree } from '../../git/tree.ts';
 import type { Project } from '../../project/paths.ts';
+import { rememberFlakes } from '../../run/flakes.ts';
+import { beganGreen, tolerationOf } from '../../run/known-failures.ts';
 import { isGated, type Run } from '../../run/schema.ts';
 import { peekRun } from '../../run/store.ts';
+import { distinct } from '../../runners/results/test-report.ts';
 import { redact } from '../../secrets/redact.ts';
 import { UsageError } from '../../system/errors.ts';
-import { runAuditedCheck } from '../audited-check.ts';
 import { ownOutput, writesSince } from './check-writes.ts';
 import type { Evidence } from './decide.ts';
+import { flakyFindings, stillFlaky } from './flaky-findings.ts';
+import { type StopFiles, stagedCheck } from './staged-check.ts';
+import { CheckRefused } from './test-runs.ts';
 
 const CANCEL_POLL_MS = 250;
 
@@ -21,6 +26,8 @@ export interface Observation {
   /** The files after the check. */
   tree: Tree | null;
   outputs: string[];
+  /** What the run is to remember of its tests. */
+  learned?: Partial<Run>;
 }
 
 type Checked = Extract<Evidence, { kind: 'checked' }>;
@@ -47,17 +54,19 @@ export async function judgePass(
   const changed = changedPaths(snapshot.tree, tree, outputs);
   const { inspectOnce } = await import('../../integrity/inspect-once.ts');
   const { allowTestChanges, prove, retries, baseline } = run;
-  const forProof = { wantsProof: run.origin !== 'always', beganRed: baseline ? !baseline.passed : undefined };
+  const beganRed = baseline ? !beganGreen({ ...run, lastCheck: check }) : undefined;
+  const forProof = { wantsProof: run.origin !== 'always', beganRed, ...tolerationOf(project, run) };
   const { durationMs } = check;
   const settings = { project, check: spec, allowTestChanges, prove, retries, signal, durationMs, ...forProof };
   const results = { baselineCounts: baseline?.counts ?? null, baselineDigest: baseline?.digest, counts: check.counts };
   const reports = { baselineReport: loadReport(project, baseline), report: loadReport(project, check) };
   const found = await inspectOnce({ ...settings, ...results, ...reports, snapshot, tree, changed, outputs });
+  const findings = [...found.findings, ...flakyFindings(run.flaky, snapshot, changed)];
   const isFromBaseline = (file: string): boolean => run.baselineEdits[file] === (fileState(tree, file)?.id ?? null);
   return {
     ...passed,
     // Findings and notes quote tests and their output, and are stored with the run.
-    findings: found.findings.map((finding) => ({ ...finding, message: redact(finding.message) })),
+    findings: findings.map((finding) => ({ ...finding, message: redact(finding.message) })),
     notes: found.notes.map((note) => redact(note)),
     testEdits: found.testEdits,
     ranAgain: found.ranAgain,
@@ -68,39 +77,43 @@ export async function judgePass(
 /** Runs the check, and once more if files changed during a pass. */
 async function checkUntilSettled(
   project: Project,
-  run: Run,
+  armed: Run,
   spec: CheckSpec,
-  before: Tree | null,
+  files: StopFiles,
   signal: AbortSignal,
 ): Promise<Observation> {
-  const attempt = async (start: Tree | null) => {
-    const result = await runAuditedCheck({ project, run, check: spec, trigger: 'stop', signal });
-    return { result, ...writesSince(start, run.outputs) };
+  let run = { ...armed, flaky: stillFlaky(armed, files.moved) };
+  const attempt = async (start: Tree | null, isWhole: boolean) => {
+    const staged = await stagedCheck({ project, run, spec, signal }, { ...files, tree: start }, isWhole);
+    rememberFlakes(project, staged.flaky);
+    run = { ...run, baseline: staged.baseline, flaky: distinct([...run.flaky, ...staged.flaky]) };
+    return { staged, ...writesSince(start, run.outputs) };
   };
-  const first = await attempt(before);
-  const passed = first.result.refused === undefined && first.result.check.passed;
-  const second = passed && first.changed.length > 0 ? await attempt(first.tree) : null;
+  const first = await attempt(files.tree, false);
+  const second = isAccepted(first.staged.check) && first.changed.length > 0 ? await attempt(first.tree, true) : null;
   const own = new Set(second && ownOutput(first, second));
-  const { result, tree, changed } = second ?? first;
+  const { staged, tree, changed } = second ?? first;
+  const { check, passAlone } = staged;
   const outputs = [...run.outputs, ...own];
-  const seen = (evidence: Evidence): Observation => ({ evidence, tree, outputs });
+  const learned = { baseline: run.baseline, flaky: run.flaky, lastWhole: check.partial ? run.lastWhole : check };
+  const seen = (evidence: Evidence): Observation => ({ evidence, tree, outputs, learned });
 
-  if (result.refused !== undefined) return seen({ kind: 'refused', reason: result.refused });
-  const { check } = result;
-  if (!check.passed) return seen(withoutFindings(check));
+  if (!isAccepted(check)) return seen({ ...withoutFindings(check), passAlone });
   const restless = changed.filter((file) => !own.has(file));
   if (restless.length > 0) return seen({ kind: 'unsettled', check, files: restless });
   const judged = await judgePass(project, run, spec, check, { tree, outputs }, signal);
   // A replay that a pause cut short finds nothing. If the run has been resumed since, that must not verify it.
   if (signal.aborted)
-    return seen(withoutFindings({ ...check, passed: false, ending: describeEnding({ kind: 'aborted' }) }));
+    return seen(
+      withoutFindings({ ...check, passed: false, tolerated: false, ending: describeEnding({ kind: 'aborted' }) }),
+    );
   // The files may have changed again while a replay ran.
-  const files = judged.ranAgain ? writesSince(tree, outputs).changed : [];
-  return seen(files.length > 0 ? { kind: 'unsettled', check, files } : judged);
+  const late = judged.ranAgain ? writesSince(tree, outputs).changed : [];
+  return seen(late.length > 0 ? { kind: 'unsettled', check, files: late } : judged);
 }
 
 /** Runs the check for a claimed stop, so that its verdict is about the files as they now are. */
-export function checkStop(project: Project, run: Run, spec: CheckSpec, before: Tree | null): Promise<Observation> {
+export function checkStop(project: Project, run: Run, spec: CheckSpec, files: StopFiles): Promise<Observation> {
   if (!fs.existsSync(spec.cwd)) throw new UsageError(`the run's directory ${spec.cwd} is gone.`);
   // Another process may cancel, pause or replace the run meanwhile.
   const cancel = new AbortController();
@@ -108,5 +121,10 @@ export function checkStop(project: Project, run: Run, spec: CheckSpec, before: T
     const current = peekRun(project, run.key);
     if (current && (current.id !== run.id || !isGated(current))) cancel.abort();
   }, CANCEL_POLL_MS);
-  return checkUntilSettled(project, run, spec, before, cancel.signal).finally(() => clearInterval(timer));
+  return checkUntilSettled(project, run, spec, files, cancel.signal)
+    .catch((error: unknown): Observation => {
+      if (!(error instanceof CheckRefused)) throw error;
+      return { evidence: { kind: 'refused', reason: error.message }, tree: files.tree, outputs: run.outputs };
+    })
+    .finally(() => clearInterval(timer));
 }

@@ -1,7 +1,9 @@
 import { isAccepted, type StoredCheck } from '../../check/result.ts';
+import { beganGreen } from '../../run/known-failures.ts';
 import { outOfTime, stopRun } from '../../run/lifecycle.ts';
 import { describeCheck, plural } from '../../run/report/wording.ts';
 import type { Run } from '../../run/schema.ts';
+import type { TestId } from '../../runners/results/test-report.ts';
 
 export const MAX_FAULT_BLOCKS = 3;
 
@@ -12,7 +14,10 @@ export type Evidence =
   | { kind: 'breaker-open' }
   | { kind: 'refused'; reason: string }
   | { kind: 'unsettled'; check: StoredCheck; files: string[] }
-  | ({ kind: 'checked'; check: StoredCheck; changedNothing: boolean } & Pick<Run, 'findings' | 'testEdits' | 'notes'>)
+  | ({ kind: 'checked'; check: StoredCheck; changedNothing: boolean; passAlone?: TestId[] } & Pick<
+      Run,
+      'findings' | 'testEdits' | 'notes'
+    >)
   | { kind: 'commit-rejected'; rejection: string }
   | { kind: 'fault'; cause: string };
 
@@ -41,8 +46,10 @@ export function limitReached(run: Run, now: number, moved: boolean): ['expired' 
   return null;
 }
 
-function block(run: Run, { now, moved }: StopFacts, cause: BlockCause, unmet: string): Decision {
-  const limit = limitReached(run, now, moved);
+function block(run: Run, { now, moved, evidence }: StopFacts, cause: BlockCause, unmet: string): Decision {
+  // Only the whole check ends a run. The next stop gets it, since it starts at the limit.
+  const isPartial = evidence.kind === 'checked' && evidence.check.partial;
+  const limit = isPartial ? null : limitReached(run, now, moved);
   if (limit) return { run: stopRun(run, limit[0], `${limit[1]}, and ${unmet}`, now), block: null };
   return { run: { ...run, iteration: run.iteration + 1, stalled: moved ? 0 : run.stalled + 1 }, block: cause };
 }
@@ -75,8 +82,8 @@ function decideChecked(earlier: Run, facts: StopFacts, evidence: Extract<Evidenc
     );
     return canBlock && !wasTold ? block(run, facts, 'findings', why) : end('needs-review', why);
   }
-  if (evidence.changedNothing && run.baseline?.passed) {
-    const why = 'the check passed before the run too, and no file changed';
+  if (evidence.changedNothing && beganGreen(run)) {
+    const why = `the check ${check.passed ? 'passed' : 'had only its known failures'} before the run too, and no file changed`;
     return canBlock && !run.warnedUnchanged
       ? block({ ...run, warnedUnchanged: true }, facts, 'unchanged', why)
       : end('unchanged', why);

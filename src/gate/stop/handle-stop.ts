@@ -35,15 +35,9 @@ async function gateStop(project: Project, stop: Stop): Promise<StopOutcome | nul
 
   // A host may start hooks with a bare PATH, and git must be found as it was at arming.
   process.env.PATH = joinPaths(process.env.PATH, run.check?.toolchain.PATH);
-  const { evidence, moved, tree, outputs, breakerOpen } = await observeStop(project, run, stop.message, last);
-  const learned: Partial<Run> = { outputs, breakerNoticed: run.breakerNoticed || breakerOpen };
-  // An always-on turn takes no baseline until its first failure, which may be older than the turn.
-  const isFirstCheck = run.origin === 'always' && !run.baseline && !run.lastCheck;
-  if (isFirstCheck && evidence.kind === 'checked' && !evidence.check.passed) {
-    const { lateBaseline } = await import('../always-on/late-baseline.ts');
-    // It only adds a remark, so its failure must not replace the block.
-    learned.baseline = await lateBaseline(project, run, evidence.check, tree).catch(() => null);
-  }
+  const seen = await observeStop(project, run, stop.message, last);
+  const { evidence, moved, tree, outputs, breakerOpen } = seen;
+  const learned: Partial<Run> = { ...seen.learned, outputs, breakerNoticed: run.breakerNoticed || breakerOpen };
   const outcome = await applyDecision({ project, run }, { now: Date.now(), moved, evidence }, learned, tree);
   const reply = outcome?.reply;
   writeLastStop(project, run, { reason: reply?.kind === 'block' ? reply.reason : null, tree });

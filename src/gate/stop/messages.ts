@@ -3,13 +3,15 @@ import { loadSnapshot, originalCopy } from '../../git/snapshot.ts';
 import { fenceAsData } from '../../output/fence.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import type { Project } from '../../project/paths.ts';
+import { testNotes } from '../../run/report/test-notes.ts';
 import { brief, describeCheck, describeFinding, firstFew, runFlag, verdictOf } from '../../run/report/wording.ts';
-import type { Run } from '../../run/schema.ts';
+import { endedInPass, type Run } from '../../run/schema.ts';
 import { runPath } from '../../run/store.ts';
 import { checklist } from '../../run/ticks.ts';
 import { formatDuration } from '../../system/duration.ts';
 import { commandFor, describeGoal, describePromise, describeTasks, describeWayOut } from '../briefing.ts';
 import type { BlockCause, Evidence } from './decide.ts';
+import { failureRemarks } from './failure-remarks.ts';
 
 /** Every block starts with this, so that a host which replays it as a prompt can be told from a new turn. */
 export const BLOCK_PREFIX = 'realcheck: not done.';
@@ -79,14 +81,22 @@ function explain(project: Project, run: Run, cause: BlockCause, evidence: Eviden
   }
   if (cause === 'unchanged') {
     return [
-      'The check passes, but it passed before the run too, and no file has changed.',
+      run.lastCheck?.tolerated
+        ? 'The check has no new failures, but no file has changed.'
+        : 'The check passes, but it passed before the run too, and no file has changed.',
       'Do the work or, if none is needed, explain why and stop.',
     ];
   }
   if (!run.lastCheck) return [];
-  const wasRed = run.origin === 'always' && run.baseline?.passed === false;
+  const wasRed = run.origin === 'always' && run.baseline?.passed === false && run.baseline.failing.length === 0;
   const before = wasRed ? 'It was already red before this turn. If your changes are not the cause, say so.' : '';
-  const lines = [`The check ${describeCheck(run.lastCheck)}.`, before, ...failure(run.lastCheck)];
+  const remarks = failureRemarks(
+    project,
+    run,
+    run.lastCheck,
+    (evidence.kind === 'checked' && evidence.passAlone) || [],
+  );
+  const lines = [`The check ${describeCheck(run.lastCheck)}.`, before, ...failure(run.lastCheck), ...remarks];
   if (cause === 'breaker-open') {
     lines.unshift(
       'The check was not run again: it failed repeatedly, and no file has changed since. This is its last result.',
@@ -115,10 +125,10 @@ export function breakerNotice({ breaker }: Run): string {
 
 /** The one line that the user sees when a run ends. */
 export function receipt(project: Project, run: Run): string {
-  const notes = run.notes.map((note) => ` ${note.replace(/\.?$/, '.')}`).join('');
-  if (run.state === 'verified' && run.check && run.lastCheck) {
+  const notes = [...testNotes(run), ...run.notes].map((note) => ` ${note.replace(/\.?$/, '.')}`).join('');
+  if (endedInPass(run) && run.check && run.lastCheck) {
     const command = brief(sanitize(run.check.command), 120);
-    return brief(sanitize(`realcheck: verified. \`${command}\` ${describeCheck(run.lastCheck)}.${notes}`), 1000);
+    return brief(sanitize(`realcheck: ${run.state}. \`${command}\` ${describeCheck(run.lastCheck)}.${notes}`), 1000);
   }
   const why = brief(sanitize(`${run.why?.replace(/\.$/, '')}.${notes}`), 600);
   return `realcheck: ${verdictOf(run)}: ${why} Report: ${runPath(project, run.key, 'report.md')}`;

@@ -1,3 +1,4 @@
+import { isAccepted } from '../../check/result.ts';
 import { hasMoved, readTree, type Tree } from '../../git/tree.ts';
 import type { Project } from '../../project/paths.ts';
 import type { Run } from '../../run/schema.ts';
@@ -20,11 +21,12 @@ async function missingClaim(project: Project, run: Run, message: string): Promis
   return openTasks.length > 0 || promiseMissing ? { kind: 'unclaimed', openTasks, promiseMissing } : null;
 }
 
-/** An open breaker still runs the check when files changed, or when this stop would end the run. */
+/** An open breaker still runs the check when files changed, when only a part of it failed, or when this stop would end the run. */
 function breakerHolds(project: Project, run: Run, tree: Tree | null, moved: boolean): boolean {
   const now = Date.now();
   const breaker = readBreaker(project, run);
-  if (!breaker || !isOpen(breaker, run, now) || run.lastCheck?.passed !== false) return false;
+  if (!breaker || !isOpen(breaker, run, now) || !run.lastCheck) return false;
+  if (isAccepted(run.lastCheck) || run.lastCheck.partial) return false;
   return !hasMoved(breaker.tree, tree, run.outputs) && !limitReached(run, now, moved);
 }
 
@@ -45,11 +47,11 @@ export async function observeStop(
   if (breakerHolds(project, run, tree, moved)) return without({ kind: 'breaker-open' });
 
   const { checkStop } = await import('./check-stop.ts');
-  const seen = await checkStop(project, run, run.check, tree);
+  const seen = await checkStop(project, run, run.check, { tree, lastSeen: last?.tree ?? null, moved });
   let breakerOpen = false;
   if ('check' in seen.evidence) {
     const now = Date.now();
-    if (seen.evidence.check.passed) closeBreaker(project, run);
+    if (isAccepted(seen.evidence.check)) closeBreaker(project, run);
     else breakerOpen = isOpen(recordFailure(project, run, seen.tree, now), run, now) && seen.tree !== null;
   }
   return { ...seen, moved, breakerOpen };

@@ -93,7 +93,7 @@ function outputOf(row: BusRow): string {
 
 function resultOf(row: BusRow, at: number): Observation | null {
   const failed = hasFailed(row);
-  if (failed === null || row.interrupted === true) return null;
+  if (failed === null || row.interrupted === true || row.tolerated === true) return null;
   const call = callOf(row, at);
   if (!failed) return { kind: EDIT_TOOLS.has(call.tool) ? 'edit' : 'success', call };
   const output = clean(outputOf(row));

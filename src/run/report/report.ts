@@ -1,10 +1,21 @@
+import { isAccepted } from '../../check/result.ts';
 import { fenceAsData } from '../../output/fence.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { fillTemplate } from '../../project/package.ts';
 import { formatDuration } from '../../system/duration.ts';
+import { knownFailuresOf } from '../known-failures.ts';
 import { endedInPass, type Run } from '../schema.ts';
 import { checklist } from '../ticks.ts';
-import { brief, describeCheck, describeFinding, firstFew, nextStep, plural, verdictOf } from './wording.ts';
+import {
+  brief,
+  describeCheck,
+  describeFinding,
+  describeTest,
+  firstFew,
+  nextStep,
+  plural,
+  verdictOf,
+} from './wording.ts';
 
 const LISTED = 30;
 
@@ -61,7 +72,7 @@ function changes(run: Run): string {
 function failures(run: Run): string {
   const { lastCheck, baseline } = run;
   const check = lastCheck ?? baseline;
-  if (!check || check.passed || endedInPass(run)) return '';
+  if (!check || isAccepted(check) || endedInPass(run)) return '';
   const when = lastCheck ? '' : 'From the baseline; the check has not run since.\n\n';
   return `${when}${fenceAsData(check.digest)}${check.logPath ? `\n\nFull log: ${plain(check.logPath)}` : ''}`;
 }
@@ -72,6 +83,8 @@ export function renderReport(run: Run, ticks: (boolean | null)[]): string {
     section('Tasks', checklist(run.tasks.map(plain), ticks)),
     section('Changes', changes(run)),
     section('Remaining failures', failures(run)),
+    section('Known failures', bullets(knownFailuresOf(run).map(describeTest))),
+    section('Flaky tests', bullets(run.flaky.map(describeTest))),
     section('Findings', bullets(run.findings.map(describeFinding))),
     section('Test edits', bullets(run.testEdits)),
     section('Notes', bullets(run.notes)),

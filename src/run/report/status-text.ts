@@ -1,6 +1,7 @@
 import { clean } from '../../output/clean.ts';
 import { formatDuration } from '../../system/duration.ts';
 import type { RunSummary } from './summary.ts';
+import { quoteTests } from './test-notes.ts';
 import { brief, describeCheck, plural, verdictOf } from './wording.ts';
 
 const ENDED_RUNS_SHOWN = 5;
@@ -15,6 +16,8 @@ function describeRun(run: RunSummary, now: number): string {
     Why: run.why,
     Ship: run.shipped === false && 'nothing was committed, and the report says why',
     Last: !run.endedAt && run.lastCheck && describeCheck(run.lastCheck),
+    Known: quoteTests(run.knownFailures),
+    Flaky: quoteTests(run.flaky),
     Tasks: run.tasks.length > 0 && `${done} of ${run.tasks.length} ticked`,
     Used: `${run.iteration} of ${plural(run.maxIterations, 'blocked stop')}${left}`,
     Report: run.report,

@@ -1,6 +1,7 @@
 import { sanitize } from '../../output/sanitize.ts';
 import { redact } from '../../secrets/redact.ts';
 import { isAlive } from '../../system/process/table.ts';
+import { knownFailuresOf } from '../known-failures.ts';
 import { applyDeadline, stopRun } from '../lifecycle.ts';
 import { isFinal, type Run } from '../schema.ts';
 import { type PlacedRun, reportPath } from '../store.ts';
@@ -39,6 +40,9 @@ export function runSummary(placed: PlacedRun) {
     endedAt: isFinal(run) && run.stoppedAt ? iso(run.stoppedAt) : null,
     baseline: run.baseline,
     lastCheck: run.lastCheck,
+    failing: (run.lastCheck ?? run.baseline)?.failing ?? [],
+    knownFailures: knownFailuresOf(run),
+    flaky: run.flaky,
     filesChanged: run.changed.length,
     diffstat: run.diffstat,
     findings: run.findings,

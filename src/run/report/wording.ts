@@ -1,5 +1,6 @@
 import type { StoredCheck } from '../../check/result.ts';
 import type { TestCounts } from '../../runners/counting/test-counts.ts';
+import type { TestId } from '../../runners/results/test-report.ts';
 import { formatDuration } from '../../system/duration.ts';
 import { endedInPass, type Run } from '../schema.ts';
 
@@ -20,6 +21,10 @@ export function firstFew(items: string[], most: number): string[] {
 
 export function nameFiles(files: string[]): string {
   return files.slice(0, 10).join(', ') + (files.length > 10 ? ` and ${files.length - 10} more` : '');
+}
+
+export function describeTest({ file, name }: TestId): string {
+  return [file, name].filter(Boolean).join(' > ');
 }
 
 export function describeCounts(counts: TestCounts | null): string {

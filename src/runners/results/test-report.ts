@@ -51,3 +51,13 @@ export function beyond<Test extends TestId>(tests: Test[], known: TestId[]): Tes
   const spare = groupBy(known, testKey);
   return tests.filter((test) => !spare.get(testKey(test))?.pop());
 }
+
+export function distinct<Test extends TestId>(tests: Test[]): Test[] {
+  return [...new Map(tests.map((test) => [testKey(test), test])).values()];
+}
+
+/** The tests that `known` accounts for. */
+export function among<Test extends TestId>(tests: Test[], known: TestId[]): Test[] {
+  const others = new Set(beyond(tests, known));
+  return tests.filter((test) => !others.has(test));
+}

@@ -14,9 +14,10 @@ const BLOCK_CAUSES: Record<string, string> = {
 function describe(moment: Moment): { tone: Tone; title: string; detail?: string | null } {
   const { type, trigger, passed, ending, durationMs, counts, cause } = moment;
   if (type === 'gate.check') {
-    const title = `${CHECK_NAMES[trigger ?? ''] ?? 'Check'} ${passed ? 'passed' : (ending ?? 'failed')}`;
+    const name = moment.partial ? 'Part of the check' : (CHECK_NAMES[trigger ?? ''] ?? 'Check');
+    const title = `${name} ${moment.tolerated ? 'had no new failures' : passed ? 'passed' : (ending ?? 'failed')}`;
     const detail = dotted(durationMs !== null && formatDuration(durationMs), counts && describeCounts(counts));
-    return { tone: passed ? 'good' : 'bad', title, detail };
+    return { tone: passed || moment.tolerated ? 'good' : 'bad', title, detail };
   }
   if (type === 'gate.block') {
     const detail = BLOCK_CAUSES[cause ?? ''] ?? cause?.replaceAll('-', ' ');

@@ -1,0 +1,46 @@
+import path from 'node:path';
+import { type CheckResult, exitedZero } from '../../check/result.ts';
+import type { CheckSpec } from '../../check/spec.ts';
+import { isTestFile } from '../../languages/file-kinds.ts';
+import { listFiles } from '../../modules/modules.ts';
+import { tolerable } from '../../run/known-failures.ts';
+import { failuresOf, type TestRequest } from '../../runners/results/test-report.ts';
+import { TEST_COMMANDS } from '../../runners/runners.ts';
+import { reachedCommands } from '../../shell/reached-commands.ts';
+
+const MOST_ROUNDS = 10;
+
+/** Whether the command may go on to another runner, in a project that has tests which no runner reported. */
+function mayHideTests({ report }: CheckResult, { command, cwd }: CheckSpec, top: string): boolean {
+  const commands = reachedCommands(command, cwd);
+  const parents = new Set(commands.map(({ parent }) => parent));
+  const [only, ...others] = commands.filter((each) => !parents.has(each));
+  const call = only && others.length === 0 ? `${[only.program, ...only.words.slice(1)].join(' ')} ` : '';
+  if (TEST_COMMANDS.some((start) => call.startsWith(`${start} `))) return false;
+  const reported = new Set(report?.tests.map(({ file }) => file));
+  const isUnreported = (file: string): boolean => isTestFile(path.posix.basename(file)) && !reported.has(file);
+  return listFiles(top, { untracked: true }).some(isUnreported);
+}
+
+/**
+ * A red baseline with every old failure in its report. In `vitest && pytest` the first runner's failures hide the
+ * second's, so the check runs again with those tolerated, until it shows no more.
+ */
+export async function surveyFailures(
+  first: CheckResult,
+  check: CheckSpec,
+  top: string,
+  runAgain: (tests: TestRequest) => Promise<CheckResult>,
+): Promise<CheckResult> {
+  let last = first;
+  let seen = 0;
+  for (let round = 0; round < MOST_ROUNDS && !exitedZero(last) && last.report?.canSelect; round++) {
+    const tolerated = tolerable(failuresOf(last.report), { allowKnownFailures: true, mustPass: [] });
+    if (tolerated.length <= seen || !mayHideTests(last, check, top)) break;
+    seen = tolerated.length;
+    const next = await runAgain({ tolerated });
+    if ((next.report?.tests.length ?? 0) <= last.report.tests.length) break;
+    last = next;
+  }
+  return { ...first, report: last.report, counts: last.counts, durationMs: last.durationMs };
+}
