@@ -1,9 +1,11 @@
 import { anyOf } from '../../system/patterns.ts';
+import { javascriptAdapter } from '../results/javascript/adapter.ts';
 import { configScriptOf, type Runner } from '../runner.ts';
 
 export const jest: Runner = {
   name: 'jest',
   commands: ['jest'],
+  adapter: javascriptAdapter,
   summaries: [
     { line: /Tests: +(?:\d+ [a-z]+, )*\d+ total/ },
     { line: /No tests found(?:, exiting with code \d| related to files .*)/, means: '0 passed' },

@@ -1,9 +1,11 @@
 import { anyOf } from '../../system/patterns.ts';
+import { javascriptAdapter } from '../results/javascript/adapter.ts';
 import { configScriptOf, type Runner } from '../runner.ts';
 
 export const vitest: Runner = {
   name: 'vitest',
   commands: ['vitest'],
+  adapter: javascriptAdapter,
   summaries: [
     { line: / +Tests {2}(?:no tests|\d+ [a-z |\d]{1,120} \(\d+\))/ },
     { line: /No test files found, exiting with code \d/, means: '0 passed' },

@@ -34,7 +34,8 @@ export function runCheck(box, command, tests = {}, env = {}) {
   return liveSite({ top: box.dir, env: own }).run(checkSpec(configSchema.parse({}), command, box.dir, own), { tests });
 }
 
-export const outcomes = ({ report }) => report.tests.map(({ file, name, outcome }) => `${file}: ${name}: ${outcome}`).sort();
+export const outcomes = ({ report }) =>
+  report.tests.map(({ file, name, outcome }) => `${file}: ${name}: ${outcome}`).sort();
 export const exitCode = ({ ending }) => ending.code;
 
 /** A project with the given test files, each a text or a map from titles to bodies, and a way to check it. */
@@ -43,7 +44,10 @@ export function projectOf(dialect: Dialect, suites, files = {}) {
     dialect.file(stem),
     typeof tests === 'string' ? tests : dialect.source(Object.entries(tests), stem),
   ]);
-  const box = sandbox({ ...dialect.files, ...Object.fromEntries(sources), ...files }, { git: false, name: 'my project' });
+  const box = sandbox(
+    { ...dialect.files, ...Object.fromEntries(sources), ...files },
+    { git: false, name: 'my project' },
+  );
   dialect.prepare?.(box);
   return { box, run: (tests = {}, command = dialect.command) => runCheck(box, command, tests, dialect.env) };
 }

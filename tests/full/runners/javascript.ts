@@ -1,9 +1,19 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { repoRoot } from '../../support/sandbox.ts';
 import type { Dialect } from './contract.ts';
 
 /** What the JavaScript runners spell alike. `header` brings `it` and the hook `after` into scope. */
-export function javascriptDialect(header: string, after: string, extension = 'js'): Omit<Dialect, 'runner' | 'command'> {
+export function javascriptDialect(
+  header: string,
+  after: string,
+  extension = 'js',
+): Omit<Dialect, 'runner' | 'command'> {
   const source = (tests) =>
-    [header, ...tests.map(([title, body]) => `it${body === null ? '.skip' : ''}('${title}', async () => { ${body} });`)].join('\n');
+    [
+      header,
+      ...tests.map(([title, body]) => `it${body === null ? '.skip' : ''}('${title}', async () => { ${body} });`),
+    ].join('\n');
   return {
     file: (stem) => `test/${stem}.test.${extension}`,
     source,
@@ -19,3 +29,34 @@ export function javascriptDialect(header: string, after: string, extension = 'js
     failingHook: `${source([['sorts', '']])}\n${after}(() => { throw new Error('still open'); });`,
   };
 }
+
+/** Gives a project the packages that are installed in one of this repository's folders. */
+export function linkModules(folder: string) {
+  return (box) => fs.symlinkSync(path.resolve(repoRoot, folder, 'node_modules'), box.path('node_modules'));
+}
+
+export const nodeTest: Dialect = {
+  ...javascriptDialect(`const { it, describe, after } = require('node:test');`, 'after'),
+  runner: 'node:test',
+  command: 'node --test',
+};
+
+function behindNpm(runner: string, script: string, bail: string, modules: string) {
+  const files = { 'package.json': { scripts: { test: script } } };
+  return { runner, command: 'npm test', bailCommand: `npm test -- ${bail}`, files, prepare: linkModules(modules) };
+}
+
+export const mochaIn = (modules: string, options = ''): Dialect => ({
+  ...javascriptDialect('', 'after'),
+  ...behindNpm('mocha', `mocha ${options}`, '--bail', modules),
+});
+
+export const jestIn = (modules: string, options = ''): Dialect => ({
+  ...javascriptDialect('', 'afterAll'),
+  ...behindNpm('jest', `jest ${options}`, '--bail', modules),
+});
+
+export const vitestIn = (modules: string, options = ''): Dialect => ({
+  ...javascriptDialect(`import { it, describe, afterAll } from 'vitest';`, 'afterAll', 'ts'),
+  ...behindNpm('vitest', `vitest run --no-cache ${options}`, '--bail 1', modules),
+});

@@ -1,6 +1,7 @@
 import type { EventEmitter } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
+import { describeError } from './describe-error.ts';
 import { isPreloadArgument, removePreload } from './node-options.ts';
 import { around, beforeSpawn, load } from './patch.ts';
 import { type Recording, startRecording } from './recording.ts';
@@ -10,6 +11,7 @@ import { type Recording, startRecording } from './recording.ts';
 
 const KNOWN_MAJORS = { oldest: 20, newest: 26 };
 const STRAY_ERROR = /generated asynchronous activity after|coverage does not meet threshold|^Warning: .*coverage/;
+const DECLARES_TESTS = /['"]node:test['"][\s\S]*^(?:await )?(?:describe|suite|it|test)[.(]/m;
 
 interface Failure extends Error {
   failureType?: string;
@@ -50,11 +52,6 @@ interface Test {
 const RESULT_EVENTS = ['test:start', 'test:pass', 'test:fail'];
 const isSet = (directive: unknown): boolean => directive !== undefined && directive !== false;
 
-function describeFailure(error: Failure | undefined): string {
-  const cause = error?.cause ?? error?.message;
-  return typeof cause === 'string' ? cause : load('node:util').inspect(cause, { depth: 4 });
-}
-
 /** Reads the events of one process in their order. A test belongs to `entry` even if a helper declares it. */
 function resultReader(recording: Recording, entry: string | null): (event: TestEvent) => void {
   const open: string[] = [];
@@ -72,7 +69,7 @@ function resultReader(recording: Recording, entry: string | null): (event: TestE
       if (isTest) recording.add({ file, titles, outcome: isWaived ? 'skipped' : 'passed' });
     } else if (details?.error?.failureType !== 'subtestsFailed') {
       const isOwn = isTest && details?.error?.failureType !== 'hookFailed';
-      const message = describeFailure(details?.error);
+      const message = describeError(details?.error?.cause ?? details?.error?.message);
       recording.add({ file, titles: isOwn ? titles : [], outcome: 'failed', message, line: data.line });
     }
   };
@@ -108,8 +105,9 @@ function followFile(recording: Recording, test: Test): void {
         const ending = error.signal ?? (error.exitCode ? `exit code ${error.exitCode}` : error.message);
         recording.add({ file, titles: [], outcome: 'failed', message: `${stderr}The process ended with ${ending}` });
       } else if (!hasResults && !hasBegun) {
-        // A plain script, which passes by exiting 0.
-        recording.add({ file, titles: [], outcome: 'passed' });
+        // A plain script passes by exiting 0. So does a file whose first test exits before any event is sent.
+        if (DECLARES_TESTS.test(fs.readFileSync(file, 'utf8'))) recording.spoil();
+        else recording.add({ file, titles: [], outcome: 'passed' });
       }
     });
   });

@@ -20,12 +20,17 @@ export function around<T extends Record<K, Method>, K extends keyof T>(
   } as T[K];
 }
 
+interface SpawnOptions {
+  args: string[];
+  stdio?: unknown;
+}
+
 interface Spawning extends ChildProcess {
-  spawn(options: { args: string[] }): unknown;
+  spawn(options: SpawnOptions): unknown;
 }
 
 /** Shows `listener` each child of this process before it starts, while its arguments can still change. */
-export function beforeSpawn(listener: (child: ChildProcess, options: { args: string[] }) => void): void {
+export function beforeSpawn(listener: (child: ChildProcess, options: SpawnOptions) => void): void {
   around(load('node:child_process').ChildProcess.prototype as Spawning, 'spawn', (child, proceed, options) => {
     listener(child, options);
     return proceed(options);

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { type AdapterRequest, REQUEST_FILE, ROWS_SUFFIX, type Row } from '../adapter.ts';
+import { ROWS_SUFFIX, type Row } from '../adapter.ts';
 import { type TestResult, testKey } from '../test-report.ts';
 import { around } from './patch.ts';
+import { readRequest } from './request.ts';
 import { mayBeCached } from './task-caches.ts';
 
 const MAX_MESSAGE_CHARS = 4000;
@@ -35,10 +36,6 @@ export interface Recording {
   guard(work: () => void): void;
   /** All tests are in. True if some failed and all of those are tolerated: the adapter then clears that failure. */
   finish(): boolean;
-}
-
-export function readRequest(folder: string): AdapterRequest {
-  return JSON.parse(fs.readFileSync(path.join(folder, REQUEST_FILE), 'utf8'));
 }
 
 function realPath(file: string): string {
@@ -96,7 +93,12 @@ export function startRecording(folder: string, runner: string, followsRequests =
   const cwd = process.cwd();
   const names = new Map<string, string>();
   const nameOf = (file: string): string => {
-    const name = names.get(file) ?? path.relative(top, realPath(path.resolve(cwd, file))).replaceAll(path.sep, '/');
+    const name =
+      names.get(file) ??
+      path
+        .relative(top, realPath(path.resolve(cwd, file)))
+        .split(path.sep)
+        .join('/');
     names.set(file, name);
     return file && name;
   };
@@ -140,4 +142,20 @@ export function startRecording(folder: string, runner: string, followsRequests =
     recording.guard(() => write({ row: 'end', isClean: state.isFinished && !state.isSpoiled && isExplained }));
   });
   return recording;
+}
+
+/** Starts recording on the first call, as a runner may be asked only for its version. One that fails before that has an unclean end. */
+export function recordOnDemand(folder: string, runner: string): (followsRequests?: boolean) => Recording {
+  let recording: Recording | undefined;
+  afterExit((code) => {
+    try {
+      if (code !== 0) recording ??= startRecording(folder, runner, false);
+    } catch {
+      // The attempt is over, and its folder gone.
+    }
+  });
+  return (followsRequests) => {
+    recording ??= startRecording(folder, runner, followsRequests);
+    return recording;
+  };
 }
