@@ -23,7 +23,7 @@ export function javascriptDialect(
       fails: `throw new Error('wrong total');`,
       exits: 'process.exit(0);',
       isKilled: `process.kill(process.pid, 'SIGKILL');`,
-      leavesError: `Promise.reject(new Error('stray')); await new Promise((done) => setTimeout(done, 20));`,
+      leavesError: `setTimeout(() => { throw new Error('stray'); }); Promise.reject(new Error('stray')); await new Promise((done) => setTimeout(done, 20));`,
     },
     broken: `${header}\nthrow new Error('no such table');`,
     failingHook: `${source([['sorts', '']])}\n${after}(() => { throw new Error('still open'); });`,

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ROWS_SUFFIX, type Row } from '../adapter.ts';
-import { type TestResult, testKey } from '../test-report.ts';
+import { beyond, type TestId, type TestResult } from '../test-report.ts';
 import { around } from './patch.ts';
 import { readRequest } from './request.ts';
 import { mayBeCached } from './task-caches.ts';
@@ -72,11 +72,18 @@ function rowWriter(folder: string): (row: Row) => void {
   };
 }
 
-/** Calls back after the process's own listeners, which may still change the code. */
+const exitListeners: ((code: number) => void)[] = [];
+
+/**
+ * Calls back after the process's own listeners, which may still change the code.
+ * The first call comes before the runner loads, since signal-exit puts back the `emit` that it found.
+ */
 function afterExit(listener: (code: number) => void): void {
+  if (exitListeners.push(listener) > 1) return;
   around(process as { emit(name: string, code?: unknown): boolean }, 'emit', (_, proceed, ...event) => {
     const hadListeners = proceed(...event);
-    if (event[0] === 'exit') listener(Number(process.exitCode ?? event[1] ?? 0));
+    if (event[0] !== 'exit') return hadListeners;
+    for (const listen of exitListeners) listen(Number(process.exitCode ?? event[1] ?? 0));
     return hadListeners;
   });
 }
@@ -86,9 +93,7 @@ export function startRecording(folder: string, runner: string, followsRequests =
   const canSelect = followsRequests && !mayBeCached(folder);
   const { only, tolerated = [] } = canSelect ? request : {};
   const selected = new Set(only);
-  // Each entry excuses one failure, so a second test of the same name is not excused with the first.
-  const excuses = new Map<string, number>();
-  for (const key of tolerated.map(testKey)) excuses.set(key, (excuses.get(key) ?? 0) + 1);
+  const failures: TestId[] = [];
 
   const cwd = process.cwd();
   const names = new Map<string, string>();
@@ -104,7 +109,8 @@ export function startRecording(folder: string, runner: string, followsRequests =
   };
 
   const write = rowWriter(folder);
-  const state = { hasFailure: false, hasNewFailure: false, isSpoiled: false, isFinished: false, isExcused: false };
+  const state = { isSpoiled: false, isFinished: false, isExcused: false };
+  const isTolerable = (): boolean => !state.isSpoiled && beyond(failures, tolerated).length === 0;
   const recording: Recording = {
     isSelecting: only !== undefined,
     isTolerating: tolerated.length > 0,
@@ -112,10 +118,7 @@ export function startRecording(folder: string, runner: string, followsRequests =
     add({ file, titles, outcome, message = '', line }) {
       const id = { file: nameOf(file), name: titles.join(' > ') };
       if (outcome !== 'failed') return write({ row: 'test', ...id, outcome });
-      const left = excuses.get(testKey(id)) ?? 0;
-      excuses.set(testKey(id), left - 1);
-      state.hasFailure = true;
-      state.hasNewFailure ||= left <= 0;
+      failures.push(id);
       write({ row: 'test', ...id, outcome, line: lineIn(message, id.file) ?? line, message: shorten(message) });
     },
     spoil() {
@@ -130,15 +133,15 @@ export function startRecording(folder: string, runner: string, followsRequests =
     },
     finish() {
       state.isFinished = true;
-      state.isExcused = state.hasFailure && !state.hasNewFailure && !state.isSpoiled;
+      state.isExcused = failures.length > 0 && isTolerable();
       return state.isExcused;
     },
   };
 
   write({ row: 'start', runner, canSelect });
   afterExit((code) => {
-    if (state.isExcused && (state.isSpoiled || state.hasNewFailure)) process.exitCode = code || 1;
-    const isExplained = code === 0 || (state.hasFailure && !state.isExcused);
+    if (state.isExcused && !isTolerable()) process.exitCode = code || 1;
+    const isExplained = code === 0 || (failures.length > 0 && !state.isExcused);
     recording.guard(() => write({ row: 'end', isClean: state.isFinished && !state.isSpoiled && isExplained }));
   });
   return recording;

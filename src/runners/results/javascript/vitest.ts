@@ -119,6 +119,21 @@ function follow(recording: Recording, vitest: Vitest): void {
   });
 }
 
+/** Versions 1 and 2 export no class. Their plugin makes an instance, which is caught at its first assignment. */
+function prototypeMadeBy(makePlugin: () => Promise<unknown>): Vitest {
+  let instance: unknown;
+  Object.defineProperty(Object.prototype, 'mode', {
+    configurable: true,
+    set() {
+      instance = this;
+      throw new Error('Only the prototype is needed');
+    },
+  });
+  makePlugin().catch(() => {});
+  Reflect.deleteProperty(Object.prototype, 'mode');
+  return Object.getPrototypeOf(instance);
+}
+
 /** The class is exported only by a chunk with a hash in its name. */
 async function findPrototype(packageFolder: string): Promise<Vitest> {
   const chunks = ['chunks', 'vendor']
@@ -127,11 +142,13 @@ async function findPrototype(packageFolder: string): Promise<Vitest> {
     .flatMap((folder) => fs.readdirSync(folder).map((name) => path.join(folder, name)))
     .filter((file) => /[\\/](?:cli-api|vendor[\\/]node)\.[\w-]+\.js$/.test(file));
   for (const chunk of chunks) {
-    const exported: { name?: string; prototype: Vitest }[] = Object.values(
+    const exported: { (): Promise<unknown>; name: string; prototype: Vitest }[] = Object.values(
       await import(load('node:url').pathToFileURL(chunk).href),
     );
     const found = exported.find((value) => value?.name === 'Vitest');
     if (found) return found.prototype;
+    const makePlugin = exported.find((value) => value?.name === 'VitestPlugin');
+    if (makePlugin) return prototypeMadeBy(makePlugin);
   }
   throw new Error('No Vitest class');
 }
