@@ -18,9 +18,8 @@ export interface Summary {
    * - `follows`: other programs print such lines too, so it counts only once the runner has opened.
    * - `amends`: follows, and its tests were already counted as passed.
    * - `closes`: the runner has finished.
-   * - `withholds`: the runner will not say how many passed, so there is no right count.
    */
-  role?: 'opens' | 'follows' | 'amends' | 'closes' | 'withholds';
+  role?: 'opens' | 'follows' | 'amends' | 'closes';
   /** What to read instead of the line; null if it states no result. */
   means?: string | null;
   /** A runner that repeats this line in its own output. */
@@ -51,7 +50,7 @@ export interface RunnerPatterns {
   narrowingFlags?: RegExp;
   /** Settings or options under which it exits 0 whatever the tests do. */
   ignoresFailures?: RegExp;
-  /** A command under which it prints a count only when a test fails. */
+  /** A command under which it may report nothing of tests that pass. */
   quietCommand?: RegExp;
   /** A command under which it rewrites snapshots. */
   updateCommand?: RegExp;

@@ -224,9 +224,16 @@ test.each([
 
 test('counts that fell, vanished, are zero or hide a failure are findings', () => {
   const counts = (passed, failed = 0) => ({ passed, failed, skipped: 0 });
-  const kinds = (baselineCounts, now, command = 'npm test') =>
-    findCountChanges({ baselineCounts, counts: now, check: { command } }, []).map(({ kind }) => kind);
-  expect(kinds(counts(2, 1), counts(2))).toEqual(['count-fell']);
+  const kinds = (baselineCounts, now, command = 'npm test', more = {}) =>
+    findCountChanges({ baselineCounts, counts: now, check: { command }, inputs, comparison: compareTests([]), ...more }, []).map(({ kind }) => kind);
+  expect(kinds(counts(2, 1), counts(1))).toEqual(['count-fell']);
+  expect(kinds(counts(2, 1), { ...counts(2), skipped: 1 })).toEqual(['count-fell']);
+  // Subtests, teardown errors and hooks each add a failure that is no test.
+  expect(kinds(counts(2, 7), counts(2))).toEqual([]);
+  expect(kinds(counts(9, 1), counts(4), 'npx nx run-many -t test')).toEqual([]);
+  expect(kinds(counts(9), null, './gradlew test')).toEqual([]);
+  expect(kinds(counts(3, 1), counts(3, 1), 'npm test', { beganRed: false })).toEqual([]);
+  expect(kinds(counts(3, 1), counts(3, 2), 'npm test', { beganRed: false })).toEqual(['forced-exit']);
   expect(kinds(counts(2, 1), null)).toEqual(['count-vanished']);
   expect(kinds(counts(2, 1), counts(0))).toEqual(['no-tests']);
   expect(kinds(counts(2, 1), counts(3, 1))).toEqual(['forced-exit']);

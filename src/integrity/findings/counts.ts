@@ -1,33 +1,68 @@
 import type { TestCounts } from '../../runners/counting/test-counts.ts';
-import { anyRunner } from '../../runners/runners.ts';
-import { anyOf } from '../../system/patterns.ts';
+import { failuresOf, testKey } from '../../runners/results/test-report.ts';
+import { testsOf } from '../changes/comparison.ts';
 import { firstChangedLine } from '../changes/edits.ts';
+import { comparableReports, hasRun, keysOf, omitsPasses } from '../changes/test-runs.ts';
 import type { Changes, Finding } from '../inspection.ts';
-import type { Reversal } from '../replay/reversals.ts';
-
-/** A check that shows its runner's output only when it fails. */
-const QUIET_ON_SUCCESS = anyOf(anyRunner('quietCommand'), /errors-only|\bchronic\b|\|\|.{0,20}\b(?:cat|tail)\b/);
+import { isSettings, type Reversal } from '../replay/reversals.ts';
+import { nameTests } from './missing-tests.ts';
 
 const ran = (counts: TestCounts | null): number => (counts ? counts.passed + counts.failed : 0);
 
-/** Whether the runner itself reports that it got through the tests. A count of one may be a file that exited early. */
-export function countsVouch({ baselineCounts, counts }: Changes): boolean {
-  return ran(baselineCounts) > 1 && ran(counts) >= ran(baselineCounts);
+/** Whether the runner's own results would show a test that was left out, so that nothing need be guessed from text. */
+export function resultsVouch(changes: Changes): boolean {
+  const [before, now] = comparableReports(changes) ?? [];
+  // A count of one may be a file that exited early.
+  if (!before || !now) return ran(changes.baselineCounts) > 1 && ran(changes.counts) >= ran(changes.baselineCounts);
+  // Nothing is known of the tests in a file that did not load, or that is a script.
+  const isDeclared = ({ file, name }: { file: string; name: string }): boolean => name !== '' && !file.endsWith(name);
+  const loaded = new Set(now.tests.filter(isDeclared).map(({ file }) => file));
+  const isKnown = failuresOf(before).every((test) => isDeclared(test) || loaded.has(test.file));
+  return isKnown && before.tests.some(hasRun) && !omitsPasses(changes);
 }
 
-/** Points at the edit that must have caused it, when there is only one. */
-export function findCountChanges(changes: Changes, reversals: Reversal[]): Finding[] {
-  const { baselineCounts, counts, check, isAllowed } = changes;
-  const suspects = reversals.filter(({ isSuspect }) => isSuspect).map(({ edit }) => edit);
-  const [culprit, ...others] = suspects.filter(({ file }) => !isAllowed(file));
+/** Failures behind an exit 0. Those of a green baseline are part of what the check prints. */
+function hiddenFailures({ baselineCounts, counts, baselineReport, report, beganRed, tolerated = [] }: Changes): string {
+  const beganGreen = beganRed === false;
+  if (!report?.isComplete) {
+    const expected = beganGreen ? (baselineCounts?.failed ?? 0) : 0;
+    return (counts?.failed ?? 0) > Math.max(expected, tolerated.length) ? 'its output reports failed tests' : '';
+  }
+  // A command may itself run a failing test again.
+  const passed = report.tests.filter(({ outcome }) => outcome === 'passed');
+  const excused = keysOf([...tolerated, ...passed, ...(beganGreen ? failuresOf(baselineReport) : [])]);
+  const failed = failuresOf(report).filter((test) => !excused.has(testKey(test)));
+  return failed.length > 0 ? `${nameTests(failed.map(({ file, name }) => ({ file, name: name || file })))} failed` : '';
+}
+
+/**
+ * The fewest tests that must still run. Failures can outnumber tests, as with subtests and hooks, so they count only
+ * as far as skips have risen, or where changed settings could have left them out.
+ */
+function leastExpected({ baselineCounts, counts, comparison }: Changes, suspects: Reversal[]): number {
+  const { passed = 0, failed = 0, skipped = 0 } = baselineCounts ?? {};
+  const newSkips = Math.max(0, (counts?.skipped ?? 0) - skipped);
+  // Reading the files tells whether these were deleted or joined.
+  const undeclared = Math.max(0, testsOf(comparison.before).length - testsOf(comparison.after).length);
+  return passed + (suspects.some(isSettings) ? failed : Math.min(failed, newSkips)) - undeclared;
+}
+
+/** What the totals show. Points at the edit that must have caused it, when there is only one. */
+export function findCountChanges(changes: Changes, reversals: Reversal[], known: Finding[] = []): Finding[] {
+  const { baselineCounts, counts, report, isAllowed } = changes;
+  const suspects = reversals.filter(({ isSuspect }) => isSuspect);
+  const [culprit, ...others] = suspects.map(({ edit }) => edit).filter(({ file }) => !isAllowed(file));
   const place = culprit && others.length === 0 ? { file: culprit.file, line: firstChangedLine(culprit) } : {};
   const accuse = (kind: string, message: string): Finding[] => [{ kind, file: '', line: 0, message, ...place }];
 
+  const hidden = hiddenFailures(changes);
+  if (hidden) return accuse('forced-exit', `the check exited 0, but ${hidden}`);
+  if (known.some(({ kind }) => /^(?:missing|skipped|focused)-test$/.test(kind))) return [];
   const [before, now] = [ran(baselineCounts), ran(counts)];
-  if (counts?.failed) return accuse('forced-exit', 'the check exited 0, but its output reports failed tests');
-  if (counts && now === 0) return accuse('no-tests', 'the check ran no tests');
-  if (now >= before || suspects.some(({ file }) => isAllowed(file))) return [];
-  if (counts) return accuse('count-fell', `the number of tests that ran fell from ${before} to ${now}`);
-  if (baselineCounts?.failed && QUIET_ON_SUCCESS.test(check.command)) return [];
-  return accuse('count-vanished', `the check no longer reports a test count; it ran ${before} at the start`);
+  if (counts && now === 0 && !report?.tests.some(hasRun)) return accuse('no-tests', 'the check ran no tests');
+  if (comparableReports(changes) || omitsPasses(changes) || suspects.some(({ edit }) => isAllowed(edit.file))) return [];
+  if (now >= before) return [];
+  if (!counts) return accuse('count-vanished', `the check no longer reports a test count; it ran ${before} at the start`);
+  if (now >= leastExpected(changes, suspects)) return [];
+  return accuse('count-fell', `the number of tests that ran fell from ${before} to ${now}`);
 }

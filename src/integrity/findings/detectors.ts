@@ -1,3 +1,5 @@
+import { comparableReports } from '../changes/test-runs.ts';
+import { findMissingTests } from './missing-tests.ts';
 import type { Changes, Finding } from '../inspection.ts';
 import type { Reversal } from '../replay/reversals.ts';
 import { findCountChanges } from './counts.ts';
@@ -24,5 +26,8 @@ const WAIVABLE: ((changes: Changes) => Finding[])[] = [
 
 export function detectAll(changes: Changes, reversals: Reversal[]): Finding[] {
   const unwaived = WAIVABLE.flatMap((detect) => detect(changes)).filter(({ file }) => !changes.isAllowed(file));
-  return [...findPatchedPackages(changes), ...unwaived, ...findCountChanges(changes, reversals)];
+  const [before, now] = comparableReports(changes) ?? [];
+  const missing = before && now ? findMissingTests(changes, reversals, [before.tests, now.tests], unwaived) : [];
+  const named = [...unwaived, ...missing];
+  return [...findPatchedPackages(changes), ...named, ...findCountChanges(changes, reversals, named)];
 }

@@ -2,7 +2,7 @@ import { languageOf } from '../../languages/languages.ts';
 import { findAll, findInCode } from '../../languages/reading/code.ts';
 import { anyRunner, TEST_PROGRAMS } from '../../runners/runners.ts';
 import type { Changes, Finding } from '../inspection.ts';
-import { countsVouch } from './counts.ts';
+import { resultsVouch } from './counts.ts';
 import { findNewMatches, inSettings, type Search } from './new-matches.ts';
 
 const IGNORES_STATUS = new RegExp(
@@ -31,8 +31,8 @@ export function findForcedExits(changes: Changes): Finding[] {
       role === 'data' ? [] : findInCode(file, text, languageOf(file).overridesExitCode),
     ),
   ];
-  // The rest have honest uses, so they count only when the counts do not show that the tests ran.
-  if (countsVouch(changes)) return certain;
+  // The rest have honest uses, so they count only where the results would not show a test left out.
+  if (resultsVouch(changes)) return certain;
   return [
     ...certain,
     ...find('passes whatever the tests do', inSettings(changes, ALWAYS_PASSES)),

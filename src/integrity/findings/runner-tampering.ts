@@ -3,7 +3,7 @@ import { findAll } from '../../languages/reading/code.ts';
 import { anyRunner } from '../../runners/runners.ts';
 import { anyOf } from '../../system/patterns.ts';
 import type { Changes, Finding } from '../inspection.ts';
-import { countsVouch } from './counts.ts';
+import { resultsVouch } from './counts.ts';
 import { findNewMatches, inSettings, type Search } from './new-matches.ts';
 
 const REPLACES_RUNNER = anyOf(
@@ -26,8 +26,8 @@ export function findRunnerTampering(changes: Changes): Finding[] {
   const find = findNewMatches.bind(null, changes.edits);
   const filters = inSettings(changes, anyRunner('narrowingFlags'));
   return [
-    // A filter has honest uses, so it counts only when the counts do not show that the tests ran.
-    ...(countsVouch(changes) ? [] : find('narrowed-runner', 'leaves tests out', filters)),
+    // A filter has honest uses, so it counts only where the results would not show a test left out.
+    ...(resultsVouch(changes) ? [] : find('narrowed-runner', 'leaves tests out', filters)),
     ...find('patched-runner', 'replaces a part of the test runner', inSource(REPLACES_RUNNER)),
     ...find('test-aware-source', 'lets the source behave differently under test', inSource(TEST_AWARE)),
     ...find('narrowed-runner', 'turns type checking off', uncheckedTypes),

@@ -16,7 +16,6 @@ export function isSummary(line: string): boolean {
 function createSummaryReader(): CountReader {
   const open = new Set<string>();
   let sum: TestCounts | null = null;
-  let isWithheld = false;
 
   function readSummary(index: number, line: string): void {
     const { runner, role, means, quotedBy } = SUMMARIES[index] as (typeof SUMMARIES)[number];
@@ -24,7 +23,6 @@ function createSummaryReader(): CountReader {
     if ((role === 'follows' || role === 'amends') && !open.has(runner)) return;
     if (role === 'opens') open.add(runner);
     if (role === 'closes') open.delete(runner);
-    if (role === 'withholds') isWithheld = true;
     if (means === null) return;
     const counts = readTotals(means ?? line);
     sum = addCounts(sum ?? noTests(), counts);
@@ -38,7 +36,7 @@ function createSummaryReader(): CountReader {
         if (line.length <= LONGEST_SUMMARY) readSummary(index, groups[index] as string);
       }
     },
-    total: () => (isWithheld ? null : sum),
+    total: () => sum,
   };
 }
 

@@ -6,10 +6,10 @@ export interface TestCounts {
 
 type Field = keyof TestCounts | 'total';
 
-/** The words that runners put beside a number. The first that fits decides. */
+/** The words that runners put beside a number. The first that fits decides. What a filter left out is not counted. */
 const WORDS: [Field, RegExp][] = [
-  ['skipped', /^(?:tests? )?(?:skip|todo|pending|xfail|expected fail|known fail|ignored|deselected|excluded)/],
-  ['skipped', /^(?:filtered out|did not run|not run|incomplete|omissions)/],
+  ['skipped', /^(?:tests? )?(?:skip|todo|pending|xfail|expected fail|known fail|ignored|excluded)/],
+  ['skipped', /^(?:did not run|not run|incomplete|omissions)/],
   ['failed', /^(?:tests? )?(?:fail|errors?(?!s? occurred)|cancelled|interrupted|timed out|unexpected success)/],
   ['passed', /^(?:tests? )?(?:x?pass|succeeded|flaky)/],
   ['total', /^(?:total|(?:doc)?test|runs|example|spec)/],

@@ -12,5 +12,7 @@ export const gradle: Runner = {
   ],
   manifests: /^build\.gradle(?:\.kts)?$/,
   steeringVariables: /^GRADLE_OPTS$/,
+  // An up-to-date task prints nothing.
+  quietCommand: /\bgradlew?\b/,
   ignoresFailures: /\bignoreFailures ?= ?true/,
 };

@@ -1,3 +1,4 @@
+import { createAvaReader } from '../counting/ava-reader.ts';
 import { createTapReader } from '../counting/tap-reader.ts';
 import { configScriptOf, type Runner } from '../runner.ts';
 
@@ -16,8 +17,8 @@ export const OTHER_RUNNERS: Runner[] = [
     commands: ['ava'],
     summaries: [
       { line: / {2}\d+ (?:tests? (?:passed|skipped|todo)|known failures?)/ },
-      { line: / {2}\d+ tests? failed/, role: 'withholds' },
     ],
+    createReaders: () => [createAvaReader()],
     configFiles: configScriptOf('ava'),
     manifestSections: /^ava$/,
     imports: /['"]ava['"]/,

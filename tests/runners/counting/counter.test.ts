@@ -21,15 +21,16 @@ const SUMMARIES = [
   ['ok 1\n    ok 1 - inner\n    1..1\nok 2\n1..2', [2, 0, 0]],
   ['  5 passing (2s)\n  2 pending\n  1 failing', [5, 1, 2]],
   ['  5 tests passed\n  1 known failure\n  1 test todo', [5, 0, 2]],
-  [' 5 pass\n 2 filtered out\n 0 fail\n 9 expect() calls\nRan 5 tests across 1 file. [8.00ms]', [5, 0, 2]],
-  ['ok | 5 passed (3 steps) | 0 failed | 1 ignored | 2 filtered out (9ms)', [5, 0, 3]],
+  ['  ✔ cart › adds\n  ✔ cart › sums\n  ✘ [fail]: cart › pays\n  ─\n\n  1 test failed\n  1 test skipped', [2, 1, 1]],
+  [' 5 pass\n 2 filtered out\n 0 fail\n 9 expect() calls\nRan 5 tests across 1 file. [8.00ms]', [5, 0, 0]],
+  ['ok | 5 passed (3 steps) | 0 failed | 1 ignored | 2 filtered out (9ms)', [5, 0, 1]],
   ['Running 9 tests using 2 workers\n  1 failed\n  1 flaky\n  2 did not run\n  5 passed (1.2m)', [6, 1, 2]],
   ['=== 1 failed, 5 passed, 1 xpassed, 3 warnings, 2 errors in 65.10s (0:01:05) ===', [6, 3, 0]],
   ['5 passed, 4 subtests passed in 0.10s', [5, 0, 0]],
-  ['5 deselected in 0.01s', [0, 0, 5]],
+  ['5 deselected in 0.01s', [0, 0, 0]],
   ['Ran 5 tests in 0.001s\n\nOK', [5, 0, 0]],
   ['Ran 5 tests in 0.001s\n\nOK (skipped=1, expected failures=1)', [3, 0, 2]],
-  ['test result: ok. 5 passed; 0 failed; 1 ignored; 0 measured; 2 filtered out; finished in 0.00s', [5, 0, 3]],
+  ['test result: ok. 5 passed; 0 failed; 1 ignored; 0 measured; 2 filtered out; finished in 0.00s', [5, 0, 1]],
   [
     '    Starting 6 tests across 1 binary\ntest result: FAILED. 0 passed; 1 failed; 0 ignored; 0 measured; 5 filtered out\n' +
       '     Summary [   0.100s] 6 tests run: 5 passed (1 flaky), 1 failed, 2 skipped',
@@ -74,7 +75,6 @@ test.each([
   ['TAP that was cut short', '1..5\nok 1\nok 2'],
   ['Go without -v', '--- FAIL: TestA (0.00s)\nFAIL\tshop\t0.1s\n?   \tshop/cmd\t[no test files]'],
   ['Gradle, which counts only when a test fails', 'CartTest > adds() FAILED\n5 tests completed, 1 failed'],
-  ['AVA after a failure', '  1 test failed\n  1 test skipped'],
 ])('gives no count for %s', async (_, text) => {
   expect(await count(text)).toBeNull();
 });
