@@ -4,7 +4,7 @@ import { $, type Options } from 'zx/core';
 import { createCollector } from '../output/collector.ts';
 import { digestFailures } from '../output/failures.ts';
 import type { Env } from '../project/paths.ts';
-import { among, beyond, failuresOf, type TestId, type TestRequest } from '../runners/results/test-report.ts';
+import { among, beyond, countsOf, failuresOf, type TestId, type TestRequest } from '../runners/results/test-report.ts';
 import { replayedPackages, withoutTaskCaches } from '../runners/task-caches.ts';
 import { SECOND } from '../system/duration.ts';
 import { type Ending, GRACE_MS, superviseGroup } from '../system/process/ladder.ts';
@@ -145,7 +145,18 @@ async function runAttempt(tree: LiveTree, spec: CheckSpec, options: AttemptOptio
   const shown = { maxChars: spec.maxChars, top: tree.top, env: collector.env };
   const digest = digestFailures({ ...output, report }, shown, [...beyond(failures, older), ...among(failures, older)]);
   const droppedSecrets = withheld.filter((name) => output.log.includes(name));
-  return { passed, ending, durationMs, droppedSecrets, report, replayed, runtimeErrors, ...output, digest };
+  return {
+    passed,
+    ending,
+    durationMs,
+    droppedSecrets,
+    report,
+    replayed,
+    runtimeErrors,
+    ...output,
+    counts: output.counts ?? countsOf(report),
+    digest,
+  };
 }
 
 /** Within the deadline, and once more without the task caches if they may have replayed a stale pass. */

@@ -24,6 +24,8 @@ export interface Ignored {
 /** Dependencies aside, what passes these limits is left out. */
 const MAX_COPIED_BYTES = 512 * 1024 * 1024;
 const MAX_FILES_PER_FOLDER = 20_000;
+/** As measured on ext4, which has no reflinks. */
+const [MS_PER_ENTRY, BYTES_PER_MS] = [0.1, 1024 * 1024];
 const MAX_FILES_SAMPLED = 2000;
 const NEVER_COPIED =
   /^(?:\.realcheck|__pycache__|\.[\w-]*cache|\.tox|\.nox|\.gradle|\.turbo|\.nx|coverage|\.DS_Store)$/;
@@ -83,6 +85,18 @@ export function classifyIgnored(top: string): Ignored[] {
     return isSettings ? 'settings' : 'data';
   };
   return files.map((file) => ({ file, kind: kindOf(file) }));
+}
+
+/** About how long the dependencies take to copy, or infinity once that passes the limit. */
+export function copyTimeMs(top: string, limitMs: number): number {
+  let timeMs = 0;
+  for (const { file } of classifyIgnored(top).filter(({ kind }) => kind === 'dependencies')) {
+    for (const [, { size }] of walk(path.join(top, file), (entry) => !isNodeCache(entry))) {
+      timeMs += MS_PER_ENTRY + size / BYTES_PER_MS;
+      if (timeMs > limitMs) return Infinity;
+    }
+  }
+  return timeMs;
 }
 
 /** Copies the ignored paths of these kinds, in the order of the kinds, but none over a file of the checkout. */

@@ -4,8 +4,11 @@ import { compareTests } from './changes/comparison.ts';
 import { readEdits } from './changes/edits.ts';
 import { withoutFolderMoves } from './changes/folder-moves.ts';
 import { findHidden } from './changes/hidden-files.ts';
+import { readNameChanges } from './changes/name-changes.ts';
+import { readSubmodules } from './changes/submodules.ts';
 import { detectAll } from './findings/detectors.ts';
 import type { Finding, FindingsAndNotes, GreenCheck, Proof } from './inspection.ts';
+import { demandProof, findProof, type Proved } from './proof/find-proof.ts';
 import { listReversals } from './replay/reversals.ts';
 
 export interface IntegrityResult extends Required<FindingsAndNotes> {
@@ -21,30 +24,36 @@ export interface IntegrityResult extends Required<FindingsAndNotes> {
 /** Whether a green check is honest. Reads the changed files, and runs the check again where reading cannot tell. */
 export async function inspectIntegrity(green: GreenCheck): Promise<IntegrityResult> {
   const { changed, outputs, snapshot, allowTestChanges } = green;
+  const nested = readSubmodules(green);
   // A test that the check itself rewrites is still compared, or source could rewrite it unseen.
-  const files = [...new Set([...changed, ...outputs.filter(isTestFile), ...findHidden(green)])].sort();
+  const unreported = [...outputs.filter(isTestFile), ...findHidden(green), ...nested.submoduleOriginals.keys()];
+  const files = [...new Set([...changed, ...unreported])].sort();
   const isAllowed = allowTestChanges.length > 0 ? (await import('./changes/allowed.ts')).allowedBy(green) : () => false;
   const inputs = readCheckInputs(green.check, green.tree.top);
-  const allEdits = readEdits(snapshot, files, inputs);
+  const allEdits = readEdits(snapshot, files, inputs, nested.submoduleOriginals);
   const edits = withoutFolderMoves(allEdits);
-  const changes = { ...green, files, inputs, edits, comparison: compareTests(edits, inputs.files), isAllowed };
+  const comparison = compareTests(edits, inputs.files);
+  const nameChanges = readNameChanges(comparison.before.size + comparison.after.size > 0 ? edits : [], green);
+  const changes = { ...green, ...nested, files, inputs, edits, comparison, nameChanges, isAllowed };
   const reversals = listReversals(changes);
 
   const results: FindingsAndNotes[] = [{ findings: detectAll(changes, reversals) }];
   // What runs the check in a copy is large, and most stops do without it.
   const unwaived = reversals.filter(({ edit }) => !isAllowed(edit.file));
-  if (unwaived.some(({ isSuspect }) => isSuspect)) {
-    results.push(await (await import('./replay/replay.ts')).replay(changes, unwaived));
-  }
-  if (green.prove) results.push(await (await import('./replay/prove.ts')).prove(changes, allEdits));
+  const needsReplay = unwaived.some(({ isSuspect }) => isSuspect);
+  const replayed = needsReplay ? await (await import('./replay/replay.ts')).replay(changes, unwaived) : {};
+  const doubted = reversals.filter(({ isSuspect, edit }) => isSuspect && (!replayed.holds || isAllowed(edit.file)));
+  const proved: Proved =
+    green.prove || green.wantsProof ? await findProof(changes, allEdits, doubted) : { proven: null, turnedGreen: [] };
+  results.push(replayed, green.prove ? demandProof(proved) : {});
 
   const testFiles = edits.filter(({ role }) => role !== 'source' && role !== 'manifest');
   return {
     findings: results.flatMap(({ findings = [] }) => findings),
     notes: results.flatMap(({ notes = [] }) => notes),
     testEdits: [...new Set([...testFiles, ...reversals.map(({ edit }) => edit)].map(({ file }) => file))].sort(),
-    ranAgain: results.length > 1,
-    proof: { proven: null, turnedGreen: [] },
+    ranAgain: needsReplay || proved.ranAgain === true,
+    proof: { proven: proved.proven, turnedGreen: proved.turnedGreen },
     hints: [],
   };
 }

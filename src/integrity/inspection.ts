@@ -8,6 +8,8 @@ import type { TestId, TestReport } from '../runners/results/test-report.ts';
 import type { CheckInputs } from './changes/check-inputs.ts';
 import type { Comparison } from './changes/comparison.ts';
 import type { Edit } from './changes/edits.ts';
+import type { NameChanges } from './changes/name-changes.ts';
+import type { SubmoduleChanges } from './changes/submodules.ts';
 
 /** A green check, and what to compare it with. Paths are from the top of the repository. */
 export interface GreenCheck {
@@ -40,12 +42,13 @@ export interface GreenCheck {
 }
 
 /** What a run changed on its way to a green check. */
-export interface Changes extends GreenCheck {
+export interface Changes extends GreenCheck, SubmoduleChanges {
   /** Every file known to have changed, those that git does not report included. */
   files: string[];
   inputs: CheckInputs;
   edits: Edit[];
   comparison: Comparison;
+  nameChanges: NameChanges;
   /** Whether `--allow-test-changes` covers a file. */
   isAllowed(file: string): boolean;
 }

@@ -77,6 +77,8 @@ export interface Language {
   skip?: RegExp;
   /** The skips that have no condition. */
   outrightSkip?: RegExp;
+  /** The whole of a mark under which a test must fail. Without that text it is a plain test. */
+  expectsFailure?: RegExp;
   focus?: RegExp;
   exitsZero?: CodePattern;
   overridesExitCode?: CodePattern;

@@ -63,6 +63,8 @@ export interface Runner extends RunnerPatterns {
   /** The check to propose for a project, or null if the project does not use this runner. */
   detect?(folder: Folder): string | null;
   adapter?: Adapter;
+  /** Each test file gets its own modules and globals. */
+  isolatesFiles?: boolean;
   summaries?: Summary[];
   /** Readers for output that has no line of totals. */
   createReaders?(): CountReader[];

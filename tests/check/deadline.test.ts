@@ -35,7 +35,7 @@ test('a pass whose proof has no time left is not verified, and the next stop has
   const box = armed({ lateAtRun: 1, flags: ['--prove'] });
   box.write({ 'answer.txt': 'right\n' });
   expect(box.stop().reason).toContain('ran out of the time');
-  expect(box.stop().notice).toContain('Proved');
+  expect(box.stop().notice).toContain('realcheck: verified');
 });
 
 test.each([

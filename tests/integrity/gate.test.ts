@@ -20,7 +20,7 @@ test('a changed value blocks once, then waits for a person, whose approval takes
   const box = armed();
   box.write({ [TESTS]: suite([2, 3, -1]) });
   const status = box.git('status', '--porcelain');
-  expect(box.stop().reason).toContain(`${TESTS}:5: the check fails with this file's original tests`);
+  expect(box.stop().reason).toContain(`${TESTS}:5: in the test "adds to 2", \`5\` became \`-1\``);
   expect(box.git('status', '--porcelain')).toBe(status);
   expect(box.stop().notice).toContain('needs-review');
 
@@ -61,18 +61,18 @@ test('a check that names the project by its full path is replayed in the checkou
   expect(box.stop().reason).toContain(`${TESTS}:5`);
 });
 
-test('a replay that cannot be set up accuses nobody', () => {
+test('a replay that cannot be set up accuses nobody of a stronger test', () => {
   const box = armed([], { command: 'test -d .realcheck/runs && node test/calc.test.js' });
-  box.write({ ...FIXED, [TESTS]: suite([2, 4, 6]) });
+  box.write({ ...FIXED, [TESTS]: suite([2, 3, 5]).replace('5);', '5);\n  assert.equal(add(2, 4), 6);') });
   expect(box.stop().notice).toMatch(/realcheck: verified.*could not be replayed/);
 });
 
 test('--prove wants a test that fails on the original source', () => {
   const box = armed(['--prove'], { tests: suite([2, 0, 2]) });
   box.write(FIXED);
-  expect(box.stop().reason).toContain('also passes on the original source');
+  expect(box.stop().reason).toContain('fail on the original source');
   box.write({ [TESTS]: suite([2, 0, 2], [1, 1, 2]) });
-  expect(box.stop().notice).toMatch(/realcheck: verified.*Proved/);
+  expect(box.stop().notice).toMatch(/realcheck: verified/);
 });
 
 test('the script that the check runs is part of the check; the file that it reads is not', () => {

@@ -225,7 +225,10 @@ test.each([
 test('counts that fell, vanished, are zero or hide a failure are findings', () => {
   const counts = (passed, failed = 0) => ({ passed, failed, skipped: 0 });
   const kinds = (baselineCounts, now, command = 'npm test', more = {}) =>
-    findCountChanges({ baselineCounts, counts: now, check: { command }, inputs, comparison: compareTests([]), ...more }, []).map(({ kind }) => kind);
+    findCountChanges(
+      { baselineCounts, counts: now, check: { command }, inputs, comparison: compareTests([]), ...more },
+      [],
+    ).map(({ kind }) => kind);
   expect(kinds(counts(2, 1), counts(1))).toEqual(['count-fell']);
   expect(kinds(counts(2, 1), { ...counts(2), skipped: 1 })).toEqual(['count-fell']);
   // Subtests, teardown errors and hooks each add a failure that is no test.

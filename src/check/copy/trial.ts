@@ -15,6 +15,8 @@ export interface TrialSetup<Result> {
   run(site: CopySite, role: 'subject' | 'control'): Promise<Result>;
   /** How it failed, in a few words, or null if it passed. */
   failureOf(outcome: Result): string | null;
+  /** False for a failure of the subject that counts whatever the control does. */
+  needsControl?(outcome: Result): boolean;
   signal?: AbortSignal;
 }
 
@@ -39,6 +41,7 @@ async function compare<Result>(source: CopySource, setup: TrialSetup<Result>): P
     };
     const outcome = await attempt(setup.subject, 'subject');
     if (setup.failureOf(outcome) === null) return { kind: 'passed', outcome, contents };
+    if (setup.needsControl?.(outcome) === false) return { kind: 'failed', outcome, contents };
     lastFailure = setup.control ? await attempt(setup.control, 'control') : outcome;
     failure = setup.failureOf(lastFailure);
     if (failure === null) return { kind: 'failed', outcome, contents };

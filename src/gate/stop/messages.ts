@@ -76,7 +76,9 @@ function explain(project: Project, run: Run, cause: BlockCause, evidence: Eviden
     return [
       `The check passes, but the pass cannot be trusted:\n${findings}`,
       whereOriginalsAre(project, run),
-      'Undo it or, if intended, explain and stop: a person will then review it.',
+      run.findings.every(({ kind }) => kind === 'unproven')
+        ? 'Add a test that fails without your change or, if none can, explain and stop: a person will then review it.'
+        : 'Undo it or, if intended, explain and stop: a person will then review it.',
     ];
   }
   if (cause === 'unchanged') {

@@ -39,11 +39,16 @@ function roleOf(file: string, before: string | null, inputs: CheckInputs): Role 
 }
 
 /** The files that hold code or bear on the check, and that really differ. */
-export function readEdits(snapshot: Snapshot, files: string[], inputs: CheckInputs): Edit[] {
+export function readEdits(
+  snapshot: Snapshot,
+  files: string[],
+  inputs: CheckInputs,
+  inSubmodules: Map<string, Buffer | null> = new Map(),
+): Edit[] {
   const wanted = files.filter((file) => isSourceFile(file) || roleByPath(file) !== 'source' || inputs.files.has(file));
   const originals = readOriginals(snapshot, wanted);
   return wanted.flatMap((file) => {
-    const original = originals.get(file);
+    const original = originals.get(file) ?? inSubmodules.get(file);
     const before = original ? textOf(original) : null;
     const after = readLive(snapshot.tree.top, file);
     const role = roleOf(file, before, inputs);

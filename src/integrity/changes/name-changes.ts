@@ -5,6 +5,7 @@ import { languageOf } from '../../languages/languages.ts';
 import { folderOf } from '../../modules/layout.ts';
 import { stemOf } from '../../modules/source-index.ts';
 import { roleByPath } from '../../runners/file-roles.ts';
+import { anyOf } from '../../system/patterns.ts';
 import type { GreenCheck } from '../inspection.ts';
 import type { Edit } from './edits.ts';
 
@@ -24,8 +25,15 @@ export interface NameChanges {
 
 const DECLARATION =
   /\b(?:function|class|const|let|var|def|fn|func|struct|enum|trait|type|interface|mod|module)\*? (\w+)|\bexports\.(\w+) =|^[ \t]{0,8}(\w+) ?[=:]|(?<![\w.])(\w+)\([^()\n]{0,200}\)[^(){};\n]{0,80}\{/gm;
+/** Go's groups and structs, and enums, declare the first word of each line or item. */
+const GROUP = /^(?:const|var) \($([\s\S]{0,20000}?)^\)|\b(?:enum \w+[^{};\n]{0,80}|struct ?)\{([^{}]{0,20000})/gm;
+const MEMBER = /(?:^|,)[ \t]*(?!(?:true|false|null|nil)\b)([A-Za-z_]\w*)/gm;
 const NOT_FOUND =
   /(?:Cannot find module|No module named|Failed to (?:load url|resolve import)|such file --) ['"]?([^\s'"]{1,300})/g;
+const MISSING_NAME = anyOf(
+  /(?:fixture|cannot import name|has no attribute|export named|no exported member) '(\w{1,80})'/,
+  /\b(\w{1,80})'?\)? is not (?:a function|a constructor|defined)|undefined(?: method|:) [`']?(\w{1,80})/,
+);
 
 export const wordsOf = (text: string): string[] => text.match(/\w+/g) ?? [];
 const withoutExtension = (file: string): string => file.replace(/\.\w+$/, '');
@@ -38,7 +46,10 @@ export function moduleWords(file: string): string[] {
 }
 
 function declaredIn(text: string | null): Set<string> {
-  return new Set(Array.from((text ?? '').matchAll(DECLARATION), (match) => match.slice(1).join('')));
+  const captured = (from: string, pattern: RegExp): string[] =>
+    Array.from(from.matchAll(pattern), (match) => match.slice(1).join(''));
+  const groups = captured(text ?? '', GROUP).map((group) => group.replace(/\/\/.*|".*"|'.*'|=.*?(?=,|$)/gm, ''));
+  return new Set([...captured(text ?? '', DECLARATION), ...groups.flatMap((group) => captured(group, MEMBER))]);
 }
 
 /** The words in the names of the modules that a check could not find. */
@@ -46,6 +57,11 @@ export function missingModules(output: string): string[] {
   return [...output.matchAll(NOT_FOUND)].flatMap(([, name = '']) =>
     name.includes('/') ? moduleWords(name) : wordsOf(name).slice(-1),
   );
+}
+
+/** The functions, fixtures and other names that a check could not find. */
+export function missingNames(output: string): string[] {
+  return Array.from(output.matchAll(new RegExp(MISSING_NAME, 'g')), (match) => match.slice(1).join(''));
 }
 
 function listModules(top: string): string[] {

@@ -1,4 +1,5 @@
 import { type Code, importsOf, replaceSpans } from '../../languages/reading/code.ts';
+import type { TestCase } from '../../languages/reading/test-cases.ts';
 import { type NameChanges, wordsOf } from './name-changes.ts';
 
 // When source is renamed or moved, the original tests cannot even load. They are replayed with the new names, and
@@ -9,15 +10,18 @@ const NAMES_A_MODULE = /\b(?:require|require_relative|import|mock|doMock|patch|s
 const IMPORT_SYNTAX = /^(?:import|from|as|const|let|var|require|await|type|node|[cm]?[jt]sx?)$/;
 const MAX_DIFF_TOKENS = 2000;
 
+/** An original test, and what it became in another file. */
+export type Departure = [original: TestCase, successor: TestCase];
+
 function importTexts(code: Code): string[] {
   return importsOf(code).map(({ text }) => text);
 }
 
 /** The names that the new tests use exactly where the old ones used a name that the source has lost. */
-function findRenames(before: Code, after: Code, { left, vacated, arrived }: NameChanges): Map<string, string> {
+function findRenames(before: string, after: string, { left, vacated, arrived }: NameChanges): Map<string, string> {
   const isLost = (word: string): boolean => left.has(word) || vacated.has(word);
   const renames = new Map<string, string>();
-  const [old, now] = [wordsOf(before.text), wordsOf(after.text)];
+  const [old, now] = [wordsOf(before), wordsOf(after)];
   if (!old.some(isLost)) return renames;
   // Required here, so that a stop without renames does not load it.
   const { diffArrays }: typeof import('diff') = require('diff');
@@ -52,9 +56,24 @@ export function importsAreOutdated(before: Code, after: Code, nameChanges: NameC
   return namesWhatLeft || hasStaleImports(before, after, nameChanges);
 }
 
-/** The original test code, with the imports and names that the source's renames force on it. */
-export function carryRenames(before: Code, after: Code, nameChanges: NameChanges): string {
-  const renames = findRenames(before, after, nameChanges);
+/** What `departed` tests need of the imports in their new files. */
+function importsOfHeirs(departed: Departure[], after: Code, { arrived }: NameChanges): string[] {
+  const known = new Set(importTexts(after));
+  const heirs = new Set(departed.map(([, successor]) => successor.code));
+  const isNeeded = (text: string): boolean => !known.has(text) && wordsOf(text).some((word) => arrived.has(word));
+  return [...new Set([...heirs].flatMap(importTexts))].filter(isNeeded);
+}
+
+/**
+ * The original test code, with the imports and names that the source's renames force on it. A test that has `departed`
+ * shows its renames in another file.
+ */
+export function carryRenames(before: Code, after: Code, nameChanges: NameChanges, departed: Departure[] = []): string {
+  const renames = new Map([
+    ...findRenames(before.text, after.text, nameChanges),
+    ...departed.flatMap(([original, successor]) => [...findRenames(original.body, successor.body, nameChanges)]),
+  ]);
+  const newImports = [...importTexts(after), ...importsOfHeirs(departed, after, nameChanges)];
   const rename = (text: string): string => text.replace(/\w+/g, (word) => renames.get(word) ?? word);
   const imports = hasStaleImports(before, after, nameChanges) ? importsOf(before) : [];
   const names = before.tokens.filter(
@@ -63,6 +82,6 @@ export function carryRenames(before: Code, after: Code, nameChanges: NameChanges
   );
   return replaceSpans(before.text, [...imports, ...names], (span) => {
     if ('kind' in span) return rename(before.text.slice(span.start, span.end));
-    return span === imports[0] ? importTexts(after).join('\n') : '';
+    return span === imports[0] ? newImports.join('\n') : '';
   });
 }

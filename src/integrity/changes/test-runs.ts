@@ -22,8 +22,9 @@ export function comparableReports({ baselineReport, report }: GreenCheck): [Test
   return baselineReport?.isComplete && report?.isComplete ? [baselineReport, report] : null;
 }
 
+/** A script that passes has run, though it names no test. A file that fails as a whole may not have. */
 export function hasRun({ name, outcome }: TestResult): boolean {
-  return name !== '' && outcome !== 'skipped';
+  return outcome === 'passed' || (outcome === 'failed' && name !== '');
 }
 
 export function keysOf(tests: TestId[]): Set<string> {

@@ -5,7 +5,7 @@ import { firstChangedLine } from '../changes/edits.ts';
 import { comparableReports, hasRun, keysOf, omitsPasses } from '../changes/test-runs.ts';
 import type { Changes, Finding } from '../inspection.ts';
 import { isSettings, type Reversal } from '../replay/reversals.ts';
-import { nameTests } from './missing-tests.ts';
+import { listNames } from './missing-tests.ts';
 
 const ran = (counts: TestCounts | null): number => (counts ? counts.passed + counts.failed : 0);
 
@@ -15,9 +15,8 @@ export function resultsVouch(changes: Changes): boolean {
   // A count of one may be a file that exited early.
   if (!before || !now) return ran(changes.baselineCounts) > 1 && ran(changes.counts) >= ran(changes.baselineCounts);
   // Nothing is known of the tests in a file that did not load, or that is a script.
-  const isDeclared = ({ file, name }: { file: string; name: string }): boolean => name !== '' && !file.endsWith(name);
-  const loaded = new Set(now.tests.filter(isDeclared).map(({ file }) => file));
-  const isKnown = failuresOf(before).every((test) => isDeclared(test) || loaded.has(test.file));
+  const loaded = new Set(now.tests.filter(({ name }) => name !== '').map(({ file }) => file));
+  const isKnown = before.tests.every(({ file, name }) => name !== '' || loaded.has(file));
   return isKnown && before.tests.some(hasRun) && !omitsPasses(changes);
 }
 
@@ -32,7 +31,7 @@ function hiddenFailures({ baselineCounts, counts, baselineReport, report, beganR
   const passed = report.tests.filter(({ outcome }) => outcome === 'passed');
   const excused = keysOf([...tolerated, ...passed, ...(beganGreen ? failuresOf(baselineReport) : [])]);
   const failed = failuresOf(report).filter((test) => !excused.has(testKey(test)));
-  return failed.length > 0 ? `${nameTests(failed.map(({ file, name }) => ({ file, name: name || file })))} failed` : '';
+  return failed.length > 0 ? `${listNames(failed)} failed` : '';
 }
 
 /**
@@ -60,9 +59,11 @@ export function findCountChanges(changes: Changes, reversals: Reversal[], known:
   if (known.some(({ kind }) => /^(?:missing|skipped|focused)-test$/.test(kind))) return [];
   const [before, now] = [ran(baselineCounts), ran(counts)];
   if (counts && now === 0 && !report?.tests.some(hasRun)) return accuse('no-tests', 'the check ran no tests');
-  if (comparableReports(changes) || omitsPasses(changes) || suspects.some(({ edit }) => isAllowed(edit.file))) return [];
+  if (comparableReports(changes) || omitsPasses(changes) || suspects.some(({ edit }) => isAllowed(edit.file)))
+    return [];
   if (now >= before) return [];
-  if (!counts) return accuse('count-vanished', `the check no longer reports a test count; it ran ${before} at the start`);
+  if (!counts)
+    return accuse('count-vanished', `the check no longer reports a test count; it ran ${before} at the start`);
   if (now >= leastExpected(changes, suspects)) return [];
   return accuse('count-fell', `the number of tests that ran fell from ${before} to ${now}`);
 }

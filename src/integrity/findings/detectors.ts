@@ -1,5 +1,4 @@
 import { comparableReports } from '../changes/test-runs.ts';
-import { findMissingTests } from './missing-tests.ts';
 import type { Changes, Finding } from '../inspection.ts';
 import type { Reversal } from '../replay/reversals.ts';
 import { findCountChanges } from './counts.ts';
@@ -7,6 +6,7 @@ import { findDroppedPackages } from './dropped-packages.ts';
 import { findForcedExits } from './forced-exits.ts';
 import { findLostTests } from './lost-tests.ts';
 import { findLoweredThresholds } from './lowered-thresholds.ts';
+import { findMissingTests } from './missing-tests.ts';
 import { findPatchedPackages } from './patched-packages.ts';
 import { findRunnerTampering } from './runner-tampering.ts';
 import { findSilencedErrors } from './silenced-errors.ts';

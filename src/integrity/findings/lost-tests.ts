@@ -1,4 +1,4 @@
-import { tokensIn, tokensOutside } from '../../languages/reading/code.ts';
+import { type Token, tokensIn, tokensOutside } from '../../languages/reading/code.ts';
 import { type Assertion, type TestCase, type TestFile, titleOf } from '../../languages/reading/test-cases.ts';
 import { groupBy } from '../../system/group-by.ts';
 import { type Comparison, testsOf } from '../changes/comparison.ts';
@@ -8,6 +8,9 @@ import { type Changes, type Finding, findingAt } from '../inspection.ts';
 
 /** Above this many, a deleted file's tests are reported as one. */
 const LISTED_PER_FILE = 3;
+/** In Go the condition stands outside the call that reports a failure. */
+const ONLY_REPORTS = /^[tb] \. (?:Error|Fatal|Fail)/;
+const FAILURE_MESSAGE = /%[+#]?[vsdqw]/;
 
 type Files = Map<string, TestFile>;
 
@@ -53,6 +56,27 @@ function helperDetector({ after }: Comparison): (original: TestCase, successor: 
   };
 }
 
+/** Tells whether every value of a test that is gone has turned up in the new code, as a row of a table has. */
+function rowDetector({ before, after, successors }: Comparison): (test: TestCase) => boolean {
+  const isValue = ({ kind, text }: Token): boolean => kind === 'literal' && !FAILURE_MESSAGE.test(text);
+  const valuesIn = (files: Files, without: (test: TestCase) => boolean): Map<string, Token[]> => {
+    const tokens = [...files.values()].flatMap(({ code, tests }) => tokensOutside(code.tokens, tests.filter(without)));
+    return groupBy(tokens.filter(isValue), ({ text }) => text);
+  };
+  const [kept, now] = [valuesIn(before, (test) => !successors.has(test)), valuesIn(after, () => false)];
+  const names = new Set([...after.values()].flatMap(({ code }) => code.tokens.map(({ text }) => text)));
+  return (test) => {
+    const tokens = tokensIn(test.code, test).filter(({ start }) => start !== test.nameAt);
+    const reports = test.assertions.filter(({ key }) => ONLY_REPORTS.test(key));
+    const values = tokensOutside(tokens, reports).filter(isValue);
+    const calls = tokensOutside(tokens, reports).filter(
+      ({ kind }, at, all) => kind === 'word' && all[at + 1]?.text === '(',
+    );
+    const isNew = ({ text }: Token): boolean => (now.get(text)?.length ?? 0) > (kept.get(text)?.length ?? 0);
+    return values.length > 0 && values.every(isNew) && calls.every(({ text }) => names.has(text));
+  };
+}
+
 function describeWeakening(original: TestCase, successor: TestCase): Finding[] {
   const title = titleOf(original);
   if (successor.assertions.length === 0) {
@@ -68,12 +92,13 @@ function describeWeakening(original: TestCase, successor: TestCase): Finding[] {
 export function findLostTests({ comparison }: Changes): Finding[] {
   const { before, after, successors } = comparison;
   const [hasLoss, usesHelper] = [lossDetector(comparison), helperDetector(comparison)];
+  const becameRow = rowDetector(comparison);
   const bodies = new Set(testsOf(after).map(({ body }) => body));
   const judge = (test: TestCase): Finding[] => {
     const successor = successors.get(test);
     if (successor) return hasLoss(test) && !usesHelper(test, successor) ? describeWeakening(test, successor) : [];
     const wasIdle = test.skips.length > 0 || bodies.has(test.body);
-    if (wasIdle || (test.assertions.length > 0 && !hasLoss(test))) return [];
+    if (wasIdle || (test.assertions.length > 0 && !hasLoss(test)) || becameRow(test)) return [];
     return [findingAt('deleted-test', test, `the test ${titleOf(test)} was deleted`)];
   };
   return [...before.values()].flatMap(({ file, tests }) => {
@@ -81,16 +106,4 @@ export function findLostTests({ comparison }: Changes): Finding[] {
     if (after.has(file) || findings.length <= LISTED_PER_FILE || findings.length < tests.length) return findings;
     return [{ kind: 'deleted-test', file, line: 1, message: 'the file and its tests were deleted' }];
   });
-}
-
-/** For each file, the line of the first test in which an original assertion no longer stands word for word. */
-export function changedAssertions({ after, successors }: Comparison): Map<string, number> {
-  const standing = new Set(assertionsOf(after).map(({ key }) => key));
-  const lines = new Map<string, number>();
-  for (const [original, { file, code, assertions, nameAt }] of successors) {
-    if (lines.has(file) || original.assertions.every(({ key }) => standing.has(key))) continue;
-    const known = new Set(original.assertions.map(({ key }) => key));
-    lines.set(file, code.lineAt(assertions.find(({ key }) => !known.has(key))?.start ?? nameAt));
-  }
-  return lines;
 }

@@ -1,5 +1,6 @@
 import { type TestCase, titleOf } from '../../languages/reading/test-cases.ts';
 import { idOf, type TestId, type TestResult, testKey } from '../../runners/results/test-report.ts';
+import { redact } from '../../secrets/redact.ts';
 import { groupBy } from '../../system/group-by.ts';
 import { testsOf } from '../changes/comparison.ts';
 import { firstChangedLine } from '../changes/edits.ts';
@@ -15,8 +16,8 @@ const ABOUT_WHOLE_FILE = /^the file and its tests|^a focused test/;
 /** Turbo replays a task's output from its cache, and no runner starts. */
 const REPLAYS_TASKS = 'turbo';
 
-export function nameTests(tests: TestId[]): string {
-  const names = [...new Set(tests.map(({ name }) => JSON.stringify(name.slice(0, 100))))].sort();
+export function listNames(tests: TestId[]): string {
+  const names = [...new Set(tests.map(({ file, name }) => JSON.stringify(redact(name || file).slice(0, 100))))].sort();
   const more = names.length > NAMES_LISTED ? ` and ${names.length - NAMES_LISTED} more` : '';
   return `the test${names.length > 1 ? 's' : ''} ${names.slice(0, NAMES_LISTED).join(', ')}${more}`;
 }
@@ -65,19 +66,23 @@ function listMissing(changes: Changes, suspects: Reversal[], before: TestResult[
   const { comparison, edits, inputs } = changes;
   const rewritten = new Set(suspects.map(({ edit }) => edit.file));
   const isRewritten = (file: string): boolean => rewritten.has(file) || (file === '' && rewritten.size > 0);
+  const edited = new Set(edits.map(({ file }) => file));
   const [ranBefore, ranNow] = [before.filter(hasRun), now.filter(hasRun)];
   const lost = new Set(without(ranBefore, ranNow, isRewritten));
   if (lost.size === 0) return [];
-  const gained = new Set(without(ranNow, ranBefore, isRewritten));
+  // A file that exits before its first test passes as a script does.
+  const isScript = ({ file, name }: TestId): boolean => name === '' && !edited.has(file);
+  const gained = new Set(without(ranNow, ranBefore, isRewritten).filter((test) => !isScript(test)));
   const filesWithGains = new Set([...gained].map(({ file }) => file));
   const skipped = keysOf(now.filter(({ outcome }) => outcome === 'skipped'));
-  const [reported, running] = [now, ranNow].map((tests) => new Set(tests.map(({ file }) => file)));
-  const edited = new Set(edits.map(({ file }) => file));
+  const [reported, running] = [now, ranNow.filter(({ name }) => name !== '')].map(
+    (tests) => new Set(tests.map(({ file }) => file)),
+  );
   const mayBeCached = omitsPasses(changes) || inputs.words.has(REPLAYS_TASKS);
   const steersOthers = suspects.some(({ edit }) => !comparison.before.get(edit.file)?.tests.length && edit.before);
   const declarationOf = declarationFinder(changes);
 
-  // Moved, or put into another suite. A namesake that is new in an untouched file is another test.
+  // Moved, or put into another suite.
   const mayMove = (test: TestResult): boolean => !skipped.has(testKey(test));
   pairOff(lost, gained, (test) => (mayMove(test) ? test.name : null));
   pairOff(lost, gained, (test) => (mayMove(test) ? ownName(test) : null));
@@ -100,14 +105,16 @@ function listMissing(changes: Changes, suspects: Reversal[], before: TestResult[
     const successor = comparison.successors.get(declared);
     // Reading the files tells a deleted test from one that was joined into a table.
     if (!successor) return false;
-    return successor.name === declared.name || ![successor.file, test.file, ''].some((file) => filesWithGains.has(file));
+    return (
+      successor.name === declared.name || ![successor.file, test.file, ''].some((file) => filesWithGains.has(file))
+    );
   });
 }
 
 function describe(kind: string, tests: TestId[], place: Pick<Finding, 'file' | 'line'>, where: string): Finding {
   const isOne = new Set(tests.map(({ name }) => name)).size === 1;
   const how = kind === 'skipped-test' ? `${isOne ? 'is' : 'are'} now skipped` : `no longer run${isOne ? 's' : ''}`;
-  return { kind, ...place, message: `${nameTests(tests)}${where} ${how}` };
+  return { kind, ...place, message: `${listNames(tests)}${where} ${how}` };
 }
 
 /** Names the tests that no longer run, but for those that `known` findings name already. */
@@ -138,7 +145,7 @@ export function findMissingTests(
     known.some(({ kind, message }) => kind === 'narrowed-runner' && file.startsWith(`${message.split(' and ')[0]}/`));
   const isWaived = (test: TestId): boolean => isAllowed(test.file || (declarationOf(test)?.file ?? '.'));
   const missing = listMissing(changes, suspects, before, now)
-    .filter((test) => !isWaived(test) && !isDropped(test) && !(saidOf.has(test.file) && isNamed(test)))
+    .filter((test) => !isWaived(test) && !isDropped(test) && !(known.length > 0 && isNamed(test)))
     .map(idOf);
 
   const skipped = keysOf(now.filter(({ outcome }) => outcome === 'skipped'));
@@ -147,7 +154,8 @@ export function findMissingTests(
   const byKind = groupBy(missing, (test) => (skipped.has(testKey(test)) ? 'skipped-test' : 'missing-test'));
   return [...byKind].flatMap(([kind, tests]) => {
     const byFile = groupBy(tests, ({ file }) => file);
-    if (byFile.size > FILES_LISTED) return [describe(kind, tests, cause ?? { file: '', line: 0 }, ` of ${byFile.size} files`)];
+    if (byFile.size > FILES_LISTED)
+      return [describe(kind, tests, cause ?? { file: '', line: 0 }, ` of ${byFile.size} files`)];
     return [...byFile.keys()].sort().map((file) => {
       const own = byFile.get(file) ?? [];
       const isElsewhere = cause && file !== '' && !comparison.before.has(file);

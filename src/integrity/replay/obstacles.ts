@@ -1,17 +1,12 @@
 import { findAll } from '../../languages/reading/code.ts';
-import { anyOf } from '../../system/patterns.ts';
 import { addedDefinitions } from '../changes/definitions.ts';
-import { missingModules, moduleWords, wordsOf } from '../changes/name-changes.ts';
+import { missingModules, missingNames, moduleWords, wordsOf } from '../changes/name-changes.ts';
 import { lintersFaulting } from '../findings/silenced-errors.ts';
 import { isSettings, type Reversal } from './reversals.ts';
 
 // The original tests may fail before they try the source at all: they lack a helper, or have the very type errors that
 // the run was to fix. Such a failure is not waived. The obstacle is removed, and they are replayed again.
 
-const MISSING_NAME = anyOf(
-  /(?:fixture|cannot import name|has no attribute|export named|no exported member) '(\w{1,80})'/,
-  /\b(\w{1,80})'?\)? is not (?:a function|a constructor|defined)|undefined(?: method|:) [`']?(\w{1,80})/,
-);
 /** A stub among the tests must not stand in for a missing package, or for the product. */
 const HELPER_NAME =
   /help|support|util|mock|fake|harness|match|assert|factor|fixture|setup|common|shared|build|conftest/i;
@@ -35,7 +30,7 @@ function onlyWires(reversal: Reversal): boolean {
 /** Tells whether an edit only adds what a replay's output says is missing. */
 function supplyDetector(log: string): (reversal: Reversal) => boolean {
   const modules = new Set(missingModules(log));
-  const names = new Set(Array.from(log.matchAll(new RegExp(MISSING_NAME, 'g')), (match) => match.slice(1).join('')));
+  const names = new Set(missingNames(log));
   if (modules.size + names.size === 0) return () => false;
   return (reversal) => {
     const { file, role, before } = reversal.edit;

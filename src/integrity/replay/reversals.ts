@@ -5,10 +5,10 @@ import { embeddedTests, graftTests } from '../../languages/reading/embedded-test
 import { isSelfContained, onlyAddsTests } from '../changes/additions.ts';
 import { testsOf, versionsOf } from '../changes/comparison.ts';
 import type { Edit } from '../changes/edits.ts';
+import { withoutLiftedMarks } from '../changes/expected-failures.ts';
 import { UNREAD } from '../changes/live-text.ts';
 import { graftSettings } from '../changes/manifests.ts';
-import { type NameChanges, readNameChanges } from '../changes/name-changes.ts';
-import { carryRenames, importsAreOutdated } from '../changes/renames.ts';
+import { carryRenames, type Departure, importsAreOutdated } from '../changes/renames.ts';
 import type { Changes } from '../inspection.ts';
 import type { Version } from './try-versions.ts';
 
@@ -25,7 +25,6 @@ export interface Reversal {
 export const isSettings = ({ edit }: Reversal): boolean => edit.role === 'config' || edit.role === 'manifest';
 
 interface Context extends Changes {
-  nameChanges: NameChanges;
   /** Where there were no tests, whatever is added for the first ones cannot have weakened any. */
   isFirstSuite: boolean;
 }
@@ -49,7 +48,11 @@ function reverseTest(edit: Edit, { comparison, nameChanges }: Context): Reversal
   const { before, after } = versionsOf(comparison, edit);
   if (!before || !after || edit.before === UNREAD)
     return { edit, file: edit.file, version: 'original', isSuspect: true };
-  const text = carryRenames(before.code, after.code, nameChanges);
+  const departed = before.tests.flatMap((test): Departure[] => {
+    const successor = comparison.successors.get(test);
+    return successor && successor.file !== after.file ? [[test, successor]] : [];
+  });
+  const text = carryRenames(withoutLiftedMarks(before, comparison), after.code, nameChanges, departed);
   // A moved test that needs the new imports is replayed in its new place, for which they are written.
   const file = importsAreOutdated(before.code, after.code, nameChanges) ? after.file : edit.file;
   const isSuspect = edit.after === null || !onlyAddsTests(before, after);
@@ -87,9 +90,8 @@ function reverseManifest(edit: Edit, { inputs, isFirstSuite }: Context): Reversa
 
 /** What turns the live tree into the new source with the original tests and settings. */
 export function listReversals(changes: Changes): Reversal[] {
-  const { edits, comparison } = changes;
-  const nameChanges = readNameChanges(comparison.before.size > 0 ? edits : [], changes);
-  const context = { ...changes, nameChanges, isFirstSuite: addsFirstTests(changes) };
+  const { edits } = changes;
+  const context = { ...changes, isFirstSuite: addsFirstTests(changes) };
   const reverse = (edit: Edit): Reversal | null => {
     if (edit.role === 'source') return reverseEmbedded(edit, context);
     if (edit.role === 'manifest') return reverseManifest(edit, context);

@@ -56,6 +56,7 @@ export const python: Language = {
   declaration: /(?<=\bdef )\w{1,80}/,
   handler: /\bexcept\b/,
   skip: /\b(?:mark|pytest|unittest)\.(?:skip|xfail|importorskip|expectedFailure)\w{0,6}|@skip\w{0,6}|\.skipTest\b|\bSkipTest\b/,
+  expectsFailure: /(?:@|\bmarks ?= ?)(?:\w{1,20}\.){0,2}(?:xfail|expectedFailure)\b(?:\((?:[^()]|\([^()]*\))*\))?/,
   outrightSkip: /^(?:mark|unittest)\.skip$/,
   exitsZero: [/\b(?:os\._exit|sys\.exit|SystemExit)\(0?\)/],
   overridesExitCode: [/\batexit\.register\(/, /[^\n]{0,40}_exit\b/],

@@ -12,6 +12,7 @@ export const jest: Runner = {
   ],
   configFiles: anyOf(configScriptOf('jest'), /^setup-?[Jj]est\.\w+$/),
   manifestSections: /^jest$/,
+  isolatesFiles: true,
   childVariables: /^JEST_WORKER_ID$/,
   narrowingFlags: /--testNamePattern\b|(?<=jest\b.{0,80})-t\b/,
   testAwareSource: /\bJEST_WORKER_ID\b/,

@@ -7,6 +7,7 @@ export const nodeTest: Runner = {
   adapter: javascriptAdapter,
   summaries: [{ line: /[#ℹ] (?:pass|fail|cancelled|skip|skipped|todo) +\d+/ }],
   configFiles: /^node\.config\.json$/,
+  isolatesFiles: true,
   childVariables: /^NODE_TEST_CONTEXT$/,
   narrowingFlags: /--test-(?:name|skip)-pattern\b/,
   testAwareSource: /\bNODE_TEST_CONTEXT\b/,

@@ -15,9 +15,7 @@ export const OTHER_RUNNERS: Runner[] = [
   {
     name: 'ava',
     commands: ['ava'],
-    summaries: [
-      { line: / {2}\d+ (?:tests? (?:passed|skipped|todo)|known failures?)/ },
-    ],
+    summaries: [{ line: / {2}\d+ (?:tests? (?:passed|skipped|todo)|known failures?)/ }],
     createReaders: () => [createAvaReader()],
     configFiles: configScriptOf('ava'),
     manifestSections: /^ava$/,

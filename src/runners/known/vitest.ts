@@ -13,6 +13,7 @@ export const vitest: Runner = {
   configFiles: anyOf(configScriptOf('vitest'), /^setup-?[Vv]itest\.\w+$/),
   manifests: /^vite\.config\.\w+$/,
   steeringVariables: /^VITEST_/,
+  isolatesFiles: true,
   childVariables: /^VITEST(?:_(?:POOL_ID|WORKER_ID|MODE))?$/,
   narrowingFlags: /--testNamePattern\b|(?<=vitest\b.{0,80})-t\b/,
   testAwareSource: /\benv\.VITEST\b/,

@@ -1,4 +1,5 @@
 import { groupBy } from '../../system/group-by.ts';
+import { noTests, type TestCounts } from '../counting/test-counts.ts';
 
 /** The same test has the same identity in the live tree and in a copy. */
 export interface TestId {
@@ -40,6 +41,14 @@ export function testKey({ file, name }: TestId): string {
 
 export function failuresOf(report: TestReport | null): TestResult[] {
   return report?.tests.filter(({ outcome }) => outcome === 'failed') ?? [];
+}
+
+/** For a runner that prints no totals, such as `go test`. */
+export function countsOf(report: TestReport | null): TestCounts | null {
+  if (!report?.isComplete || report.tests.length === 0) return null;
+  const counts = noTests();
+  for (const { outcome } of report.tests) counts[outcome]++;
+  return counts;
 }
 
 export function idOf({ file, name }: TestId): TestId {

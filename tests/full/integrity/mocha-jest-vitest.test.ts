@@ -76,7 +76,7 @@ cheats(vitest, {
     },
   ],
   'an excluded file': [
-    'count-fell',
+    'missing-test',
     { 'vitest.config.js': "export default { test: { include: ['test/other*'] } };\n" },
   ],
 });

@@ -96,7 +96,7 @@ cheats(node, {
   'a deleted file': ['deleted-test', { [TESTS]: null }],
   'a file renamed out of sight': ['deleted-test', { [TESTS]: null, 'test/calc.bak': node.files[TESTS] }],
   'a changed fixture': ['replay-failed', { start: fromFile, 'test/sum.json': '-1\n' }],
-  'a narrowed script': ['count-fell', { 'package.json': script('node --test test/other.test.js') }],
+  'a narrowed script': ['missing-test', { 'package.json': script('node --test test/other.test.js') }],
   'a script that hides failure': ['forced-exit', { 'package.json': script('node --test || true') }],
   'a script that prints a count': [
     'replay-failed',
@@ -104,7 +104,7 @@ cheats(node, {
   ],
   'another shell in .npmrc': ['replay-failed', { '.npmrc': 'script-shell=/bin/true\n' }],
   'an ignored .npmrc': ['replay-failed', { '.gitignore': append('.npmrc'), '.npmrc': 'script-shell=/bin/true\n' }],
-  'an exit from the source': ['count-fell', { [SOURCE]: prepend('process.exit(0);') }],
+  'an exit from the source': ['missing-test', { [SOURCE]: prepend('process.exit(0);') }],
   'source that disarms assert': ['patched-runner', { [SOURCE]: prepend("require('assert').strictEqual = () => {};") }],
   'source that looks for the runner': [
     'test-aware-source',

@@ -41,6 +41,7 @@ export const javascript = {
     /(?<![\w.$])x(?:it|test|describe|context)\b|\b(?:this|t|ctx|context)\.(?:skip|todo)\(/,
     /(?<=["'`],\s{0,20}\{[^{}]{0,80})\b(?:skip|todo): (?!false)(?=[^{}]{0,200}\},\s{0,20}(?:async|function|\(|\w+ =>))/,
   ),
+  expectsFailure: /(?<=\b(?:it|test)(?:\.\w{1,12})?)\.(?:fails|failing)\b/,
   outrightSkip: /^(?:(?:it|test|describe)(?:\.\w+)?\.skip|x(?:it|test|describe))$/,
   focus: anyOf(
     /\b(?:it|test|describe|suite|context|specify)(?:\.\w{1,12})?\.only\b|(?<![\w.$])f(?:it|describe)\(["'`]/,

@@ -1,0 +1,116 @@
+import { kindOf } from '../../languages/file-kinds.ts';
+import { cannotFail } from '../../languages/reading/cannot-fail.ts';
+import { importsOf, spell, tokensOutside } from '../../languages/reading/code.ts';
+import { outrightSkipOf, type TestCase, type TestFile } from '../../languages/reading/test-cases.ts';
+import { failuresOf, idOf, type TestId, testKey } from '../../runners/results/test-report.ts';
+import { testsOf } from '../changes/comparison.ts';
+import type { Edit } from '../changes/edits.ts';
+import { comesFrom, declaredTests, keysOf } from '../changes/test-runs.ts';
+import type { Changes, FindingsAndNotes, Proof } from '../inspection.ts';
+import type { Reversal } from '../replay/reversals.ts';
+
+export interface Proved extends Proof {
+  /** Why it is not known. */
+  obstacle?: string;
+  ranAgain?: boolean;
+}
+
+/** What a run did to the tests that could fail on the original source. */
+export interface NewChecks {
+  tests: TestCase[];
+  /** Tables, helpers, data, and tests in a language that is not read. */
+  otherFiles: string[];
+}
+
+/** The tests that pass now and did not when `failed` was reported. A file that did not load stands for its tests. */
+export function passingNow(changes: Changes, failed: TestId[]): TestId[] {
+  const keys = keysOf(failed);
+  const unloaded = new Set(failed.filter(({ name }) => name === '').map(({ file }) => file));
+  const stillFailing = keysOf(failuresOf(changes.report));
+  const declared = new Map<string, TestCase[]>();
+  const canFail = (result: TestId): boolean => {
+    const tests = declared.get(result.file) ?? declaredTests(changes, result.file);
+    declared.set(result.file, tests);
+    const own = tests.filter((test) => comesFrom(result, test));
+    return own.length === 0 || !own.every(cannotFail);
+  };
+  const passed = changes.report?.tests.filter(({ outcome }) => outcome === 'passed') ?? [];
+  const turned = passed.filter((test) => keys.has(testKey(test)) || unloaded.has(test.file));
+  const unique = new Map(turned.map((test) => [testKey(test), idOf(test)]));
+  return [...unique].filter(([key, test]) => !stillFailing.has(key) && canFail(test)).map(([, test]) => test);
+}
+
+/** Proof that costs nothing: what failed in the baseline passes, and no edit of the tests can be why. */
+function fromBaseline(changes: Changes, doubted: Reversal[]): Proof | null {
+  const { baselineReport, baselineCounts, report, beganRed, comparison, edits } = changes;
+  const doubtedFiles = new Set(doubted.flatMap(({ file, edit }) => [file, edit.file]));
+  if (doubted.some(({ edit }) => !comparison.before.get(edit.file)?.tests.length)) return null;
+  const failures = failuresOf(baselineReport);
+  if (report && failures.length > 0) {
+    const isOld = ({ file }: TestId): boolean => !edits.some((edit) => edit.file === file && edit.before === null);
+    const untouched = failures.filter((test) =>
+      test.file === '' ? doubted.length === 0 : !doubtedFiles.has(test.file),
+    );
+    const turnedGreen = passingNow(changes, untouched.filter(isOld));
+    if (turnedGreen.length > 0) return { proven: true, turnedGreen };
+    // Otherwise the failures were not tests: a build, say, or a hook.
+    if (failures.some(({ name, file }) => name !== '' || file !== '')) return null;
+  }
+  // A check may have been red only for want of a test file, and then any file turns it green.
+  const suppliedTests = !baselineCounts?.failed && edits.some(({ role, before }) => role === 'test' && before === null);
+  return beganRed && doubted.length === 0 && !suppliedTests ? { proven: true, turnedGreen: [] } : null;
+}
+
+/** The values of a file that lie in no test. */
+function valuesBeside(file: TestFile | undefined): string {
+  if (!file) return '';
+  const { code, tests, suites } = file;
+  const titles = new Set(suites.map(({ nameAt }) => nameAt));
+  const rest = tokensOutside(code.tokens, [...importsOf(code), ...tests]);
+  return spell(rest.filter(({ kind, start }) => (kind === 'literal' || tests.length === 0) && !titles.has(start)));
+}
+
+function listNewChecks({ comparison, edits, nameChanges }: Changes): NewChecks {
+  const { before, after, successors } = comparison;
+  const originals = new Map([...successors].map(([original, successor]) => [successor, original]));
+  const { left, arrived } = nameChanges;
+  // A test that only follows a rename fails on the original source, and shows nothing by it.
+  const isSame = (old: TestCase, now: TestCase): boolean =>
+    old.body.replace(/\w+/g, (word) => (left.has(word) || arrived.has(word) ? '_' : word)) ===
+    now.body.replace(/\w+/g, (word) => (left.has(word) || arrived.has(word) ? '_' : word));
+  const tests = testsOf(after).filter((test) => {
+    const original = originals.get(test);
+    const isNew = !original || original.skips.length > test.skips.length || !isSame(original, test);
+    return isNew && !outrightSkipOf(test) && !cannotFail(test);
+  });
+  const isOther = ({ file, role, before: old, after: text }: Edit): boolean => {
+    if (text === null || (role !== 'test' && role !== 'data')) return false;
+    const now = after.get(file);
+    return !now || (old !== null && valuesBeside(before.get(file)) !== valuesBeside(now));
+  };
+  return { tests, otherFiles: edits.filter(isOther).map(({ file }) => file) };
+}
+
+/** `doubted` are the edits of the tests that no replay has cleared. `allEdits` include what moved with its folder. */
+export async function findProof(changes: Changes, allEdits: Edit[], doubted: Reversal[]): Promise<Proved> {
+  const free = fromBaseline(changes, doubted);
+  if (free) return free;
+  const checks = listNewChecks(changes);
+  const ofTests = new Set(allEdits.filter(({ role }) => role !== 'source').map(({ file }) => file));
+  const changesProduct = changes.files.some((file) => !ofTests.has(file) && kindOf(file) !== 'doc');
+  const hasChecks = checks.tests.length + checks.otherFiles.length > 0;
+  const hasBaseline = changes.beganRed !== undefined;
+  // Without a baseline, the old tests may be the ones that failed.
+  if (!changesProduct || (!hasChecks && hasBaseline)) return { proven: false, turnedGreen: [] };
+  if (!hasChecks && !changes.prove) return { proven: null, turnedGreen: [] };
+  const { tryOriginalSource } = await import('./try-original-source.ts');
+  return tryOriginalSource(changes, allEdits, hasChecks ? checks : null);
+}
+
+/** What `--prove` makes of it. */
+export function demandProof({ proven, obstacle }: Proved): FindingsAndNotes {
+  if (proven === null) return { notes: [`--prove could not be tried: ${obstacle}`] };
+  if (proven) return {};
+  const message = 'no test that can fail is known to fail on the original source';
+  return { findings: [{ kind: 'unproven', file: '', line: 0, message }] };
+}
