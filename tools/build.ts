@@ -12,6 +12,7 @@ const LIBRARIES = [
   '@babel/parser',
   '@clack/prompts',
   'diff',
+  'fast-xml-parser',
   'gray-matter',
   'jsonc-parser',
   'smol-toml',

@@ -39,7 +39,8 @@ function messageOf(failure: TestResult, { top, env }: FailureOptions): string {
   const kept = lines.filter((line) => {
     if (line.trim() === '' || isLibraryFrame(line)) return false;
     if (!FRAME.test(line)) return true;
-    return !(failure.line && line.includes(`${placeOf(failure)}:`)) && ++frames <= OWN_FRAMES;
+    const isThePlace = [':', ')'].some((next) => failure.line && line.includes(placeOf(failure) + next));
+    return !isThePlace && ++frames <= OWN_FRAMES;
   });
   return kept.join('\n');
 }

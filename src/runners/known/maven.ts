@@ -1,8 +1,10 @@
+import { junitAdapter } from '../results/junit/adapter.ts';
 import type { Runner } from '../runner.ts';
 
 export const maven: Runner = {
   name: 'maven',
   commands: ['mvn test', 'mvnw test'],
+  adapter: junitAdapter,
   detect: ({ has }) => (has('pom.xml') ? `${has('mvnw') ? './mvnw' : 'mvn'} test` : null),
   summaries: [
     { line: /(?:\[[A-Z]+\] )?Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: \d+(?:, Flakes: \d+)?/ },

@@ -1,3 +1,4 @@
+import { pytestAdapter } from '../results/pytest.ts';
 import type { Folder, Runner } from '../runner.ts';
 
 function detect({ has, text, list }: Folder): string | null {
@@ -18,6 +19,7 @@ function detect({ has, text, list }: Folder): string | null {
 export const pytest: Runner = {
   name: 'pytest',
   commands: ['pytest'],
+  adapter: pytestAdapter,
   detect,
   summaries: [
     {

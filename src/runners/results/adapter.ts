@@ -5,6 +5,8 @@ import type { TestRequest, TestResult } from './test-report.ts';
 export const FOLDER_VARIABLE = 'REALCHECK_TESTS';
 /** In that folder: an `AdapterRequest`. */
 export const REQUEST_FILE = 'request.json';
+/** In that folder: for each variable that an adapter changed, `{ text, wasSet }`. Removing the text undoes the change. */
+export const VARIABLES_FILE = 'variables.json';
 /** In that folder, each start of a runner writes one such file, with a `Row` of JSON on each line. */
 export const ROWS_SUFFIX = '.rows';
 
@@ -34,4 +36,6 @@ export interface Adapter {
   attach?(env: Env, setup: AdapterSetup): Env;
   /** For a runner that cannot write rows itself: those of each of its starts, read after the command has ended. */
   collect?(setup: AdapterSetup, startedAt: number): Promise<Row[][]>;
+  /** The same, for results that may repeat those which the other adapters have reported. */
+  supplement?(setup: AdapterSetup, reported: TestResult[]): Promise<Row[][]>;
 }

@@ -35,10 +35,10 @@ export function writtenRows(folder: string): Rows[] {
   return names.sort().map((name) => readRows(path.join(folder, name)));
 }
 
-/** Null if no runner reported. */
-export async function readReport(starts: Rows[]): Promise<TestReport | null> {
-  if (starts.length === 0) return null;
-  const report: TestReport = { runners: [], tests: [], isComplete: true, canSelect: true };
+/** Adds to `earlier`, if there is one. Null if no runner reported. */
+export async function readReport(starts: Rows[], earlier: TestReport | null = null): Promise<TestReport | null> {
+  if (starts.length === 0) return earlier;
+  const report: TestReport = earlier ?? { runners: [], tests: [], isComplete: true, canSelect: true };
   for (const rows of starts) {
     let hasStarted = false;
     let last: Row | null = null;
