@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import type { Env } from '../project/paths.ts';
-import { removeIfAllowed } from '../system/lenient-files.ts';
+import { orAbsent, removeIfAllowed } from '../system/lenient-files.ts';
 import { makeScratch } from '../system/scratch.ts';
 import { checkOutCommit } from './commit-files.ts';
 import { activatedEnvironments, environmentIn, writePythonHook } from './environment.ts';
@@ -15,6 +15,7 @@ import {
   scriptsLeadingBack,
 } from './neighbours.ts';
 import { applyOverlay, type Version } from './overlay.ts';
+import { keepSpares } from './spares.ts';
 
 export interface CheckoutOptions extends Version {
   /** The top of the user's repository. */
@@ -66,7 +67,7 @@ export function createCheckout(options: CheckoutOptions): Checkout {
   const base = makeScratch();
   const { bavail, bsize } = fs.statfsSync(base);
   const roots = new Map([top, options.top].map((name) => [name, top]));
-  const mirror: Mirror = { base, top, roots, linksOut: [], room: (bavail * bsize) / 2, omitted: [] };
+  const mirror: Mirror = { base, top, roots, linksOut: [], room: (bavail * bsize) / 2, omitted: [], dependencies: [] };
   try {
     fill(mirror, options);
   } catch (error) {
@@ -80,6 +81,9 @@ export function createCheckout(options: CheckoutOptions): Checkout {
     retarget: (command) => retarget(mirror, command),
     restorePaths: (text) => text.replaceAll(base, ''),
     adaptEnv: (env) => environmentIn(mirror, env),
-    dispose: () => removeIfAllowed(base),
+    dispose() {
+      orAbsent(() => keepSpares(mirror));
+      removeIfAllowed(base);
+    },
   };
 }

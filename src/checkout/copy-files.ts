@@ -2,8 +2,9 @@ import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
 import { errorCode, UsageError } from '../system/errors.ts';
+import { removeFolder } from '../system/files.ts';
 import { entriesOf } from '../system/lenient-files.ts';
-import { isMirrored, type Mirror, retarget, twinOf } from './mirror.ts';
+import { type CopiedFolder, isMirrored, type Mirror, retarget, twinOf } from './mirror.ts';
 import { entryAt, realPath, walk } from './paths.ts';
 
 // Files are always copied, as reflinks where the disk has them. A symbolic or hard link would let a write through.
@@ -53,6 +54,27 @@ export interface CopyOptions {
   wanted?(liveFile: string): boolean;
   /** The time that the copies get. By default it is now, so that a build tool sees them as new. */
   modified?: Date | 'kept';
+  /** An earlier copy that lies in the twin's place, of which all that is still right is kept. */
+  earlier?: CopiedFolder;
+}
+
+/** Whether neither a file nor its earlier copy has changed. One that may hold the copy's path is never kept. */
+function isStillRight(mirror: Mirror, from: string, live: fs.Stats, copy: fs.Stats, earlier: CopiedFolder): boolean {
+  const isAlike = copy.size === live.size && Math.abs(copy.mtimeMs - live.mtimeMs) < 1;
+  const isUntouched = live.ctimeMs < earlier.startedAt && copy.ctimeMs <= earlier.endedAt + 1;
+  return live.isFile() && copy.isFile() && isAlike && isUntouched && !mayNameLiveFolder(mirror, from);
+}
+
+/** Removes from an earlier copy what differs from the live entry. True if nothing is left to copy. */
+function reconcile(mirror: Mirror, from: string, live: fs.Stats | null, earlier: CopiedFolder): boolean {
+  const to = twinOf(mirror, from);
+  const copy = entryAt(to);
+  if (!copy) return false;
+  if (live && isStillRight(mirror, from, live, copy, earlier)) return true;
+  if (live?.isDirectory() && copy.isDirectory()) fs.chmodSync(to, copy.mode | 0o700);
+  else if (copy.isDirectory()) removeFolder(to);
+  else fs.unlinkSync(to);
+  return false;
 }
 
 function copyFile(mirror: Mirror, from: string, entry: fs.Stats, { modified = new Date() }: CopyOptions): void {
@@ -69,14 +91,18 @@ function copyFile(mirror: Mirror, from: string, entry: fs.Stats, { modified = ne
 
 /** Copies a file, link or folder to its twin, but no repository data, socket or pipe. */
 export function copyEntry(mirror: Mirror, from: string, options: CopyOptions = {}): void {
-  if (path.basename(from) === '.git' || from === mirror.base || options.wanted?.(from) === false) return;
+  const { earlier, wanted } = options;
+  const isWanted = path.basename(from) !== '.git' && from !== mirror.base && wanted?.(from) !== false;
   try {
-    const entry = entryAt(from);
+    const entry = isWanted ? entryAt(from) : null;
+    if (earlier && reconcile(mirror, from, entry, earlier)) return;
     if (entry?.isSymbolicLink()) copyLink(mirror, from, fs.readlinkSync(from));
     else if (entry?.isFile()) copyFile(mirror, from, entry, options);
     else if (entry?.isDirectory()) {
-      fs.mkdirSync(twinOf(mirror, from), { recursive: true });
-      for (const name of entriesOf(from)) copyEntry(mirror, path.join(from, name), options);
+      const to = twinOf(mirror, from);
+      fs.mkdirSync(to, { recursive: true });
+      const names = new Set([...entriesOf(from), ...(earlier ? entriesOf(to) : [])]);
+      for (const name of names) copyEntry(mirror, path.join(from, name), options);
     }
   } catch (error) {
     // What the user cannot read, such as a container's volume, their check cannot read either.

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { copyEntry } from './copy-files.ts';
 import type { Mirror } from './mirror.ts';
+import { takeSpare } from './spares.ts';
 
 const VENDORED =
   /(?:^|\/)(?:node_modules|vendor|\.bundle|\.yarn|\.pixi|\.direnv)(?:\/|$)|(?:^|\/)\.pnp\.[\w.]+$|\.egg-info$/;
@@ -28,8 +29,14 @@ export function isDependency(top: string, file: string): boolean {
 
 /** Times are kept, since Python and Cargo compile again whatever looks newer. */
 export function copyDependency(mirror: Mirror, folder: string): void {
-  const wanted = isCargoTarget(folder)
+  const isNeeded = isCargoTarget(folder)
     ? (file: string): boolean => CARGO_LIBRARY.test(path.relative(folder, file).replaceAll(path.sep, '/'))
     : (file: string): boolean => !isNodeCache(file);
-  copyEntry(mirror, folder, { wanted, modified: 'kept' });
+  const copied = { folder, files: 0, startedAt: Date.now() };
+  const wanted = (file: string): boolean => {
+    copied.files++;
+    return isNeeded(file);
+  };
+  copyEntry(mirror, folder, { wanted, modified: 'kept', earlier: takeSpare(mirror, folder) });
+  mirror.dependencies.push({ ...copied, endedAt: Date.now() });
 }

@@ -18,6 +18,15 @@ export interface Mirror {
   room: number;
   /** Live paths that the copy lacks, caches aside. */
   omitted: string[];
+  dependencies: CopiedFolder[];
+}
+
+/** A live folder, and the times between which it was copied. */
+export interface CopiedFolder {
+  folder: string;
+  files: number;
+  startedAt: number;
+  endedAt: number;
 }
 
 /** Where the copy of a live path is, or would be. */

@@ -124,3 +124,33 @@ test('removes what a killed process left, and spares a live one', () => {
   expect(fs.existsSync(abandoned)).toBe(false);
   expect(fs.existsSync(live.dir)).toBe(true);
 });
+
+test('large dependencies pass to the next checkout, without what the last check did to them', () => {
+  const packages = Object.fromEntries(Array.from({ length: 1000 }, (_, n) => [`node_modules/big/${n}.js`, `// ${n}`]));
+  const box = sandbox({
+    '.gitignore': 'node_modules\n',
+    ...packages,
+    'node_modules/small/a.js': 'a',
+    'keep/a.js': 'mine',
+  });
+  box.write({ 'node_modules/.bin/tool': `exec ${box.path('node_modules/big/0.js')}\n` });
+  const first = checkOut(box);
+  const { ino } = fs.statSync(first.at('node_modules/big/0.js'));
+  fs.writeFileSync(first.at('node_modules/big/1.js'), '// X');
+  fs.rmSync(first.at('node_modules/big/2.js'));
+  fs.writeFileSync(first.at('node_modules/big/added.js'), '');
+  fs.rmSync(first.at('node_modules/small'), { recursive: true });
+  fs.symlinkSync(box.path('keep'), first.at('node_modules/small'));
+  first.dispose();
+  box.write({ 'node_modules/big/3.js': '// Y' });
+
+  const second = checkOut(box);
+  expect(fs.statSync(second.at('node_modules/big/0.js')).ino).toBe(ino);
+  expect(second.read('node_modules/big/1.js')).toBe('// 1');
+  expect(second.read('node_modules/big/2.js')).toBe('// 2');
+  expect(second.read('node_modules/big/3.js')).toBe('// Y');
+  expect(fs.existsSync(second.at('node_modules/big/added.js'))).toBe(false);
+  expect(second.read('node_modules/small/a.js')).toBe('a');
+  expect(second.read('node_modules/.bin/tool')).toContain(second.dir);
+  expect(box.read('keep/a.js')).toBe('mine');
+});
