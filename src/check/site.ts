@@ -14,6 +14,7 @@ import { OutOfTime, timeLeftMs } from './deadline.ts';
 import { serviceRefusal } from './environment/pinned.ts';
 import { scrubEnv } from './environment/scrub.ts';
 import { readRuntimeErrors, watchingErrors } from './errors/runtime-errors.ts';
+import { maskNames } from './mask-names.ts';
 import { observeTests } from './observe-tests.ts';
 import { withProgress } from './progress.ts';
 import { inTurn, turnMark } from './queue.ts';
@@ -136,7 +137,10 @@ async function runAttempt(tree: LiveTree, spec: CheckSpec, options: AttemptOptio
   const output = collector.finish();
   const replayed = isPlain ? [] : replayedPackages(output.log);
   // The tests of a replayed task are missing from the report, but not lost.
-  const report = reported && { ...reported, isComplete: reported.isComplete && replayed.length === 0 };
+  const report = reported && {
+    ...maskNames(reported, collector.env),
+    isComplete: reported.isComplete && replayed.length === 0,
+  };
   const reading = { top: tree.top, env: collector.env, keepsAll: options.keepsAllErrors === true };
   const runtimeErrors = await readRuntimeErrors(folder, reading);
   const mayHaveTolerated = Boolean(tests.tolerated?.length) && (!report?.isComplete || failuresOf(report).length > 0);

@@ -17,7 +17,7 @@ export function wordsOf(name: string): string[] {
   return words.filter((word) => !GENERIC_WORDS.has(word)).map((word) => word.replace(/(?<=...)s$/, ''));
 }
 
-function nameOf(file: string): string[] {
+export function nameOf(file: string): string[] {
   return wordsOf(basename(stemOf(file)));
 }
 

@@ -122,3 +122,13 @@ test('without a baseline, the first red stop finds out which failures are old', 
   box.write(honestChange);
   expect(box.stop().notice).toContain('no-new-failures');
 });
+
+test("a secret in a test's name is neither shown nor stored", () => {
+  const env = { SHOP_API_TOKEN: 'plum-kettle-9041-secret' };
+  const named = "require('node:test')('uses ' + process.env.SHOP_API_TOKEN, () => { throw new Error('no'); });\n";
+  const box = suite(['tax'], { 'test/key.test.js': named });
+  const shown = [box.arm(CHECK, ALLOW, { env }).stdout, box.stop({}, { env }).stdout, JSON.stringify(box.row())];
+  expect(box.row().failing[0].name).toMatch(/^uses /);
+  expect(shown.join()).not.toContain(env.SHOP_API_TOKEN);
+  expect(box.exec('grep', ['-rl', env.SHOP_API_TOKEN, '.realcheck']).stdout).toBe('');
+});

@@ -65,3 +65,17 @@ test('a run does not expire on a partial check', () => {
   box.stop();
   expect(box.row()).toMatchObject({ state: 'expired', lastCheck: { partial: false } });
 });
+
+test('behind one index, the changed function picks the test', () => {
+  const index = (tax) =>
+    NAMES.map((name) => `function ${name}() {\n  return ${name === 'tax' ? tax : 1};\n}\n`).join('') +
+    `module.exports = { ${NAMES} };\n`;
+  const tests = NAMES.map((name, at) => ({
+    [`test/${name}.test.js`]: null,
+    [`test/part${at}.test.js`]: testFile(name, 'assert.equal(value(), 1);', '../index.js'),
+  }));
+  const box = slowRun(Object.assign({ 'index.js': index(1) }, ...tests));
+  box.write({ 'index.js': index(2) });
+  expect(box.stop().blocked).toBe(true);
+  expect(box.ran()).toEqual(['tax', 'tax']);
+});

@@ -1,17 +1,23 @@
+import path from 'node:path';
 import { isAccepted } from '../../check/result.ts';
 import { loadReport } from '../../check/saved-report.ts';
-import { loadSnapshot } from '../../git/snapshot.ts';
+import { loadSnapshot, readOriginals } from '../../git/snapshot.ts';
 import { changedPaths, type Tree } from '../../git/tree.ts';
+import { isSourceFile, kindOf } from '../../languages/file-kinds.ts';
 import { nearestTests } from '../../modules/nearest-tests.ts';
+import { rankByMention } from '../../modules/rank-by-mention.ts';
 import type { Project } from '../../project/paths.ts';
 import type { Run } from '../../run/schema.ts';
 import { beyond, failuresOf, type TestId, type TestReport } from '../../runners/results/test-report.ts';
 import { SECOND } from '../../system/duration.ts';
+import { smallText } from '../../system/lenient-files.ts';
 
 /** A quicker check is simply run. */
 export const SLOW_CHECK_MS: number = 2 * SECOND;
 const FILES_PER_PICK = 20;
 const MOST_PICKED = 25;
+const SOURCES_READ = 20;
+const TESTS_READ = 1000;
 
 /** The files now, and as the previous stop or arming saw them. */
 export interface Trees {
@@ -42,6 +48,20 @@ function latestChange(project: Project, run: Run, tree: Tree, lastSeen: Tree | n
   return start ? changedPaths(start, tree, run.outputs) : recent;
 }
 
+/** The tests that reach a change. If most do, imports say little, and the changed lines decide. */
+function testsNear(project: Project, run: Run, top: string, changed: string[], suiteFiles: number): string[] {
+  const reaching = nearestTests(top, changed);
+  const snapshot = reaching.length > suiteFiles / 2 && loadSnapshot(project, run.snapshot);
+  if (!snapshot) return reaching;
+  const read = (file: string): string => smallText(path.join(top, file)) ?? '';
+  const sources = changed.filter((file) => kindOf(file) === 'code' && isSourceFile(file)).slice(0, SOURCES_READ);
+  const originals = readOriginals(snapshot, sources);
+  const rewrites = sources.map((file) => ({ file, before: originals.get(file)?.toString() ?? '', after: read(file) }));
+  const isChanged = new Set(changed);
+  const others = reaching.filter((file) => !isChanged.has(file)).slice(0, TESTS_READ);
+  return [...reaching.filter((file) => isChanged.has(file)), ...rankByMention(others, read, rewrites)];
+}
+
 /** The test files to try before the whole check, in rounds: those that failed last time, then the nearest to the change. */
 export function* likelyRounds(
   project: Project,
@@ -59,7 +79,7 @@ export function* likelyRounds(
   const mayRun = new Set([...suiteFiles, ...changed]);
   // After a failure, a later runner of the command may not have started, so its files are in no report.
   const sawAll = isAccepted(run.lastWhole ?? run.baseline);
-  const reaching = nearestTests(tree.top, changed);
+  const reaching = testsNear(project, run, tree.top, changed, suiteFiles.size);
   const nearest = [...new Set([...reaching.filter((file) => mayRun.has(file)), ...(sawAll ? [] : reaching)])];
 
   const first = [...new Set([...failed, ...nearest.slice(0, size)])];
