@@ -134,6 +134,7 @@ const outputs: Record<string, Promise<string>> = {
   'dashboard.js': script('src/web/client/main.ts', { platform: 'browser', output: { format: 'iife' } }),
   'bundles/preload.cjs': script('src/check/errors/preload.ts', FOR_PROJECTS_NODE),
   'bundles/test-adapters.cjs': script('src/runners/results/javascript/preload.ts', FOR_PROJECTS_NODE),
+  'bundles/shim.cjs': script('src/runners/results/shim/main.ts'),
   'bundles/cli.pack': bundle('scripts/cli/main.ts', withSharedLibraries),
 };
 for (const file of fs.readdirSync(path.join(root, 'hooks')).filter((name) => name.endsWith('.ts'))) {

@@ -19,8 +19,8 @@ function whenReady(transfer: () => number): number {
   }
 }
 
-export function writeFully(descriptor: number, text: string): void {
-  const bytes = Buffer.from(text);
+export function writeFully(descriptor: number, data: string | Buffer): void {
+  const bytes = Buffer.from(data);
   for (let offset = 0; offset < bytes.length; ) offset += whenReady(() => fs.writeSync(descriptor, bytes, offset));
 }
 

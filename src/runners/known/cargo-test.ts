@@ -1,3 +1,4 @@
+import { shimAdapter } from '../results/shim/attach.ts';
 import type { Runner } from '../runner.ts';
 
 export const cargoTest: Runner = {
@@ -8,6 +9,7 @@ export const cargoTest: Runner = {
     // Beside a root package, plain "cargo test" leaves the other members out.
     return text('Cargo.toml').includes('[workspace]') ? 'cargo test --workspace' : 'cargo test';
   },
+  adapter: shimAdapter('cargo', 'Cargo.toml'),
   summaries: [{ line: /test result: (?:ok|FAILED)\. \d+ passed; .*/, quotedBy: 'nextest' }],
   configPaths: /(?:^|\/)\.cargo\/config(?:\.toml)?$/,
   manifests: /^Cargo\.toml$/,

@@ -1,5 +1,6 @@
 import { type CountReader, noTests } from '../counting/test-counts.ts';
 import { createTestLineReader } from '../counting/test-line-reader.ts';
+import { shimAdapter } from '../results/shim/attach.ts';
 import type { Runner } from '../runner.ts';
 
 /** Counts zero when every package says that it ran no tests. */
@@ -19,6 +20,7 @@ export const goTest: Runner = {
   name: 'go test',
   commands: ['go test'],
   detect: ({ has }) => (has('go.mod') ? 'go test ./...' : null),
+  adapter: shimAdapter('go', 'go.mod'),
   createReaders: () => [
     createTestLineReader(/^ *--- (PASS|FAIL|SKIP): \S+ \([\d.]+s\)$/gm, /^=== RUN |^--- PASS: /m),
     createTestLineReader(

@@ -6,7 +6,7 @@ import { around } from './patch.ts';
 import { readRequest } from './request.ts';
 import { mayBeCached } from './task-caches.ts';
 
-const MAX_MESSAGE_CHARS = 4000;
+export const MAX_MESSAGE_CHARS = 4000;
 const BATCH_CHARS = 64 * 1024;
 
 // Tests replace these with fakes.
@@ -28,6 +28,8 @@ export interface Outcome {
 export interface Recording {
   isSelecting: boolean;
   isTolerating: boolean;
+  /** `tolerated` was given, if only as an empty list: the caller wants to learn of every failure. */
+  wantsAllFailures: boolean;
   isSelected(file: string): boolean;
   add(outcome: Outcome): void;
   /** It stopped early, or failed for a reason that is no test's. */
@@ -114,6 +116,7 @@ export function startRecording(folder: string, runner: string, followsRequests =
   const recording: Recording = {
     isSelecting: only !== undefined,
     isTolerating: tolerated.length > 0,
+    wantsAllFailures: canSelect && request.tolerated !== undefined,
     isSelected: (file) => !only || selected.has(nameOf(file)),
     add({ file, titles, outcome, message = '', line }) {
       const id = { file: nameOf(file), name: titles.join(' > ') };
