@@ -28,7 +28,8 @@ export async function takeBaseline(
   const patient = isAuto ? { ...check, timeoutMs: AUTO_BASELINE_MS } : check;
   const start = (tests?: TestRequest): Promise<CheckResult> =>
     runOrReuse({ ...request, check: patient, tests }, { needsEveryTest: run.allowKnownFailures });
-  const first = await start();
+  // Asked to tolerate, if only nothing, cargo goes on past the first binary that fails.
+  const first = await start(run.allowKnownFailures ? { tolerated: [] } : undefined);
   refuseMissingRunner(first);
   const result = run.allowKnownFailures ? await surveyFailures(first, check, project.root, start) : first;
   refuseUnmatched(run.mustPass, result.report);
