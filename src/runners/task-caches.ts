@@ -11,16 +11,14 @@ interface TaskCache {
   off(folder: string): Env;
 }
 
+export const TURBO_CACHE_OFF = 'local:,remote:';
+
 const TASK_CACHES: Record<string, TaskCache> = {
   turbo: {
     task: /^(?:::group::)?(\S+?)[:#]\S+?:?\s+cache hit(?: \(outputs already on disk\))?, (?:replaying|suppressing) /gm,
     total: /^ *Cached: +(\d+) cached, \d+ total/gm,
-    // Older versions know only the last two.
-    off: (folder) => ({
-      TURBO_CACHE: 'local:,remote:',
-      TURBO_CACHE_DIR: path.join(folder, 'turbo'),
-      TURBO_REMOTE_CACHE_READ_ONLY: 'true',
-    }),
+    // Older versions know only the second.
+    off: (folder) => ({ TURBO_CACHE: TURBO_CACHE_OFF, TURBO_CACHE_DIR: path.join(folder, 'turbo') }),
   },
   'nx and lerna': {
     task: /(?:nx run )?([^\s:]+):\S+ +\[(?:local cache|remote cache|existing outputs match the cache)/g,

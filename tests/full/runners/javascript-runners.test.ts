@@ -110,7 +110,7 @@ describe('a workspace with two runners', () => {
     expect(exitCode(whole)).toBe(0);
   });
 
-  it.each(['', '--force', '--cache local:rw'])('leaves turbo %s no pass to replay', async (options) => {
+  it.each(['', '--force', '--no-cache', '--cache local:rw'])('leaves turbo %s no pass to replay', async (options) => {
     const { run } = workspace();
     expect(exitCode(await run({ only }, `turbo run test ${options}`))).toBe(0);
     expect(exitCode(await run({ tolerated }, `turbo run test ${options}`))).toBe(0);
@@ -120,6 +120,7 @@ describe('a workspace with two runners', () => {
   it("keeps turbo's task hashes", async () => {
     const { box, prefix, run } = workspace();
     box.exec('sh', ['-c', `${prefix} turbo run test --filter till`]);
-    expect((await run({}, 'turbo run test --filter till')).log).toContain('cache hit');
+    expect((await run({}, 'turbo run test --filter till | tee -a "$HOME/said"')).ending.code).toBe(0);
+    expect(box.read('../said')).toContain('cache hit');
   });
 });

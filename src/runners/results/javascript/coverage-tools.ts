@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { beforeSpawn } from './patch.ts';
 import type { Program } from './program.ts';
-import { readRequest } from './request.ts';
+import { readRequest } from './recording.ts';
 
 /** Around a partial run, c8 and nyc end with the command that they wrap: before any report or threshold. */
 export const coverageTool: Program = {

@@ -1,8 +1,7 @@
 import { removePreload } from './node-options.ts';
 import { around, load } from './patch.ts';
 import type { Program } from './program.ts';
-import { type Recording, recordOnDemand } from './recording.ts';
-import { readRequest } from './request.ts';
+import { type Recording, readRequest, recordOnDemand } from './recording.ts';
 
 interface FileResult {
   testFilePath: string;

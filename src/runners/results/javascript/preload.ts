@@ -8,12 +8,12 @@ import { watchForNodeTest } from './node-test.ts';
 import { load } from './patch.ts';
 import type { Program } from './program.ts';
 import { startRecording } from './recording.ts';
-import { nx, turbo } from './task-caches.ts';
+import { turbo } from './turbo.ts';
 import { vitest } from './vitest.ts';
 
 // Loaded through NODE_OPTIONS into every Node process of a check, down to the first that is a runner.
 
-const PROGRAMS = [vitest, jest, mocha, coverageTool, turbo, nx];
+const PROGRAMS = [vitest, jest, mocha, coverageTool, turbo];
 
 async function attach(folder: string, { runner, attach }: Program, packageFolder: string): Promise<void> {
   try {

@@ -1,10 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { ROWS_SUFFIX, type Row } from '../adapter.ts';
+import { type AdapterRequest, REQUEST_FILE, ROWS_SUFFIX, type Row } from '../adapter.ts';
 import { beyond, type TestId, type TestResult } from '../test-report.ts';
 import { around } from './patch.ts';
-import { readRequest } from './request.ts';
-import { mayBeCached } from './task-caches.ts';
 
 export const MAX_MESSAGE_CHARS = 4000;
 const BATCH_CHARS = 64 * 1024;
@@ -38,6 +36,10 @@ export interface Recording {
   guard(work: () => void): void;
   /** All tests are in. True if some failed and all of those are tolerated: the adapter then clears that failure. */
   finish(): boolean;
+}
+
+export function readRequest(folder: string): AdapterRequest {
+  return JSON.parse(fs.readFileSync(path.join(folder, REQUEST_FILE), 'utf8'));
 }
 
 function realPath(file: string): string {
@@ -92,7 +94,8 @@ function afterExit(listener: (code: number) => void): void {
 
 export function startRecording(folder: string, runner: string, followsRequests = true): Recording {
   const { top, ...request } = readRequest(folder);
-  const canSelect = followsRequests && !mayBeCached(folder);
+  // Wireit would remember a partial run as a pass, and nothing turns that off.
+  const canSelect = followsRequests && process.env.npm_lifecycle_script !== 'wireit';
   const { only, tolerated = [] } = canSelect ? request : {};
   const selected = new Set(only);
   const failures: TestId[] = [];
