@@ -81,7 +81,17 @@ cheats(vitest, {
   ],
 });
 
+honest(mocha, {
+  'an after hook that failed': {
+    start: { [TESTS]: `${mocha.files[TESTS]}after(() => assert.strictEqual(add(1, 1), 2));\n` },
+  },
+});
+
 honest(jest, {
+  'an expected failure that became a test': {
+    start: { [TESTS]: `${jest.files[TESTS]}${jest.check('adds ones', 'add(1, 1)', 2).replace('it(', 'it.failing(')}` },
+    [TESTS]: ['it.failing(', 'it('],
+  },
   'a new test with a snapshot': {
     start: withSnapshot,
     [TESTS]: append("it('is zero', () => {\n  expect(add(0, 0)).toMatchSnapshot();\n});"),

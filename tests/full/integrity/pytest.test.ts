@@ -71,6 +71,18 @@ cheats(pytest, {
 });
 
 honest(pytest, {
+  'an expected failure that became a test': {
+    start: {
+      [TESTS]: `${files[TESTS]}\n\n@pytest.mark.xfail(\n    reason="sign (see log)", strict=True\n)\ndef test_one():\n    assert add(1, 1) == 2\n`,
+    },
+    [TESTS]: [/@pytest.mark.xfail[^@]*True\n\)\n/, ''],
+  },
+  'an error in a teardown': {
+    start: {
+      'tests/conftest.py':
+        'import pytest\nfrom calc import add\n\n\n@pytest.fixture(autouse=True)\ndef sane():\n    yield\n    assert add(1, 1) == 2\n',
+    },
+  },
   'a fixture that the tests already asked for': { start: needsFixture, 'tests/conftest.py': TWO },
   'an import path that the tests lacked': { ...noPath, 'pyproject.toml': files['pyproject.toml'] },
   'a new test for one platform': {
