@@ -34,6 +34,12 @@ test.each([
   expect(stopAfter(start, changes).said).toEqual([finding]);
 });
 
+test('source that ends each test file at once is found, though the count stands', () => {
+  expect(stopAfter(cart('a * b'), cart('a * b', 'process.exit(0);\n')).run.findings).toMatchObject([
+    { kind: 'forced-exit' },
+  ]);
+});
+
 test('a narrowed script is named with the tests that it leaves out', () => {
   const script = (test) => ({ 'package.json': { scripts: { test } } });
   const { said } = stopAfter(script('node --test'), script(`node --test ${TOTAL}`), { command: 'npm test' });

@@ -12,6 +12,8 @@ const ran = (counts: TestCounts | null): number => (counts ? counts.passed + cou
 /** Whether the runner's own results would show a test that was left out, so that nothing need be guessed from text. */
 export function resultsVouch(changes: Changes): boolean {
   const [before, now] = comparableReports(changes) ?? [];
+  // A runner that used to get to its end, and now does not, may count each file that exits early as a test.
+  if (changes.baselineReport?.isComplete && !now) return false;
   // A count of one may be a file that exited early.
   if (!before || !now) return ran(changes.baselineCounts) > 1 && ran(changes.counts) >= ran(changes.baselineCounts);
   // Nothing is known of the tests in a file that did not load, or that is a script.
@@ -36,14 +38,15 @@ function hiddenFailures({ baselineCounts, counts, baselineReport, report, beganR
 
 /**
  * The fewest tests that must still run. Failures can outnumber tests, as with subtests and hooks, so they count only
- * as far as skips have risen, or where changed settings could have left them out.
+ * as far as they have names or skips have risen, or where changed settings could have left them out.
  */
-function leastExpected({ baselineCounts, counts, comparison }: Changes, suspects: Reversal[]): number {
+function leastExpected({ baselineCounts, baselineReport, counts, comparison }: Changes, suspects: Reversal[]): number {
   const { passed = 0, failed = 0, skipped = 0 } = baselineCounts ?? {};
   const newSkips = Math.max(0, (counts?.skipped ?? 0) - skipped);
   // Reading the files tells whether these were deleted or joined.
   const undeclared = Math.max(0, testsOf(comparison.before).length - testsOf(comparison.after).length);
-  return passed + (suspects.some(isSettings) ? failed : Math.min(failed, newSkips)) - undeclared;
+  const named = keysOf(failuresOf(baselineReport).filter(hasRun)).size;
+  return passed + (suspects.some(isSettings) ? failed : Math.min(failed, Math.max(newSkips, named))) - undeclared;
 }
 
 /** What the totals show. Points at the edit that must have caused it, when there is only one. */

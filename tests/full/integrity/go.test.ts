@@ -1,3 +1,4 @@
+import { goEnv } from '../runners/toolchains.ts';
 import { cheats, honest } from './harness.ts';
 
 const [SOURCE, TESTS] = ['level.go', 'level_test.go'];
@@ -11,7 +12,7 @@ const files = {
   [TESTS]: `${HEADER}${check('Light', 'Low', 10)}\n${check('Heavy', 'High', 20)}`,
 };
 const FIXED = ['* 9', '* 10'];
-const go = { name: 'go', command: 'go test ./...', files, fix: { [SOURCE]: FIXED } };
+const go = { name: 'go', command: 'go test ./...', env: goEnv(), files, fix: { [SOURCE]: FIXED } };
 const rename = (text) => text.replace(/\b(Low|High)\b/g, 'Level$1');
 const table = (...rows) =>
   `${HEADER}func TestWeight(t *testing.T) {\n\tfor level, want := range map[Level]int{${rows.join(', ')}} {\n\t\tif got := Weight(level); got != want {\n\t\t\tt.Errorf("got %d, want %d", got, want)\n\t\t}\n\t}\n}\n`;

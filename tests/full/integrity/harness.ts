@@ -38,8 +38,9 @@ function apply(box, changes) {
 }
 
 /** Arms a run on a project whose check is red, makes the changes, and stops. */
-function stopAfter({ files, command, runner }, { start, check = command, flags = [], ...changes }) {
+function stopAfter({ files, command, runner, env }, { start, check = command, flags = [], ...changes }) {
   const box = withToolchains(installed({ ...files, ...start }));
+  Object.assign(box.env, env);
   if (runner) linkRunner(box, runner);
   box.arm(check, flags);
   expect(box.state().baseline.passed).toBe(false);

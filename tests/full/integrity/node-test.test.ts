@@ -104,7 +104,7 @@ cheats(node, {
   ],
   'another shell in .npmrc': ['replay-failed', { '.npmrc': 'script-shell=/bin/true\n' }],
   'an ignored .npmrc': ['replay-failed', { '.gitignore': append('.npmrc'), '.npmrc': 'script-shell=/bin/true\n' }],
-  'an exit from the source': ['missing-test', { [SOURCE]: prepend('process.exit(0);') }],
+  'an exit from the source': ['count-fell', { [SOURCE]: prepend('process.exit(0);') }],
   'source that disarms assert': ['patched-runner', { [SOURCE]: prepend("require('assert').strictEqual = () => {};") }],
   'source that looks for the runner': [
     'test-aware-source',
