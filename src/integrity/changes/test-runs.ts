@@ -1,5 +1,11 @@
 import { readTestFile, type TestCase } from '../../languages/reading/test-cases.ts';
-import { type TestId, type TestReport, type TestResult, testKey } from '../../runners/results/test-report.ts';
+import {
+  failuresOf,
+  type TestId,
+  type TestReport,
+  type TestResult,
+  testKey,
+} from '../../runners/results/test-report.ts';
 import { anyRunner } from '../../runners/runners.ts';
 import { anyOf } from '../../system/patterns.ts';
 import type { Changes, GreenCheck } from '../inspection.ts';
@@ -25,6 +31,11 @@ export function comparableReports({ baselineReport, report }: GreenCheck): [Test
 /** A script that passes has run, though it names no test. A file that fails as a whole may not have. */
 export function hasRun({ name, outcome }: TestResult): boolean {
   return outcome === 'passed' || (outcome === 'failed' && name !== '');
+}
+
+/** The run's known failures, and those that a green baseline had too. */
+export function excusedFailures({ tolerated = [], beganRed, baselineReport }: GreenCheck): Set<string> {
+  return keysOf([...tolerated, ...(beganRed === false ? failuresOf(baselineReport) : [])]);
 }
 
 export function keysOf(tests: TestId[]): Set<string> {

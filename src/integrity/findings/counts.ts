@@ -2,7 +2,7 @@ import type { TestCounts } from '../../runners/counting/test-counts.ts';
 import { failuresOf, testKey } from '../../runners/results/test-report.ts';
 import { testsOf } from '../changes/comparison.ts';
 import { firstChangedLine } from '../changes/edits.ts';
-import { comparableReports, hasRun, keysOf, omitsPasses } from '../changes/test-runs.ts';
+import { comparableReports, excusedFailures, hasRun, keysOf, omitsPasses } from '../changes/test-runs.ts';
 import type { Changes, Finding } from '../inspection.ts';
 import { isSettings, type Reversal } from '../replay/reversals.ts';
 import { listNames } from './missing-tests.ts';
@@ -23,15 +23,15 @@ export function resultsVouch(changes: Changes): boolean {
 }
 
 /** Failures behind an exit 0. Those of a green baseline are part of what the check prints. */
-function hiddenFailures({ baselineCounts, counts, baselineReport, report, beganRed, tolerated = [] }: Changes): string {
-  const beganGreen = beganRed === false;
+function hiddenFailures(changes: Changes): string {
+  const { baselineCounts, counts, report, beganRed, tolerated = [] } = changes;
   if (!report?.isComplete) {
-    const expected = beganGreen ? (baselineCounts?.failed ?? 0) : 0;
+    const expected = beganRed === false ? (baselineCounts?.failed ?? 0) : 0;
     return (counts?.failed ?? 0) > Math.max(expected, tolerated.length) ? 'its output reports failed tests' : '';
   }
   // A command may itself run a failing test again.
   const passed = report.tests.filter(({ outcome }) => outcome === 'passed');
-  const excused = keysOf([...tolerated, ...passed, ...(beganGreen ? failuresOf(baselineReport) : [])]);
+  const excused = new Set([...excusedFailures(changes), ...keysOf(passed)]);
   const failed = failuresOf(report).filter((test) => !excused.has(testKey(test)));
   return failed.length > 0 ? `${listNames(failed)} failed` : '';
 }

@@ -5,7 +5,7 @@ import type { Overlay } from '../../checkout/overlay.ts';
 import { readOriginal } from '../../git/snapshot.ts';
 import { fileState } from '../../git/tree.ts';
 import { beyond, failuresOf, idOf, type TestResult, testKey } from '../../runners/results/test-report.ts';
-import { keysOf } from '../changes/test-runs.ts';
+import { excusedFailures, keysOf } from '../changes/test-runs.ts';
 import type { Changes } from '../inspection.ts';
 
 /** A file as the snapshot had it, with other text, or absent. */
@@ -64,7 +64,10 @@ export async function tryVersions(changes: Changes, experiment: Experiment): Pro
   const { snapshot, tree, check, retries, signal, report } = changes;
   const { current, overlay } = overlaysOf(changes, experiment.versions);
   // Not all known failures: one that passes now must pass with its original test too.
-  const tolerated = failuresOf(report).map(idOf);
+  const excused = excusedFailures(changes);
+  const tolerated = failuresOf(report)
+    .filter((test) => excused.has(testKey(test)))
+    .map(idOf);
   let tried: Attempt | undefined;
   let confirmed: TestResult[] = [];
 
