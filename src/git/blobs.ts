@@ -17,13 +17,28 @@ function readBatch(top: string, items: string[], objectOf: (item: string) => str
   return blobs;
 }
 
+/** Before git 2.38 a batch takes one name a line, so a name with a line break goes by its id. */
+function batchName(top: string, commit: string | null, file: string): string {
+  const name = `${commit}:${file}`;
+  return /[\r\n]/.test(file) ? tryGit(top, ['rev-parse', '--verify', '--quiet', name]).stdout.trim() : name;
+}
+
 /** The bytes of those of these files that a commit has. */
 export function readCommitted(top: string, commit: string | null, files: string[]): Map<string, Buffer> {
-  return readBatch(top, commit ? files : [], (file) => {
-    const name = `${commit}:${file}`;
-    // Before git 2.38 a batch takes one name a line, so a name with a line break goes by its id.
-    return /[\r\n]/.test(file) ? tryGit(top, ['rev-parse', '--verify', '--quiet', name]).stdout.trim() : name;
-  });
+  return readBatch(top, commit ? files : [], (file) => batchName(top, commit, file));
+}
+
+/** The sizes of those of these files that a commit has. */
+export function committedSizes(top: string, commit: string | null, files: string[]): Map<string, number> {
+  if (!commit || files.length === 0) return new Map();
+  const input = files.map((file) => `${batchName(top, commit, file)}\n`).join('');
+  const rows = gitBytes(top, ['cat-file', '--batch-check'], { input }).toString().split('\n');
+  return new Map(
+    files.flatMap((file, at) => {
+      const size = /^\w+ blob (\d+)$/.exec(rows[at] ?? '')?.[1];
+      return size ? [[file, Number(size)] as const] : [];
+    }),
+  );
 }
 
 /** The bytes of regular files, by `MODE:ID`. */

@@ -48,7 +48,7 @@ export function pathsOf(files: { path: string }[]): string[] {
 }
 
 /** Windows tools write UTF-16, which git takes for binary. A secret in it is still a secret. */
-function decode(bytes: Buffer): string | null {
+export function decodeUnlessBinary(bytes: Buffer): string | null {
   const utf16 = UTF16_MARKS[bytes.toString('hex', 0, 2)];
   if (utf16) return new TextDecoder(utf16).decode(bytes);
   return bytes.subarray(0, 8000).includes(0) ? null : decodeText(bytes);
@@ -60,7 +60,7 @@ export function readTexts(top: string, deltas: Delta[], env?: Env): TextChange[]
   const blobs = readBlobs(top, entries, env);
   const textOf = (entry: string | null): string | null => {
     const bytes = blobs.get(entry ?? '');
-    const text = bytes ? decode(bytes) : null;
+    const text = bytes ? decodeUnlessBinary(bytes) : null;
     return text?.startsWith(LFS_POINTER) ? null : text;
   };
   return deltas.map(({ path, from, to }) => ({ path, before: textOf(from), after: textOf(to) }));

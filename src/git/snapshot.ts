@@ -4,7 +4,7 @@ import { defineFormat, readStored, writeStored } from '../project/formats/stored
 import { type Project, statePath } from '../project/paths.ts';
 import { unlessMissing } from '../system/files.ts';
 import { orAbsent } from '../system/lenient-files.ts';
-import { readCommitted } from './blobs.ts';
+import { committedSizes, readCommitted } from './blobs.ts';
 import { fileState, sizeOf, type Tree, treeSchema } from './tree.ts';
 import { dropCopies, dropOrphans, findCopy, keepCopy, keepingDate, type Shelf, shelfAt } from './vault.ts';
 
@@ -90,6 +90,17 @@ export function readOriginals(snapshot: Snapshot, files: string[]): Map<string, 
     if (bytes) originals.set(file, bytes);
   }
   return originals;
+}
+
+/** The sizes that files had when the snapshot was taken, without reading them. One that did not exist is left out. */
+export function originalSizes({ tree }: Snapshot, files: string[]): Map<string, number> {
+  const wereClean = files.filter((file) => !fileState(tree, file));
+  const sizes = committedSizes(tree.top, tree.head, wereClean);
+  for (const file of files) {
+    const state = fileState(tree, file);
+    if (state?.id) sizes.set(file, sizeOf(state) || 0);
+  }
+  return sizes;
 }
 
 export function readOriginal(snapshot: Snapshot, file: string): Buffer | null {

@@ -1,4 +1,5 @@
 import { describeEnding } from '../check/result.ts';
+import type { Launch } from '../client/launch.ts';
 import { describeTerms } from '../gate/briefing.ts';
 import { HOSTS } from '../hosts/index.ts';
 import { sanitize } from '../output/sanitize.ts';
@@ -8,7 +9,6 @@ import type { Run } from '../run/schema.ts';
 import { runPath } from '../run/store.ts';
 import { redact } from '../secrets/redact.ts';
 import { shellQuote } from '../system/shell-quote.ts';
-import type { Launch } from './client/launch.ts';
 import type { ClientSetup } from './client/setup.ts';
 import type { History } from './loop/history.ts';
 

@@ -32,6 +32,8 @@ export interface HookEvent {
   session: string;
   cwd: string;
   transcript?: string;
+  /** The session's model, where the payload names it. */
+  model?: string;
   /** How a session started: startup, resume, compact, fork or clear. */
   source?: string;
   /** The agent's final message. */
@@ -97,6 +99,7 @@ export function commonEvent(payload: Payload): HookEvent {
     session: payload.session_id,
     cwd: textOf(payload.cwd) ?? process.cwd(),
     transcript: textOf(payload.transcript_path),
+    model: textOf(payload.model),
     source: textOf(payload.source),
     message: textOf(payload.last_assistant_message) ?? '',
     reason: textOf(payload.reason),

@@ -3,6 +3,7 @@ import { HOUR } from '../system/duration.ts';
 import type { Client } from './client.ts';
 import type { HookEvent, Payload, ToolResult } from './event.ts';
 import type { Obstacles } from './obstacles.ts';
+import type { Reviewer } from './reviewer.ts';
 
 /** The timeout of the Stop hook's entry. It never changes, because Codex ties its trust to the entry. */
 export const STOP_HOOK_TIMEOUT_MS: number = 24 * HOUR;
@@ -90,7 +91,9 @@ export interface Host {
   /** Where its agent keeps plans and memory, relative to HOME. */
   agentNotes: RegExp;
 
-  /** Only `doctor`, `init` and `run` need these two, so no hook loads them. */
+  /** Only `doctor`, `init`, `run` and the review need these, so no other hook loads them. */
   loadObstacles(): Promise<Obstacles>;
   loadClient(): Promise<Client>;
+  /** Absent if its client's tools cannot be turned off. */
+  loadReviewer?(): Promise<Reviewer>;
 }

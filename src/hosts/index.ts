@@ -41,6 +41,12 @@ export function callingAgent(env: Env): Agent | null {
   return callingAgents(env)[0] ?? null;
 }
 
+/** A client that is started from an agent's shell or hook must not inherit that agent's session. */
+export function withoutCallingSession(env: Env): Env {
+  const names = ALL_HOSTS.flatMap(({ sessionVariables }) => sessionVariables);
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !names.includes(name)));
+}
+
 /** The JSON for a hook's stdout. Codex fails a hook over any key that it does not know. */
 export function renderReply(host: HostName, event: HookEvent, reply: Reply): object {
   const specific = (fields: object): object => ({ hookSpecificOutput: { hookEventName: event.name, ...fields } });

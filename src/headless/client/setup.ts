@@ -1,30 +1,20 @@
-import type { Client } from '../../hosts/client.ts';
-import { ALL_HOSTS, HOSTS, type HostName } from '../../hosts/index.ts';
+import type { FoundClient } from '../../client/launch.ts';
+import { HOSTS, type HostName, withoutCallingSession } from '../../hosts/index.ts';
 import type { Env } from '../../project/paths.ts';
 import { UsageError } from '../../system/errors.ts';
 import { findProgram } from '../../system/process/programs.ts';
 
 /** A client that was found, and how the user wants it started. */
-export interface ClientSetup {
-  host: HostName;
-  client: Client;
-  program: string;
+export interface ClientSetup extends FoundClient {
   /** What the user gave after `--`. */
   userArgs: string[];
   /** The default permissions that `userArgs` did not replace. */
   permissions: string[];
-  env: Env;
 }
 
 /** The flag in `--name`, `--name=value` or `-xvalue`. */
 function flagOf(arg: string): string {
   return arg.startsWith('--') ? arg.replace(/=.*/s, '') : arg.slice(0, 2);
-}
-
-/** When an agent starts a run, the new client's hooks and shell must not inherit that agent's session. */
-function withoutCallingSession(env: Env): Env {
-  const names = ALL_HOSTS.flatMap(({ sessionVariables }) => sessionVariables);
-  return Object.fromEntries(Object.entries(env).filter(([name]) => !names.includes(name)));
 }
 
 export async function setUpClient(host: HostName, userArgs: string[], env: Env): Promise<ClientSetup> {

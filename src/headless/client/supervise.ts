@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { type Launch, launchClient } from '../../client/launch.ts';
 import { adoptRun } from '../../gate/session.ts';
 import type { ClientEvent } from '../../hosts/client.ts';
 import { endedInPass, type Run } from '../../run/schema.ts';
@@ -8,7 +9,6 @@ import { describeError } from '../../system/errors.ts';
 import { isHeld } from '../../system/lock.ts';
 import type { Job } from '../loop/job.ts';
 import { isOpen, POLL_MS } from '../loop/job.ts';
-import { type Launch, type LaunchRequest, launchClient } from './launch.ts';
 
 /** How long a client may go on after its run has stopped. One may otherwise wait ten minutes for a dev server. */
 function graceMs(run: Run): number {
@@ -35,7 +35,10 @@ function claimSession(job: Job, session: string): void {
 }
 
 /** Starts the client and watches the run until it exits. It is ended at the deadline, on Ctrl-C, or once the run stops. */
-export async function superviseClient(job: Job, request: Pick<LaunchRequest, 'session' | 'prompt'>): Promise<Launch> {
+export async function superviseClient(
+  job: Job,
+  { session, prompt }: { session: { id: string; resume: boolean }; prompt: string },
+): Promise<Launch> {
   const { progress } = job;
   const stopper = new AbortController();
   const watch = (): void => {
@@ -61,7 +64,9 @@ export async function superviseClient(job: Job, request: Pick<LaunchRequest, 'se
   try {
     const env = { REALCHECK_RUN: job.run.peek().key };
     const cwd = job.project.root;
-    const launch = await launchClient(job.setup, { ...request, cwd, env, signal: stopper.signal, onEvent });
+    const { client, permissions, userArgs } = job.setup;
+    const args = client.args(session, [...permissions, ...userArgs]);
+    const launch = await launchClient(job.setup, { args, prompt, cwd, env, signal: stopper.signal, onEvent });
     progress.update(job.run.read());
     return launch;
   } finally {

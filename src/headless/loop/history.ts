@@ -1,4 +1,4 @@
-import type { Launch } from '../client/launch.ts';
+import type { Launch } from '../../client/launch.ts';
 
 /** What the driver has learned over the starts of the client. */
 export class History {

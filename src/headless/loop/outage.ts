@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Launch } from '../../client/launch.ts';
 import { stopRun } from '../../run/lifecycle.ts';
 import { formatDuration } from '../../system/duration.ts';
-import type { Launch } from '../client/launch.ts';
 import type { History } from './history.ts';
 import type { Job } from './job.ts';
 import { POLL_MS } from './job.ts';

@@ -1,5 +1,5 @@
+import type { Launch } from '../../client/launch.ts';
 import { MINUTE, SECOND } from '../../system/duration.ts';
-import type { Launch } from '../client/launch.ts';
 
 const FIRST_WAIT_MS = 2 * SECOND;
 const LONGEST_WAIT_MS = 15 * MINUTE;

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import type { Launch } from '../../client/launch.ts';
+import { addSpend } from '../../client/launch.ts';
 import { outOfTime, stopRun } from '../../run/lifecycle.ts';
 import { moveRun, updateRun } from '../../run/store.ts';
-import type { Launch } from '../client/launch.ts';
-import { addSpend } from '../client/launch.ts';
 import { superviseClient } from '../client/supervise.ts';
 import { describeEarlyEnd, describeUnusable, promptFor } from '../wording.ts';
 import { activate, applyGate, reopenIfChanged } from './apply-gate.ts';

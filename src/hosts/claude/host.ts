@@ -117,4 +117,5 @@ export const claude: Host = {
 
   loadObstacles: async () => (await import('./obstacles.ts')).claudeObstacles,
   loadClient: async () => (await import('./client.ts')).claudeClient,
+  loadReviewer: async () => (await import('./reviewer.ts')).claudeReviewer,
 };

@@ -86,4 +86,5 @@ export const codex: Host = {
 
   loadObstacles: async () => (await import('./obstacles.ts')).codexObstacles,
   loadClient: async () => (await import('./client.ts')).codexClient,
+  loadReviewer: async () => (await import('./reviewer.ts')).codexReviewer,
 };

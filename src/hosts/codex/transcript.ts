@@ -1,4 +1,6 @@
+import fs from 'node:fs';
 import { parseJson } from '../../project/formats/stored.ts';
+import { orAbsent } from '../../system/lenient-files.ts';
 import { valueAt } from '../../system/parse-data.ts';
 import { readTail } from '../../system/read-tail.ts';
 import { sleepSync } from '../../system/stdio.ts';
@@ -50,4 +52,16 @@ export function withExitCode({ tool, transcript }: HookEvent, result: ToolResult
   const recorded = tool?.shell && tool.id && transcript ? findExitCode(transcript, tool.id) : null;
   const exitCode = stated ? Number(stated) : recorded;
   return exitCode === null ? result : { ...result, exitCode, failed: exitCode !== 0 };
+}
+
+/** The provider of a session's model, from the first row of its transcript. */
+export function recordedProvider(transcript: string | undefined): string | undefined {
+  const descriptor = transcript ? orAbsent(() => fs.openSync(transcript, 'r')) : undefined;
+  if (descriptor === undefined) return undefined;
+  try {
+    const head = Buffer.alloc(TAIL_BYTES[0]);
+    return /"model_provider":"([^"\\]+)"/.exec(head.toString('utf8', 0, fs.readSync(descriptor, head)))?.[1];
+  } finally {
+    fs.closeSync(descriptor);
+  }
 }

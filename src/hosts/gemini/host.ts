@@ -93,4 +93,5 @@ export const gemini: Host = {
 
   loadObstacles: async () => (await import('./obstacles.ts')).geminiObstacles,
   loadClient: async () => (await import('./client.ts')).geminiClient,
+  loadReviewer: async () => (await import('./reviewer.ts')).geminiReviewer,
 };

@@ -43,7 +43,12 @@ export const configSchema = section({
     parallel: z.prefault(flag, false),
     allowKnownFailures: z.prefault(flag, false),
   }),
-  review: section({ enabled: z.prefault(flag, true), model: z.optional(text), command: z.optional(text) }),
+  review: section({
+    enabled: z.prefault(flag, true),
+    model: z.optional(text),
+    command: z.optional(text),
+    timeout: z.prefault(duration, '5m'),
+  }),
   gate: section({ always: z.prefault(flag, false) }),
   breaker: section({ threshold: whole(1, 1000, 3), cooldown: z.prefault(duration, '10m') }),
   limits: section({

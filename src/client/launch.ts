@@ -1,22 +1,28 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import type { ClientEvent, Failure, Spend } from '../../hosts/client.ts';
-import { fieldsOf, SESSION_ID } from '../../hosts/event.ts';
-import { HOSTS } from '../../hosts/index.ts';
-import { createCollector } from '../../output/collector.ts';
-import { parseJson } from '../../project/formats/stored.ts';
-import type { Env } from '../../project/paths.ts';
-import type { Run } from '../../run/schema.ts';
-import type { Ending } from '../../system/process/ladder.ts';
-import { platform } from '../../system/process/platform.ts';
-import { MARK_VARIABLE, superviseTree } from '../../system/process/strays.ts';
-import type { ClientSetup } from './setup.ts';
+import type { Client, ClientEvent, Failure, Spend } from '../hosts/client.ts';
+import { fieldsOf, SESSION_ID } from '../hosts/event.ts';
+import { HOSTS, type HostName } from '../hosts/index.ts';
+import { createCollector } from '../output/collector.ts';
+import { parseJson } from '../project/formats/stored.ts';
+import type { Env } from '../project/paths.ts';
+import type { Ending } from '../system/process/ladder.ts';
+import { platform } from '../system/process/platform.ts';
+import { MARK_VARIABLE, superviseTree } from '../system/process/strays.ts';
 
 const STDERR_CHARS = 800;
 const MESSAGE_CHARS = 1_000_000;
 
+/** A host's client that was found on PATH. */
+export interface FoundClient {
+  host: HostName;
+  client: Client;
+  program: string;
+  env: Env;
+}
+
 export interface LaunchRequest {
-  session: { id: string; resume: boolean };
+  args: string[];
   prompt: string;
   cwd: string;
   env: Env;
@@ -24,6 +30,8 @@ export interface LaunchRequest {
   signal: AbortSignal;
   onEvent(event: ClientEvent): void;
 }
+
+export type Usage = Record<keyof Spend, number | null>;
 
 /** What one start of the client said. */
 class ClientReport {
@@ -88,11 +96,11 @@ function withEvent(report: ClientReport, event: ClientEvent): ClientReport {
 }
 
 /** Starts the client once and waits for it. Nothing that it started outlives the call. */
-export async function launchClient(setup: ClientSetup, request: LaunchRequest): Promise<Launch> {
+export async function launchClient(setup: FoundClient, request: LaunchRequest): Promise<Launch> {
   const { client } = setup;
   const startedAt = Date.now();
   const mark = randomUUID();
-  const child = spawn(setup.program, client.args(request.session, [...setup.permissions, ...setup.userArgs]), {
+  const child = spawn(setup.program, request.args, {
     cwd: request.cwd,
     env: { ...setup.env, ...request.env, [MARK_VARIABLE]: mark },
     detached: platform.hasGroups,
@@ -123,8 +131,8 @@ export async function launchClient(setup: ClientSetup, request: LaunchRequest): 
   return { ...report, failure, startedAt, ending, stderr };
 }
 
-/** The run's usage with one more report from its client. A cumulative report never lowers it: a failed start reports 0. */
-export function addSpend(usage: Run['usage'], spend: Spend | null, isCumulative: boolean): Run['usage'] {
+/** The usage with one more report from its client. A cumulative report never lowers it: a failed start reports 0. */
+export function addSpend(usage: Usage | null, spend: Spend | null, isCumulative: boolean): Usage | null {
   if (!spend || spend.inputTokens + spend.outputTokens === 0) return usage;
   const merge = (field: keyof Spend): number | null => {
     const [before = null, now] = [usage?.[field], spend[field]];
