@@ -132,8 +132,8 @@ export async function launchClient(setup: FoundClient, request: LaunchRequest): 
 }
 
 /** The usage with one more report from its client. A cumulative report never lowers it: a failed start reports 0. */
-export function addSpend(usage: Usage | null, spend: Spend | null, isCumulative: boolean): Usage | null {
-  if (!spend || spend.inputTokens + spend.outputTokens === 0) return usage;
+export function addSpend(usage: Usage | null, spend: Usage | null, isCumulative: boolean): Usage | null {
+  if (!spend || !(spend.inputTokens || spend.outputTokens)) return usage;
   const merge = (field: keyof Spend): number | null => {
     const [before = null, now] = [usage?.[field], spend[field]];
     if (before === null || now === null) return before ?? now;

@@ -11,7 +11,7 @@ setup() {
   clean node "$root/dist/realcheck.cjs" init --host claude >/dev/null
 }
 
-clean() { env -i PATH="$PATH" HOME="$BATS_TEST_TMPDIR" "$@"; }
+clean() { env -i PATH="$root/tests/support/no-clients:$PATH" HOME="$BATS_TEST_TMPDIR" "$@"; }
 realcheck() { clean .realcheck/bin/realcheck "$@"; }
 stop() { echo '{"session_id":"s1"}' | realcheck hook claude stop; }
 

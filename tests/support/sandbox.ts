@@ -6,6 +6,9 @@ import path from 'node:path';
 export const repoRoot = path.resolve(import.meta.dirname, '../..');
 export const cliPath = path.join(repoRoot, 'dist/realcheck.cjs');
 
+/** Stand-ins that hide any real client on this machine. */
+export const noClients = path.join(import.meta.dirname, 'no-clients');
+
 const created = [];
 
 export function removeSandboxes() {
@@ -34,7 +37,7 @@ export function sandbox(files = {}, { git = true, name = 'project' } = {}) {
     '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n',
   );
   const env = {
-    PATH: [path.dirname(process.execPath), '/usr/local/bin', '/usr/bin', '/bin'].join(path.delimiter),
+    PATH: [noClients, path.dirname(process.execPath), '/usr/local/bin', '/usr/bin', '/bin'].join(path.delimiter),
     HOME: home,
     TMPDIR: tmp,
     LANG: 'C.UTF-8',

@@ -1,0 +1,35 @@
+import { loadSnapshot } from '../../git/snapshot.ts';
+import { changedPaths } from '../../git/tree.ts';
+import type { Project } from '../../project/paths.ts';
+import type { Author } from '../../review/ask/host.ts';
+import { reviewChange } from '../../review/review-change.ts';
+import type { Run } from '../../run/schema.ts';
+import { updateRun } from '../../run/store.ts';
+import type { Observation } from './check-stop.ts';
+import { writesSince } from './check-writes.ts';
+import type { Checked, Evidence } from './decide.ts';
+import { cutShort, whileGated } from './while-gated.ts';
+
+/** Adds the review to the evidence of a pass that nothing else speaks against. */
+export async function reviewPass(
+  project: Project,
+  run: Run,
+  passed: Checked,
+  { tree, outputs }: Pick<Observation, 'tree' | 'outputs'>,
+  author: Author | null,
+): Promise<Evidence> {
+  const snapshot = loadSnapshot(project, run.snapshot);
+  if (!run.review || !snapshot || !tree) return passed;
+  const { goal, tasks, review: settings, reviews: earlier } = run;
+  const { turnedGreen = [], hints = [] } = passed.shown ?? {};
+  const change = { snapshot, files: changedPaths(snapshot.tree, tree, outputs), project: project.root };
+  return whileGated(project, run, async (signal): Promise<Evidence> => {
+    const review = await reviewChange({ ...change, goal, tasks, turnedGreen, hints, settings, author, earlier, signal });
+    const wasAsked = review.change !== '' && !earlier.includes(review);
+    // Stored at once, so that it is counted, and not paid for again, whatever becomes of this stop.
+    if (wasAsked) updateRun(project, run, (current) => ({ ...current, reviews: [...current.reviews, review] }));
+    if (signal.aborted) return { ...passed, check: cutShort(passed.check) };
+    const files = wasAsked ? writesSince(tree, outputs).changed : [];
+    return files.length > 0 ? { kind: 'unsettled', check: passed.check, files } : { ...passed, review };
+  });
+}
