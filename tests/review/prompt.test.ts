@@ -97,11 +97,11 @@ test('no secret is sent', async () => {
 
 test('a large change is read in parts, and a send-back in any of them stands', async () => {
   const box = reviewable({}, OK, sendBack('A stub'), 'exit 1');
-  box.write({ 'a.js': numbered(9000, 'a'), 'b.js': numbered(6000, 'b') });
+  box.write({ 'a.js': numbered(9000, 'a'), 'b.js': numbered(7000, 'b') });
   const review = await box.review();
   expect(box.prompts()).toHaveLength(3);
   expect(box.prompts()[1]).toContain('part 2 of 3');
-  expect(box.prompts().join('').match(/\+const [ab]\d/g)).toHaveLength(15_000);
+  expect(box.prompts().join('').match(/\+const [ab]\d/g)).toHaveLength(16_000);
   expect(review.verdict).toBe('send-back');
 });
 
