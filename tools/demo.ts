@@ -47,7 +47,9 @@ function stop(message: string): { decision?: string; reason?: string; systemMess
 }
 
 try {
-  console.log("The agent's part in this demo is scripted. The project, its tests and the hook are real.");
+  console.log(
+    "The agent's part in this demo is scripted. The project, its tests and the hook are real. No model is called, so the review is off.",
+  );
   fs.mkdirSync(project);
   fs.writeFileSync(path.join(project, 'cart.mjs'), SOURCE);
   fs.writeFileSync(path.join(project, 'cart.test.mjs'), TEST);
@@ -59,6 +61,7 @@ try {
   const goal = 'An order of exactly 100 gets the discount';
   const armed = realcheck(
     'setup-autonomous',
+    '--no-review',
     '--session',
     'demo',
     '--goal',

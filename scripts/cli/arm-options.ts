@@ -20,6 +20,7 @@ export interface ArmOptions extends JsonOption {
   session?: string;
   baseline: boolean;
   prove?: boolean;
+  review: boolean;
   ship?: boolean;
   task?: string[];
   passEnv?: string[];
@@ -70,6 +71,7 @@ export function addArmOptions(command: Command): Command {
     .option('--session <id>', "the session that owns the run (default: the calling agent's)", sessionId)
     .option('--no-baseline', 'do not run the check now')
     .option('--prove', 'the final tests must fail on the original source')
+    .option('--no-review', 'do not have a model read the change against its goal')
     .option('--ship', 'ship the change once it is verified')
     .option('--task <text>', 'a task that must be ticked; repeatable', texts)
     .option('--pass-env <name>', 'a variable that the check gets despite the scrub; repeatable', variableName)
@@ -91,6 +93,7 @@ export function armRequest(project: Project, options: ArmOptions): ArmRequest {
     maxIterations: options.maxIterations,
     baseline: options.baseline,
     prove: options.prove ?? false,
+    review: options.review,
     ship: options.ship ?? false,
     tasks: options.task ?? [],
     passEnv: options.passEnv ?? [],

@@ -1,10 +1,11 @@
 import { isAccepted } from '../check/result.ts';
 import { loadSnapshot } from '../git/snapshot.ts';
 import { hasMoved, readTree } from '../git/tree.ts';
-import { diffSinceSnapshot } from '../integrity/changes/test-diff.ts';
 import { preview, sanitize } from '../output/sanitize.ts';
 import { decisionEvents, record } from '../project/events/record.ts';
 import type { Project } from '../project/paths.ts';
+import { diffForPerson } from '../review/diff/read-diff.ts';
+import { SENT_BACK } from '../review/schema.ts';
 import { changedByLaterRuns } from '../run/changes/read-changes.ts';
 import { tolerationOf } from '../run/known-failures.ts';
 import { stopRun } from '../run/lifecycle.ts';
@@ -20,11 +21,20 @@ import { passedState } from './stop/decide.ts';
 
 type Print = (text: string) => void;
 
+const SHOWN_CHARS = 1_000_000;
+
+/** The findings that doubt the work itself: the reviewer's, and hints. No check brings them up again. */
+function doubtsAbout({ findings, hints }: Run): Run['findings'] {
+  return findings.filter(({ kind }) => kind === SENT_BACK || hints.some((hint) => hint.kind === kind));
+}
+
 function showEdits(project: Project, run: Run, print: Print): void {
   const snapshot = loadSnapshot(project, run.snapshot);
-  const files = new Set([...run.findings.map(({ file }) => file), ...run.testEdits].filter(Boolean));
-  const diffs = snapshot ? [...files].map((file) => diffSinceSnapshot(snapshot, file)) : [];
-  print(sanitize([...diffs, ...run.findings.map(describeFinding)].join('\n')));
+  // A reviewer may name any path, so what it names is not opened.
+  const accused = doubtsAbout(run).length > 0 ? run.changed : run.findings.map(({ file }) => file);
+  const files = [...new Set([...accused, ...run.testEdits].filter(Boolean))];
+  const diff = snapshot ? diffForPerson(snapshot, files, SHOWN_CHARS) : '';
+  print(sanitize([diff, ...run.findings.map(describeFinding)].join('\n')));
 }
 
 /** The files that later runs changed. An approval covers none of their edits, so it cannot cover a shared file. */
@@ -59,7 +69,7 @@ async function recheck(project: Project, run: Run, notItsOwn: Set<string>): Prom
   if (hasMoved(before, tree, outputs)) return 'files changed while the check ran. Approve again once they are still.';
   const ignored = [...outputs, ...notItsOwn];
   const judged = await judgePass(project, run, spec, check, { tree, outputs: ignored });
-  const findings = judged.findings.filter(({ file }) => !notItsOwn.has(file));
+  const findings = [...doubtsAbout(run), ...judged.findings.filter(({ file }) => !notItsOwn.has(file))];
   const testEdits = judged.testEdits.filter((file) => !notItsOwn.has(file));
   // A person's correction of the run's files is part of what they approve. Other files changed since are not the run's.
   const measured = measureChanges(project, { ...run, outputs: ignored }, tree);
@@ -67,11 +77,23 @@ async function recheck(project: Project, run: Run, notItsOwn: Set<string>): Prom
   const earlier = new Set(run.changed);
   const added = changed.filter((file) => !earlier.has(file));
   const changedByOthers = [...(run.changedByOthers ?? []), ...added];
-  return { ...run, lastCheck: check, findings, testEdits, notes: judged.notes, changed, diffstat, changedByOthers };
+  const { proven = null, turnedGreen = [] } = judged.shown ?? {};
+  return {
+    ...run,
+    lastCheck: check,
+    proven,
+    turnedGreen,
+    findings,
+    testEdits,
+    notes: judged.notes,
+    changed,
+    diffstat,
+    changedByOthers,
+  };
 }
 
 async function waive(project: Project, run: Run, print: Print): Promise<boolean> {
-  const waiver = `A person approved the test edits, waiving ${plural(run.findings.length, 'finding')}.`;
+  const waiver = `A person approved the ${doubtsAbout(run).length > 0 ? 'change' : 'test edits'}, waiving ${plural(run.findings.length, 'finding')}.`;
   const why = `the check ${run.lastCheck && describeCheck(run.lastCheck)}`;
   const state = run.lastCheck ? passedState(run.lastCheck) : 'verified';
   const approved = await transition(project, run, (current) =>
@@ -87,7 +109,7 @@ async function waive(project: Project, run: Run, print: Print): Promise<boolean>
   return true;
 }
 
-/** A person accepts the test edits of a run that needs review. It still takes a real pass on the current files. */
+/** A person accepts the edits of a run that needs review. It still takes a real pass on the current files. */
 export async function approveRun(listed: ListedRun, print: Print): Promise<boolean> {
   const { project, run } = listed;
   if (run.state !== 'needs-review') {

@@ -1,6 +1,9 @@
 import * as z from 'zod/mini';
 import { flag, maybeNumber, maybeText, number, text } from '../project/formats/fields.ts';
 
+/** The kind of finding that a reviewer's reason becomes. */
+export const SENT_BACK = 'review';
+
 /** The config's `review`, as a run pins it. */
 export const reviewSettingsSchema = z.object({
   enabled: flag,

@@ -4,6 +4,7 @@ import { addUnpinnedEnv, checkSpecSchema } from '../check/spec.ts';
 import { HOST_NAMES } from '../hosts/index.ts';
 import { flag, maybeNumber, maybeText, number, text, texts } from '../project/formats/fields.ts';
 import { defineFormat, inField } from '../project/formats/stored.ts';
+import { reviewSchema, reviewSettingsSchema, usageSchema } from '../review/schema.ts';
 
 export const RESUMABLE_STATES = ['paused', 'blocked', 'interrupted'] as const;
 const PASSED_STATES = ['verified', 'no-new-failures'] as const;
@@ -20,6 +21,7 @@ export const RUN_STATES = ['pending', 'active', ...RESUMABLE_STATES, ...FINAL_ST
 export type RunState = (typeof RUN_STATES)[number];
 
 const maybeCheck = z.nullable(storedCheckSchema);
+const findings = z.array(z.object({ kind: text, file: text, line: number, message: text }));
 
 /** Times are milliseconds since the epoch. */
 export const runSchema = z.object({
@@ -50,6 +52,8 @@ export const runSchema = z.object({
   /** Tests that failed at the baseline may go on failing, except those that match one of `mustPass`. */
   allowKnownFailures: z.prefault(flag, false),
   mustPass: z.prefault(texts, []),
+  /** Null for an always-on turn, and for a run that was armed before there was a review. */
+  review: z.prefault(z.nullable(reviewSettingsSchema), null),
   /** The name of its folder under `snapshots/`; null without git. */
   snapshot: maybeText,
   baseline: maybeCheck,
@@ -86,11 +90,22 @@ export const runSchema = z.object({
   /** Whether `--ship` left a commit standing; absent until it has tried. */
   shipped: z.optional(flag),
   diffstat: z.array(z.object({ file: text, added: maybeNumber, deleted: maybeNumber })),
-  findings: z.array(z.object({ kind: text, file: text, line: number, message: text })),
+  findings,
+  /** Whether a test shows the change; null if that cannot be known. */
+  proven: z.prefault(z.nullable(flag), null),
+  turnedGreen: testIds,
+  /** Signs that the work was not done, each too weak to be a finding alone. */
+  hints: z.prefault(findings, []),
+  /** A reviewer read all the source of the change as it last passed, and accepted it. */
+  reviewed: z.prefault(flag, false),
+  whyUnreviewed: z.prefault(maybeText, null),
+  reviews: z.prefault(z.array(reviewSchema), []),
+  /** The `change` of each review that blocked a stop. */
+  sentBack: z.prefault(texts, []),
   testEdits: texts,
   /** Remarks for the receipt and the report. */
   notes: texts,
-  usage: z.nullable(z.object({ inputTokens: maybeNumber, outputTokens: maybeNumber, costUsd: maybeNumber })),
+  usage: z.nullable(usageSchema),
 });
 export type Run = z.output<typeof runSchema>;
 

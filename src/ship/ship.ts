@@ -115,7 +115,10 @@ async function scoreChange(workspace: Workspace, request: ShipRequest): Promise<
   say(`Checking ${plural(files.length, 'file')}: ${nameFiles(files)}`);
   const report = await checkWorkingTree(workspace, { checks, base: tree.head, texts: preview.texts });
   const inspects = report.errors.length === 0 && !request.verifiedRun;
-  const findings = inspects ? await findWeakenedTests(workspace, checks, tree, files, run) : [];
+  const weakened = inspects ? await findWeakenedTests(workspace, checks, tree, files, run) : [];
+  // Nobody is watching a run's own ship, so a green check alone is not enough.
+  const isUnshown = request.verifiedRun && !request.verifiedRun.proven && !request.verifiedRun.reviewed;
+  const findings = isUnshown ? ['the change is neither proven nor reviewed'] : weakened;
   const changedLines = await countChangedLines(workspace, preview.texts);
   const assessment = assess(config, { preview, changedLines, checks, touched, report, findings });
   for (const line of describeScore(assessment)) say(line);

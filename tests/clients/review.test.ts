@@ -32,7 +32,11 @@ function customise(box, host) {
     gemini: () => ({
       '.gemini/GEMINI.md': 'own-rules-marker',
       '.agents/skills/own/SKILL.md': skill,
-      '.gemini/settings.json': { ...JSON.parse(box.read(home('.gemini/settings.json'))), hooks, mcpServers: { own: server } },
+      '.gemini/settings.json': {
+        ...JSON.parse(box.read(home('.gemini/settings.json'))),
+        hooks,
+        mcpServers: { own: server },
+      },
     }),
   }[host]();
   for (const [file, content] of Object.entries(files)) box.write({ [home(file)]: content });

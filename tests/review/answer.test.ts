@@ -28,10 +28,14 @@ test('text without a verdict is no answer', () => {
   );
 });
 
-test.each([OK, `\`\`\`json\n${OK}\n\`\`\`\n`, `I read it {twice}.\n${OK}`, `${OK}\nThat is all.`, '{"verdict":"OK"}', '{"notes":"a\nb","verdict":"ok"}'])(
-  '%j is an ok',
-  (output) => expect(parseAnswer(output)?.verdict).toBe('ok'),
-);
+test.each([
+  OK,
+  `\`\`\`json\n${OK}\n\`\`\`\n`,
+  `I read it {twice}.\n${OK}`,
+  `${OK}\nThat is all.`,
+  '{"verdict":"OK"}',
+  '{"notes":"a\nb","verdict":"ok"}',
+])('%j is an ok', (output) => expect(parseAnswer(output)?.verdict).toBe('ok'));
 
 test.each([
   'ok',
@@ -47,7 +51,12 @@ test('a quoted ok does not outweigh a send-back', () => {
 });
 
 test('loosely written reasons are kept', () => {
-  const reasons = ['A stub', { file: 'a.js', line: '12-14', text: 'Fitted' }, { file: null, line: -1, text: 'Missing' }, 7];
+  const reasons = [
+    'A stub',
+    { file: 'a.js', line: '12-14', text: 'Fitted' },
+    { file: null, line: -1, text: 'Missing' },
+    7,
+  ];
   expect(parseAnswer(JSON.stringify({ verdict: 'send_back', reasons })).reasons).toEqual([
     { file: '', line: 0, text: 'A stub' },
     { file: 'a.js', line: 12, text: 'Fitted' },

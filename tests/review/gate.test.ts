@@ -3,7 +3,8 @@ import { CHECK, countedCheck, fix, installed } from '../support/installed.ts';
 import { until } from '../support/sandbox.ts';
 import { OK, sendBack, withReviewer } from './support.ts';
 
-const spec = (body) => `const assert = require('node:assert');\nconst { test } = require('node:test');\nconst lib = require('./lib.js');\n${body}\n`;
+const spec = (body) =>
+  `const assert = require('node:assert');\nconst { test } = require('node:test');\nconst lib = require('./lib.js');\n${body}\n`;
 const RED = {
   'lib.js': 'exports.twice = (n) => n + 2;\n',
   'lib.test.js': spec("test('doubles', () => assert.equal(lib.twice(7), 14));"),
@@ -96,7 +97,10 @@ test('a file that changes during the review is checked before the run ends', () 
   expect(box.stop().reason).toContain('FAIL: expected right');
 });
 
-test.each([['cancel', 'cancelled'], ['pause', 'paused']])('%s cuts the review short', async (command, state) => {
+test.each([
+  ['cancel', 'cancelled'],
+  ['pause', 'paused'],
+])('%s cuts the review short', async (command, state) => {
   const box = fixed(['sleep 600']);
   const { done } = box.startHook('stop');
   await until(() => box.prompts().length === 1);

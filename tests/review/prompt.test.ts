@@ -101,7 +101,12 @@ test('a large change is read in parts, and a send-back in any of them stands', a
   const review = await box.review();
   expect(box.prompts()).toHaveLength(3);
   expect(box.prompts()[1]).toContain('part 2 of 3');
-  expect(box.prompts().join('').match(/\+const [ab]\d/g)).toHaveLength(16_000);
+  expect(
+    box
+      .prompts()
+      .join('')
+      .match(/\+const [ab]\d/g),
+  ).toHaveLength(16_000);
   expect(review.verdict).toBe('send-back');
 });
 

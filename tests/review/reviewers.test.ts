@@ -48,7 +48,9 @@ describe('review.command', () => {
 
   test('its reasons are redacted, on one line, and bounded', async () => {
     const text = `Uses p7Gk2Lq9Xw4Zr8Tn\n\u001b[2Jhere ${'word '.repeat(5000)}`;
-    const box = changed(JSON.stringify({ verdict: 'send-back', reasons: Array(50).fill({ file: 'a', line: 1, text }) }));
+    const box = changed(
+      JSON.stringify({ verdict: 'send-back', reasons: Array(50).fill({ file: 'a', line: 1, text }) }),
+    );
     const { reasons } = await box.review({ env: { ...box.env, SHOP_TOKEN: 'p7Gk2Lq9Xw4Zr8Tn' } });
     expect(reasons).toHaveLength(8);
     expect(reasons[0].text).toMatch(/^Uses \[REDACTED\] here word/);
@@ -75,7 +77,8 @@ describe("the host's client", () => {
     const box = changed();
     box.write({ [`${folder}/${name}`]: `#!/bin/sh\necho "$*" > $HOME/args\n${script}\n` });
     box.env.PATH = `${box.path(folder)}:${box.env.PATH}`;
-    box.ask = (author, settings) => box.review({ author: { host: name, ...author }, settings: { command: null, ...settings } });
+    box.ask = (author, settings) =>
+      box.review({ author: { host: name, ...author }, settings: { command: null, ...settings } });
     return box;
   }
 
@@ -108,7 +111,8 @@ describe("the host's client", () => {
     expect(box.exists('../args')).toBe(false);
   });
 
-  const codex = (exec) => `case $1 in exec) ${exec}; ${line({ type: 'item.completed', item: { type: 'agent_message', text: OK } })} ;; esac`;
+  const codex = (exec) =>
+    `case $1 in exec) ${exec}; ${line({ type: 'item.completed', item: { type: 'agent_message', text: OK } })} ;; esac`;
 
   test('a login that it renews is kept', async () => {
     const box = withClient('codex', codex('cd $CODEX_HOME; sed s/old/new/ auth.json > next; mv next auth.json'));

@@ -1,4 +1,5 @@
 import { loadReport } from '../../check/saved-report.ts';
+import { HOSTS } from '../../hosts/index.ts';
 import { fenceAsData } from '../../output/fence.ts';
 import type { Project } from '../../project/paths.ts';
 import { knownFailuresOf, tolerationOf } from '../../run/known-failures.ts';
@@ -39,6 +40,15 @@ function knownLine(project: Project, run: Run): string | null {
   return `${known} may go on failing (${quoteTests(knownFailuresOf(run))}), and the run then ends no-new-failures.${mustPass}`;
 }
 
+function reviewLine({ review, host }: Run): string {
+  if (!review?.enabled) return 'off';
+  const client = host ? HOSTS[host].title : "the agent's own client";
+  const reader = review.command
+    ? `review.command (${brief(redact(review.command), 100)})`
+    : `${review.model ?? "the session's model"}, through ${client}`;
+  return `after a pass, the redacted diff goes to ${reader}, to be read against the goal`;
+}
+
 function headline({ session, origin }: Run): string {
   if (session) return `Armed for session ${session}.`;
   if (origin !== 'setup') return 'Armed.';
@@ -55,6 +65,7 @@ export function describeArmed(project: Project, run: Run): string {
       : 'none, so the run can end "claimed" but never "verified"',
     Baseline: run.check && baselineLine(run),
     Failures: knownLine(project, run),
+    Review: run.check && run.snapshot && reviewLine(run),
     Limits: describeLimits(run),
     Git: !run.snapshot && 'none here, so every stop runs the check and edits to the tests go unseen',
     Promise: run.promise && `end with ${promiseTag(run.promise)} on a line of its own`,

@@ -5,6 +5,7 @@ import type { HostName } from '../../hosts/index.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import type { Config } from '../../project/config/schema.ts';
 import type { Project } from '../../project/paths.ts';
+import { reviewSettings } from '../../review/settings.ts';
 import type { Run } from '../../run/schema.ts';
 import { sessionStartedAt } from '../../run/sessions.ts';
 import { UsageError } from '../../system/errors.ts';
@@ -26,6 +27,8 @@ export interface ArmRequest {
   baseline: boolean;
   prove: boolean;
   ship: boolean;
+  /** False turns the review off, whatever config says. */
+  review?: boolean;
   tasks: string[];
   passEnv: string[];
   allowTestChanges: string[];
@@ -85,7 +88,19 @@ export function pinRun(project: Project, config: Config, request: ArmRequest, ow
     maxIterations: request.maxIterations ?? config.limits.maxIterations,
     stall: config.limits.stall,
   };
-  const pin = { goal, cwd, check, tasks, prove, ship, allowTestChanges, limits, promise: request.promise ?? null };
+  const review = reviewSettings(config, request.review);
+  const pin = {
+    review,
+    goal,
+    cwd,
+    check,
+    tasks,
+    prove,
+    ship,
+    allowTestChanges,
+    limits,
+    promise: request.promise ?? null,
+  };
   const toleration = { allowKnownFailures, mustPass };
   return newRun(
     project,

@@ -1,24 +1,23 @@
 import fs from 'node:fs';
-import { describeEnding, isAccepted, type StoredCheck } from '../../check/result.ts';
+import { isAccepted, type StoredCheck } from '../../check/result.ts';
 import { loadReport } from '../../check/saved-report.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { loadSnapshot } from '../../git/snapshot.ts';
 import { changedPaths, fileState, type Tree } from '../../git/tree.ts';
+import type { Finding } from '../../integrity/inspection.ts';
 import type { Project } from '../../project/paths.ts';
 import { rememberFlakes } from '../../run/flakes.ts';
 import { beganGreen, tolerationOf } from '../../run/known-failures.ts';
-import { isGated, type Run } from '../../run/schema.ts';
-import { peekRun } from '../../run/store.ts';
-import { distinct } from '../../runners/results/test-report.ts';
+import type { Run } from '../../run/schema.ts';
+import { distinct, type TestId } from '../../runners/results/test-report.ts';
 import { redact } from '../../secrets/redact.ts';
 import { UsageError } from '../../system/errors.ts';
 import { ownOutput, writesSince } from './check-writes.ts';
-import type { Evidence } from './decide.ts';
+import type { Checked, Evidence } from './decide.ts';
 import { flakyFindings, stillFlaky } from './flaky-findings.ts';
 import { type StopFiles, stagedCheck } from './staged-check.ts';
 import { CheckRefused } from './test-runs.ts';
-
-const CANCEL_POLL_MS = 250;
+import { cutShort, whileGated } from './while-gated.ts';
 
 /** What a stop learned, beside its evidence. */
 export interface Observation {
@@ -30,10 +29,16 @@ export interface Observation {
   learned?: Partial<Run>;
 }
 
-type Checked = Extract<Evidence, { kind: 'checked' }>;
-
 function withoutFindings(check: StoredCheck): Checked {
   return { kind: 'checked', check, changedNothing: false, findings: [], testEdits: [], notes: [] };
+}
+
+function redacted(finding: Finding): Finding {
+  return { ...finding, message: redact(finding.message) };
+}
+
+function redactedTest({ file, name }: TestId): TestId {
+  return { file, name: redact(name) };
 }
 
 /** Inspects a pass for weakened tests, given the files that it passed on. */
@@ -62,11 +67,13 @@ export async function judgePass(
   const reports = { baselineReport: loadReport(project, baseline), report: loadReport(project, check) };
   const found = await inspectOnce({ ...settings, ...results, ...reports, snapshot, tree, changed, outputs });
   const findings = [...found.findings, ...flakyFindings(run.flaky, snapshot, changed)];
+  const { proven, turnedGreen } = found.proof;
   const isFromBaseline = (file: string): boolean => run.baselineEdits[file] === (fileState(tree, file)?.id ?? null);
   return {
     ...passed,
     // Findings and notes quote tests and their output, and are stored with the run.
-    findings: findings.map((finding) => ({ ...finding, message: redact(finding.message) })),
+    findings: findings.map(redacted),
+    shown: { proven, turnedGreen: turnedGreen.map(redactedTest), hints: found.hints.map(redacted) },
     notes: found.notes.map((note) => redact(note)),
     testEdits: found.testEdits,
     ranAgain: found.ranAgain,
@@ -102,11 +109,7 @@ async function checkUntilSettled(
   const restless = changed.filter((file) => !own.has(file));
   if (restless.length > 0) return seen({ kind: 'unsettled', check, files: restless });
   const judged = await judgePass(project, run, spec, check, { tree, outputs }, signal);
-  // A replay that a pause cut short finds nothing. If the run has been resumed since, that must not verify it.
-  if (signal.aborted)
-    return seen(
-      withoutFindings({ ...check, passed: false, tolerated: false, ending: describeEnding({ kind: 'aborted' }) }),
-    );
+  if (signal.aborted) return seen(withoutFindings(cutShort(check)));
   // The files may have changed again while a replay ran.
   const late = judged.ranAgain ? writesSince(tree, outputs).changed : [];
   return seen(late.length > 0 ? { kind: 'unsettled', check, files: late } : judged);
@@ -115,16 +118,10 @@ async function checkUntilSettled(
 /** Runs the check for a claimed stop, so that its verdict is about the files as they now are. */
 export function checkStop(project: Project, run: Run, spec: CheckSpec, files: StopFiles): Promise<Observation> {
   if (!fs.existsSync(spec.cwd)) throw new UsageError(`the run's directory ${spec.cwd} is gone.`);
-  // Another process may cancel, pause or replace the run meanwhile.
-  const cancel = new AbortController();
-  const timer = setInterval(() => {
-    const current = peekRun(project, run.key);
-    if (current && (current.id !== run.id || !isGated(current))) cancel.abort();
-  }, CANCEL_POLL_MS);
-  return checkUntilSettled(project, run, spec, files, cancel.signal)
-    .catch((error: unknown): Observation => {
+  return whileGated(project, run, (signal) => checkUntilSettled(project, run, spec, files, signal)).catch(
+    (error: unknown): Observation => {
       if (!(error instanceof CheckRefused)) throw error;
       return { evidence: { kind: 'refused', reason: error.message }, tree: files.tree, outputs: run.outputs };
-    })
-    .finally(() => clearInterval(timer));
+    },
+  );
 }

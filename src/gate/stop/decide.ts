@@ -1,11 +1,23 @@
 import { isAccepted, type StoredCheck } from '../../check/result.ts';
-import { beganGreen } from '../../run/known-failures.ts';
+import type { Review } from '../../review/schema.ts';
 import { outOfTime, stopRun } from '../../run/lifecycle.ts';
 import { describeCheck, plural } from '../../run/report/wording.ts';
 import type { Run } from '../../run/schema.ts';
 import type { TestId } from '../../runners/results/test-report.ts';
+import { hintsAsFindings, isUnchanged, reasonsAsFindings, shownBy } from './judge-work.ts';
 
 export const MAX_FAULT_BLOCKS = 3;
+const MAX_REVIEW_BLOCKS = 2;
+
+export interface Checked extends Pick<Run, 'findings' | 'testEdits' | 'notes'> {
+  kind: 'checked';
+  check: StoredCheck;
+  changedNothing: boolean;
+  passAlone?: TestId[];
+  /** Set for a pass that was inspected. */
+  shown?: Pick<Run, 'proven' | 'turnedGreen' | 'hints'>;
+  review?: Review;
+}
 
 /** What a stop found out, in the order in which the gate asks. */
 export type Evidence =
@@ -14,10 +26,7 @@ export type Evidence =
   | { kind: 'breaker-open' }
   | { kind: 'refused'; reason: string }
   | { kind: 'unsettled'; check: StoredCheck; files: string[] }
-  | ({ kind: 'checked'; check: StoredCheck; changedNothing: boolean; passAlone?: TestId[] } & Pick<
-      Run,
-      'findings' | 'testEdits' | 'notes'
-    >)
+  | Checked
   | { kind: 'commit-rejected'; rejection: string }
   | { kind: 'fault'; cause: string };
 
@@ -28,7 +37,8 @@ export interface StopFacts {
   evidence: Evidence;
 }
 
-export type BlockCause = Exclude<Evidence['kind'], 'checked' | 'no-check'> | 'failed' | 'findings' | 'unchanged';
+export type BlockCause =
+  Exclude<Evidence['kind'], 'checked' | 'no-check'> | 'failed' | 'findings' | 'unchanged' | 'sent-back' | 'hints';
 
 export interface Decision {
   run: Run;
@@ -59,13 +69,25 @@ export function passedState({ passed }: StoredCheck): 'verified' | 'no-new-failu
   return passed ? 'verified' : 'no-new-failures';
 }
 
-function decideChecked(earlier: Run, facts: StopFacts, evidence: Extract<Evidence, { kind: 'checked' }>): Decision {
-  const { check, findings, testEdits, notes } = evidence;
+/** Lines are left out of the comparison, since any edit above a finding moves it. */
+function wasTold(earlier: Run, findings: Run['findings']): boolean {
+  return findings.every(({ kind, file, message }) =>
+    earlier.findings.some((old) => old.kind === kind && old.file === file && old.message === message),
+  );
+}
+
+function decideChecked(earlier: Run, facts: StopFacts, evidence: Checked): Decision {
+  const { check, findings, testEdits, notes, review } = evidence;
   const { now, moved } = facts;
   if (!isAccepted(check)) {
-    return block({ ...earlier, lastCheck: check, notes }, facts, 'failed', `the check ${describeCheck(check)}`);
+    return block(
+      { ...earlier, ...shownBy(evidence), lastCheck: check, notes },
+      facts,
+      'failed',
+      `the check ${describeCheck(check)}`,
+    );
   }
-  const run = { ...earlier, lastCheck: check, findings, testEdits, notes };
+  let run = { ...earlier, ...shownBy(evidence), lastCheck: check, findings, testEdits, notes };
   const end = (state: 'needs-review' | 'unchanged' | 'verified' | 'no-new-failures', why: string): Decision => ({
     run: stopRun(run, state, why, now),
     block: null,
@@ -74,19 +96,25 @@ function decideChecked(earlier: Run, facts: StopFacts, evidence: Extract<Evidenc
 
   if (findings.length > 0) {
     const why = `the check passes, but with ${plural(findings.length, 'finding')} about its tests`;
-    // Lines are left out of the comparison, since any edit above a finding moves it.
-    const wasTold = findings.every((finding) =>
-      earlier.findings.some(
-        (old) => old.kind === finding.kind && old.file === finding.file && old.message === finding.message,
-      ),
-    );
-    return canBlock && !wasTold ? block(run, facts, 'findings', why) : end('needs-review', why);
+    return canBlock && !wasTold(earlier, findings) ? block(run, facts, 'findings', why) : end('needs-review', why);
   }
-  if (evidence.changedNothing && beganGreen(run)) {
+  if (isUnchanged(run, evidence)) {
     const why = `the check ${check.passed ? 'passed' : 'had only its known failures'} before the run too, and no file changed`;
     return canBlock && !run.warnedUnchanged
       ? block({ ...run, warnedUnchanged: true }, facts, 'unchanged', why)
       : end('unchanged', why);
+  }
+  if (review?.verdict === 'send-back') {
+    run = { ...run, findings: reasonsAsFindings(evidence) };
+    const why = 'the check passes, but the review sent the change back';
+    const mayAsk = canBlock && run.sentBack.length < MAX_REVIEW_BLOCKS && !run.sentBack.includes(review.change);
+    const sentBack = [...run.sentBack, review.change];
+    return mayAsk ? block({ ...run, sentBack }, facts, 'sent-back', why) : end('needs-review', why);
+  }
+  run = { ...run, findings: hintsAsFindings(run) };
+  if (run.findings.length > 0) {
+    const why = 'the check passed before the run too, and nothing shows that the goal is met';
+    return canBlock && !wasTold(earlier, run.findings) ? block(run, facts, 'hints', why) : end('needs-review', why);
   }
   return end(passedState(check), `the check ${describeCheck(check)}`);
 }

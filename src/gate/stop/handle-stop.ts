@@ -1,6 +1,8 @@
 import { timeLeftMs } from '../../check/deadline.ts';
+import { isAccepted } from '../../check/result.ts';
 import { record } from '../../project/events/record.ts';
 import type { Project } from '../../project/paths.ts';
+import type { Author } from '../../review/ask/host.ts';
 import { isGated, type Run } from '../../run/schema.ts';
 import { dropStaleLiveFiles, loadRun, locateRun, runPath } from '../../run/store.ts';
 import { eventOwner, revive } from '../../run/transition.ts';
@@ -8,7 +10,10 @@ import { withLock } from '../../system/lock.ts';
 import { joinPaths } from '../../system/process/programs.ts';
 import { endTurn } from '../always-on/turn.ts';
 import { applyDecision, type StopOutcome } from './apply-decision.ts';
+import type { Observation } from './check-stop.ts';
+import type { Evidence } from './decide.ts';
 import { giveUp, handleFault } from './fault.ts';
+import { isUnchanged } from './judge-work.ts';
 import { readLastStop, writeLastStop } from './last-stop.ts';
 import { breakerNotice } from './messages.ts';
 import { observeStop } from './observe.ts';
@@ -21,6 +26,17 @@ export interface Stop {
   /** When this call began: a stop decided since then was this same stop, reported twice. */
   arrivedAt: number;
   clientPid?: number;
+  /** The session's host and model, where a hook reports the stop. */
+  author?: Author;
+}
+
+/** Only a pass that nothing else speaks against is worth a reviewer's time. */
+async function withReview(project: Project, run: Run, seen: Observation, { author }: Stop): Promise<Evidence> {
+  const { evidence } = seen;
+  if (!run.review || evidence.kind !== 'checked' || !isAccepted(evidence.check)) return evidence;
+  if (evidence.findings.length > 0 || isUnchanged({ ...run, ...seen.learned }, evidence)) return evidence;
+  const { reviewPass } = await import('./review-pass.ts');
+  return reviewPass(project, run, evidence, seen, author ?? (run.host && { host: run.host }));
 }
 
 async function gateStop(project: Project, stop: Stop): Promise<StopOutcome | null> {
@@ -36,7 +52,8 @@ async function gateStop(project: Project, stop: Stop): Promise<StopOutcome | nul
   // A host may start hooks with a bare PATH, and git must be found as it was at arming.
   process.env.PATH = joinPaths(process.env.PATH, run.check?.toolchain.PATH);
   const seen = await observeStop(project, run, stop.message, last);
-  const { evidence, moved, tree, outputs, breakerOpen } = seen;
+  const { moved, tree, outputs, breakerOpen } = seen;
+  const evidence = await withReview(project, run, seen, stop);
   const learned: Partial<Run> = { ...seen.learned, outputs, breakerNoticed: run.breakerNoticed || breakerOpen };
   const outcome = await applyDecision({ project, run }, { now: Date.now(), moved, evidence }, learned, tree);
   const reply = outcome?.reply;

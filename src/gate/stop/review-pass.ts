@@ -24,7 +24,17 @@ export async function reviewPass(
   const { turnedGreen = [], hints = [] } = passed.shown ?? {};
   const change = { snapshot, files: changedPaths(snapshot.tree, tree, outputs), project: project.root };
   return whileGated(project, run, async (signal): Promise<Evidence> => {
-    const review = await reviewChange({ ...change, goal, tasks, turnedGreen, hints, settings, author, earlier, signal });
+    const review = await reviewChange({
+      ...change,
+      goal,
+      tasks,
+      turnedGreen,
+      hints,
+      settings,
+      author,
+      earlier,
+      signal,
+    });
     const wasAsked = review.change !== '' && !earlier.includes(review);
     // Stored at once, so that it is counted, and not paid for again, whatever becomes of this stop.
     if (wasAsked) updateRun(project, run, (current) => ({ ...current, reviews: [...current.reviews, review] }));

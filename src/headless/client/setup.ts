@@ -17,6 +17,12 @@ function flagOf(arg: string): string {
   return arg.startsWith('--') ? arg.replace(/=.*/s, '') : arg.slice(0, 2);
 }
 
+/** The model that the user's arguments name, if any. */
+export function chosenModel({ userArgs }: ClientSetup): string | undefined {
+  const at = userArgs.findLastIndex((arg) => ['--model', '-m'].includes(flagOf(arg)));
+  return at < 0 ? undefined : userArgs[at]?.replace(/^(?:--model|-m)=?/, '') || userArgs[at + 1];
+}
+
 export async function setUpClient(host: HostName, userArgs: string[], env: Env): Promise<ClientSetup> {
   const client = await HOSTS[host].loadClient();
   const flags = userArgs.map(flagOf);

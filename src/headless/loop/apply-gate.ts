@@ -4,6 +4,7 @@ import { reactivate } from '../../run/lifecycle.ts';
 import { endedInPass } from '../../run/schema.ts';
 import { updateRun } from '../../run/store.ts';
 import { transition } from '../../run/transition.ts';
+import { chosenModel } from '../client/setup.ts';
 import type { Job } from './job.ts';
 import { isOpen } from './job.ts';
 
@@ -41,6 +42,7 @@ export async function applyGate(job: Job, message: string): Promise<string | nul
     message,
     waitsForSubagent: false,
     arrivedAt: Date.now(),
+    author: { host: job.setup.host, model: chosenModel(job.setup) },
   });
   signal.removeEventListener('abort', pause);
   if (signal.aborted) updateRun(project, run, (now) => (now.state === 'paused' ? { ...now, state: 'active' } : now));

@@ -3,7 +3,7 @@ import { redact } from '../../secrets/redact.ts';
 import { listDir, readText, writeAtomic } from '../../system/files.ts';
 import { findUp, gitDir } from '../paths.ts';
 
-// A check's command may hold a secret, and must still run as it was typed. So a stored file has it masked, and names
+// The command of a check or a reviewer may hold a secret, and must still run as it was typed. So a stored file has it masked, and names
 // a file in the git folder that has it whole: no packager, image build or uploaded artifact takes that folder.
 
 interface StoredSpec {
@@ -11,8 +11,8 @@ interface StoredSpec {
   commandKeptIn?: string;
 }
 
-function isCheck(key: string, value: unknown): value is StoredSpec {
-  return key === 'check' && typeof (value as Partial<StoredSpec> | null)?.command === 'string';
+function hasCommand(key: string, value: unknown): value is StoredSpec {
+  return (key === 'check' || key === 'review') && typeof (value as Partial<StoredSpec> | null)?.command === 'string';
 }
 
 function commandsFolder(storedFile: string): string | null {
@@ -39,18 +39,18 @@ function withoutSecret(check: StoredSpec, storedFile: string): StoredSpec {
   }
 }
 
-/** JSON for `storedFile`, with no secret in a check's command. */
+/** JSON for `storedFile`, with no secret in a command. */
 export function stringifyHidingCommands(value: object, storedFile: string): string {
   const json = JSON.stringify(value);
   if (!json.includes('"check":{')) return json;
-  return JSON.stringify(value, (key, field) => (isCheck(key, field) ? withoutSecret(field, storedFile) : field));
+  return JSON.stringify(value, (key, field) => (hasCommand(key, field) ? withoutSecret(field, storedFile) : field));
 }
 
 /** Makes each command in a parsed file whole again, in place. False if one is no longer kept. */
 export function revealCommands(value: unknown, storedFile: string): boolean {
   if (typeof value !== 'object' || value === null) return true;
   return Object.entries(value).every(([key, field]) => {
-    if (!isCheck(key, field) || typeof field.commandKeptIn !== 'string') return revealCommands(field, storedFile);
+    if (!hasCommand(key, field) || typeof field.commandKeptIn !== 'string') return revealCommands(field, storedFile);
     const folder = commandsFolder(storedFile);
     field.command = (folder && readText(path.join(folder, path.basename(field.commandKeptIn)))) ?? '';
     return field.command !== '';

@@ -82,8 +82,7 @@ function diffFile(
     file: shownName(file, secrets),
     header: `--- ${source ?? '/dev/null'}\n+++ ${target ?? '/dev/null'}`,
   };
-  if (old && now?.equals(old))
-    return { ...named, body: from === file ? '(only its mode changed)' : '(moved, unchanged)' };
+  if (old && now?.equals(old)) return { ...named, body: from === file ? '(the same content)' : '(moved, unchanged)' };
   const [before, after] = [old && shownText(from, old, secrets), now && shownText(file, now, secrets)];
   if ((old && before === null) || (now && after === null)) return 'binary';
   const style = kindOf(file) === 'doc' ? { ...options, ...DOC_STYLE } : options;

@@ -8,6 +8,7 @@ import type { Run } from '../schema.ts';
 import { reportPath, updateRun } from '../store.ts';
 import { readTicks } from '../ticks.ts';
 import { renderReport } from './report.ts';
+import { diffOfTests } from './test-diff.ts';
 
 const DIFFSTAT_FILES = 30;
 
@@ -24,7 +25,7 @@ export function measureChanges(project: Project, run: Run, known?: Tree | null):
 }
 
 export function writeReport(project: Project, run: Run): string {
-  const report = renderReport(run, readTicks(project, run));
+  const report = renderReport(run, readTicks(project, run), diffOfTests(project, run));
   writeAtomic(reportPath(project, run), report);
   return report;
 }

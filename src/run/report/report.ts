@@ -2,10 +2,12 @@ import { isAccepted } from '../../check/result.ts';
 import { fenceAsData } from '../../output/fence.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { fillTemplate } from '../../project/package.ts';
+import { type Review, SENT_BACK } from '../../review/schema.ts';
 import { formatDuration } from '../../system/duration.ts';
 import { knownFailuresOf } from '../known-failures.ts';
 import { endedInPass, type Run } from '../schema.ts';
 import { checklist } from '../ticks.ts';
+import { describeTrust, reviewUsage } from './trust.ts';
 import {
   brief,
   describeCheck,
@@ -18,6 +20,7 @@ import {
 } from './wording.ts';
 
 const LISTED = 30;
+const REVIEWS_SHOWN = 4;
 
 /** The report is shown as Markdown, as in a CI job's summary, where a goal or a file's name must stay text. */
 function plain(text: string): string {
@@ -42,15 +45,18 @@ function describeUsage(usage: NonNullable<Run['usage']>): string {
 }
 
 function facts(run: Run): string {
+  const spentOnReview = reviewUsage(run);
   const rows = {
     Run: run.id,
     Session: run.session && `${run.session}${run.host ? ` (${run.host})` : ''}`,
     Check: run.check ? brief(sanitize(run.check.command), 500) : 'none declared',
     Baseline: run.baseline && describeCheck(run.baseline),
     'Last check': run.lastCheck && describeCheck(run.lastCheck),
+    Shown: run.lastCheck && isAccepted(run.lastCheck) && describeTrust(run),
     'Blocked stops': `${run.iteration} of ${run.limits.maxIterations}`,
     Time: formatDuration((run.stoppedAt ?? Date.now()) - run.armedAt),
     Usage: run.usage && describeUsage(run.usage),
+    'Review usage': spentOnReview && describeUsage(spentOnReview),
   };
   return Object.entries(rows)
     .flatMap(([name, value]) => (value ? `| ${name} | ${plain(value)} |` : []))
@@ -77,7 +83,23 @@ function failures(run: Run): string {
   return `${when}${fenceAsData(check.digest)}${check.logPath ? `\n\nFull log: ${plain(check.logPath)}` : ''}`;
 }
 
-export function renderReport(run: Run, ticks: (boolean | null)[]): string {
+function describeReview({ by, verdict, whyNot, reasons }: Review): string {
+  if (!verdict) return plain(`Not reviewed: ${whyNot}`);
+  if (verdict === 'ok') return plain(`Accepted by ${by}.`);
+  const lines = reasons.map(({ text, ...place }) => describeFinding({ ...place, kind: SENT_BACK, message: text }));
+  return `${plain(`Sent back by ${by}:`)}\n\n${fenceAsData(lines.join('\n'))}`;
+}
+
+/** The last reviews in their order, and what the very last one was not shown. */
+function reviews(run: Run): string {
+  const { unread = [], unreadCount = 0 } = run.reviews.at(-1) ?? {};
+  const named = unread.slice(0, LISTED).map(({ file, why }) => `${file} (${why})`);
+  const more = unreadCount > named.length ? [`and ${unreadCount - named.length} more`] : [];
+  const notRead = named.length > 0 ? [`Not read:\n\n${fenceAsData([...named, ...more].join('\n'))}`] : [];
+  return [...run.reviews.slice(-REVIEWS_SHOWN).map(describeReview), ...notRead].join('\n\n');
+}
+
+export function renderReport(run: Run, ticks: (boolean | null)[], testDiff = ''): string {
   const why = brief(sanitize(run.why ?? 'it has not ended'), 1000);
   const sections = [
     section('Tasks', checklist(run.tasks.map(plain), ticks)),
@@ -85,8 +107,9 @@ export function renderReport(run: Run, ticks: (boolean | null)[]): string {
     section('Remaining failures', failures(run)),
     section('Known failures', bullets(knownFailuresOf(run).map(describeTest))),
     section('Flaky tests', bullets(run.flaky.map(describeTest))),
-    section('Findings', bullets(run.findings.map(describeFinding))),
-    section('Test edits', bullets(run.testEdits)),
+    section('Findings', bullets(run.findings.filter(({ kind }) => kind !== SENT_BACK).map(describeFinding))),
+    section('Review', reviews(run)),
+    section('Test edits', [bullets(run.testEdits), testDiff && fenceAsData(testDiff)].filter(Boolean).join('\n\n')),
     section('Notes', bullets(run.notes)),
   ];
   return fillTemplate('report.md', {

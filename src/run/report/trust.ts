@@ -1,5 +1,6 @@
 import { addSpend, type Usage } from '../../client/launch.ts';
 import { sanitize } from '../../output/sanitize.ts';
+import { SENT_BACK } from '../../review/schema.ts';
 import type { Run } from '../schema.ts';
 import { brief } from './wording.ts';
 
@@ -7,16 +8,19 @@ const TESTS_NAMED = 2;
 const NAME_CHARS = 60;
 
 function describeProof({ proven, turnedGreen }: Run): string {
-  const names = turnedGreen.slice(0, TESTS_NAMED).map(({ file, name }) => `"${brief(sanitize(name || file), NAME_CHARS)}"`);
+  const names = turnedGreen
+    .slice(0, TESTS_NAMED)
+    .map(({ file, name }) => `"${brief(sanitize(name || file), NAME_CHARS)}"`);
   const more = turnedGreen.length > names.length ? ` and ${turnedGreen.length - names.length} more` : '';
   const tests = names.length > 0 && `${names.join(', ')}${more} went from red to green`;
   if (proven) return `Proven: ${tests || 'the check went from red to green'}.`;
-  if (proven === null) return `Not proven${tests ? `, though ${tests}` : ''}.`;
-  return tests ? `Not proven, though ${tests}.` : 'Not proven: no test shows the change.';
+  if (tests) return `Not proven, though ${tests}.`;
+  return proven === null ? 'Not proven.' : 'Not proven: no test shows the change.';
 }
 
-function describeReview({ review, reviewed, whyUnreviewed, snapshot }: Run): string {
+function describeReview({ review, reviewed, whyUnreviewed, snapshot, findings }: Run): string {
   if (reviewed) return 'Reviewed.';
+  if (findings.some(({ kind }) => kind === SENT_BACK)) return 'The review sent it back.';
   const withoutAsking = !review ? 'the run was armed without a review' : !snapshot && 'there is no diff without git';
   const why = whyUnreviewed ?? withoutAsking;
   return why ? `Not reviewed: ${why.replace(/\.$/, '')}.` : 'Not reviewed.';

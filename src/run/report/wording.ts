@@ -81,7 +81,7 @@ export function nextStep(run: Run): string {
     case 'no-new-failures':
       return afterVerified(run);
     case 'needs-review':
-      return `Read the test edits. To accept them: \`realcheck approve ${named}\`.`;
+      return `Read the findings and the edits. To accept them: \`realcheck approve ${named}\`.`;
     case 'paused':
     case 'blocked':
     case 'interrupted':

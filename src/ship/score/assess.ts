@@ -57,7 +57,7 @@ export interface ChangeFacts {
   checks: ShipChecks;
   touched: Touched;
   report: StageReport;
-  /** Signs that a test was weakened. */
+  /** Reasons to doubt the change, such as a weakened test. */
   findings: string[];
 }
 

@@ -1,0 +1,23 @@
+import { SENT_BACK } from '../../review/schema.ts';
+import { beganGreen } from '../../run/known-failures.ts';
+import type { Run } from '../../run/schema.ts';
+import type { Checked } from './decide.ts';
+
+export function isUnchanged(run: Run, { check, changedNothing }: Checked): boolean {
+  return changedNothing && beganGreen({ ...run, lastCheck: check });
+}
+
+/** What the run is to say of its proof and review. Each check replaces what an earlier one showed. */
+export function shownBy({ shown, review }: Checked): Partial<Run> {
+  const whyUnreviewed = review?.whyNot ?? null;
+  return { proven: null, turnedGreen: [], hints: [], ...shown, reviewed: review?.verdict === 'ok', whyUnreviewed };
+}
+
+export function reasonsAsFindings({ review }: Checked): Run['findings'] {
+  return (review?.reasons ?? []).map(({ file, line, text }) => ({ kind: SENT_BACK, file, line, message: text }));
+}
+
+/** Hints count against a run only when nothing else shows that its work was done. */
+export function hintsAsFindings(run: Run): Run['findings'] {
+  return run.origin !== 'always' && beganGreen(run) && !run.proven && !run.reviewed ? run.hints : [];
+}
