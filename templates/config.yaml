@@ -12,6 +12,10 @@ verification:
   # Name here any that it needs all the same.
   # passEnv: [NPM_TOKEN]
 
+# After a pass, a model reads the redacted diff against the goal.
+# review:
+#   enabled: true
+
 gate:
   # When true, every turn that changes files must pass the check.
   always: {{always}}

@@ -5,7 +5,6 @@ import { isFinal } from '../../src/run/schema.ts';
 import { findRun, requireRun } from '../../src/run/select.ts';
 import { hooksLastFired } from '../../src/run/sessions.ts';
 import { reportPath } from '../../src/run/store.ts';
-import { readTicks } from '../../src/run/ticks.ts';
 import { settleDeadline } from '../../src/run/transition.ts';
 import { readText } from '../../src/system/files.ts';
 import { addRunOptions, type Define, type RunOptions } from '../cli/options.ts';
@@ -24,7 +23,7 @@ async function reportOf(listed: ListedRun): Promise<string> {
   const { measureChanges } = await import('../../src/run/report/conclude.ts');
   const { renderReport } = await import('../../src/run/report/report.ts');
   const changes = isFinal(run) ? {} : measureChanges(project, run);
-  return renderReport({ ...observedRun(run, Date.now()), ...changes }, readTicks(project, run));
+  return renderReport(project, { ...observedRun(run, Date.now()), ...changes });
 }
 
 export const status: Define = (command, project) => {

@@ -7,7 +7,7 @@ import { TOKENS } from './support/wire.ts';
 
 const HALF_DONE = 'export const add = (a, b) => Math.abs(a) + b;\n';
 const SEND_BACK = { verdict: 'send-back', reasons: [{ file: 'calc.js', line: 1, text: 'Negative numbers go wrong.' }] };
-const OTHER_MODEL = { claude: 'claude-haiku-4-5', codex: 'gpt-6.1-sol', gemini: 'gemini-2.5-pro' };
+const OTHER_MODEL = { claude: 'claude-opus-5-5', codex: 'gpt-6.1-sol', gemini: 'gemini-2.5-pro' };
 
 /** Instructions, a skill, a hook and an MCP server of the user's own. The last two log each start. */
 function customise(box, host) {

@@ -70,7 +70,7 @@ test('a change that was committed is read too', async () => {
 
 test('no secret is sent', async () => {
   const keyLines = Array.from({ length: 120 }, (_, at) => `MIIEvQIBADANBgkqhkiG9w0BAQEFAASC${at}BKcwggSjAgEAAoIBAQ`);
-  const key = ['-----BEGIN', 'PRIVATE KEY-----\n'].join(' ') + keyLines.join('\n') + '\n-----END PRIVATE KEY-----\n';
+  const key = ['BEGIN', 'END'].map((edge) => `-----${edge} PRIVATE KEY-----\n`).join(`${keyLines.join('\n')}\n`);
   const box = reviewable({
     '.gitignore': '.env.local\n',
     'secrets.yaml': 'db: removedValue\n',

@@ -1,23 +1,11 @@
 import { isAccepted, type StoredCheck } from '../../check/result.ts';
-import type { Review } from '../../review/schema.ts';
 import { outOfTime, stopRun } from '../../run/lifecycle.ts';
 import { describeCheck, plural } from '../../run/report/wording.ts';
 import type { Run } from '../../run/schema.ts';
-import type { TestId } from '../../runners/results/test-report.ts';
-import { hintsAsFindings, isUnchanged, reasonsAsFindings, shownBy } from './judge-work.ts';
+import { type Checked, hintsAsFindings, isUnchanged, reasonsAsFindings, shownBy } from './checked.ts';
 
 export const MAX_FAULT_BLOCKS = 3;
 const MAX_REVIEW_BLOCKS = 2;
-
-export interface Checked extends Pick<Run, 'findings' | 'testEdits' | 'notes'> {
-  kind: 'checked';
-  check: StoredCheck;
-  changedNothing: boolean;
-  passAlone?: TestId[];
-  /** Set for a pass that was inspected. */
-  shown?: Pick<Run, 'proven' | 'turnedGreen' | 'hints'>;
-  review?: Review;
-}
 
 /** What a stop found out, in the order in which the gate asks. */
 export type Evidence =

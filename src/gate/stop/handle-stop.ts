@@ -13,7 +13,7 @@ import { applyDecision, type StopOutcome } from './apply-decision.ts';
 import type { Observation } from './check-stop.ts';
 import type { Evidence } from './decide.ts';
 import { giveUp, handleFault } from './fault.ts';
-import { isUnchanged } from './judge-work.ts';
+import { isUnchanged } from './checked.ts';
 import { readLastStop, writeLastStop } from './last-stop.ts';
 import { breakerNotice } from './messages.ts';
 import { observeStop } from './observe.ts';

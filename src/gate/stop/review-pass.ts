@@ -7,7 +7,8 @@ import type { Run } from '../../run/schema.ts';
 import { updateRun } from '../../run/store.ts';
 import type { Observation } from './check-stop.ts';
 import { writesSince } from './check-writes.ts';
-import type { Checked, Evidence } from './decide.ts';
+import type { Checked } from './checked.ts';
+import type { Evidence } from './decide.ts';
 import { cutShort, whileGated } from './while-gated.ts';
 
 /** Adds the review to the evidence of a pass that nothing else speaks against. */

@@ -6,9 +6,7 @@ import { writeAtomic } from '../../system/files.ts';
 import { readChanges } from '../changes/read-changes.ts';
 import type { Run } from '../schema.ts';
 import { reportPath, updateRun } from '../store.ts';
-import { readTicks } from '../ticks.ts';
 import { renderReport } from './report.ts';
-import { diffOfTests } from './test-diff.ts';
 
 const DIFFSTAT_FILES = 30;
 
@@ -25,7 +23,7 @@ export function measureChanges(project: Project, run: Run, known?: Tree | null):
 }
 
 export function writeReport(project: Project, run: Run): string {
-  const report = renderReport(run, readTicks(project, run), diffOfTests(project, run));
+  const report = renderReport(project, run);
   writeAtomic(reportPath(project, run), report);
   return report;
 }

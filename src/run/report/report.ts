@@ -2,11 +2,13 @@ import { isAccepted } from '../../check/result.ts';
 import { fenceAsData } from '../../output/fence.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { fillTemplate } from '../../project/package.ts';
+import type { Project } from '../../project/paths.ts';
 import { type Review, SENT_BACK } from '../../review/schema.ts';
 import { formatDuration } from '../../system/duration.ts';
 import { knownFailuresOf } from '../known-failures.ts';
 import { endedInPass, type Run } from '../schema.ts';
-import { checklist } from '../ticks.ts';
+import { checklist, readTicks } from '../ticks.ts';
+import { diffOfTests } from './test-diff.ts';
 import { describeTrust, reviewUsage } from './trust.ts';
 import {
   brief,
@@ -99,7 +101,9 @@ function reviews(run: Run): string {
   return [...run.reviews.slice(-REVIEWS_SHOWN).map(describeReview), ...notRead].join('\n\n');
 }
 
-export function renderReport(run: Run, ticks: (boolean | null)[], testDiff = ''): string {
+export function renderReport(project: Project, run: Run): string {
+  const ticks = readTicks(project, run);
+  const testDiff = diffOfTests(project, run);
   const why = brief(sanitize(run.why ?? 'it has not ended'), 1000);
   const sections = [
     section('Tasks', checklist(run.tasks.map(plain), ticks)),

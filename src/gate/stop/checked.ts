@@ -1,7 +1,19 @@
-import { SENT_BACK } from '../../review/schema.ts';
+import { type Review, SENT_BACK } from '../../review/schema.ts';
 import { beganGreen } from '../../run/known-failures.ts';
 import type { Run } from '../../run/schema.ts';
-import type { Checked } from './decide.ts';
+import type { StoredCheck } from '../../check/result.ts';
+import type { TestId } from '../../runners/results/test-report.ts';
+
+/** The evidence of a stop that ran the check. */
+export interface Checked extends Pick<Run, 'findings' | 'testEdits' | 'notes'> {
+  kind: 'checked';
+  check: StoredCheck;
+  changedNothing: boolean;
+  passAlone?: TestId[];
+  /** Set for a pass that was inspected. */
+  shown?: Pick<Run, 'proven' | 'turnedGreen' | 'hints'>;
+  review?: Review;
+}
 
 export function isUnchanged(run: Run, { check, changedNothing }: Checked): boolean {
   return changedNothing && beganGreen({ ...run, lastCheck: check });
