@@ -1,7 +1,7 @@
+import type { StoredCheck } from '../../check/result.ts';
 import { type Review, SENT_BACK } from '../../review/schema.ts';
 import { beganGreen } from '../../run/known-failures.ts';
 import type { Run } from '../../run/schema.ts';
-import type { StoredCheck } from '../../check/result.ts';
 import type { TestId } from '../../runners/results/test-report.ts';
 
 /** The evidence of a stop that ran the check. */
