@@ -17,7 +17,7 @@ const QUIET = new Set<Kind>(['plain', 'place']);
 const FRAMING = anyOf(
   /^[\W_]*(?:Failed (?:Tests|Suites) \d+|failing tests|failures|FAILURES|ERRORS|FAIL|short test summary info|test session starts)[\W_]*$/,
   /^(?:[#ℹ] [a-z_]+ [\d.]+$|1\.\.\d|(?:Test Files|Test Suites:|Snapshots:|Time:|Start at|Duration) |Ran all test suites|exit status \d)/,
-  /^(?:FAIL\t|error: (?:test failed, to rerun|\d+ targets? failed)|note: run with `RUST_BACKTRACE|⎯|test at |E(?: {3}|$))/,
+  /^(?:FAIL\t|error: (?:test failed, to rerun|\d+ targets? failed)|`(?:-p \S+ )?--(?:lib|doc|bin|test|example|bench)\b|note: run with `RUST_BACKTRACE|⎯|test at |E(?: {3}|$))/,
 );
 
 type Owner = 'failure' | 'runner' | null;

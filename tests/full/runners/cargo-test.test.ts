@@ -91,6 +91,11 @@ describe('modules', () => {
     expect((await run({ tolerated: [] })).report.isComplete).toBe(true);
   });
 
+  it('says that results are missing where the config makes cargo quiet', async () => {
+    const { run } = project({ '.cargo/config.toml': '[term]\nquiet = true\n' });
+    expect((await run({ only: ['tests/alpha.rs'] })).report.isComplete).toBe(false);
+  });
+
   it('never tolerates a harness of the project’s own', async () => {
     const { run } = project({
       'Cargo.toml': `${files['Cargo.toml']}[[test]]\nname = "aaa"\nharness = false\n`,

@@ -65,6 +65,7 @@ test.each([
   box.write(layout.source('partm', 2));
   const { reason } = box.stop();
   expect(reason).toContain('partm');
+  expect(reason).not.toMatch(/Other output|RUST_BACKTRACE/);
   expect(reason.length).toBeLessThan(1200);
   expect(box.ran().length).toBeLessThanOrEqual(2);
   box.write(layout.source('partm', '3 - 2'));

@@ -28,13 +28,13 @@ function parseOptions(words: string[], takesValue: RegExp): Option[] {
   return options;
 }
 
-/** Null for any other command than `test`. */
+/** Null for any other command than `test`, even `t`, which the user may have made an alias for something else. */
 export function parseCargoCommand(args: string[]): CargoCommand | null {
   const toolchain = args[0]?.startsWith('+') ? args.slice(0, 1) : [];
   const split = args.includes('--') ? args.indexOf('--') : args.length;
   const options = parseOptions(args.slice(toolchain.length, split), CARGO_VALUE);
   const subcommand = options.find(({ name }) => name === '');
-  if (subcommand?.value !== 'test' && subcommand?.value !== 't') return null;
+  if (subcommand?.value !== 'test') return null;
   const harness = parseOptions(args.slice(split + 1), HARNESS_VALUE);
   return { toolchain, options: options.filter((option) => option !== subcommand), harness };
 }

@@ -6,6 +6,8 @@ import type { CargoOutput, Launch, Suite } from './output.ts';
 import type { Workspace } from './workspace.ts';
 
 const DOCTEST = /^(.+?) - (.*?) ?\(line (\d+)\)$/;
+/** The hint about backtraces, and the frames of Rust's own library. */
+const BACKTRACE_NOISE = /^note: .*`RUST_BACKTRACE=.*\n|^ +\d+: .*\n +at \/rustc\/.*\n/gm;
 
 interface Place {
   file: string;
@@ -68,7 +70,7 @@ export function reportCargoTests(
       const inModule = root ? fileOfTest(workspace.modulesOf(root), id) : '';
       const place: Place = doctests.get(id) ?? { file: inModule, titles: id.split('::') };
       isClean &&= place.file !== '';
-      const message = (messages.get(id) ?? output.panics.get(id) ?? '').trim();
+      const message = (messages.get(id) ?? output.panics.get(id) ?? '').replace(BACKTRACE_NOISE, '').trim();
       // A doctest's panic names a line of the program that rustdoc made of it.
       const own = place.line ? `At ${place.file}:${place.line}\n${message}` : message;
       recording.add({

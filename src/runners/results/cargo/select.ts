@@ -61,6 +61,8 @@ async function narrow(
   const exitCode = await listenTo(commandLine(probe), folder, { onLine }, 'merged');
   // A build that fails is left to the real run, which shows why.
   if (exitCode !== 0) return isLeftOut ? [] : [command];
+  // Under `term.quiet` cargo does not say whose tests these are.
+  if (hasOthers && root === '') return [command];
   if (canList ? names.size === 0 : !hasWantedRoot) return [];
   if (!hasOthers || [...names].join(' ').length > MAX_NAMES_CHARS) return [command];
   const kept = command.harness.filter((own) => !isFilter(own) && own.name !== '--skip' && own.name !== '--exact');

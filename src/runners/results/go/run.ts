@@ -86,6 +86,7 @@ export const planGoTest: Planner = (args) => {
   if (['c', 'n', 'list', 'h', 'help'].some(setting)) return null;
   if (!(Number(/go1\.(\d+)/.exec(version)?.[1]) >= OLDEST_MINOR_VERSION)) throw new Error('An unknown version');
   if (['bench', 'fuzz'].some(setting)) throw new Error('Benchmarks and fuzzing report in other ways');
+  if (forBinary.some(({ name }) => name === 'v')) throw new Error('It would take the marks of -json away');
 
   const packages = listPackages(command);
   const isJson = setting('json') !== '';
@@ -101,6 +102,8 @@ export const planGoTest: Planner = (args) => {
     const onLine = (line: string): void => {
       const event = readEvent(line);
       if (event) recording.guard(() => results.read(event));
+      // Before Go 1.24, this is how a package that does not build is reported.
+      else recording.spoil();
       hasEvents ||= event !== null;
       if (isJson) return;
       if (!event) print(1, line);

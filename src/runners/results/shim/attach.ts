@@ -37,7 +37,7 @@ while case $PATH in *"$realcheck_bin"*) ;; *) false ;; esac; do
 done
 PATH=\${PATH#:}
 PATH=\${PATH%:}
-case " $* " in *' test '* | *' t '*) ;; *) exec ${program} "$@" ;; esac
+case " $* " in *' test '*) ;; *) exec ${program} "$@" ;; esac
 [ -x ${node} ] && [ -r ${bundle} ] || exec ${program} "$@"
 [ -z "\${NODE_OPTIONS+set}" ] || export ${SAVED_OPTIONS}="$NODE_OPTIONS"
 unset NODE_OPTIONS
