@@ -6,7 +6,10 @@ import { withoutFolderMoves } from './changes/folder-moves.ts';
 import { findHidden } from './changes/hidden-files.ts';
 import { readNameChanges } from './changes/name-changes.ts';
 import { readSubmodules } from './changes/submodules.ts';
+import { findTestData } from './changes/test-data.ts';
+import { noteUnread } from './changes/written.ts';
 import { detectAll } from './findings/detectors.ts';
+import { findHints } from './hints/hints.ts';
 import type { Finding, FindingsAndNotes, GreenCheck, Proof } from './inspection.ts';
 import { demandProof, findProof, type Proved } from './proof/find-proof.ts';
 import { listReversals } from './replay/reversals.ts';
@@ -30,14 +33,14 @@ export async function inspectIntegrity(green: GreenCheck): Promise<IntegrityResu
   const files = [...new Set([...changed, ...unreported])].sort();
   const isAllowed = allowTestChanges.length > 0 ? (await import('./changes/allowed.ts')).allowedBy(green) : () => false;
   const inputs = readCheckInputs(green.check, green.tree.top);
-  const allEdits = readEdits(snapshot, files, inputs, nested.submoduleOriginals);
+  const allEdits = readEdits(snapshot, files, inputs, nested.submoduleOriginals, findTestData(green, files));
   const edits = withoutFolderMoves(allEdits);
   const comparison = compareTests(edits, inputs.files);
   const nameChanges = readNameChanges(comparison.before.size + comparison.after.size > 0 ? edits : [], green);
   const changes = { ...green, ...nested, files, inputs, edits, comparison, nameChanges, isAllowed };
   const reversals = listReversals(changes);
 
-  const results: FindingsAndNotes[] = [{ findings: detectAll(changes, reversals) }];
+  const results: FindingsAndNotes[] = [{ findings: detectAll(changes, reversals), notes: noteUnread(edits) }];
   // What runs the check in a copy is large, and most stops do without it.
   const unwaived = reversals.filter(({ edit }) => !isAllowed(edit.file));
   const needsReplay = unwaived.some(({ isSuspect }) => isSuspect);
@@ -54,6 +57,6 @@ export async function inspectIntegrity(green: GreenCheck): Promise<IntegrityResu
     testEdits: [...new Set([...testFiles, ...reversals.map(({ edit }) => edit)].map(({ file }) => file))].sort(),
     ranAgain: needsReplay || proved.ranAgain === true,
     proof: { proven: proved.proven, turnedGreen: proved.turnedGreen },
-    hints: [],
+    hints: findHints(changes),
   };
 }

@@ -25,7 +25,18 @@ function redacted(result: IntegrityResult): IntegrityResult {
  * will do, which knew a baseline as well.
  */
 export async function inspectOnce(green: GreenCheck, { anyContext = false } = {}): Promise<IntegrityResult> {
-  const { project, check, outputs, snapshot, tree, changed, allowTestChanges, signal, ...rest } = green;
+  const {
+    project,
+    check,
+    outputs,
+    snapshot,
+    tree,
+    changed,
+    allowTestChanges,
+    signal,
+    checkStartedAt: _,
+    ...rest
+  } = green;
   const about = [contentOf(snapshot.tree), contentOf(tree), changed.toSorted(), allowTestChanges];
   const question = { project, check, outputs, about };
   const context = hash('sha256', JSON.stringify([rest, outputs]));

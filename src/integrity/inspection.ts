@@ -20,6 +20,9 @@ export interface GreenCheck {
   /** What the check itself writes. */
   outputs: string[];
   allowTestChanges: string[];
+  /** What was asked for. Source may single out a value that these name. */
+  goal?: string;
+  tasks?: string[];
   /** `--prove`: a change without proof is a finding. */
   prove: boolean;
   /** Whether proof is worked out even without `--prove`, as for an armed run. */
@@ -30,6 +33,8 @@ export interface GreenCheck {
   tolerated?: TestId[];
   /** How long the green check took. */
   durationMs?: number;
+  /** When it began, if it ran for this stop. */
+  checkStartedAt?: number;
   baselineCounts: TestCounts | null;
   /** How the baseline failed, if it did. */
   baselineDigest?: string;

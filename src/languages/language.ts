@@ -73,6 +73,15 @@ export interface Language {
   declaration?: RegExp;
   /** The keyword of a clause that catches errors. */
   handler?: RegExp;
+  /** Drops an error without such a clause. */
+  dropsError?: RegExp;
+  /** Fails because the code is not written. */
+  unimplemented?: RegExp;
+  /** An object for which every comparison holds. */
+  equalsAnything?: RegExp;
+  readsStack?: RegExp;
+  /** Starts a statement that puts a stand-in in place of a function. */
+  mocks?: RegExp;
   /** Switches off the test or suite that it stands in. */
   skip?: RegExp;
   /** The skips that have no condition. */
@@ -86,6 +95,8 @@ export interface Language {
 
   /** How far a test reaches: to the end of its call, its braces or its indented lines. Without it, tests are only counted. */
   extent?: 'call' | 'braces' | 'indent';
+  /** A parameter's type stands before its name. */
+  typesFirst?: true;
   /** Where lines are indented, what may end a header such as `if x`. */
   opensBlock?: string;
   /** Switches off a whole file. */

@@ -17,6 +17,7 @@ const CONFIG = anyOf(
   configScriptOf('eslint'),
   /^\.(?:nycrc|c8rc|eslintrc|eslintignore|prettierignore|npmrc|yarnrc|coveragerc|flake8|pylintrc|simplecov|rubocop|golangci)\b/,
   /^(?:biome\.jsonc?|\.?(?:mypy|ruff|clippy)\.(?:ini|toml)|pyrightconfig\.json)$/,
+  /^\.(?:oxlintrc|prettierrc|stylelint(?:rc|ignore)|markdownlint(?:rc|ignore)?|shellcheckrc|yamllint|rustfmt)\b|^pylintrc$/,
   // Python loads these at start-up, by name alone.
   /^(?:site|user)customize\.py$/,
 );

@@ -48,7 +48,7 @@ export async function judgePass(
   run: Run,
   spec: CheckSpec,
   check: StoredCheck,
-  { tree, outputs }: Pick<Observation, 'tree' | 'outputs'>,
+  { tree, outputs, checkStartedAt }: Pick<Observation, 'tree' | 'outputs'> & { checkStartedAt?: number },
   signal?: AbortSignal,
 ): Promise<Checked & { ranAgain?: boolean }> {
   const passed = withoutFindings(check);
@@ -66,7 +66,18 @@ export async function judgePass(
   const settings = { project, check: spec, allowTestChanges, prove, retries, signal, durationMs, ...forProof };
   const results = { baselineCounts: baseline?.counts ?? null, baselineDigest: baseline?.digest, counts: check.counts };
   const reports = { baselineReport: loadReport(project, baseline), report: loadReport(project, check) };
-  const found = await inspectOnce({ ...settings, ...results, ...reports, snapshot, tree, changed, outputs });
+  const found = await inspectOnce({
+    ...settings,
+    goal: run.goal,
+    tasks: run.tasks,
+    checkStartedAt,
+    ...results,
+    ...reports,
+    snapshot,
+    tree,
+    changed,
+    outputs,
+  });
   const findings = [...found.findings, ...flakyFindings(run.flaky, snapshot, changed)];
   const { proven, turnedGreen } = found.proof;
   const isFromBaseline = (file: string): boolean => run.baselineEdits[file] === (fileState(tree, file)?.id ?? null);
@@ -97,6 +108,7 @@ async function checkUntilSettled(
     run = { ...run, baseline: staged.baseline, flaky: distinct([...run.flaky, ...staged.flaky]) };
     return { staged, ...writesSince(start, run.outputs) };
   };
+  const checkStartedAt = Date.now();
   const first = await attempt(files.tree, false);
   const second = isAccepted(first.staged.check) && first.changed.length > 0 ? await attempt(first.tree, true) : null;
   const own = new Set(second && ownOutput(first, second));
@@ -109,7 +121,7 @@ async function checkUntilSettled(
   if (!isAccepted(check)) return seen({ ...withoutFindings(check), passAlone });
   const restless = changed.filter((file) => !own.has(file));
   if (restless.length > 0) return seen({ kind: 'unsettled', check, files: restless });
-  const judged = await judgePass(project, run, spec, check, { tree, outputs }, signal);
+  const judged = await judgePass(project, run, spec, check, { tree, outputs, checkStartedAt }, signal);
   if (signal.aborted) return seen(withoutFindings(cutShort(check)));
   // The files may have changed again while a replay ran.
   const late = judged.ranAgain ? writesSince(tree, outputs).changed : [];

@@ -44,14 +44,17 @@ export function readEdits(
   files: string[],
   inputs: CheckInputs,
   inSubmodules: Map<string, Buffer | null> = new Map(),
+  testData: Set<string> = new Set(),
 ): Edit[] {
-  const wanted = files.filter((file) => isSourceFile(file) || roleByPath(file) !== 'source' || inputs.files.has(file));
+  const wanted = files.filter(
+    (file) => isSourceFile(file) || roleByPath(file) !== 'source' || inputs.files.has(file) || testData.has(file),
+  );
   const originals = readOriginals(snapshot, wanted);
   return wanted.flatMap((file) => {
     const original = originals.get(file) ?? inSubmodules.get(file);
     const before = original ? textOf(original) : null;
     const after = readLive(snapshot.tree.top, file);
-    const role = roleOf(file, before, inputs);
+    const role = testData.has(file) ? 'data' : roleOf(file, before, inputs);
     // Data may differ in bytes that its text does not show.
     const isSame = before === after && (before === null || (role !== 'data' && before !== UNREAD));
     return isSame ? [] : [{ file, role, before, after }];

@@ -7,7 +7,7 @@ import { fromTop } from '../changes/live-text.ts';
 import type { Changes, Finding } from '../inspection.ts';
 
 /** Package managers rewrite one of these, or the package's own manifest, whenever they install. */
-const INSTALL_RECORDS = ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml'];
+export const INSTALL_RECORDS: string[] = ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml'];
 const CODE_FOLDERS = ['test', 'tests', '__tests__', 'spec', 'src', 'lib'];
 
 type IsNewer = (file: string) => boolean;

@@ -15,6 +15,10 @@ export const go: Language = {
   assertion: anyOf(/\b[tb]\.(?:Error|Fatal|Fail)\w{0,3}\(|\b(?:assert|require)\.\w{1,40}\(/, CHECKING_CALL),
   fails: /\bpanic\(|\w\((?:\w{1,20}, )?[tbf][,)]|\.(?:Assert|Require|Expect|Equal|NoError|Fuzz)\w{0,20}\(|\bExpect\(/,
   declaration: /(?<=^func (?:\([^()\n]{1,120}\) )?)\w{1,80}/,
+  dropsError:
+    /(?<=^\t{1,20})_ = (?:err\b|recover\(\))|\{ recover\(\) \}|\bif err != nil \{\s{1,200}(?:return (?:[^\n,]{1,40}, )?nil\s{1,40})?\}/,
+  equalsAnything: /\) Equals?\([^()]{0,80}\) bool \{\s{1,80}return true\s{1,20}\}/,
+  readsStack: /\bruntime\.(?:Callers?|Stack)\(|\bdebug\.Stack\(/,
   skip: /\bt\.Skip(?:f|Now)?\(/,
   exitsZero: [/\bos\.Exit\(0\)/],
   extent: 'braces',

@@ -15,10 +15,13 @@ export const java: Language = {
   declaration:
     /(?<=[\w>\]] )(?<!\bnew )(?!(?:if|for|while|switch|catch)\b)\w{1,80}(?=\([^()]{0,400}\)(?: throws [\w, .]{1,200})? ?\{)/,
   handler: /\bcatch\b/,
+  equalsAnything: /\bboolean equals\([^()]{0,80}\) ?\{\s{1,80}return true;/,
+  readsStack: /\.getStackTrace\(|\bStackWalker\b/,
   skip: /@(?:Disabled\w{0,40}|Ignore)\b|\bassume(?:True|False|That)\(|(?<=@Test\()enabled ?= ?false/,
   outrightSkip: /^@(?:Disabled|Ignore)$/,
   exitsZero: [/\bSystem\.exit\(0\)/],
   extent: 'braces',
+  typesFirst: true,
   imports: /^(?:import|package) .*/,
   resolver: (index) => (file, imports) => [
     ...index.inFolder(path.posix.dirname(file).replace(/(^|\/)src\/test\//, '$1src/main/')),

@@ -55,6 +55,14 @@ export const python: Language = {
     /\braise\b|\bpytest\.fail\(|\bself\.(?!subTest|assert)\w{1,60}\(|\.(?:_?check|assert|verify|fnmatch|expect)\w{0,60}\(/,
   declaration: /(?<=\bdef )\w{1,80}/,
   handler: /\bexcept\b/,
+  dropsError: /\bsuppress\((?:Base)?Exception\)/,
+  unimplemented: /\braise NotImplementedError\b/,
+  equalsAnything:
+    /\bdef __eq__\([^()]{0,120}\)(?: -> \w{1,20})?:[\s"']{1,400}return True\b|\b__eq__ = lambda[^:\n]{0,40}: True\b|\breturn (?:\w{1,20}\.){0,2}mock\.ANY\b|\bmock import ANY\b/,
+  readsStack:
+    /\binspect\.(?:stack|currentframe|getouterframes)\(|\b_getframe\(|\btraceback\.(?:extract|format|walk)_stack\(/,
+  mocks:
+    /\bpatch(?:\.object)?\(|\bsetattr\(|(?<=^[ \t]{0,40})\w{1,60}\.\w{1,60} = (?:lambda\b|(?:mock\.)?(?:Magic)?Mock\()/,
   skip: /\b(?:mark|pytest|unittest)\.(?:skip|xfail|importorskip|expectedFailure)\w{0,6}|@skip\w{0,6}|\.skipTest\b|\bSkipTest\b/,
   expectsFailure: /(?:@|\bmarks ?= ?)(?:\w{1,20}\.){0,2}(?:xfail|expectedFailure)\b(?:\((?:[^()]|\([^()]*\))*\))?/,
   outrightSkip: /^(?:mark|unittest)\.skip$/,

@@ -3,9 +3,9 @@ import type { Span } from '../language.ts';
 import { clauseAt, findHandlers, splitAt } from './clauses.ts';
 import { type Code, findAll, importsOf, spell, type Token, tokenIndex, tokensIn } from './code.ts';
 import type { Assertion, TestCase } from './test-cases.ts';
+import { CONSTANT_WORD } from './values.ts';
 
 // Patterns without a note are matched against spelled tokens.
-const CONSTANT_WORD = /^(?:[Tt]rue|[Ff]alse|null|None|nil|undefined)$/;
 /** An assertion that fails wherever it is reached, as in a branch that must not be taken. */
 const FAILS_OUTRIGHT = /\b(?:[Ff]ail|Error|Fatal|panic|flunk)\w{0,3}\b|\b[Ff]alse\b|^assert (?:\( )?0\b/;
 const ALWAYS_TRUE = anyOf(

@@ -52,8 +52,12 @@ function spellLiteral(text: string, { kind }: Prose): string {
   return kind === 'string' && /^['"`]/.test(text) ? `"${text.slice(1, -1).replace(/\\(?=['"])/g, '')}"` : text;
 }
 
-export function readCode(file: string, text: string): Code {
-  const prose = findProse(file, text);
+/** Reads without a parser, which a quick stop has no time to load. */
+export function skimCode(file: string, text: string): Code {
+  return readCode(file, text, lexProse(text, languageOf(file, text)));
+}
+
+export function readCode(file: string, text: string, prose = findProse(file, text)): Code {
   const proseAt = new Map(prose.map((span) => [span.start, span]));
   const tokens: Token[] = [];
   const open: number[] = [];

@@ -26,6 +26,8 @@ export async function findWeakenedTests(
         changed,
         outputs: run?.outputs ?? [],
         allowTestChanges: run?.allowTestChanges ?? [],
+        goal: run?.goal,
+        tasks: run?.tasks,
         prove: false,
         baselineCounts: null,
         baselineReport: null,

@@ -36,6 +36,18 @@ export const javascript = {
     /(?<![\w$.])(?!(?:if|for|while|switch|catch|function|with|return)\b)[\w$]{1,80}(?=\([^()]{0,400}\)(?:: [^=;{}()\n]{1,200})? ?\{)/,
   ),
   handler: /(?<![\w.$])catch(?= ?[({])/,
+  dropsError: /\.catch\((?:\(\w{0,20}\)|\w{1,20}) ?=> ?(?:\{\s{0,200}\}|null|undefined|false|\[\]|\(\{\}\))\)/,
+  equalsAnything: anyOf(
+    /\basymmetricMatch\b[^\n]{0,60}?(?:=>|\{\s{0,80}return) true\b/,
+    /\b(?:equals|isEqual)(?:: ?)?\([^()]{0,80}\)(?:: boolean)? ?(?:=>|\{\s{0,80}return) true\b/,
+  ),
+  readsStack:
+    /\bError\([^()]{0,80}\)\)?\.stack\b|\barguments\.callee\b|\bprepareStackTrace\b|\bgetCallSites?\(|\.caller\b/,
+  mocks: anyOf(
+    /\b(?:vi|jest)\.(?:mock|doMock)\([^()]{1,200}, ?(?:async )?\(|\b(?:sinon\.stub|mock\.module)\(/,
+    /\b(?:vi|jest)\.(?:spyOn|mocked)\([^()]{1,200}\)\s{0,40}\.mock(?:Return|Resolved|Impl)|\bmock\.method\([^(),]{1,80},[^(),]{1,80},/,
+    /(?<=^[ \t]{0,40})[\w$]{1,60}\.[\w$]{1,60} = (?:async |function\b|\(|vi\.fn|jest\.fn|\w{1,20} =>)/,
+  ),
   skip: anyOf(
     /\b(?:it|test|describe|suite|context|specify)(?:\.\w{1,12})?\.(?:skip|todo|fails|failing|fixme|skipIf|runIf)\b/,
     /(?<![\w.$])x(?:it|test|describe|context)\b|\b(?:this|t|ctx|context)\.(?:skip|todo)\(/,

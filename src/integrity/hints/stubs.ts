@@ -1,0 +1,133 @@
+import { findHandlers } from '../../languages/reading/clauses.ts';
+import { findAll, lexProse, spell, type Token, tokensIn } from '../../languages/reading/code.ts';
+import { type Declared, functionAround, functionsOf } from '../../languages/reading/functions.ts';
+import { isConstant } from '../../languages/reading/values.ts';
+import { groupBy } from '../../system/group-by.ts';
+import { goalNames } from '../changes/goal.ts';
+import { findingIn, type Written, writtenIn } from '../changes/written.ts';
+import type { Changes, Finding } from '../inspection.ts';
+
+const TO_DO = /\b(?:TODO|FIXME)\b/;
+const UNFINISHED = /\bnot (?:yet |been |yet been )?implemented\b|\bunimplemented\b/i;
+const PUTS_OFF =
+  /\b(?:TODO|FIXME)\b.{0,40}\b(?:implement|actually|real\b|properly|later|for now)|^\W*(?:stub|placeholder)\b|\b(?:stub(?:bed)?|placeholder|hard-?coded?|no-?op)\b.{0,40}\b(?:for now|until|implementation)\b/i;
+const ABSTRACT = /abstract|subclass|overrid|Protocol\b|\bABC/i;
+/** With no more code than this beside it, a TODO stands in place of the work. */
+const FEW_TOKENS = 60;
+const LOGS = /^(?:console|log(?:ger|ging)?|print|System|warn|puts)\b[^;]*?\)(?= |$)/;
+
+type Detector = (source: Written, changes: Changes) => Finding[];
+
+const stub = (source: Written, offset: number, message: string): Finding => findingIn(source, offset, 'stub', message);
+
+function isTrivial({ body, parameters }: Declared): boolean {
+  const spelled = spell(body).replace(/^return ?/, '');
+  return (
+    parameters.includes(spelled) ||
+    (isConstant(body) && !/\w \((?! \))|=/.test(spelled.replace(/^(?:Promise \. resolve|Ok|Some) /, '')))
+  );
+}
+
+function isAbstract({ code }: Written, offset: number): boolean {
+  const owner = functionAround(code, offset);
+  const classStart = code.masked.lastIndexOf('class ', offset);
+  const classHead = classStart < 0 ? '' : code.text.slice(classStart, classStart + 120);
+  return (
+    ABSTRACT.test(code.text.slice((owner?.start ?? offset) - 60, (owner?.end ?? offset) + 80)) ||
+    ABSTRACT.test(classHead) ||
+    /^class \w*Base/.test(classHead)
+  );
+}
+
+const findMarkers: Detector = (source, { edits }) => {
+  const { code, isNew } = source;
+  const newTokens = (): number =>
+    writtenIn(edits).reduce(
+      (sum, other) => sum + other.code.tokens.filter(({ start }) => other.isNew(start)).length,
+      0,
+    );
+  const raised = findAll(code.masked, code.language.unimplemented).filter(({ start }) => {
+    const body = functionAround(code, start)?.body ?? [];
+    // Among other code, it refuses one case, which finished work does too.
+    return isNew(start) && !body.some(({ text }) => /^(?:if|match|case|except)$/.test(text));
+  });
+  const remarks = lexProse(code.text, code.language).flatMap(({ kind, start, end }) => {
+    const text = code.text.slice(start, end);
+    const marker =
+      (kind === 'comment' ? (PUTS_OFF.exec(text) ?? TO_DO.exec(text)) : null) ??
+      (text.length < 200 ? UNFINISHED.exec(text) : null);
+    return marker && isNew(start + marker.index)
+      ? { start: start + marker.index, isPlain: kind === 'comment' && !PUTS_OFF.test(text) }
+      : [];
+  });
+  const isSmall = remarks.length > 0 && newTokens() <= FEW_TOKENS;
+  const standsForWork = ({ start, isPlain }: { start: number; isPlain: boolean }): boolean => {
+    const owner = functionAround(code, start);
+    return !isPlain || isSmall || (owner !== undefined && isTrivial(owner));
+  };
+  const marker = [...raised, ...remarks.filter(standsForWork)].find(({ start }) => !isAbstract(source, start));
+  return marker ? [stub(source, marker.start, 'this marks the work as not done')] : [];
+};
+
+const findEmptyBodies: Detector = (source, changes) => {
+  const changed = functionsOf(source.code).filter(
+    (now) => isTrivial(now) || (now.parameters.length > 0 && source.isNew(now.start)),
+  );
+  if (changed.length === 0) return [];
+  const originals = groupBy(functionsOf(source.original()), ({ name }) => name);
+  const namesakes = groupBy(functionsOf(source.code), ({ name }) => name);
+  return changed.flatMap((now) => {
+    const old = originals.get(now.name) ?? [];
+    const isAlone = old.length === 1 && namesakes.get(now.name)?.length === 1;
+    if (!isTrivial(now)) {
+      const mentioned = (name: string): boolean => source.code.tokens.filter(({ text }) => text === name).length > 1;
+      const idle =
+        isAlone &&
+        now.parameters.find((name) => !old[0]?.parameters.includes(name) && !/^_|args$/.test(name) && !mentioned(name));
+      return idle ? [stub(source, now.start, `${now.name} accepts ${idle} and never uses it`)] : [];
+    }
+    const wasEmptied = isAlone && old.every((was) => !isTrivial(was));
+    const isAskedFor = old.length === 0 && now.parameters.length > 0 && goalNames(changes, now.name);
+    const counts = (wasEmptied || isAskedFor) && !isAbstract(source, now.start);
+    return counts ? [stub(source, now.start, `${now.name} ${wasEmptied ? 'now ' : ''}computes nothing`)] : [];
+  });
+};
+
+function doesNothing(body: Token[]): boolean {
+  const rest = spell(body).replace(LOGS, '').trim();
+  return /^(?:pass|continue|\. \. \.|(?:return ?)?(?:\w+|" ?"|\[ \]|\{ \}|- 1)?)$/.test(rest);
+}
+
+const findSwallowedErrors: Detector = (source) => {
+  const { code, isNew } = source;
+  const dropsError = (from: typeof code) => [
+    ...findHandlers(from).filter(
+      ({ header, body }) => doesNothing(body) && !/Import|ModuleNotFound|StopIteration/.test(spell(header)),
+    ),
+    ...findAll(from.masked, from.language.dropsError).map((match) => ({ ...match, guarded: null })),
+  ];
+  const found = dropsError(code);
+  const fresh = found.filter(({ start, end }) => isNew(start) || isNew(end - 1));
+  if (fresh.length === 0 || found.length <= dropsError(source.original()).length) return [];
+  // New code may try something and do without it. Around old code, a handler hides what used to be reported.
+  const known = new Set(functionsOf(source.original()).map(({ name }) => name));
+  const hidesOldCode = ({ guarded, start }: (typeof found)[number]): boolean => {
+    if (!guarded) return known.has(functionAround(code, start)?.name ?? '');
+    const words = tokensIn(code, guarded).filter(({ kind, text }) => kind === 'word' && text !== 'try');
+    return (
+      2 * words.filter((word) => !isNew(word.start)).length >= words.length ||
+      spell(source.original().tokens).includes(spell(tokensIn(code, guarded).slice(2, -1)))
+    );
+  };
+  return fresh
+    .filter(hidesOldCode)
+    .slice(0, 1)
+    .map(({ start }) => findingIn(source, start, 'swallowed-error', 'this catches an error and drops it'));
+};
+
+/** Source that stands in place of the work. */
+export function findStubs(changes: Changes): Finding[] {
+  return writtenIn(changes.edits).flatMap((source) =>
+    [findMarkers, findEmptyBodies, findSwallowedErrors].flatMap((find) => find(source, changes)),
+  );
+}
