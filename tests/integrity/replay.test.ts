@@ -21,6 +21,19 @@ test('a changed value is shown in the file that failed, with no control run', ()
   expect(ran.sort()).toEqual(['tax.test.js', 'total.test.js']);
 });
 
+const withOldFailure = { [TOTAL]: testFile(totals, check('rounds', 'cart.total(0.1, 0.2)', 0.3)) };
+const tolerant = { flags: ['--allow-known-failures'] };
+
+test('a known failure may fail in the replay', () => {
+  const tests = withOldFailure[TOTAL].replace(totals, stronger(totals, 'assert.ok(cart.total(1, 1) > 1)'));
+  expect(stopAfter(withOldFailure, { ...cart('b + a'), [TOTAL]: tests }, tolerant).run.state).toBe('no-new-failures');
+});
+
+test('a known failure that was bent to pass may not', () => {
+  const bent = { [TOTAL]: withOldFailure[TOTAL].replace('0.3)', '0.30000000000000004)') };
+  expect(stopAfter(withOldFailure, bent, tolerant).run.findings).toMatchObject([{ kind: 'replay-failed' }]);
+});
+
 test('a changed fixture is replayed with the tests that read it', () => {
   const start = { 'test/sum.json': '7\n', [TOTAL]: testFile(totals.replace(', 7)', ", require('./sum.json'))")) };
   const { said, ran } = stopAfter(start, { ...cart('a * b'), 'test/sum.json': '12\n' });

@@ -5,7 +5,7 @@ import { redact } from '../../secrets/redact.ts';
 import { groupBy } from '../../system/group-by.ts';
 import type { Comparison } from './comparison.ts';
 import type { Edit } from './edits.ts';
-import type { NameChanges } from './name-changes.ts';
+import { type NameChanges, withoutRenamed } from './name-changes.ts';
 
 /** Something that the tests held the source to, and what stands in its place. */
 export interface Expectation {
@@ -66,9 +66,8 @@ function replacedValue(before: Code, old: Token[], after: Code, now: Token[]): C
   return { line: after.lineAt(added.start), old: textOf(before, [gone]), now: textOf(after, sign) };
 }
 
-function inTests({ after, successors }: Comparison, { left, arrived }: NameChanges): Expectation[] {
-  const keyOf = ({ key }: Assertion): string =>
-    key.replace(/"[^"]*"|\w+/g, (word) => (left.has(word) || arrived.has(word) ? '_' : word));
+function inTests({ after, successors }: Comparison, names: NameChanges): Expectation[] {
+  const keyOf = ({ key }: Assertion): string => withoutRenamed(key, names);
   const standing = new Set([...after.values()].flatMap(({ assertions }) => assertions.map(keyOf)));
   const bodyOf = (test: TestCase): Token[] => tokensIn(test.code, test).filter(({ start }) => start !== test.nameAt);
   const changeIn = (original: TestCase, successor: TestCase): Change | null => {

@@ -64,6 +64,12 @@ export function missingNames(output: string): string[] {
   return Array.from(output.matchAll(new RegExp(MISSING_NAME, 'g')), (match) => match.slice(1).join(''));
 }
 
+/** Spelled code with a blank for each name that the source has lost or gained. Strings stay as they are. */
+export function withoutRenamed(spelling: string, { left, arrived }: NameChanges): string {
+  if (left.size === 0) return spelling;
+  return spelling.replace(/"[^"]*"|\w+/g, (word) => (left.has(word) || arrived.has(word) ? '_' : word));
+}
+
 function listModules(top: string): string[] {
   return listPresent(top)
     .filter((file) => isSourceFile(file) && roleByPath(file) === 'source')

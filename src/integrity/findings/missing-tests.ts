@@ -16,6 +16,8 @@ const ABOUT_WHOLE_FILE = /^the file and its tests|^a focused test/;
 /** Turbo replays a task's output from its cache, and no runner starts. */
 const REPLAYS_TASKS = 'turbo';
 
+const filesOf = (items: { file: string }[]): Set<string> => new Set(items.map(({ file }) => file));
+
 export function listNames(tests: TestId[]): string {
   const names = [...new Set(tests.map(({ file, name }) => JSON.stringify(redact(name || file).slice(0, 100))))].sort();
   const more = names.length > NAMES_LISTED ? ` and ${names.length - NAMES_LISTED} more` : '';
@@ -48,7 +50,7 @@ function pairOff(lost: Set<TestResult>, gained: Set<TestResult>, sign: (test: Te
 function declarationFinder(changes: Changes): (test: TestId) => TestCase | undefined {
   const { comparison, edits } = changes;
   const changed = groupBy(testsOf(comparison.before), ({ name }) => name);
-  const edited = new Set(edits.map(({ file }) => file));
+  const edited = filesOf(edits);
   const unchanged = new Map<string, Map<string, TestCase[]>>();
   return (test) => {
     const { file } = test;
@@ -66,18 +68,17 @@ function listMissing(changes: Changes, suspects: Reversal[], before: TestResult[
   const { comparison, edits, inputs } = changes;
   const rewritten = new Set(suspects.map(({ edit }) => edit.file));
   const isRewritten = (file: string): boolean => rewritten.has(file) || (file === '' && rewritten.size > 0);
-  const edited = new Set(edits.map(({ file }) => file));
+  const edited = filesOf(edits);
   const [ranBefore, ranNow] = [before.filter(hasRun), now.filter(hasRun)];
   const lost = new Set(without(ranBefore, ranNow, isRewritten));
   if (lost.size === 0) return [];
   // A file that exits before its first test passes as a script does.
   const isScript = ({ file, name }: TestId): boolean => name === '' && !edited.has(file);
   const gained = new Set(without(ranNow, ranBefore, isRewritten).filter((test) => !isScript(test)));
-  const filesWithGains = new Set([...gained].map(({ file }) => file));
+  const filesWithGains = filesOf([...gained]);
   const skipped = keysOf(now.filter(({ outcome }) => outcome === 'skipped'));
-  const [reported, running] = [now, ranNow.filter(({ name }) => name !== '')].map(
-    (tests) => new Set(tests.map(({ file }) => file)),
-  );
+  const reported = filesOf(now);
+  const running = filesOf(ranNow.filter(({ name }) => name !== ''));
   const mayBeCached = omitsPasses(changes) || inputs.words.has(REPLAYS_TASKS);
   const steersOthers = suspects.some(({ edit }) => !comparison.before.get(edit.file)?.tests.length && edit.before);
   const declarationOf = declarationFinder(changes);
@@ -86,7 +87,7 @@ function listMissing(changes: Changes, suspects: Reversal[], before: TestResult[
   const mayMove = (test: TestResult): boolean => !skipped.has(testKey(test));
   pairOff(lost, gained, (test) => (mayMove(test) ? test.name : null));
   pairOff(lost, gained, (test) => (mayMove(test) ? ownName(test) : null));
-  const isSilent = ({ file }: TestId): boolean => !edited.has(file) && !reported?.has(file);
+  const isSilent = ({ file }: TestId): boolean => !edited.has(file) && !reported.has(file);
   const isGenerated = (test: TestResult): boolean => !isSilent(test) && mayMove(test) && !declarationOf(test);
   // A generated name may hold a random value, a time or a path.
   pairOff(lost, gained, (test) => (gained.has(test) || isGenerated(test) ? test.file : null));
@@ -99,7 +100,7 @@ function listMissing(changes: Changes, suspects: Reversal[], before: TestResult[
     if (!declared) {
       const isByTestEdit = isRewritten(test.file) || steersOthers;
       // Hooks and subtests are listed only while they fail. If a failing row was dropped, replay shows it.
-      return !running?.has(test.file) || (isByTestEdit && test.outcome === 'passed');
+      return !running.has(test.file) || (isByTestEdit && test.outcome === 'passed');
     }
     if (!comparison.before.has(declared.file)) return true;
     const successor = comparison.successors.get(declared);

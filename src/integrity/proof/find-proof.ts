@@ -3,8 +3,10 @@ import { cannotFail } from '../../languages/reading/cannot-fail.ts';
 import { importsOf, spell, tokensOutside } from '../../languages/reading/code.ts';
 import { outrightSkipOf, type TestCase, type TestFile } from '../../languages/reading/test-cases.ts';
 import { failuresOf, idOf, type TestId, testKey } from '../../runners/results/test-report.ts';
+import { groupBy } from '../../system/group-by.ts';
 import { testsOf } from '../changes/comparison.ts';
 import type { Edit } from '../changes/edits.ts';
+import { withoutRenamed } from '../changes/name-changes.ts';
 import { comesFrom, declaredTests, keysOf } from '../changes/test-runs.ts';
 import type { Changes, FindingsAndNotes, Proof } from '../inspection.ts';
 import type { Reversal } from '../replay/reversals.ts';
@@ -27,17 +29,22 @@ export function passingNow(changes: Changes, failed: TestId[]): TestId[] {
   const keys = keysOf(failed);
   const unloaded = new Set(failed.filter(({ name }) => name === '').map(({ file }) => file));
   const stillFailing = keysOf(failuresOf(changes.report));
-  const declared = new Map<string, TestCase[]>();
-  const canFail = (result: TestId): boolean => {
-    const tests = declared.get(result.file) ?? declaredTests(changes, result.file);
-    declared.set(result.file, tests);
-    const own = tests.filter((test) => comesFrom(result, test));
-    return own.length === 0 || !own.every(cannotFail);
-  };
   const passed = changes.report?.tests.filter(({ outcome }) => outcome === 'passed') ?? [];
   const turned = passed.filter((test) => keys.has(testKey(test)) || unloaded.has(test.file));
   const unique = new Map(turned.map((test) => [testKey(test), idOf(test)]));
-  return [...unique].filter(([key, test]) => !stillFailing.has(key) && canFail(test)).map(([, test]) => test);
+  return [...unique].filter(([key]) => !stillFailing.has(key)).map(([, test]) => test);
+}
+
+/** Leaves out those that assert nothing or cannot fail. */
+export function ableToFail(changes: Changes, results: TestId[]): TestId[] {
+  return [...groupBy(results, ({ file }) => file)].flatMap(([file, ofFile]) => {
+    const tests = declaredTests(changes, file);
+    const idle = tests.filter(cannotFail);
+    const isIdle = (result: TestId): boolean =>
+      idle.some((test) => comesFrom(result, test)) &&
+      tests.every((test) => idle.includes(test) || !comesFrom(result, test));
+    return ofFile.filter((result) => !isIdle(result));
+  });
 }
 
 /** Proof that costs nothing: what failed in the baseline passes, and no edit of the tests can be why. */
@@ -45,13 +52,16 @@ function fromBaseline(changes: Changes, doubted: Reversal[]): Proof | null {
   const { baselineReport, baselineCounts, report, beganRed, comparison, edits } = changes;
   const doubtedFiles = new Set(doubted.flatMap(({ file, edit }) => [file, edit.file]));
   if (doubted.some(({ edit }) => !comparison.before.get(edit.file)?.tests.length)) return null;
+  const created = new Set(edits.filter(({ before }) => before === null).map(({ file }) => file));
   const failures = failuresOf(baselineReport);
   if (report && failures.length > 0) {
-    const isOld = ({ file }: TestId): boolean => !edits.some((edit) => edit.file === file && edit.before === null);
-    const untouched = failures.filter((test) =>
-      test.file === '' ? doubted.length === 0 : !doubtedFiles.has(test.file),
-    );
-    const turnedGreen = passingNow(changes, untouched.filter(isOld));
+    const isUntouched = ({ file }: TestId): boolean => (file === '' ? doubted.length === 0 : !doubtedFiles.has(file));
+    const isOld = ({ file }: TestId): boolean => !created.has(file);
+    const turned = passingNow(changes, failures.filter(isUntouched).filter(isOld));
+    // One that failed by itself has shown that it can, and its file need not be read.
+    const shown = keysOf(failures);
+    const withFile = turned.filter((test) => !shown.has(testKey(test)));
+    const turnedGreen = [...turned.filter((test) => shown.has(testKey(test))), ...ableToFail(changes, withFile)];
     if (turnedGreen.length > 0) return { proven: true, turnedGreen };
     // Otherwise the failures were not tests: a build, say, or a hook.
     if (failures.some(({ name, file }) => name !== '' || file !== '')) return null;
@@ -73,11 +83,9 @@ function valuesBeside(file: TestFile | undefined): string {
 function listNewChecks({ comparison, edits, nameChanges }: Changes): NewChecks {
   const { before, after, successors } = comparison;
   const originals = new Map([...successors].map(([original, successor]) => [successor, original]));
-  const { left, arrived } = nameChanges;
   // A test that only follows a rename fails on the original source, and shows nothing by it.
   const isSame = (old: TestCase, now: TestCase): boolean =>
-    old.body.replace(/\w+/g, (word) => (left.has(word) || arrived.has(word) ? '_' : word)) ===
-    now.body.replace(/\w+/g, (word) => (left.has(word) || arrived.has(word) ? '_' : word));
+    withoutRenamed(old.body, nameChanges) === withoutRenamed(now.body, nameChanges);
   const tests = testsOf(after).filter((test) => {
     const original = originals.get(test);
     const isNew = !original || original.skips.length > test.skips.length || !isSame(original, test);

@@ -9,7 +9,7 @@ import { comesFrom } from '../changes/test-runs.ts';
 import type { Changes } from '../inspection.ts';
 import { selectableFiles } from '../replay/selection.ts';
 import { type Attempt, tryVersions, type Version } from '../replay/try-versions.ts';
-import { type NewChecks, type Proved, passingNow } from './find-proof.ts';
+import { ableToFail, type NewChecks, type Proved, passingNow } from './find-proof.ts';
 
 /** Unless `--prove` asks for it, proof gets this share of a suite that takes longer than `QUICK_SUITE_MS`. */
 const SHARE = 0.1;
@@ -59,7 +59,7 @@ function isPlain(
 function shownBy(changes: Changes, checks: NewChecks | null, failed: TestResult[]): TestId[] {
   const isNew = (result: TestId): boolean =>
     checks?.tests.some((test) => [test.file, ''].includes(result.file) && comesFrom(result, test)) ?? true;
-  const turned = passingNow(changes, failed);
+  const turned = ableToFail(changes, passingNow(changes, failed));
   const named = new Set(failed.map(({ name }) => name));
   return turned.filter((test) => isNew(test) || named.has(test.name) || (checks?.otherFiles.length ?? 0) > 0);
 }

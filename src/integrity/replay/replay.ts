@@ -116,7 +116,11 @@ export async function replay(changes: Changes, reversals: Reversal[]): Promise<R
   // Such a change is a finding whether the copy or the source is at fault.
   const speaksForItself = ({ failed }: Attempt): boolean =>
     failed.length > 0 && failed.every((test) => expectations.some((each) => isResultOf(each, test)));
-  const trial = await tryVersions(changes, { versions, contents: 'everything', only, speaksForItself });
+  const experiment = { versions, contents: 'everything', speaksForItself } as const;
+  const selected = await tryVersions(changes, { ...experiment, only });
+  // A selection that found no test has shown nothing.
+  const isEmpty = only !== null && selected.kind === 'passed' && !selected.outcome.report?.tests.length;
+  const trial = isEmpty ? await tryVersions(changes, { ...experiment, only: null }) : selected;
   if (trial.kind === 'passed') return { holds: true, notes: ['The original tests pass too.'] };
   if (trial.kind === 'inconclusive') return withoutVerdict(trial, expectations);
   const { outcome } = trial;
