@@ -70,7 +70,7 @@ export function addArmOptions(command: Command): Command {
     )
     .option('--session <id>', "the session that owns the run (default: the calling agent's)", sessionId)
     .option('--no-baseline', 'do not run the check now')
-    .option('--prove', 'the final tests must fail on the original source')
+    .option('--prove', 'require a test that fails without the change')
     .option('--no-review', 'do not have a model read the change against its goal')
     .option('--ship', 'ship the change once it is verified')
     .option('--task <text>', 'a task that must be ticked; repeatable', texts)

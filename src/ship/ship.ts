@@ -120,7 +120,8 @@ async function scoreChange(workspace: Workspace, request: ShipRequest): Promise<
   const isUnshown = request.verifiedRun && !request.verifiedRun.proven && !request.verifiedRun.reviewed;
   const findings = isUnshown ? ['the change is neither proven nor reviewed'] : weakened;
   const changedLines = await countChangedLines(workspace, preview.texts);
-  const assessment = assess(config, { preview, changedLines, checks, touched, report, findings });
+  const proven = run?.proven === true && files.every((file) => run.changed.includes(file));
+  const assessment = assess(config, { preview, changedLines, checks, touched, report, findings, proven });
   for (const line of describeScore(assessment)) say(line);
   return {
     ...assessment,

@@ -59,13 +59,15 @@ export interface ChangeFacts {
   report: StageReport;
   /** Reasons to doubt the change, such as a weakened test. */
   findings: string[];
+  /** A test fails without the change, so it has a regression test even where no import shows one. */
+  proven: boolean;
 }
 
 export type Assessment = Pick<Shipment, 'decision' | 'confidence' | 'factors' | 'holds' | 'modules'>;
 
 export function assess(
   config: Config,
-  { preview, changedLines, checks, touched, report, findings }: ChangeFacts,
+  { preview, changedLines, checks, touched, report, findings, proven }: ChangeFacts,
 ): Assessment {
   const { threshold } = config.ship;
   const namesOf = (modules: Module[]): string[] => modules.map(({ name }) => name);
@@ -73,7 +75,8 @@ export function assess(
   const isNoSuite = ({ command }: CheckSpec): boolean =>
     !report.counts && command !== config.verification.command && runsNoTests(command);
   const suiteRan = checks.check !== null && !ranNoTest(report.counts) && !isNoSuite(checks.check);
-  const untested = suiteRan ? touched.unreached : touched.modules.filter(({ tests }) => tests.length === 0);
+  const unreached = proven ? [] : touched.unreached;
+  const untested = suiteRan ? unreached : touched.modules.filter(({ tests }) => tests.length === 0);
   const { confidence, factors } = score({
     changedLines,
     untestedModules: namesOf(untested),
