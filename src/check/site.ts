@@ -145,7 +145,8 @@ async function runAttempt(tree: LiveTree, spec: CheckSpec, options: AttemptOptio
   const runtimeErrors = await readRuntimeErrors(folder, reading);
   const mayHaveTolerated = Boolean(tests.tolerated?.length) && (!report?.isComplete || failuresOf(report).length > 0);
   const passed = exitedZero({ ending }) && !tests.only && !mayHaveTolerated;
-  const failures = beyond(failuresOf(report), tests.tolerated ?? []);
+  // A failure that the runner cannot tolerate must be fixed, so it is shown.
+  const failures = beyond(failuresOf(report), (report?.canSelect && tests.tolerated) || []);
   const shown = { maxChars: spec.maxChars, top: tree.top, env: collector.env };
   const digest = digestFailures({ ...output, report }, shown, [...beyond(failures, older), ...among(failures, older)]);
   const droppedSecrets = withheld.filter((name) => output.log.includes(name));

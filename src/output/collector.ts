@@ -4,6 +4,7 @@ import type { TestCounts } from '../runners/counting/test-counts.ts';
 import { findPrivateKeys, startOfUnfinishedKey } from '../secrets/private-keys.ts';
 import { redact } from '../secrets/redact.ts';
 import { mask } from '../secrets/span.ts';
+import { keepHeapSmall } from '../system/heap.ts';
 import { clean, redraws } from './clean.ts';
 import { startOfLine } from './cut.ts';
 import { excerpt } from './excerpt.ts';
@@ -38,14 +39,6 @@ function settle(batch: string): [settled: string, waiting: string] {
   const screen = redraws(batch) ? startOfLine(text, text.length - SCREEN_CHARS) : text.length;
   const end = startOfLine(text, startOfUnfinishedKey(text.slice(0, screen)));
   return [text.slice(0, end), text.slice(end)];
-}
-
-/**
- * Under a flood V8 lets its heap grow and collects less often, so spent chunks pile up by tens of megabytes.
- * These flags keep it collecting.
- */
-function keepHeapSmall(): void {
-  process.getBuiltinModule('node:v8').setFlagsFromString('--semi-space-growth-factor=1 --optimize-for-size');
 }
 
 interface CollectorInputs {

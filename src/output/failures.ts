@@ -12,6 +12,7 @@ const HEADING_CHARS = 300;
 const LEFT_OUT_CHARS = 40;
 const OWN_FRAMES = 3;
 const FRAME = /^\s*(?:at |❯ )\S.*:\d+\)?(?: \{)?$/;
+const BACKTRACE_HINT = /^note: run with `RUST_BACKTRACE/;
 const OTHER_OUTPUT = '\n\nOther output:\n';
 
 export interface FailureOptions {
@@ -37,7 +38,7 @@ function messageOf(failure: TestResult, { top, env }: FailureOptions): string {
   const lines = text.replaceAll(`file://${top}/`, '').replaceAll(`${top}/`, '').split('\n');
   let frames = 0;
   const kept = lines.filter((line) => {
-    if (line.trim() === '' || isLibraryFrame(line)) return false;
+    if (line.trim() === '' || isLibraryFrame(line) || BACKTRACE_HINT.test(line)) return false;
     if (!FRAME.test(line)) return true;
     const isThePlace = [':', ')'].some((next) => failure.line && line.includes(placeOf(failure) + next));
     return !isThePlace && ++frames <= OWN_FRAMES;
@@ -87,8 +88,8 @@ export function digestFailures(
   failures: TestResult[] = failuresOf(report),
 ): string {
   if (!report?.isComplete) return digest;
-  if (failures.length === 0 && failuresOf(report).length > 0)
-    return otherOutput(log, report, options.maxChars) || digest;
+  const areAllKnown = failures.length === 0 && failuresOf(report).length > 0;
+  if (areAllKnown) return otherOutput(log, report, options.maxChars) || digest;
   if (!failures[0]?.message) return digest;
   const other = otherOutput(log, report, Math.floor(options.maxChars / 3));
   const rest = other && OTHER_OUTPUT + other;

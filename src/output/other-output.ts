@@ -4,20 +4,23 @@ import { anyOf } from '../system/patterns.ts';
 import { clean } from './clean.ts';
 import { excerpt } from './excerpt.ts';
 import { isWrapping } from './ranking/cause.ts';
-import { type Kind, type Sign, signOf } from './ranking/signs.ts';
+import { type Kind, namesPlace, type Sign, signOf } from './ranking/signs.ts';
 import { splitTasks, type TaskLine } from './ranking/tasks.ts';
 
 /** Beyond these, the failures alone fill any digest. */
 const FAILURES_READ = 200;
-/** For output in which nothing sounds like a failure. */
-const QUIET_CHARS = 200;
+/** For output that may or may not be about a failure. */
+const DOUBTFUL_CHARS = 300;
 const ALARMS = new Set<Kind>(['failure', 'error', 'finding']);
 const QUIET = new Set<Kind>(['plain', 'place']);
 /** What runners print around their results. */
 const FRAMING = anyOf(
   /^[\W_]*(?:Failed (?:Tests|Suites) \d+|failing tests|failures|FAILURES|ERRORS|FAIL|short test summary info|test session starts)[\W_]*$/,
   /^(?:[#ℹ] [a-z_]+ [\d.]+$|1\.\.\d|(?:Test Files|Test Suites:|Snapshots:|Time:|Start at|Duration) |Ran all test suites|exit status \d)/,
-  /^(?:FAIL\t|error: (?:test failed, to rerun|\d+ targets? failed)|`(?:-p \S+ )?--(?:lib|doc|bin|test|example|bench)\b|note: run with `RUST_BACKTRACE|⎯|test at |E(?: {3}|$))/,
+  /^(?:FAIL\t|error: (?:test failed, to rerun|\d+ targets? failed)|note: run with `RUST_BACKTRACE|⎯|❯ .* \(\d+ tests? \| |test at |E(?: {3}|$))/,
+  /^\[(?:INFO\]|ERROR\](?:$| (?:Tests run:|Failures:|Errors:| {2}[\w$]+[.>]|Failed to execute goal \S+(?:surefire|failsafe)|Please refer|See |-> |To see |Re-run |For more |\[Help |After correcting| {2}mvn )))/,
+  /^(?:FAILURE: Build failed|BUILD FAILED|\* (?:What went|Try|Get more)|(?:Execution failed for task ')?\S*:test(?:'\.| FAILED)$|> Task \S*:test |Run with --|\d+ (?:tests? completed|actionable))/,
+  /^`(?:-p \S+ )?--(?:lib|doc|bin|test|example|bench)\b[^`]*`$| STANDARD_(?:OUT|ERROR)$/,
 );
 
 type Owner = 'failure' | 'runner' | null;
@@ -62,23 +65,36 @@ function readLines(log: string, report: TestReport): Line[] {
     });
 }
 
+/** For each task that ran tests, the first and the last of its runner's lines. */
+function runnerSpans(lines: Line[]): Map<string, { first: number; last: number }> {
+  const spans = new Map<string, { first: number; last: number }>();
+  for (const [index, { prefix, isOwned, kind }] of lines.entries()) {
+    const span = spans.get(prefix);
+    if (isOwned && (kind !== 'routine' || !span)) spans.set(prefix, { first: span?.first ?? index, last: index });
+  }
+  return spans;
+}
+
 /** What a command printed that its tests' results do not account for, such as a linter's errors. */
 export function otherOutput(log: string, report: TestReport, maxChars: number): string {
   const lines = readLines(log, report);
-  const first = lines.findIndex(({ isOwned }) => isOwned);
-  const last = lines.findLastIndex(({ isOwned, kind }) => isOwned && kind !== 'routine');
+  const spans = runnerSpans(lines);
   const kept = new Set<Line>();
   let heading: Line | undefined;
+  let isTelling = false;
   for (const [index, line] of lines.entries()) {
     if (line.indent === 0) heading = line;
     if (line.isOwned || line.kind === 'library' || isWrapping(line.text.trim())) continue;
-    // Amid the tests, most lines are what they logged.
+    const { first, last } = spans.get(line.prefix) ?? { first: Infinity, last: Infinity };
     const isAlarm = ALARMS.has(line.kind) && line.weight >= 0.6;
-    if (!isAlarm && index < last && (index > first || QUIET.has(line.kind))) continue;
+    const isLocated = isAlarm && (line.kind === 'failure' || namesPlace(line.text));
+    const isQuiet = QUIET.has(line.kind);
+    // Amid the tests, an error without a place is one that they logged.
+    if (!isLocated && index < last && (index > first || isQuiet)) continue;
     if (isAlarm && heading && !heading.isOwned) kept.add(heading);
     kept.add(line);
+    isTelling ||= isLocated || (index > last && !isQuiet);
   }
-  const isQuiet = [...kept].every(({ kind }) => QUIET.has(kind));
   const text = [...kept].map(({ prefix, text }) => prefix + text).join('\n');
-  return excerpt(text, isQuiet ? Math.min(QUIET_CHARS, maxChars) : maxChars);
+  return excerpt(text, isTelling ? maxChars : Math.min(DOUBTFUL_CHARS, maxChars));
 }

@@ -1,9 +1,11 @@
+import fs from 'node:fs';
+import { gunzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { excerpt } from '../../src/output/excerpt.ts';
 import { describeFailures, digestFailures } from '../../src/output/failures.ts';
 import { TOKENS } from '../secrets/samples.ts';
-import { chatter, pieces } from './support.ts';
+import { chatter, collect, pieces } from './support.ts';
 
 const options = { maxChars: 4000, top: '/srv/shop', env: {} };
 const MESSAGE = [
@@ -77,6 +79,19 @@ describe('digestFailures', () => {
     ['between', `${RUN}src/pay.ts(3,1): error TS2304: Cannot find name 'fee'.\n${RUN}`, /TS2304/],
   ])('keeps a step that failed %s the tests', (_, log, expected) => {
     expect(digest(log)).toMatch(expected);
+  });
+
+  test("keeps another task's failure, though it names no place and is printed amid the tests", () => {
+    const tests = RUN.replace(/^(?=.)/gm, 'web:test: ');
+    const build = ['', 'bundling', '', 'Error: no entry point', ''].map((line) => `api:build: ${line}\n`).join('');
+    expect(digest(tests + build + tests)).toContain('api:build: Error: no entry point');
+  });
+
+  test.each(['maven', 'gradle'])("leaves out %s's advice, and what passing tests logged", (tool) => {
+    const { log } = collect(gunzipSync(fs.readFileSync(new URL(`../fixtures/logs/${tool}.log.gz`, import.meta.url))));
+    const message = 'java.lang.AssertionError: expected:<42> but was:<41>';
+    const report = { tests: [{ file: '', name: 'ShopTest > totals', outcome: 'failed', message }], isComplete: true };
+    expect(digestFailures({ digest: '', log, report }, options)).toBe(`FAIL ShopTest > totals\n${message}`);
   });
 
   test('leaves a crash to the digest of the output', () => {

@@ -77,6 +77,15 @@ export function followsTheContract(dialect: Dialect) {
     expect(lines[failure.line - 1]).toContain('wrong total');
   });
 
+  it('words one failure in a few lines, and keeps a step that fails after it', async () => {
+    const { run } = project(red);
+    const { digest } = await run();
+    expect(digest.match(/wrong total/g)).toHaveLength(1);
+    expect(digest).not.toMatch(/adds|Other output/);
+    expect(digest.length).toBeLessThan(300);
+    expect((await run({}, `${dialect.command}; echo 'would reformat pay.c'; exit 1`)).digest).toContain('reformat');
+  });
+
   it('runs only the files that were asked for', async () => {
     const result = await project(red).run({ only: [dialect.file('beta')] });
     expect(outcomes(result)).toEqual([row('beta', 'sorts', 'passed')]);

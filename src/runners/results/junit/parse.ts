@@ -4,6 +4,8 @@ import type { TestResult } from '../test-report.ts';
 const MESSAGE_CHARS = { detailed: 4000, brief: 200 };
 /** The parser needs many times the size of what it reads. */
 const MAX_CASE_CHARS = 1024 * 1024;
+/** It is slow to start, so it is given this much at once. */
+const BATCH_CHARS = 32 * 1024;
 /** The tags that give a file its structure, and the passages in which such a tag is only text. */
 const MARKUP =
   /<!\[CDATA\[[\s\S]*?(?:\]\]>|$)|<!--[\s\S]*?(?:-->|$)|<(\/?)(testsuites?|testcase|system-out|system-err)(?=[\s/>])((?:"[^"<]*"|'[^'<]*'|[^<>"']+(?=[>"']))*)>/g;
@@ -52,48 +54,64 @@ function messageOf({ '@message': summary = '', '#text': body = '' }: Element, cl
   return lines.filter((line) => !JAVA_FRAME.test(line) || line.includes(own)).join('\n');
 }
 
-function readCase(xml: string, maxChars: number): TestResult {
-  const element: Element = parser.parse(xml).testcase[0];
+function readCase(element: Element, maxChars: number): TestResult {
   const { '@name': title = '', '@classname': className = '', '@file': file = '' } = element;
   const name = className && className !== title ? `${className} > ${title}` : title;
-  const test = { file: detached(file), name: detached(name) };
+  const test: TestResult = { file: detached(file), name: detached(name), outcome: 'passed' };
   const problems = [...(element.failure ?? []), ...(element.error ?? [])];
-  if (problems.length === 0) return { ...test, outcome: element.skipped ? 'skipped' : 'passed' };
+  if (element.skipped) test.outcome = 'skipped';
+  if (problems.length === 0) return test;
   const whole = problems.map((problem) => messageOf(problem, className)).join('\n');
   // Between words, since half a secret could not be masked.
   const end = whole.length <= maxChars ? whole.length : Math.max(0, whole.lastIndexOf(' ', maxChars));
-  return { ...test, outcome: 'failed', message: detached(whole.slice(0, end)) };
+  return { file: test.file, name: test.name, outcome: 'failed', message: detached(whole.slice(0, end)) };
 }
 
 /**
- * The parser accepts a truncated file and would hold all of a large one, so it is given one test case at a time,
- * without what the test printed. Only the first `detailed` failures keep a long message.
+ * Hands `visit` each whole test case, without what the test printed. Returns the tags of the suites, or null if the
+ * file is broken or cut short, which the parser would not notice.
  */
-export function parseJunit(xml: string, detailed = Infinity): JunitFile {
-  const tests: TestResult[] = [];
+function forEachCase(xml: string, visit: (testCase: string) => void): string[] | null {
+  const suites: string[] = [];
   const open: string[] = [];
-  let [failures, hasSuite, declaresFailures] = [0, false, false];
   let [testCase, resumeAt] = ['', 0];
   for (const { 0: tag, 1: closes, 2: name, 3: attributes = '', index } of xml.matchAll(MARKUP)) {
     if (!name) continue;
     if (!closes) open.push(name);
     const hasEnded = Boolean(closes) || attributes.endsWith('/');
-    if (hasEnded && open.pop() !== name) return { tests, isWhole: false };
-    if (name.startsWith('testsuite')) {
-      hasSuite = true;
-      declaresFailures ||= DECLARES_FAILURES.test(attributes);
-    } else if (name !== 'testcase') {
+    if (hasEnded && open.pop() !== name) return null;
+    if (name.startsWith('testsuite')) suites.push(tag);
+    else if (name !== 'testcase') {
       if (!closes && open.includes('testcase')) testCase += xml.slice(resumeAt, index);
       resumeAt = index + tag.length;
     } else {
       if (!closes) [testCase, resumeAt] = ['', index];
       if (!hasEnded) continue;
       testCase += xml.slice(resumeAt, index + tag.length);
-      if (testCase.length > MAX_CASE_CHARS) return { tests, isWhole: false };
-      const test = readCase(testCase, failures < detailed ? MESSAGE_CHARS.detailed : MESSAGE_CHARS.brief);
+      if (testCase.length > MAX_CASE_CHARS) return null;
+      visit(testCase);
+    }
+  }
+  return suites.length > 0 && open.length === 0 ? suites : null;
+}
+
+/** Only the first `detailed` failures keep a long message. */
+export function parseJunit(xml: string, detailed = Infinity): JunitFile {
+  const tests: TestResult[] = [];
+  let failures = 0;
+  let batch = '';
+  function readBatch(): void {
+    for (const element of parser.parse(batch).testcase ?? []) {
+      const test = readCase(element, failures < detailed ? MESSAGE_CHARS.detailed : MESSAGE_CHARS.brief);
       if (test.outcome === 'failed') failures++;
       tests.push(test);
     }
+    batch = '';
   }
-  return { tests, isWhole: hasSuite && open.length === 0 && (failures > 0 || !declaresFailures) };
+  const suites = forEachCase(xml, (testCase) => {
+    batch += testCase;
+    if (batch.length >= BATCH_CHARS) readBatch();
+  });
+  readBatch();
+  return { tests, isWhole: suites !== null && (failures > 0 || !suites.some((tag) => DECLARES_FAILURES.test(tag))) };
 }

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { readText } from '../../../system/files.ts';
+import { keepHeapSmall } from '../../../system/heap.ts';
 import type { AdapterSetup, Row } from '../adapter.ts';
 import type { TestResult } from '../test-report.ts';
 import { type JunitFile, parseJunit } from './parse.ts';
@@ -54,6 +55,7 @@ export function readReports(setup: AdapterSetup, found: Found, reported: TestRes
   // An old file may stand for tests that were up to date, or that a failure kept from running.
   let isClean = fresh.length > 0 && fresh.length === files.length;
   let isNews = fresh.length === 0 && found.namesBuildTool && reported.length > 0;
+  if (fresh.length > 0) keepHeapSmall();
   let detailed = DETAILED_FAILURES;
   for (const file of fresh) {
     const { tests, isWhole } = readFile(file, detailed);
