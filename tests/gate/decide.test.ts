@@ -185,3 +185,13 @@ test('with no hook firing, an active run expires at its deadline and an interrup
   expect(around(start(), 4 * HOUR)).toEqual(['active', 'expired']);
   expect(around(stopRun(start(), 'interrupted', 'why', 0), 7 * 24 * HOUR)).toEqual(['interrupted', 'expired']);
 });
+
+test('a check that passes only by toleration never verifies', () => {
+  const evidence = checked(false, { check: { ...result(false), tolerated: true } });
+  expect(decide(start(), { now: 1, moved: true, evidence }).run.state).toBe('no-new-failures');
+});
+
+test('a partial check ends no run, even once its time is up', () => {
+  const evidence = checked(false, { check: { ...result(false), partial: true } });
+  expect(decide(start(), { now: 100 * HOUR, moved: true, evidence }).block).toBe('failed');
+});
