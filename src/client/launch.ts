@@ -31,8 +31,6 @@ export interface LaunchRequest {
   onEvent(event: ClientEvent): void;
 }
 
-export type Usage = Record<keyof Spend, number | null>;
-
 /** What one start of the client said. */
 class ClientReport {
   /** Null if it never got as far as a session. */
@@ -129,15 +127,4 @@ export async function launchClient(setup: FoundClient, request: LaunchRequest): 
   const kind = ending.kind === 'exit' ? client.failureOfExit?.(ending.code) : undefined;
   const failure = kind ? { kind, message: report.failure?.message ?? stderr } : report.failure;
   return { ...report, failure, startedAt, ending, stderr };
-}
-
-/** The usage with one more report from its client. A cumulative report never lowers it: a failed start reports 0. */
-export function addSpend(usage: Usage | null, spend: Usage | null, isCumulative: boolean): Usage | null {
-  if (!spend || !(spend.inputTokens || spend.outputTokens)) return usage;
-  const merge = (field: keyof Spend): number | null => {
-    const [before = null, now] = [usage?.[field], spend[field]];
-    if (before === null || now === null) return before ?? now;
-    return isCumulative ? Math.max(before, now) : before + now;
-  };
-  return { inputTokens: merge('inputTokens'), outputTokens: merge('outputTokens'), costUsd: merge('costUsd') };
 }

@@ -1,10 +1,11 @@
+import { isSourceFile, kindOf } from '../languages/file-kinds.ts';
 import { fenceAsData } from '../output/fence.ts';
 import { sanitize } from '../output/sanitize.ts';
 import { fillTemplate } from '../project/package.ts';
 import type { Env } from '../project/paths.ts';
 import type { TestId } from '../runners/results/test-report.ts';
 import { splitIntoParts } from './diff/parts.ts';
-import type { Diff } from './diff/read-diff.ts';
+import type { Diff, FileDiff } from './diff/read-diff.ts';
 import { quoteTests } from './test-excerpts.ts';
 
 /** What a change is held to, and what realcheck knows of it. None of it is the agent's account of its work. */
@@ -20,6 +21,8 @@ const LIST_CHARS = 20_000;
 const TESTS_NAMED = 50;
 const IN_PARTS =
   'The change is too large for one reading, and the other parts are read separately. Judge only the lines in this part. Do not send back because something is absent here: it may be in another part.';
+const WITH_ALL_CODE =
+  'The change is too large for one reading. This part holds all of its source, so judge whether that meets the whole goal. Its other tests, settings, data and documents are read separately: assume that they hold what their names suggest.';
 
 function bounded(text: string, maxChars: number): string {
   return text.length > maxChars ? `${text.slice(0, maxChars)}\n(cut short)` : text;
@@ -54,13 +57,23 @@ export function writePrompts(top: string, brief: Brief, { shown, unread }: Diff,
       unread.map(({ file, why }) => `${file} (${why})`),
       'Assume that they hold what their names suggest.',
     ),
-    section('Changed files in all parts', parts.length > 1 ? [...inDiff] : [], IN_PARTS),
   ].join('');
+  const holdsCode = (files: { file: string }[]): boolean =>
+    files.some(({ file }) => isSourceFile(file) && kindOf(file) === 'code');
+  const withCode = parts.filter(holdsCode);
+  const aboutParts = (files: FileDiff[]): string => {
+    const hasAllCode = withCode.length === 1 && withCode[0] === files && !unread.some(({ isSource }) => isSource);
+    return section(
+      'Changed files in all parts',
+      parts.length > 1 ? [...inDiff] : [],
+      hasAllCode ? WITH_ALL_CODE : IN_PARTS,
+    );
+  };
   const goal = asData(brief.goal, GOAL_CHARS);
   return parts.map((files, at) =>
     fillTemplate('review.md', {
       goal,
-      sections,
+      sections: sections + aboutParts(files),
       part: parts.length > 1 ? `, part ${at + 1} of ${parts.length}` : '',
       diff: fenceAsData(files.map(({ header, body }) => `${header}\n${body}`).join('\n')),
     }),

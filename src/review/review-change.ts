@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { timeLeftMs } from '../check/deadline.ts';
-import { addSpend } from '../client/launch.ts';
+import { addSpend } from '../client/usage.ts';
 import type { Snapshot } from '../git/snapshot.ts';
 import { withoutCallingSession } from '../hosts/index.ts';
 import { betweenCharacters } from '../output/cut.ts';
@@ -96,8 +96,9 @@ async function review(request: ReviewRequest): Promise<Review> {
   if (known) return known;
   if (typeof reviewer === 'string') return notReviewed(reviewer);
 
-  const outcome = await askAll(reviewer, writePrompts(top, request, diff, secrets), env, request);
   const missed = diff.unread.filter(({ isSource }) => isSource);
+  const prompts = diff.shown.length === 0 && missed.length > 0 ? [] : writePrompts(top, request, diff, secrets);
+  const outcome = await askAll(reviewer, prompts, env, request);
   if (outcome.verdict === 'ok' && missed[0]) {
     const others = missed.length > 1 ? ` and ${missed.length - 1} more` : '';
     outcome.verdict = null;

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { addSpend, splitLines } from '../../src/client/launch.ts';
+import { splitLines } from '../../src/client/launch.ts';
+import { addSpend } from '../../src/client/usage.ts';
 
 test('lines come out whole however the chunks fall, and an overlong one is dropped alone', () => {
   const lines = fc.array(fc.stringMatching(/^[a-c]{0,12}$/));

@@ -110,6 +110,18 @@ test('a large change is read in parts, and a send-back in any of them stands', a
   expect(review.verdict).toBe('send-back');
 });
 
+test('the part that holds all the source is judged against the whole goal', async () => {
+  const { box } = await promptFor({}, { 'a.js': numbered(3000), 'a.test.js': numbered(6000) });
+  expect(box.prompts()[0]).toContain('This part holds all of its source');
+  expect(box.prompts()[1]).toContain('Do not send back because something is absent');
+});
+
+test('nobody is asked when no source can be shown', async () => {
+  const { box, review } = await promptFor({}, { 'a.js': numbered(50_000) });
+  expect(review.whyNot).toContain('a.js (over the size limit)');
+  expect(box.prompts()).toEqual([]);
+});
+
 test('source beyond the limit is named, and the change does not count as reviewed', async () => {
   const many = Object.fromEntries(Array.from({ length: 60 }, (_, at) => [`f${at + 10}.js`, numbered(1000)]));
   const { box, review } = await promptFor({}, { ...many, 'huge.js': 'x\n'.repeat(1_100_000) });

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Launch } from '../../client/launch.ts';
-import { addSpend } from '../../client/launch.ts';
+import { addSpend } from '../../client/usage.ts';
 import { outOfTime, stopRun } from '../../run/lifecycle.ts';
 import { moveRun, updateRun } from '../../run/store.ts';
 import { superviseClient } from '../client/supervise.ts';

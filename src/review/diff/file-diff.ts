@@ -1,4 +1,4 @@
-import { type StructuredPatchHunk, structuredPatch } from 'diff';
+import type { StructuredPatchHunk } from 'diff';
 
 export interface DiffStyle {
   /** Unchanged lines around each change. */
@@ -26,6 +26,8 @@ function replacement(old: string[], now: string[]): StructuredPatchHunk {
 function hunksOf(before: string, after: string, { context, wholeUpTo }: DiffStyle): StructuredPatchHunk[] {
   const [old, now] = [linesOf(before), linesOf(after)];
   if (old.length === 0 || now.length === 0) return [replacement(old, now)];
+  // Required here, so that a report without test edits does not load it.
+  const { structuredPatch }: typeof import('diff') = require('diff');
   const options = { context: now.length <= wholeUpTo ? wholeUpTo : context, maxEditLength: MAX_EDITS };
   return structuredPatch('', '', before, after, '', '', options)?.hunks ?? [replacement(old, now)];
 }

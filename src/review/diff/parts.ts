@@ -7,8 +7,8 @@ import { charsOf, type Diff, type FileDiff, OVER_THE_LIMIT, readDiff } from './r
 const PART_CHARS = 200_000;
 const MAX_DIFF_CHARS = 4 * PART_CHARS;
 /** A half-done fix often shows only in the unchanged lines around it. */
-const WIDE = { context: 40, wholeUpTo: 400, numbered: true, maxChars: PART_CHARS };
-const NARROW = { context: 8, wholeUpTo: 0, numbered: true, maxChars: MAX_DIFF_CHARS };
+const WIDE = { context: 40, wholeUpTo: 400, numbered: true, maxChars: PART_CHARS, maxMisfits: 1 };
+const NARROW = { context: 8, wholeUpTo: 0, numbered: true, maxChars: MAX_DIFF_CHARS, maxMisfits: 10 };
 
 /** The diff with wide context if that fits one call, and with less if not. */
 export function readForReview(snapshot: Snapshot, files: string[], secrets: Env): Diff {

@@ -1,3 +1,4 @@
+import { decodeUnlessBinary } from '../../git/diff.ts';
 import { readOriginals, type Snapshot } from '../../git/snapshot.ts';
 import { isSourceFile, kindOf } from '../../languages/file-kinds.ts';
 import { sanitize } from '../../output/sanitize.ts';
@@ -29,6 +30,8 @@ export interface Diff {
 export interface DiffOptions extends DiffStyle {
   /** The most that is shown in all. */
   maxChars: number;
+  /** After this many files that did not fit, the rest are not tried. */
+  maxMisfits: number;
   /** What to mask; by default, the secrets of the environment and the project. */
   secrets?: Env;
 }
@@ -37,8 +40,7 @@ export const OVER_THE_LIMIT = 'over the size limit';
 /** The originals that are in memory at once. */
 const BATCH_BYTES = 4 * MAX_FILE_BYTES;
 const BATCH_FILES = 500;
-/** After this many files that did not fit, the rest are not tried. */
-const MAX_MISFITS = 20;
+const UNREAD_NAMED = 20;
 const DOC_STYLE = { context: 3, wholeUpTo: 0 };
 
 function whyNeverShown({ file, sizeBefore, sizeAfter, isRepository }: ChangedFile): string | null {
@@ -66,6 +68,13 @@ function shownName(file: string, secrets: Env): string {
   return sanitize(JSON.stringify(file).slice(1, -1), secrets);
 }
 
+/** The least that a diff must hold. It is far quicker to find than the diff. */
+function charsOfNewLines(old: Buffer | null, now: Buffer): number {
+  const linesOf = (bytes: Buffer | null): string[] => (bytes && decodeUnlessBinary(bytes)?.split(/\r?\n/)) ?? [];
+  const known = new Set(linesOf(old));
+  return linesOf(now).reduce((sum, line) => (known.has(line) ? sum : sum + line.length), 0);
+}
+
 /** One file's diff, or why there is none. */
 function diffFile(
   top: string,
@@ -74,7 +83,7 @@ function diffFile(
   options: Required<DiffOptions>,
 ): FileDiff | string {
   const { file, from, sizeBefore, sizeAfter } = entry;
-  const { secrets } = options;
+  const { secrets, maxChars } = options;
   const [old, now] = [sizeBefore === null ? null : original, sizeAfter === null ? null : readLiveBytes(top, file)];
   if (old === undefined || now === undefined) return 'could not be read';
   const [source, target] = [old && `a/${shownName(from, secrets)}`, now && `b/${shownName(file, secrets)}`];
@@ -83,6 +92,7 @@ function diffFile(
     header: `--- ${source ?? '/dev/null'}\n+++ ${target ?? '/dev/null'}`,
   };
   if (old && now?.equals(old)) return { ...named, body: from === file ? '(the same content)' : '(moved, unchanged)' };
+  if (now && now.length > maxChars && charsOfNewLines(old, now) > maxChars) return OVER_THE_LIMIT;
   const [before, after] = [old && shownText(from, old, secrets), now && shownText(file, now, secrets)];
   if ((old && before === null) || (now && after === null)) return 'binary';
   const style = kindOf(file) === 'doc' ? { ...options, ...DOC_STYLE } : options;
@@ -96,7 +106,7 @@ export function charsOf({ header, body }: FileDiff): number {
 /** The redacted diff of `files` since the snapshot, source first. Memory is bounded, however large the change is. */
 export function readDiff(snapshot: Snapshot, files: string[], options: DiffOptions): Diff {
   const { top } = snapshot.tree;
-  const { secrets = secretsAround(top, files, process.env) } = options;
+  const { maxMisfits, secrets = secretsAround(top, files, process.env) } = options;
   const diff: Diff = { shown: [], unread: [] };
   const leaveOut = ({ file, sizeAfter, isRepository }: ChangedFile, why: string): void => {
     const isCode = isSourceFile(file) || (why === OVER_THE_LIMIT && kindOf(file) === 'code');
@@ -111,22 +121,21 @@ export function readDiff(snapshot: Snapshot, files: string[], options: DiffOptio
   let room = options.maxChars;
   let misfits = 0;
   for (const batch of inBatches(readable)) {
-    const wanted = batch.flatMap(({ from, sizeBefore }) => (sizeBefore === null || misfits >= MAX_MISFITS ? [] : from));
+    const wanted = batch.flatMap(({ from, sizeBefore }) => (sizeBefore === null || misfits >= maxMisfits ? [] : from));
     const originals = readOriginals(snapshot, wanted);
     for (const entry of batch) {
       const read =
-        misfits < MAX_MISFITS
-          ? diffFile(top, entry, originals.get(entry.from), { ...options, secrets })
+        misfits < maxMisfits
+          ? diffFile(top, entry, originals.get(entry.from), { ...options, secrets, maxChars: room })
           : OVER_THE_LIMIT;
-      if (typeof read === 'string') {
-        leaveOut(entry, read);
-      } else if (charsOf(read) > room) {
-        leaveOut(entry, OVER_THE_LIMIT);
-        misfits++;
-      } else {
+      if (typeof read !== 'string' && charsOf(read) <= room) {
         diff.shown.push(read);
         room -= charsOf(read);
+        continue;
       }
+      const why = typeof read === 'string' ? read : OVER_THE_LIMIT;
+      leaveOut(entry, why);
+      if (why === OVER_THE_LIMIT) misfits++;
     }
   }
   return diff;
@@ -134,8 +143,14 @@ export function readDiff(snapshot: Snapshot, files: string[], options: DiffOptio
 
 /** A plain unified diff of `files` for a person, with a line for each file that it leaves out. */
 export function diffForPerson(snapshot: Snapshot, files: string[], maxChars: number): string {
-  const { shown, unread } = readDiff(snapshot, files, { context: 3, wholeUpTo: 0, numbered: false, maxChars });
-  const omitted = unread.slice(0, MAX_MISFITS).map(({ file, why }) => `Not shown: ${file} (${why})`);
+  const { shown, unread } = readDiff(snapshot, files, {
+    context: 3,
+    wholeUpTo: 0,
+    numbered: false,
+    maxChars,
+    maxMisfits: 5,
+  });
+  const omitted = unread.slice(0, UNREAD_NAMED).map(({ file, why }) => `Not shown: ${file} (${why})`);
   const more = unread.length > omitted.length ? [`Not shown: ${unread.length - omitted.length} more`] : [];
   return [...shown.map(({ header, body }) => `${header}\n${body}`), ...omitted, ...more].join('\n');
 }

@@ -1,4 +1,4 @@
-import { addSpend, type Usage } from '../../client/launch.ts';
+import { addSpend, type Usage } from '../../client/usage.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { SENT_BACK } from '../../review/schema.ts';
 import type { Run } from '../schema.ts';
