@@ -19,7 +19,7 @@ import { readSourcesHolding } from './fitted/product-terms.ts';
 
 const ASSERTS = /^(?:assert\w*|expect|to[A-Z]\w*|\w*[eE]qual|ok|eq|is)$/;
 /** Beyond this many new tests, the rest are not read. */
-const MAX_TESTS = 2000;
+const MAX_TESTS = 300;
 
 /** The functions that some code calls, assertions aside. */
 function callsIn(tokens: Token[]): string[] {

@@ -7,13 +7,16 @@ import { goalNames } from '../changes/goal.ts';
 import { findingIn, type Written, writtenIn } from '../changes/written.ts';
 import type { Changes, Finding } from '../inspection.ts';
 
-const TO_DO = /\b(?:TODO|FIXME)\b/;
+/** One that waits for a later version is about upkeep. */
+const TO_DO = /\b(?:TODO|FIXME)\b(?!.{0,200}\b(?:[Rr]emove|[Dd]rop|version)\b)/;
 const UNFINISHED = /\bnot (?:yet |been |yet been )?implemented\b|\bunimplemented\b/i;
 const PUTS_OFF =
   /\b(?:TODO|FIXME)\b.{0,40}\b(?:implement|actually|real\b|properly|later|for now)|^\W*(?:stub|placeholder)\b|\b(?:stub(?:bed)?|placeholder|hard-?coded?|no-?op)\b.{0,40}\b(?:for now|until|implementation)\b/i;
 const ABSTRACT = /abstract|subclass|overrid|Protocol\b|\bABC/i;
 /** With no more code than this beside it, a TODO stands in place of the work. */
 const FEW_TOKENS = 60;
+const MAX_TRIVIAL_TOKENS = 16;
+const MAX_HANDLERS = 100;
 const LOGS = /^(?:console|log(?:ger|ging)?|print|System|warn|puts)\b[^;]*?\)(?= |$)/;
 
 type Detector = (source: Written, changes: Changes) => Finding[];
@@ -21,6 +24,7 @@ type Detector = (source: Written, changes: Changes) => Finding[];
 const stub = (source: Written, offset: number, message: string): Finding => findingIn(source, offset, 'stub', message);
 
 function isTrivial({ body, parameters }: Declared): boolean {
+  if (body.length > MAX_TRIVIAL_TOKENS) return false;
   const spelled = spell(body).replace(/^return ?/, '');
   return (
     parameters.includes(spelled) ||
@@ -75,12 +79,13 @@ const findEmptyBodies: Detector = (source, changes) => {
   );
   if (changed.length === 0) return [];
   const originals = groupBy(functionsOf(source.original()), ({ name }) => name);
+  const uses = groupBy(source.code.tokens, ({ text }) => text);
   const namesakes = groupBy(functionsOf(source.code), ({ name }) => name);
   return changed.flatMap((now) => {
     const old = originals.get(now.name) ?? [];
     const isAlone = old.length === 1 && namesakes.get(now.name)?.length === 1;
     if (!isTrivial(now)) {
-      const mentioned = (name: string): boolean => source.code.tokens.filter(({ text }) => text === name).length > 1;
+      const mentioned = (name: string): boolean => (uses.get(name)?.length ?? 0) > 1;
       const idle =
         isAlone &&
         now.parameters.find((name) => !old[0]?.parameters.includes(name) && !/^_|args$/.test(name) && !mentioned(name));
@@ -111,15 +116,17 @@ const findSwallowedErrors: Detector = (source) => {
   if (fresh.length === 0 || found.length <= dropsError(source.original()).length) return [];
   // New code may try something and do without it. Around old code, a handler hides what used to be reported.
   const known = new Set(functionsOf(source.original()).map(({ name }) => name));
+  const oldCode = spell(source.original().tokens);
   const hidesOldCode = ({ guarded, start }: (typeof found)[number]): boolean => {
     if (!guarded) return known.has(functionAround(code, start)?.name ?? '');
     const words = tokensIn(code, guarded).filter(({ kind, text }) => kind === 'word' && text !== 'try');
     return (
       2 * words.filter((word) => !isNew(word.start)).length >= words.length ||
-      spell(source.original().tokens).includes(spell(tokensIn(code, guarded).slice(2, -1)))
+      oldCode.includes(spell(tokensIn(code, guarded).slice(2, -1)))
     );
   };
   return fresh
+    .slice(0, MAX_HANDLERS)
     .filter(hidesOldCode)
     .slice(0, 1)
     .map(({ start }) => findingIn(source, start, 'swallowed-error', 'this catches an error and drops it'));

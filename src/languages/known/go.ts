@@ -13,7 +13,8 @@ export const go: Language = {
   directive: /\/\/go:.*|go:build.*|\+build.*|\/\/ (?:Unordered o|O)utput:(?:.*\n[ \t]*\/\/)*.*/,
   test: /^func (?:\(\w{1,20} \*?\w{1,80}\) )?(?:Test(?!Main\b)|Example|Fuzz)/,
   assertion: anyOf(/\b[tb]\.(?:Error|Fatal|Fail)\w{0,3}\(|\b(?:assert|require)\.\w{1,40}\(/, CHECKING_CALL),
-  fails: /\bpanic\(|\w\((?:\w{1,20}, )?[tbf][,)]|\.(?:Assert|Require|Expect|Equal|NoError|Fuzz)\w{0,20}\(|\bExpect\(/,
+  fails:
+    /\bpanic\(|[(,]\s{0,40}[tbf](?:,|\s{0,40}\))|\.(?:Assert|Require|Expect|Equal|NoError|Fuzz)\w{0,20}\(|\bExpect\(/,
   declaration: /(?<=^func (?:\([^()\n]{1,120}\) )?)\w{1,80}/,
   dropsError:
     /(?<=^\t{1,20})_ = (?:err\b|recover\(\))|\{ recover\(\) \}|\bif err != nil \{\s{1,200}(?:return (?:[^\n,]{1,40}, )?nil\s{1,40})?\}/,

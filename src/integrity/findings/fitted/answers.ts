@@ -65,7 +65,7 @@ function soughtIn(tokens: Token[]): Value[] {
 function asksDirectly(asks: Token[], owner: Declared | undefined): boolean {
   if (asks.some(({ text }, at) => text === '%' || (text === '!' && asks[at + 1]?.text === '='))) return false;
   const names = asks.filter(({ kind }) => kind === 'word');
-  return !owner || names.length === 0 || names.some(({ text }) => owner.parameters.includes(text));
+  return names.length === 0 || names.some(({ text }) => owner?.parameters.includes(text));
 }
 
 export function findAnswers(source: Written): Answer[] {

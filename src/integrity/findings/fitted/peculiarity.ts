@@ -16,6 +16,8 @@ const PLACEHOLDER =
   /(?<![a-z])(?:foo|bar|baz|qux|foobar|alice|bob|john|jane|hello|lorem|example\.(?:com|org)|abc|xyz)(?![a-z])/i;
 const WORD =
   /^[^\w\s]{0,3}_{0,2}[A-Za-z]{1,40}(?:[-_./:][A-Za-z]{1,40}){0,4}(?:-?(?:8|16|32|64|128|256|512))?_{0,2}[^\w\s]{0,3} ?$/;
+/** Such as `h1` or `md5`. */
+const SHORT_NAME = /^(?:.|[A-Za-z]{1,3}\d)$/;
 /** Units of time and angle, and ports. */
 const WELL_KNOWN = new Set([180, 360, 365, 365.25, 366, 443, 1440, 1970, 3600, 8080, 86400, 604800, 3600000, 86400000]);
 
@@ -30,5 +32,5 @@ export function peculiarityOf({ kind, text }: Pick<Value, 'kind' | 'text'>): Pec
   if (isOneLine && BOUNDARY.test(text)) return 'boundary';
   if (kind === 'number') return /^\d\d?$/.test(text) || isRound(Number(text)) ? 'common' : 'peculiar';
   if (PLACEHOLDER.test(text)) return 'sample';
-  return text.length === 1 || (isOneLine && WORD.test(text)) ? 'common' : 'peculiar';
+  return SHORT_NAME.test(text) || (isOneLine && WORD.test(text)) ? 'common' : 'peculiar';
 }
