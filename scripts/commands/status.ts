@@ -1,3 +1,4 @@
+import { checksInFlight, describeTicket } from '../../src/check/in-flight.ts';
 import { type ListedRun, listRuns } from '../../src/run/list.ts';
 import { describeStatus } from '../../src/run/report/status-text.ts';
 import { observedRun, runSummary } from '../../src/run/report/summary.ts';
@@ -44,10 +45,18 @@ export const status: Define = (command, project) => {
         if (!options.session || listed.run.key === options.session) summaries.push(runSummary(await settled(listed)));
       }
       const lastFired = hooksLastFired(project);
+      const tickets = checksInFlight(project);
+      const checks = tickets.map(({ command, root, state, since }) => ({
+        command,
+        root,
+        state,
+        since: new Date(since).toISOString(),
+      }));
+      const checkLines = tickets.map((ticket) => `Check in flight: ${describeTicket(ticket)}.`);
       printResult(
         options.json,
-        { runs: summaries, shipsToFinish: ships, hooksLastFired: lastFired, problems },
-        [...shipLines, describeStatus(summaries, lastFired, Date.now())].join('\n\n'),
+        { runs: summaries, checksInFlight: checks, shipsToFinish: ships, hooksLastFired: lastFired, problems },
+        [...shipLines, ...checkLines, describeStatus(summaries, lastFired, Date.now())].join('\n\n'),
       );
       for (const problem of problems) warn(`realcheck: ${problem}`);
       if (problems.length > 0) process.exitCode = 2;

@@ -39,7 +39,15 @@ function newTicket({ root }: Project, command: string): Ticket {
   const { pid } = process;
   const owner = { pid, signature: processSignature(pid), pidSpace: pidSpace() };
   const now = Date.now();
-  return { id: randomUUID(), command: preview(command), root, askedAt: now, state: 'waiting', since: now, ...owner };
+  return {
+    id: randomUUID(),
+    command: preview(command).replace(/\s+/g, ' '),
+    root,
+    askedAt: now,
+    state: 'waiting',
+    since: now,
+    ...owner,
+  };
 }
 
 /** A check that cannot write its ticket still waits for the others. */

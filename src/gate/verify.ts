@@ -1,4 +1,5 @@
 import { isAccepted, type StoredCheck } from '../check/result.ts';
+import { forgetResults } from '../check/reuse/forget.ts';
 import { checkSpec } from '../check/spec.ts';
 import { loadConfig } from '../project/config/load.ts';
 import { type Env, ensureStateDir, type Project } from '../project/paths.ts';
@@ -22,12 +23,17 @@ function configuredCheck(project: Project): AuditedCheck {
 }
 
 /** Runs the pinned check of a run, or without one the configured check. It ends nothing and spends no iteration. */
-export async function verifyNow(here: Project, name: RunName, env: Env): Promise<StoredCheck & { command: string }> {
+export async function verifyNow(
+  here: Project,
+  name: RunName & { fresh?: boolean },
+  env: Env,
+): Promise<StoredCheck & { command: string }> {
   const { project = here, run, archived } = selectRun(here, name, env) ?? {};
   if (run && !run.check) throw new UsageError(`Run ${run.id} has no check. Arm one with --verification-command.`);
   const request: AuditedCheck = run?.check
     ? { project, run, check: run.check, trigger: 'verify', tests: tolerationOf(project, run) }
     : configuredCheck(project);
+  if (name.fresh) forgetResults(project);
   const result = await runAuditedCheck(request);
   if (result.refused !== undefined) throw new UsageError(`The verification command is refused: ${result.refused}`);
   if (run && !archived && isAccepted(result.check)) closeBreaker(project, run);

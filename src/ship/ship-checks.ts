@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { type CheckSpec, checkSpec, checkSpecSchema } from '../check/spec.ts';
 import type { Config } from '../project/config/schema.ts';
 import { number, text, texts } from '../project/formats/fields.ts';
+import { runSchema } from '../run/schema.ts';
 import type { Workspace } from './workspace.ts';
 
 const maybe = z.optional(text);
@@ -21,6 +22,11 @@ export const shipChecksSchema = z.object({
   retries: number,
   health: z.object({ command: maybe, url: maybe, observe: number, browser: maybe }),
   guardAllow: texts,
+  /** Of the run that made the change: what its check writes, and what tells its known failures. */
+  outputs: z.prefault(texts, []),
+  toleration: z.optional(z.pick(runSchema, { baseline: true, allowKnownFailures: true, mustPass: true })),
+  /** The verification commands whose runners were seen to be able to select tests. */
+  selectable: z.prefault(texts, []),
 });
 export type ShipChecks = z.output<typeof shipChecksSchema>;
 
@@ -36,6 +42,8 @@ export function checksFromConfig({ project }: Workspace, config: Config): ShipCh
     retries: config.verification.retries,
     health,
     guardAllow: config.guard.allow,
+    outputs: [],
+    selectable: [],
   };
 }
 

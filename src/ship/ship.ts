@@ -86,7 +86,14 @@ function shipChecksFor(
     ...chooseVerification(workspace, config, detected, run?.check ?? null),
     moduleTests: modules.flatMap(({ name, tests }) => tests.map((test) => ({ ...test, label: name }))),
     extraTests: [...extraTests.values()],
+    outputs: run?.outputs ?? [],
+    toleration: run ? tolerationFields(run) : undefined,
   };
+}
+
+/** Once a run's check has passed in full, no failure is a known one any more. */
+function tolerationFields({ allowKnownFailures, mustPass, baseline, lastCheck }: Run): ShipChecks['toleration'] {
+  return allowKnownFailures && !lastCheck?.passed ? { allowKnownFailures, mustPass, baseline } : undefined;
 }
 
 /** Runs every stage and scores the change. Nothing is written. */
@@ -115,7 +122,7 @@ async function scoreChange(workspace: Workspace, request: ShipRequest): Promise<
   say(`Checking ${plural(files.length, 'file')}: ${nameFiles(files)}`);
   const report = await checkWorkingTree(workspace, { checks, base: tree.head, texts: preview.texts });
   const inspects = report.errors.length === 0 && !request.verifiedRun;
-  const weakened = inspects ? await findWeakenedTests(workspace, checks, tree, files, run) : [];
+  const weakened = inspects ? await findWeakenedTests(workspace, checks, tree, files, run, report.tests) : [];
   // Nobody is watching a run's own ship, so a green check alone is not enough.
   const isUnshown = request.verifiedRun && !request.verifiedRun.proven && !request.verifiedRun.reviewed;
   const findings = isUnshown ? ['the change is neither proven nor reviewed'] : weakened;
@@ -131,7 +138,7 @@ async function scoreChange(workspace: Workspace, request: ShipRequest): Promise<
     sessionId: run?.session ?? callingAgent(process.env)?.session ?? null,
     runId: run?.id,
     message: request.message,
-    plan: checks,
+    plan: { ...checks, selectable: report.selectable ?? [] },
     rollback: request.rollback,
     base: tree.head,
     files: states,

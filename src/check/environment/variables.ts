@@ -54,7 +54,7 @@ const TEST_PROFILE = /(?:^|[^a-z])test(?:ing)?(?:config|settings)?(?:\.\w+)?$/i;
 
 /** What hosts set in their agent's shell but not for hooks, to keep programs plain and quiet. */
 const TERMINAL_SETTING =
-  /^(?:LANG|LC_(?:ALL|CTYPE)|(?:COLOR)?TERM|(?:NO|FORCE)_COLOR|(?:GIT_|GH_)?PAGER|GIT_(?:EDITOR|TERMINAL_PROMPT)|COREPACK_ENABLE_AUTO_PIN|NoDefaultCurrentDirectoryInExePath)$/;
+  /^(?:LANG|LC_(?:ALL|CTYPE)|(?:COLOR)?TERM|(?:NO|FORCE)_COLOR|(?:GIT_|GH_)?PAGER|GIT_(?:EDITOR|TERMINAL_PROMPT|CONFIG_(?:SYSTEM|GLOBAL|NOSYSTEM))|(?:GIT|SSH)_ASKPASS|GH_PROMPT_DISABLED|GCM_INTERACTIVE|DISPLAY|DBUS_SESSION_BUS_ADDRESS|COREPACK_ENABLE_AUTO_PIN|NoDefaultCurrentDirectoryInExePath)$/;
 /** These only tell one shell or terminal window from another. */
 const INERT =
   /^(?:_|SHLVL|PS[12]|LINES|COLUMNS|LS_COLORS|WINDOWID|I?TERM_(?:SESSION_ID|PROGRAM(?:_VERSION)?)|TMUX(?:_PANE)?|SSH_(?:CLIENT|CONNECTION|TTY)|GPG_TTY)$/;

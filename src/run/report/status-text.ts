@@ -9,13 +9,14 @@ const ENDED_RUNS_SHOWN = 5;
 function describeRun(run: RunSummary, now: number): string {
   const done = run.tasks.filter((task) => task.done).length;
   const left = run.state === 'active' ? `, ${formatDuration(Date.parse(run.deadline) - now)} left` : '';
+  const last = run.lastCheck ?? run.baseline;
   const rows = {
     Run: run.id,
     Goal: run.goal,
     Check: run.verificationCommand && `${brief(run.verificationCommand, 100)}  (in ${run.cwd})`,
     Why: run.why,
     Ship: run.shipped === false && 'nothing was committed, and the report says why',
-    Last: !run.endedAt && run.lastCheck && describeCheck(run.lastCheck),
+    Last: !run.endedAt && last && describeCheck(last),
     Known: quoteTests(run.knownFailures),
     Flaky: quoteTests(run.flaky),
     Tasks: run.tasks.length > 0 && `${done} of ${run.tasks.length} ticked`,

@@ -3,6 +3,7 @@ import { inspectOnce } from '../../integrity/inspect-once.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { describeFinding } from '../../run/report/wording.ts';
 import { endedInPass, type Run } from '../../run/schema.ts';
+import { failuresOf, idOf, type TestReport } from '../../runners/results/test-report.ts';
 import { withScratch } from '../../system/scratch.ts';
 import { type ShipChecks, specFor } from '../ship-checks.ts';
 import type { Workspace } from '../workspace.ts';
@@ -14,6 +15,7 @@ export async function findWeakenedTests(
   tree: Tree,
   changed: string[],
   run: Run | null,
+  report: TestReport | null = null,
 ): Promise<string[]> {
   const check = checks.check ?? (checks.moduleTests[0] && specFor(checks, checks.moduleTests[0].command));
   if (!check) return [];
@@ -31,7 +33,9 @@ export async function findWeakenedTests(
         prove: false,
         baselineCounts: null,
         baselineReport: null,
-        report: null,
+        report,
+        // Verification has accepted whatever failed.
+        tolerated: failuresOf(report).map(idOf),
         counts: null,
         check,
         retries: checks.retries,

@@ -1,8 +1,8 @@
-import { runTrial } from '../../check/copy/trial.ts';
+import { runTrial, type Trial } from '../../check/copy/trial.ts';
 import type { Site } from '../../check/site.ts';
 import { type Version, workingVersion } from '../../checkout/overlay.ts';
 import { readBlobs } from '../../git/blobs.ts';
-import { type Delta, diffCommits, readTexts } from '../../git/diff.ts';
+import { type Delta, diffCommits, pathsOf, readTexts } from '../../git/diff.ts';
 import { changedPaths } from '../../git/tree.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { nameFiles } from '../../run/report/wording.ts';
@@ -12,6 +12,7 @@ import type { Shipment } from '../shipment.ts';
 import type { Workspace } from '../workspace.ts';
 import { findLeftOutImport, sourcesAmong } from './left-out.ts';
 import { type Candidate, checkSyntax, runProbes, sayStage } from './pipeline.ts';
+import { reachingTests } from './reaching-tests.ts';
 import { copySource, prepareCopy, unbuiltContents } from './ship-site.ts';
 
 export interface CommitReport {
@@ -87,13 +88,21 @@ async function tryCommit(workspace: Workspace, committed: Committed): Promise<Co
   if (broken) return broken;
   const tree = readWorkingTree(workspace);
   const leftOut = changedPaths({ ...tree, head: commit, files: {} }, tree);
-  const trial = await runTrial<Attempt>(copySource(workspace, checks), {
-    subject: { commit },
-    control: controlFor(tree, committed, leftOut),
-    contents: [...unbuiltContents(checks), 'everything'],
-    run: (site) => attempt(workspace, committed, site),
-    failureOf: ({ errors }) => errors.at(-1)?.split('\n', 1)[0] ?? null,
-  });
+  const control = controlFor(tree, committed, leftOut);
+  const tryWith = (only?: string[]): Promise<Trial<Attempt>> =>
+    runTrial<Attempt>(copySource(workspace, checks), {
+      subject: { commit },
+      control,
+      contents: [...unbuiltContents(checks), 'everything'],
+      run: (site) => attempt(workspace, { ...committed, only }, site),
+      failureOf: ({ errors }) => errors.at(-1)?.split('\n', 1)[0] ?? null,
+    });
+  // These very files have passed as a whole, so all that is left to show is that the change works without the rest.
+  const maySelect = !control && !checks.prepare && checks.selectable.length > 0;
+  const only = maySelect ? reachingTests(tree.top, pathsOf(committed.passed)) : undefined;
+  const part = only && (await tryWith(only));
+  // A test may fail only when it runs alone.
+  const trial = part?.kind === 'passed' ? part : await tryWith();
   if (trial.kind === 'inconclusive') {
     for (const error of trial.lastFailure?.errors ?? []) workspace.say(`In the checkout, ${error}`);
     return reportLeftOutImport(tree, committed) ?? { errors: [], unchecked: trial.why };

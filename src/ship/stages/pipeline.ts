@@ -2,8 +2,10 @@ import { describeRuntimeError } from '../../check/errors/runtime-errors.ts';
 import { pathsOf, type TextChange } from '../../git/diff.ts';
 import { belongsToTests } from '../../languages/file-kinds.ts';
 import { sanitize } from '../../output/sanitize.ts';
+import { tolerationOf } from '../../run/known-failures.ts';
 import { brief, describeCounts, firstFew, nameFiles, plural } from '../../run/report/wording.ts';
 import type { TestCounts } from '../../runners/counting/test-counts.ts';
+import type { TestReport, TestRequest } from '../../runners/results/test-report.ts';
 import { type ShipChecks, verificationSpecs } from '../ship-checks.ts';
 import { findSyntaxErrors } from '../syntax/syntax.ts';
 import { fromProjectRoot, type Workspace } from '../workspace.ts';
@@ -21,6 +23,8 @@ export interface Candidate {
   /** The commit before the change. */
   base: string;
   texts: TextChange[];
+  /** The test files to run, of each verification command that can select. */
+  only?: string[];
 }
 
 export interface StageReport {
@@ -32,6 +36,9 @@ export interface StageReport {
   holds?: string[];
   /** From the verification command. */
   counts: TestCounts | null;
+  tests?: TestReport | null;
+  /** The verification commands that can select tests. */
+  selectable?: string[];
 }
 
 const CLEAN: StageReport = { errors: [], runtimeErrors: 0, counts: null };
@@ -67,14 +74,22 @@ export async function runProbes(
   site: ShipSite,
   tests: ShipChecks['moduleTests'],
 ): Promise<StageReport> {
-  const { checks, texts } = candidate;
+  const { checks, texts, only } = candidate;
+  const { project } = workspace;
+  const known = (checks.toleration && tolerationOf(project, checks.toleration)) ?? {};
   const testsChanged = texts.some(({ path }) => belongsToTests(fromProjectRoot(workspace, path)));
+  const verification = { home: { project, outputs: checks.outputs }, retries: checks.retries, testsChanged };
+  const requestFor = (command: string): TestRequest =>
+    checks.selectable.includes(command) ? { ...known, only } : known;
   const probes = [
-    ...tests.map((test) => testProbe(checks, test)),
+    ...tests.map((test) => testProbe(checks, test, known)),
     ...healthProbes(checks, { top: workspace.top, files: pathsOf(texts) }),
-    ...verificationSpecs(checks).map((check) => verificationProbe(check, checks.retries, testsChanged)),
+    ...verificationSpecs(checks).map((check) =>
+      verificationProbe(check, { ...verification, tests: requestFor(check.command) }),
+    ),
   ];
-  let counts: TestCounts | null = null;
+  let verified: Pick<StageReport, 'counts' | 'tests'> = { counts: null };
+  const selectable: string[] = [];
   const holds = new Set<string>();
   for (const probe of probes) {
     const outcome = await probe.run(site);
@@ -83,13 +98,15 @@ export async function runProbes(
     if (uncompared) holds.add(sanitize(`its runtime errors could not be compared with HEAD's: ${uncompared}`));
     const passed = !failure && fresh.length === 0;
     const label = brief(sanitize(probe.label), 100);
-    sayStage(workspace, probe.stage, passed, outcome.counts ? `${label} (${describeCounts(outcome.counts)})` : label);
-    if (probe.stage === 'verification') counts = outcome.counts ?? null;
+    const details = [outcome.counts && describeCounts(outcome.counts), outcome.remark].filter(Boolean).join('; ');
+    sayStage(workspace, probe.stage, passed, details ? `${label} (${details})` : label);
+    if (probe.stage === 'verification') verified = { counts: outcome.counts ?? null, tests: outcome.tests };
+    if (outcome.tests?.canSelect) selectable.push(probe.label);
     if (passed) continue;
     const errors = [...listed(fresh.map(describeRuntimeError)), ...(failure ? [sanitize(failure)] : [])];
-    return { errors, runtimeErrors: fresh.length, counts };
+    return { errors, runtimeErrors: fresh.length, ...verified };
   }
-  return { ...CLEAN, holds: [...holds], counts };
+  return { ...CLEAN, holds: [...holds], ...verified, selectable };
 }
 
 /** The stages before the commit, in the working tree. The first failure ends them. */

@@ -1,7 +1,9 @@
 import type { Contents, CopySource } from '../../check/copy/copy-site.ts';
-import { type CheckResult, describeEnding } from '../../check/result.ts';
+import { type CheckResult, describeEnding, exitedZero, passedByToleration } from '../../check/result.ts';
 import { liveSite, type Site } from '../../check/site.ts';
 import { fenceAsData } from '../../output/fence.ts';
+import { changedSinceArming } from '../../run/changes/read-changes.ts';
+import { beyond, failuresOf, type TestRequest } from '../../runners/results/test-report.ts';
 import { type ShipChecks, specFor } from '../ship-checks.ts';
 import { nestingMark, type Workspace } from '../workspace.ts';
 
@@ -10,15 +12,20 @@ export interface ShipSite extends Site {
   role: 'live' | 'commit' | 'base';
 }
 
-/** What the reader needs of a command that failed; null for one that passed. */
-export function failureOf(command: string, { passed, ending, digest, droppedSecrets }: CheckResult): string | null {
-  if (passed) return null;
+/** What the reader needs of a command that failed; null for one that passed as far as `asked` wanted it to. */
+export function failureOf(command: string, result: CheckResult, asked: TestRequest = {}): string | null {
+  const { passed, ending, digest, droppedSecrets, report } = result;
+  const partPassed = asked.only && exitedZero(result) && beyond(failuresOf(report), asked.tolerated ?? []).length === 0;
+  if (passed || partPassed || passedByToleration(result, asked)) return null;
   const withheld = droppedSecrets.length > 0 ? `\nSecrets withheld from it: ${droppedSecrets.join(', ')}` : '';
   return `\`${command}\` ${describeEnding(ending)}${digest ? `\n${fenceAsData(digest)}` : ''}${withheld}`;
 }
 
 export function workingTreeSite(workspace: Workspace): ShipSite {
-  return { ...liveSite({ top: workspace.top, marks: nestingMark(workspace) }), role: 'live' };
+  const { top, project } = workspace;
+  const site = liveSite({ top, marks: nestingMark(workspace) });
+  const changed = (): string[] | null => changedSinceArming(project, null);
+  return { top, role: 'live', run: (spec, options) => site.run(spec, { changed, ...options }) };
 }
 
 export function copySource(workspace: Workspace, checks: ShipChecks): CopySource {
