@@ -2,7 +2,7 @@ import { STOP_TIME_MS, withDeadline } from '../src/check/deadline.ts';
 import type { StopOutcome } from '../src/gate/stop/apply-decision.ts';
 import { handleStop, type Stop } from '../src/gate/stop/handle-stop.ts';
 import type { Project } from '../src/project/paths.ts';
-import { endedInPass } from '../src/run/schema.ts';
+import { endedInPass } from '../src/run/states.ts';
 
 async function gateThenShip(project: Project, stop: Stop): Promise<StopOutcome | null> {
   const outcome = await handleStop(project, stop);

@@ -17,7 +17,7 @@ import { ensureInstalled } from '../../src/install/update/ensure-installed.ts';
 import { clean } from '../../src/output/clean.ts';
 import { type Project, projectAt } from '../../src/project/paths.ts';
 import { runSummary } from '../../src/run/report/summary.ts';
-import { endedInPass } from '../../src/run/schema.ts';
+import { endedInPass } from '../../src/run/states.ts';
 import { detectChecks } from '../../src/runners/detect.ts';
 import { HOUR } from '../../src/system/duration.ts';
 import { UsageError } from '../../src/system/errors.ts';

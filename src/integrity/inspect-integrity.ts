@@ -11,7 +11,8 @@ import { noteUnread } from './changes/written.ts';
 import { detectAll } from './findings/detectors.ts';
 import { findHints } from './hints/hints.ts';
 import type { Finding, FindingsAndNotes, GreenCheck, Proof } from './inspection.ts';
-import { demandProof, findProof, type Proved } from './proof/find-proof.ts';
+import type { Proved } from './proof/evidence.ts';
+import { demandProof, findProof } from './proof/find-proof.ts';
 import { listReversals } from './replay/reversals.ts';
 
 export interface IntegrityResult extends Required<FindingsAndNotes> {
@@ -27,7 +28,7 @@ export interface IntegrityResult extends Required<FindingsAndNotes> {
 /** Whether a green check is honest. Reads the changed files, and runs the check again where reading cannot tell. */
 export async function inspectIntegrity(green: GreenCheck): Promise<IntegrityResult> {
   const { changed, outputs, snapshot, allowTestChanges } = green;
-  const nested = readSubmodules(green);
+  const nested = readSubmodules(green.snapshot, green.tree, green.changed);
   // A test that the check itself rewrites is still compared, or source could rewrite it unseen.
   const unreported = [...outputs.filter(isTestFile), ...findHidden(green), ...nested.submoduleOriginals.keys()];
   const files = [...new Set([...changed, ...unreported])].sort();
@@ -36,7 +37,11 @@ export async function inspectIntegrity(green: GreenCheck): Promise<IntegrityResu
   const allEdits = readEdits(snapshot, files, inputs, nested.submoduleOriginals, findTestData(green, files));
   const edits = withoutFolderMoves(allEdits);
   const comparison = compareTests(edits, inputs.files);
-  const nameChanges = readNameChanges(comparison.before.size + comparison.after.size > 0 ? edits : [], green);
+  const nameChanges = readNameChanges(
+    comparison.before.size + comparison.after.size > 0 ? edits : [],
+    green.tree,
+    green.baselineDigest,
+  );
   const changes = { ...green, ...nested, files, inputs, edits, comparison, nameChanges, isAllowed };
   const reversals = listReversals(changes);
 

@@ -1,5 +1,6 @@
 import { DAY, formatDuration, MINUTE } from '../system/duration.ts';
-import { RESUMABLE_STATES, type Run, type RunState } from './schema.ts';
+import type { Run } from './schema.ts';
+import { RESUMABLE_STATES, type RunState } from './states.ts';
 
 // Every change of state is one of these pure functions.
 

@@ -5,20 +5,7 @@ import { HOST_NAMES } from '../hosts/index.ts';
 import { flag, maybeNumber, maybeText, number, text, texts } from '../project/formats/fields.ts';
 import { defineFormat, inField } from '../project/formats/stored.ts';
 import { reviewSchema, reviewSettingsSchema, usageSchema } from '../review/schema.ts';
-
-export const RESUMABLE_STATES = ['paused', 'blocked', 'interrupted'] as const;
-const PASSED_STATES = ['verified', 'no-new-failures'] as const;
-const FINAL_STATES = [
-  ...PASSED_STATES,
-  'claimed',
-  'unchanged',
-  'needs-review',
-  'stuck',
-  'expired',
-  'cancelled',
-] as const;
-export const RUN_STATES = ['pending', 'active', ...RESUMABLE_STATES, ...FINAL_STATES] as const;
-export type RunState = (typeof RUN_STATES)[number];
+import { FINAL_STATES, RUN_STATES } from './states.ts';
 
 const maybeCheck = z.nullable(storedCheckSchema);
 const findings = z.array(z.object({ kind: text, file: text, line: number, message: text }));
@@ -115,11 +102,6 @@ export const runFormat = defineFormat(runSchema, [
 
 export function isFinal(run: Run): boolean {
   return (FINAL_STATES as readonly string[]).includes(run.state);
-}
-
-/** Its work is accepted: the whole check passed, or all of it but the known failures. */
-export function endedInPass({ state }: Pick<Run, 'state'>): boolean {
-  return (PASSED_STATES as readonly string[]).includes(state);
 }
 
 /** An interrupted run is gated again as soon as a hook of its session fires. */

@@ -33,7 +33,7 @@ const TASK_CACHES: Record<string, TaskCache> = {
 };
 
 /** Stands for a replayed task that the output does not name. */
-export const UNNAMED_PACKAGE = '';
+const UNNAMED_PACKAGE = '';
 
 /** The packages of which a cache replayed a task, going by a command's output. */
 export function replayedPackages(log: string): string[] {

@@ -20,11 +20,11 @@ export const statusSchema = z.strictObject({
 export type Status = z.output<typeof statusSchema>;
 
 const { id, session, state, why, iteration, goal, host, origin, cwd, baseline, lastCheck } = runSchema.shape;
-const { findings, testEdits, notes, diffstat, usage } = runSchema.shape;
+const { findings, testEdits, notes, diffstat, usage, proven, reviewed, turnedGreen } = runSchema.shape;
 
 const runViewSchema = z.object({
   ...{ id, session, state, why, iteration, goal, host, origin, cwd, baseline, lastCheck },
-  ...{ findings, testEdits, notes, diffstat, usage },
+  ...{ findings, testEdits, notes, diffstat, usage, proven, reviewed, turnedGreen },
   verified: flag,
   verificationCommand: maybeText,
   maxIterations: number,

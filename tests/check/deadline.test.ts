@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { OK, withReviewer } from '../review/support.ts';
 import { installed, preload } from '../support/installed.ts';
 
 const PASS_A_DAY = 'touch "$TMPDIR/late"';
@@ -9,10 +10,10 @@ const LATE_CLOCK = `
 const TEST = 'test/answer.test.sh';
 
 /** A red run. For its stop, a day goes by when the check runs for the nth time, or at `PASS_A_DAY`. */
-function armed({ lateAtRun = 0, flags = [], config = undefined }) {
+function armed({ lateAtRun = 0, flags = [], config = '' }) {
   const check = `printf . >> "$TMPDIR/runs"\n[ $(wc -c < "$TMPDIR/runs") -ne ${lateAtRun} ] || ${PASS_A_DAY}\nsh ${TEST}\n`;
   const files = { 'run.sh': check, [TEST]: 'grep -q right answer.txt\n', 'answer.txt': 'wrong\n' };
-  const box = installed(files, { config });
+  const box = withReviewer(installed(files, { config: `review: { command: ../reviewer }\n${config}` }), OK);
   box.arm('sh run.sh', ['--no-baseline', ...flags]);
   preload(box, LATE_CLOCK);
   return Object.assign(box, { subjects: () => box.git('log', '--format=%s') });
@@ -39,10 +40,10 @@ test('a pass whose proof has no time left is not verified, and the next stop has
 });
 
 test.each([
-  ['its stages', 1],
-  ['git commit', 2],
-])('a ship with no time left for %s commits nothing', (_, lateAtRun) => {
-  const box = armed({ lateAtRun, flags: ['--ship'] });
+  ['its stages', 1, 'test -f answer.txt'],
+  ['git commit', 0, PASS_A_DAY],
+])('a ship with no time left for %s commits nothing', (_, lateAtRun, health) => {
+  const box = armed({ lateAtRun, flags: ['--ship'], config: `ship: { health: { command: '${health}' } }` });
   box.write({ 'answer.txt': 'right\n' });
   expect(box.stop().notice).toContain('ran out of the time');
   expect(box.state().shipped).toBe(false);

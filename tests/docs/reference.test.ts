@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import * as z from 'zod/mini';
 import { COMMANDS, defineCommand } from '../../scripts/cli/main.ts';
 import { configSchema } from '../../src/project/config/schema.ts';
-import { RUN_STATES } from '../../src/run/schema.ts';
+import { RUN_STATES } from '../../src/run/states.ts';
 import { repoRoot } from '../support/sandbox.ts';
 
 const read = (file) => fs.readFileSync(path.join(repoRoot, file), 'utf8');

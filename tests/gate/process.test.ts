@@ -51,7 +51,8 @@ test('no variable turns a failure into a pass', () => {
 test('the check gets extra certificates, and a NODE_OPTIONS that arming lacked only when it is passed', () => {
   const box = installed();
   const env = { NODE_OPTIONS: '--no-warnings', NODE_EXTRA_CA_CERTS: '/certs.pem' };
-  const command = 'echo "[$NODE_OPTIONS] [$NODE_EXTRA_CA_CERTS]" && test -f missing';
+  const command =
+    'echo "[$(echo "$NODE_OPTIONS" | grep -o -e --no-warnings)] [$NODE_EXTRA_CA_CERTS]" && test -f missing';
   box.arm(command, ['--no-baseline']);
   box.arm(command, ['--no-baseline', '--session', 's2', '--pass-env', 'NODE_OPTIONS']);
   expect(box.stop({}, { env }).reason).toContain('[] [/certs.pem]');

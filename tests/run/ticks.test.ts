@@ -73,8 +73,10 @@ test('hostile run files are read in linear time', { timeout: 10_000 }, () => {
 });
 
 test('markup in a goal or task stays text in the report', () => {
-  const run = runWith(projectAt('/p'), { goal: '<img src=x>\n# [a](b)', tasks: ['![x](y) | `z`'] });
-  const report = renderReport(run, [true]);
+  const project = projectAt(sandbox().dir);
+  const run = runWith(project, { goal: '<img src=x>\n# [a](b)', tasks: ['![x](y) | `z`'] });
+  writeRunFile(project, run, [true]);
+  const report = renderReport(project, run);
   expect(report).toContain('**Goal:** \\<img src=x\\> # \\[a\\](b)');
   expect(report).toContain('- [x] !\\[x\\](y) \\| \\`z\\`');
 });

@@ -1,5 +1,5 @@
 import { readTree } from '../../git/tree.ts';
-import { endedInPass } from '../../run/schema.ts';
+import { endedInPass } from '../../run/states.ts';
 import { transition } from '../../run/transition.ts';
 import { applyDecision, type StopOutcome } from './apply-decision.ts';
 import { limitReached } from './decide.ts';

@@ -1,7 +1,7 @@
 import { writesSince } from '../../gate/stop/check-writes.ts';
 import { readLastStop } from '../../gate/stop/last-stop.ts';
 import { reactivate } from '../../run/lifecycle.ts';
-import { endedInPass } from '../../run/schema.ts';
+import { endedInPass } from '../../run/states.ts';
 import { updateRun } from '../../run/store.ts';
 import { transition } from '../../run/transition.ts';
 import { chosenModel } from '../client/setup.ts';

@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { listPresent } from '../../git/list-files.ts';
+import type { Tree } from '../../git/tree.ts';
 import { isSourceFile } from '../../languages/file-kinds.ts';
 import { languageOf } from '../../languages/languages.ts';
 import { folderOf } from '../../modules/layout.ts';
 import { stemOf } from '../../modules/source-index.ts';
 import { roleByPath } from '../../runners/file-roles.ts';
 import { anyOf } from '../../system/patterns.ts';
-import type { GreenCheck } from '../inspection.ts';
 import type { Edit } from './edits.ts';
 
 /** How the source's names have changed. A test that only follows these changes is not suspected. */
@@ -76,7 +76,7 @@ function listModules(top: string): string[] {
     .flatMap(moduleWords);
 }
 
-export function readNameChanges(edits: Edit[], { tree, baselineDigest = '' }: GreenCheck): NameChanges {
+export function readNameChanges(edits: Edit[], tree: Tree, baselineDigest = ''): NameChanges {
   const [left, vacated, arrived] = [new Set<string>(), new Set<string>(), new Set<string>()];
   for (const { file, before, after } of edits.filter(({ role }) => role === 'source')) {
     const [old, now] = [declaredIn(before), declaredIn(after)];

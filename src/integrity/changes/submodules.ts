@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { hasObject, readCommitted } from '../../git/blobs.ts';
 import { tryGit } from '../../git/git.ts';
+import type { Snapshot } from '../../git/snapshot.ts';
 import { changedPaths, fileState, readTree, type Tree } from '../../git/tree.ts';
 import { linkStatOf } from '../../system/lenient-files.ts';
-import type { GreenCheck } from '../inspection.ts';
 
 export interface SubmoduleChanges {
   /** The submodules that changed, at any depth. */
@@ -22,7 +22,7 @@ function stateIn(tree: Tree, folder: string): { commit: string; wasDirty: boolea
 }
 
 /** To git a submodule is one entry. Its files are compared with the commit that it had at the snapshot. */
-export function readSubmodules({ snapshot, tree: { top }, changed }: GreenCheck): SubmoduleChanges {
+export function readSubmodules(snapshot: Snapshot, { top }: Tree, changed: string[]): SubmoduleChanges {
   const found: SubmoduleChanges = { submodules: [], submoduleOriginals: new Map() };
   const search = (before: Tree, files: string[], prefix: string, isUnsure: boolean): void => {
     for (const folder of files.filter((file) => linkStatOf(path.join(before.top, file, '.git')))) {

@@ -28,7 +28,7 @@ function withoutRemarks(file: string, text: string): string {
 }
 
 /** Whether an edit changes nothing but comments, docstrings and blank lines. */
-export function changesOnlyRemarks({ file, before, after }: Edit): boolean {
+function changesOnlyRemarks({ file, before, after }: Edit): boolean {
   if (!isSourceFile(file) || before === UNREAD || after === UNREAD || after === null) return false;
   // An empty file can make a package.
   if (before === null && after.trim() === '') return false;

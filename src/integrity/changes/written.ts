@@ -20,7 +20,7 @@ const GENERATED = /^.{2000}|@generated|\bDO NOT EDIT\b/m;
 
 const linesOf = (text: string | null): string[] => (text ?? '').split('\n').map((line) => line.trim());
 
-export function isProductSource({ file, role }: Edit): boolean {
+function isProductSource({ file, role }: Edit): boolean {
   return role === 'source' && isSourceFile(file) && belongsToProduct(file);
 }
 

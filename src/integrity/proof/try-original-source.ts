@@ -9,7 +9,7 @@ import { comesFrom } from '../changes/test-runs.ts';
 import type { Changes } from '../inspection.ts';
 import { selectableFiles } from '../replay/selection.ts';
 import { type Attempt, tryVersions, type Version } from '../replay/try-versions.ts';
-import { ableToFail, type NewChecks, type Proved, passingNow } from './find-proof.ts';
+import { ableToFail, type NewChecks, type Proved, passingNow } from './evidence.ts';
 
 /** Unless `--prove` asks for it, proof gets this share of a suite that takes longer than `QUICK_SUITE_MS`. */
 const SHARE = 0.1;

@@ -2,7 +2,8 @@ import type { StoredCheck } from '../../check/result.ts';
 import type { TestCounts } from '../../runners/counting/test-counts.ts';
 import type { TestId } from '../../runners/results/test-report.ts';
 import { formatDuration } from '../../system/duration.ts';
-import { endedInPass, type Run } from '../schema.ts';
+import type { Run } from '../schema.ts';
+import { endedInPass } from '../states.ts';
 
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : nouns}`;

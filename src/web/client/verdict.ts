@@ -1,4 +1,4 @@
-import type { RunState } from '../../run/schema.ts';
+import type { RunState } from '../../run/states.ts';
 import type { Tone } from './dom.ts';
 
 const TONES: Record<RunState, Tone> = {

@@ -29,7 +29,7 @@ export interface Dialect {
   failingHook?: string;
 }
 
-export function runCheck(box, command, tests = {}, env = {}) {
+function runCheck(box, command, tests = {}, env = {}) {
   const own = { ...box.env, ...env };
   return liveSite({ top: box.dir, env: own }).run(checkSpec(configSchema.parse({}), command, box.dir, own), { tests });
 }

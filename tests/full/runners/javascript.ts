@@ -4,11 +4,7 @@ import { repoRoot } from '../../support/sandbox.ts';
 import type { Dialect } from './contract.ts';
 
 /** What the JavaScript runners spell alike. `header` brings `it` and the hook `after` into scope. */
-export function javascriptDialect(
-  header: string,
-  after: string,
-  extension = 'js',
-): Omit<Dialect, 'runner' | 'command'> {
+function javascriptDialect(header: string, after: string, extension = 'js'): Omit<Dialect, 'runner' | 'command'> {
   const source = (tests) =>
     [
       header,
@@ -31,7 +27,7 @@ export function javascriptDialect(
 }
 
 /** Gives a project the packages that are installed in one of this repository's folders. */
-export function linkModules(folder: string) {
+function linkModules(folder: string) {
   return (box) => fs.symlinkSync(path.resolve(repoRoot, folder, 'node_modules'), box.path('node_modules'));
 }
 
