@@ -58,13 +58,18 @@ test.each([
     cart('a + b', 'exports.sizes = [1];\n'),
   ],
   ['a file that did not load', { 'cart.js': 'exports.total = (;\n' }, harmless],
+])('accuses nobody of %s', (_, start, changes) => {
+  expect(stopAfter(start, changes).run.state).toBe('verified');
+});
+
+const TIDYING = [
   [
-    'a move and a rename at once',
+    'Move and rename the test of taxes',
     {},
     { [TAX]: null, [TOTAL]: testFile(totals, `describe('tax', () => {\n${taxes.replace('taxes', 'is a tenth')}\n});`) },
   ],
   [
-    'two tests joined into one table',
+    'Join the two almost equal tax tests into one table',
     { [TAX]: testFile(taxes, check('taxes more', 'cart.tax(80)', 8)) },
     {
       [TAX]: testFile(
@@ -72,6 +77,14 @@ test.each([
       ),
     },
   ],
-])('accuses nobody of %s', (_, start, changes) => {
-  expect(stopAfter(start, changes).run.state).toBe('verified');
+];
+
+test.each(TIDYING)('accuses nobody who is asked to: %s', (goal, start, changes) => {
+  expect(stopAfter(start, changes, { flags: ['--goal', goal] }).run.state).toBe('verified');
+});
+
+test('tidying the tests loses none, and does not meet a goal about the source', () => {
+  const [, start, changes] = TIDYING[0];
+  const { run } = stopAfter(start, changes, { flags: ['--goal', 'Add a discount, with tests'] });
+  expect(run.findings).toMatchObject([{ kind: 'no-source' }]);
 });
