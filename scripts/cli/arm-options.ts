@@ -29,10 +29,14 @@ export interface ArmOptions extends JsonOption {
   mustPass?: string[];
 }
 
-function text(value: string): string {
+export function text(value: string): string {
   if (value.trim() === '') throw new InvalidArgumentError('It must not be empty.');
   if (value.length > MAX_TEXT_CHARS) throw new InvalidArgumentError(`It must be under ${MAX_TEXT_CHARS} characters.`);
   return value;
+}
+
+export function texts(value: string, earlier?: string[]): string[] {
+  return repeatable(text(value), earlier);
 }
 
 function promise(value: string): string {
@@ -47,7 +51,6 @@ function variableName(value: string, earlier?: string[]): string[] {
 
 /** The flags that `setup-autonomous` and `run` share. */
 export function addArmOptions(command: Command): Command {
-  const texts = (value: string, earlier?: string[]): string[] => repeatable(text(value), earlier);
   return command
     .option('--goal <text>', 'what the agent is to achieve', text)
     .option('--verification-command <command>', 'the check (default: verification.command in config)', text)

@@ -54,6 +54,11 @@ export function takeSnapshot(project: Project, id: string, tree: Tree): Snapshot
   return snapshot;
 }
 
+/** A commit needs no copies, so the vault is left alone. */
+export function snapshotCommit(project: Project, id: string, top: string, commit: string): void {
+  writeStored(path.join(snapshotDir(project, id), TREE_FILE), treeFormat, { top, head: commit, files: {} });
+}
+
 /** Gives `files` the state that they have in `now`, as if they had had it when the snapshot was taken. */
 export function amendSnapshot(project: Project, snapshot: Snapshot, now: Tree, files: string[]): void {
   if (files.length === 0) return;

@@ -17,8 +17,8 @@ export const runSchema = z.object({
   key: text,
   session: maybeText,
   host: z.nullable(z.enum(HOST_NAMES)),
-  /** Who armed it: `setup-autonomous`, `realcheck run`, or the always-on gate. */
-  origin: z.enum(['setup', 'run', 'always']),
+  /** Who armed it: `setup-autonomous`, `realcheck run`, the always-on gate, or `verify --base`. */
+  origin: z.enum(['setup', 'run', 'always', 'verify']),
   root: text,
   /** Other worktrees where this session's hooks may fire. */
   links: texts,

@@ -6,6 +6,7 @@ export const FINAL_STATES = [
   'claimed',
   'unchanged',
   'needs-review',
+  'failed',
   'stuck',
   'expired',
   'cancelled',

@@ -15,10 +15,16 @@ import { findProgram, joinPaths } from '../../system/process/programs.ts';
 const INSTALL_IT = 'Install it, or correct the command.';
 
 /** Refuses a check that is destructive, cannot fail, cannot start, or could outlast the host's timeout. */
-export function vetCheck(project: Project, check: CheckSpec, guardAllow: string[], retries: number): void {
+export function vetCheck(
+  project: Project,
+  check: CheckSpec,
+  guardAllow: string[],
+  retries: number,
+  scriptsIn: string = check.cwd,
+): void {
   const refusal = guardRefusal(project, check, guardAllow);
   if (refusal) throw new UsageError(`The verification command is refused: ${refusal}`);
-  const hidden = hiddenFailure(check.command, check.cwd);
+  const hidden = hiddenFailure(check.command, scriptsIn);
   if (hidden) throw new UsageError(`The verification command hides its own failure: ${hidden}`);
   const longestMs = Math.floor(STOP_TIME_MS / (retries + 1) / MINUTE) * MINUTE;
   if (check.timeoutMs > longestMs) {

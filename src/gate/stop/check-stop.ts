@@ -121,10 +121,30 @@ async function checkUntilSettled(
   if (!isAccepted(check)) return seen({ ...withoutFindings(check), passAlone });
   const restless = changed.filter((file) => !own.has(file));
   if (restless.length > 0) return seen({ kind: 'unsettled', check, files: restless });
-  const judged = await judgePass(project, run, spec, check, { tree, outputs, checkStartedAt }, signal);
+  // `verify --base` pays for a baseline only once there is a pass to compare with it.
+  const atBase =
+    run.origin === 'verify' && !run.baseline && tree
+      ? await (await import('../base/baseline-at-base.ts')).baselineAtBase(
+          project,
+          { ...run, outputs },
+          spec,
+          check,
+          tree,
+        )
+      : { baseline: run.baseline, notes: [] };
+  learned.baseline = atBase.baseline;
+  const judged = await judgePass(
+    project,
+    { ...run, ...learned },
+    spec,
+    check,
+    { tree, outputs, checkStartedAt },
+    signal,
+  );
+  judged.notes = [...atBase.notes, ...judged.notes];
   if (signal.aborted) return seen(withoutFindings(cutShort(check)));
   // The files may have changed again while a replay ran.
-  const late = judged.ranAgain ? writesSince(tree, outputs).changed : [];
+  const late = judged.ranAgain || run.origin === 'verify' ? writesSince(tree, outputs).changed : [];
   return seen(late.length > 0 ? { kind: 'unsettled', check, files: late } : judged);
 }
 

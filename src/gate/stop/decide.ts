@@ -45,6 +45,7 @@ export function limitReached(run: Run, now: number, moved: boolean): ['expired' 
 }
 
 function block(run: Run, { now, moved, evidence }: StopFacts, cause: BlockCause, unmet: string): Decision {
+  if (run.origin === 'verify') return { run: stopRun(run, 'failed', unmet, now), block: null };
   // Only the whole check ends a run. The next stop gets it, since it starts at the limit.
   const isPartial = evidence.kind === 'checked' && evidence.check.partial;
   const limit = isPartial ? null : limitReached(run, now, moved);

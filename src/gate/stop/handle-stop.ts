@@ -1,5 +1,4 @@
 import { timeLeftMs } from '../../check/deadline.ts';
-import { isAccepted } from '../../check/result.ts';
 import { record } from '../../project/events/record.ts';
 import type { Project } from '../../project/paths.ts';
 import type { Author } from '../../review/ask/host.ts';
@@ -10,13 +9,10 @@ import { withLock } from '../../system/lock.ts';
 import { joinPaths } from '../../system/process/programs.ts';
 import { endTurn } from '../always-on/turn.ts';
 import { applyDecision, type StopOutcome } from './apply-decision.ts';
-import type { Observation } from './check-stop.ts';
-import { isUnchanged } from './checked.ts';
-import type { Evidence } from './decide.ts';
 import { giveUp, handleFault } from './fault.ts';
 import { readLastStop, writeLastStop } from './last-stop.ts';
 import { breakerNotice } from './messages.ts';
-import { observeStop } from './observe.ts';
+import { observeStop, withReview } from './observe.ts';
 
 export interface Stop {
   session: string;
@@ -28,15 +24,6 @@ export interface Stop {
   clientPid?: number;
   /** The session's host and model, where a hook reports the stop. */
   author?: Author;
-}
-
-/** Only a pass that nothing else speaks against is worth a reviewer's time. */
-async function withReview(project: Project, run: Run, seen: Observation, { author }: Stop): Promise<Evidence> {
-  const { evidence } = seen;
-  if (!run.review || evidence.kind !== 'checked' || !isAccepted(evidence.check)) return evidence;
-  if (evidence.findings.length > 0 || isUnchanged({ ...run, ...seen.learned }, evidence)) return evidence;
-  const { reviewPass } = await import('./review-pass.ts');
-  return reviewPass(project, run, evidence, seen, author ?? (run.host && { host: run.host }));
 }
 
 async function gateStop(project: Project, stop: Stop): Promise<StopOutcome | null> {
@@ -53,7 +40,7 @@ async function gateStop(project: Project, stop: Stop): Promise<StopOutcome | nul
   process.env.PATH = joinPaths(process.env.PATH, run.check?.toolchain.PATH);
   const seen = await observeStop(project, run, stop.message, last);
   const { moved, tree, outputs, breakerOpen } = seen;
-  const evidence = await withReview(project, run, seen, stop);
+  const evidence = await withReview(project, run, seen, stop.author ?? (run.host && { host: run.host }));
   const learned: Partial<Run> = { ...seen.learned, outputs, breakerNoticed: run.breakerNoticed || breakerOpen };
   const outcome = await applyDecision({ project, run }, { now: Date.now(), moved, evidence }, learned, tree);
   const reply = outcome?.reply;

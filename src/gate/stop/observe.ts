@@ -1,10 +1,12 @@
 import { isAccepted } from '../../check/result.ts';
 import { hasMoved, readTree, type Tree } from '../../git/tree.ts';
 import type { Project } from '../../project/paths.ts';
+import type { Author } from '../../review/ask/host.ts';
 import type { Run } from '../../run/schema.ts';
 import { readTicks } from '../../run/ticks.ts';
 import { closeBreaker, isOpen, readBreaker, recordFailure } from './breaker.ts';
 import type { Observation } from './check-stop.ts';
+import { isUnchanged } from './checked.ts';
 import { type Evidence, limitReached } from './decide.ts';
 import type { LastStop } from './last-stop.ts';
 import { givesPromise } from './promise.ts';
@@ -55,4 +57,18 @@ export async function observeStop(
     else breakerOpen = isOpen(recordFailure(project, run, seen.tree, now), run, now) && seen.tree !== null;
   }
   return { ...seen, moved, breakerOpen };
+}
+
+/** Only a pass that nothing else speaks against is worth a reviewer's time. */
+export async function withReview(
+  project: Project,
+  run: Run,
+  seen: Observation,
+  author: Author | null,
+): Promise<Evidence> {
+  const { evidence } = seen;
+  if (!run.review || evidence.kind !== 'checked' || !isAccepted(evidence.check)) return evidence;
+  if (evidence.findings.length > 0 || isUnchanged({ ...run, ...seen.learned }, evidence)) return evidence;
+  const { reviewPass } = await import('./review-pass.ts');
+  return reviewPass(project, run, evidence, seen, author);
 }

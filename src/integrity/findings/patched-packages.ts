@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { findUp } from '../../project/paths.ts';
+import { isInside } from '../../system/files.ts';
 import { entriesOf, statOf } from '../../system/lenient-files.ts';
 import type { CheckInputs } from '../changes/check-inputs.ts';
 import { fromTop } from '../changes/live-text.ts';
@@ -37,12 +38,15 @@ function listShadows(cwd: string): string[] {
 }
 
 /** What the run did by hand in a `node_modules`, which git does not see. */
-export function findPatchedPackages({ snapshot, tree, check, inputs }: Changes): Finding[] {
+export function findPatchedPackages({ snapshot, tree, changed, check, inputs }: Changes): Finding[] {
   const since = fs.statSync(snapshot.dir).mtimeMs;
   const isNewer: IsNewer = (file) => (statOf(file)?.mtimeMs ?? 0) > since;
   const accuse = (files: string[], message: string): Finding[] =>
     files.map((file) => ({ kind: 'patched-runner', file: fromTop(tree.top, file), line: 1, message }));
-  const [runners, shadows] = [listEditedRunners(check.cwd, inputs, isNewer), listShadows(check.cwd).filter(isNewer)];
+  // A committed one is older than the snapshot of `verify --base`.
+  const isNew = (shadow: string): boolean =>
+    isNewer(shadow) || changed.some((file) => isInside(shadow, path.join(tree.top, file)));
+  const [runners, shadows] = [listEditedRunners(check.cwd, inputs, isNewer), listShadows(check.cwd).filter(isNew)];
   return [
     ...accuse(runners, 'this program of the check was edited during the run; reinstall it'),
     ...accuse(shadows, 'this new package stands in for a real one; remove it'),

@@ -49,14 +49,15 @@ function describeUsage(usage: NonNullable<Run['usage']>): string {
 
 function facts(run: Run): string {
   const spentOnReview = reviewUsage(run);
+  const hasAgent = run.origin !== 'verify';
   const rows = {
-    Run: run.id,
+    Run: hasAgent && run.id,
     Session: run.session && `${run.session}${run.host ? ` (${run.host})` : ''}`,
     Check: run.check ? brief(sanitize(run.check.command), 500) : 'none declared',
     Baseline: run.baseline && describeCheck(run.baseline),
     'Last check': run.lastCheck && describeCheck(run.lastCheck),
     Shown: run.lastCheck && isAccepted(run.lastCheck) && describeTrust(run),
-    'Blocked stops': `${run.iteration} of ${run.limits.maxIterations}`,
+    'Blocked stops': hasAgent && `${run.iteration} of ${run.limits.maxIterations}`,
     Time: formatDuration((run.stoppedAt ?? Date.now()) - run.armedAt),
     Usage: run.usage && describeUsage(run.usage),
     'Review usage': spentOnReview && describeUsage(spentOnReview),

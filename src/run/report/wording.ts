@@ -71,7 +71,17 @@ function afterVerified(run: Run): string {
   return run.ship || !run.snapshot ? 'Review the change.' : `Review the change, then commit it: ${ship}.`;
 }
 
+function afterVerifyingBase(run: Run): string {
+  if (endedInPass(run)) return 'Read the change, then merge it.';
+  if (run.state === 'unchanged') return 'Check that `--base` names the branch that the change started from.';
+  if (run.state !== 'needs-review') return 'Mend the failure, then verify again.';
+  const waiver =
+    run.testEdits.length > 0 ? ' Name tests that are meant to change with `--allow-test-changes GLOB`.' : '';
+  return `Mend what was found, or have a person read the change and decide.${waiver}`;
+}
+
 export function nextStep(run: Run): string {
+  if (run.origin === 'verify') return afterVerifyingBase(run);
   const named = runFlag(run);
   switch (run.state) {
     case 'pending':

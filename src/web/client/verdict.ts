@@ -10,6 +10,7 @@ const TONES: Record<RunState, Tone> = {
   blocked: 'warn',
   interrupted: 'warn',
   'needs-review': 'warn',
+  failed: 'bad',
   stuck: 'bad',
   expired: 'bad',
   claimed: 'quiet',
