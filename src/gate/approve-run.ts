@@ -16,6 +16,7 @@ import type { Run } from '../run/schema.ts';
 import { transition } from '../run/transition.ts';
 import { UsageError } from '../system/errors.ts';
 import { runAuditedCheck } from './audited-check.ts';
+import { withArrivals } from './stop/arrivals.ts';
 import { judgePass } from './stop/check-stop.ts';
 import { passedState } from './stop/decide.ts';
 
@@ -51,10 +52,11 @@ function filesOfLaterRuns({ project, run, archived }: ListedRun): Set<string> {
 }
 
 /** Runs the check again. Gives what the run has become, or why it cannot be approved. */
-async function recheck(project: Project, run: Run, notItsOwn: Set<string>): Promise<Run | string> {
-  const { check: spec, outputs } = run;
+async function recheck(project: Project, ended: Run, notItsOwn: Set<string>): Promise<Run | string> {
+  const { check: spec, outputs } = ended;
   if (!spec) return 'the run has no check';
-  const before = readTree(run.cwd);
+  const before = readTree(ended.cwd);
+  const run = await withArrivals(project, ended, spec, before);
   const result = await runAuditedCheck({
     project,
     run,

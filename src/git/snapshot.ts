@@ -5,6 +5,7 @@ import { type Project, statePath } from '../project/paths.ts';
 import { unlessMissing } from '../system/files.ts';
 import { orAbsent } from '../system/lenient-files.ts';
 import { committedSizes, readCommitted } from './blobs.ts';
+import { findLandmarks, LANDMARKS_FILE, storeLandmarks } from './landmarks.ts';
 import { fileState, sizeOf, type Tree, treeSchema } from './tree.ts';
 import { dropCopies, dropOrphans, findCopy, keepCopy, keepingDate, type Shelf, shelfAt } from './vault.ts';
 
@@ -43,13 +44,17 @@ function storeSnapshot(project: Project, { tree, ...shelf }: Snapshot, files: st
     unlessMissing(() => keepCopy(project, shelf, name, write));
   }
   writeStored(path.join(shelf.dir, TREE_FILE), treeFormat, tree);
-  dropCopies(shelf, new Set([TREE_FILE, ...Object.values(tree.files).flatMap(({ id }) => copyName(id) ?? [])]));
+  dropCopies(
+    shelf,
+    new Set([TREE_FILE, LANDMARKS_FILE, ...Object.values(tree.files).flatMap(({ id }) => copyName(id) ?? [])]),
+  );
 }
 
 export function takeSnapshot(project: Project, id: string, tree: Tree): Snapshot {
   const snapshot = { ...shelfAt(project, 'snapshots', id), tree };
   fs.mkdirSync(snapshot.dir, { recursive: true, mode: 0o700 });
   storeSnapshot(project, snapshot, Object.keys(tree.files));
+  storeLandmarks(snapshot, findLandmarks(tree));
   dropOrphans(project, 'snapshots');
   return snapshot;
 }
@@ -66,6 +71,19 @@ export function amendSnapshot(project: Project, snapshot: Snapshot, now: Tree, f
   const amended = Object.entries(now.files).filter(([file]) => files.includes(file));
   const tree = { ...snapshot.tree, files: Object.fromEntries([...kept, ...amended]) };
   keepingDate(snapshot, () => storeSnapshot(project, { ...snapshot, tree }, files));
+}
+
+/** Gives the snapshot another tree. `contents` has the bytes of each file in it that has no copy yet. */
+export function moveSnapshot(project: Project, old: Snapshot, tree: Tree, contents: Map<string, Buffer>): Snapshot {
+  const snapshot = { ...old, tree };
+  keepingDate(snapshot, () => {
+    for (const [file, bytes] of contents) {
+      const name = copyName(fileState(tree, file)?.id);
+      if (name) keepCopy(project, snapshot, name, (copy) => fs.writeFileSync(copy, bytes, { mode: 0o600 }));
+    }
+    storeSnapshot(project, snapshot, []);
+  });
+  return snapshot;
 }
 
 export function loadSnapshot(project: Project, id: string | null | undefined): Snapshot | null {

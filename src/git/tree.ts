@@ -7,7 +7,8 @@ import { findUp, type Project, STATE_DIR } from '../project/paths.ts';
 import { errorCode, UsageError } from '../system/errors.ts';
 import { unlessMissing } from '../system/files.ts';
 import { type Delta, diffCommits } from './diff.ts';
-import { git, tryGit } from './git.ts';
+import { tryGit } from './git.ts';
+import { emptyTree } from './history.ts';
 import { readStatus } from './status.ts';
 
 /** A larger file is known by its size and times, and a snapshot does not copy it. */
@@ -136,8 +137,7 @@ export function visibleTree({ root }: Project, cwd: string, earlier?: Tree | nul
 
 /** Before the first commit, the empty tree stands for one. */
 function committedChanges({ top, head: from }: Tree, to: string | null): Map<string, Delta> {
-  const orEmpty = (commit: string | null): string =>
-    commit ?? git(top, ['hash-object', '-t', 'tree', '--stdin'], { input: '' }).trim();
+  const orEmpty = (commit: string | null): string => commit ?? emptyTree(top);
   const deltas = from === to ? [] : diffCommits(top, orEmpty(from), orEmpty(to));
   return new Map(deltas.map((delta) => [delta.path, delta]));
 }

@@ -44,6 +44,10 @@ export const runSchema = z.object({
   /** The name of its folder under `snapshots/`; null without git. */
   snapshot: maybeText,
   baseline: maybeCheck,
+  /** The snapshot's commit when the baseline was taken again, after other people's commits arrived. */
+  baselineHead: z.prefault(maybeText, null),
+  /** Tests that failed at the start, and that those commits removed. */
+  retiredFailures: testIds,
 
   state: z.enum(RUN_STATES),
   why: maybeText,

@@ -4,6 +4,7 @@ import { recallSnapshot } from '../../git/snapshot.ts';
 import { changedPaths, readTree, type Tree } from '../../git/tree.ts';
 import { defineFormat, migrationsOfField, readStored } from '../../project/formats/stored.ts';
 import type { Project } from '../../project/paths.ts';
+import { startOf } from '../../run/arrivals/follow-commits.ts';
 import { stopRun } from '../../run/lifecycle.ts';
 import { isFinal, type Run, runFormat, runSchema } from '../../run/schema.ts';
 import { locateRun, turnPath } from '../../run/store.ts';
@@ -29,10 +30,14 @@ export async function cancelTurnRun(project: Project, run: Run | null, why: stri
 }
 
 /** True only when git shows it, so that a fault leaves the turn gated. */
-function changedNothing(before: Tree | null, outputs: string[]): boolean {
+function changedNothing(project: Project, pinned: Run, before: Tree | null): boolean {
   try {
     const tree = before && readTree(before.top, before);
-    return before !== null && tree !== null && changedPaths(before, tree, outputs).length === 0;
+    return (
+      before !== null &&
+      tree !== null &&
+      changedPaths(startOf(project, pinned, before, tree), tree, pinned.outputs).length === 0
+    );
   } catch {
     // The stop meets the same fault, and blocks with its cause.
     return false;
@@ -45,7 +50,7 @@ function beginPinnedRun(project: Project, session: string): void {
   const other = locateRun(project, session)?.run;
   if (other && (!isFinal(other) || other.armedAt > pinned.armedAt)) return;
   const before = recallSnapshot(project, pinned.snapshot)?.tree ?? null;
-  if (changedNothing(before, pinned.outputs)) return;
+  if (changedNothing(project, pinned, before)) return;
   const run = { ...pinned, deadline: Date.now() + pinned.limits.durationMs };
   if (!beginRun(project, run)) return;
   recordStart(project, run);

@@ -29,6 +29,8 @@ export function newRun(project: Project, config: Config, given: Given, now: numb
     review: null,
     snapshot: null,
     baseline: null,
+    baselineHead: null,
+    retiredFailures: [],
     state: given.session ? 'active' : 'pending',
     why: null,
     armedAt: now,

@@ -12,6 +12,7 @@ import type { Run } from '../../run/schema.ts';
 import { distinct, type TestId } from '../../runners/results/test-report.ts';
 import { redact } from '../../secrets/redact.ts';
 import { UsageError } from '../../system/errors.ts';
+import { arrivalNotes, withArrivals } from './arrivals.ts';
 import { ownOutput, writesSince } from './check-writes.ts';
 import type { Checked } from './checked.ts';
 import type { Evidence } from './decide.ts';
@@ -86,7 +87,7 @@ export async function judgePass(
     // Findings and notes quote tests and their output, and are stored with the run.
     findings: findings.map(redacted),
     shown: { proven, turnedGreen: turnedGreen.map(redactedTest), hints: found.hints.map(redacted) },
-    notes: found.notes.map((note) => redact(note)),
+    notes: [...found.notes, ...arrivalNotes(run, snapshot)].map((note) => redact(note)),
     testEdits: found.testEdits,
     ranAgain: found.ranAgain,
     changedNothing: changed.every(isFromBaseline),
@@ -101,7 +102,10 @@ async function checkUntilSettled(
   files: StopFiles,
   signal: AbortSignal,
 ): Promise<Observation> {
-  let run = { ...armed, flaky: stillFlaky(armed, files.moved) };
+  let run = {
+    ...(await withArrivals(project, armed, spec, files.tree, signal)),
+    flaky: stillFlaky(armed, files.moved),
+  };
   const attempt = async (start: Tree | null, isWhole: boolean) => {
     const staged = await stagedCheck({ project, run, spec, signal }, { ...files, tree: start }, isWhole);
     rememberFlakes(project, staged.flaky);

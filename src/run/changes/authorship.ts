@@ -111,8 +111,8 @@ function deleterOf(spans: Span[], file: string, armedAt: number): Author {
   return authorOfFolder(spans, time);
 }
 
-/** `differs` says that the file is known not to be as it was at arming. */
-type AuthorOf = (file: string, differs?: boolean) => Author;
+/** `differs` says that the file is known not to be as it was at arming. Changes up to `after` do not count. */
+type AuthorOf = (file: string, differs?: boolean, after?: number) => Author;
 
 /** Tells who has changed a file since arming. Null when no tool call of the run was ever seen. */
 export function readAuthorship(project: Project, { id, armedAt }: Pick<Run, 'id' | 'armedAt'>): AuthorOf | null {
@@ -121,20 +121,27 @@ export function readAuthorship(project: Project, { id, armedAt }: Pick<Run, 'id'
   const spans = spansOf(rows, armedAt, hasHooksAfterEdits(project.root));
   const starts = rows.filter(({ edge }) => edge === 'start');
   const root = path.dirname(canonicalPath(path.join(project.root, '.git')));
-  return (given, differs) => {
+  return (given, differs, after = 0) => {
     const file = canonicalPath(given);
     const now = changeTime(file);
     // A later edit by the agent does not make an earlier one by someone else its own.
     const times = new Set([now, ...starts.map(({ files }) => files?.[file] ?? 0)]);
-    const authors = [...times].filter((time) => time > armedAt).map((time) => authorAt(spans, file, time));
+    const authors = [...times]
+      .filter((time) => time > Math.max(armedAt, after))
+      .map((time) => authorAt(spans, file, time));
     if (now === 0) authors.push(deleterOf(spans, file, armedAt));
-    else if (differs && authors.length === 0) authors.push(moverOf(spans, file, root, armedAt));
+    else if (differs && now <= armedAt && authors.length === 0) authors.push(moverOf(spans, file, root, armedAt));
     return (['others', 'unsure', 'agent'] as const).find((author) => authors.includes(author)) ?? 'nobody';
   };
 }
 
 /** Those of `files`, absolute paths, that changed since arming while no tool call or check could have changed them. */
-export function changedByOthers(project: Project, run: Pick<Run, 'id' | 'armedAt'>, files: string[]): string[] {
+export function changedByOthers(
+  project: Project,
+  run: Pick<Run, 'id' | 'armedAt'>,
+  files: string[],
+  countsFrom?: (file: string) => number,
+): string[] {
   const authorOf = readAuthorship(project, run);
-  return authorOf ? files.filter((file) => authorOf(file, true) === 'others') : [];
+  return authorOf ? files.filter((file) => authorOf(file, true, countsFrom?.(file)) === 'others') : [];
 }

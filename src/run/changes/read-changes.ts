@@ -2,6 +2,7 @@ import path from 'node:path';
 import { loadSnapshot, type Snapshot } from '../../git/snapshot.ts';
 import { changedPaths, readTree, type Tree } from '../../git/tree.ts';
 import type { Project } from '../../project/paths.ts';
+import { followCommits, readArrivals } from '../arrivals/follow-commits.ts';
 import { listRuns } from '../list.ts';
 import { isFinal, type Run } from '../schema.ts';
 import { changedByOthers } from './authorship.ts';
@@ -12,12 +13,17 @@ export interface Changes extends Required<Pick<Run, 'changed' | 'changedByOthers
 
 /** What differs from the run's snapshot now, by path from the repository's top. Null when that cannot be read. */
 export function readChanges(project: Project, run: Run, known?: Tree | null): Changes | null {
-  const snapshot = loadSnapshot(project, run.snapshot);
-  const tree = snapshot && (known ?? readTree(snapshot.tree.top, snapshot.tree));
-  if (!snapshot || !tree) return null;
+  const stored = loadSnapshot(project, run.snapshot);
+  const tree = stored && (known ?? readTree(stored.tree.top, stored.tree));
+  if (!stored || !tree) return null;
+  const snapshot = followCommits(project, run, stored, tree);
   const changed = changedPaths(snapshot.tree, tree, run.outputs);
   const absolute = (file: string): string => path.join(tree.top, file);
-  const others = new Set(changedByOthers(project, run, changed.map(absolute)));
+  const arrivals = readArrivals(snapshot);
+  const arrived = new Set(arrivals.files.map(absolute));
+  // A person's pull writes a file too, but leaves nothing uncommitted in it.
+  const countsFrom = (file: string): number => (arrived.has(file) ? arrivals.at : 0);
+  const others = new Set(changedByOthers(project, run, changed.map(absolute), countsFrom));
   return {
     snapshot,
     changed,
