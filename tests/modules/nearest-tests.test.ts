@@ -79,3 +79,49 @@ test('a Rust source is a test file only if it holds tests', () => {
   };
   expect(nearest(files, 'src/tax.rs')).toEqual(['src/tax.rs', 'tests/api.rs']);
 });
+
+const goTest = (body) =>
+  `package shop\nfunc TestIt(t *testing.T) { ${body} }\n`.replace('TestIt', `Test${body.length}`);
+
+test.each([
+  ['a function', 'func Round() {}', ['round_test.go']],
+  ['a grouped constant', 'const (\n\tHalf, Round = 1, 2\n)', ['round_test.go']],
+  ['a method of a type that another file makes', 'func (c *Cart) String() string {}', ['cart_test.go']],
+  ['an init', 'func init() {}\nfunc Round() {}', ['cart_test.go', 'round_test.go']],
+  ['a variable kept for its effect', 'var _ = register()', ['cart_test.go', 'round_test.go']],
+])('within a Go package, a file with %s is reached by the tests that lead to its names', (_, text, reaching) => {
+  const files = {
+    'go.mod': 'module example.com/shop\n',
+    'changed.go': `package shop\n\n${text}\n`,
+    'cart.go': 'package shop\ntype Cart struct{}\nfunc NewCart() *Cart {}\n',
+    'cart_test.go': goTest('NewCart()'),
+    'round_test.go': goTest('Round()'),
+  };
+  expect(nearest(files, 'changed.go').sort()).toEqual(reaching);
+});
+
+test("a Go test's helper is reached by the tests that call it", () => {
+  const files = {
+    'a_test.go': `${goTest('')}func check() {}\n`,
+    'b_test.go': goTest('check()'),
+    'c_test.go': goTest('x'),
+  };
+  expect(nearest(files, 'a_test.go')).toEqual(['a_test.go', 'b_test.go']);
+});
+
+test.each([
+  ['pub fn round() {}', '', ['tests/path.rs', 'tests/use.rs']],
+  ['pub struct Rate;\nimpl Display for Rate {}', '', ['tests/path.rs', 'tests/use.rs']],
+  ['impl Display for crate::Cart {}', '', ['tests/other.rs', 'tests/path.rs', 'tests/use.rs']],
+  ['pub fn round() {}', 'pub use tax::*;', ['tests/other.rs', 'tests/path.rs', 'tests/use.rs']],
+])('a public Rust module with `%s` and `%s` is reached by the tests that it can affect', (text, more, reaching) => {
+  const files = {
+    'Cargo.toml': '[package]\nname = "shop"\n',
+    'src/lib.rs': `pub mod tax;\n${more}\n`,
+    'src/tax.rs': `${text}\n`,
+    'tests/path.rs': '#[test]\nfn works() { shop::tax::round(); }\n',
+    'tests/use.rs': 'use shop::{tax as t};\n#[test]\nfn works() {}\n',
+    'tests/other.rs': '#[test]\nfn works() { shop::total(); }\n',
+  };
+  expect(nearest(files, 'src/tax.rs').sort()).toEqual(reaching);
+});

@@ -5,6 +5,14 @@ import type { Language } from '../language.ts';
 
 const { basename, dirname, join } = path.posix;
 
+/** Whether a module has no effect on code that never names it, as an `impl` for another's type or a macro has. */
+function actsOnlyWhenNamed(text: string): boolean {
+  const own = new Set(captures(text, /\b(?:struct|enum|union|trait|type) (\w+)/g));
+  const isOwn = (header: string): boolean => header.split(/\W+/).some((word) => own.has(word));
+  const mayActAnyway = /\bmacro_export\b|\bno_mangle\b|\bglobal_allocator\b|^(?:pub\S* )?mod \w+;|^[\w:]+! ?[({]/m;
+  return !mayActAnyway.test(text) && captures(text, /^\s{0,40}(?:unsafe )?impl\b([^{]{0,500})/gm).every(isOwn);
+}
+
 export const rust: Language = {
   sources: /\.rs$/,
   notProduct: /^build\.rs$/,
@@ -41,8 +49,14 @@ export const rust: Language = {
     const source = (name: string): string[] => index.at(join(crate, 'src', name));
     const usesLibrary = !file.startsWith(join(crate, 'src/')) || basename(file) === 'main.rs';
     const parent = usesLibrary || basename(file) === 'lib.rs' ? dirname(file) : index.stemOf(file);
+    const modules = (pattern: RegExp): string[] =>
+      captures(text, pattern).flatMap((name) => index.at(join(parent, name)));
+    const named = new Set([...captures(text, /\b(\w{1,80})::/g), ...(imports.join().match(/\w+/g) ?? [])]);
     return [
-      ...captures(text, /\bmod (\w+);/g).flatMap((name) => index.at(join(parent, name))),
+      ...modules(/(?<!\bpub )\bmod (\w+);/g),
+      // To declare a public module is not to use it.
+      ...modules(/\bpub mod (\w+);/g).filter((module) => !actsOnlyWhenNamed(index.read(module))),
+      ...[...named].flatMap(index.endingIn).filter((module) => module.endsWith('.rs')),
       ...captures(text, /\b(?:crate|super)::(\{[^{}]*|\w+)/g).flatMap((names) =>
         (names.match(/\w+/g) ?? []).flatMap(source),
       ),
