@@ -45,7 +45,7 @@ export const selfimprove: Define = (command, project) => {
 
 export const lessons: Define = (command, project) => {
   command
-    .option('--all', 'list retired lessons too')
+    .option('--all', 'also list retired lessons, and refusals seen once')
     .option('--drop <id>', 'drop a lesson for good: it is never told or learned again')
     .action(async ({ drop, all, json }: { drop?: string; all?: boolean; json?: boolean }) => {
       const home = busHome(project);
@@ -54,15 +54,15 @@ export const lessons: Define = (command, project) => {
         return printResult(json, { dropped }, `Dropped lesson ${dropped} for good.`);
       }
       const known = listLessons(home, project.root, Date.now());
-      const lessons = known.filter(({ status }) => all || status !== 'retired');
+      const lessons = known.filter(({ status }) => all || status === 'active' || status === 'recurred');
       if (json) return printJson({ lessons });
       print(
         lessons.map(describeLesson).join('\n\n') ||
-          'No active lessons. A rejection, or a failure seen three times, makes one.',
+          'No active lessons. A failure seen three times makes one, and so does a known failure or a flaky test.',
       );
       if (lessons.length > 0) print('\nDrop one for good with: realcheck lessons --drop ID');
       if (known.length > lessons.length)
-        print(`--all also lists ${plural(known.length - lessons.length, 'retired lesson')}.`);
+        print(`--all also lists ${known.length - lessons.length} that no agent is told.`);
       if (!isLoopEnabled(process.env)) warn('REALCHECK_CLOSED_LOOP is off here, so no agent is told of lessons.');
     });
 };

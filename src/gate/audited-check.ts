@@ -5,7 +5,7 @@ import { saveReport } from '../check/saved-report.ts';
 import { liveSite, type SiteOptions } from '../check/site.ts';
 import type { CheckSpec } from '../check/spec.ts';
 import { preview } from '../output/sanitize.ts';
-import { decisionEvents, record } from '../project/events/record.ts';
+import { decisionEvents, record, TESTS_IN_A_ROW } from '../project/events/record.ts';
 import { type Project, statePath } from '../project/paths.ts';
 import { loggingCheck } from '../run/changes/call-log.ts';
 import { changedSinceArming } from '../run/changes/read-changes.ts';
@@ -69,7 +69,9 @@ export function recordCheck(request: AuditedCheck, result: CheckResult): StoredC
   // A partial run with no failure says nothing, and must teach nothing.
   if (partial && check.failing.length === 0) return check;
   const marks = { ...(reused && { reused }), ...(partial && { partial }), ...(tolerated && { tolerated }) };
-  record(project, { type: 'gate.check', ...subject, passed, ending, durationMs, counts, digest, ...marks });
+  // Only a whole check that named every result shows which tests are mended.
+  const failing = !passed && !partial && result.report?.isComplete ? check.failing.slice(0, TESTS_IN_A_ROW) : undefined;
+  record(project, { type: 'gate.check', ...subject, passed, ending, durationMs, counts, digest, ...marks, failing });
   return check;
 }
 

@@ -20,7 +20,7 @@ export const clusterSchema = z.object({
   id: z.string(),
   /** Absent in what the first release stored. */
   idVersion: z.optional(z.number()),
-  kind: z.enum(['failure', 'rejection', 'abort']),
+  kind: z.enum(['failure', 'rejection', 'abort', 'known-failure', 'flake', 'send-back']),
   /** A `check` is red because of the code, which is the agent's normal work; `setup` is the machine or the call. */
   nature: z.enum(['check', 'setup', 'other']),
   tool: z.string(),
@@ -29,6 +29,8 @@ export const clusterSchema = z.object({
   command: z.string(),
   cwd: z.optional(z.string()),
   error: z.string(),
+  /** The known failures of a check, or the one flaky test. */
+  tests: z.optional(z.array(z.object({ file: z.string(), name: z.string() }))),
   /** More of the output, for the paths in it. */
   evidence: z.string(),
   /** Who refused. */
@@ -38,7 +40,7 @@ export const clusterSchema = z.object({
   count: z.number(),
   /** Occurrences since the agent last worked on it. */
   streak: z.number(),
-  /** The latest sessions that met it with no pass between them. */
+  /** The latest sessions that met it with no pass between them. For a send-back, the latest runs. */
   sessions: z.array(z.string()),
   /** It has earned a signal and a lesson. */
   ripe: z.boolean(),

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { testIds } from '../check/result.ts';
+import { record, TESTS_IN_A_ROW } from '../project/events/record.ts';
 import { defineFormat, readDerived, writeStored } from '../project/formats/stored.ts';
 import { type Project, statePath } from '../project/paths.ts';
 import { distinct, type TestId } from '../runners/results/test-report.ts';
@@ -16,8 +17,13 @@ export function recallFlakes(project: Project): TestId[] {
 }
 
 /** A full disk must not change a verdict, so a failure to write is ignored. */
-export function rememberFlakes(project: Project, flaky: TestId[]): void {
+export function rememberFlakes(
+  project: Project,
+  flaky: TestId[],
+  owner: { sessionId: string | null; runId: string },
+): void {
   if (flaky.length === 0) return;
+  record(project, { type: 'gate.flaky', ...owner, tests: flaky.slice(0, TESTS_IN_A_ROW) });
   const tests = distinct([...flaky, ...recallFlakes(project)]).slice(0, FLAKES_KEPT);
   orAbsent(() => writeStored(flakesPath(project), flakesFormat, { tests }));
 }

@@ -9,6 +9,7 @@ import type { Project } from '../../project/paths.ts';
 import { rememberFlakes } from '../../run/flakes.ts';
 import { beganGreen, tolerationOf } from '../../run/known-failures.ts';
 import type { Run } from '../../run/schema.ts';
+import { eventOwner } from '../../run/transition.ts';
 import { distinct, type TestId } from '../../runners/results/test-report.ts';
 import { redact } from '../../secrets/redact.ts';
 import { UsageError } from '../../system/errors.ts';
@@ -108,7 +109,7 @@ async function checkUntilSettled(
   };
   const attempt = async (start: Tree | null, isWhole: boolean) => {
     const staged = await stagedCheck({ project, run, spec, signal }, { ...files, tree: start }, isWhole);
-    rememberFlakes(project, staged.flaky);
+    rememberFlakes(project, staged.flaky, eventOwner(run));
     run = { ...run, baseline: staged.baseline, flaky: distinct([...run.flaky, ...staged.flaky]) };
     return { staged, ...writesSince(start, run.outputs) };
   };

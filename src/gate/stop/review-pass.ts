@@ -1,10 +1,12 @@
 import { loadSnapshot } from '../../git/snapshot.ts';
 import { changedPaths } from '../../git/tree.ts';
+import { record } from '../../project/events/record.ts';
 import type { Project } from '../../project/paths.ts';
 import type { Author } from '../../review/ask/host.ts';
 import { reviewChange } from '../../review/review-change.ts';
 import type { Run } from '../../run/schema.ts';
 import { updateRun } from '../../run/store.ts';
+import { eventOwner } from '../../run/transition.ts';
 import type { Observation } from './check-stop.ts';
 import { writesSince } from './check-writes.ts';
 import type { Checked } from './checked.ts';
@@ -39,6 +41,8 @@ export async function reviewPass(
     const wasAsked = review.change !== '' && !earlier.includes(review);
     // Stored at once, so that it is counted, and not paid for again, whatever becomes of this stop.
     if (wasAsked) updateRun(project, run, (current) => ({ ...current, reviews: [...current.reviews, review] }));
+    if (wasAsked && review.verdict === 'send-back')
+      record(project, { type: 'gate.review', ...eventOwner(run), reasons: review.reasons.map(({ text }) => text) });
     if (signal.aborted) return { ...passed, check: cutShort(passed.check) };
     const files = wasAsked ? writesSince(tree, outputs).changed : [];
     return files.length > 0 ? { kind: 'unsettled', check: passed.check, files } : { ...passed, review };

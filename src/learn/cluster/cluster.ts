@@ -2,49 +2,19 @@ import { cutAtWord } from '../../output/cut.ts';
 import type { BusRow } from '../../project/events/read.ts';
 import { isOpen } from '../lessons/active.ts';
 import { cureOf, isWorkaround, remember, setRemedy } from '../lessons/follow-up.ts';
-import { type Cluster, ERROR_CHARS, type FollowUp, ID_VERSION, REPEATS } from '../types.ts';
+import { type Cluster, ERROR_CHARS, type FollowUp, REPEATS } from '../types.ts';
 import { attemptOf } from './attempt.ts';
 import { mainStep, type Step } from './command.ts';
 import { type Call, detect, type Failure, type Observation, type Refusal, stepsOfCall } from './detect.ts';
+import { tallyGateRow } from './from-gate.ts';
+import { occur } from './occur.ts';
 import { failureSignature, isQuoted, refusalSignature, type Signature } from './signature.ts';
-import { markFailing, type Tally, trimTally } from './tally.ts';
+import type { Tally } from './tally.ts';
 
-const ATTEMPTS_KEPT = 5;
 const FOLLOWED_AT_ONCE = 3;
 const FOLLOW_CALLS = 20;
 /** A remedy shows itself within this many follow-ups. Following every failure makes a pass several times slower. */
 const ENOUGH_FOLLOW_UPS = 20;
-
-function newCluster(kind: Cluster['kind'], { id, nature }: Signature, { tool, isShell, at }: Call): Cluster {
-  const latest = { command: '', error: '', evidence: '', by: '', lastAt: 0, changedAt: 0 };
-  const history = { attempts: [], count: 0, streak: 0, sessions: [], ripe: false, gone: false, remedy: null };
-  return { id, idVersion: ID_VERSION, kind, nature, tool, isShell, firstAt: at, ...latest, ...history };
-}
-
-function occur(tally: Tally, { kind, call }: Failure | Refusal, signature: Signature): Cluster {
-  let cluster = tally.clusters.get(signature.id);
-  if (!cluster) {
-    trimTally(tally);
-    cluster = newCluster(kind, signature, call);
-    tally.clusters.set(cluster.id, cluster);
-  }
-  cluster.command = call.args;
-  cluster.cwd = call.cwd;
-  cluster.error = signature.headline;
-  cluster.count++;
-  cluster.gone = false;
-  cluster.lastAt = Math.max(cluster.lastAt, call.at);
-  cluster.changedAt = Math.max(cluster.changedAt, call.at);
-  const attempt = attemptOf(call, mainStep(stepsOfCall(call)), tally.root);
-  if (cluster.attempts.length === ATTEMPTS_KEPT && !cluster.attempts.includes(attempt)) {
-    const forgotten = cluster.attempts[0] as number;
-    const others = tally.failing.get(forgotten);
-    if (others?.delete(cluster) && others.size === 0) tally.failing.delete(forgotten);
-  }
-  remember(cluster.attempts, attempt, ATTEMPTS_KEPT);
-  markFailing(tally, cluster, attempt);
-  return cluster;
-}
 
 function followUpsOf(tally: Tally, { session, at }: Call): FollowUp[] {
   const all = tally.followUps.get(session);
@@ -85,7 +55,7 @@ function addFailure(tally: Tally, failure: Failure): void {
   const followUps = followUpsOf(tally, call);
   const editsFirst = steps.length > 1 && steps.some(({ kind }) => kind === 'edit');
   if (failure.afterEdit || editsFirst) for (const followUp of followUps) noteWork(tally, followUp);
-  const cluster = occur(tally, failure, signature);
+  const cluster = occur(tally, failure.kind, call, signature);
   cluster.evidence = cutAtWord(failure.output, ERROR_CHARS);
   follow(tally, cluster, call, followUps);
   if (failure.gated) return;
@@ -95,7 +65,7 @@ function addFailure(tally: Tally, failure: Failure): void {
 }
 
 function addRefusal(tally: Tally, refusal: Refusal): void {
-  const cluster = occur(tally, refusal, refusalSignature(refusal));
+  const cluster = occur(tally, refusal.kind, refusal.call, refusalSignature(refusal));
   cluster.by = refusal.by;
   // One interruption says little, and three say that the call hangs or is unwanted.
   if (refusal.kind === 'rejection' || cluster.count >= REPEATS) cluster.ripe = true;
@@ -107,7 +77,8 @@ function clear(tally: Tally, call: Call, step: Step | undefined, approvedOnly: b
   if (!clusters) return;
   for (const cluster of clusters) {
     // A harmless `git push` does not take back the refusal of `git add -A && git push`.
-    if (cluster.kind === 'failure' ? approvedOnly : cluster.command !== call.args) continue;
+    if (cluster.kind === 'failure' || cluster.kind === 'known-failure' ? approvedOnly : cluster.command !== call.args)
+      continue;
     clusters.delete(cluster);
     if (cluster.gone) continue;
     cluster.gone = true;
@@ -157,6 +128,7 @@ function giveUp(tally: Tally, { session }: Call): void {
 
 /** CLUSTER: adds a row to the tally, and returns what kind of observation it was. */
 export function tallyRow(tally: Tally, row: BusRow, time: number): Observation['kind'] | undefined {
+  tallyGateRow(tally, row, time);
   const observation = detect(row, time);
   if (!observation) return undefined;
   const { call } = observation;

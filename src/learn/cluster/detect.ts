@@ -56,7 +56,7 @@ function argsOf(row: BusRow): string {
   return text(command) || text(file_path) || JSON.stringify(value);
 }
 
-function callOf(row: BusRow, at: number): Call {
+export function callOf(row: BusRow, at: number): Call {
   const tool = text(row.tool).slice(0, 100);
   return {
     session: text(row.sessionId),

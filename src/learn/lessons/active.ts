@@ -21,13 +21,19 @@ function needsSameCure({ remedy, nature }: Cluster): boolean {
   return nature === 'setup' && remedy?.how === 'first' && remedy.times > 1;
 }
 
+/** The guard gives its reason as it refuses, so a later session needs to hear it only if agents keep trying. */
+export function awaitsRepeat(cluster: Cluster, now: number): boolean {
+  return cluster.by === 'guard' && cluster.count < 2 && !cluster.gone && !hasExpired(cluster, now);
+}
+
 export function isActive(cluster: Cluster, now: number): boolean {
-  return !hasExpired(cluster, now) && (!cluster.gone || needsSameCure(cluster));
+  return !hasExpired(cluster, now) && !awaitsRepeat(cluster, now) && (!cluster.gone || needsSameCure(cluster));
 }
 
 /** Recent lessons come first, with a head start for what the agent could not find out by trying once. */
 function worth(cluster: Cluster): number {
-  const headStart = cluster.remedy ? 2 * DAY : cluster.kind === 'failure' || isPersonal(cluster) ? DAY : 0;
+  const isRefusal = cluster.kind === 'rejection' || cluster.kind === 'abort';
+  const headStart = cluster.remedy ? 2 * DAY : isRefusal && !isPersonal(cluster) ? 0 : DAY;
   return cluster.lastAt + headStart + Math.min(cluster.count, 10) * HOUR;
 }
 

@@ -11,6 +11,7 @@ import { Tally } from '../cluster/tally.ts';
 import { isLoopEnabled, kickOverduePass } from '../schedule.ts';
 import type { Lesson } from '../types.ts';
 import { bestFirst, isActive, isOpen } from './active.ts';
+import { forgetEditedTests } from './edited-tests.ts';
 import { renderLessons } from './lesson-text.ts';
 import { type LessonView, viewOf } from './lesson-view.ts';
 import { syncMarkers } from './markers.ts';
@@ -43,6 +44,7 @@ async function catchUp(project: Project, home: string, memory: Memory, now: numb
   verifyLessons(memory.lessons, tally.clusters, now);
   const added = await teach(project, admit(home, memory, recent, now));
   memory.lessons.push(...added);
+  forgetEditedTests(memory.lessons, project.root);
   // A row written by hand may hold a secret. An unchanged cluster was redacted when it was stored.
   memory.recent = recent.map((each) => (counted.get(each.id) === each.changedAt ? each : redactFields(each)));
   const followUps = [...tally.followUps.values()].flat().filter((followUp) => isOpen(followUp, now));
@@ -54,11 +56,15 @@ async function catchUp(project: Project, home: string, memory: Memory, now: numb
 export function listLessons(home: string, root: string, now: number): LessonView[] {
   const memory = loadMemory(home);
   verifyLessons(memory.lessons, tallyNewRows(root, home, memory, now).clusters, now);
+  forgetEditedTests(memory.lessons, root);
   return bestFirst(memory.lessons, now).map((lesson) => viewOf(lesson, root, now));
 }
 
+/** No agent is told both to leave a known failure and to fix it. */
 function activeLessons(memory: Memory, now: number): Lesson[] {
-  return bestFirst(memory.lessons, now).filter((lesson) => isActive(lesson, now));
+  const active = bestFirst(memory.lessons, now).filter((lesson) => isActive(lesson, now));
+  const titles = active.flatMap(({ tests = [] }) => tests.flatMap(({ name }) => name.split(/ > |::/).at(-1) || []));
+  return active.filter(({ nature, error }) => nature !== 'check' || !titles.some((title) => error.includes(title)));
 }
 
 /** Learns from the rows added since the last hook, and returns the text of the active lessons that `choose` picks. */

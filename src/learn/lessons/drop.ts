@@ -3,11 +3,12 @@ import * as z from 'zod/mini';
 import { defineFormat, readUnlessDamaged, writeStored } from '../../project/formats/stored.ts';
 import type { Project } from '../../project/paths.ts';
 import { UsageError } from '../../system/errors.ts';
-import { isQuoted } from '../cluster/signature.ts';
+import { isSameReason } from '../cluster/reasons.ts';
+import { isQuoted, type Quote } from '../cluster/signature.ts';
 import type { Cluster } from '../types.ts';
 import { syncInstalledMarkers } from './markers.ts';
 import { loadMemory, type Memory, updateMemory } from './memory.ts';
-import { readFailureSignal } from './signals.ts';
+import { readSignal } from './signals.ts';
 
 // The dropped ids are kept apart from the memory, because they cannot be learned again.
 
@@ -18,10 +19,16 @@ const droppedIds = (home: string): string[] => readUnlessDamaged(droppedFile(hom
 /** A dropped lesson is known by its quote too, since the id of its failure can change with a release. */
 export function withoutDropped(home: string, { recent }: Memory, clusters: Cluster[]): Cluster[] {
   const ids = droppedIds(home);
-  const quotes = ids.flatMap((id) => recent.find((each) => each.id === id) ?? readFailureSignal(home, id) ?? []);
-  return clusters.filter(
-    ({ id, command, evidence }) => !ids.includes(id) && !quotes.some((quote) => isQuoted(quote, command, evidence)),
+  const quotes = ids.flatMap(
+    (id) =>
+      recent.find((each) => each.id === id) ??
+      readSignal(home, 'failure', id) ??
+      readSignal(home, 'send-back', id) ??
+      [],
   );
+  const isLike = (quote: Quote, { kind, command, error, evidence }: Cluster): boolean =>
+    kind === 'send-back' ? isSameReason(quote.error, error) : isQuoted(quote, command, evidence);
+  return clusters.filter((cluster) => !ids.includes(cluster.id) && !quotes.some((quote) => isLike(quote, cluster)));
 }
 
 /** Drops the lesson whose id starts with `prefix`, for good, and returns its id. */

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { shellQuote } from '../../system/shell-quote.ts';
 import { mainStep, stepsOf } from '../cluster/command.ts';
 import { clusterSchema, type Lesson } from '../types.ts';
-import { isActive } from './active.ts';
+import { awaitsRepeat, isActive } from './active.ts';
 import { lessonText } from './lesson-text.ts';
 
 const text = z.string();
@@ -12,7 +12,7 @@ const text = z.string();
 export const lessonViewSchema = z.strictObject({
   id: text,
   kind: clusterSchema.shape.kind,
-  status: z.enum(['active', 'recurred', 'retired']),
+  status: z.enum(['active', 'recurred', 'retired', 'once']),
   text,
   tool: text,
   command: text,
@@ -46,7 +46,7 @@ export function viewOf(lesson: Lesson, root: string, now: number): LessonView {
   return {
     id,
     kind,
-    status: active ? (recurrences > 0 ? 'recurred' : 'active') : 'retired',
+    status: active ? (recurrences > 0 ? 'recurred' : 'active') : awaitsRepeat(lesson, now) ? 'once' : 'retired',
     text: lessonText(lesson),
     tool,
     command,

@@ -16,8 +16,8 @@ export function countSignals(home: string): number {
   return listDir(path.join(home, 'signals')).filter((name) => !/^\.|\.tmp$/.test(name)).length;
 }
 
-export function readFailureSignal(home: string, id: string): Quote | null {
-  return readDerived(path.join(home, 'signals', `failure-${id}.json`), signalFormat);
+export function readSignal(home: string, kind: LessonView['kind'], id: string): Quote | null {
+  return readDerived(path.join(home, 'signals', `${kind}-${id}.json`), signalFormat);
 }
 
 /** EMIT: one file for each cause, named by it, so a second pass adds none. Returns the signals that are new. */

@@ -33,10 +33,19 @@ export interface Verified {
 }
 
 function revise(lesson: Lesson, cluster: Cluster): void {
-  const { command, cwd, error, by, remedy } = redactFields(cluster);
+  const { command, cwd, error, by, remedy, tests } = redactFields(cluster);
   if (cluster.lastAt > lesson.lastAt) {
     const count = Math.max(cluster.count, lesson.count + 1);
-    Object.assign(lesson, { command, cwd, error, by, count, lastAt: cluster.lastAt, attempts: [...cluster.attempts] });
+    Object.assign(lesson, {
+      command,
+      cwd,
+      error,
+      by,
+      tests,
+      count,
+      lastAt: cluster.lastAt,
+      attempts: [...cluster.attempts],
+    });
   }
   if (remedy && (remedy.text !== lesson.remedy?.text || remedy.times > lesson.remedy.times)) lesson.remedy = remedy;
   lesson.gone = cluster.gone;

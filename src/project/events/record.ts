@@ -9,6 +9,8 @@ import { tryLock } from '../../system/lock.ts';
 import { type Env, ensureStateDir, type Project, statePath } from '../paths.ts';
 
 export const EVENT_VERSION = 1;
+/** The most tests that one row names. */
+export const TESTS_IN_A_ROW = 10;
 const ROTATE_BYTES = 16 * 1024 * 1024;
 const ROTATED_KEPT = 8;
 

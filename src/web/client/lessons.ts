@@ -5,6 +5,7 @@ import { commandBox, dayAndTime, dotted, el, type Tone, titleRow, withCode } fro
 const BADGES: Record<LessonView['status'], [Tone, string]> = {
   active: ['busy', 'Active'],
   recurred: ['warn', 'Recurred'],
+  once: ['quiet', 'Seen once'],
   retired: ['quiet', 'Retired'],
 };
 
@@ -14,7 +15,7 @@ export function lessonCard(lesson: LessonView): HTMLElement {
   const told = el(
     'details',
     '',
-    el('summary', 'meta', status === 'retired' ? 'More' : 'What the agent is told, and what you can do'),
+    el('summary', 'meta', tone === 'quiet' ? 'More' : 'What the agent is told, and what you can do'),
     el(
       'div',
       'item',
