@@ -12,6 +12,18 @@ fi
 
 any() { [ -e "$1" ]; }
 
+# In a repository with several worktrees, the tool hooks of a gated session note in which of them it works.
+may_change_worktree() {
+  any "$state"/live/*.json || any "$state"/turns/*.json || return
+  top=${state%/*}
+  until [ -e "$top/.git" ]; do
+    [ "$top" = "${top%/*}" ] && return 1
+    top=${top%/*}
+  done
+  [ -f "$top/.git" ] || any "$top"/.git/worktrees/* || return
+  export REALCHECK_WORKTREES=1
+}
+
 needs_node_when_idle() {
   case $1 in
     @IDLE_RULES@
@@ -27,8 +39,9 @@ if [ "$1" = hook ] && [ -z "$REALCHECK_DOCTOR" ]; then
     stop) any "$state"/live/*.json || any "$state"/turns/*.json || exit 0 ;;
     interrupt) any "$state"/live/*.json || any "$state"/turns/*.json || any "$state"/watch/ask-* || exit 0 ;;
     config-change) any "$state"/live/*.json || exit 0 ;;
-    pre-tool) any "$state"/live/*.json || any "$state"/reuse/* || needs_node_when_idle "$2:$3" || exit 0 ;;
-    post-tool) any "$state"/live/*.json || any "$state"/watch/* || any "$state"/reuse/* || needs_node_when_idle "$2:$3" || exit 0 ;;
+    pre-tool) may_change_worktree || any "$state"/live/*.json || any "$state"/reuse/* || needs_node_when_idle "$2:$3" || exit 0 ;;
+    tool-failure) may_change_worktree ;;
+    post-tool) may_change_worktree || any "$state"/live/*.json || any "$state"/watch/* || any "$state"/reuse/* || needs_node_when_idle "$2:$3" || exit 0 ;;
     prompt)
       wanted=
       any "$state"/news/* && wanted=news

@@ -16,6 +16,8 @@ export const main = defineHook(async ({ host, event, project, env }) => {
     const stored = loadRun(run.project, event.session);
     if (stored) await revive(run.project, stored, HOSTS[host].clientPid?.(env));
   }
+  if (env.REALCHECK_WORKTREES)
+    await (await import('../src/gate/follow/note-visit.ts')).noteVisit(project, run, event, 'start');
   if (run?.runId && run.seesEveryCall) await logToolCall(run.project, run.runId, 'start', event.tool, event.cwd);
   const input = HOSTS[host].passSession?.(event);
   return input ? { kind: 'rewrite', input } : null;

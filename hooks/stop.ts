@@ -5,9 +5,9 @@ import { defineHook } from './support/define-hook.ts';
 
 export const main = defineHook(async ({ host, event, project, env }) => {
   const arrivedAt = Date.now() - process.uptime() * SECOND;
-  const { session, message, waitsForSubagent, model, transcript } = event;
+  const { session, cwd, message, waitsForSubagent, model, transcript } = event;
   const author = { host, model, transcript };
   const clientPid = HOSTS[host].clientPid?.(env);
-  const outcome = await stopAndShip(project, { session, message, waitsForSubagent, arrivedAt, clientPid, author });
+  const outcome = await stopAndShip(project, { session, cwd, message, waitsForSubagent, arrivedAt, clientPid, author });
   return outcome?.reply ?? null;
 });

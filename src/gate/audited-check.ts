@@ -6,7 +6,7 @@ import { liveSite, type SiteOptions } from '../check/site.ts';
 import type { CheckSpec } from '../check/spec.ts';
 import { preview } from '../output/sanitize.ts';
 import { decisionEvents, record, TESTS_IN_A_ROW } from '../project/events/record.ts';
-import { type Project, statePath } from '../project/paths.ts';
+import { type Project, projectAt, statePath } from '../project/paths.ts';
 import { loggingCheck } from '../run/changes/call-log.ts';
 import { changedSinceArming } from '../run/changes/read-changes.ts';
 import { liveRun } from '../run/live.ts';
@@ -22,7 +22,7 @@ export interface AuditedCheck {
   project: Project;
   /** Outside a run, the config's settings stand in, with no ID. */
   run: Pick<Run, 'guardAllow' | 'retries' | 'session'> &
-    Partial<Pick<Run, 'outputs' | 'snapshot'>> & { id: string | null };
+    Partial<Pick<Run, 'outputs' | 'snapshot' | 'worktree'>> & { id: string | null };
   check: CheckSpec;
   trigger: 'baseline' | 'stop' | 'verify';
   signal?: AbortSignal;
@@ -80,7 +80,7 @@ function homeOf({ project, run }: AuditedCheck): Home {
 }
 
 function optionsOf({ project, run, signal, tests }: AuditedCheck): SiteOptions {
-  return { signal, tests, changed: () => changedSinceArming(project, run.snapshot ?? null) };
+  return { signal, tests, changed: () => changedSinceArming(project, run.snapshot ?? null, run.worktree) };
 }
 
 /** Whether the whole check would be answered at once, by a pass on these very files. */
@@ -90,7 +90,7 @@ export function passHolds(request: AuditedCheck): boolean {
 
 /** Runs a check in the working tree, unless a pass of it still holds. */
 export function runOrReuse(request: AuditedCheck, options: SiteOptions): Promise<CheckResult> {
-  const site = reusingSite(liveSite({ top: request.project.root }), homeOf(request));
+  const site = reusingSite(liveSite({ top: request.run.worktree ?? request.project.root }), homeOf(request));
   return site.run(request.check, { ...optionsOf(request), ...options });
 }
 
@@ -99,7 +99,12 @@ export async function runAuditedCheck(request: AuditedCheck): Promise<AuditedRes
   const { project, run, check, tests, older } = request;
   // With the run's history, the guard allows the user's own reset commands and refuses those that the agent added.
   const live = run.session === null ? null : liveRun(project, run.session);
-  const refusal = guardRefusal(project, check, run.guardAllow, live ? runHistory(live) : undefined);
+  const refusal = guardRefusal(
+    projectAt(run.worktree ?? project.root),
+    check,
+    run.guardAllow,
+    live ? runHistory(live) : undefined,
+  );
   if (refusal) {
     const call = { sessionId: run.session, tool: 'realcheck_gate', argsPreview: preview(check.command) };
     record(project, ...decisionEvents({ ...call, decision: 'rejection', by: 'guard', reason: refusal }));

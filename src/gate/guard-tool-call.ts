@@ -20,6 +20,16 @@ async function judge({ shell, edits }: ToolCall, context: GuardContext): Promise
   return edits.map((edit) => classifyEdit(edit, context));
 }
 
+/** With the run's history, and with the worktree that the session has taken its work to as the project. */
+async function judgeAgain(run: LiveRun, tool: ToolCall, context: GuardContext): Promise<Verdict[]> {
+  const informed = { ...context, run: (await import('../run/run-history.ts')).runHistory(run) };
+  const verdicts = await judge(tool, informed);
+  const rules = verdicts.flatMap((verdict) => (verdict.allowed ? [] : verdict.rule));
+  if (rules.length === 0 || rules.some((rule) => rule === 'run-state' || rule === 'hook-settings')) return verdicts;
+  const root = (await import('./follow/guarded-root.ts')).ownWorktreeOf(run, tool, context.cwd);
+  return root ? judge(tool, { ...informed, root }) : verdicts;
+}
+
 /** Some refusals end by suggesting `realcheck blocked`. The guard does not know the run's ID, so it is added here. */
 function namingRun(refusal: string, { runId }: LiveRun): string {
   return runId ? refusal.replace(/ blocked "REASON"`\.$/, ` blocked --run ${runId} "REASON"\`.`) : refusal;
@@ -42,8 +52,7 @@ export async function guardToolCall(
   };
   let verdicts = await judge(tool, { ...context, run: NO_HISTORY });
   // The run's history only ever allows more, so it is read only for a call that would be refused without it.
-  if (verdicts.some(({ allowed }) => !allowed))
-    verdicts = await judge(tool, { ...context, run: (await import('../run/run-history.ts')).runHistory(run) });
+  if (verdicts.some(({ allowed }) => !allowed)) verdicts = await judgeAgain(run, tool, context);
   const refusal = verdicts.flatMap((verdict) => (verdict.allowed ? [] : namingRun(verdict.reason, run)))[0] ?? null;
   const call = auditedCall(session, tool);
   const decision = refusal ? decisionEvents({ ...call, decision: 'rejection', by: 'guard', reason: refusal }) : [];

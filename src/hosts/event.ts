@@ -44,7 +44,9 @@ export interface HookEvent {
   prompt?: string;
   /** The settings file that changed. */
   file?: string;
+  /** A subagent or a workflow is still at work. */
   waitsForSubagent: boolean;
+  bySubagent?: boolean;
   endsSession: boolean;
   /** The host has refused the call, rather than asking the user. */
   wasDenied?: boolean;
@@ -105,6 +107,7 @@ export function commonEvent(payload: Payload): HookEvent {
     reason: textOf(payload.reason),
     prompt: textOf(payload.prompt),
     waitsForSubagent: false,
+    bySubagent: textOf(payload.agent_id) !== undefined,
     endsSession: payload.hook_event_name === 'SessionEnd',
     tool: name ? { name, id: textOf(payload.tool_use_id), input: fieldsOf(payload.tool_input), edits: [] } : undefined,
   };

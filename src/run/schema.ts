@@ -22,6 +22,15 @@ export const runSchema = z.object({
   root: text,
   /** Other worktrees where this session's hooks may fire. */
   links: texts,
+  /** The project's folder in the worktree to which the session has taken its work. Null while that is `root`. */
+  worktree: z.prefault(maybeText, null),
+  /** Once it has followed the work: the parts of the pin that named the first worktree. */
+  armedIn: z.prefault(
+    z.nullable(z.object({ root: text, cwd: text, check: z.nullable(checkSpecSchema), snapshot: maybeText })),
+    null,
+  ),
+  /** Other worktrees in which the session changed code. */
+  uncheckedWorktrees: z.prefault(texts, []),
 
   // The pin: fixed at arming.
   goal: text,
@@ -111,4 +120,9 @@ export function isFinal(run: Run): boolean {
 /** An interrupted run is gated again as soon as a hook of its session fires. */
 export function isGated(run: Run): boolean {
   return run.state === 'active' || run.state === 'interrupted';
+}
+
+/** The project's folder in the worktree whose files the run is about. */
+export function workRoot({ worktree, root }: Pick<Run, 'worktree' | 'root'>): string {
+  return worktree ?? root;
 }

@@ -7,6 +7,8 @@ import { withLockSync } from '../system/lock.ts';
 import { livePath } from './live.ts';
 import { isFinal, isGated, type Run, runFormat } from './schema.ts';
 
+export { turnPath } from './live.ts';
+
 export const RUN_FILES = ['md', 'breaker.json', 'seen.json', 'report.md', 'state.json'] as const;
 
 export function runPath(
@@ -32,11 +34,6 @@ export function isArchived(project: Project, run: Run): boolean {
 
 export function reportPath(project: Project, run: Run): string {
   return isArchived(project, run) ? archivedPath(project, run, 'report.md') : runPath(project, run.key, 'report.md');
-}
-
-/** The run that an always-on prompt has pinned for its turn. */
-export function turnPath(project: Project, session: string): string {
-  return statePath(project, 'turns', `${session}.json`);
 }
 
 export function loadRun(project: Project, key: string): Run | null {

@@ -2,7 +2,7 @@ import { diffCommits, pathsOf } from '../git/diff.ts';
 import { headOf } from '../git/repository.ts';
 import { loadSnapshot } from '../git/snapshot.ts';
 import { sanitize } from '../output/sanitize.ts';
-import type { Project } from '../project/paths.ts';
+import { type Project, projectAt } from '../project/paths.ts';
 import { loggingCheck } from '../run/changes/call-log.ts';
 import { writeReport } from '../run/report/conclude.ts';
 import { brief } from '../run/report/wording.ts';
@@ -39,7 +39,7 @@ function resultOf(shipment: Shipment, isHooksDoing: boolean): ShipResult {
 
 /** The agent may have committed or shipped its work itself. */
 function isCommitted(workspace: Workspace, run: Run): boolean {
-  const start = loadSnapshot(workspace.project, run.snapshot)?.tree.head;
+  const start = loadSnapshot(projectAt(run.root), run.snapshot)?.tree.head;
   const committed = new Set(start ? pathsOf(diffCommits(workspace.top, start, headOf(workspace))) : []);
   const others = new Set(run.changedByOthers);
   return run.changed.some((file) => committed.has(file) && !others.has(file));
@@ -69,7 +69,7 @@ async function shipTwiceIfFixed(workspace: Workspace, run: Run): Promise<ShipRes
 /** Ships a run that has just been verified. */
 export async function shipAfterRun(project: Project, run: Run): Promise<ShipResult> {
   try {
-    const workspace = openWorkspace(project, () => {});
+    const workspace = openWorkspace(projectAt(run.worktree ?? project.root), () => {});
     // Logged like a check, so that what a hook writes is not taken for a person's edit at the next stop.
     const result = await loggingCheck(project, run.id, () => shipTwiceIfFixed(workspace, run));
     return { ...result, line: sanitize(result.line) };

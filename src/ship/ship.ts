@@ -2,6 +2,7 @@ import { type CheckSpec, checkSpec, pinnedParts } from '../check/spec.ts';
 import { pathsOf } from '../git/diff.ts';
 import { previewCommit } from '../git/index-file.ts';
 import { requireQuietRepository } from '../git/repository.ts';
+import { configHome } from '../git/worktrees.ts';
 import { callingAgent } from '../hosts/index.ts';
 import type { Module, ModuleTest } from '../modules/modules.ts';
 import { loadConfig } from '../project/config/load.ts';
@@ -99,7 +100,7 @@ function tolerationFields({ allowKnownFailures, mustPass, baseline, lastCheck }:
 /** Runs every stage and scores the change. Nothing is written. */
 async function scoreChange(workspace: Workspace, request: ShipRequest): Promise<Shipment> {
   const { project, top, say } = workspace;
-  const config = loadConfig(project);
+  const config = loadConfig(configHome(project));
   requireQuietRepository(workspace);
   const tree = readWorkingTree(workspace);
   const named = request.verifiedRun ?? findNamedRun(workspace, request.runName, request.paths.length > 0);

@@ -3,6 +3,7 @@ import { guardRefusal } from '../check/guard-refusal.ts';
 import type { CheckSpec } from '../check/spec.ts';
 import { hiddenFailure } from '../guard/hidden-failure.ts';
 import type { RunHistory } from '../guard/verdict.ts';
+import { projectAt } from '../project/paths.ts';
 import { runHistory } from '../run/run-history.ts';
 import type { Run } from '../run/schema.ts';
 import { UsageError } from '../system/errors.ts';
@@ -29,9 +30,13 @@ export function vetCommand(
 
 /** With the `run` that made the change, a reset that its agent added to a script is told from the user's own. */
 export function vetShipChecks(workspace: Workspace, checks: ShipChecks, run?: Run | null): void {
-  const { project } = workspace;
   const history = run
-    ? runHistory({ project, runId: run.id, armedAt: run.armedAt, snapshot: run.snapshot ?? undefined })
+    ? runHistory({
+        project: projectAt(run.root),
+        runId: run.id,
+        armedAt: run.armedAt,
+        snapshot: run.snapshot ?? undefined,
+      })
     : undefined;
   for (const check of verificationSpecs(checks)) vetCommand(workspace, checks, check, true, history);
   for (const command of [checks.prepare, checks.health.command]) {

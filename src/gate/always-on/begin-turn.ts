@@ -2,13 +2,14 @@ import { describeWithheld } from '../../check/environment/scrub.ts';
 import { checkSpec } from '../../check/spec.ts';
 import { recallSnapshot, takeSnapshot } from '../../git/snapshot.ts';
 import { changedPaths, visibleTree } from '../../git/tree.ts';
+import { rootSeenFrom } from '../../git/worktrees.ts';
 import type { HookEvent } from '../../hosts/event.ts';
 import type { HostName } from '../../hosts/index.ts';
 import { isSourceFile } from '../../languages/file-kinds.ts';
 import { loadConfig } from '../../project/config/load.ts';
 import type { Config } from '../../project/config/schema.ts';
 import { readDerived, writeStored } from '../../project/formats/stored.ts';
-import { type Project, statePath } from '../../project/paths.ts';
+import { type Project, projectAt, statePath } from '../../project/paths.ts';
 import { isFinal, isGated, type Run } from '../../run/schema.ts';
 import { locateRun, type PlacedRun, turnPath } from '../../run/store.ts';
 import { UsageError } from '../../system/errors.ts';
@@ -38,6 +39,7 @@ function pinTurn(
   config: Config,
   owner: { session: string; host: HostName },
   earlier: PlacedRun | null,
+  root: string,
 ): Run {
   const { command } = config.verification;
   if (!command)
@@ -45,16 +47,17 @@ function pinTurn(
   const name = snapshotName(owner.session, earlier?.run);
   const lastSeen = earlier && readLastStop(earlier.project, earlier.run)?.tree;
   // With an earlier fingerprint, files whose times are unchanged are not read again.
-  const tree = visibleTree(project, project.root, lastSeen ?? recallSnapshot(project, name)?.tree);
+  const tree = visibleTree(projectAt(root), root, lastSeen ?? recallSnapshot(project, name)?.tree);
   if (tree) takeSnapshot(project, name, tree);
-  const known = earlier?.run.check?.command === command && earlier.run.cwd === project.root ? earlier.run : null;
+  const known = earlier?.run.check?.command === command && earlier.run.cwd === root ? earlier.run : null;
   // A source file that someone edited during two checks looks like the check's output, and later turns would ignore it.
   const outputs = known?.outputs.filter((file) => !isSourceFile(file)) ?? [];
   const isSame = known && lastSeen && tree && changedPaths(lastSeen, tree, outputs).length === 0;
   const pin = {
     goal: 'Leave the check passing after the changes of this turn.',
-    cwd: project.root,
-    check: checkSpec(config, command, project.root),
+    cwd: root,
+    worktree: root === project.root ? null : root,
+    check: checkSpec(config, command, root),
     snapshot: tree && name,
     outputs,
     // A turn that undoes its own changes is not blocked for changing nothing.
@@ -72,7 +75,7 @@ function pinTurn(
 export async function beginTurn(
   project: Project,
   host: HostName,
-  { session, prompt = '' }: HookEvent,
+  { session, cwd, prompt = '' }: HookEvent,
 ): Promise<string | undefined> {
   const earlier = locateRun(project, session);
   const isGating = earlier !== null && isGated(earlier.run);
@@ -90,7 +93,7 @@ export async function beginTurn(
     );
   }
   const isFirstTurn = !earlier && !recallSnapshot(project, snapshotName(session, undefined));
-  const run = pinTurn(project, config, { session, host }, earlier);
+  const run = pinTurn(project, config, { session, host }, earlier, rootSeenFrom(project, cwd));
   writeStored(turnPath(project, session), turnFormat, { run });
   pruneDir(statePath(project, 'turns'), TURNS_KEPT);
   pruneDir(statePath(project, 'snapshots'), TURNS_KEPT, (name) => !name.startsWith(TURN_SNAPSHOT));

@@ -1,13 +1,11 @@
-import fs from 'node:fs';
 import { STOP_TIME_MS } from '../../check/deadline.ts';
 import { describeLostServices, pinEnv } from '../../check/environment/pinned.ts';
 import { describeWithheld } from '../../check/environment/scrub.ts';
 import { takeSnapshot } from '../../git/snapshot.ts';
 import { readTree, type Tree, visibleTree } from '../../git/tree.ts';
-import { siblingProjects } from '../../git/worktrees.ts';
+import { configHome } from '../../git/worktrees.ts';
 import { loadConfig } from '../../project/config/load.ts';
-import type { Config } from '../../project/config/schema.ts';
-import { configPath, ensureStateDir, isInstalled, type Project, statePath } from '../../project/paths.ts';
+import { ensureStateDir, type Project, statePath } from '../../project/paths.ts';
 import { loggingCheck } from '../../run/changes/call-log.ts';
 import { type ListedRun, listRuns } from '../../run/list.ts';
 import { writeRunFile } from '../../run/run-file.ts';
@@ -27,12 +25,6 @@ import { type ArmRequest, type Owner, pinRun } from './pin-run.ts';
 const SNAPSHOTS_KEPT = 30;
 const RUN_SNAPSHOT = 'run-';
 
-/** A fresh worktree lacks an uncommitted config, which installing is about to copy from the main one. */
-function configFor(project: Project): Config {
-  const homes = isInstalled(project) ? [project] : [project, ...siblingProjects(project)];
-  return loadConfig(homes.find((home) => fs.existsSync(configPath(home))) ?? project);
-}
-
 /** Whether two runs cannot both exist: a session has one run, and a project has one that waits for a session. */
 function isRival(run: Run, { project, run: other, archived }: ListedRun): boolean {
   if (archived) return false;
@@ -45,7 +37,7 @@ function isRival(run: Run, { project, run: other, archived }: ListedRun): boolea
 /** Keeps the snapshots that a stop or an approval may still compare with. */
 function pruneSnapshots(project: Project, runs: ListedRun[]): void {
   const open = runs.filter(({ run, archived }) => !isFinal(run) || (run.state === 'needs-review' && !archived));
-  const needed = new Set(open.map(({ run }) => run.snapshot));
+  const needed = new Set(open.flatMap(({ run }) => [run.snapshot, run.armedIn?.snapshot]));
   const isSpared = (name: string): boolean => !name.startsWith(RUN_SNAPSHOT) || needed.has(name);
   pruneDir(statePath(project, 'snapshots'), SNAPSHOTS_KEPT, isSpared);
 }
@@ -107,7 +99,7 @@ function baselineObstacle({ check }: Run): string | null {
 
 /** Arms a run. Whatever can be refused is refused before anything is written. */
 export async function armRun(project: Project, request: ArmRequest, owner: Owner, steps: ArmSteps): Promise<Run> {
-  const config = configFor(project);
+  const config = loadConfig(configHome(project));
   const pinned = pinRun(project, config, request, owner);
   const { runs } = listRuns(project);
   for (const rival of runs.filter((listed) => isRival(pinned, listed))) {

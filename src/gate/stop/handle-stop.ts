@@ -8,6 +8,7 @@ import { eventOwner, revive } from '../../run/transition.ts';
 import { withLock } from '../../system/lock.ts';
 import { joinPaths } from '../../system/process/programs.ts';
 import { endTurn } from '../always-on/turn.ts';
+import { followRun, followTurn } from '../follow/follow-work.ts';
 import { applyDecision, type StopOutcome } from './apply-decision.ts';
 import { giveUp, handleFault } from './fault.ts';
 import { readLastStop, writeLastStop } from './last-stop.ts';
@@ -16,6 +17,8 @@ import { observeStop, withReview } from './observe.ts';
 
 export interface Stop {
   session: string;
+  /** The session's folder, where a hook reports the stop. */
+  cwd?: string;
   /** The agent's final message. */
   message: string;
   waitsForSubagent: boolean;
@@ -26,18 +29,19 @@ export interface Stop {
   author?: Author;
 }
 
-async function gateStop(project: Project, stop: Stop): Promise<StopOutcome | null> {
+async function gateStop(here: Project, project: Project, stop: Stop): Promise<StopOutcome | null> {
   const stored = loadRun(project, stop.session);
   if (!stored || !isGated(stored)) return null;
   const last = readLastStop(project, stored);
   if (last?.reason && last.decidedAt > stop.arrivedAt && last.decidedAt <= Date.now()) {
     return { reply: { kind: 'block', reason: last.reason } };
   }
-  const run = await revive(project, stored, stop.clientPid);
-  if (run?.state !== 'active' || stop.waitsForSubagent) return null;
+  const revived = await revive(project, stored, stop.clientPid);
+  if (revived?.state !== 'active' || stop.waitsForSubagent) return null;
 
   // A host may start hooks with a bare PATH, and git must be found as it was at arming.
-  process.env.PATH = joinPaths(process.env.PATH, run.check?.toolchain.PATH);
+  process.env.PATH = joinPaths(process.env.PATH, revived.check?.toolchain.PATH);
+  const run = followRun(project, revived, { here, cwd: stop.cwd });
   const seen = await observeStop(project, run, stop.message, last);
   const { moved, tree, outputs, breakerOpen } = seen;
   const evidence = await withReview(project, run, seen, stop.author ?? (run.host && { host: run.host }));
@@ -61,7 +65,7 @@ async function gateSession(project: Project, stop: Stop): Promise<StopOutcome | 
       dropStaleLiveFiles(project, home, run.key);
       return null;
     }
-    return await withLock(runPath(home, run.key, 'stop.lock'), timeLeftMs(), () => gateStop(home, stop));
+    return await withLock(runPath(home, run.key, 'stop.lock'), timeLeftMs(), () => gateStop(project, home, stop));
   } catch (error) {
     return handleFault(project, stop.session, error);
   }
@@ -70,6 +74,7 @@ async function gateSession(project: Project, stop: Stop): Promise<StopOutcome | 
 /** The gate at a session's stop. Null lets it stop in silence. */
 export async function handleStop(project: Project, stop: Stop): Promise<StopOutcome | null> {
   try {
+    if (!stop.waitsForSubagent) followTurn(stop.session, { here: project, cwd: stop.cwd });
     if (!stop.waitsForSubagent) endTurn(project, stop.session);
   } catch (error) {
     // The turn's run did not begin, but the session may have an armed one.

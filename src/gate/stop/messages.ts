@@ -5,7 +5,15 @@ import { sanitize } from '../../output/sanitize.ts';
 import type { Project } from '../../project/paths.ts';
 import { testNotes } from '../../run/report/test-notes.ts';
 import { describeTrust } from '../../run/report/trust.ts';
-import { brief, describeCheck, describeFinding, firstFew, runFlag, verdictOf } from '../../run/report/wording.ts';
+import {
+  brief,
+  describeCheck,
+  describeFinding,
+  firstFew,
+  runFlag,
+  verdictOf,
+  worktreeNotes,
+} from '../../run/report/wording.ts';
 import type { Run } from '../../run/schema.ts';
 import { endedInPass } from '../../run/states.ts';
 import { runPath } from '../../run/store.ts';
@@ -130,7 +138,9 @@ export function blockReason(project: Project, run: Run, cause: BlockCause, evide
   const lines = [
     `${BLOCK_PREFIX} Blocked stop ${run.iteration} of ${run.limits.maxIterations}.`,
     describeGoal(run, LINE_CHARS),
-    run.check ? `Check: ${brief(sanitize(run.check.command), LINE_CHARS)}` : '',
+    run.check
+      ? `Check: ${brief(sanitize(run.check.command), LINE_CHARS)}${run.worktree ? ` (in ${run.cwd})` : ''}`
+      : '',
     ...explain(project, run, cause, evidence),
     describeWayOut(project, run),
   ];
@@ -144,7 +154,9 @@ export function breakerNotice({ breaker }: Run): string {
 
 /** The one line that the user sees when a run ends. */
 export function receipt(project: Project, run: Run): string {
-  const notes = [...testNotes(run), ...run.notes].map((note) => ` ${note.replace(/\.?$/, '.')}`).join('');
+  const notes = [...worktreeNotes(run), ...testNotes(run), ...run.notes]
+    .map((note) => ` ${note.replace(/\.?$/, '.')}`)
+    .join('');
   if (endedInPass(run) && run.check && run.lastCheck) {
     const command = brief(sanitize(run.check.command), 120);
     const shown = `${describeCheck(run.lastCheck)}. ${describeTrust(run)}`;

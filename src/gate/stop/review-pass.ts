@@ -4,7 +4,7 @@ import { record } from '../../project/events/record.ts';
 import type { Project } from '../../project/paths.ts';
 import type { Author } from '../../review/ask/host.ts';
 import { reviewChange } from '../../review/review-change.ts';
-import type { Run } from '../../run/schema.ts';
+import { type Run, workRoot } from '../../run/schema.ts';
 import { updateRun } from '../../run/store.ts';
 import { eventOwner } from '../../run/transition.ts';
 import type { Observation } from './check-stop.ts';
@@ -25,7 +25,7 @@ export async function reviewPass(
   if (!run.review || !snapshot || !tree) return passed;
   const { goal, tasks, review: settings, reviews: earlier } = run;
   const { turnedGreen = [], hints = [] } = passed.shown ?? {};
-  const change = { snapshot, files: changedPaths(snapshot.tree, tree, outputs), project: project.root };
+  const change = { snapshot, files: changedPaths(snapshot.tree, tree, outputs), project: workRoot(run) };
   return whileGated(project, run, async (signal): Promise<Evidence> => {
     const review = await reviewChange({
       ...change,

@@ -58,7 +58,9 @@ function readEvent(payload: Payload): HookEvent | null {
     reason: event.reason ?? textOf(payload.error),
     wasDenied: event.name === 'PermissionDenied',
     file: textOf(payload.file_path),
-    waitsForSubagent: tasks.some((task) => task.type === 'subagent' && task.status === 'running'),
+    waitsForSubagent: tasks.some(
+      ({ type, status }) => (type === 'subagent' || type === 'workflow') && status === 'running',
+    ),
     result: tool && readResult(payload),
   };
 }

@@ -73,7 +73,8 @@ export const codex: Host = {
   editTools: ['apply_patch'],
   readEvent,
   completeResult: withExitCode,
-  callingSession: (env) => env.CODEX_THREAD_ID || env.CODEX_SESSION_ID || undefined,
+  // In a subagent the thread is the child's, while the hooks carry the session.
+  callingSession: (env) => env.CODEX_SESSION_ID || env.CODEX_THREAD_ID || undefined,
 
   ownVariables: /^CODEX_/,
   modelKeys: ['OPENAI_API_KEY', 'AZURE_OPENAI_API_KEY'],

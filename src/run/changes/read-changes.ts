@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { loadSnapshot, type Snapshot } from '../../git/snapshot.ts';
 import { changedPaths, readTree, type Tree } from '../../git/tree.ts';
-import type { Project } from '../../project/paths.ts';
+import { type Project, projectAt } from '../../project/paths.ts';
 import { followCommits, readArrivals } from '../arrivals/follow-commits.ts';
 import { listRuns } from '../list.ts';
-import { isFinal, type Run } from '../schema.ts';
+import { isFinal, type Run, workRoot } from '../schema.ts';
 import { changedByOthers } from './authorship.ts';
 
 export interface Changes extends Required<Pick<Run, 'changed' | 'changedByOthers' | 'headAtStop'>> {
@@ -36,14 +36,19 @@ export function readChanges(project: Project, run: Run, known?: Tree | null): Ch
 export function changedByLaterRuns(project: Project, own: Run): Map<string, Run> {
   const later = listRuns(project)
     .runs.map(({ run }) => run)
-    .filter((run) => run.root === own.root && run.armedAt > own.armedAt && run.state !== 'pending');
-  const filesOf = (run: Run): string[] => (isFinal(run) ? null : readChanges(project, run)?.changed) ?? run.changed;
+    .filter((run) => workRoot(run) === workRoot(own) && run.armedAt > own.armedAt && run.state !== 'pending');
+  const filesOf = (run: Run): string[] =>
+    (isFinal(run) ? null : readChanges(projectAt(run.root), run)?.changed) ?? run.changed;
   return new Map(later.flatMap((run) => filesOf(run).map((file) => [file, run] as const)));
 }
 
 /** What is uncommitted, and all else that differs from a run's snapshot, if there is one. Null without git. */
-export function changedSinceArming(project: Project, snapshot: string | null): string[] | null {
-  const tree = readTree(project.root);
+export function changedSinceArming(
+  project: Project,
+  snapshot: string | null,
+  worktree?: string | null,
+): string[] | null {
+  const tree = readTree(worktree ?? project.root);
   const start = loadSnapshot(project, snapshot)?.tree;
   return tree && [...new Set([...Object.keys(tree.files), ...(start ? changedPaths(start, tree) : [])])];
 }

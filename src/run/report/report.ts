@@ -20,6 +20,7 @@ import {
   nextStep,
   plural,
   verdictOf,
+  worktreeNotes,
 } from './wording.ts';
 
 const LISTED = 30;
@@ -116,7 +117,7 @@ export function renderReport(project: Project, run: Run): string {
     section('Findings', bullets(run.findings.filter(({ kind }) => kind !== SENT_BACK).map(describeFinding))),
     section('Review', reviews(run)),
     section('Test edits', [bullets(run.testEdits), testDiff && fenceAsData(testDiff)].filter(Boolean).join('\n\n')),
-    section('Notes', bullets(run.notes)),
+    section('Notes', bullets([...worktreeNotes(run), ...run.notes])),
   ];
   return fillTemplate('report.md', {
     verdict: `realcheck: ${verdictOf(run)}`,

@@ -107,3 +107,9 @@ export function nextStep(run: Run): string {
         : 'Arm a new run with `realcheck setup-autonomous`.';
   }
 }
+
+/** Which worktree was checked, where the session has worked in more than the first. */
+export function worktreeNotes({ worktree, uncheckedWorktrees }: Run): string[] {
+  const unchecked = uncheckedWorktrees.map((top) => `The session also changed code in ${top}, which was not checked.`);
+  return worktree ? [`The work is in ${worktree}.`, ...unchecked] : unchecked;
+}

@@ -4,20 +4,20 @@ import type { Snapshot } from '../../git/snapshot.ts';
 import { fileState } from '../../git/tree.ts';
 import { callingAgent } from '../../hosts/index.ts';
 import { listRuns } from '../../run/list.ts';
-import { isFinal, type Run } from '../../run/schema.ts';
+import { isFinal, type Run, workRoot } from '../../run/schema.ts';
 import { type RunName, selectRun } from '../../run/select.ts';
 import type { Workspace } from '../workspace.ts';
 
 function runsHere({ project }: Workspace): Run[] {
   const all = listRuns(project).runs.map(({ run }) => run);
-  return all.filter((run) => run.root === project.root && run.state !== 'pending');
+  return all.filter((run) => workRoot(run) === project.root && run.state !== 'pending');
 }
 
 /** The run that a call names or means, if it worked in this tree. A person who names only files means none. */
 export function findNamedRun({ project }: Workspace, name: RunName, namesPaths: boolean): Run | null {
   if (namesPaths && !name.run && !name.session && !callingAgent(process.env)?.session) return null;
   const run = selectRun(project, name, process.env)?.run;
-  return run?.root === project.root ? run : null;
+  return run && workRoot(run) === project.root ? run : null;
 }
 
 /** What has been committed since a run ended. Whatever is uncommitted in those files now came later. */

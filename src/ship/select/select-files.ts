@@ -7,7 +7,7 @@ import { headOf } from '../../git/repository.ts';
 import { loadSnapshot } from '../../git/snapshot.ts';
 import { fileState, requireTree, type Tree } from '../../git/tree.ts';
 import { folderOf } from '../../modules/layout.ts';
-import { STATE_DIR } from '../../project/paths.ts';
+import { projectAt, STATE_DIR } from '../../project/paths.ts';
 import { changedByLaterRuns, readChanges } from '../../run/changes/read-changes.ts';
 import { nameFiles, runFlag } from '../../run/report/wording.ts';
 import { isFinal, type Run } from '../../run/schema.ts';
@@ -85,14 +85,14 @@ function refuseLaterWork(workspace: Workspace, head: string, run: Run, files: st
 
 function filesOfRun(workspace: Workspace, tree: WorkingTree, run: Run | null): Selection {
   if (!run) throw new UsageError(`No run of this session says what changed. ${nameThem(run)}`);
-  const snapshot = loadSnapshot(workspace.project, run.snapshot);
+  const snapshot = loadSnapshot(projectAt(run.root), run.snapshot);
   if (!snapshot) throw new UsageError(`The run's snapshot is gone, so its change is not known. ${nameThem(run)}`);
   const rival = findRivalRun(workspace, run);
   if (rival)
     throw new UsageError(
       `Session ${rival.key} also had a run in this working tree, so their files may be mixed. ${nameThem(run)}`,
     );
-  const { changed, changedByOthers } = (isFinal(run) ? null : readChanges(workspace.project, run, tree)) ?? run;
+  const { changed, changedByOthers } = (isFinal(run) ? null : readChanges(projectAt(run.root), run, tree)) ?? run;
   const uncommitted = changed.filter((file) => fileState(tree, file));
   const others = new Set(changedByOthers);
   const files = uncommitted.filter((file) => !others.has(file));

@@ -3,6 +3,7 @@ import { type Delta, diffCommits, pathsOf, reversed } from '../../git/diff.ts';
 import { headOf, isInHistory, shortId } from '../../git/repository.ts';
 import { loadSnapshot, readOriginal } from '../../git/snapshot.ts';
 import { fileState } from '../../git/tree.ts';
+import { siblingProjects } from '../../git/worktrees.ts';
 import { closeShipment, writeJournal } from '../commit/journal.ts';
 import { dirtyAtArming } from '../select/own-run.ts';
 import type { Shipment } from '../shipment.ts';
@@ -14,7 +15,9 @@ const REVERT_REASON = 'It failed its checks in a clean checkout, so realcheck to
 
 /** For the files that held someone's work before the run: that work. It is their original, and HEAD is not. */
 function earlierWork({ project, top }: Workspace, shipment: Shipment): Map<string, string | null> {
-  const snapshot = loadSnapshot(project, shipment.snapshot);
+  // A run that followed its session here keeps its snapshots where it was armed.
+  const homes = [project, ...siblingProjects(project)];
+  const snapshot = homes.map((home) => loadSnapshot(home, shipment.snapshot)).find(Boolean);
   if (!snapshot) return new Map();
   const entries = dirtyAtArming(top, snapshot, shipment.base, Object.keys(shipment.files)).map((file) => {
     const id = fileState(snapshot.tree, file)?.id;

@@ -7,6 +7,7 @@ import type { Site } from '../../check/site.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { classifyIgnored } from '../../checkout/ignored-files.ts';
 import { hasObject } from '../../git/blobs.ts';
+import { configHome } from '../../git/worktrees.ts';
 import { kindOf } from '../../languages/file-kinds.ts';
 import { loadConfig } from '../../project/config/load.ts';
 import { defineFormat, readDerived, writeStored } from '../../project/formats/stored.ts';
@@ -35,7 +36,7 @@ export interface Booter {
 }
 
 export function createBooter(workspace: Workspace): Booter {
-  const config = loadConfig(workspace.project);
+  const config = loadConfig(configHome(workspace.project));
   const { command, timeout } = config.ship.boot;
   if (!command) {
     throw new UsageError(
