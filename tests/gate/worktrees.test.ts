@@ -95,6 +95,19 @@ test('a test that was deleted and committed before the worktree was made is stil
   expect(box.stop().reason).toContain('test/a.test.js');
 });
 
+test("commits in a new worktree are the session's change, and a pull in the first one is not", () => {
+  const box = installed(countedCheck);
+  box.git('switch', '-qc', 'team');
+  box.write({ 'theirs.js': '' });
+  box.commit();
+  box.git('switch', '-q', 'main');
+  box.arm(CHECK, ['--no-review']);
+  agentRuns(box, 'git worktree add -q ../topic && cd ../topic && echo right > answer.txt && git commit -qam Fix');
+  agentRuns(box, 'git merge -q team');
+  box.stop();
+  expect(box.state()).toMatchObject({ state: 'verified', changed: ['answer.txt'], uncheckedWorktrees: [] });
+});
+
 test('always on follows a turn into a worktree, and begins the next turn there', () => {
   const box = installed(green, { config: ALWAYS });
   box.hook('prompt', { prompt: 'Do it in a worktree' });

@@ -1,10 +1,11 @@
 import path from 'node:path';
-import { recallSnapshot } from '../../git/snapshot.ts';
+import { recallSnapshot, type Snapshot } from '../../git/snapshot.ts';
 import { changedPaths, readTree, type Tree } from '../../git/tree.ts';
 import { worktreeTops } from '../../git/worktrees.ts';
 import { kindOf } from '../../languages/file-kinds.ts';
 import { readDerived, writeStored } from '../../project/formats/stored.ts';
 import type { Project } from '../../project/paths.ts';
+import { followCommits } from '../../run/arrivals/follow-commits.ts';
 import { canonicalPath } from '../../run/changes/call-log.ts';
 import { turnPath } from '../../run/live.ts';
 import { isGated, type Run, workRoot } from '../../run/schema.ts';
@@ -13,7 +14,7 @@ import { readVisits, topHolding, topsOfCommand, visitSnapshot, wasVisiting } fro
 import { isInside } from '../../system/files.ts';
 import { turnFormat } from '../always-on/turn.ts';
 import { moveCheck, movePaths } from './move-check.ts';
-import { changedAt, startOf } from './worktree-start.ts';
+import { changedAt, snapshotOf } from './worktree-start.ts';
 
 // A run's record stays where it was armed. Its check and its snapshot go to the worktree that holds the session's work.
 
@@ -34,10 +35,16 @@ interface Work {
 
 type Pin = NonNullable<Run['armedIn']>;
 
-function workIn(top: string, start: Tree | null, outputs: string[], isOwn: (time: number) => boolean): Work[] {
-  const now = start && readTree(top, start);
+function workIn(
+  project: Project,
+  run: Run,
+  top: string,
+  start: Snapshot | null,
+  isOwn: (time: number) => boolean,
+): Work[] {
+  const now = start && readTree(start.tree.top, start.tree);
   if (!start || !now) return [];
-  const changes = changedPaths({ ...start, top }, now, outputs)
+  const changes = changedPaths(followCommits(project, run, start, now).tree, now, run.outputs)
     .map((file) => ({ file, time: changedAt(path.join(top, file)) }))
     .filter(({ time }) => isOwn(time));
   const code = changes.map(({ file }) => file).filter((file) => kindOf(file) !== 'doc');
@@ -71,26 +78,29 @@ function placeOfWork(project: Project, run: Run, { here, cwd }: Whereabouts): Pa
   const tops = worktreeTops(project.root);
   if (tops.length < 2 && !run.worktree) return null;
   const pin = run.armedIn ?? { root: workRoot(run), cwd: run.cwd, check: run.check, snapshot: run.snapshot };
-  const armed = recallSnapshot(project, pin.snapshot)?.tree;
+  const armed = recallSnapshot(project, pin.snapshot);
   // A check that names another repository or worktree stays there.
-  if (!armed || !isInside(armed.top, pin.root)) return null;
-  const first = path.dirname(canonicalPath(path.join(armed.top, '.git')));
+  if (!armed || !isInside(armed.tree.top, pin.root)) return null;
+  const first = path.dirname(canonicalPath(path.join(armed.tree.top, '.git')));
   if (tops.includes(first) && topsOfCommand(tops, pin.check?.command ?? '', pin.cwd).length > 1) return null;
 
   const standsIn = cwd === undefined ? undefined : topHolding(tops, cwd);
-  const entered = standsIn === topHolding(tops, here.root) ? undefined : standsIn;
+  const served = topHolding(tops, here.root);
+  // A turn may end by removing the worktree in which it began.
+  const fallback = run.origin === 'always' && !tops.includes(first) ? served : undefined;
+  const entered = standsIn === undefined || standsIn === served ? fallback : standsIn;
   const visits = readVisits(project, run.id);
   const visited = tops.filter((top) => top === entered || visits.some((visit) => visit.tops.includes(top)));
   if (!run.armedIn && visited.every((top) => top === first)) return null;
 
-  const startIn = (top: string): Tree | null => (top === first ? armed : startOf(project, run, top, armed.head));
+  const startIn = (top: string): Snapshot | null => (top === first ? armed : snapshotOf(project, run, top, armed));
   const works = visited
-    .flatMap((top) => workIn(top, startIn(top), run.outputs, (at) => top === entered || wasVisiting(visits, top, at)))
+    .flatMap((top) => workIn(project, run, top, startIn(top), (at) => top === entered || wasVisiting(visits, top, at)))
     .sort((a, b) => Math.sign(b.code.length) - Math.sign(a.code.length) || b.lastAt - a.lastAt);
   const [chosen, ...others] = works;
   const top = chosen?.top ?? (entered && startIn(entered) ? entered : first);
   return {
-    ...placeIn(run, pin, armed.top, top === first ? armed.top : top, top === first),
+    ...placeIn(run, pin, armed.tree.top, top === first ? armed.tree.top : top, top === first),
     uncheckedWorktrees: others.filter((other) => chosen && isLeftOut(other, chosen)).map((other) => other.top),
   };
 }

@@ -1,14 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { tryGit } from '../../git/git.ts';
-import { recallSnapshot, takeSnapshot } from '../../git/snapshot.ts';
+import { headsOf, loadLandmarks, storeLandmarks } from '../../git/landmarks.ts';
+import { recallSnapshot, type Snapshot, takeSnapshot } from '../../git/snapshot.ts';
 import { readTree, type Tree } from '../../git/tree.ts';
+import { keepingDate } from '../../git/vault.ts';
 import { wasAddedSince } from '../../git/worktrees.ts';
 import { gitDir, type Project, statePath } from '../../project/paths.ts';
 import { changeTime } from '../../run/changes/call-log.ts';
 import type { Run } from '../../run/schema.ts';
 import { VISIT_SNAPSHOT, visitSnapshot, visitsPath } from '../../run/visits.ts';
-import { SECOND } from '../../system/duration.ts';
 import { pruneDir, readText } from '../../system/files.ts';
 
 // What a worktree held before the session worked in it: that is what its tests are held to.
@@ -22,16 +23,15 @@ export function changedAt(file: string): number {
   return changeTime(file) || (file === path.dirname(file) ? 0 : changedAt(path.dirname(file)));
 }
 
-/** A new worktree is held to the commit that it was made from, less what was committed locally during the run. */
-function startOfNew(top: string, armedAt: number, armedHead: string | null | undefined): Tree | null {
+/** A new worktree is held to the last commit of its start that is older than the run. */
+function startOfNew(top: string, tips: string[]): Tree {
   const madeFrom = readText(path.join(gitDir(top), 'logs/HEAD'))?.split(' ', 2)[1] ?? 'HEAD';
-  const since = `--max-age=${Math.floor(armedAt / SECOND)}`;
-  const older = ['--not', '--remotes', ...(armedHead ? [armedHead] : [])];
-  const oldest = tryGit(top, ['rev-list', '--first-parent', '--reverse', since, madeFrom, ...older]).stdout.split(
-    '\n',
-  )[0];
-  const { ok, stdout } = tryGit(top, ['rev-parse', '--verify', '-q', oldest ? `${oldest}^` : madeFrom]);
-  return ok ? { top, head: stdout.trim(), files: {} } : null;
+  const input = [madeFrom, ...tips.map((tip) => `^${tip}`)].join('\n');
+  const [oldestNew] = tryGit(top, ['rev-list', '--first-parent', '--reverse', '--ignore-missing', '--stdin'], {
+    input,
+  }).stdout.split('\n');
+  const { ok, stdout } = tryGit(top, ['rev-parse', '--verify', '-q', oldestNew ? `${oldestNew}^` : madeFrom]);
+  return { top, head: ok ? stdout.trim() : null, files: {} };
 }
 
 /** Where no hook ran before the first change, only a file's time says that it is older than the run. */
@@ -42,13 +42,13 @@ function startOfOld(top: string, armedAt: number, isUntouched: boolean): Tree | 
   return { ...tree, files: Object.fromEntries(older) };
 }
 
-function store(project: Project, { id }: Armed, tree: Tree | null): Tree | null {
+function store(project: Project, { id }: Armed, tree: Tree | null): Snapshot | null {
   if (!tree) return null;
-  takeSnapshot(project, visitSnapshot(id, tree.top), tree);
+  const snapshot = takeSnapshot(project, visitSnapshot(id, tree.top), tree);
   const isNeeded = (name: string): boolean =>
     !name.startsWith(VISIT_SNAPSHOT) || fs.existsSync(visitsPath(project, name.split('-')[1] ?? ''));
   pruneDir(statePath(project, 'snapshots'), SNAPSHOTS_KEPT, isNeeded);
-  return tree;
+  return snapshot;
 }
 
 /** At a tool call. A worktree that was added during the run needs no copies: its start is a commit. */
@@ -56,10 +56,14 @@ export function keepStart(project: Project, run: Armed, top: string, isUntouched
   if (!wasAddedSince(top, run.armedAt)) store(project, run, startOfOld(top, run.armedAt, isUntouched));
 }
 
-/** The files that the run's snapshot of `top` holds. It is taken now if there is none. */
-export function startOf(project: Project, run: Armed, top: string, armedHead: string | null): Tree | null {
-  const kept = recallSnapshot(project, visitSnapshot(run.id, top))?.tree;
-  if (kept) return kept;
-  const isNew = wasAddedSince(top, run.armedAt);
-  return store(project, run, isNew ? startOfNew(top, run.armedAt, armedHead) : startOfOld(top, run.armedAt, false));
+/** The run's snapshot of `top`, which is taken now if there is none. `armed` is that of its first worktree. */
+export function snapshotOf(project: Project, run: Armed, top: string, armed: Snapshot): Snapshot | null {
+  const { takenAt, tips } = loadLandmarks(armed) ?? { takenAt: run.armedAt, tips: headsOf(armed.tree) };
+  const readStart = (): Tree | null =>
+    wasAddedSince(top, run.armedAt) ? startOfNew(top, tips) : startOfOld(top, run.armedAt, false);
+  const snapshot = recallSnapshot(project, visitSnapshot(run.id, top)) ?? store(project, run, readStart());
+  const own = snapshot && loadLandmarks(snapshot);
+  // Branches that are read after arming hold the session's own commits, which would pass for other people's.
+  if (own && own.takenAt !== takenAt) keepingDate(snapshot, () => storeLandmarks(snapshot, { ...own, takenAt, tips }));
+  return snapshot;
 }
