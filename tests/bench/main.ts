@@ -2,8 +2,10 @@ import os from 'node:os';
 import { parseArgs } from 'node:util';
 import { removeSandboxes } from '../support/sandbox.ts';
 import { commandCases } from './command-cases.ts';
+import { SUITES } from './equal-suites.ts';
 import { hookCases } from './hook-cases.ts';
 import { medians, peakMemory } from './measure.ts';
+import { printShares, proofCases } from './suite-cases.ts';
 
 const { values: options } = parseArgs({
   options: { against: { type: 'string' }, only: { type: 'string' }, rounds: { type: 'string', default: '41' } },
@@ -54,14 +56,17 @@ function measure(benchCase) {
 console.log(
   `Node ${process.version}, ${os.type()} ${os.arch()}, ${os.availableParallelism()} × ${os.cpus()[0]?.model}`,
 );
-console.log('Medians of interleaved runs. "floor" is an empty Node script and "sh" is `sh -c :`.\n');
-const headings = ['Call', 'ms', 'Ratio', 'Peak MiB', 'Target', ...(options.against ? ['The other hook'] : [])];
-console.log(`| ${headings.join(' | ')} |\n|${'---|'.repeat(headings.length)}`);
 try {
-  const chosen = [...hookCases, ...commandCases].filter(({ name }) => new RegExp(options.only ?? '').test(name));
-  const missed = chosen.filter((benchCase) => !measure(benchCase));
-  console.log(`\n${chosen.length} calls measured, ${missed.length} with a missed target.`);
-  process.exitCode = missed.length > 0 ? 1 : 0;
+  const isChosen = (name) => new RegExp(options.only ?? '').test(name);
+  const runners = Object.keys(SUITES).filter((runner) => isChosen(`share of ${runner}`));
+  const overShare = printShares(runners);
+  console.log('\nMedians of interleaved runs. "floor" is an empty Node script and "sh" is `sh -c :`.\n');
+  const headings = ['Call', 'ms', 'Ratio', 'Peak MiB', 'Target', ...(options.against ? ['The other hook'] : [])];
+  console.log(`| ${headings.join(' | ')} |\n|${'---|'.repeat(headings.length)}`);
+  const chosen = [...proofCases, ...hookCases, ...commandCases].filter(({ name }) => isChosen(name));
+  const missed = overShare.length + chosen.filter((benchCase) => !measure(benchCase)).length;
+  console.log(`\n${runners.length + chosen.length} rows measured, ${missed} with a missed target.`);
+  process.exitCode = missed > 0 ? 1 : 0;
 } finally {
   removeSandboxes();
 }

@@ -34,7 +34,7 @@ export function peakMemory(job) {
   return Number(fs.readFileSync(file, 'utf8').trim().split('\n').at(-1)) / 1024;
 }
 
-function median(values) {
+export function median(values) {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }

@@ -41,11 +41,11 @@ function areAllNew({ project, run }: StopCheck, failures: TestId[]): boolean {
 }
 
 /** Runs what newly failed once more. Gives that run, unless it shows that the failure is real. */
-async function secondTry(stages: Stages, failed: TestRun, suiteFiles: number): Promise<TestRun | null> {
+async function secondTry(stages: Stages, failed: TestRun, mostFiles: number): Promise<TestRun | null> {
   const { failures, report, check } = failed;
   if (failures.length === 0 || check.retriesUsed > 0 || stages.signal.aborted) return null;
   if (!areAllNew(stages, failures)) return null;
-  const only = filesOf(failures).slice(0, pickSize(suiteFiles));
+  const only = filesOf(failures).slice(0, mostFiles);
   if (!report?.canSelect || only.length === 0) return failures.length <= MOST_FLAKES ? stages.start() : null;
   const again = await stages.start(only);
   const tried = failures.filter(({ file }) => only.includes(file));
@@ -68,7 +68,8 @@ async function likelyFailure(stages: Stages, files: StopFiles): Promise<TestRun 
   for (const only of likelyRounds(project, run, suite, files, tolerationOf(project, run)?.tolerated ?? [])) {
     const round = await stages.start(only);
     if (round.failures.length > 0) {
-      const isReal = !(await secondTry(stages, round, filesOf(suite.tests).length));
+      // One file that fails again is enough for a block.
+      const isReal = !(await secondTry(stages, round, 1));
       return isReal && !needsWholeCheck(stages, files) ? round : null;
     }
     if (stages.signal.aborted || round.check.durationMs > wholeMs * CHEAP_SHARE) break;
@@ -93,7 +94,7 @@ async function withLateBaseline(stages: Stages, first: TestRun): Promise<TestRun
 
 async function wholeCheck(stages: Stages): Promise<TestRun> {
   const first = await withLateBaseline(stages, await stages.start());
-  const again = await secondTry(stages, first, filesOf(first.report?.tests ?? []).length);
+  const again = await secondTry(stages, first, pickSize(filesOf(first.report?.tests ?? []).length));
   if (!again) return first;
   return again.check.partial ? stages.start() : again;
 }
