@@ -45,6 +45,8 @@ export const runSchema = z.object({
   prove: flag,
   ship: flag,
   allowTestChanges: texts,
+  /** `allowTestChanges` came from an agent's shell. */
+  waivedByAgent: z.prefault(flag, false),
   /** Tests that failed at the baseline may go on failing, except those that match one of `mustPass`. */
   allowKnownFailures: z.prefault(flag, false),
   mustPass: z.prefault(texts, []),

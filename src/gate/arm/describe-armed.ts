@@ -8,6 +8,7 @@ import { quoteTests } from '../../run/report/test-notes.ts';
 import { brief, describeCheck, describeLimits, plural } from '../../run/report/wording.ts';
 import type { Run } from '../../run/schema.ts';
 import { runPath } from '../../run/store.ts';
+import { describeWaiver } from '../../run/waiver.ts';
 import { failuresOf } from '../../runners/results/test-report.ts';
 import { redact } from '../../secrets/redact.ts';
 import { formatDuration } from '../../system/duration.ts';
@@ -66,6 +67,7 @@ export function describeArmed(project: Project, run: Run): string {
     Baseline: run.check && baselineLine(run),
     Failures: knownLine(project, run),
     Review: run.check && run.snapshot && reviewLine(run),
+    Waiver: brief(redact(describeWaiver(run)), 500),
     Limits: describeLimits(run),
     Git: !run.snapshot && 'none here, so every stop runs the check and edits to the tests go unseen',
     Promise: run.promise && `end with ${promiseTag(run.promise)} on a line of its own`,

@@ -27,6 +27,7 @@ export function newRun(project: Project, config: Config, given: Given, now: numb
     prove: false,
     ship: false,
     allowTestChanges: [],
+    waivedByAgent: false,
     allowKnownFailures: config.verification.allowKnownFailures,
     mustPass: [],
     review: null,

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { type CheckSpec, checkSpec } from '../../check/spec.ts';
 import { siblingProjects } from '../../git/worktrees.ts';
-import type { HostName } from '../../hosts/index.ts';
+import { callingAgent, type HostName } from '../../hosts/index.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import type { Config } from '../../project/config/schema.ts';
 import type { Project } from '../../project/paths.ts';
@@ -98,6 +98,7 @@ export function pinRun(project: Project, config: Config, request: ArmRequest, ow
     prove,
     ship,
     allowTestChanges,
+    waivedByAgent: allowTestChanges.length > 0 && callingAgent(process.env) !== null,
     limits,
     promise: request.promise ?? null,
   };

@@ -70,5 +70,7 @@ export async function withReview(
   if (!run.review || evidence.kind !== 'checked' || !isAccepted(evidence.check)) return evidence;
   if (evidence.findings.length > 0 || isUnchanged({ ...run, ...seen.learned }, evidence)) return evidence;
   const { reviewPass } = await import('./review-pass.ts');
-  return reviewPass(project, run, evidence, seen, author);
+  const read = await reviewPass(project, run, evidence, seen, author);
+  if (!run.waivedByAgent || read.kind !== 'checked' || !isAccepted(read.check)) return read;
+  return (await import('./own-waiver.ts')).holdToOwnWaiver(project, { ...run, ...seen.learned }, read, seen);
 }

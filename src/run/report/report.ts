@@ -9,6 +9,7 @@ import { knownFailuresOf } from '../known-failures.ts';
 import type { Run } from '../schema.ts';
 import { endedInPass } from '../states.ts';
 import { checklist, readTicks } from '../ticks.ts';
+import { describeWaiver } from '../waiver.ts';
 import { diffOfTests } from './test-diff.ts';
 import { describeTrust, reviewUsage } from './trust.ts';
 import {
@@ -104,9 +105,14 @@ function reviews(run: Run): string {
   return [...run.reviews.slice(-REVIEWS_SHOWN).map(describeReview), ...notRead].join('\n\n');
 }
 
+function testEdits(project: Project, run: Run): string {
+  const diff = diffOfTests(project, run);
+  const waiver = run.testEdits.length > 0 && plain(describeWaiver(run));
+  return [waiver, bullets(run.testEdits), diff && fenceAsData(diff)].filter(Boolean).join('\n\n');
+}
+
 export function renderReport(project: Project, run: Run): string {
   const ticks = readTicks(project, run);
-  const testDiff = diffOfTests(project, run);
   const why = brief(sanitize(run.why ?? 'it has not ended'), 1000);
   const sections = [
     section('Tasks', checklist(run.tasks.map(plain), ticks)),
@@ -116,7 +122,7 @@ export function renderReport(project: Project, run: Run): string {
     section('Flaky tests', bullets(run.flaky.map(describeTest))),
     section('Findings', bullets(run.findings.filter(({ kind }) => kind !== SENT_BACK).map(describeFinding))),
     section('Review', reviews(run)),
-    section('Test edits', [bullets(run.testEdits), testDiff && fenceAsData(testDiff)].filter(Boolean).join('\n\n')),
+    section('Test edits', testEdits(project, run)),
     section('Notes', bullets([...worktreeNotes(run), ...run.notes])),
   ];
   return fillTemplate('report.md', {

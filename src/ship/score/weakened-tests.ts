@@ -4,6 +4,7 @@ import { sanitize } from '../../output/sanitize.ts';
 import { describeFinding } from '../../run/report/wording.ts';
 import type { Run } from '../../run/schema.ts';
 import { endedInPass } from '../../run/states.ts';
+import { standingWaiver } from '../../run/waiver.ts';
 import { failuresOf, idOf, type TestReport } from '../../runners/results/test-report.ts';
 import { withScratch } from '../../system/scratch.ts';
 import { type ShipChecks, specFor } from '../ship-checks.ts';
@@ -28,7 +29,7 @@ export async function findWeakenedTests(
         tree,
         changed,
         outputs: run?.outputs ?? [],
-        allowTestChanges: run?.allowTestChanges ?? [],
+        allowTestChanges: run ? standingWaiver(run) : [],
         goal: run?.goal,
         tasks: run?.tasks,
         prove: false,
