@@ -52,6 +52,8 @@ if [ "$1" = hook ] && [ -z "$REALCHECK_DOCTOR" ]; then
           case ${line%%#*} in *'always: false'*) ;; *always*) wanted=always ;; esac
         done <"$state/config.yaml"
       fi
+      any "$state"/live/*.json && wanted=question
+      [ -n "$wanted" ] || { payload=$(cat) && case $payload in *'"prompt"'*[Rr]'ealcheck '*) wanted=command ;; esac; }
       [ -n "$wanted" ] || exit 0
       ;;
   esac

@@ -11,9 +11,10 @@ import { tolerationOf } from '../run/known-failures.ts';
 import { stopRun } from '../run/lifecycle.ts';
 import type { ListedRun } from '../run/list.ts';
 import { measureChanges, writeReport } from '../run/report/conclude.ts';
-import { describeCheck, describeFinding, nextStep, plural } from '../run/report/wording.ts';
+import { brief, describeCheck, describeFinding, firstFew, plural, runFlag } from '../run/report/wording.ts';
 import type { Run } from '../run/schema.ts';
 import { transition } from '../run/transition.ts';
+import { standingWaiver } from '../run/waiver.ts';
 import { UsageError } from '../system/errors.ts';
 import { runAuditedCheck } from './audited-check.ts';
 import { withArrivals } from './stop/arrivals.ts';
@@ -23,6 +24,7 @@ import { passedState } from './stop/decide.ts';
 type Print = (text: string) => void;
 
 const SHOWN_CHARS = 1_000_000;
+const FINDINGS_NAMED = 8;
 
 /** The findings that doubt the work itself: the reviewer's, and hints. No check brings them up again. */
 function doubtsAbout({ findings, hints }: Run): Run['findings'] {
@@ -70,7 +72,10 @@ async function recheck(project: Project, ended: Run, notItsOwn: Set<string>): Pr
   const tree = readTree(run.cwd, before);
   if (hasMoved(before, tree, outputs)) return 'files changed while the check ran. Approve again once they are still.';
   const ignored = [...outputs, ...notItsOwn];
-  const judged = await judgePass(project, run, spec, check, { tree, outputs: ignored });
+  const judged = await judgePass(project, { ...run, allowTestChanges: standingWaiver(run) }, spec, check, {
+    tree,
+    outputs: ignored,
+  });
   const findings = [...doubtsAbout(run), ...judged.findings.filter(({ file }) => !notItsOwn.has(file))];
   const testEdits = judged.testEdits.filter((file) => !notItsOwn.has(file));
   // A person's correction of the run's files is part of what they approve. Other files changed since are not the run's.
@@ -94,7 +99,12 @@ async function recheck(project: Project, ended: Run, notItsOwn: Set<string>): Pr
   };
 }
 
-async function waive(project: Project, run: Run, print: Print): Promise<boolean> {
+/** An approval commits nothing, even for a run that was armed with `--ship`. */
+function afterApproval(run: Run): string {
+  return `Next: nothing is committed yet. Ask the agent to ship it, or run \`realcheck ship ${runFlag(run)} -m MESSAGE\`.`;
+}
+
+async function waive(project: Project, run: Run, print: Print, namesFindings: boolean): Promise<boolean> {
   const waiver = `A person approved the ${doubtsAbout(run).length > 0 ? 'change' : 'test edits'}, waiving ${plural(run.findings.length, 'finding')}.`;
   const why = `the check ${run.lastCheck && describeCheck(run.lastCheck)}`;
   const state = run.lastCheck ? passedState(run.lastCheck) : 'verified';
@@ -107,12 +117,14 @@ async function waive(project: Project, run: Run, print: Print): Promise<boolean>
   const argsPreview = preview(run.findings.map(describeFinding).join('\n'));
   const call = { sessionId: run.session, tool: 'approve', argsPreview };
   record(project, ...decisionEvents({ ...call, decision: 'approval', by: 'person' }));
-  print(`${state === 'verified' ? 'Verified' : 'Approved'}: ${why}. ${waiver}\n${nextStep(approved)}`);
+  const verdict = `${state === 'verified' ? 'Verified' : 'Approved'}: ${why}. ${waiver}`;
+  const waived = namesFindings ? firstFew(run.findings.map(describeFinding), FINDINGS_NAMED) : [];
+  print(sanitize([verdict, ...waived.map((line) => `- ${brief(line, 200)}`), afterApproval(approved)].join('\n')));
   return true;
 }
 
 /** A person accepts the edits of a run that needs review. It still takes a real pass on the current files. */
-export async function approveRun(listed: ListedRun, print: Print): Promise<boolean> {
+export async function approveRun(listed: ListedRun, print: Print, { showsEdits = true } = {}): Promise<boolean> {
   const { project, run } = listed;
   if (run.state !== 'needs-review') {
     throw new UsageError(
@@ -120,7 +132,7 @@ export async function approveRun(listed: ListedRun, print: Print): Promise<boole
     );
   }
   const notItsOwn = filesOfLaterRuns(listed);
-  showEdits(project, run, print);
+  if (showsEdits) showEdits(project, run, print);
   const now = await recheck(project, run, notItsOwn);
   if (typeof now === 'string') {
     print(sanitize(`Not approved: ${now}`));
@@ -129,7 +141,7 @@ export async function approveRun(listed: ListedRun, print: Print): Promise<boole
   const identify = (finding: Run['findings'][number]): string => describeFinding({ ...finding, line: 0 });
   const shown = new Set(run.findings.map(identify));
   const unseen = now.findings.filter((finding) => !shown.has(identify(finding)));
-  if (unseen.length === 0) return waive(project, now, print);
+  if (unseen.length === 0) return waive(project, now, print, !showsEdits);
   const updated = await transition(project, run, (current) => (current.state === 'needs-review' ? now : current));
   if (updated) writeReport(project, updated);
   const advice = 'Not approved: these findings are new since the run ended. To accept them too, approve again.';

@@ -42,6 +42,8 @@ export interface HookEvent {
   reason?: string;
   /** The user's prompt. */
   prompt?: string;
+  /** The same in all events of one turn. */
+  turn?: string;
   /** The settings file that changed. */
   file?: string;
   /** A subagent or a workflow is still at work. */
@@ -50,6 +52,8 @@ export interface HookEvent {
   endsSession: boolean;
   /** The host has refused the call, rather than asking the user. */
   wasDenied?: boolean;
+  /** The host is about to ask the user, and a hook's yes would let the call run as any other does. */
+  mayBeGranted?: boolean;
   tool?: ToolCall;
   result?: ToolResult;
 }
@@ -61,6 +65,7 @@ export type Reply =
   /** For the model. */
   | { kind: 'context'; text: string; notice?: string }
   | { kind: 'deny'; reason: string }
+  | { kind: 'grant' }
   | { kind: 'rewrite'; input: Record<string, unknown> };
 
 export const SESSION_ID: RegExp = /^\w[\w.-]{0,127}$/;
@@ -102,6 +107,7 @@ export function commonEvent(payload: Payload): HookEvent {
     cwd: textOf(payload.cwd) ?? process.cwd(),
     transcript: textOf(payload.transcript_path),
     model: textOf(payload.model),
+    turn: textOf(payload.prompt_id) ?? textOf(payload.turn_id),
     source: textOf(payload.source),
     message: textOf(payload.last_assistant_message) ?? '',
     reason: textOf(payload.reason),

@@ -14,7 +14,11 @@ export interface HookHandler {
   command: string;
   name?: string;
   timeout?: number;
+  statusMessage?: string;
 }
+
+/** A person's prompt starts a turn or joins a running one. Any other is an agent's. */
+export type PromptOrigin = 'new-turn' | 'mid-turn' | 'agent';
 
 /** All that realcheck knows of one host. Paths are relative to the project, with `/`. */
 export interface Host {
@@ -40,6 +44,12 @@ export interface Host {
   /** The entry that runs a POSIX shell script for an event. */
   handler(script: string, event: string): Pick<HookHandler, 'command' | 'name'>;
   timeoutUnitMs: number;
+  /** It shows an entry's `statusMessage` while the hook runs. */
+  showsStatus?: boolean;
+  /** It ties its trust to an entry's fields, so an installed entry stays as it is. */
+  trustsEntries?: boolean;
+  /** How long the prompt's hook may take, where its entry sets no timeout. An approval runs the check there. */
+  promptTimeoutMs?: number;
   /** The program to which it hands an entry's command after `-c`. */
   shell(env: Env): string;
   /** The tool hooks that need Node with no run live: always, or when the payload matches a shell pattern. */
@@ -50,6 +60,8 @@ export interface Host {
   editTools: string[];
   /** Null for a payload that is not this host's. */
   readEvent(payload: Payload): HookEvent | null;
+  /** Asked only of a prompt that would count if a person had sent it. */
+  promptOrigin(event: HookEvent, env: Env): Promise<PromptOrigin>;
   /** For a host whose payload lacks part of a call's result. */
   completeResult?(event: HookEvent, result: ToolResult): ToolResult;
   /** For a host that does not take a `permissionDecision`. */

@@ -63,6 +63,8 @@ export function renderReply(host: HostName, event: HookEvent, reply: Reply): obj
       const usual = { hookEventName: 'PreToolUse', permissionDecision: 'deny', permissionDecisionReason: reply.reason };
       return HOSTS[host].denial?.(reply.reason) ?? specific(usual);
     }
+    case 'grant':
+      return specific({ decision: { behavior: 'allow' } });
     case 'rewrite':
       return specific({ tool_input: reply.input });
   }

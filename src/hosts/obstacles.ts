@@ -19,6 +19,7 @@ export interface RegisteredHook {
   command: string;
   name?: string;
   timeout?: number;
+  statusMessage?: string;
 }
 
 export interface Situation {

@@ -19,9 +19,16 @@ function hookScript(host: HostName, event: string): string {
 
 /** The entry for an event, named as in `hooks/`: `stop`, `pre-tool` and so on. */
 function hookHandler(host: HostName, event: string): HookHandler {
-  const { handler, timeoutUnitMs } = HOSTS[host];
-  const timeout = event === 'stop' && { timeout: STOP_HOOK_TIMEOUT_MS / timeoutUnitMs };
-  return { type: 'command', ...handler(hookScript(host, event), event), ...timeout };
+  const { handler, timeoutUnitMs, showsStatus, promptTimeoutMs } = HOSTS[host];
+  const runsCheck = event === 'stop' || (event === 'prompt' && !promptTimeoutMs);
+  const timeout = runsCheck && { timeout: STOP_HOOK_TIMEOUT_MS / timeoutUnitMs };
+  const status = event === 'stop' && showsStatus && { statusMessage: "realcheck is running the project's check" };
+  return { type: 'command', ...handler(hookScript(host, event), event), ...timeout, ...status };
+}
+
+/** An entry as the first release wrote it: with no status line, and no timeout but the stop's. */
+export function asFirstReleased({ statusMessage: _, timeout, ...handler }: HookHandler): HookHandler {
+  return handler.command.includes(' stop "$_d"') ? { ...handler, timeout } : handler;
 }
 
 export const hookCommand = (host: HostName, event: string): string => hookHandler(host, event).command;

@@ -9,7 +9,7 @@ import { isFinal, isGated, type Run, runFormat } from './schema.ts';
 
 export { turnPath } from './live.ts';
 
-export const RUN_FILES = ['md', 'breaker.json', 'seen.json', 'report.md', 'state.json'] as const;
+export const RUN_FILES = ['md', 'breaker.json', 'seen.json', 'question.json', 'report.md', 'state.json'] as const;
 
 export function runPath(
   project: Project,

@@ -7,19 +7,23 @@ import { UsageError } from '../system/errors.ts';
 import { commitShipment, staleFiles } from './commit/commit.ts';
 import { closeShipment } from './commit/journal.ts';
 import { withRecovery } from './commit/recovery.ts';
-import { listShipments, loadShipment, type Shipment } from './shipment.ts';
+import { loadShipment, type Shipment } from './shipment.ts';
+import { waitingShipments } from './undecided.ts';
 import { vetShipChecks } from './vet-checks.ts';
+import { describeShipment } from './wording.ts';
 import type { Workspace } from './workspace.ts';
 
-/** Without an ID, the one change that waits. A ship no longer counts once a later one has included any of its files. */
+type Decider = 'person' | 'host';
+
+const caller = (): Decider => (callingAgent(process.env) ? 'host' : 'person');
+
+/** Without an ID, the one change that waits. */
 function onlyWaiting({ project }: Workspace): Shipment {
-  const seen = new Set<string>();
-  const waiting = listShipments(project).filter(({ state, files }) => {
-    const isReplaced = Object.keys(files).some((file) => seen.has(file));
-    for (const file of Object.keys(files)) seen.add(file);
-    return state === 'waiting' && !isReplaced;
-  });
-  if (!waiting[0]) throw new UsageError('No ship is waiting for a decision. "realcheck log" shows the earlier ones.');
+  const waiting = waitingShipments(project);
+  if (!waiting[0])
+    throw new UsageError(
+      'No ship is waiting for a decision. "realcheck log" shows the earlier ones. To approve a run, give its ID.',
+    );
   if (waiting.length === 1) return waiting[0];
   const choices = waiting.map(({ id, files }) => `\n  ${id}  ${nameFiles(Object.keys(files))}`);
   throw new UsageError(`Several ships are waiting. Name one by its ID:${choices.join('')}`);
@@ -35,15 +39,23 @@ function findWaiting(workspace: Workspace, id: string | undefined): Shipment {
   );
 }
 
-function recordDecision({ project }: Workspace, shipment: Shipment, decision: 'approval' | 'rejection'): void {
+function recordDecision(
+  { project }: Workspace,
+  shipment: Shipment,
+  decision: 'approval' | 'rejection',
+  by: Decider,
+): void {
   const argsPreview = preview(`${shipment.message} (${nameFiles(Object.keys(shipment.files))})`);
-  const by = callingAgent(process.env) ? 'host' : 'person';
   const events = decisionEvents({ sessionId: shipment.sessionId, tool: 'ship', decision, argsPreview, by });
   record(project, ...events.map((event) => ({ ...event, shipId: shipment.id })));
 }
 
 /** Commits a change that passed every stage and waits for a person. The commit is verified like any other. */
-export function approveShipment(workspace: Workspace, id: string | undefined): Promise<Shipment> {
+export function approveShipment(
+  workspace: Workspace,
+  id: string | undefined,
+  by: Decider = caller(),
+): Promise<Shipment> {
   return withRecovery(workspace, async (recovered) => {
     const isRepeat = recovered?.approvedByPerson && recovered.id === (id ?? recovered.id);
     if (isRepeat && recovered.commit) return recovered;
@@ -53,15 +65,25 @@ export function approveShipment(workspace: Workspace, id: string | undefined): P
     if (stale.length > 0)
       throw new UsageError(`${nameFiles(stale)} changed since ship ${shipment.id} was scored. Ship it again.`);
     vetShipChecks(workspace, shipment.plan);
-    recordDecision(workspace, shipment, 'approval');
+    recordDecision(workspace, shipment, 'approval', by);
     return commitShipment(workspace, { ...shipment, approvedByPerson: true });
   });
 }
 
-export function rejectShipment(workspace: Workspace, id: string | undefined): Promise<Shipment> {
+export function rejectShipment(
+  workspace: Workspace,
+  id: string | undefined,
+  by: Decider = caller(),
+): Promise<Shipment> {
   return withRecovery(workspace, () => {
     const shipment = findWaiting(workspace, id);
-    recordDecision(workspace, shipment, 'rejection');
+    recordDecision(workspace, shipment, 'rejection', by);
     return closeShipment(workspace, { ...shipment, state: 'rejected' });
   });
+}
+
+/** How a person's decision ended, and what comes next. */
+export function describeDecided(shipment: Shipment): string {
+  const next = shipment.state === 'committed' ? 'push it when you are ready.' : 'mend the change, and ship it again.';
+  return `${describeShipment(shipment)}\nNext: ${next}`;
 }

@@ -14,7 +14,7 @@ function verdictOf(shipment: Shipment): string {
   const why = `confidence ${confidence}; ${holds.join('; ')}`;
   if (state === 'rejected') return `Rejected ${id}. Its files are as they were.`;
   if (state === 'waiting') {
-    return `Not committed (${why}). A person decides: \`realcheck approve ${id}\` or \`realcheck reject ${id}\`.`;
+    return `Not committed (${why}). A person decides: \`realcheck approve ${id}\` or \`realcheck reject ${id}\`, sent as their whole prompt or run in a terminal.`;
   }
   if (state === 'scored' && errors.length === 0) {
     return isAutomatic(decision) ? 'Dry run: it would be committed.' : `Dry run: it would wait for a person (${why}).`;

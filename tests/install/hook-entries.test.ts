@@ -130,3 +130,16 @@ test('the commands never change, because Codex would stop trusting them', () => 
   const timeouts = [hookHandlers('claude').get('Stop'), hookHandlers('codex').get('Stop'), wanted.get('AfterAgent')];
   expect(timeouts.map(({ timeout }) => timeout)).toEqual([86_400, 86_400, 86_400_000]);
 });
+
+test("the first release's entries are brought up to date, except where that would void their trust", () => {
+  const handlers = hookHandlers('claude');
+  const first = [...handlers].map(([event, { command }]) => [
+    event,
+    [{ hooks: [{ type: 'command', command, ...(event === 'Stop' && { timeout: 86_400 }) }] }],
+  ]);
+  const file = { name: 'settings.json', bom: '', text: JSON.stringify({ hooks: Object.fromEntries(first) }) };
+  const updated = setEntries(file, handlers, false, {});
+  expect(parse(updated.text).hooks.Stop).toEqual([{ hooks: [handlers.get('Stop')] }]);
+  expect(updated.replacedEdit).toBe(false);
+  expect(setEntries(file, handlers, false, {}, undefined, true).text).toBe(file.text);
+});

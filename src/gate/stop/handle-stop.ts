@@ -9,6 +9,7 @@ import { withLock } from '../../system/lock.ts';
 import { joinPaths } from '../../system/process/programs.ts';
 import { endTurn } from '../always-on/turn.ts';
 import { followRun, followTurn } from '../follow/follow-work.ts';
+import { STILL_ACTIVE, takeQuestion } from '../person/question.ts';
 import { applyDecision, type StopOutcome } from './apply-decision.ts';
 import { giveUp, handleFault } from './fault.ts';
 import { readLastStop, writeLastStop } from './last-stop.ts';
@@ -42,6 +43,7 @@ async function gateStop(here: Project, project: Project, stop: Stop): Promise<St
   // A host may start hooks with a bare PATH, and git must be found as it was at arming.
   process.env.PATH = joinPaths(process.env.PATH, revived.check?.toolchain.PATH);
   const run = followRun(project, revived, { here, cwd: stop.cwd });
+  if (takeQuestion({ project, run })) return { reply: { kind: 'notice', text: STILL_ACTIVE } };
   const seen = await observeStop(project, run, stop.message, last);
   const { moved, tree, outputs, breakerOpen } = seen;
   const evidence = await withReview(project, run, seen, stop.author ?? (run.host && { host: run.host }));

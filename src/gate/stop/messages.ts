@@ -163,5 +163,6 @@ export function receipt(project: Project, run: Run): string {
     return brief(sanitize(`realcheck: ${run.state}. \`${command}\` ${shown}${notes}`), 1000);
   }
   const why = brief(sanitize(`${run.why?.replace(/\.$/, '')}.${notes}`), 600);
-  return `realcheck: ${verdictOf(run)}: ${why} Report: ${runPath(project, run.key, 'report.md')}`;
+  const offer = run.state === 'needs-review' ? ' To accept it, send "realcheck approve" as your whole prompt.' : '';
+  return `realcheck: ${verdictOf(run)}: ${why}${offer} Report: ${runPath(project, run.key, 'report.md')}`;
 }

@@ -38,6 +38,11 @@ function silencesHooks({ file, source }: HookEvent, env: Env): boolean {
     .some((settings) => JSON.stringify(fieldsOf(settings.hooks).Stop ?? '').includes(LAUNCHER));
 }
 
+function mayBeGranted({ hook_event_name, tool_name, tool_input, permission_mode }: Payload): boolean {
+  const isPlain = permission_mode !== 'plan' && !fieldsOf(tool_input).dangerouslyDisableSandbox;
+  return hook_event_name === 'PermissionRequest' && tool_name === 'Bash' && isPlain;
+}
+
 function readEvent(payload: Payload): HookEvent | null {
   // Cursor runs hooks from Claude's settings too, and does not understand these replies.
   if ('conversation_id' in payload || 'cursor_version' in payload) return null;
@@ -57,6 +62,7 @@ function readEvent(payload: Payload): HookEvent | null {
     ...event,
     reason: event.reason ?? textOf(payload.error),
     wasDenied: event.name === 'PermissionDenied',
+    mayBeGranted: mayBeGranted(payload),
     file: textOf(payload.file_path),
     waitsForSubagent: tasks.some(
       ({ type, status }) => (type === 'subagent' || type === 'workflow') && status === 'running',
@@ -94,11 +100,13 @@ export const claude: Host = {
   startFolder: '${CLAUDE_PROJECT_DIR:-$PWD}',
   handler: (command) => ({ command }),
   timeoutUnitMs: SECOND,
+  showsStatus: true,
   shell: () => '/bin/sh',
   pluginSessionVariable: 'CLAUDE_CODE_SESSION_ID',
 
   editTools: EDIT_TOOLS,
   readEvent,
+  promptOrigin: async (event, env) => (await import('./prompt-origin.ts')).promptOrigin(event, env),
   escapePrompt: (text) => text.replace(/(?<!\S)@(?=\S)/g, '\\@'),
   silencesHooks,
   callingSession: (env) => env.CLAUDE_CODE_SESSION_ID || (env.CLAUDECODE ? null : undefined),

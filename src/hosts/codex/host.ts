@@ -66,12 +66,16 @@ export const codex: Host = {
   // Codex uses the user's own shell, which may be fish or zsh.
   handler: (script) => ({ command: `/bin/sh -c '${script}'` }),
   timeoutUnitMs: SECOND,
+  showsStatus: true,
+  trustsEntries: true,
+  promptTimeoutMs: 600 * SECOND,
   shell: (env) => env.SHELL || '/bin/sh',
   // Only its transcript says whether a command failed.
   needsNodeWhenIdle: { 'post-tool': true },
 
   editTools: ['apply_patch'],
   readEvent,
+  promptOrigin: async (event, env) => (await import('./prompt-origin.ts')).promptOrigin(event, env),
   completeResult: withExitCode,
   // In a subagent the thread is the child's, while the hooks carry the session.
   callingSession: (env) => env.CODEX_SESSION_ID || env.CODEX_THREAD_ID || undefined,

@@ -30,8 +30,16 @@ const waiver = (flag: string): string => `In CI, give codex ${flag} (with "realc
 const snakeCase = (event: string): string => event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
 
 /** What Codex stores when the user trusts an entry: the hash of its fields, with defaults filled in and keys sorted. */
-function trustHash({ event, command, timeout = event === 'SessionEnd' ? 1 : 600 }: RegisteredHook): string {
-  const identity = { event_name: snakeCase(event), hooks: [{ async: false, command, timeout, type: 'command' }] };
+function trustHash({
+  event,
+  command,
+  statusMessage,
+  timeout = event === 'SessionEnd' ? 1 : 600,
+}: RegisteredHook): string {
+  const identity = {
+    event_name: snakeCase(event),
+    hooks: [{ async: false, command, statusMessage, timeout, type: 'command' }],
+  };
   return `sha256:${hash('sha256', JSON.stringify(identity))}`;
 }
 

@@ -34,6 +34,8 @@ function readEvent(payload: Payload): HookEvent {
   }
   return {
     ...event,
+    // A headless session's first prompt comes after what the hooks said at its start.
+    prompt: event.prompt?.replace(/^<hook_context>.*?<\/hook_context>\s*/s, ''),
     message: textOf(payload.prompt_response) ?? '',
     result: payload.tool_response === undefined ? undefined : readResult(fieldsOf(payload.tool_response)),
   };
@@ -70,6 +72,8 @@ export const gemini: Host = {
 
   editTools: EDIT_TOOLS,
   readEvent,
+  // Hooks have this variable only if the client inherited it from an agent's shell.
+  promptOrigin: async (_, env) => (env.GEMINI_CLI ? 'agent' : 'new-turn'),
   escapePrompt: escapeMentions,
   escapeContext: escapeMentions,
   denial: (reason) => ({ decision: 'deny', reason }),

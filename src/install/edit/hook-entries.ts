@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { findNodeAtLocation, getNodeValue, type Node, parseTree } from 'jsonc-parser';
 import type { HookHandler } from '../../hosts/host.ts';
-import { isOurCommand } from '../hook-command.ts';
+import { asFirstReleased, isOurCommand } from '../hook-command.ts';
 import { appendMember, closingSpace, hasComment, removeMember, restoreClosingSpace } from './json-edit.ts';
 import { gapsOf, isFolded, refold, unfold } from './json-fold.ts';
 import { indentOf, type JsonStyle, memberValue, PLAIN_STYLE, parseSettings } from './json-text.ts';
@@ -40,9 +40,12 @@ export function findEntries(file: TextFile, root: Node): Entry[] {
   return entries;
 }
 
-function isAsWanted({ event, handler, group }: Entry, wanted: Map<string, HookHandler>): boolean {
+/** With `orEarlier`, the entry that an earlier release wrote in its place counts too. */
+function isAsWanted({ event, handler, group }: Entry, wanted: Map<string, HookHandler>, orEarlier: boolean): boolean {
   const isNarrowed = Boolean(findNodeAtLocation(group, ['matcher'])?.value);
-  return !isNarrowed && isDeepStrictEqual({ ...getNodeValue(handler) }, wanted.get(event));
+  const current = wanted.get(event);
+  const forms = current && orEarlier ? [current, asFirstReleased(current)] : [current];
+  return !isNarrowed && forms.some((form) => isDeepStrictEqual({ ...getNodeValue(handler) }, form));
 }
 
 /** The containers that hold an event's entries, outermost first. */
@@ -100,7 +103,8 @@ function refoldAll(unfolded: string, blanks: Blanks): string {
 
 /**
  * Leaves exactly the wanted entries in a settings file, and every other byte as it was. It notes in `blanks` what a
- * later removal needs. `replacedEdit` says that an entry which someone had changed is gone.
+ * later removal needs. `replacedEdit` says that an entry which someone had changed is gone. `keepsEarlier` leaves an
+ * earlier release's entries, which the host would not trust once they changed.
  */
 export function setEntries(
   original: TextFile,
@@ -108,6 +112,7 @@ export function setEntries(
   allowComments: boolean,
   blanks: Blanks,
   usual: JsonStyle = PLAIN_STYLE,
+  keepsEarlier = false,
 ): { text: string; replacedEdit: boolean } {
   const isBlank = original.text.trim() === '';
   if (isBlank && wanted.size === 0) return { text: original.text, replacedEdit: false };
@@ -119,13 +124,13 @@ export function setEntries(
     const root = parseSettings(file, allowComments);
     const entries = findEntries(file, root);
     const keeper = (event: string): Entry | undefined =>
-      entries.find((entry) => entry.event === event && isAsWanted(entry, wanted));
+      entries.find((entry) => entry.event === event && isAsWanted(entry, wanted, keepsEarlier));
     // Adding comes first, so that a list which keeps an entry is never removed and made again.
     const missing = [...wanted].find(([event]) => !keeper(event));
     const surplus = entries.findLast((entry) => entry !== keeper(entry.event));
     if (missing) file.text = addEntry(file, root, missing, blanks, style);
     else if (surplus) {
-      replacedEdit ||= wanted.size > 0 && !isAsWanted(surplus, wanted);
+      replacedEdit ||= wanted.size > 0 && !isAsWanted(surplus, wanted, true);
       file.text = removeEntry(file.text, surplus, blanks);
       if (file.text.trim() === '') return { text: file.text, replacedEdit };
     } else break;

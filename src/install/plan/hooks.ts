@@ -12,7 +12,7 @@ import { holds, planEdit, plannedBytes, realName } from './install-plan.ts';
  * it would be committed as the agent's work, or block a checkout of a branch that has the file.
  */
 export function planHostHooks(plan: InstallPlan, host: HostName, isForTeam: boolean): void {
-  const { settingsFile, sharedSettingsFile = settingsFile, accepts } = HOSTS[host];
+  const { settingsFile, sharedSettingsFile = settingsFile, accepts, trustsEntries } = HOSTS[host];
   for (const file of plan.manifest.shared ? settingsFiles(host) : [settingsFile]) {
     const isPrivate = !isForTeam || file !== sharedSettingsFile;
     if (isPrivate && plannedBytes(plan, realName(plan, file)) === null) planExclude(plan, 'add', [file]);
@@ -20,7 +20,14 @@ export function planHostHooks(plan: InstallPlan, host: HostName, isForTeam: bool
       const blanks = plan.manifest.blanks[opened.name] ?? {};
       plan.manifest.blanks[opened.name] = blanks;
       const style = projectJsonStyle(plan.root);
-      const { text, replacedEdit } = setEntries(opened, hookHandlers(host), accepts.comments, blanks, style);
+      const { text, replacedEdit } = setEntries(
+        opened,
+        hookHandlers(host),
+        accepts.comments,
+        blanks,
+        style,
+        trustsEntries,
+      );
       return { text, saveFirst: replacedEdit };
     });
   }
