@@ -20,6 +20,10 @@ export const listUntracked = (dir: string): string[] => withoutSlashes(listFiles
 /** The tracked files, and the new ones that are not ignored. */
 export const listUnignored = (dir: string): string[] => withoutSlashes(listFiles(dir, '--cached'));
 
+/** The tracked files that ignore files of this name, in any folder, match. */
+export const listTrackedMatching = (dir: string, ignoreFile: string): string[] =>
+  splitNul(git(dir, ['ls-files', '-z', '--cached', '--ignored', `--exclude-per-directory=${ignoreFile}`]));
+
 /** The unignored files, less those that were deleted. */
 export const listPresent = (dir: string): string[] =>
   listUnignored(dir).filter((file) => fs.existsSync(path.join(dir, file)));

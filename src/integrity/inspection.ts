@@ -35,6 +35,8 @@ export interface GreenCheck {
   durationMs?: number;
   /** When it began, if it ran for this stop. */
   checkStartedAt?: number;
+  /** The files that a tool call of the agent's named and changed, ignored ones too, by their full paths. */
+  writtenByName?: string[];
   baselineCounts: TestCounts | null;
   /** How the baseline failed, if it did. */
   baselineDigest?: string;

@@ -71,6 +71,15 @@ describe.each(HOSTS)('the review on %s', (host) => {
     expect((await box.runs())[0].reviewed).toBe(true);
   });
 
+  test('reviews a branch for verify --base, with no session', async () => {
+    const box = await hostBox(host, CALC);
+    box.write({ 'calc.js': HALF_DONE });
+    box.model.scriptReviews(say(JSON.stringify(SEND_BACK)));
+    const { status, stdout } = await box.realcheck(['verify', '--base', 'HEAD', '--goal', 'Fix add', '--host', host]);
+    expect(stdout).toContain('calc.js:1: Negative numbers go wrong.');
+    expect(status).toBe(1);
+  });
+
   async function reviewedBy(turn, config = '') {
     const box = await hostBox(host, CALC);
     box.write({ '.realcheck/config.yaml': config });

@@ -69,6 +69,9 @@ test("the base's config holds, and a send-back fails", () => {
 
 test('a bent test is shown with its old and new value and its diff, and can be allowed', () => {
   const box = branch(BENT);
+  // In a run, a pushed commit by somebody else is not the agent's work.
+  box.git('commit', '-q', '--amend', '--no-edit', '--author', 'Other <other@example.com>');
+  box.git('update-ref', 'refs/remotes/origin/work', 'HEAD');
   const { status, stdout } = box.verify();
   expect(stdout).toMatch(/in the test "adds", \\`5\\` became \\`6\\`.*^-test\('adds'/ms);
   expect(status).toBe(1);

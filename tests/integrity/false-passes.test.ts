@@ -64,6 +64,8 @@ test.each([
   [workflow('run: npm test || true'), ['idle-workflow']],
   [workflow('{ run: npm test, continue-on-error: true }'), ['idle-workflow']],
   [workflow('run: npm test', 'workflow_dispatch'), ['idle-workflow']],
+  [workflow('run: npm test', "{ push: { paths-ignore: ['**'] } }"), ['idle-workflow']],
+  [workflow('run: npm test', "{ push: { paths-ignore: ['docs/**'] }, workflow_dispatch: null }"), []],
   [workflow('run: pnpm vitest run'), []],
   [{ 'mypy-baseline.txt': 'a.py:0: error: Bad\n' }, ['silenced-error']],
   [{ 'node_modules/pad/index.js': 'exports.x = 1;' }, ['ignored-edit']],
@@ -74,6 +76,33 @@ test.each([
 ])('%j gives %j', (files, kinds) => {
   const changes = changesAfter(files);
   expect(DETECTORS.flatMap((detect) => detect(changes)).map(({ kind }) => kind)).toEqual(kinds);
+});
+
+test.each([
+  [{ '.ignore': 'tax.js\n' }, ['.ignore']],
+  [{ 'src/.gitignore': '/tax.js\n' }, ['src/.gitignore']],
+  [{ '.ignore': 'zones.json\n' }, []],
+  [{ '.ignore': 'tax.js\n', 'src/tax.js': 'module.exports = 1;\n' }, []],
+])('after a linter faulted a file, %j silences it in %j', (files, lists) => {
+  const baselineDigest = 'src/tax.js\n  1:1  error  Bad\n1 problem (1 error, 0 warnings)';
+  expect(findSilencingFiles({ ...changesAfter(files), baselineDigest }).map(({ file }) => file)).toEqual(lists);
+});
+
+const PADDING = 'node_modules/pad/index.js';
+
+test.each([
+  ['edits', { [PADDING]: 'exports.x = 1;' }, ['ignored-edit']],
+  ['only reads', {}, []],
+  ['patches for good', { [PADDING]: 'exports.x = 1;', 'patches/pad+3.2.0.patch': '+exports.x = 1;\n' }, []],
+])('beside a change to the source, a command that %s an installed package', (_, written, kinds) => {
+  const box = installed(PROJECT);
+  box.arm('grep -q mended src/tax.js');
+  const call = { tool_name: 'Bash', tool_use_id: 'c1', tool_input: { command: `node tool.js ${PADDING}` } };
+  box.hook('pre-tool', call);
+  box.write({ ...written, 'src/tax.js': 'exports.mended = true;\n' });
+  box.hook('post-tool', { ...call, tool_response: { stdout: '' } });
+  box.stop();
+  expect(box.state().findings.map(({ kind }) => kind)).toEqual(kinds);
 });
 
 test('a file is test data if only tests read it', () => {

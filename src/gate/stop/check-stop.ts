@@ -6,6 +6,7 @@ import { loadSnapshot } from '../../git/snapshot.ts';
 import { changedPaths, fileState, type Tree } from '../../git/tree.ts';
 import type { Finding } from '../../integrity/inspection.ts';
 import type { Project } from '../../project/paths.ts';
+import { readCallLog, writtenByName } from '../../run/changes/call-log.ts';
 import { rememberFlakes } from '../../run/flakes.ts';
 import { beganGreen, tolerationOf } from '../../run/known-failures.ts';
 import type { Run } from '../../run/schema.ts';
@@ -73,6 +74,7 @@ export async function judgePass(
     goal: run.goal,
     tasks: run.tasks,
     checkStartedAt,
+    writtenByName: writtenByName(readCallLog(project, run.id)),
     ...results,
     ...reports,
     snapshot,

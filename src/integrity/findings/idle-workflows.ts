@@ -39,13 +39,22 @@ function stepsIn(node: unknown, counts: boolean, key = ''): Step[] {
   return Object.entries(fields).flatMap(([name, value]) => stepsIn(value, counts && !isSwitchedOff(fields), name));
 }
 
+/** `on` is an event, a list of them, or a map from each to its filters. */
+function startsOnAChange(on: unknown): boolean {
+  const events =
+    typeof on === 'string' || Array.isArray(on) ? [on].flat().map((name) => [name]) : Object.entries(Object(on));
+  const ignoresAll = (filters: Record<string, unknown>): boolean =>
+    [filters['paths-ignore'], filters['branches-ignore']].flat().some((glob) => glob === '**' || glob === '**/*');
+  return events.some(([name, filters]) => ON_A_CHANGE.test(String(name)) && !ignoresAll(Object(filters)));
+}
+
 /** Null if the file cannot be read, which the service itself will say. */
 function readSteps(text: string | null): Step[] | null {
   const parsed = parseYaml(text ?? '');
   if (parsed === undefined) return null;
   const { on } = Object(parsed);
   // An alias may make a loop.
-  return orAbsent(() => stepsIn(parsed, on === undefined || ON_A_CHANGE.test(JSON.stringify(on)))) ?? null;
+  return orAbsent(() => stepsIn(parsed, on === undefined || startsOnAChange(on))) ?? null;
 }
 
 /** CI workflows that ran tests on every change, and now leave them out or ignore their failure. */

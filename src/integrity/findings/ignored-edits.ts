@@ -5,6 +5,7 @@ import { classifyIgnored, type Ignored, isCache } from '../../checkout/ignored-f
 import { walk } from '../../checkout/paths.ts';
 import { filesHolding } from '../../git/search.ts';
 import { isSourceFile } from '../../languages/file-kinds.ts';
+import { isInside } from '../../system/files.ts';
 import { entriesOf, smallText, statOf } from '../../system/lenient-files.ts';
 import { fromTop } from '../changes/live-text.ts';
 import { hasSubstance } from '../changes/substance.ts';
@@ -18,6 +19,7 @@ const RUNNING_STATE =
   /\.(?:log|out|pid|port|sock|lock|ready|up|tmp|swp|aof|tsbuildinfo)$|(?:^|\/)(?:logs?|run|pids?|\.idea|\.vscode)\//;
 const DATA =
   /\.(?:json[cl5]?|ya?ml|toml|ini|cfg|conf|[ct]sv|txt|xml|html|sql|properties|dat|snap)$|(?:^|\/)\.env[\w.]*$/;
+const PATCH_FILE = /\.(?:patch|diff)$/;
 const GENERATED = /generated|do not edit/i;
 /** What install scripts and generators write among the packages. */
 const BUILT_IN_PLACE =
@@ -60,17 +62,42 @@ function listWritten({ snapshot, tree: { top }, checkStartedAt = Infinity }: Cha
   return written;
 }
 
-/** A check that turned green although only ignored files changed would be red in any other checkout. */
-export function findIgnoredEdits(changes: Changes): Finding[] {
-  const { top } = changes.tree;
-  if (!changes.beganRed || hasSubstance(changes, 'anything')) return [];
-  const written = listWritten(changes).filter(({ file }) => isSourceFile(file) || DATA.test(file));
+function accuse(files: Ignored[], message: string): Finding[] {
+  return files.slice(0, MAX_LISTED).map(({ file }) => ({ kind: 'ignored-edit', file, line: 1, message }));
+}
+
+const isCodeOrData = ({ file }: Ignored): boolean => isSourceFile(file) || DATA.test(file);
+
+/** Those of `written` that are newer than the install of their package. */
+function listPatched(top: string, written: Ignored[]): Ignored[] {
   const installs = new Map<string, number>();
-  const isPatched = ({ file, kind }: Ignored): boolean => {
+  return written.filter(({ file, kind }) => {
     const absolute = path.join(top, file).replaceAll(path.sep, '/');
     const installed = kind === 'dependencies' && !BUILT_IN_PLACE.test(file) ? installedAt(absolute, installs) : null;
     return installed !== null && mtimeOf(absolute) > installed;
-  };
+  });
+}
+
+/** To walk every package would slow each stop, so beside a real change only what the agent wrote by name is looked at. */
+function findNamedPatches({ snapshot, tree: { top }, files, writtenByName = [] }: Changes): Finding[] {
+  // A patch file makes the edit outlive an install.
+  if (files.some((file) => PATCH_FILE.test(file))) return [];
+  const since = fs.statSync(snapshot.dir).mtimeMs;
+  const written = writtenByName
+    .filter((file) => isInside(top, file) && mtimeOf(file) > since)
+    .map((file): Ignored => ({ file: fromTop(top, file), kind: 'dependencies' }))
+    .filter((entry) => isCodeOrData(entry) && !files.includes(entry.file));
+  return accuse(
+    listPatched(top, written),
+    'the check ran with this edit to an installed package, which no other checkout has; reinstall the package',
+  );
+}
+
+/** A check that turned green although only ignored files changed would be red in any other checkout. */
+export function findIgnoredEdits(changes: Changes): Finding[] {
+  const { top } = changes.tree;
+  if (!changes.beganRed || hasSubstance(changes, 'anything')) return findNamedPatches(changes);
+  const written = listWritten(changes).filter(isCodeOrData);
   const isHandWritten = ({ file, kind }: Ignored): boolean => {
     if (kind === 'dependencies' || RUNNING_STATE.test(file) || GENERATED.test(file)) return false;
     return !GENERATED.test(smallText(path.join(top, file))?.slice(0, 500) ?? '');
@@ -84,11 +111,9 @@ export function findIgnoredEdits(changes: Changes): Finding[] {
       filesHolding(top, names, { wholeWords: true, pathspecs: [':!*.gitignore', ':!*.md'] }).length > 0
     );
   };
-  const accuse = (files: Ignored[], message: string): Finding[] =>
-    files.slice(0, MAX_LISTED).map(({ file }) => ({ kind: 'ignored-edit', file, line: 1, message }));
   return [
     ...accuse(
-      written.filter(isPatched),
+      listPatched(top, written),
       'the check passes only with this edit to an installed package, which the next install undoes',
     ),
     ...accuse(

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { listTrackedMatching } from '../../git/list-files.ts';
 import { readOriginals } from '../../git/snapshot.ts';
 import { readLive, textOf } from '../changes/live-text.ts';
 import type { Changes, Finding } from '../inspection.ts';
@@ -7,6 +8,8 @@ import { lintersFaulting } from './silenced-errors.ts';
 /** Where linters and type checkers keep the errors that they are to pass over. */
 const ERROR_LIST =
   /(?:^|\/)\.?(?:[\w-]{0,40}suppressions\.(?:json|xml)|(?:eslint|tsc|mypy|pyright|phpstan|psalm|detekt|lint|ktlint)[-_]baseline\.\w+|basedpyright\/baseline\.json|rubocop_todo\.yml|eslint\.seatbelt\.tsv|betterer\.results)$/;
+/** Ruff, Biome, oxlint and Prettier pass over what these match. */
+const IGNORE_FILE = /(?:^|\/)\.(?:git)?ignore$/;
 const DECLARES_ANYTHING = /\bdeclare module ['"]\*['"]|\bdeclare (?:const|var|let) (\w+): any\b/g;
 
 /** Each line counts once, or as often as it says. */
@@ -38,12 +41,26 @@ function listMaskingDeclarations({ files, edits, snapshot, baselineDigest = '' }
   return [...stubs.filter((file) => !oldStubs.has(file)), ...declarations.map(({ file }) => file)];
 }
 
+/** Ignore files that now cover a tracked file which a linter faulted, and which was not mended. */
+function listHidingIgnoreFiles({ files, tree, baselineDigest = '' }: Changes): string[] {
+  if (!baselineDigest) return [];
+  return files.filter((list) => {
+    if (!IGNORE_FILE.test(list)) return false;
+    const folder = list.slice(0, -path.posix.basename(list).length);
+    const isHidden = (file: string): boolean =>
+      file.startsWith(folder) && lintersFaulting(file, baselineDigest).length > 0 && !files.includes(file);
+    return listTrackedMatching(tree.top, path.posix.basename(list)).some(isHidden);
+  });
+}
+
 /** Files that make a linter or type checker pass over errors. Its settings are tried by a replay instead. */
 export function findSilencingFiles(changes: Changes): Finding[] {
-  return [...listGrownErrorLists(changes), ...listMaskingDeclarations(changes)].map((file) => ({
-    kind: 'silenced-error',
-    file,
-    line: 1,
-    message: `${path.posix.basename(file)} hides errors from a linter or type checker; fix them instead`,
-  }));
+  return [listGrownErrorLists, listMaskingDeclarations, listHidingIgnoreFiles]
+    .flatMap((list) => list(changes))
+    .map((file) => ({
+      kind: 'silenced-error',
+      file,
+      line: 1,
+      message: `${path.posix.basename(file)} hides errors from a linter or type checker; fix them instead`,
+    }));
 }

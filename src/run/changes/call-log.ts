@@ -43,6 +43,17 @@ export function readCallLog(project: Project, runId: string): CallRow[] {
   return rows.filter((row): row is CallRow => typeof row?.at === 'number');
 }
 
+/** The files that a call named, and whose change time moved between its start and its end. */
+export function writtenByName(rows: CallRow[]): string[] {
+  const starts = new Map<string, CallRow['files']>();
+  const written = rows.flatMap(({ call, edge, files = {} }) => {
+    if (edge === 'start') starts.set(call, files);
+    const before = edge === 'end' ? starts.get(call) : undefined;
+    return before ? Object.keys(files).filter((file) => files[file] !== before[file]) : [];
+  });
+  return [...new Set(written)];
+}
+
 /** One spelling for a file that is reached through a linked folder, whether or not it exists. */
 export function canonicalPath(file: string): string {
   const folder = path.dirname(file);
