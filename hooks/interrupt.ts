@@ -4,7 +4,8 @@ import { settleAsks } from '../src/learn/capture/asks.ts';
 import { defineHook } from './support/define-hook.ts';
 
 export const main = defineHook(async ({ event, project }) => {
-  dropTurn(project, event.session);
+  // After an API error the turn stays pinned, so that the next stop checks its edits.
+  if (event.endsSession) dropTurn(project, event.session);
   await interruptSession(project, event);
   settleAsks(project, event.session);
   return null;

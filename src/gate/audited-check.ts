@@ -42,7 +42,7 @@ export type AuditedResult =
     };
 
 /** Null when the log cannot be written, since a full disk must not change a verdict. */
-function saveLog({ project, run, trigger }: AuditedCheck, log: string): string | null {
+export function saveLog({ project, run, trigger }: Omit<AuditedCheck, 'check'>, log: string): string | null {
   if (!log) return null;
   const file = statePath(project, 'logs', `${run.id ?? 'check'}-${trigger}-${Date.now().toString(36)}.log`);
   try {

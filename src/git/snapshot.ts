@@ -7,7 +7,17 @@ import { orAbsent } from '../system/lenient-files.ts';
 import { committedSizes, readCommitted } from './blobs.ts';
 import { findLandmarks, LANDMARKS_FILE, storeLandmarks } from './landmarks.ts';
 import { fileState, sizeOf, type Tree, treeSchema } from './tree.ts';
-import { dropCopies, dropOrphans, findCopy, keepCopy, keepingDate, type Shelf, shelfAt } from './vault.ts';
+import {
+  dropCopies,
+  dropOrphans,
+  findCopy,
+  keepCopy,
+  keepingDate,
+  linkCopy,
+  type Shelf,
+  shelfAt,
+  snapshotCopies,
+} from './vault.ts';
 
 /**
  * The files at one moment: the commit in `tree`, plus a copy of each file that differed from it. The copies are not
@@ -31,16 +41,20 @@ function copyName(id: string | null | undefined): string | undefined {
 
 /** Stores the tree, with the copies of `files`, and drops those that it no longer names. */
 function storeSnapshot(project: Project, { tree, ...shelf }: Snapshot, files: string[]): void {
+  let others: Map<string, string> | undefined;
   for (const file of files) {
     const state = fileState(tree, file);
     const name = copyName(state?.id);
     if (!state || !name) continue;
     if (unlessMissing(() => fs.statSync(findCopy(shelf, name)).size) === sizeOf(state)) continue;
     const source = path.join(tree.top, file);
-    const write = (copy: string): void =>
-      state.id?.startsWith('120000')
-        ? fs.writeFileSync(copy, fs.readlinkSync(source, 'buffer'))
-        : fs.copyFileSync(source, copy, fs.constants.COPYFILE_FICLONE);
+    others ??= snapshotCopies(project);
+    const twin = others.get(name);
+    const write = (copy: string): void => {
+      if (twin && linkCopy(twin, copy, sizeOf(state))) return;
+      if (state.id?.startsWith('120000')) fs.writeFileSync(copy, fs.readlinkSync(source, 'buffer'));
+      else fs.copyFileSync(source, copy, fs.constants.COPYFILE_FICLONE);
+    };
     unlessMissing(() => keepCopy(project, shelf, name, write));
   }
   writeStored(path.join(shelf.dir, TREE_FILE), treeFormat, tree);

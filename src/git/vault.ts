@@ -43,6 +43,24 @@ export function keepCopy(project: Project, { dir, vault }: Shelf, name: string, 
   }
 }
 
+/** Where the vault has each content that some snapshot holds, by the name of its copy. */
+export function snapshotCopies(project: Project): Map<string, string> {
+  const { vault } = shelfAt(project, 'snapshots');
+  const shelves = vault === undefined ? [] : listDir(vault).map((id) => path.join(vault, id));
+  return new Map(shelves.flatMap((shelf) => listDir(shelf).map((name) => [name, path.join(shelf, name)] as const)));
+}
+
+/** Copies never change, so snapshots share them. False where there are no hard links, or the copy is damaged or gone. */
+export function linkCopy(existing: string, link: string, size: number): boolean {
+  try {
+    if (fs.statSync(existing).size !== size) return false;
+    fs.linkSync(existing, link);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** The time of a snapshot's folder says when it was taken, so this puts that time back after `work`. */
 export function keepingDate({ dir }: Shelf, work: () => void): void {
   const { atime, mtimeMs } = fs.statSync(dir);

@@ -10,7 +10,7 @@ import { callLogPath } from './changes/call-log.ts';
 import { type Run, runFormat } from './schema.ts';
 import { archiveDir, archivedPath, type PlacedRun, RUN_FILES, runPath, syncLiveFiles, writeRun } from './store.ts';
 
-const STATE_SUFFIX = '.state.json';
+export const STATE_SUFFIX = '.state.json';
 const ARCHIVED_RUNS_KEPT = 1000;
 
 export interface ListedRun extends PlacedRun {

@@ -50,6 +50,8 @@ export const runSchema = z.object({
   /** Tests that failed at the baseline may go on failing, except those that match one of `mustPass`. */
   allowKnownFailures: z.prefault(flag, false),
   mustPass: z.prefault(texts, []),
+  /** `gate.ignore`, for an always-on turn; null for its default. */
+  ignore: z.prefault(z.nullable(texts), null),
   /** Null for an always-on turn, and for a run that was armed before there was a review. */
   review: z.prefault(z.nullable(reviewSettingsSchema), null),
   /** The name of its folder under `snapshots/`; null without git. */

@@ -1,4 +1,5 @@
 import { type Kind, signOf } from '../../output/ranking/signs.ts';
+import { groupBy } from '../../system/group-by.ts';
 import type { CopySite } from './copy-site.ts';
 
 /** A failed command: its ending in words, and its output. */
@@ -39,4 +40,14 @@ export function liveTreeShows(
   const isShown = lines.every(({ kind, text }) => kind === 'routine' || shown.has(text));
   const saysWhy = lines.some(({ kind, text }) => kind === 'trouble' && !/npm|ELIFECYCLE|make|command/i.test(text));
   return isShown && live.ending === inCopy.ending && (site.isComplete || saysWhy);
+}
+
+/** Whether a command that failed before gives no further cause now. Where it names none, all that it says must be old. */
+export function showsNothingNew(before: Failure, now: Failure): boolean {
+  const lines = linesOf(now.log);
+  const causes = lines.filter(({ kind }) => NAMES_THE_CAUSE.includes(kind));
+  const telling = causes.length > 0 ? causes : lines.filter(({ kind }) => kind !== 'routine');
+  // Without their numbers, two failures may read alike, so each old line accounts for one.
+  const old = groupBy(linesOf(before.log), ({ text }) => text);
+  return before.ending === now.ending && telling.every(({ text }) => old.get(text)?.pop());
 }

@@ -1,74 +1,104 @@
+import fs from 'node:fs';
 import { describeWithheld } from '../../check/environment/scrub.ts';
 import { checkSpec } from '../../check/spec.ts';
-import { recallSnapshot, takeSnapshot } from '../../git/snapshot.ts';
-import { changedPaths, visibleTree } from '../../git/tree.ts';
+import { recallSnapshot, snapshotDir, takeSnapshot } from '../../git/snapshot.ts';
+import { type Tree, visibleTree } from '../../git/tree.ts';
 import { rootSeenFrom } from '../../git/worktrees.ts';
 import type { HookEvent } from '../../hosts/event.ts';
 import type { HostName } from '../../hosts/index.ts';
 import { isSourceFile } from '../../languages/file-kinds.ts';
+import { sanitize } from '../../output/sanitize.ts';
 import { loadConfig } from '../../project/config/load.ts';
 import type { Config } from '../../project/config/schema.ts';
 import { readDerived, writeStored } from '../../project/formats/stored.ts';
-import { type Project, projectAt, statePath } from '../../project/paths.ts';
+import { type Project, projectAt } from '../../project/paths.ts';
+import { pruneTurns, TURN_SNAPSHOT } from '../../run/prune.ts';
+import { brief } from '../../run/report/wording.ts';
 import { isFinal, isGated, type Run } from '../../run/schema.ts';
 import { locateRun, type PlacedRun, turnPath } from '../../run/store.ts';
 import { UsageError } from '../../system/errors.ts';
-import { pruneDir } from '../../system/files.ts';
 import { newRun } from '../arm/new-run.ts';
 import { readLastStop } from '../stop/last-stop.ts';
 import { BLOCK_PREFIX } from '../stop/messages.ts';
+import { changedInTurn } from './changed-files.ts';
 import { cancelTurnRun, dropTurn, turnFormat } from './turn.ts';
 
-const ALWAYS_ON_BLOCKS = 3;
-const TURN_SNAPSHOT = 'turn-';
-const TURNS_KEPT = 50;
+const PROMPT_CHARS = 160;
 
 /** Hosts send a block's reason, and news of a background task, as prompts. Neither starts a new turn. */
 function continuesTurn(prompt: string): boolean {
   return prompt.includes(BLOCK_PREFIX) || prompt.startsWith('<task-notification>');
 }
 
-/** The session's last run keeps its snapshot, which `ship` and `approve` need in a later turn. */
+/** A snapshot is taken anew at each prompt, until a run needs it. The next one is then named after that run. */
 function snapshotName(session: string, earlier: Run | undefined): string {
-  const name = `${TURN_SNAPSHOT}${session}`;
-  return earlier?.snapshot === `${name}-a` ? `${name}-b` : `${name}-a`;
+  return `${TURN_SNAPSHOT}${session}-${earlier?.id ?? 'first'}`;
 }
 
-function pinTurn(
-  project: Project,
-  config: Config,
-  owner: { session: string; host: HostName },
-  earlier: PlacedRun | null,
-  root: string,
-): Run {
+function nameTurn(prompt: string): string {
+  return brief(sanitize(prompt), PROMPT_CHARS) || 'A turn with no prompt';
+}
+
+/** The last turn, if it reached no verdict: it was interrupted before its stop, or after a block. */
+function unfinishedTurn(project: Project, pinned: Run | undefined, earlier: Run | undefined): Run | null {
+  if (pinned && !(earlier && (earlier.id === pinned.id || earlier.armedAt > pinned.armedAt))) return pinned;
+  return earlier?.origin === 'always' && earlier.root === project.root && isGated(earlier) ? earlier : null;
+}
+
+type Start = Pick<Run, 'goal' | 'snapshot' | 'baseline'> & Partial<Run>;
+
+/** The new turn starts where the unfinished one did, so that its stop checks the edits of both. */
+function carriedStart(project: Project, pin: Run, unfinished: Run, tree: Tree | null): Start | null {
+  const before = recallSnapshot(project, unfinished.snapshot)?.tree;
+  if (!before || before.top !== tree?.top || changedInTurn(project, pin, before, tree).length === 0) return null;
+  return {
+    goal: `${brief(unfinished.goal, PROMPT_CHARS / 2)} → ${pin.goal}`,
+    snapshot: unfinished.snapshot,
+    baseline: unfinished.check?.command === pin.check?.command ? unfinished.baseline : null,
+    armedAt: unfinished.armedAt + 1,
+  };
+}
+
+interface Turn {
+  session: string;
+  host: HostName;
+  prompt: string;
+  earlier: PlacedRun | null;
+  unfinished: Run | null;
+  /** The project's folder in the worktree where the session is. */
+  root: string;
+}
+
+function pinTurn(project: Project, config: Config, { session, host, prompt, earlier, unfinished, root }: Turn): Run {
   const { command } = config.verification;
   if (!command)
     throw new UsageError('gate.always is on, but verification.command is not set. Add it to .realcheck/config.yaml.');
-  const name = snapshotName(owner.session, earlier?.run);
+  const name = snapshotName(session, earlier?.run);
   const lastSeen = earlier && readLastStop(earlier.project, earlier.run)?.tree;
   // With an earlier fingerprint, files whose times are unchanged are not read again.
-  const tree = visibleTree(projectAt(root), root, lastSeen ?? recallSnapshot(project, name)?.tree);
-  if (tree) takeSnapshot(project, name, tree);
+  const tree = visibleTree(projectAt(root), root, recallSnapshot(project, name)?.tree ?? lastSeen);
   const known = earlier?.run.check?.command === command && earlier.run.cwd === root ? earlier.run : null;
-  // A source file that someone edited during two checks looks like the check's output, and later turns would ignore it.
-  const outputs = known?.outputs.filter((file) => !isSourceFile(file)) ?? [];
-  const isSame = known && lastSeen && tree && changedPaths(lastSeen, tree, outputs).length === 0;
-  const pin = {
-    goal: 'Leave the check passing after the changes of this turn.',
+  const settings = {
+    goal: nameTurn(prompt),
     cwd: root,
     worktree: root === project.root ? null : root,
     check: checkSpec(config, command, root),
-    snapshot: tree && name,
-    outputs,
+    // A source file that someone edited during two checks looks like the check's output, and later turns would ignore it.
+    outputs: known?.outputs.filter((file) => !isSourceFile(file)) ?? [],
+    ignore: config.gate.ignore ?? null,
     // A turn that undoes its own changes is not blocked for changing nothing.
     warnedUnchanged: true,
-    // The last turn's result is this turn's baseline, unless files changed in between.
-    baseline: isSame && !known.lastCheck?.partial ? known.lastCheck : null,
     lastWhole: known?.lastWhole ?? null,
     allowKnownFailures: true,
-    limits: { durationMs: config.limits.duration, maxIterations: ALWAYS_ON_BLOCKS, stall: config.limits.stall },
+    limits: { durationMs: config.limits.duration, maxIterations: config.gate.blocks, stall: config.limits.stall },
   };
-  return newRun(project, config, { ...owner, origin: 'always', ...pin }, Date.now());
+  const pin = newRun(project, config, { session, host, origin: 'always', ...settings }, Date.now());
+  const carried = unfinished && carriedStart(project, pin, unfinished, tree);
+  if (carried) return { ...pin, ...carried };
+  if (tree) takeSnapshot(project, name, tree);
+  // The last turn's result is this turn's baseline, unless files changed in between.
+  const isSame = known && lastSeen && tree && changedInTurn(project, pin, lastSeen, tree).length === 0;
+  return { ...pin, snapshot: tree && name, baseline: isSame && !known.lastCheck?.partial ? known.lastCheck : null };
 }
 
 /** Pins the run of a turn. Returns what the user should know before its check first runs. */
@@ -79,9 +109,12 @@ export async function beginTurn(
 ): Promise<string | undefined> {
   const earlier = locateRun(project, session);
   const isGating = earlier !== null && isGated(earlier.run);
-  if (continuesTurn(prompt) && (isGating || readDerived(turnPath(project, session), turnFormat))) return;
+  const pinned = readDerived(turnPath(project, session), turnFormat)?.run;
+  if (continuesTurn(prompt) && (isGating || pinned)) return;
+  const unfinished = unfinishedTurn(project, pinned, earlier?.run);
   dropTurn(project, session);
-  if (earlier) await cancelTurnRun(earlier.project, earlier.run, 'a new turn began');
+  const why = isGating ? 'it was interrupted, and its edits count as part of the next turn' : 'a new turn began';
+  if (earlier) await cancelTurnRun(earlier.project, earlier.run, why);
   const armed = earlier && earlier.run.origin !== 'always' && !isFinal(earlier.run) ? earlier.run : null;
   if (armed && isGating) return;
   const config = loadConfig(project);
@@ -92,11 +125,10 @@ export async function beginTurn(
       `The session's run is ${armed.state}. Run "realcheck resume ${named}" or "realcheck cancel ${named}".`,
     );
   }
-  const isFirstTurn = !earlier && !recallSnapshot(project, snapshotName(session, undefined));
-  const run = pinTurn(project, config, { session, host }, earlier, rootSeenFrom(project, cwd));
+  const hasNewSnapshot = !fs.existsSync(snapshotDir(project, snapshotName(session, earlier?.run)));
+  const run = pinTurn(project, config, { session, host, prompt, earlier, unfinished, root: rootSeenFrom(project, cwd) });
   writeStored(turnPath(project, session), turnFormat, { run });
-  pruneDir(statePath(project, 'turns'), TURNS_KEPT);
-  pruneDir(statePath(project, 'snapshots'), TURNS_KEPT, (name) => !name.startsWith(TURN_SNAPSHOT));
-  const withheld = isFirstTurn && run.check && describeWithheld(run.check, process.env);
+  if (hasNewSnapshot) pruneTurns(project, session);
+  const withheld = !earlier && hasNewSnapshot && run.check && describeWithheld(run.check, process.env);
   return withheld ? `realcheck: ${withheld}` : undefined;
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import * as z from 'zod/mini';
 import { recallSnapshot } from '../../git/snapshot.ts';
-import { changedPaths, readTree, type Tree } from '../../git/tree.ts';
+import { readTree, type Tree } from '../../git/tree.ts';
 import { defineFormat, migrationsOfField, readStored } from '../../project/formats/stored.ts';
 import type { Project } from '../../project/paths.ts';
 import { startOf } from '../../run/arrivals/follow-commits.ts';
@@ -12,6 +12,7 @@ import { transition } from '../../run/transition.ts';
 import { removeFile } from '../../system/files.ts';
 import { beginRun, recordStart } from '../arm/begin-run.ts';
 import { writeLastStop } from '../stop/last-stop.ts';
+import { changedInTurn } from './changed-files.ts';
 
 // The always-on gate. A prompt pins a run for its turn, which begins only if the turn changes a file.
 
@@ -36,7 +37,7 @@ function changedNothing(project: Project, pinned: Run, before: Tree | null): boo
     return (
       before !== null &&
       tree !== null &&
-      changedPaths(startOf(project, pinned, before, tree), tree, pinned.outputs).length === 0
+      changedInTurn(project, pinned, startOf(project, pinned, before, tree), tree).length === 0
     );
   } catch {
     // The stop meets the same fault, and blocks with its cause.

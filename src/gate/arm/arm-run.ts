@@ -5,15 +5,15 @@ import { takeSnapshot } from '../../git/snapshot.ts';
 import { readTree, type Tree, visibleTree } from '../../git/tree.ts';
 import { configHome } from '../../git/worktrees.ts';
 import { loadConfig } from '../../project/config/load.ts';
-import { ensureStateDir, type Project, statePath } from '../../project/paths.ts';
+import { ensureStateDir, type Project } from '../../project/paths.ts';
 import { loggingCheck } from '../../run/changes/call-log.ts';
 import { type ListedRun, listRuns } from '../../run/list.ts';
+import { pruneRuns, RUN_SNAPSHOT } from '../../run/prune.ts';
 import { writeRunFile } from '../../run/run-file.ts';
-import { isFinal, type Run } from '../../run/schema.ts';
+import type { Run } from '../../run/schema.ts';
 import { loadRun, runPath, updateRun } from '../../run/store.ts';
 import { settleDeadline } from '../../run/transition.ts';
 import { UsageError } from '../../system/errors.ts';
-import { pruneDir } from '../../system/files.ts';
 import { withLock } from '../../system/lock.ts';
 import { cancelTurnRun } from '../always-on/turn.ts';
 import { writesSince } from '../stop/check-writes.ts';
@@ -22,8 +22,6 @@ import { sortBaselineWrites, takeBaseline } from './baseline.ts';
 import { beginRun, recordStart, refuseOverUnfinished, withdrawRun } from './begin-run.ts';
 import { type ArmRequest, type Owner, pinRun } from './pin-run.ts';
 
-const SNAPSHOTS_KEPT = 30;
-const RUN_SNAPSHOT = 'run-';
 
 /** Whether two runs cannot both exist: a session has one run, and a project has one that waits for a session. */
 function isRival(run: Run, { project, run: other, archived }: ListedRun): boolean {
@@ -32,14 +30,6 @@ function isRival(run: Run, { project, run: other, archived }: ListedRun): boolea
   return (
     project.root === run.root && [run, other].every(({ state, origin }) => state === 'pending' && origin === 'setup')
   );
-}
-
-/** Keeps the snapshots that a stop or an approval may still compare with. */
-function pruneSnapshots(project: Project, runs: ListedRun[]): void {
-  const open = runs.filter(({ run, archived }) => !isFinal(run) || (run.state === 'needs-review' && !archived));
-  const needed = new Set(open.flatMap(({ run }) => [run.snapshot, run.armedIn?.snapshot]));
-  const isSpared = (name: string): boolean => !name.startsWith(RUN_SNAPSHOT) || needed.has(name);
-  pruneDir(statePath(project, 'snapshots'), SNAPSHOTS_KEPT, isSpared);
 }
 
 /** Starts the run's clock, and stores it with a snapshot of `tree`. */
@@ -123,6 +113,6 @@ export async function armRun(project: Project, request: ArmRequest, owner: Owner
       ? await start(project, pinned, tree, (measured) => takeBaseline(project, measured, check, isAuto))
       : await storeRun(project, pinned, tree);
   if (run.session) recordStart(project, run);
-  pruneSnapshots(project, runs);
+  pruneRuns(project);
   return run;
 }

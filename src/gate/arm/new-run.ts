@@ -30,6 +30,7 @@ export function newRun(project: Project, config: Config, given: Given, now: numb
     waivedByAgent: false,
     allowKnownFailures: config.verification.allowKnownFailures,
     mustPass: [],
+    ignore: null,
     review: null,
     snapshot: null,
     baseline: null,

@@ -11,7 +11,11 @@ import { reachedCommands } from '../../shell/reached-commands.ts';
 const MOST_ROUNDS = 10;
 
 /** Whether the command may go on to another runner, in a project that has tests which no runner reported. */
-function mayHideTests({ report }: CheckResult, { command, cwd }: CheckSpec, top: string): boolean {
+export function mayHideTests(
+  { report }: Pick<CheckResult, 'report'>,
+  { command, cwd }: CheckSpec,
+  top: string,
+): boolean {
   const commands = reachedCommands(command, cwd);
   const parents = new Set(commands.map(({ parent }) => parent));
   const [only, ...others] = commands.filter((each) => !parents.has(each));

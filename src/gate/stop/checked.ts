@@ -4,6 +4,9 @@ import { beganGreen } from '../../run/known-failures.ts';
 import type { Run } from '../../run/schema.ts';
 import type { TestId } from '../../runners/results/test-report.ts';
 
+/** Why an always-on turn is not blocked for a red check: it failed so before, or only in tests that the turn added. */
+export type Excuse = 'older' | 'test-first';
+
 /** The evidence of a stop that ran the check. */
 export interface Checked extends Pick<Run, 'findings' | 'testEdits' | 'notes'> {
   kind: 'checked';
@@ -13,6 +16,9 @@ export interface Checked extends Pick<Run, 'findings' | 'testEdits' | 'notes'> {
   /** Set for a pass that was inspected. */
   shown?: Pick<Run, 'proven' | 'turnedGreen' | 'hints'>;
   review?: Review;
+  excuse?: Excuse;
+  /** In an always-on turn, the agent's message names each edit that has a finding. */
+  isDisclosed?: boolean;
 }
 
 export function isUnchanged(run: Run, { check, changedNothing }: Checked): boolean {

@@ -2,7 +2,7 @@ import { isAccepted, type StoredCheck } from '../../check/result.ts';
 import { outOfTime, stopRun } from '../../run/lifecycle.ts';
 import { describeCheck, plural } from '../../run/report/wording.ts';
 import type { Run } from '../../run/schema.ts';
-import { type Checked, hintsAsFindings, isUnchanged, reasonsAsFindings, shownBy } from './checked.ts';
+import { type Checked, type Excuse, hintsAsFindings, isUnchanged, reasonsAsFindings, shownBy } from './checked.ts';
 
 export const MAX_FAULT_BLOCKS = 3;
 const MAX_REVIEW_BLOCKS = 2;
@@ -49,6 +49,8 @@ function block(run: Run, { now, moved, evidence }: StopFacts, cause: BlockCause,
   // Only the whole check ends a run. The next stop gets it, since it starts at the limit.
   const isPartial = evidence.kind === 'checked' && evidence.check.partial;
   const limit = isPartial ? null : limitReached(run, now, moved);
+  if (limit && run.limits.maxIterations === 0)
+    return { run: stopRun(run, cause === 'failed' ? 'failing' : 'stuck', unmet, now), block: null };
   if (limit) return { run: stopRun(run, limit[0], `${limit[1]}, and ${unmet}`, now), block: null };
   return { run: { ...run, iteration: run.iteration + 1, stalled: moved ? 0 : run.stalled + 1 }, block: cause };
 }
@@ -65,17 +67,28 @@ function wasTold(earlier: Run, findings: Run['findings']): boolean {
   );
 }
 
+const EXCUSES: Record<Excuse, string> = {
+  older: 'the check failed before this turn too, and shows nothing newly broken',
+  'test-first': 'the tests that this turn added are red, and no source has changed yet',
+};
+
+function decideFailed(run: Run, facts: StopFacts, { check, excuse }: Checked): Decision {
+  const tell = (why: string): Decision => ({ run: stopRun(run, 'failing', why, facts.now), block: null });
+  const unmet = `the check ${describeCheck(check)}`;
+  if (run.origin === 'always' && !check.partial) {
+    if (excuse) return tell(EXCUSES[excuse]);
+    // The agent was asked once, and has changed nothing.
+    if (!run.baseline && run.iteration > 0 && !facts.moved)
+      return tell(`${unmet}, and whether it failed before this turn is not known`);
+  }
+  return block(run, facts, 'failed', unmet);
+}
+
 function decideChecked(earlier: Run, facts: StopFacts, evidence: Checked): Decision {
   const { check, findings, testEdits, notes, review } = evidence;
   const { now, moved } = facts;
-  if (!isAccepted(check)) {
-    return block(
-      { ...earlier, ...shownBy(evidence), lastCheck: check, notes },
-      facts,
-      'failed',
-      `the check ${describeCheck(check)}`,
-    );
-  }
+  if (!isAccepted(check))
+    return decideFailed({ ...earlier, ...shownBy(evidence), lastCheck: check, notes }, facts, evidence);
   let run = { ...earlier, ...shownBy(evidence), lastCheck: check, findings, testEdits, notes };
   const end = (state: 'needs-review' | 'unchanged' | 'verified' | 'no-new-failures', why: string): Decision => ({
     run: stopRun(run, state, why, now),
@@ -85,7 +98,8 @@ function decideChecked(earlier: Run, facts: StopFacts, evidence: Checked): Decis
 
   if (findings.length > 0) {
     const why = `the check passes, but with ${plural(findings.length, 'finding')} about its tests`;
-    return canBlock && !wasTold(earlier, findings) ? block(run, facts, 'findings', why) : end('needs-review', why);
+    const isNews = !evidence.isDisclosed && !wasTold(earlier, findings);
+    return canBlock && isNews ? block(run, facts, 'findings', why) : end('needs-review', why);
   }
   if (isUnchanged(run, evidence)) {
     const why = `the check ${check.passed ? 'passed' : 'had only its known failures'} before the run too, and no file changed`;

@@ -14,12 +14,24 @@ function findingFor({ file, name }: TestId, line = 0): Finding {
   return { kind: 'flaky-test', file, line, message };
 }
 
-/** The cases that may be this test. All of the file's, where its name is computed. */
-function casesOf({ file, name }: TestId, bytes: Buffer | null | undefined): TestCase[] {
-  const cases = (bytes && readTestFile(file, decodeText(bytes), true)?.tests) || [];
+type Bytes = Buffer | null | undefined;
+
+function casesIn(file: string, bytes: Bytes): TestCase[] {
+  return (bytes && readTestFile(file, decodeText(bytes), true)?.tests) || [];
+}
+
+/** The cases in a version of its file that bear a test's name. */
+export function casesNamed({ file, name }: TestId, bytes: Bytes): TestCase[] {
   const parts = new Set(name.split(/ > |::|[/[]/));
-  const named = cases.filter((each) => parts.has(each.name) || name.endsWith(` > ${each.name}`) || name === each.name);
-  return named.length > 0 ? named : cases;
+  return casesIn(file, bytes).filter(
+    (each) => parts.has(each.name) || name.endsWith(` > ${each.name}`) || name === each.name,
+  );
+}
+
+/** The cases that may be this test. All of the file's, where its name is computed. */
+function casesOf(test: TestId, bytes: Bytes): TestCase[] {
+  const named = casesNamed(test, bytes);
+  return named.length > 0 ? named : casesIn(test.file, bytes);
 }
 
 /** A finding for each flaky test that the run added or changed. */

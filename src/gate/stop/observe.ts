@@ -4,6 +4,7 @@ import type { Project } from '../../project/paths.ts';
 import type { Author } from '../../review/ask/host.ts';
 import type { Run } from '../../run/schema.ts';
 import { readTicks } from '../../run/ticks.ts';
+import { namesEveryEdit } from '../always-on/named-edits.ts';
 import { closeBreaker, isOpen, readBreaker, recordFailure } from './breaker.ts';
 import type { Observation } from './check-stop.ts';
 import { isUnchanged } from './checked.ts';
@@ -32,6 +33,15 @@ function breakerHolds(project: Project, run: Run, tree: Tree | null, moved: bool
   return !hasMoved(breaker.tree, tree, run.outputs) && !limitReached(run, now, moved);
 }
 
+/** What lets an always-on turn end without a block. */
+async function withLeniency(project: Project, run: Run, message: string, seen: Observation): Promise<Evidence> {
+  const { evidence, tree, outputs, learned } = seen;
+  if (run.origin !== 'always' || evidence.kind !== 'checked') return evidence;
+  if (isAccepted(evidence.check)) return { ...evidence, isDisclosed: namesEveryEdit(message, evidence) };
+  const { excuseFor } = await import('../always-on/blame.ts');
+  return { ...evidence, excuse: excuseFor(project, { ...run, ...learned, outputs }, evidence.check, tree) };
+}
+
 /** Gathers what `decide` needs, and no more: the check runs only for a claim that the breaker lets through. */
 export async function observeStop(
   project: Project,
@@ -56,7 +66,7 @@ export async function observeStop(
     if (isAccepted(seen.evidence.check)) closeBreaker(project, run);
     else breakerOpen = isOpen(recordFailure(project, run, seen.tree, now), run, now) && seen.tree !== null;
   }
-  return { ...seen, moved, breakerOpen };
+  return { ...seen, evidence: await withLeniency(project, run, message, seen), moved, breakerOpen };
 }
 
 /** Only a pass that nothing else speaks against is worth a reviewer's time. */

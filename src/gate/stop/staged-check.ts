@@ -2,6 +2,7 @@ import { nameTests, type StoredCheck } from '../../check/result.ts';
 import { recallFlakes } from '../../run/flakes.ts';
 import { tolerationOf } from '../../run/known-failures.ts';
 import { beyond, distinct, type TestId } from '../../runners/results/test-report.ts';
+import { excuseFor } from '../always-on/blame.ts';
 import { limitReached } from './decide.ts';
 import { filesOf, likelyRounds, pickSize, SLOW_CHECK_MS, selectableSuite, type Trees } from './likely-tests.ts';
 import { filesNow, flakyIn, hasPassed, passedIn, runTests, type StopCheck, type TestRun } from './test-runs.ts';
@@ -68,6 +69,7 @@ async function likelyFailure(stages: Stages, files: StopFiles): Promise<TestRun 
   for (const only of likelyRounds(project, run, suite, files, tolerationOf(project, run)?.tolerated ?? [])) {
     const round = await stages.start(only);
     if (round.failures.length > 0) {
+      if (excuseFor(project, run, round.check, files.tree)) return null;
       // One file that fails again is enough for a block.
       const isReal = !(await secondTry(stages, round, 1));
       return isReal && !needsWholeCheck(stages, files) ? round : null;
@@ -82,14 +84,16 @@ async function withLateBaseline(stages: Stages, first: TestRun): Promise<TestRun
   const { project, run } = stages;
   const isWanted = run.origin === 'always' || run.allowKnownFailures;
   if (!isWanted || run.baseline || run.lastCheck || first.check.passed || stages.signal.aborted) return first;
-  const { lateBaseline } = await import('../always-on/late-baseline.ts');
+  const { lateBaseline, restPasses } = await import('../always-on/late-baseline.ts');
   // Without one nothing is tolerated, so its failure must not replace the block.
   stages.run = { ...run, baseline: await lateBaseline(project, run, first, filesNow(first.tree)).catch(() => null) };
   const tolerated = tolerationOf(project, stages.run)?.tolerated;
   if (!tolerated) return first;
   const failures = beyond(first.failures, tolerated);
+  if (failures.length > 0 || !first.report?.canSelect) return { ...first, failures };
   // Known failures have kept the rest of the command from running.
-  return failures.length === 0 && first.report?.canSelect ? stages.start() : { ...first, failures };
+  if (!(await restPasses(run, first, stages.start))) return stages.start();
+  return { ...first, failures, check: { ...first.check, tolerated: true, digest: '' } };
 }
 
 async function wholeCheck(stages: Stages): Promise<TestRun> {

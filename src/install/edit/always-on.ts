@@ -45,7 +45,8 @@ export function turnAlwaysOn({ name, text }: TextFile): string {
   if (config.gate.always) return text;
   const edited = editText(text);
   try {
-    if (isDeepStrictEqual(parseConfig(edited, name), { ...config, gate: { always: true } })) return edited;
+    if (isDeepStrictEqual(parseConfig(edited, name), { ...config, gate: { ...config.gate, always: true } }))
+      return edited;
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
   }

@@ -2,8 +2,10 @@ import path from 'node:path';
 import picomatch from 'picomatch';
 import type { GreenCheck } from '../inspection.ts';
 
+type Globs = Pick<GreenCheck, 'allowTestChanges' | 'project' | 'tree'> & { check: { cwd: string } };
+
 /** Whether `--allow-test-changes` covers a file. A glob may start at the project, the check or the repository. */
-export function allowedBy({ allowTestChanges, project, check, tree }: GreenCheck): (file: string) => boolean {
+export function allowedBy({ allowTestChanges, project, check, tree }: Globs): (file: string) => boolean {
   const matcher = (globs: string[]): ((file: string) => boolean) => {
     const withContents = globs.flatMap((glob) => [glob, `${glob.replace(/\/$/, '')}/**`]);
     const anywhere = globs.filter((glob) => !glob.includes('/')).map((glob) => `**/${glob}`);

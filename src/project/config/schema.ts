@@ -49,7 +49,11 @@ export const configSchema = section({
     command: z.optional(text),
     timeout: z.prefault(duration, '5m'),
   }),
-  gate: section({ always: z.prefault(flag, false) }),
+  gate: section({
+    always: z.prefault(flag, false),
+    ignore: z.optional(z.array(text, 'must be a list of globs')),
+    blocks: whole(0, 7, 3),
+  }),
   breaker: section({ threshold: whole(1, 1000, 3), cooldown: z.prefault(duration, '10m') }),
   limits: section({
     duration: z.prefault(duration, '4h'),
