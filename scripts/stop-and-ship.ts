@@ -3,6 +3,7 @@ import type { StopOutcome } from '../src/gate/stop/apply-decision.ts';
 import { handleStop, type Stop } from '../src/gate/stop/handle-stop.ts';
 import type { Project } from '../src/project/paths.ts';
 import { endedInPass } from '../src/run/states.ts';
+import { reportPath } from '../src/run/store.ts';
 
 async function gateThenShip(project: Project, stop: Stop): Promise<StopOutcome | null> {
   const outcome = await handleStop(project, stop);
@@ -14,7 +15,8 @@ async function gateThenShip(project: Project, stop: Stop): Promise<StopOutcome |
   const blocked = result.rejection === undefined ? null : await blockOverCommit(ended, result.rejection);
   if (blocked) return blocked;
   noteShip(ended.project, ended.run, result);
-  return { ...outcome, reply: { kind: 'notice', text: `${outcome.reply.text} ${result.line}` } };
+  const report = result.log ? ` Report: ${reportPath(ended.project, ended.run)}` : '';
+  return { ...outcome, reply: { kind: 'notice', text: `${outcome.reply.text} ${result.line}${report}` } };
 }
 
 /** The gate, and then ship for a run that was armed with `--ship` and has just ended in a pass, under one deadline. */

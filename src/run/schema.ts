@@ -93,7 +93,9 @@ export const runSchema = z.object({
   headAtStop: z.optional(maybeText),
   /** Whether `--ship` left a commit standing; absent until it has tried. */
   shipped: z.optional(flag),
-  diffstat: z.array(z.object({ file: text, added: maybeNumber, deleted: maybeNumber })),
+  /** The output of what kept `--ship` from committing. */
+  shipLog: z.optional(text),
+  diffstat: z.array(z.object({ file: text, from: z.optional(text), added: maybeNumber, deleted: maybeNumber })),
   findings,
   /** Whether a test shows the change; null if that cannot be known. */
   proven: z.prefault(z.nullable(flag), null),

@@ -15,7 +15,7 @@ import { NothingToShip } from './select/select-files.ts';
 import { ship } from './ship.ts';
 import type { Shipment } from './shipment.ts';
 import { changesSince } from './undo/saved-files.ts';
-import { describeLeftOut, describeShipment, describeSummary } from './wording.ts';
+import { describeCause, describeLeftOut, describeShipment, describeSummary } from './wording.ts';
 import { openWorkspace, type Workspace } from './workspace.ts';
 
 const CAUSE_CHARS = 300;
@@ -24,15 +24,18 @@ export interface ShipResult {
   shipped: boolean;
   /** For the receipt and the report. */
   line: string;
+  /** What failed, with its output, for the report alone. */
+  log?: string;
   /** Why a git hook rejected the commit, which the agent may be able to fix. */
   rejection?: string;
 }
 
 function resultOf(shipment: Shipment, isHooksDoing: boolean): ShipResult {
-  const [cause] = shipment.errors;
+  const cause = describeCause(shipment);
   return {
     shipped: shipment.state === 'committed',
     line: `Ship: ${describeSummary(shipment)}${cause ? ` Cause: ${brief(cause, CAUSE_CHARS)}` : ''}`,
+    log: shipment.errors.join('\n') || undefined,
     rejection: isHooksDoing ? describeShipment(shipment) : undefined,
   };
 }
@@ -80,7 +83,12 @@ export async function shipAfterRun(project: Project, run: Run): Promise<ShipResu
 }
 
 /** Notes in the run and its report how its ship ended. */
-export function noteShip(project: Project, run: Run, { shipped, line }: ShipResult): void {
-  const noted = updateRun(project, run, (current) => ({ ...current, shipped, notes: [...current.notes, line] }));
+export function noteShip(project: Project, run: Run, { shipped, line, log }: ShipResult): void {
+  const noted = updateRun(project, run, (current) => ({
+    ...current,
+    shipped,
+    shipLog: log && sanitize(log),
+    notes: [...current.notes, line],
+  }));
   if (noted) writeReport(project, noted);
 }

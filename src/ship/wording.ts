@@ -4,14 +4,22 @@ import type { Assessment } from './score/assess.ts';
 import { isAutomatic } from './score/score.ts';
 import type { Shipment } from './shipment.ts';
 
-export function describeScore({ confidence, factors, decision }: Assessment): string[] {
+/** The score is given as the reason for a decision only where it is one. */
+function describeDecision({ confidence, decision, holds }: Assessment): string {
+  if (decision === 'abort' && holds.length === 0) return 'A stage failed: abort';
+  const isHeld = decision === 'approval-required' && confidence >= 85;
+  return `Confidence ${confidence}${isHeld ? ', but held for a person' : ''}: ${decision}`;
+}
+
+export function describeScore(assessment: Assessment): string[] {
+  const { factors } = assessment;
   const lines = factors.map(({ points, reason }) => `  ${points > 0 ? '+' : ''}${points}   ${reason}`);
-  return [`Confidence ${confidence}: ${decision}`, ...lines];
+  return [describeDecision(assessment), ...lines];
 }
 
 function verdictOf(shipment: Shipment): string {
   const { id, commit, confidence, holds, state, decision, errors } = shipment;
-  const why = `confidence ${confidence}; ${holds.join('; ')}`;
+  const why = `${holds.join('; ')}; confidence ${confidence}`;
   if (state === 'rejected') return `Rejected ${id}. Its files are as they were.`;
   if (state === 'waiting') {
     return `Not committed (${why}). A person decides: \`realcheck approve ${id}\` or \`realcheck reject ${id}\`, sent as their whole prompt or run in a terminal.`;
@@ -48,6 +56,11 @@ export function describeLeftOut(files: string[] = []): string {
 /** One line: how it ended, and what to do next. */
 export function describeSummary(shipment: Shipment): string {
   return verdictOf(shipment) + describeLeftOut(shipment.leftOut) + whereTheWorkIs(shipment);
+}
+
+/** The first error without the output that follows it. */
+export function describeCause({ errors }: Shipment): string {
+  return errors[0]?.split('\n', 1)[0]?.replace(/[:.]?$/, '.') ?? '';
 }
 
 export function describeShipment(shipment: Shipment): string {

@@ -26,13 +26,19 @@ test('only a turn that changes files is gated, and each such turn is gated anew'
   expect(box.stop().blocked).toBe(true);
 });
 
-test('a check that was red before is said to be, and the turn is released after three blocks', () => {
-  const box = installed(countedCheck, { config });
+test('a check with no results for each test is told of while it fails as before, and blocks three times for more', () => {
+  const more = 'test -f more && echo "FAIL: another"\n';
+  const box = installed({ ...countedCheck, 'check.sh': more + countedCheck['check.sh'] }, { config });
+  for (const file of ['notes.txt', 'later.txt']) {
+    prompt(box);
+    box.write({ [file]: '' });
+    expect(box.stop().notice).toContain('not verified (failed): the check failed before this turn too');
+  }
   prompt(box);
-  box.write({ 'notes.txt': '' });
+  box.write({ more: '' });
   for (let stop = 0; stop < 3; stop++) {
     const { reason } = box.stop();
-    expect(reason).toContain('already red before this turn');
+    expect(reason).toContain('already red before this turn, but not in this way');
     // Gemini CLI sends each reason back as a prompt.
     prompt(box, reason);
   }
@@ -44,10 +50,57 @@ test('a check that was red before is said to be, and the turn is released after 
 test('an edited config counts from the next turn', () => {
   const box = installed(countedCheck, { config });
   prompt(box);
-  box.write({ '.realcheck/config.yaml': config.replace(CHECK, 'test -f other') });
+  box.write({ '.realcheck/config.yaml': config.replace(CHECK, 'test ! -f other') });
   prompt(box);
-  box.write({ 'answer.txt': `${box.read('answer.txt')}.` });
-  expect(box.stop().reason).toContain('Check: test -f other');
+  box.write({ other: '' });
+  expect(box.stop().reason).toContain('Check: test ! -f other');
+});
+
+test.each([
+  ['before its stop', () => {}],
+  ['by an API error', (box) => box.hook('interrupt', { error: 'overloaded' })],
+  ['after a block', (box) => box.stop()],
+])('the edits of a turn that is interrupted %s are checked at the next stop', (_, interrupt) => {
+  const box = installed({ ...countedCheck, ...fix }, { config });
+  prompt(box, 'Change it');
+  box.write(broken);
+  interrupt(box);
+  prompt(box, 'Wait');
+  prompt(box, 'Why?');
+  expect(box.stop().blocked).toBe(true);
+  expect(box.state().goal).toBe('Change it → Wait → Why?');
+});
+
+test('gate.ignore replaces the default, which is Markdown outside the tests', () => {
+  const box = installed({ ...countedCheck, ...fix }, { config });
+  const isChecked = (file) => {
+    prompt(box);
+    box.write({ [file]: String(Math.random()) });
+    return box.stop().stdout !== '';
+  };
+  expect(['docs/a.md', 'tests/expected.md', 'a.png'].filter(isChecked)).toEqual(['tests/expected.md', 'a.png']);
+  box.write({ '.realcheck/config.yaml': `${config}  ignore: ['*.png', notes]\n` });
+  expect(['docs/a.md', 'img/a.png', 'notes/a.txt'].filter(isChecked)).toEqual(['docs/a.md']);
+});
+
+test('with gate.blocks 0 a turn that breaks the check is told of, and never blocked', () => {
+  const box = installed({ ...countedCheck, ...fix }, { config: `${config}  blocks: 0\n` });
+  prompt(box);
+  box.write(broken);
+  const { blocked, notice } = box.stop();
+  expect(blocked).toBe(false);
+  expect(notice).toContain('not verified (failed): the check exited with code 1');
+});
+
+test('status names a turn by its prompt: one short line, with no secret and no escape code', () => {
+  const box = installed({ ...countedCheck, ...fix }, { config });
+  const token = `ghp_${'a1B2c3'.repeat(6)}`;
+  prompt(box, `Use \u001b[31m${token}\nin <b>${'the client '.repeat(100)}`);
+  box.write({ 'client.js': '' });
+  box.stop();
+  expect(box.cli(['status']).stdout).toMatch(/^ {2}Prompt Use \[REDACTED[^\n]* in <b>the client[^\n]{50,150}…$/m);
+  expect(box.read('.realcheck/runs/s1.state.json')).not.toContain(token);
+  expect(box.read('.realcheck/runs/s1.report.md')).toContain('in \\<b\\>');
 });
 
 test('an armed run takes the place of the turn, and a broken config gates nothing', () => {

@@ -19,7 +19,7 @@ test('line counts go by the new name of a moved file, and the old name of a dele
   fc.assert(
     fc.property(name, name, fc.nat(), (file, old, added) => {
       expect(parseNumstat(`${added}\t1\t\0${old}\0${file}\0-\t-\t${file}\x000\t2\t\0${old}\0/dev/null\0`)).toEqual([
-        { file, added, deleted: 1 },
+        { file, from: old, added, deleted: 1 },
         { file, added: null, deleted: null },
         { file: old, added: 0, deleted: 2 },
       ]);

@@ -89,9 +89,22 @@ test('the diffstat counts from the snapshot, not from the commit', () => {
   const box = sandbox({ clean: '1\n2\n', dirty: '1\n', gone: '1\n' });
   box.write({ dirty: '1\n2\n3\n' });
   const snapshot = takeSnapshot(projectAt(box.dir), 'test', readTree(box.dir));
-  box.write({ clean: '1\nx\n', dirty: '1\n2\n3\n4\n', gone: null, added: '1\n2\n', binary: '\0' });
+  box.write({ clean: '1\nx\n', dirty: '1\n2\n3\n4\n', gone: null, added: 'a\nb\n', binary: '\0' });
   const stats = diffstat(snapshot, ['clean', 'dirty', 'gone', 'added', 'binary']);
   expect(stats.map(({ added, deleted }) => `${added}/${deleted}`)).toEqual(['1/1', '1/0', '0/1', '2/0', 'null/null']);
+});
+
+test('a moved file has one row, which counts what changed in it, however many others moved', () => {
+  const lines = (name) => Array.from({ length: 56 }, (_, at) => `${name} ${at}\n`).join('');
+  const box = sandbox({ 'a/one': lines('one'), 'a/gone': lines('gone') });
+  box.write({ 'a/two': lines('two') });
+  const snapshot = takeSnapshot(projectAt(box.dir), 'test', readTree(box.dir));
+  box.write({ a: null, 'b/one': lines('one'), 'b/two': `${lines('two')}more\n` });
+  expect(diffstat(snapshot, ['a/gone', 'a/one', 'a/two', 'b/one', 'b/two'], 3)).toEqual([
+    { file: 'a/gone', added: 0, deleted: 56 },
+    { file: 'b/one', from: 'a/one', added: 0, deleted: 0 },
+    { file: 'b/two', from: 'a/two', added: 1, deleted: 0 },
+  ]);
 });
 
 test('status rows give back any path', () => {

@@ -55,7 +55,7 @@ test('a slow check that cannot select its tests is not run again', () => {
 test('--prove asks for a test, and not to undo the work', () => {
   const { stop } = stopAfter({}, cart('b + a'), { flags: ['--prove'] });
   expect(stop.reason).toContain('Add a test that fails without your change');
-  expect(stop.reason).not.toContain('Undo it');
+  expect(stop.reason).not.toContain('Undo');
 });
 
 test("proof stands for regression tests in ship's score, where no import shows any", () => {

@@ -42,11 +42,11 @@ export function liveTreeShows(
   return isShown && live.ending === inCopy.ending && (site.isComplete || saysWhy);
 }
 
-/** Whether a command that failed before gives no further cause now. Where it names none, all that it says must be old. */
-export function showsNothingNew(before: Failure, now: Failure): boolean {
+/** Whether a command that failed before gives no further cause now. Where it names none, or with `isStrict`, all that it says must be old. */
+export function showsNothingNew(before: Failure, now: Failure, isStrict: boolean): boolean {
   const lines = linesOf(now.log);
   const causes = lines.filter(({ kind }) => NAMES_THE_CAUSE.includes(kind));
-  const telling = causes.length > 0 ? causes : lines.filter(({ kind }) => kind !== 'routine');
+  const telling = causes.length > 0 && !isStrict ? causes : lines.filter(({ kind }) => kind !== 'routine');
   // Without their numbers, two failures may read alike, so each old line accounts for one.
   const old = groupBy(linesOf(before.log), ({ text }) => text);
   return before.ending === now.ending && telling.every(({ text }) => old.get(text)?.pop());

@@ -55,6 +55,7 @@ function carriedStart(project: Project, pin: Run, unfinished: Run, tree: Tree | 
     goal: `${brief(unfinished.goal, PROMPT_CHARS / 2)} → ${pin.goal}`,
     snapshot: unfinished.snapshot,
     baseline: unfinished.check?.command === pin.check?.command ? unfinished.baseline : null,
+    baselineHead: unfinished.baselineHead,
     armedAt: unfinished.armedAt + 1,
   };
 }

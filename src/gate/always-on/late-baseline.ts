@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { type CopySite, inCopy } from '../../check/copy/copy-site.ts';
 import { type Failure, liveTreeShows } from '../../check/copy/same-failure.ts';
-import { type CheckResult, describeEnding, type StoredCheck, toStoredCheck } from '../../check/result.ts';
+import { type CheckResult, describeEnding, exitedZero, type StoredCheck, toStoredCheck } from '../../check/result.ts';
 import { saveReport } from '../../check/saved-report.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { isCargoTarget } from '../../checkout/dependencies.ts';
@@ -17,6 +17,7 @@ import {
   among,
   beyond,
   failuresOf,
+  idOf,
   type TestReport,
   type TestResult,
   testKey,
@@ -118,11 +119,13 @@ export async function lateBaseline(
     const only =
       run.origin === 'always' && showsEveryTest(liveReport, check, top) ? filesOf(failuresOf(liveReport)) : [];
     if (only.length > 0) {
-      const part = await site.run(check, { retries, tests: { only } });
+      // With the failures tolerated, the copy also shows how the rest of the command stood.
+      const part = await site.run(check, { retries, tests: { only, tolerated: failuresOf(liveReport).map(idOf) } });
       const old = isComparable(part) ? confirmedFailures(part.report, liveReport, site) : [];
       // A test that passes alone may have failed among the others, which only the whole check shows.
       const existed = among(failuresOf(liveReport), part.report?.tests ?? []);
-      if (old.length > 0 && beyond(existed, old).length === 0) return keep(part, old);
+      if (old.length > 0 && beyond(existed, old).length === 0)
+        return { ...keep(part, old), tolerated: exitedZero(part) };
     }
     const result = await surveyFailures(await site.run(check, { retries }), check, top, (tests) =>
       site.run(check, { tests }),

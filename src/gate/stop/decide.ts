@@ -50,7 +50,7 @@ function block(run: Run, { now, moved, evidence }: StopFacts, cause: BlockCause,
   const isPartial = evidence.kind === 'checked' && evidence.check.partial;
   const limit = isPartial ? null : limitReached(run, now, moved);
   if (limit && run.limits.maxIterations === 0)
-    return { run: stopRun(run, cause === 'failed' ? 'failing' : 'stuck', unmet, now), block: null };
+    return { run: stopRun(run, cause === 'failed' ? 'failed' : 'stuck', unmet, now), block: null };
   if (limit) return { run: stopRun(run, limit[0], `${limit[1]}, and ${unmet}`, now), block: null };
   return { run: { ...run, iteration: run.iteration + 1, stalled: moved ? 0 : run.stalled + 1 }, block: cause };
 }
@@ -73,7 +73,7 @@ const EXCUSES: Record<Excuse, string> = {
 };
 
 function decideFailed(run: Run, facts: StopFacts, { check, excuse }: Checked): Decision {
-  const tell = (why: string): Decision => ({ run: stopRun(run, 'failing', why, facts.now), block: null });
+  const tell = (why: string): Decision => ({ run: stopRun(run, 'failed', why, facts.now), block: null });
   const unmet = `the check ${describeCheck(check)}`;
   if (run.origin === 'always' && !check.partial) {
     if (excuse) return tell(EXCUSES[excuse]);
@@ -97,7 +97,7 @@ function decideChecked(earlier: Run, facts: StopFacts, evidence: Checked): Decis
   const canBlock = !limitReached(run, now, moved);
 
   if (findings.length > 0) {
-    const why = `the check passes, but with ${plural(findings.length, 'finding')} about its tests`;
+    const why = `the check passes, but with ${plural(findings.length, 'finding')} for a person to read`;
     const isNews = !evidence.isDisclosed && !wasTold(earlier, findings);
     return canBlock && isNews ? block(run, facts, 'findings', why) : end('needs-review', why);
   }

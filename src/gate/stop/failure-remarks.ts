@@ -23,11 +23,15 @@ function aboutOldFailures(project: Project, run: Run, check: StoredCheck): strin
   const known = tolerationOf(project, run)?.tolerated ?? [];
   const untolerated = beyond(failures, known);
   const old = among(untolerated, failuresOf(loadReport(project, run.baseline)));
-  const before = run.origin === 'always' ? 'before this turn' : 'before the run';
+  // A turn answers only for what it broke, even where the runner cannot pass over the rest.
+  if (run.origin === 'always' && (old.length > 0 || !report?.canSelect)) {
+    const older = among(failures, failuresOf(loadReport(project, run.baseline)));
+    return [listed('These failed before this turn too, and may stay:', nameTests(older))];
+  }
   const oldOnes =
     old.length === failures.length && old.length > 0
-      ? `${old.length === 1 ? 'That test' : 'These tests'} failed ${before} too, and must pass.`
-      : listed(`These failed ${before} too, and must pass as well:`, nameTests(old));
+      ? `${old.length === 1 ? 'That test' : 'These tests'} failed before the run too, and must pass.`
+      : listed('These failed before the run too, and must pass as well:', nameTests(old));
   const knownCount = failures.length - untolerated.length;
   if (knownCount === 0) return [oldOnes];
   const knownOnes = plural(knownCount, 'known failure');

@@ -3,7 +3,7 @@ import { loadSnapshot, originalCopy } from '../../git/snapshot.ts';
 import { fenceAsData } from '../../output/fence.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import type { Project } from '../../project/paths.ts';
-import { testNotes } from '../../run/report/test-notes.ts';
+import { failingNow, quoteTests, testNotes } from '../../run/report/test-notes.ts';
 import { describeTrust } from '../../run/report/trust.ts';
 import {
   brief,
@@ -29,6 +29,7 @@ export const BLOCK_PREFIX = 'realcheck: not done.';
 const LISTED = 12;
 const LINE_CHARS = 300;
 const REASON_CHARS = 800;
+const FINDING_CHARS = 200;
 
 function listed(lines: string[]): string[] {
   return firstFew(lines, LISTED).map((line) => brief(sanitize(line), LINE_CHARS));
@@ -60,6 +61,27 @@ export function describeFault(cause: string): string {
   return `realcheck could not check the work: ${cause}\nRepair that if you can, then stop again.`;
 }
 
+const ASK_FOR = new Map([
+  ['unproven', 'Add a test that fails without your change.'],
+  ['flaky-test', 'Make the flaky test reliable.'],
+]);
+
+/** Each kind of finding has its own remedy, and "undo" is said only of edits. */
+function describeRemedy({ findings }: Run): string {
+  const asks = findings.map(({ kind }) => ASK_FOR.get(kind) ?? 'Undo the edits named above, and fix the code instead.');
+  const otherwise = 'If this is as it should be, explain why and stop: a person will then review it.';
+  return [...new Set(asks), otherwise].join(' ');
+}
+
+/** What is known of a red check before an always-on turn, where no test's name tells. */
+function beforeTurn({ origin, baseline }: Run): string {
+  if (origin !== 'always') return '';
+  if (!baseline)
+    return 'Whether it failed before this turn is not known. If your changes are not the cause, say so and stop.';
+  const wasRed = !baseline.passed && baseline.failing.length === 0;
+  return wasRed ? 'It was already red before this turn, but not in this way. Only what is new must be fixed.' : '';
+}
+
 function explain(project: Project, run: Run, cause: BlockCause, evidence: Evidence): string[] {
   if (evidence.kind === 'unclaimed') {
     const tasks = describeTasks(project, run, checklist(listed(evidence.openTasks), []));
@@ -87,9 +109,7 @@ function explain(project: Project, run: Run, cause: BlockCause, evidence: Eviden
     return [
       `The check passes, but the pass cannot be trusted:\n${findings}`,
       whereOriginalsAre(project, run),
-      run.findings.every(({ kind }) => kind === 'unproven')
-        ? 'Add a test that fails without your change or, if none can, explain and stop: a person will then review it.'
-        : 'Undo it or, if intended, explain and stop: a person will then review it.',
+      describeRemedy(run),
     ];
   }
   if (cause === 'sent-back') {
@@ -115,15 +135,13 @@ function explain(project: Project, run: Run, cause: BlockCause, evidence: Eviden
     ];
   }
   if (!run.lastCheck) return [];
-  const wasRed = run.origin === 'always' && run.baseline?.passed === false && run.baseline.failing.length === 0;
-  const before = wasRed ? 'It was already red before this turn. If your changes are not the cause, say so.' : '';
   const remarks = failureRemarks(
     project,
     run,
     run.lastCheck,
     (evidence.kind === 'checked' && evidence.passAlone) || [],
   );
-  const lines = [`The check ${describeCheck(run.lastCheck)}.`, before, ...failure(run.lastCheck), ...remarks];
+  const lines = [`The check ${describeCheck(run.lastCheck)}.`, beforeTurn(run), ...failure(run.lastCheck), ...remarks];
   if (cause === 'breaker-open') {
     lines.unshift(
       'The check was not run again: it failed repeatedly, and no file has changed since. This is its last result.',
@@ -137,7 +155,7 @@ function explain(project: Project, run: Run, cause: BlockCause, evidence: Eviden
 export function blockReason(project: Project, run: Run, cause: BlockCause, evidence: Evidence): string {
   const lines = [
     `${BLOCK_PREFIX} Blocked stop ${run.iteration} of ${run.limits.maxIterations}.`,
-    describeGoal(run, LINE_CHARS),
+    run.origin === 'always' ? '' : describeGoal(run, LINE_CHARS),
     run.check
       ? `Check: ${brief(sanitize(run.check.command), LINE_CHARS)}${run.worktree ? ` (in ${run.cwd})` : ''}`
       : '',
@@ -152,9 +170,20 @@ export function breakerNotice({ breaker }: Run): string {
   return `realcheck: the breaker is open, because the check failed ${breaker.threshold} times in a row. ${pause}`;
 }
 
+/** What a person must know to act on a run that did not pass, without opening its report. */
+function whatIsLeft(run: Run): string[] {
+  const [first, ...others] = run.findings;
+  if (run.state === 'needs-review' && first) {
+    const more = others.length > 0 ? ` (and ${others.length} more)` : '';
+    return [`${brief(sanitize(describeFinding(first)), FINDING_CHARS)}${more}`];
+  }
+  const failing = failingNow(run);
+  return failing.length > 0 ? [`Failing: ${quoteTests(failing)}`] : [];
+}
+
 /** The one line that the user sees when a run ends. */
 export function receipt(project: Project, run: Run): string {
-  const notes = [...worktreeNotes(run), ...testNotes(run), ...run.notes]
+  const notes = [...whatIsLeft(run), ...worktreeNotes(run), ...testNotes(run), ...run.notes]
     .map((note) => ` ${note.replace(/\.?$/, '.')}`)
     .join('');
   if (endedInPass(run) && run.check && run.lastCheck) {
@@ -162,7 +191,7 @@ export function receipt(project: Project, run: Run): string {
     const shown = `${describeCheck(run.lastCheck)}. ${describeTrust(run)}`;
     return brief(sanitize(`realcheck: ${run.state}. \`${command}\` ${shown}${notes}`), 1000);
   }
-  const why = brief(sanitize(`${run.why?.replace(/\.$/, '')}.${notes}`), 600);
+  const why = brief(sanitize(`${run.why?.replace(/\.$/, '')}.${notes}`), 900);
   const offer = run.state === 'needs-review' ? ' To accept it, send "realcheck approve" as your whole prompt.' : '';
   return `realcheck: ${verdictOf(run)}: ${why}${offer} Report: ${runPath(project, run.key, 'report.md')}`;
 }

@@ -16,7 +16,7 @@ export function measureChanges(project: Project, run: Run, known?: Tree | null):
     const changes = readChanges(project, run, known);
     if (!changes) return run.snapshot ? { notes: [...run.notes, 'The changed files could not be read.'] } : {};
     const { snapshot, ...measured } = changes;
-    return { ...measured, diffstat: diffstat(snapshot, measured.changed.slice(0, DIFFSTAT_FILES)) };
+    return { ...measured, diffstat: diffstat(snapshot, measured.changed, DIFFSTAT_FILES) };
   } catch (error) {
     return { notes: [...run.notes, `The changed files could not be read: ${describeError(error)}`] };
   }

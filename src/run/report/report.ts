@@ -20,6 +20,7 @@ import {
   firstFew,
   nextStep,
   plural,
+  unlistedFiles,
   verdictOf,
   worktreeNotes,
 } from './wording.ts';
@@ -73,9 +74,10 @@ function changes(run: Run): string {
   if (!run.snapshot) return 'Unknown without git.';
   if (run.changed.length === 0) return 'No file changed.';
   const rows = run.diffstat.map(
-    ({ file, added, deleted }) => `${file} | ${added === null ? 'binary' : `+${added} -${deleted}`}`,
+    ({ file, from, added, deleted }) =>
+      `${from ? `${from} → ` : ''}${file} | ${added === null ? 'binary' : `+${added} -${deleted}`}`,
   );
-  const unlisted = run.changed.length - rows.length;
+  const unlisted = unlistedFiles(run.changed.length, run.diffstat);
   return fenceAsData(
     [...rows, `${plural(run.changed.length, 'file')} changed${unlisted ? `, ${unlisted} not listed` : ''}`].join('\n'),
   );
@@ -124,11 +126,12 @@ export function renderReport(project: Project, run: Run): string {
     section('Review', reviews(run)),
     section('Test edits', testEdits(project, run)),
     section('Notes', bullets([...worktreeNotes(run), ...run.notes])),
+    section('Why nothing was committed', run.shipLog ? fenceAsData(run.shipLog) : ''),
   ];
   return fillTemplate('report.md', {
     verdict: `realcheck: ${verdictOf(run)}`,
     why: plain(`${why.charAt(0).toUpperCase()}${why.slice(1).replace(/\.?$/, '.')}`),
-    goal: `**Goal:** ${plain(brief(sanitize(run.goal), 1000))}`,
+    goal: `**${run.origin === 'always' ? 'Prompt' : 'Goal'}:** ${plain(brief(sanitize(run.goal), 1000))}`,
     facts: facts(run),
     sections: sanitize(sections.join('')),
     next: nextStep(run),

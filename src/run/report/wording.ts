@@ -24,6 +24,11 @@ export function nameFiles(files: string[]): string {
   return files.slice(0, 10).join(', ') + (files.length > 10 ? ` and ${files.length - 10} more` : '');
 }
 
+/** How many of the changed files a diffstat leaves out. The row of a move stands for two. */
+export function unlistedFiles(changed: number, diffstat: Run['diffstat']): number {
+  return changed - diffstat.length - diffstat.filter(({ from }) => from).length;
+}
+
 export function describeTest({ file, name }: TestId): string {
   return [file, name].filter(Boolean).join(' > ');
 }
@@ -67,7 +72,7 @@ export function runFlag({ id }: Pick<Run, 'id'>): string {
 
 function afterVerified(run: Run): string {
   const ship = `\`realcheck ship ${runFlag(run)} -m MESSAGE\``;
-  if (run.shipped === false) return `Nothing was committed, and the notes say why. To try again: ${ship}.`;
+  if (run.shipped === false) return `Nothing was committed, and the report says why. To try again: ${ship}.`;
   return run.ship || !run.snapshot ? 'Review the change.' : `Review the change, then commit it: ${ship}.`;
 }
 
@@ -83,6 +88,8 @@ function afterVerifyingBase(run: Run): string {
 export function nextStep(run: Run): string {
   if (run.origin === 'verify') return afterVerifyingBase(run);
   const named = runFlag(run);
+  const isOver = !endedInPass(run) && !['active', 'needs-review'].includes(run.state);
+  if (run.origin === 'always' && isOver) return 'Send your next prompt. The next turn that changes files is checked.';
   switch (run.state) {
     case 'pending':
       return 'Start a new agent session in this project; it takes the run.';

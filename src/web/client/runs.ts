@@ -1,4 +1,4 @@
-import { describeFinding, plural } from '../../run/report/wording.ts';
+import { describeFinding, plural, unlistedFiles } from '../../run/report/wording.ts';
 import { formatDuration } from '../../system/duration.ts';
 import type { RunView } from '../contracts.ts';
 import { type Child, commandBox, dayAndTime, dotted, el, titleRow, withCode } from './dom.ts';
@@ -29,14 +29,14 @@ function factsOf(run: RunView): string {
 }
 
 function changeRows({ diffstat, filesChanged }: RunView): Child[][] {
-  const rows = diffstat.slice(0, FILES_SHOWN).map(({ file, added, deleted }): Child[] => {
+  const rows = diffstat.slice(0, FILES_SHOWN).map(({ file, from, added, deleted }): Child[] => {
     const lines =
       added === null
         ? ['binary']
         : [el('span', 'toned good', `+${added}`), ' ', el('span', 'toned bad', `−${deleted}`)];
-    return [el('div', 'row', el('span', '', file), el('span', 'meta', ...lines))];
+    return [el('div', 'row', el('span', '', from ? `${from} → ${file}` : file), el('span', 'meta', ...lines))];
   });
-  const more = filesChanged - rows.length;
+  const more = unlistedFiles(filesChanged, diffstat.slice(0, FILES_SHOWN));
   return rows.length > 0 && more > 0 ? [...rows, [el('span', 'meta', `and ${more} more`)]] : rows;
 }
 
