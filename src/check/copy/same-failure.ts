@@ -42,12 +42,19 @@ export function liveTreeShows(
   return isShown && live.ending === inCopy.ending && (site.isComplete || saysWhy);
 }
 
-/** Whether a command that failed before gives no further cause now. Where it names none, or with `isStrict`, all that it says must be old. */
-export function showsNothingNew(before: Failure, now: Failure, isStrict: boolean): boolean {
+/**
+ * Whether a command that failed before gives no further cause now. Where it names none, all that it says must be old.
+ * So it must where `tests` have run ahead of the step that fails, but for the lines that name them.
+ */
+export function showsNothingNew(before: Failure, now: Failure, tests: string[]): boolean {
   const lines = linesOf(now.log);
   const causes = lines.filter(({ kind }) => NAMES_THE_CAUSE.includes(kind));
-  const telling = causes.length > 0 && !isStrict ? causes : lines.filter(({ kind }) => kind !== 'routine');
-  // Without their numbers, two failures may read alike, so each old line accounts for one.
   const old = groupBy(linesOf(before.log), ({ text }) => text);
-  return before.ending === now.ending && telling.every(({ text }) => old.get(text)?.pop());
+  // Without their numbers, two failures may read alike, so each old line accounts for one.
+  if (before.ending !== now.ending || !causes.every(({ text }) => old.get(text)?.pop())) return false;
+  if (causes.length > 0 && tests.length === 0) return true;
+  const names = linesOf([...new Set(tests)].join('\n'));
+  return lines.every(
+    ({ kind, text }) => kind === 'routine' || old.has(text) || names.some((name) => text.includes(name.text)),
+  );
 }

@@ -110,9 +110,12 @@ export async function beginTurn(
 ): Promise<string | undefined> {
   const earlier = locateRun(project, session);
   const isGating = earlier !== null && isGated(earlier.run);
-  const pinned = readDerived(turnPath(project, session), turnFormat)?.run;
+  const readPin = (): Run | undefined => readDerived(turnPath(project, session), turnFormat)?.run;
+  const pinned = readPin();
   if (continuesTurn(prompt) && (isGating || pinned)) return;
-  const unfinished = unfinishedTurn(project, pinned, earlier?.run);
+  // A turn that never stopped may have gone into another worktree.
+  if (pinned) (await import('../follow/follow-work.ts')).followTurn(session, { here: project, cwd });
+  const unfinished = unfinishedTurn(project, pinned && readPin(), earlier?.run);
   dropTurn(project, session);
   const why = isGating ? 'it was interrupted, and its edits count as part of the next turn' : 'a new turn began';
   if (earlier) await cancelTurnRun(earlier.project, earlier.run, why);
@@ -127,7 +130,14 @@ export async function beginTurn(
     );
   }
   const hasNewSnapshot = !fs.existsSync(snapshotDir(project, snapshotName(session, earlier?.run)));
-  const run = pinTurn(project, config, { session, host, prompt, earlier, unfinished, root: rootSeenFrom(project, cwd) });
+  const run = pinTurn(project, config, {
+    session,
+    host,
+    prompt,
+    earlier,
+    unfinished,
+    root: rootSeenFrom(project, cwd),
+  });
   writeStored(turnPath(project, session), turnFormat, { run });
   if (hasNewSnapshot) pruneTurns(project, session);
   const withheld = !earlier && hasNewSnapshot && run.check && describeWithheld(run.check, process.env);

@@ -23,13 +23,14 @@ function newFailures(report: TestReport | null, before: TestReport | null): Test
   return beyond(failuresOf(report), old).filter(({ file }) => !unloaded.has(file));
 }
 
-function failsAsBefore(check: StoredCheck, baseline: StoredCheck, isStrict: boolean): boolean {
+function failsAsBefore(check: StoredCheck, baseline: StoredCheck, tests: TestId[]): boolean {
   const said = ({ ending, logPath, digest }: StoredCheck) => ({
     ending,
     log: (logPath && readText(logPath)) || digest,
   });
   const hasMoreFailures = (check.counts?.failed ?? 0) > (baseline.counts?.failed ?? Infinity);
-  return !hasMoreFailures && showsNothingNew(said(baseline), said(check), isStrict);
+  const names = tests.flatMap(({ file, name }) => [file, ...name.split(' > ')]);
+  return !hasMoreFailures && showsNothingNew(said(baseline), said(check), names);
 }
 
 /** The turn added tests and changed nothing else, and no test that was there before has begun to fail. */
@@ -65,8 +66,8 @@ export function excuseFor(project: Project, run: Run, check: StoredCheck, tree: 
     // Where failing tests hide the rest of the command, they are all there is to compare.
     const failsOnTests = fresh.length === 0 && failuresOf(report).length > 0;
     const hidesRest = check.partial || whyNotTolerated(report) !== null;
-    // Otherwise a later step fails, and the causes that the old tests name say nothing of it.
-    if ((failsOnTests && hidesRest) || failsAsBefore(check, baseline, failsOnTests)) return 'older';
+    if ((failsOnTests && hidesRest) || failsAsBefore(check, baseline, (failsOnTests && report?.tests) || []))
+      return 'older';
   }
   const mayBeTests = fresh.length > 0 || !report?.isComplete;
   if (mayBeTests && isTestFirst(project, run, tree, fresh)) return 'test-first';

@@ -22,7 +22,6 @@ import { sortBaselineWrites, takeBaseline } from './baseline.ts';
 import { beginRun, recordStart, refuseOverUnfinished, withdrawRun } from './begin-run.ts';
 import { type ArmRequest, type Owner, pinRun } from './pin-run.ts';
 
-
 /** Whether two runs cannot both exist: a session has one run, and a project has one that waits for a session. */
 function isRival(run: Run, { project, run: other, archived }: ListedRun): boolean {
   if (archived) return false;
