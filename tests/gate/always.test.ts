@@ -32,7 +32,7 @@ test('a check with no results for each test is told of while it fails as before,
   for (const file of ['notes.txt', 'later.txt']) {
     prompt(box);
     box.write({ [file]: '' });
-    expect(box.stop().notice).toContain('not verified (failed): the check failed before this turn too');
+    expect(box.stop().notice).toContain('not verified (failed): the check fails as it did before this turn');
   }
   prompt(box);
   box.write({ more: '' });

@@ -68,7 +68,7 @@ function wasTold(earlier: Run, findings: Run['findings']): boolean {
 }
 
 const EXCUSES: Record<Excuse, string> = {
-  older: 'the check failed before this turn too, and shows nothing newly broken',
+  older: 'the check fails as it did before this turn',
   'test-first': 'the tests that this turn added are red, and no source has changed yet',
 };
 
