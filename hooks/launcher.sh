@@ -35,9 +35,13 @@ if [ "$1" = hook ] && [ -z "$REALCHECK_DOCTOR" ]; then
   { true >"$state/fired/$2"; } 2>/dev/null
   # Where the project's own entries serve the session, the plugin's would run each hook twice.
   [ "$REALCHECK_VIA" = plugin ] && [ -f "$state/sessions/@PLUGIN_SESSION@" ] && exit 0
+  # This host loads new entries mid-session, so the hook that would have noted the session may never have fired.
+  if [ "$REALCHECK_VIA" != plugin ] && [ "$2" = @PLUGIN_HOST@ ] && [ ! -e "$state/sessions/@PLUGIN_SESSION@" ]; then
+    { true >"$state/sessions/@PLUGIN_SESSION@"; } 2>/dev/null
+  fi
   case $3 in
-    stop) any "$state"/live/*.json || any "$state"/turns/*.json || exit 0 ;;
-    interrupt) any "$state"/live/*.json || any "$state"/turns/*.json || any "$state"/watch/ask-* || exit 0 ;;
+    stop) any "$state"/live/*.json || any "$state"/reminders/*.tree || any "$state"/turns/*.json || exit 0 ;;
+    interrupt) any "$state"/live/*.json || any "$state"/reminders/* || any "$state"/turns/*.json || any "$state"/watch/ask-* || exit 0 ;;
     config-change) any "$state"/live/*.json || exit 0 ;;
     pre-tool) may_change_worktree || any "$state"/live/*.json || any "$state"/reuse/* || needs_node_when_idle "$2:$3" || exit 0 ;;
     tool-failure) may_change_worktree ;;
@@ -45,6 +49,7 @@ if [ "$1" = hook ] && [ -z "$REALCHECK_DOCTOR" ]; then
     prompt)
       wanted=
       any "$state"/news/* && wanted=news
+      any "$state"/reminders/* && wanted=reminder
       if [ -r "$state/config.yaml" ]; then
         while IFS= read -r line || [ -n "$line" ]; do
           # With bare CR line ends the whole file is one line, comments included.

@@ -1,4 +1,5 @@
 import { beginTurn } from '../src/gate/always-on/begin-turn.ts';
+import { remindAtPrompt } from '../src/gate/follow/remind.ts';
 import { hearQuestion } from '../src/gate/person/hear-question.ts';
 import { typedCommand } from '../src/gate/person/read-prompt.ts';
 import { hasNews } from '../src/learn/lessons/markers.ts';
@@ -16,11 +17,12 @@ export const main = defineHook(async (call) => {
   );
   // Whatever fails here, the stop is gated, and meets the same fault.
   const aboutQuestion = await hearQuestion(project, host, event, env).catch(() => null);
+  const left = remindAtPrompt(project, event);
   const lessons =
     hasNews(project) &&
     (await (await import('../src/learn/lessons/catch-up.ts')).lessonsAtPrompt(project, event.session, env));
-  const text = joined(obeyed?.text, aboutQuestion, lessons);
-  const notice = (obeyed?.notice ?? aboutTurn) || undefined;
+  const text = joined(obeyed?.text, aboutQuestion, left?.text, lessons);
+  const notice = (obeyed?.notice ?? joined(left?.notice, aboutTurn)) || undefined;
   if (text) return { kind: 'context', text, notice };
   return notice ? { kind: 'notice', text: notice } : null;
 });

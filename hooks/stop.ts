@@ -1,4 +1,5 @@
 import { stopAndShip } from '../scripts/stop-and-ship.ts';
+import { remindAtStop } from '../src/gate/follow/remind.ts';
 import { HOSTS } from '../src/hosts/index.ts';
 import { SECOND } from '../src/system/duration.ts';
 import { defineHook } from './support/define-hook.ts';
@@ -9,5 +10,5 @@ export const main = defineHook(async ({ host, event, project, env }) => {
   const author = { host, model, transcript };
   const clientPid = HOSTS[host].clientPid?.(env);
   const outcome = await stopAndShip(project, { session, cwd, message, waitsForSubagent, arrivedAt, clientPid, author });
-  return outcome?.reply ?? null;
+  return outcome?.reply ?? (waitsForSubagent ? null : remindAtStop(project, session));
 });

@@ -1,6 +1,7 @@
 import { OutOfTime, STOP_TIME_MS, withDeadline } from '../src/check/deadline.ts';
 import { approveRun } from '../src/gate/approve-run.ts';
 import { sessionBriefing } from '../src/gate/briefing.ts';
+import { type Heir, takeUpRun } from '../src/gate/follow/take-up.ts';
 import type { TypedCommand } from '../src/gate/person/read-prompt.ts';
 import { originOf } from '../src/gate/person/sender.ts';
 import type { HookEvent } from '../src/hosts/event.ts';
@@ -49,9 +50,11 @@ async function decide(project: Project, session: string, { verb, id }: TypedComm
   return lines.join('\n');
 }
 
-async function carryOut(project: Project, session: string, command: TypedCommand): Promise<string> {
+async function carryOut(project: Project, sender: Heir, command: TypedCommand): Promise<string> {
+  const { session } = sender;
   const { verb, id } = command;
   if (verb === 'approve' || verb === 'reject') return decide(project, session, command);
+  if (verb === 'resume') await takeUpRun(project, sender, id);
   const run = await controlRun(requireRun(project, { run: id, session }, {}), CONTROLS[verb]);
   return `run ${run.id} ${AFTER_CONTROL[verb]}`;
 }
@@ -74,7 +77,8 @@ export async function obeyPrompt(
     const refusal = `realcheck: "${command.verb}" was ignored, since an agent or a program sent that prompt. A person can give the command in a terminal.`;
     return { notice: refusal, text: refusal };
   }
-  const outcome = sanitize(await inTime(host, () => carryOut(project, event.session, command))).slice(0, SHOWN_CHARS);
+  const sender = { session: event.session, host, clientPid: HOSTS[host].clientPid?.(env) ?? null };
+  const outcome = sanitize(await inTime(host, () => carryOut(project, sender, command))).slice(0, SHOWN_CHARS);
   const placed = locateRun(project, event.session);
   const next =
     placed && isGated(placed.run) && placed.run.origin !== 'always'

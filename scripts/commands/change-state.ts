@@ -1,3 +1,5 @@
+import { takeUpRun } from '../../src/gate/follow/take-up.ts';
+import { callingAgent, HOSTS } from '../../src/hosts/index.ts';
 import { sanitize } from '../../src/output/sanitize.ts';
 import type { Project } from '../../src/project/paths.ts';
 import { type Change, CONTROLS, controlRun } from '../../src/run/control.ts';
@@ -23,7 +25,23 @@ function commandFor(change: Change): Define {
 
 export const pause = commandFor(CONTROLS.pause);
 export const cancel = commandFor(CONTROLS.cancel);
-export const resume = commandFor(CONTROLS.resume);
+
+/** A run that a cleared conversation left goes on in the calling agent's session, or in the one that was offered it. */
+async function handOver(project: Project, options: RunOptions): Promise<void> {
+  if (options.session) return;
+  const { host, session } = callingAgent(process.env) ?? {};
+  if (host && session) {
+    return takeUpRun(project, { host, session, clientPid: HOSTS[host].clientPid?.(process.env) ?? null }, options.run);
+  }
+  const { run } = requireRun(project, options, process.env);
+  if (run.heir) await takeUpRun(project, { ...run, session: run.heir }, run.id);
+}
+
+export const resume: Define = (command, project) =>
+  addRunOptions(command).action(async (options: RunOptions) => {
+    await handOver(project, options);
+    await changeState(project, options, CONTROLS.resume);
+  });
 
 export const blocked: Define = (command, project) => {
   addRunOptions(command)

@@ -2,9 +2,9 @@ import { armRun } from '../../src/gate/arm/arm-run.ts';
 import { describeArmed } from '../../src/gate/arm/describe-armed.ts';
 import { siblingProjects } from '../../src/git/worktrees.ts';
 import { type Agent, callingAgents, HOSTS } from '../../src/hosts/index.ts';
-import { isInstalled, type Project } from '../../src/project/paths.ts';
+import { findUp, isInstalled, LAUNCHER, type Project } from '../../src/project/paths.ts';
 import { runSummary } from '../../src/run/report/summary.ts';
-import { hooksLastFired, sessionStartedAt } from '../../src/run/sessions.ts';
+import { hasHookFired, hooksLastFired, sessionStartedAt } from '../../src/run/sessions.ts';
 import { UsageError } from '../../src/system/errors.ts';
 import { type ArmOptions, addArmOptions, armRequest } from '../cli/arm-options.ts';
 import type { Define } from '../cli/options.ts';
@@ -20,15 +20,16 @@ function innermostAgent(project: Project): Agent | undefined {
 
 /** Refuses to arm where no hook would fire, since the run would look gated and not be. */
 async function refuseUngated(project: Project, { host, session }: Agent): Promise<void> {
-  if (session && (viaPlugin || hooksLastFired(project)[host])) return;
+  // Where a hook passes the session on, knowing it shows that hooks fire.
+  if (session && (viaPlugin || HOSTS[host].passSession || hasHookFired(project, session))) return;
   const { hookProblems } = await import('../../src/install/doctor/hook-problems.ts');
   const fixes = (await hookProblems(project, host, process.env)).map(({ problem, fix }) => `${problem} ${fix}`);
   // In a fresh worktree the entries are loaded, but silent until arming installs the launcher.
-  if (session && !isInstalled(project) && fixes.length === 0) return;
-  const cause = hooksLastFired(project)[host]
-    ? `${host} did not pass on its session id`
-    : `No hook of ${host} has ever fired here`;
-  const fix = fixes.join('\n') || 'Restart the agent so that it loads the hooks; "realcheck doctor" checks them.';
+  if (session && !findUp(project.root, LAUNCHER) && fixes.length === 0) return;
+  const missing = session ? `No hook of ${host} has fired in this session` : `${host} did not pass on its session id`;
+  const cause = hooksLastFired(project)[host] ? missing : `No hook of ${host} has ever fired here`;
+  const restart = `Restart the agent so that it loads ${HOSTS[host].settingsFile}; "realcheck doctor" checks the hooks.`;
+  const fix = fixes.join('\n') || [restart, HOSTS[host].skippedSettingsHint].filter(Boolean).join(' ');
   throw new UsageError(`${cause}, so nothing would gate the run.\n${fix}`);
 }
 

@@ -1,17 +1,12 @@
-import fs from 'node:fs';
 import * as z from 'zod/mini';
 import { siblingProjects } from '../git/worktrees.ts';
 import { number, text } from '../project/formats/fields.ts';
 import { parseJson } from '../project/formats/stored.ts';
 import { type Project, statePath } from '../project/paths.ts';
-import { formatDuration, SECOND } from '../system/duration.ts';
+import { formatDuration } from '../system/duration.ts';
 import { removeFile } from '../system/files.ts';
-import { entriesOf, orAbsent, smallText, statOf } from '../system/lenient-files.ts';
-import { processSignature } from '../system/lock.ts';
-import { isAlive } from '../system/process/table.ts';
-
-export const HEARTBEAT_MS: number = 2 * SECOND;
-const SILENT_MS = 20 * SECOND;
+import { entriesOf, orAbsent, smallText } from '../system/lenient-files.ts';
+import { isOwnerAlive } from '../system/process/owner.ts';
 
 const ticketSchema = z.object({
   id: text,
@@ -30,19 +25,8 @@ const ticketSchema = z.object({
 /** A check that runs or waits. Each is a file in its own worktree, the only one that a sandboxed agent can write. */
 export type Ticket = z.output<typeof ticketSchema>;
 
-/** A sandbox or a container numbers its processes anew. */
-export function pidSpace(): string {
-  return orAbsent(() => fs.readlinkSync('/proc/self/ns/pid')) ?? '';
-}
-
 export function ticketPath(project: Project, ...id: string[]): string {
   return statePath(project, 'checks', ...id);
-}
-
-/** An owner that cannot be seen from here is known by its heartbeat. */
-function isOwnerAlive(ticket: Ticket, file: string): boolean {
-  if (ticket.pidSpace === pidSpace()) return isAlive(ticket.pid) && processSignature(ticket.pid) === ticket.signature;
-  return Math.abs(Date.now() - (statOf(file)?.mtimeMs ?? 0)) < SILENT_MS;
 }
 
 function liveTicket(file: string): Ticket[] {

@@ -6,10 +6,10 @@ import { type Env, findProject, findUp, type Project, projectAt, STATE_DIR } fro
 import { SECOND } from '../system/duration.ts';
 import { removeFile, writeAtomic } from '../system/files.ts';
 import { orAbsent } from '../system/lenient-files.ts';
-import { processSignature } from '../system/lock.ts';
+import { HEARTBEAT_MS, pidSpace, processSignature } from '../system/process/owner.ts';
 import { readProcess } from '../system/process/table.ts';
 import { OutOfTime, timeLeftMs } from './deadline.ts';
-import { checksInFlight, describeTicket, HEARTBEAT_MS, pidSpace, type Ticket, ticketPath } from './in-flight.ts';
+import { checksInFlight, describeTicket, type Ticket, ticketPath } from './in-flight.ts';
 import { tellProgress } from './progress.ts';
 import type { CheckSpec } from './spec.ts';
 

@@ -3,6 +3,7 @@ import type { HookEvent } from '../hosts/event.ts';
 import type { HostName } from '../hosts/index.ts';
 import { type Env, type Project, statePath } from '../project/paths.ts';
 import { stopRun } from '../run/lifecycle.ts';
+import { dropReminder, leaveReminder, reminderPath } from '../run/reminders.ts';
 import { brief } from '../run/report/wording.ts';
 import { isGated, type Run } from '../run/schema.ts';
 import { dropStaleLiveFiles, locateRun, moveRun, peekRun, updateRun } from '../run/store.ts';
@@ -10,9 +11,11 @@ import { revive, settleDeadline, transition } from '../run/transition.ts';
 import { redact } from '../secrets/redact.ts';
 import { DAY } from '../system/duration.ts';
 import { listDir } from '../system/files.ts';
+import { statOf } from '../system/lenient-files.ts';
 import { isAlive } from '../system/process/table.ts';
 import { recordStart } from './arm/begin-run.ts';
 import { sessionBriefing } from './briefing.ts';
+import { offerLeftRun } from './follow/take-up.ts';
 
 interface SessionStart {
   host: HostName;
@@ -41,6 +44,12 @@ async function sweepLiveRuns(project: Project): Promise<Run[]> {
   return runs;
 }
 
+/** A client that was killed leaves its reminder, which would start Node at every prompt. */
+function sweepReminders(project: Project): void {
+  const isOld = (name: string): boolean => (statOf(reminderPath(project, name))?.mtimeMs ?? 0) < Date.now() - 7 * DAY;
+  for (const name of listDir(reminderPath(project)).filter(isOld)) dropReminder(project, name);
+}
+
 /** Gives a pending run to a session. Null when another session was faster, or this one has had a run. */
 export function adoptRun(
   project: Project,
@@ -56,6 +65,7 @@ export function adoptRun(
 /** Gives a new session the pending run, or a returning one its own. Returns the briefing, if it has a run. */
 export async function startSession(project: Project, start: SessionStart): Promise<string | null> {
   const { event, env } = start;
+  sweepReminders(project);
   const pendingRuns = await sweepLiveRuns(project);
   const pending = pendingRuns.find((run) =>
     env.REALCHECK_RUN ? run.key === env.REALCHECK_RUN : run.origin === 'setup',
@@ -65,17 +75,21 @@ export async function startSession(project: Project, start: SessionStart): Promi
   if (adopted) return sessionBriefing(project, adopted);
   for (const home of [project, ...siblingProjects(project)]) {
     const run = peekRun(home, event.session);
+    const isUntold = run?.origin === 'setup' && !isGated(run) && run.toldUngatedIn !== run.state;
+    if (isUntold && event.source !== 'compact') leaveReminder(project, event.session, run);
     const revived = run && isGated(run) ? await revive(home, run, start.clientPid) : null;
     if (!revived) continue;
     // The session may have come back in another worktree than the one that holds its run.
     updateRun(home, revived, (current) => ({ ...current, links: [...new Set([...current.links, project.root])] }));
     return sessionBriefing(home, revived);
   }
+  if (event.source === 'clear' || event.source === 'fork') offerLeftRun(project, owner, event.source === 'fork');
   return null;
 }
 
 /** An API error, a usage limit or the session's end: no Stop will come, and the run must not go on looking active. */
 export async function interruptSession(project: Project, event: HookEvent): Promise<void> {
+  if (event.endsSession) dropReminder(project, event.session);
   const placed = locateRun(project, event.session);
   if (!placed || !isGated(placed.run)) return;
   const hasEnded = event.endsSession;
@@ -83,7 +97,8 @@ export async function interruptSession(project: Project, event: HookEvent): Prom
   await transition(placed.project, placed.run, (run) => {
     if (!isGated(run)) return run;
     const why = hasEnded
-      ? (run.why ?? 'the session ended before the check passed')
+      ? (run.why ??
+        `the ${event.reason === 'clear' ? 'conversation was cleared' : 'session ended'} before the check passed`)
       : `the agent's turn failed: ${detail}`;
     const state = hasEnded && run.origin === 'always' ? 'cancelled' : 'interrupted';
     return { ...stopRun(run, state, why, Date.now()), dormant: hasEnded };

@@ -74,8 +74,21 @@ function contentId(file: string, stats: fs.Stats, head: string | null): string |
   }
 }
 
-function readFileState(file: string, head: string | null, known: FileState | undefined, maxBytes: number): FileState {
-  const stats = fs.lstatSync(file);
+/**
+ * A sandbox mounts a device over each file that its command must not write, whether or not that exists. While the
+ * command runs, the mount point of one that did not is seen from outside: empty and read-only.
+ */
+function isPlaceholder(stats: fs.Stats, isNew: boolean): boolean {
+  return stats.isCharacterDevice() || (isNew && stats.isFile() && stats.size === 0 && (stats.mode & 0o777) === 0o444);
+}
+
+function readFileState(
+  file: string,
+  stats: fs.Stats,
+  head: string | null,
+  known: FileState | undefined,
+  maxBytes: number,
+): FileState {
   if (stats.isDirectory()) return { id: nestedId(file), stat: '' };
   const stat = `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.ino}`;
   if (known?.stat === stat && !known.fresh) return known;
@@ -115,7 +128,10 @@ export function readTree(dir: string, earlier?: Tree | null): Tree | null {
     const absolute = path.join(top, file);
     const known = earlier ? fileState(earlier, file) : undefined;
     const maxBytes = headId === null ? untrackedLimit(file, allowance) : MAX_HASHED_BYTES;
-    const state = unlessMissing(() => readFileState(absolute, status.head, known, maxBytes)) ?? DELETED;
+    const stats = unlessMissing(() => fs.lstatSync(absolute));
+    if (stats && isPlaceholder(stats, headId === null)) continue;
+    const state =
+      (stats && unlessMissing(() => readFileState(absolute, stats, status.head, known, maxBytes))) ?? DELETED;
     if (headId === null && sizeOf(state) > BULKY_BYTES && !isUnread(state)) allowance -= sizeOf(state);
     if (state.id === headId || (state.id?.startsWith('160000') && isLinkedWorktree(absolute))) continue;
     files.push([file, { ...state, added: headId === null || undefined }]);

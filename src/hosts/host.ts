@@ -31,6 +31,8 @@ export interface Host {
   settingsFile: string;
   /** Where `settingsFile` belongs to one machine: the file that a team commits. */
   sharedSettingsFile?: string;
+  /** For a host that can be started so that it leaves `settingsFile` out. */
+  skippedSettingsHint?: string;
   accepts: { comments: boolean; bom: boolean };
   /** It reads the first of these that exists. */
   instructionFiles: string[];

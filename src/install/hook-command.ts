@@ -1,6 +1,6 @@
 import type { HookHandler } from '../hosts/host.ts';
 import { STOP_HOOK_TIMEOUT_MS } from '../hosts/host.ts';
-import { ALL_HOSTS, HOST_NAMES, HOSTS, type HostName } from '../hosts/index.ts';
+import { ALL_HOSTS, HOST_NAMES, HOSTS, type HostName, hasPlugin } from '../hosts/index.ts';
 import { LAUNCHER } from '../project/paths.ts';
 
 /**
@@ -60,5 +60,6 @@ export function fillLauncher(template: string): string {
   const sessions = ALL_HOSTS.flatMap(({ pluginSessionVariable: name }) => (name ? `$${name}` : []));
   return template
     .replace('@IDLE_RULES@', () => rules.join('\n    '))
-    .replace('@PLUGIN_SESSION@', () => sessions.join(''));
+    .replace('@PLUGIN_HOST@', () => HOST_NAMES.filter(hasPlugin).join(''))
+    .replaceAll('@PLUGIN_SESSION@', () => sessions.join(''));
 }

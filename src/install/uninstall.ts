@@ -23,7 +23,19 @@ import { withCheckedPlan, writeChanges } from './write/apply.ts';
 import { removeTemporaries, tidyAround } from './write/write-change.ts';
 
 /** Folders in `.realcheck` that only serve the hooks. The rest is history. */
-const MACHINERY = ['runtime', 'cache', 'fired', 'live', 'turns', 'sessions', 'news', 'watch', 'host-env', 'visits'];
+const MACHINERY = [
+  'runtime',
+  'cache',
+  'fired',
+  'live',
+  'turns',
+  'sessions',
+  'news',
+  'watch',
+  'host-env',
+  'visits',
+  'reminders',
+];
 
 /** Whether `init` wrote the config and nobody has changed it. Without a manifest, that is what it would write now. */
 function isConfigUntouched(plan: InstallPlan): boolean {

@@ -23,7 +23,16 @@ export function reactivate(run: Run, now: number): Run {
   const deadline = run.deadline + Math.max(0, now - (run.stoppedAt ?? now));
   // The count of stalled stops starts again after a person's pause or help, but not after a crash.
   const stalled = run.state === 'interrupted' ? run.stalled : 0;
-  return { ...run, state: 'active', why: null, stoppedAt: null, dormant: false, deadline, stalled };
+  return {
+    ...run,
+    state: 'active',
+    why: null,
+    stoppedAt: null,
+    dormant: false,
+    toldUngatedIn: null,
+    deadline,
+    stalled,
+  };
 }
 
 export function outOfTime(run: Run): string {

@@ -71,6 +71,10 @@ export const runSchema = z.object({
   /** Its session has ended, so no hook needs to look for it until that session starts again. */
   dormant: flag,
   clientPid: maybeNumber,
+  /** The session that replaced its own, and may take it up. */
+  heir: z.prefault(maybeText, null),
+  /** The state in which it was when the user was told that their session is no longer gated. */
+  toldUngatedIn: z.prefault(maybeText, null),
   iteration: number,
   stalled: number,
   faults: number,

@@ -21,6 +21,11 @@ export function sessionStartedAt(project: Project, session: string): number {
   return modifiedAt(statePath(project, 'sessions', session));
 }
 
+/** Whether the hook entries of the project, in any worktree, serve a session. */
+export function hasHookFired(project: Project, session: string): boolean {
+  return [project, ...siblingProjects(project)].some((home) => sessionStartedAt(home, session) > 0);
+}
+
 /** When a hook of each host last fired, in any worktree of the project. */
 export function hooksLastFired(project: Project): Partial<Record<HostName, string>> {
   const homes = [project, ...siblingProjects(project)];

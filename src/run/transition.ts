@@ -3,6 +3,7 @@ import { record } from '../project/events/record.ts';
 import type { Project } from '../project/paths.ts';
 import { isHeld } from '../system/lock.ts';
 import { applyDeadline, reactivate } from './lifecycle.ts';
+import { syncReminder } from './reminders.ts';
 import { isFinal, isGated, type Run } from './schema.ts';
 import { runPath, updateRun } from './store.ts';
 
@@ -25,6 +26,7 @@ export async function transition(
   });
   if (!next || next.state === before.state) return next;
   record(project, { type: 'run.state', ...eventOwner(next), state: next.state, why: next.why });
+  syncReminder(project, next);
   if (next.state === 'active') return next;
   const { conclude, writeReport } = await import('./report/conclude.ts');
   if (!isFinal(before)) return conclude(project, next, tree);

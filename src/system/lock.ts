@@ -3,11 +3,13 @@ import path from 'node:path';
 import { SECOND } from './duration.ts';
 import { errorCode, UsageError } from './errors.ts';
 import { readText, removeFile, unlessMissing } from './files.ts';
-import { isAlive, readProcess } from './process/table.ts';
+import { orAbsent } from './lenient-files.ts';
+import { HEARTBEAT_MS, isOwnerAlive, pidSpace, processSignature, SILENT_MS } from './process/owner.ts';
 import { sleepSync } from './stdio.ts';
 
 // A lock is a file holding its owner's process id, so a killed owner's lock is taken over at once and a moved
 // clock changes nothing. Lock libraries go by the file's age, and take a hook several milliseconds to load.
+// Only across a sandbox's wall, where that id means nothing, does the age decide.
 
 const POLL_MS = 5;
 /** How long an owner may take between creating the file and writing its id. */
@@ -15,22 +17,17 @@ const UNSIGNED_MS = 2 * SECOND;
 
 export type Release = () => void;
 
-/** After a restart another program can have the same process id, but not the same start time. */
-export function processSignature(pid: number): string {
-  return `${pid} ${readProcess(pid).startedAt || 0}`;
-}
-
 export function isHeld(file: string): boolean {
   const owner = readText(file);
   if (owner === null) return false;
-  const pid = Number(owner.match(/^([1-9]\d{0,8}) \d+$/)?.[1]);
-  if (pid) return isAlive(pid) && owner === processSignature(pid);
+  const [, signature, pid, space = pidSpace()] = owner.match(/^(([1-9]\d{0,8}) \d+)(?: (\S+))?$/) ?? [];
+  if (signature) return isOwnerAlive({ pid: Number(pid), signature, pidSpace: space }, file);
   return Math.abs(Date.now() - (unlessMissing(() => fs.statSync(file).mtimeMs) ?? 0)) < UNSIGNED_MS;
 }
 
 function create(file: string): boolean {
   try {
-    fs.writeFileSync(file, processSignature(process.pid), { flag: 'wx' });
+    fs.writeFileSync(file, `${processSignature(process.pid)} ${pidSpace()}`.trim(), { flag: 'wx' });
     return true;
   } catch (error) {
     if (errorCode(error) === 'EEXIST') return false;
@@ -40,11 +37,21 @@ function create(file: string): boolean {
   }
 }
 
+function hold(file: string): Release {
+  const heartbeat = setInterval(
+    () => orAbsent(() => fs.utimesSync(file, new Date(), new Date())),
+    HEARTBEAT_MS,
+  ).unref();
+  return () => {
+    clearInterval(heartbeat);
+    removeFile(file);
+  };
+}
+
 /** Takes the lock if it is free or its owner is dead; null when a live process holds it. */
 export function tryLock(file: string): Release | null {
-  const release = (): void => removeFile(file);
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  if (create(file)) return release;
+  if (create(file)) return hold(file);
   const isAbandoned = (): boolean => {
     const owner = readText(file);
     return owner !== null && !isHeld(file) && readText(file) === owner;
@@ -58,7 +65,7 @@ export function tryLock(file: string): Release | null {
   } finally {
     releaseTakeover();
   }
-  return create(file) ? release : null;
+  return create(file) ? hold(file) : null;
 }
 
 function busy(file: string): UsageError {
@@ -67,7 +74,7 @@ function busy(file: string): UsageError {
 
 /** For a short read-modify-write. */
 export function withLockSync<T>(file: string, work: () => T): T {
-  for (let waited = 0; waited < 20 * SECOND; waited += POLL_MS) {
+  for (let waited = 0; waited < SILENT_MS + SECOND; waited += POLL_MS) {
     const release = tryLock(file);
     if (release) {
       try {

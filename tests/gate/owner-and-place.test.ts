@@ -30,9 +30,19 @@ test('an agent arms for its own session, but only once a hook has fired', () => 
   const box = installed(countedCheck);
   expect(box.cli(armArgs, asClaude('s7'))).toMatchObject({ status: 2, stderr: expect.stringContaining('ever fired') });
   box.hook('session-start', { session_id: 's7', source: 'startup' });
+  expect(box.cli(armArgs, asClaude('s8')).stderr).toContain('No hook of claude has fired in this session');
+  box.hook('pre-tool', { session_id: 's8' }, asClaude('s8'));
+  expect(box.cli(armArgs, asClaude('s8')).stdout).toContain('Armed for session s8');
   expect(box.cli(armArgs, asClaude('s7')).stdout).toContain('Armed for session s7');
   expect(box.cli(armArgs, asClaude('s7')).stderr).toContain('already has a run');
   expect(box.cli(['status']).stdout).toMatch(/A hook last fired: claude/);
+});
+
+test('a Codex subagent arms for the session that its hooks name', () => {
+  const box = installed(countedCheck, { hosts: 'codex' });
+  box.hook('session-start', { source: 'startup' }, { host: 'codex' });
+  box.cli(armArgs, { env: { CODEX_SESSION_ID: 's1', CODEX_THREAD_ID: 'child' } });
+  expect(box.stop({}, { host: 'codex' }).blocked).toBe(true);
 });
 
 test("Gemini's shell gets its session from the tool hook", () => {

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { tryLock } from '../../src/system/lock.ts';
-import { repoRoot, sandbox } from '../support/sandbox.ts';
+import { repoRoot, sandbox, until } from '../support/sandbox.ts';
 
 test("a live owner's lock is respected; a dead or unreadable one's is taken over", () => {
   const box = sandbox({}, { git: false });
@@ -19,6 +19,23 @@ test("a live owner's lock is respected; a dead or unreadable one's is taken over
   expect(tryLock(lock)).toBeNull();
   fs.utimesSync(lock, 1, 1);
   expect(tryLock(lock)).not.toBeNull();
+});
+
+test("the lock of an owner beyond a sandbox's wall holds while its heartbeat does", () => {
+  const box = sandbox({ lock: '999999999 1 pid:[1]' }, { git: false });
+  const lock = box.path('lock');
+  expect(tryLock(lock)).toBeNull();
+  fs.utimesSync(lock, 1, 1);
+  tryLock(lock)();
+});
+
+test('an owner keeps touching its lock', async () => {
+  const lock = sandbox({}, { git: false }).path('lock');
+  const release = tryLock(lock);
+  fs.utimesSync(lock, 1, 1);
+  await until(() => fs.statSync(lock).mtimeMs > 1000);
+  release();
+  expect(fs.existsSync(lock)).toBe(false);
 });
 
 test('four processes counting under a lock lose no step', async () => {

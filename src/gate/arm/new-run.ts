@@ -43,6 +43,8 @@ export function newRun(project: Project, config: Config, given: Given, now: numb
     stoppedAt: null,
     dormant: false,
     clientPid: null,
+    heir: null,
+    toldUngatedIn: null,
     iteration: 0,
     stalled: 0,
     faults: 0,

@@ -49,7 +49,7 @@ function pinCheck(config: Config, request: ArmRequest): CheckSpec | null {
 }
 
 /** The worktrees where the session's hooks fire; the main one when that is not known. */
-function linksFor(project: Project, session: string | null): string[] {
+export function linksFor(project: Project, session: string | null): string[] {
   if (!session) return [];
   const siblings = siblingProjects(project);
   const serving = siblings.filter((sibling) => sessionStartedAt(sibling, session) > 0);

@@ -79,6 +79,8 @@ export const claude: Host = {
   // Unlike settings.json, this file also loads when Claude Code starts in a subfolder.
   settingsFile: '.claude/settings.local.json',
   sharedSettingsFile: '.claude/settings.json',
+  skippedSettingsHint:
+    'With --setting-sources, or the SDK\'s settingSources, add "local", or run "realcheck init --shared".',
   accepts: { comments: false, bom: true },
   // A new CLAUDE.md would hide the project's AGENTS.md from Claude Code.
   instructionFiles: ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md'],

@@ -96,6 +96,6 @@ export function install(project: Project, planner: Planner): InstallPlan {
     writeStored(manifestPath(project), manifestFormat, manifest);
   });
   // The launcher notes each call here, and making the folder would cost it a process.
-  fs.mkdirSync(statePath(project, 'fired'), { recursive: true });
+  for (const markers of ['fired', 'sessions']) fs.mkdirSync(statePath(project, markers), { recursive: true });
   return done;
 }

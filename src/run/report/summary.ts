@@ -1,3 +1,4 @@
+import { callingAgent, HOSTS } from '../../hosts/index.ts';
 import { sanitize } from '../../output/sanitize.ts';
 import { redact } from '../../secrets/redact.ts';
 import { isAlive } from '../../system/process/table.ts';
@@ -7,10 +8,17 @@ import { isFinal, type Run } from '../schema.ts';
 import { type PlacedRun, reportPath } from '../store.ts';
 import { readTicks } from '../ticks.ts';
 
+/** An agent's sandbox hides every process outside it. Seeing its own client shows that this shell is in none. */
+function seesClients(): boolean {
+  const agent = callingAgent(process.env);
+  const own = agent && HOSTS[agent.host].clientPid?.(process.env);
+  return !agent || (typeof own === 'number' && isAlive(own));
+}
+
 /** The run as it really stands: past its deadline, or with its client dead, it is not active. */
 export function observedRun(stored: Run, now: number): Run {
   const run = applyDeadline(stored, now);
-  const clientDied = run.state === 'active' && run.clientPid !== null && !isAlive(run.clientPid);
+  const clientDied = run.state === 'active' && run.clientPid !== null && !isAlive(run.clientPid) && seesClients();
   return clientDied ? stopRun(run, 'interrupted', "the agent's process is gone", now) : run;
 }
 
