@@ -97,6 +97,19 @@ export async function judgePass(
   };
 }
 
+/** `verify --base` pays for a baseline only once there is a pass to compare with it. */
+async function baselineFor(
+  project: Project,
+  run: Run,
+  spec: CheckSpec,
+  passed: StoredCheck,
+  tree: Tree | null,
+): Promise<Pick<Run, 'baseline' | 'notes'>> {
+  if (run.origin !== 'verify' || run.baseline || !tree) return { baseline: run.baseline, notes: [] };
+  const { baselineAtBase } = await import('../base/baseline-at-base.ts');
+  return baselineAtBase(project, run, spec, passed, tree);
+}
+
 /** Runs the check, and once more if files changed during a pass. */
 async function checkUntilSettled(
   project: Project,
@@ -128,17 +141,7 @@ async function checkUntilSettled(
   if (!isAccepted(check)) return seen({ ...withoutFindings(check), passAlone });
   const restless = changed.filter((file) => !own.has(file));
   if (restless.length > 0) return seen({ kind: 'unsettled', check, files: restless });
-  // `verify --base` pays for a baseline only once there is a pass to compare with it.
-  const atBase =
-    run.origin === 'verify' && !run.baseline && tree
-      ? await (await import('../base/baseline-at-base.ts')).baselineAtBase(
-          project,
-          { ...run, outputs },
-          spec,
-          check,
-          tree,
-        )
-      : { baseline: run.baseline, notes: [] };
+  const atBase = await baselineFor(project, { ...run, outputs }, spec, check, tree);
   learned.baseline = atBase.baseline;
   const judged = await judgePass(
     project,
