@@ -89,7 +89,7 @@ export function digestFailures(
 ): string {
   if (!report?.isComplete) return digest;
   const areAllKnown = failures.length === 0 && failuresOf(report).length > 0;
-  if (areAllKnown) return otherOutput(log, report, options.maxChars) || digest;
+  if (areAllKnown) return otherOutput(log, report, options.maxChars, true) || digest;
   if (!failures[0]?.message) return digest;
   const other = otherOutput(log, report, Math.floor(options.maxChars / 3));
   const rest = other && OTHER_OUTPUT + other;

@@ -13,6 +13,8 @@ const FAILURES_READ = 200;
 const DOUBTFUL_CHARS = 300;
 const ALARMS = new Set<Kind>(['failure', 'error', 'finding']);
 const QUIET = new Set<Kind>(['plain', 'place']);
+/** What an interpreter says of a program that goes on. */
+const RUNTIME_WARNING = /[a-z]Warning\b|[Dd]eprecat|warnings\.warn|--trace-warnings/;
 /** What runners print around their results. */
 const FRAMING = anyOf(
   /^[\W_]*(?:Failed (?:Tests|Suites) \d+|failing tests|failures|FAILURES|ERRORS|FAIL|short test summary info|test session starts)[\W_]*$/,
@@ -75,26 +77,34 @@ function runnerSpans(lines: Line[]): Map<string, { first: number; last: number }
   return spans;
 }
 
-/** What a command printed that its tests' results do not account for, such as a linter's errors. */
-export function otherOutput(log: string, report: TestReport, maxChars: number): string {
+/** A check of style may fail in the words of a warning. `heading` is the line that this one is indented under. */
+function isComplaint({ kind, text }: Line, heading: Line | undefined): boolean {
+  if (ALARMS.has(kind)) return true;
+  return (kind === 'trouble' || kind === 'warning') && !RUNTIME_WARNING.test(`${heading?.text} ${text}`);
+}
+
+/**
+ * What a command printed that its tests' results do not account for, such as a linter's errors. With `isTheCause`, no
+ * test made it fail, so whatever follows the tests is shown, however calm.
+ */
+export function otherOutput(log: string, report: TestReport, maxChars: number, isTheCause = false): string {
   const lines = readLines(log, report);
   const spans = runnerSpans(lines);
   const kept = new Set<Line>();
   let heading: Line | undefined;
-  let isTelling = false;
+  let isTelling = isTheCause;
   for (const [index, line] of lines.entries()) {
     if (line.indent === 0) heading = line;
     if (line.isOwned || line.kind === 'library' || isWrapping(line.text.trim())) continue;
     const { first, last } = spans.get(line.prefix) ?? { first: Infinity, last: Infinity };
     const isAlarm = ALARMS.has(line.kind) && line.weight >= 0.6;
     const isLocated = isAlarm && (line.kind === 'failure' || namesPlace(line.text));
-    const isQuiet = QUIET.has(line.kind);
     // Amid the tests, an error without a place is one that they logged.
-    if (!isLocated && index < last && (index > first || isQuiet)) continue;
+    if (!isLocated && index < last && (index > first || !isComplaint(line, heading))) continue;
     if (isAlarm && heading && !heading.isOwned) kept.add(heading);
     kept.add(line);
-    isTelling ||= isLocated || (index > last && !isQuiet);
+    isTelling ||= isLocated || (index > last && !QUIET.has(line.kind));
   }
-  const text = [...kept].map(({ prefix, text }) => prefix + text).join('\n');
-  return excerpt(text, isTelling ? maxChars : Math.min(DOUBTFUL_CHARS, maxChars));
+  const shown = lines.filter((line) => kept.has(line)).map(({ prefix, text }) => prefix + text);
+  return excerpt(shown.join('\n'), isTelling ? maxChars : Math.min(DOUBTFUL_CHARS, maxChars));
 }

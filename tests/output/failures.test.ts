@@ -81,6 +81,20 @@ describe('digestFailures', () => {
     expect(digest(log)).toMatch(expected);
   });
 
+  test.each([
+    ['a build', 'Cleaning ./dist\n  dist/index.mjs (exports: cancel, S_ERROR)\n- 3 chunks, as expected\n'],
+    ["an interpreter's warning", '/srv/conftest.py:52: UserWarning:\n    WARNING: mixed setup\n  warnings.warn(\n'],
+  ])('leaves out %s before the tests', (_, before) => {
+    expect(digest(before + RUN)).not.toContain('Other output');
+  });
+
+  test('shows all that follows tests whose failures are known, in its order', () => {
+    const lint = ['> lint', '  pay.py:9:3', '  ✖ 9:3 no such name', ...Array(30).fill('   |   return total + fee')];
+    const report = { tests: [failure('sums')], isComplete: true };
+    const text = digestFailures({ digest: '', log: RUN + lint.join('\n'), report }, options, []);
+    expect(text).toContain(lint.slice(1).join('\n'));
+  });
+
   test("keeps another task's failure, though it names no place and is printed amid the tests", () => {
     const tests = RUN.replace(/^(?=.)/gm, 'web:test: ');
     const build = ['', 'bundling', '', 'Error: no entry point', ''].map((line) => `api:build: ${line}\n`).join('');
@@ -104,6 +118,15 @@ describe('the digest of output', () => {
     const text = excerpt(`${chatter(1500, (n) => `✔ rounds ${n}`)}✖ sums\n${MESSAGE}`, 4000);
     expect(text).toContain('src/cart.js:9');
     expect(text).not.toMatch(/rounds|node_modules|node:internal/);
+  });
+
+  test("shows a crash of Python by the project's frames", () => {
+    const progress = chatter(1500, (n) => `tests/test_${n}.py ....s..  [ 40%]`);
+    const frames = chatter(4000, (n) => `  File "/venv/site-packages/pluggy/_hooks.py", line ${n} in call`);
+    const crash = 'Fatal Python error: Segmentation fault\n  File "/srv/shop/cart.py", line 9 in total\n';
+    const text = excerpt(progress + crash + frames, 4000);
+    expect(text).toContain(crash);
+    expect(text.match(/pluggy|40%/g) ?? []).toHaveLength(0);
   });
 
   test.each(['apps/web test: ', '@shop/web:test: ', '@shop/web: ', '[1] ', 'web-1  | '])(

@@ -35,7 +35,13 @@ function aboutOldFailures(project: Project, run: Run, check: StoredCheck): strin
   const knownCount = failures.length - untolerated.length;
   if (knownCount === 0) return [oldOnes];
   const knownOnes = plural(knownCount, 'known failure');
-  if (untolerated.length > 0 && report?.canSelect) return [oldOnes, `Not shown: ${knownOnes}, which may stay.`];
+  if (untolerated.length > 0 && report?.canSelect) {
+    // After a crash the block quotes the output, with the known failures in it.
+    const stays = report.isComplete
+      ? `Not shown: ${knownOnes}, which may stay.`
+      : listed('These failed before too, and may stay:', nameTests(among(failures, known)));
+    return [oldOnes, stays];
+  }
   const why = whyNotTolerated(report);
   if (why) return [oldOnes, `The ${knownOnes} cannot be tolerated, because ${why}.`];
   return [`No test fails beyond ${knownOnes}, which may stay. It is the rest of the command that fails.`];

@@ -67,7 +67,8 @@ export function scoreRows(rows: Row[]): number[] {
     for (const [index, share] of reportOf(rows, lead)) raise(index, share * (alone[lead] as number));
   }
   // The end holds the totals, or the place where a command hung.
-  for (const [fromEnd, { text }] of rows.slice(-ENDING_ROWS).reverse().entries()) {
+  for (const [fromEnd, { text, kind }] of rows.slice(-ENDING_ROWS).reverse().entries()) {
+    if (kind === 'library') continue;
     raise(rows.length - 1 - fromEnd, TOTALS.test(text) ? 0.7 : 0.6 * 0.85 ** fromEnd);
   }
   return scores;

@@ -25,6 +25,7 @@ export interface Sign {
 const PASSED = anyOf(
   /^(?:[✓✔√] |ok\b(?!:)|PASS(?:ED)?\b|--- (?:PASS|SKIP)|\((?:pass|skip)\)|\[ *(?:OK|PASS(?:ED)?|RUN) *\])/,
   /^(?:=== (?:RUN|PAUSE|CONT)|Subtest: |(?:Compiling|Downloading|Downloaded|Building) )/,
+  /^(?:\S{1,200}\.py )?[.sx]{1,200} +\[ *\d{1,3}%\]$/,
   /(?:\.\.\. ?(?:ok|OK)|\sPASS(?:ED)?|\.\. +Passed)(?: +[[(]? *[\d.]+ ?(?:%|m?s|sec)[\])]?)?$/,
 );
 const LIBRARY_FRAME = anyOf(
