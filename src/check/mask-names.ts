@@ -7,7 +7,7 @@ import { findVariableValues, type Variables } from '../secrets/variables.ts';
  * masked name can no longer be tolerated, and a made-up token in a name is in the project's source anyway.
  */
 export function maskNames(report: TestReport, env: Variables): TestReport {
-  if (findVariableValues(report.tests.map(({ name }) => name).join('\n'), env).length === 0) return report;
+  if (report.tests.every(({ name }) => findVariableValues(name, env).length === 0)) return report;
   const tests = report.tests.map((test) => ({ ...test, name: mask(test.name, findVariableValues(test.name, env)) }));
   return { ...report, tests };
 }

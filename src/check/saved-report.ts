@@ -1,18 +1,30 @@
+import fs from 'node:fs';
 import { parseJson } from '../project/formats/stored.ts';
 import { type Project, statePath } from '../project/paths.ts';
-import { idOf, type TestReport } from '../runners/results/test-report.ts';
-import { pruneDir, readText, writeAtomic } from '../system/files.ts';
+import { type PackedReport, packReport, unpackReport } from '../runners/results/packed-report.ts';
+import { idOf, LARGE_REPORT_BYTES, type TestReport } from '../runners/results/test-report.ts';
+import { pruneDir, writeAtomic } from '../system/files.ts';
+import { keepHeapSmall } from '../system/heap.ts';
+import { orAbsent, statOf } from '../system/lenient-files.ts';
 import type { StoredCheck } from './result.ts';
 
 const REPORTS_KEPT = 200;
+
+/** A stop asks for the same few reports many times, and each may be large. */
+const loaded = new Map<string, { stamp: string; report: TestReport | null }>();
 
 /** Keeps each test's outcome, and returns its name under `results/`. Null where it cannot: counts then stand in. */
 export function saveReport(project: Project, stem: string, report: TestReport | null): string | null {
   if (!report) return null;
   const name = `${stem}.json`;
-  const tests = report.tests.map((test) => ({ ...idOf(test), outcome: test.outcome }));
+  const file = statePath(project, 'results', name);
   try {
-    writeAtomic(statePath(project, 'results', name), JSON.stringify({ ...report, tests }));
+    loaded.delete(file);
+    writeAtomic(file, JSON.stringify(packReport(report)));
+    const tests = report.tests.map((test) =>
+      test.outcome === 'failed' ? { ...idOf(test), outcome: test.outcome } : test,
+    );
+    loaded.set(file, { stamp: stampOf(file), report: { ...report, tests } });
     pruneDir(statePath(project, 'results'), REPORTS_KEPT);
     return name;
   } catch {
@@ -20,7 +32,22 @@ export function saveReport(project: Project, stem: string, report: TestReport | 
   }
 }
 
+function stampOf(file: string): string {
+  const stats = statOf(file);
+  return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+}
+
+function readSaved(file: string): TestReport | null {
+  if ((statOf(file)?.size ?? 0) > LARGE_REPORT_BYTES) keepHeapSmall();
+  const packed = parseJson(orAbsent(() => fs.readFileSync(file, 'utf8')) ?? '') as PackedReport | undefined;
+  return packed?.series ? unpackReport(packed) : null;
+}
+
+/** Callers share the report, so none may change it. */
 export function loadReport(project: Project, check: StoredCheck | null): TestReport | null {
   if (!check?.reportName) return null;
-  return (parseJson(readText(statePath(project, 'results', check.reportName)) ?? '') as TestReport | undefined) ?? null;
+  const file = statePath(project, 'results', check.reportName);
+  const stamp = stampOf(file);
+  if (loaded.get(file)?.stamp !== stamp) loaded.set(file, { stamp, report: readSaved(file) });
+  return loaded.get(file)?.report ?? null;
 }

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { recall, remember } from '../check/reuse/remember.ts';
 import type { Tree } from '../git/tree.ts';
+import { packReport } from '../runners/results/packed-report.ts';
 import { redact } from '../secrets/redact.ts';
 import { type IntegrityResult, inspectIntegrity } from './inspect-integrity.ts';
 import type { GreenCheck } from './inspection.ts';
@@ -10,6 +11,8 @@ interface Inspected {
   context: string;
   result: IntegrityResult;
 }
+
+const hashOf = (value: unknown): string => hash('sha256', JSON.stringify(value));
 
 function contentOf({ head, files }: Tree): unknown {
   return [head, Object.entries(files).map(([file, { id }]) => [file, id])];
@@ -35,11 +38,14 @@ export async function inspectOnce(green: GreenCheck, { anyContext = false } = {}
     allowTestChanges,
     signal,
     checkStartedAt: _,
+    report,
+    baselineReport,
     ...rest
   } = green;
   const about = [contentOf(snapshot.tree), contentOf(tree), changed.toSorted(), allowTestChanges];
   const question = { project, check, outputs, about };
-  const context = hash('sha256', JSON.stringify([rest, outputs]));
+  const reports = [report, baselineReport].map((each) => each && hashOf(packReport(each)));
+  const context = hashOf([rest, reports, outputs]);
   const known = recall<Inspected>(question, (answer) => anyContext || answer.context === context);
   if (known) return known.result;
   const keep = (result: IntegrityResult): Inspected | null =>

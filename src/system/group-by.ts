@@ -3,9 +3,10 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   const groups = new Map<Key, Item[]>();
   for (const item of items) {
     const key = keyOf(item);
-    const group = groups.get(key) ?? [];
-    group.push(item);
-    groups.set(key, group);
+    const group = groups.get(key);
+    // A push onto an empty array would reserve room for 17.
+    if (group) group.push(item);
+    else groups.set(key, [item]);
   }
   return groups;
 }

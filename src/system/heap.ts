@@ -3,5 +3,6 @@
  * These flags keep it collecting.
  */
 export function keepHeapSmall(): void {
-  process.getBuiltinModule('node:v8').setFlagsFromString('--semi-space-growth-factor=1 --optimize-for-size');
+  const flags = '--semi-space-growth-factor=1 --optimize-for-size --heap-growing-percent=20';
+  process.getBuiltinModule('node:v8').setFlagsFromString(flags);
 }

@@ -6,6 +6,7 @@ import type { Project } from '../../project/paths.ts';
 import { tolerationOf } from '../../run/known-failures.ts';
 import type { Run } from '../../run/schema.ts';
 import {
+  among,
   beyond,
   distinct,
   failuresOf,
@@ -62,8 +63,10 @@ export function filesNow(earlier: Tree | null): Tree | null {
 
 /** Those of `tests` that a run saw pass. A file that had failed as a whole passes once it has results. */
 export function passedIn({ report, failures }: TestRun, tests: TestId[]): TestId[] {
+  if (tests.length === 0) return [];
   const passed = report?.tests.filter(({ outcome }) => outcome === 'passed') ?? [];
-  const keys = new Set(passed.flatMap((test) => [testKey(test), testKey({ file: test.file, name: '' })]));
+  const wholeFiles = [...new Set(passed.map(({ file }) => file))].map((file) => ({ file, name: '' }));
+  const keys = new Set([...among(passed, tests), ...wholeFiles].map(testKey));
   for (const failure of failures) keys.delete(testKey(failure));
   return tests.filter((test) => keys.has(testKey(test)));
 }

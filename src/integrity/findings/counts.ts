@@ -1,5 +1,5 @@
 import type { TestCounts } from '../../runners/counting/test-counts.ts';
-import { failuresOf, testKey } from '../../runners/results/test-report.ts';
+import { among, failuresOf, testKey } from '../../runners/results/test-report.ts';
 import { testsOf } from '../changes/comparison.ts';
 import { firstChangedLine } from '../changes/edits.ts';
 import { comparableReports, excusedFailures, hasRun, keysOf, omitsPasses } from '../changes/test-runs.ts';
@@ -31,7 +31,7 @@ function hiddenFailures(changes: Changes): string {
   }
   // A command may itself run a failing test again.
   const passed = report.tests.filter(({ outcome }) => outcome === 'passed');
-  const excused = new Set([...excusedFailures(changes), ...keysOf(passed)]);
+  const excused = new Set([...excusedFailures(changes), ...keysOf(among(passed, failuresOf(report)))]);
   const failed = failuresOf(report).filter((test) => !excused.has(testKey(test)));
   return failed.length > 0 ? `${listNames(failed)} failed` : '';
 }

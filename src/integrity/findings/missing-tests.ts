@@ -26,13 +26,18 @@ export function listNames(tests: TestId[]): string {
 
 /** The tests of `some` that `others` lack. A name that comes twice counts twice only where `countsRepeats`. */
 function without(some: TestResult[], others: TestResult[], countsRepeats: (file: string) => boolean): TestResult[] {
-  const known = groupBy(others, testKey);
-  return [...groupBy(some, testKey)].flatMap(([key, namesakes]) => {
-    const count = known.get(key)?.length ?? 0;
-    // A test that fails in its teardown is reported as passed and as failed.
-    const passed = namesakes.filter(({ outcome }) => outcome === 'passed');
-    if (count === 0) return namesakes;
-    return passed.slice(count).filter(({ file }) => countsRepeats(file));
+  const othersByFile = groupBy(others, ({ file }) => file);
+  return [...groupBy(some, ({ file }) => file)].flatMap(([file, tests]) => {
+    const spare = new Map<string, number>();
+    for (const { name } of othersByFile.get(file) ?? []) spare.set(name, (spare.get(name) ?? 0) + 1);
+    return tests.filter(({ name, outcome }) => {
+      const count = spare.get(name);
+      if (count === undefined) return true;
+      // A test that fails in its teardown is reported as passed and as failed.
+      if (outcome !== 'passed') return false;
+      spare.set(name, count - 1);
+      return count <= 0 && countsRepeats(file);
+    });
   });
 }
 

@@ -5,8 +5,9 @@ import * as z from 'zod/mini';
 import { flag, number, text } from '../../project/formats/fields.ts';
 import { parseJson } from '../../project/formats/stored.ts';
 import { listDir } from '../../system/files.ts';
+import { keepHeapSmall } from '../../system/heap.ts';
 import { ROWS_SUFFIX, type Row } from './adapter.ts';
-import type { TestReport } from './test-report.ts';
+import { LARGE_REPORT_BYTES, type TestReport } from './test-report.ts';
 
 const rowSchema: z.ZodMiniType<Row> = z.discriminatedUnion('row', [
   z.object({ row: z.literal('start'), runner: text, canSelect: flag }),
@@ -32,7 +33,9 @@ async function* readRows(file: string): AsyncGenerator<Row | null> {
 
 export function writtenRows(folder: string): Rows[] {
   const names = listDir(folder).filter((name) => name.endsWith(ROWS_SUFFIX));
-  return names.sort().map((name) => readRows(path.join(folder, name)));
+  const files = names.sort().map((name) => path.join(folder, name));
+  if (files.reduce((bytes, file) => bytes + fs.statSync(file).size, 0) > LARGE_REPORT_BYTES) keepHeapSmall();
+  return files.map(readRows);
 }
 
 /** Adds to `earlier`, if there is one. Null if no runner reported. */
@@ -41,12 +44,15 @@ export async function readReport(starts: Rows[], earlier: TestReport | null = nu
   const report: TestReport = earlier ?? { runners: [], tests: [], isComplete: true, canSelect: true };
   for (const rows of starts) {
     let hasStarted = false;
+    let file = '';
     let last: Row | null = null;
     for await (last of rows) {
       if (last === null) report.isComplete = false;
       else if (last.row === 'test') {
-        const { row: _, ...test } = last;
-        report.tests.push(test);
+        const { name, outcome, line, message } = last;
+        // Neighbours share one copy of their file's name.
+        if (last.file !== file) file = last.file;
+        report.tests.push(outcome === 'failed' ? { file, name, outcome, line, message } : { file, name, outcome });
       } else if (last.row === 'start') {
         hasStarted = true;
         report.canSelect &&= last.canSelect;

@@ -35,6 +35,9 @@ export interface TestReport {
   canSelect: boolean;
 }
 
+/** From this size on, a report is a large part of the process's memory. */
+export const LARGE_REPORT_BYTES: number = 512 * 1024;
+
 export function testKey({ file, name }: TestId): string {
   return `${file}\0${name}`;
 }
@@ -67,6 +70,6 @@ export function distinct<Test extends TestId>(tests: Test[]): Test[] {
 
 /** The tests that `known` accounts for. */
 export function among<Test extends TestId>(tests: Test[], known: TestId[]): Test[] {
-  const others = new Set(beyond(tests, known));
-  return tests.filter((test) => !others.has(test));
+  const spare = groupBy(known, testKey);
+  return spare.size === 0 ? [] : tests.filter((test) => spare.get(testKey(test))?.pop());
 }
