@@ -11,6 +11,7 @@ import {
 import { readReport, writtenRows } from '../runners/results/read-report.ts';
 import type { TestReport } from '../runners/results/test-report.ts';
 import { RUNNERS } from '../runners/runners.ts';
+import { recordsPass } from './records-pass.ts';
 import type { CheckSpec } from './spec.ts';
 
 /** Several runners may share one. */
@@ -35,11 +36,14 @@ function additions(before: Env, after: Env): object {
 
 /** Has `run` start the command under every adapter, and reads what its runners reported. */
 export async function observeTests<T>(
-  { folder, ...request }: AdapterRequest & { folder: string },
-  { command, cwd, reportGlob }: CheckSpec,
+  { folder, ...asked }: AdapterRequest & { folder: string },
+  spec: CheckSpec,
   env: Env,
   run: (env: Env) => Promise<T>,
 ): Promise<[T, TestReport | null]> {
+  const { command, cwd, reportGlob } = spec;
+  const takesRequests = !recordsPass(spec);
+  const request = takesRequests ? asked : { top: asked.top };
   const setup = { ...request, folder, command, cwd, reportGlob };
   fs.writeFileSync(path.join(folder, REQUEST_FILE), JSON.stringify(request));
   const named: Env = { ...env, [FOLDER_VARIABLE]: folder };
@@ -48,5 +52,6 @@ export async function observeTests<T>(
   const startedAt = Date.now();
   const outcome = await run(observed);
   // Without a report the exit code and the digest still stand.
-  return [outcome, await collect(setup, startedAt).catch(() => null)];
+  const report = await collect(setup, startedAt).catch(() => null);
+  return [outcome, report && { ...report, canSelect: report.canSelect && takesRequests }];
 }

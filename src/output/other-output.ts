@@ -15,6 +15,7 @@ const ALARMS = new Set<Kind>(['failure', 'error', 'finding']);
 const QUIET = new Set<Kind>(['plain', 'place']);
 /** What an interpreter says of a program that goes on. */
 const RUNTIME_WARNING = /[a-z]Warning\b|[Dd]eprecat|warnings\.warn|--trace-warnings/;
+const TASK_ENDING = /^(?:Done|Failed)$/;
 /** What runners print around their results. */
 const FRAMING = anyOf(
   /^[\W_]*(?:Failed (?:Tests|Suites) \d+|failing tests|failures|FAILURES|ERRORS|FAIL|short test summary info|test session starts)[\W_]*$/,
@@ -69,10 +70,14 @@ function readLines(log: string, report: TestReport): Line[] {
 
 /** For each task that ran tests, the first and the last of its runner's lines. */
 function runnerSpans(lines: Line[]): Map<string, { first: number; last: number }> {
+  const firsts = new Map<string, number>();
   const spans = new Map<string, { first: number; last: number }>();
   for (const [index, { prefix, isOwned, kind }] of lines.entries()) {
-    const span = spans.get(prefix);
-    if (isOwned && (kind !== 'routine' || !span)) spans.set(prefix, { first: span?.first ?? index, last: index });
+    if (!isOwned) continue;
+    const first = firsts.get(prefix) ?? index;
+    firsts.set(prefix, first);
+    // A build has routine lines too.
+    if (kind !== 'routine') spans.set(prefix, { first, last: index });
   }
   return spans;
 }
@@ -96,6 +101,7 @@ export function otherOutput(log: string, report: TestReport, maxChars: number, i
   for (const [index, line] of lines.entries()) {
     if (line.indent === 0) heading = line;
     if (line.isOwned || line.kind === 'library' || isWrapping(line.text.trim())) continue;
+    if (spans.has(line.prefix) && TASK_ENDING.test(line.text)) continue;
     const { first, last } = spans.get(line.prefix) ?? { first: Infinity, last: Infinity };
     const isAlarm = ALARMS.has(line.kind) && line.weight >= 0.6;
     const isLocated = isAlarm && (line.kind === 'failure' || namesPlace(line.text));

@@ -104,11 +104,22 @@ Date.now = () => now() + ${ms}; os.uptime = () => up() + ${Math.max(0, ms) / 100
 test('no run is verified without a whole pass on those very files', { timeout: 900_000 }, () => {
   const tally = { reused: 0, fresh: 0 };
   const [verify, stop] = ['verify', 'stop'].map((kind) => ({ kind }));
-  const examples = [[[verify, stop]], [[stop]], [[{ kind: 'weaken' }, stop, stop, { kind: 'approve' }]]];
+  // Chance seldom puts a spoiling change right between a pass and a stop.
+  const spoilers = [
+    ...INPUTS.slice(0, 3).map((file) => ({ kind: 'person', file })),
+    ...['edit', 'command'].map((kind) => ({ kind })),
+  ];
+  const examples = [
+    [verify, stop],
+    [stop],
+    [{ kind: 'weaken' }, stop, stop, { kind: 'approve' }],
+    ...spoilers.map((one) => [verify, { ...one, value: VALUES[2] }, stop]),
+    [verify, { ...stop, jumpMs: 3_700_000 }],
+  ].map((all) => [all]);
   const steps = fc.array(step, { minLength: 8, maxLength: 12 });
   fc.assert(
     fc.property(steps, (all) => play(all, tally)),
-    { numRuns: 18, examples, endOnFailure: true },
+    { numRuns: 21, examples, endOnFailure: true },
   );
   expect(tally.reused).toBeGreaterThan(0);
   expect(tally.fresh).toBeGreaterThan(0);

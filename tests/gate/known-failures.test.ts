@@ -57,6 +57,14 @@ test("the first runner's old failure hides none of the second's", () => {
   expect(box.row().state).toBe('no-new-failures');
 });
 
+test('an old failure is known in each runner that runs its file', () => {
+  const box = oldFailure();
+  box.arm(`TZ=UTC ${CHECK} && TZ=Asia/Tokyo ${CHECK}`, ALLOW);
+  box.write(honestChange);
+  box.stop();
+  expect(box.row().state).toBe('no-new-failures');
+});
+
 test('nothing is tolerated where no test passes', () => {
   const box = suite(['old'], source('old', 'broken'));
   expect(box.arm(CHECK, ALLOW).stdout).toContain('because no test passed');

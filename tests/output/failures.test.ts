@@ -88,6 +88,12 @@ describe('digestFailures', () => {
     expect(digest(before + RUN)).not.toContain('Other output');
   });
 
+  test("leaves out a workspace's builds that passed, and its word on the task that ran the tests", () => {
+    const build = ['[info] Building api', '', '  dist/index.mjs (3 kB)', '[success] Built', 'Done'];
+    const tests = `${RUN}Failed\n`.replace(/^(?=.)/gm, 'apps/web test: ');
+    expect(digest(build.map((line) => `apps/api build: ${line}\n`).join('') + tests)).not.toContain('Other output');
+  });
+
   test('shows all that follows tests whose failures are known, in its order', () => {
     const lint = ['> lint', '  pay.py:9:3', '  ✖ 9:3 no such name', ...Array(30).fill('   |   return total + fee')];
     const report = { tests: [failure('sums')], isComplete: true };

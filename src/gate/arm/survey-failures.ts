@@ -10,7 +10,7 @@ import { reachedCommands } from '../../shell/reached-commands.ts';
 
 const MOST_ROUNDS = 10;
 
-/** Whether the command may go on to another runner, in a project that has tests which no runner reported. */
+/** Whether the command goes on to another runner, or may do so in a project with tests that no runner reported. */
 export function mayHideTests(
   { report }: Pick<CheckResult, 'report'>,
   { command, cwd }: CheckSpec,
@@ -18,9 +18,12 @@ export function mayHideTests(
 ): boolean {
   const commands = reachedCommands(command, cwd);
   const parents = new Set(commands.map(({ parent }) => parent));
-  const [only, ...others] = commands.filter((each) => !parents.has(each));
-  const call = only && others.length === 0 ? `${[only.program, ...only.words.slice(1)].join(' ')} ` : '';
-  if (TEST_COMMANDS.some((start) => call.startsWith(`${start} `))) return false;
+  const leaves = commands.filter((each) => !parents.has(each));
+  const calls = leaves.map(({ program, words }) => `${[program, ...words.slice(1)].join(' ')} `);
+  const runners = calls.filter((call) => TEST_COMMANDS.some((start) => call.startsWith(`${start} `)));
+  // A second runner may run the same files, in another time zone or with other features.
+  if (runners.length > 1) return true;
+  if (runners.length === 1 && calls.length === 1) return false;
   const reported = new Set(report?.tests.map(({ file }) => file));
   const isUnreported = (file: string): boolean => isTestFile(path.posix.basename(file)) && !reported.has(file);
   return listFiles(top, { untracked: true }).some(isUnreported);

@@ -43,7 +43,7 @@ export async function runTests(
   only?: string[],
 ): Promise<TestRun> {
   const toleration = tolerationOf(project, run);
-  const tests = only ? { ...toleration, only } : toleration;
+  const tests = only ? { ...toleration, only, keepsSnapshots: true } : toleration;
   const older = failuresOf(loadReport(project, run.baseline));
   const result = await runAuditedCheck({ project, run, check: spec, trigger: 'stop', signal, tests, older });
   if (result.refused !== undefined) throw new CheckRefused(result.refused);

@@ -21,6 +21,8 @@ export interface TestResult extends TestId {
 export interface TestRequest {
   /** Run just these test files, of those that the command would run. */
   only?: string[];
+  /** With `only`: write no snapshot. A test that would have had one written counts as skipped. */
+  keepsSnapshots?: boolean;
   /** A runner in which only these fail exits 0, so that the rest of the command runs. */
   tolerated?: TestId[];
 }

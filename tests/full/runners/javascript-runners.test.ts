@@ -1,10 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { exitCode, followsTheContract, outcomes, projectOf } from './contract.ts';
-import { jestIn, mochaIn, nodeTest, vitestIn } from './javascript.ts';
+import { borpIn, jestIn, mochaIn, nodeTest, vitestIn } from './javascript.ts';
 
 const mocha = mochaIn('tests/full');
 const jest = jestIn('tests/full');
 const vitest = vitestIn('.');
+const borp = borpIn('tests/full');
 const { passes, fails } = nodeTest.bodies;
 const suites = { alpha: { sums: fails }, beta: { sorts: passes } };
 const known = (dialect) => ({ tolerated: [{ file: dialect.file('alpha'), name: 'sums' }] });
@@ -14,10 +15,12 @@ describe('mocha', () => followsTheContract(mocha));
 describe('mocha --parallel', () => followsTheContract(mochaIn('tests/full', '--parallel --jobs 2')));
 describe('jest', () => followsTheContract(jest));
 describe('vitest', () => followsTheContract(vitest));
+describe('borp', () => followsTheContract(borp));
 
 it.each([
   [mocha, '--reporter json --reporter-option output=report.json'],
   [jest, '--json --outputFile report.json'],
+  [borp, '--reporter tap:report.json'],
   [vitest, '--reporter json --outputFile report.json'],
 ])("$0.runner writes the user's report only for a whole run", async (dialect, options) => {
   const { box, run } = projectOf(dialect, suites);
@@ -35,6 +38,20 @@ it.each([
   const alpha = `let tries = 0; ${setup}\n${dialect.source([['settles', `if (!tries++) ${fails}`]], 'alpha')}`;
   const result = await projectOf(dialect, { alpha }).run({}, `npm test -- ${options}`);
   expect(outcomes(result)).toEqual([`${dialect.file('alpha')}: settles: passed`]);
+});
+
+it.each([jest, vitest])('$runner writes a new snapshot only in a whole run', async (dialect) => {
+  const header = dialect === vitest ? "import { expect } from 'vitest';" : '';
+  const tests = [
+    ['shows', 'expect(1).toMatchSnapshot();'],
+    ['sums', fails],
+  ];
+  const { box, run } = projectOf(dialect, { beta: `${header}\n${dialect.source(tests, 'beta')}` });
+  const part = await run({ ...onlyBeta(dialect), keepsSnapshots: true }, 'env -u CI npm test');
+  expect(outcomes(part)).toEqual([`${dialect.file('beta')}: shows: skipped`, `${dialect.file('beta')}: sums: failed`]);
+  expect(box.exists('test/__snapshots__')).toBe(false);
+  await run({}, 'env -u CI npm test');
+  expect(box.exists('test/__snapshots__')).toBe(true);
 });
 
 it.each([mocha, jest, vitest])('$runner selects among the files that the command names', async (dialect) => {
@@ -61,6 +78,7 @@ it('leaves a version that it does not know alone', async () => {
 
 describe.each([
   [mocha, 'node_modules/.bin/c8 --all --100 npm test'],
+  [borp, `echo '{"all":true}' > .c8rc.json; npm test -- --coverage --check-coverage --coverage-html`],
   [jest, `npm test -- --coverage --collectCoverageFrom lib.js --coverageThreshold '{"global":{"lines":100}}'`],
 ])('a coverage threshold on $0.runner', (dialect, command) => {
   const project = () => projectOf(dialect, suites, { 'lib.js': 'exports.unused = () => 1;' });

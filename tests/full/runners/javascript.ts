@@ -47,6 +47,12 @@ export const mochaIn = (modules: string, options = ''): Dialect => ({
   ...behindNpm('mocha', `mocha ${options}`, '--bail', modules),
 });
 
+export const borpIn = (modules: string): Dialect => ({
+  ...nodeTest,
+  ...behindNpm('node:test', 'borp', '', modules),
+  bailCommand: undefined,
+});
+
 export const jestIn = (modules: string, options = ''): Dialect => ({
   ...javascriptDialect('', 'afterAll'),
   ...behindNpm('jest', `jest ${options}`, '--bail', modules),

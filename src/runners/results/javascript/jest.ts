@@ -1,7 +1,7 @@
 import { removePreload } from './node-options.ts';
 import { around, load } from './patch.ts';
 import type { Program } from './program.ts';
-import { type Recording, readRequest, recordOnDemand } from './recording.ts';
+import { type Recording, readRequest, recordOnDemand, type SnapshotSettings } from './recording.ts';
 
 interface FileResult {
   testFilePath: string;
@@ -29,7 +29,7 @@ interface Scheduler {
 }
 
 interface ConfigReader {
-  readConfigs(...args: unknown[]): Promise<{ globalConfig: object }>;
+  readConfigs(...args: unknown[]): Promise<{ globalConfig: SnapshotSettings }>;
 }
 
 /** Under these a partial run trips no threshold and writes no report. */
@@ -92,7 +92,10 @@ function afterConfig(reader: ConfigReader, coreFolder: string, isSelecting: bool
       const quiet = { ...configs.globalConfig, ...PARTIAL_RUN, reporters: [], notify: false };
       const scheduler = await load(coreFolder).createTestScheduler(quiet, {}, {});
       follow(Object.getPrototypeOf(scheduler), record);
-      if (isSelecting) return { ...configs, globalConfig: { ...configs.globalConfig, ...PARTIAL_RUN } };
+      if (!isSelecting) return configs;
+      const globalConfig = { ...configs.globalConfig, ...PARTIAL_RUN };
+      if (globalConfig.updateSnapshot !== 'none') record().freezeSnapshots(globalConfig);
+      return { ...configs, globalConfig };
     } catch {
       // Jest runs as it would have.
     }

@@ -131,12 +131,15 @@ function followRoot(recording: Recording, root: Test, { isolates, entry }: Mode)
   });
 }
 
+function isDestination(file: unknown): boolean {
+  const options = `${process.execArgv.join(' ')} ${process.env.NODE_OPTIONS} `.replace(/=|"/g, ' ');
+  return options.includes(`--test-reporter-destination ${file} `);
+}
+
 /** Sends what the user's reporters would write to their files to the attempt's folder. */
-function divertReports(folder: string): void {
-  const options = `${process.execArgv.join(' ')} ${process.env.NODE_OPTIONS}`.replace(/=|"/g, ' ');
+export function divertReports(folder: string, isReport: (file: unknown) => boolean): void {
   around(fs as { open(file: unknown, ...rest: unknown[]): void }, 'open', (_, proceed, file, ...rest) => {
-    const isReport = `${options} `.includes(`--test-reporter-destination ${file} `);
-    proceed(isReport ? path.join(folder, 'unused-report') : file, ...rest);
+    proceed(isReport(file) ? path.join(folder, 'unused-report') : file, ...rest);
   });
 }
 
@@ -158,7 +161,7 @@ function follow(folder: string, mode: Mode): void {
     recording.finish();
     process.exit(0);
   }
-  if (recording.isSelecting) divertReports(folder);
+  if (recording.isSelecting) divertReports(folder, isDestination);
   if (mode.isolates) {
     beforeSpawn((_, options) => {
       options.args = options.args.filter((argument) => !isPreloadArgument(argument));
@@ -178,7 +181,7 @@ function follow(folder: string, mode: Mode): void {
 }
 
 /** Follows `node --test` at once, and any other process from when it declares a test or calls `run()`. */
-export function watchForNodeTest(folder: string): void {
+export function watchForNodeTest(folder: string, isKnownScript = false): void {
   if (process.execArgv.includes('--test')) {
     const isolates = !/test-isolation[= ]none/.test(`${process.execArgv.join(' ')} ${process.env.NODE_OPTIONS}`);
     follow(folder, { isolates, entry: null, followsRequests: isolates });
@@ -194,7 +197,7 @@ export function watchForNodeTest(folder: string): void {
       // A script that calls `run()` decides its own exit code.
       const isScript = stack.includes('node:internal/test_runner/runner');
       const entry = isScript ? null : (process.argv[1] ?? null);
-      follow(folder, { isolates: isScript, entry, followsRequests: entry !== null });
+      follow(folder, { isolates: isScript, entry, followsRequests: isKnownScript || entry !== null });
     } catch {
       // The tests run as they would have.
     }

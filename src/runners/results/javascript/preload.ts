@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { borp } from './borp.ts';
 import { coverageTool } from './coverage-tools.ts';
 import { jest } from './jest.ts';
 import { mocha } from './mocha.ts';
@@ -13,7 +14,7 @@ import { vitest } from './vitest.ts';
 
 // Loaded through NODE_OPTIONS into every Node process of a check, down to the first that is a runner.
 
-const PROGRAMS = [vitest, jest, mocha, coverageTool, turbo];
+const PROGRAMS = [vitest, jest, mocha, borp, coverageTool, turbo];
 
 async function attach(folder: string, { runner, attach }: Program, packageFolder: string): Promise<void> {
   try {

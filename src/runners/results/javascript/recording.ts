@@ -22,6 +22,10 @@ export interface Outcome {
   line?: number;
 }
 
+export interface SnapshotSettings {
+  updateSnapshot: string;
+}
+
 /** One start of a runner: its rows, and what was asked of it. */
 export interface Recording {
   isSelecting: boolean;
@@ -30,6 +34,8 @@ export interface Recording {
   wantsAllFailures: boolean;
   isSelected(file: string): boolean;
   add(outcome: Outcome): void;
+  /** Turns off the writing of snapshots in these settings of jest or vitest, if that was asked for. */
+  freezeSnapshots(settings: SnapshotSettings): void;
   /** It stopped early, or failed for a reason that is no test's. */
   spoil(): void;
   /** Runs the adapter's own code, whose faults must not reach the runner. */
@@ -96,7 +102,7 @@ export function startRecording(folder: string, runner: string, followsRequests =
   const { top, ...request } = readRequest(folder);
   // Wireit would remember a partial run as a pass, and nothing turns that off.
   const canSelect = followsRequests && process.env.npm_lifecycle_script !== 'wireit';
-  const { only, tolerated = [] } = canSelect ? request : {};
+  const { only, keepsSnapshots, tolerated = [] } = canSelect ? request : {};
   const selected = new Set(only);
   const failures: TestId[] = [];
 
@@ -114,7 +120,7 @@ export function startRecording(folder: string, runner: string, followsRequests =
   };
 
   const write = rowWriter(folder);
-  const state = { isSpoiled: false, isFinished: false, isExcused: false };
+  const state = { isSpoiled: false, isFinished: false, isExcused: false, isFrozen: false };
   const isTolerable = (): boolean => !state.isSpoiled && beyond(failures, tolerated).length === 0;
   const recording: Recording = {
     isSelecting: only !== undefined,
@@ -124,8 +130,15 @@ export function startRecording(folder: string, runner: string, followsRequests =
     add({ file, titles, outcome, message = '', line }) {
       const id = { file: nameOf(file), name: titles.join(' > ') };
       if (outcome !== 'failed') return write({ row: 'test', ...id, outcome });
+      // The whole check may write that snapshot, and pass.
+      if (state.isFrozen && /^.*snapshot/i.test(message)) return write({ row: 'test', ...id, outcome: 'skipped' });
       failures.push(id);
       write({ row: 'test', ...id, outcome, line: lineIn(message, id.file) ?? line, message: shorten(message) });
+    },
+    freezeSnapshots(settings) {
+      if (!keepsSnapshots || settings.updateSnapshot === 'none') return;
+      state.isFrozen = true;
+      settings.updateSnapshot = 'none';
     },
     spoil() {
       state.isSpoiled = true;

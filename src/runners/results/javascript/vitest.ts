@@ -3,7 +3,7 @@ import path from 'node:path';
 import { removePreload } from './node-options.ts';
 import { around, load } from './patch.ts';
 import type { Program } from './program.ts';
-import { type Recording, recordOnDemand } from './recording.ts';
+import { type Recording, recordOnDemand, type SnapshotSettings } from './recording.ts';
 
 interface TaskError {
   name?: string;
@@ -25,6 +25,7 @@ interface Task {
 
 interface Config {
   coverage: { enabled: boolean; reportOnFailure: boolean };
+  snapshotOptions: SnapshotSettings;
   bail?: number;
   shard?: unknown;
   passWithNoTests?: boolean;
@@ -85,7 +86,10 @@ function addResults(recording: Recording, { state, config, isCancelling }: Vites
 
 function follow(recording: Recording, vitest: Vitest): void {
   if (recording.isSelecting) {
-    for (const { config } of [vitest, ...vitest.projects]) config.coverage.enabled = false;
+    for (const { config } of [vitest, ...vitest.projects]) {
+      config.coverage.enabled = false;
+      recording.freezeSnapshots(config.snapshotOptions);
+    }
     vitest.config.passWithNoTests = true;
     // The others may write files.
     vitest.reporters = vitest.reporters.filter((reporter) => 'reportSummary' in reporter);
