@@ -4,6 +4,7 @@ import { smallText } from '../system/lenient-files.ts';
 import type { CheckSpec } from './spec.ts';
 
 const TASKFILES = ['Taskfile.yml', 'Taskfile.yaml', 'taskfile.yml', 'taskfile.yaml'];
+const CACHING_TOOLS = ['rush', 'lage'];
 const STARTS_TESTS = /^(?:--test|test|test:\S+|pytest|vitest|jest|mocha|borp|tox)$/;
 
 const isUnderMake = ({ parent }: ReachedCommand): boolean =>
@@ -12,7 +13,7 @@ const startsTests = ({ program, words, makefiles }: ReachedCommand): boolean =>
   !makefiles && program !== 'test' && [program, ...words].some((word) => STARTS_TESTS.test(word));
 
 /**
- * Whether a build tool notes an exit 0 of the tests, and skips them until a file changes: make by a stamp file, Task by
+ * Whether a build tool notes an exit 0 of the tests, and skips them until a file changes: make by a stamp file, others by
  * a checksum. It would take a partial or tolerant run for a pass, so such a check gets no requests.
  */
 export function recordsPass({ command, cwd }: CheckSpec): boolean {
@@ -22,5 +23,8 @@ export function recordsPass({ command, cwd }: CheckSpec): boolean {
   const keepsChecksums = (each: ReachedCommand): boolean =>
     each.program === 'task' &&
     TASKFILES.some((name) => /^\s+sources:/m.test(smallText(path.join(each.cwd, name)) ?? ''));
-  return (firstTests >= 0 && commands.slice(firstTests).some(isStamp)) || commands.some(keepsChecksums);
+  return (
+    (firstTests >= 0 && commands.slice(firstTests).some(isStamp)) ||
+    commands.some((each) => keepsChecksums(each) || CACHING_TOOLS.includes(each.program))
+  );
 }

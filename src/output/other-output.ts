@@ -100,9 +100,11 @@ export function otherOutput(log: string, report: TestReport, maxChars: number, i
   let isTelling = isTheCause;
   for (const [index, line] of lines.entries()) {
     if (line.indent === 0) heading = line;
-    if (line.isOwned || line.kind === 'library' || isWrapping(line.text.trim())) continue;
+    if (line.isOwned || line.kind === 'library') continue;
     if (spans.has(line.prefix) && TASK_ENDING.test(line.text)) continue;
     const { first, last } = spans.get(line.prefix) ?? { first: Infinity, last: Infinity };
+    // After the tests, a frame is where a later step failed.
+    if (isWrapping(line.text.trim()) && !(index > last && namesPlace(line.text))) continue;
     const isAlarm = ALARMS.has(line.kind) && line.weight >= 0.6;
     const isLocated = isAlarm && (line.kind === 'failure' || namesPlace(line.text));
     // Amid the tests, an error without a place is one that they logged.

@@ -75,6 +75,7 @@ describe('digestFailures', () => {
   test.each([
     ['after', `${RUN}src/pay.js\n  3:1  error  'fee' is not defined\n`, /pay\.js\n.*'fee'/],
     ['after, in calm words,', `${RUN}would reformat pay.py\n`, /would reformat/],
+    ['after, with its place below,', `${RUN}F821 Undefined name\n   --> pay.py:110:12\n`, /pay\.py:110/],
     ['before', `[warn] Code style issues found in pay.js\n${RUN}`, /Code style/],
     ['between', `${RUN}src/pay.ts(3,1): error TS2304: Cannot find name 'fee'.\n${RUN}`, /TS2304/],
   ])('keeps a step that failed %s the tests', (_, log, expected) => {
