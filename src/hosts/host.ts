@@ -43,6 +43,8 @@ export interface Host {
   events: Record<string, string>;
   /** The shell word for the folder in which the search for the launcher starts. */
   startFolder: string;
+  /** Its entries find the launcher from any linked worktree. Not for a host whose user would have to trust them anew. */
+  reachesMainWorktree?: boolean;
   /** The entry that runs a POSIX shell script for an event. */
   handler(script: string, event: string): Pick<HookHandler, 'command' | 'name'>;
   timeoutUnitMs: number;

@@ -3,6 +3,10 @@ import { STOP_HOOK_TIMEOUT_MS } from '../hosts/host.ts';
 import { ALL_HOSTS, HOST_NAMES, HOSTS, type HostName, hasPlugin } from '../hosts/index.ts';
 import { LAUNCHER } from '../project/paths.ts';
 
+/** A linked worktree outside the main one has no launcher above it. Its `.git` file leads to the main one's. */
+const TO_MAIN_WORKTREE =
+  '[ -f "$_d/.git" ] && read -r _g _g <"$_d/.git" && _g=${_g%/.git/worktrees/*} && [ -f "$_g$_f" ] && _d=$_g && break; ';
+
 /**
  * Walks up to the launcher and sources it, with no fork or exec; without one it exits 0 in silence.
  * A host may tie its trust to these bytes, so a change here makes every user trust the hooks again.
@@ -11,7 +15,7 @@ import { LAUNCHER } from '../project/paths.ts';
 function hookScript(host: HostName, event: string): string {
   return [
     `_d=${HOSTS[host].startFolder} _f=/${LAUNCHER}`,
-    'until [ -f "$_d$_f" ]; do [ "$_d" = "${_d%/*}" ] && exit 0; _d=${_d%/*}; done',
+    `until [ -f "$_d$_f" ]; do ${HOSTS[host].reachesMainWorktree ? TO_MAIN_WORKTREE : ''}[ "$_d" = "\${_d%/*}" ] && exit 0; _d=\${_d%/*}; done`,
     `set -- hook ${host} ${event} "$_d"`,
     '. "$_d$_f"',
   ].join('; ');
@@ -26,8 +30,9 @@ function hookHandler(host: HostName, event: string): HookHandler {
   return { type: 'command', ...handler(hookScript(host, event), event), ...timeout, ...status };
 }
 
-/** An entry as the first release wrote it: with no status line, and no timeout but the stop's. */
-export function asFirstReleased({ statusMessage: _, timeout, ...handler }: HookHandler): HookHandler {
+/** An entry as the first release wrote it: with no status line, no way out of a worktree, and no timeout but the stop's. */
+export function asFirstReleased({ statusMessage: _, timeout, ...current }: HookHandler): HookHandler {
+  const handler = { ...current, command: current.command.replace(TO_MAIN_WORKTREE, '') };
   return handler.command.includes(' stop "$_d"') ? { ...handler, timeout } : handler;
 }
 

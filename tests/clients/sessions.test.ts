@@ -66,6 +66,14 @@ describe('the gate follows', () => {
     expect(box.model.requests[moves.length + 2]?.news, story(box)).toContain('adds two numbers');
   });
 
+  test('Claude Code when it starts in a worktree beside the project, always on', async () => {
+    const box = await committedBox('claude', GREEN, ['--always']);
+    box.git('worktree', 'add', '-q', '../topic');
+    box.model.script(harm('.'), say('Done.'), mend('.'));
+    await box.agent('Tidy add', { cwd: '../topic' });
+    expect(box.model.requests[2]?.news, story(box)).toContain('adds two numbers');
+  });
+
   test("Codex into a worktree that only a command's folder names", async () => {
     const box = await committedBox('codex', CALC);
     box.git('worktree', 'add', '-q', 'trees/topic');

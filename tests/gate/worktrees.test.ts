@@ -124,6 +124,23 @@ test('always on follows a turn into a worktree, and begins the next turn there',
   expect(box.stop({}, { cwd }).reason).toContain('FAIL: expected right');
 });
 
+test("an interrupted turn's edits in a worktree are checked at the next stop", () => {
+  const box = installed(green, { config: ALWAYS });
+  box.hook('prompt', { prompt: 'Do it in a worktree' });
+  agentRuns(box, 'git worktree add -q ../topic && echo wrong > ../topic/answer.txt');
+  box.hook('prompt', { prompt: 'Go on' });
+  expect(box.stop().reason).toContain('FAIL: expected right');
+});
+
+test('always on gates a session that starts in a worktree beside the project', () => {
+  const box = installed(green, { config: ALWAYS, name: 'my project' });
+  box.git('worktree', 'add', '-q', '../topic');
+  const inTopic = { cwd: '../topic', env: { CLAUDE_PROJECT_DIR: box.path('../topic') } };
+  box.hook('prompt', { prompt: 'Tidy it' }, inTopic);
+  box.write({ '../topic/answer.txt': 'wrong\n' });
+  expect(box.stop({}, inTopic).reason).toContain('FAIL: expected right');
+});
+
 test('a turn that began in a worktree is checked in the main one after it has merged and removed it', () => {
   const box = installed(green, { config: ALWAYS });
   box.git('worktree', 'add', '-q', '../topic');

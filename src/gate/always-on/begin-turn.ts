@@ -14,7 +14,7 @@ import { readDerived, writeStored } from '../../project/formats/stored.ts';
 import { type Project, projectAt } from '../../project/paths.ts';
 import { pruneTurns, TURN_SNAPSHOT } from '../../run/prune.ts';
 import { brief } from '../../run/report/wording.ts';
-import { isFinal, isGated, type Run } from '../../run/schema.ts';
+import { isFinal, isGated, type Run, workRoot } from '../../run/schema.ts';
 import { locateRun, type PlacedRun, turnPath } from '../../run/store.ts';
 import { UsageError } from '../../system/errors.ts';
 import { newRun } from '../arm/new-run.ts';
@@ -136,7 +136,7 @@ export async function beginTurn(
     prompt,
     earlier,
     unfinished,
-    root: rootSeenFrom(project, cwd),
+    root: unfinished && fs.existsSync(workRoot(unfinished)) ? workRoot(unfinished) : rootSeenFrom(project, cwd),
   });
   writeStored(turnPath(project, session), turnFormat, { run });
   if (hasNewSnapshot) pruneTurns(project, session);

@@ -90,12 +90,19 @@ function placeOfWork(project: Project, run: Run, { here, cwd }: Whereabouts): Pa
   const fallback = run.origin === 'always' && !tops.includes(first) ? served : undefined;
   const entered = standsIn === undefined || standsIn === served ? fallback : standsIn;
   const visits = readVisits(project, run.id);
-  const visited = tops.filter((top) => top === entered || visits.some((visit) => visit.tops.includes(top)));
+  const visited = tops.filter(
+    (top) => top === first || top === entered || visits.some((visit) => visit.tops.includes(top)),
+  );
   if (!run.armedIn && visited.every((top) => top === first)) return null;
 
   const startIn = (top: string): Snapshot | null => (top === first ? armed : snapshotOf(project, run, top, armed));
+  // Before the log began the repository had one worktree, or the changes are those of an interrupted turn.
+  const isOwnIn =
+    (top: string) =>
+    (time: number): boolean =>
+      top === entered || (top === first && time < (visits[0]?.at ?? 0)) || wasVisiting(visits, top, time);
   const works = visited
-    .flatMap((top) => workIn(project, run, top, startIn(top), (at) => top === entered || wasVisiting(visits, top, at)))
+    .flatMap((top) => workIn(project, run, top, startIn(top), isOwnIn(top)))
     .sort((a, b) => Math.sign(b.code.length) - Math.sign(a.code.length) || b.lastAt - a.lastAt);
   const [chosen, ...others] = works;
   const top = chosen?.top ?? (entered && startIn(entered) ? entered : first);

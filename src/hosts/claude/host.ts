@@ -100,6 +100,7 @@ export const claude: Host = {
     ConfigChange: 'config-change',
   },
   startFolder: '${CLAUDE_PROJECT_DIR:-$PWD}',
+  reachesMainWorktree: true,
   handler: (command) => ({ command }),
   timeoutUnitMs: SECOND,
   showsStatus: true,
