@@ -262,10 +262,16 @@ describe('arming without a permission prompt', () => {
 
   test("is granted for the config that the session began with, and not beyond Claude Code's own limits", () => {
     const box = installed(countedCheck, { config: `verification:\n  command: ${CHECK}\n` });
-    const request = { hook_event_name: 'PermissionRequest', tool_name: 'Bash', tool_input: { command: ARM } };
+    const request = {
+      hook_event_name: 'PermissionRequest',
+      tool_name: 'Bash',
+      tool_input: { command: ARM },
+      permission_suggestions: [],
+    };
     const answer = (payload, options) => box.hook('permission', { ...request, ...payload }, options).reply;
     box.hook('session-start', { source: 'startup' });
     expect(answer().hookSpecificOutput.decision).toEqual({ behavior: 'allow' });
+    expect(answer({ permission_suggestions: undefined })).toEqual({});
     expect(answer({ permission_mode: 'plan' })).toEqual({});
     expect(answer({ tool_input: { command: ARM, dangerouslyDisableSandbox: true } })).toEqual({});
     expect(answer({}, { host: 'codex' })).toEqual({});

@@ -19,5 +19,8 @@ export async function hearQuestion(
   forgetQuestion(placed);
   // A question that joins a running turn is answered on the way, and that turn's stop is a claim like any other.
   const interrupts = isQuestion(event.prompt ?? '') && (await originOf(host, event, env)) === 'new-turn';
-  return interrupts && noteQuestion(placed) ? ABOUT_QUESTION : null;
+  if (!interrupts) return null;
+  const { followRun } = await import('../follow/follow-work.ts');
+  const run = followRun(placed.project, placed.run, { here: project, cwd: event.cwd });
+  return noteQuestion({ ...placed, run }) ? ABOUT_QUESTION : null;
 }

@@ -38,9 +38,11 @@ function silencesHooks({ file, source }: HookEvent, env: Env): boolean {
     .some((settings) => JSON.stringify(fieldsOf(settings.hooks).Stop ?? '').includes(LAUNCHER));
 }
 
-function mayBeGranted({ hook_event_name, tool_name, tool_input, permission_mode }: Payload): boolean {
-  const isPlain = permission_mode !== 'plan' && !fieldsOf(tool_input).dangerouslyDisableSandbox;
-  return hook_event_name === 'PermissionRequest' && tool_name === 'Bash' && isPlain;
+function mayBeGranted(payload: Payload): boolean {
+  // A request that the user's own `ask` rule caused has no list of suggestions, and a hook's yes would override the rule.
+  if (payload.hook_event_name !== 'PermissionRequest' || !Array.isArray(payload.permission_suggestions)) return false;
+  const leavesSandbox = fieldsOf(payload.tool_input).dangerouslyDisableSandbox;
+  return payload.tool_name === 'Bash' && payload.permission_mode !== 'plan' && !leavesSandbox;
 }
 
 function readEvent(payload: Payload): HookEvent | null {
