@@ -22,7 +22,7 @@ export const main = defineHook(async (call) => {
     hasNews(project) &&
     (await (await import('../src/learn/lessons/catch-up.ts')).lessonsAtPrompt(project, event.session, env));
   const text = joined(obeyed?.text, aboutQuestion, left?.text, lessons);
-  const notice = (obeyed?.notice ?? joined(left?.notice, aboutTurn)) || undefined;
+  const notice = joined(left?.notice, obeyed?.notice ?? aboutTurn) || undefined;
   if (text) return { kind: 'context', text, notice };
   return notice ? { kind: 'notice', text: notice } : null;
 });
