@@ -3,6 +3,7 @@ const KEY = 'made-up-key';
 /**
  * For each client: the variables and files (relative to HOME) that point it at the scripted model,
  * and the arguments for a headless turn in which it may edit, run commands and load the project's hooks.
+ * `interactive` starts it in a terminal, past its first-run screens, with nothing but edits allowed beforehand.
  */
 export const CLIENTS = {
   claude: {
@@ -16,6 +17,17 @@ export const CLIENTS = {
     }),
     files: () => ({}),
     args: (prompt, extra) => ['-p', prompt, '--permission-mode', 'acceptEdits', '--allowedTools', 'Bash', ...extra],
+    interactive: {
+      files: (box) => ({
+        '../.claude.json': {
+          hasCompletedOnboarding: true,
+          customApiKeyResponses: { approved: [KEY], rejected: [] },
+          projects: { [box.dir]: { hasTrustDialogAccepted: true } },
+        },
+      }),
+      args: ['--permission-mode', 'acceptEdits'],
+      ready: 'accept edits on',
+    },
   },
   codex: {
     env: () => ({ SCRIPTED_API_KEY: KEY }),
@@ -49,6 +61,22 @@ stream_max_retries = 0
       ...extra,
       prompt,
     ],
+    interactive: {
+      files: (box) => ({
+        '../.codex/config.toml': `${box.read('../.codex/config.toml')}
+[projects."${box.dir}"]
+trust_level = "trusted"
+
+[notice.model_migrations]
+"gpt-5.5" = "gpt-6-sol"
+
+[tui]
+animations = false
+`,
+      }),
+      args: ['-s', 'workspace-write', '--dangerously-bypass-hook-trust'],
+      ready: 'GPT-5.5 default',
+    },
   },
   gemini: {
     env: (url) => ({ GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: KEY, GEMINI_CLI_TRUST_WORKSPACE: 'true' }),

@@ -3,6 +3,7 @@ import { onTestFinished } from 'vitest';
 import { sandbox } from '../../support/sandbox.ts';
 import { CLIENTS } from './clients.ts';
 import { startModel } from './model.ts';
+import { openTerminal } from './terminal.ts';
 
 export const HOSTS = Object.keys(CLIENTS);
 export const hostModules = path.resolve(import.meta.dirname, '../node_modules');
@@ -48,6 +49,14 @@ export async function hostBox(host, files = {}, { init = true, ...sandboxOptions
     agent: (prompt, { args = [], ...options } = {}) => start(host, client.args(prompt, args), options).done,
     /** The client with exactly these arguments. */
     client: (args, options) => start(host, args, options).done,
+    /** The client in a terminal, once it takes a prompt. */
+    async interactive(...extra) {
+      const { files, args, ready } = client.interactive;
+      box.write(files(box));
+      const terminal = await openTerminal(box, [host, ...args, ...extra]);
+      await terminal.shows(ready);
+      return terminal;
+    },
     runs: async (options) => (await box.realcheck(['status', '--json'], options)).json.runs,
   });
 

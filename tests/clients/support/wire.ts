@@ -7,7 +7,11 @@ const event = (type, fields = {}) => `event: ${type}\ndata: ${JSON.stringify({ t
 const stream = (...events) => ({ type: 'text/event-stream', text: events.join('') });
 const json = (value) => ({ type: 'application/json', text: JSON.stringify(value) });
 
+/** In a terminal, a client has the model name the session. That request takes no turn of the script. */
+const titleFor = (pattern) => (body) => (pattern.test(JSON.stringify(body)) ? { text: '{"title":"Work"}' } : null);
+
 const claude = {
+  aside: titleFor(/<\/session>\\n\\nWrite the title/),
   endpoint: /\/v1\/messages$/,
   history: (body) => body.messages,
   isOwn: (entry) => entry.role === 'assistant',
@@ -36,14 +40,15 @@ const claude = {
   },
 };
 
-function codexItem({ text, name, input }, id) {
+function codexItem({ text, name, namespace, input }, id) {
   if (!name) return { type: 'message', id: `msg_${id}`, role: 'assistant', content: [{ type: 'output_text', text }] };
-  const call = { call_id: `call_${id}`, name };
+  const call = { call_id: `call_${id}`, name, namespace };
   if (typeof input === 'string') return { type: 'custom_tool_call', ...call, input };
   return { type: 'function_call', ...call, arguments: JSON.stringify(input) };
 }
 
 const codex = {
+  aside: titleFor(/Do not answer the request\.\\n\\nUser prompt:/),
   endpoint: /\/v1\/responses$/,
   history: (body) => body.input,
   isOwn: (entry) => entry.role === 'assistant' || entry.type?.endsWith('_call'),
