@@ -204,7 +204,7 @@ describe('a waiver that the agent gave itself', () => {
   test('holds once the review has read the edits, and the report shows them', () => {
     const box = changed([], OK);
     expect(box.armed).toContain('holds only if a reviewer reads the edits');
-    expect(box.stop().notice).toMatch(/realcheck: verified.*Reviewed/);
+    expect(box.stop().notice).toMatch(/realcheck: verified.*Reviewed.*allowed itself.*price.test.js/);
     expect(box.prompts()[0]).toContain(spec(100).trim());
     expect(box.cli(['status', '--report']).stdout).toMatch(/The agent chose that.*\+require/s);
   });

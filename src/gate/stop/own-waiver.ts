@@ -1,5 +1,6 @@
 import type { Project } from '../../project/paths.ts';
 import type { Review } from '../../review/schema.ts';
+import { nameFiles } from '../../run/report/wording.ts';
 import type { Run } from '../../run/schema.ts';
 import { judgePass, type Observation } from './check-stop.ts';
 import { writesSince } from './check-writes.ts';
@@ -23,7 +24,10 @@ export async function holdToOwnWaiver(
   const { review, testEdits, check } = passed;
   const spec = run.check;
   if (!spec || review?.verdict === 'send-back') return passed;
-  if (review?.verdict === 'ok' && !missedTestEdits(review, testEdits)) return passed;
+  if (review?.verdict === 'ok' && !missedTestEdits(review, testEdits)) {
+    const used = `The agent allowed itself test changes, and the report shows its edits to ${nameFiles(testEdits)}.`;
+    return testEdits.length > 0 ? { ...passed, notes: [...passed.notes, used] } : passed;
+  }
   return whileGated(project, run, async (signal): Promise<Evidence> => {
     const judged = await judgePass(project, { ...run, allowTestChanges: [] }, spec, check, { tree, outputs }, signal);
     if (signal.aborted) return { ...passed, check: cutShort(check) };

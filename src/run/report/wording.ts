@@ -99,7 +99,7 @@ export function nextStep(run: Run): string {
     case 'no-new-failures':
       return afterVerified(run);
     case 'needs-review':
-      return `Read the findings and the edits. To accept them: \`realcheck approve ${named}\`.`;
+      return `Read the findings and the edits. To accept them: \`realcheck approve ${named}\`, in a terminal or as your whole prompt to the agent.`;
     case 'paused':
     case 'blocked':
     case 'interrupted':
