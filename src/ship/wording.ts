@@ -20,7 +20,7 @@ export function describeScore(assessment: Assessment): string[] {
 function verdictOf(shipment: Shipment): string {
   const { id, commit, confidence, holds, state, decision, errors } = shipment;
   const why = `${holds.join('; ')}; confidence ${confidence}`;
-  if (state === 'rejected') return `Rejected ${id}. Its files are as they were.`;
+  if (state === 'rejected') return `Rejected ${id}. The change is still in your files, uncommitted.`;
   if (state === 'waiting') {
     return `Not committed (${why}). A person decides: \`realcheck approve ${id}\` or \`realcheck reject ${id}\`, sent as their whole prompt or run in a terminal.`;
   }

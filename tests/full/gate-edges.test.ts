@@ -37,18 +37,18 @@ describe('always on', () => {
   });
 
   test('the same stop reported twice at once begins one run, and both calls block', async () => {
-    const box = installed({ ...countedCheck, 'check.sh': `sleep 1\n${countedCheck['check.sh']}` }, { config });
+    const box = installed({ ...fix, 'check.sh': `sleep 1\n${countedCheck['check.sh']}` }, { config });
     prompt(box);
-    box.write({ 'notes.txt': '' });
+    box.write({ 'answer.txt': 'broken' });
     const stops = await Promise.all([box.startHook('stop').done, box.startHook('stop').done]);
     expect(stops.map((stop) => stop.blocked)).toEqual([true, true]);
     expect(box.cli(['status', '--json']).json.runs).toMatchObject([{ iteration: 1 }]);
   });
 
   test("a turn's run that an armed run replaces does not stay active", () => {
-    const box = installed(countedCheck, { config });
+    const box = installed({ ...countedCheck, ...fix }, { config });
     prompt(box);
-    box.write({ 'notes.txt': '' });
+    box.write({ 'answer.txt': 'broken' });
     box.stop();
     box.arm(CHECK);
     expect(box.cli(['status', '--json']).json.runs.map((run) => run.state)).toEqual(['active', 'cancelled']);

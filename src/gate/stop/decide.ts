@@ -102,6 +102,7 @@ function decideChecked(earlier: Run, facts: StopFacts, evidence: Checked): Decis
     return canBlock && isNews ? block(run, facts, 'findings', why) : end('needs-review', why);
   }
   if (isUnchanged(run, evidence)) {
+    if (run.origin === 'always') return end('unchanged', 'the turn undid its own changes');
     const why = `the check ${check.passed ? 'passed' : 'had only its known failures'} before the run too, and no file changed`;
     return canBlock && !run.warnedUnchanged
       ? block({ ...run, warnedUnchanged: true }, facts, 'unchanged', why)

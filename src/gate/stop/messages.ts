@@ -107,7 +107,9 @@ function explain(project: Project, run: Run, cause: BlockCause, evidence: Eviden
   if (cause === 'findings') {
     const findings = fenceAsData(listed(run.findings.map(describeFinding)).join('\n'));
     return [
-      `The check passes, but the pass cannot be trusted:\n${findings}`,
+      run.findings.every(({ kind }) => kind === 'unproven')
+        ? 'The check passes, but no test is known to fail without your change, so nothing shows that it works.'
+        : `The check passes, but the pass cannot be trusted:\n${findings}`,
       whereOriginalsAre(project, run),
       describeRemedy(run),
     ];
