@@ -74,6 +74,14 @@ test('a later step that failed before the first turn is told of, turn after turn
   expect(turn('Debug', { 'src/more.js': 'debugger;\n' }).ending).toBe('blocked');
 }, 120_000);
 
+test('an old failure stays known over a turn whose check never got to it', () => {
+  const { box, turn } = watched();
+  turn('Add a coupon', feature('coupon'));
+  const unloadable = `require('../src/gift.js');\n${box.read('test/old.test.js')}test('is a gift', () => {});\n`;
+  expect(turn('Test first', { 'test/old.test.js': unloadable }).ending).toBe('failed');
+  expect(turn('Make it pass', source('gift')).ending).toBe('no-new-failures');
+}, 120_000);
+
 test('a red test is excused only if it is new, and only while no source changed', () => {
   const { box, turn } = watched();
   const added = `${testFile('tax')}test('is rounded', () => assert.fail());\n`;

@@ -21,6 +21,7 @@ import { newRun } from '../arm/new-run.ts';
 import { readLastStop } from '../stop/last-stop.ts';
 import { BLOCK_PREFIX } from '../stop/messages.ts';
 import { changedInTurn } from './changed-files.ts';
+import { nextBaseline } from './next-baseline.ts';
 import { cancelTurnRun, dropTurn, turnFormat } from './turn.ts';
 
 const PROMPT_CHARS = 160;
@@ -99,7 +100,7 @@ function pinTurn(project: Project, config: Config, { session, host, prompt, earl
   if (tree) takeSnapshot(project, name, tree);
   // The last turn's result is this turn's baseline, unless files changed in between.
   const isSame = known && lastSeen && tree && changedInTurn(project, pin, lastSeen, tree).length === 0;
-  return { ...pin, snapshot: tree && name, baseline: isSame && !known.lastCheck?.partial ? known.lastCheck : null };
+  return { ...pin, snapshot: tree && name, baseline: isSame ? nextBaseline(project, known) : null };
 }
 
 /** Pins the run of a turn. Returns what the user should know before its check first runs. */

@@ -4,6 +4,7 @@ import type { CheckSpec } from '../../check/spec.ts';
 import { isTestFile } from '../../languages/file-kinds.ts';
 import { listFiles } from '../../modules/modules.ts';
 import { tolerable } from '../../run/known-failures.ts';
+import { NO_TEST_PROGRAM } from '../../runners/no-test-programs.ts';
 import { failuresOf, type TestRequest } from '../../runners/results/test-report.ts';
 import { TEST_COMMANDS } from '../../runners/runners.ts';
 import { reachedCommands } from '../../shell/reached-commands.ts';
@@ -23,7 +24,7 @@ export function mayHideTests(
   const runners = calls.filter((call) => TEST_COMMANDS.some((start) => call.startsWith(`${start} `)));
   // A second runner may run the same files, in another time zone or with other features.
   if (runners.length > 1) return true;
-  if (runners.length === 1 && calls.length === 1) return false;
+  if (runners.length === 1 && calls.every((call) => runners.includes(call) || NO_TEST_PROGRAM.test(call))) return false;
   const reported = new Set(report?.tests.map(({ file }) => file));
   const isUnreported = (file: string): boolean => isTestFile(path.posix.basename(file)) && !reported.has(file);
   return listFiles(top, { untracked: true }).some(isUnreported);

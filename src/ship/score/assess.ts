@@ -4,6 +4,7 @@ import { countTestCases } from '../../languages/reading/test-cases.ts';
 import { countModuleTests } from '../../modules/coverage.ts';
 import { listFiles, type Module, mapModules, touchedModules } from '../../modules/modules.ts';
 import type { Config } from '../../project/config/schema.ts';
+import { NO_TEST_PROGRAM } from '../../runners/no-test-programs.ts';
 import { simpleCommands } from '../../shell/simple-commands.ts';
 import type { ShipChecks } from '../ship-checks.ts';
 import type { Shipment } from '../shipment.ts';
@@ -42,10 +43,6 @@ function countNewTests({ texts }: Preview): number {
   }
   return Math.max(0, added);
 }
-
-/** Compilers, linters and formatters, and commands that do nothing. They print no test count, as a test script may not. */
-const NO_TEST_PROGRAM =
-  /^(?:(?:npx|bunx|(?:pnpm|yarn) exec|uv run|python3? -m) )?(?:true|:|exit|echo|printf|cd|ls|cat|sleep|(?:test|\[) (?:! )?-[defsx]|tsc|vue-tsc|eslint|oxlint|biome|prettier|py_compile|compileall|pylint|gofmt|(?:ba)?sh -n|node -c|(?:vite|next) build|stylelint|ruff|mypy|pyright|flake8|black|shellcheck|golangci-lint|node --check|go (?:build|vet)|cargo (?:build|check|clippy|fmt)|(?:(?:npm|pnpm|yarn|bun)(?: run)?|make) (?:build|lint|typecheck|format)(?::\S+)?$)(?: |$)/;
 
 function runsNoTests(command: string): boolean {
   return simpleCommands(command).every(({ words, readsPipe }) => readsPipe || NO_TEST_PROGRAM.test(words.join(' ')));

@@ -1,0 +1,3 @@
+/** Compilers, linters and formatters, and commands that do nothing. They print no test count, as a test script may not. */
+export const NO_TEST_PROGRAM: RegExp =
+  /^(?:(?:npx|bunx|(?:pnpm|yarn) exec|uv run|python3? -m) )?(?:true|:|exit|echo|printf|cd|ls|cat|sleep|(?:test|\[) (?:! )?-[defsx]|tsc|tsd|vue-tsc|eslint|oxlint|biome|prettier|py_compile|compileall|pylint|gofmt|(?:ba)?sh -n|node -c|(?:vite|next) build|stylelint|ruff|mypy|pyright|flake8|black|shellcheck|golangci-lint|node --check|go (?:build|vet)|cargo (?:build|check|clippy|fmt)|(?:(?:npm|pnpm|yarn|bun)(?: run)?|make) (?:build|lint|typecheck|format)(?::\S+)?$)(?: |$)/;
