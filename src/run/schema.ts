@@ -57,6 +57,10 @@ export const runSchema = z.object({
   /** The name of its folder under `snapshots/`; null without git. */
   snapshot: maybeText,
   baseline: maybeCheck,
+  /** The turn only added tests, which are red. */
+  isTestFirst: z.optional(flag),
+  /** In the turn after such a one, how the check stood before those tests, which may have hidden its older failure. */
+  beforeTests: z.optional(maybeCheck),
   /** The snapshot's commit when the baseline was taken again, after other people's commits arrived. */
   baselineHead: z.prefault(maybeText, null),
   /** Tests that failed at the start, and that those commits removed. */

@@ -32,7 +32,7 @@ test('a check with no results for each test is told of while it fails as before,
   for (const file of ['notes.txt', 'later.txt']) {
     prompt(box);
     box.write({ [file]: '' });
-    expect(box.stop().notice).toContain('not verified (failed): the check fails as it did before this turn');
+    expect(box.stop().notice).toContain('not verified (failed): the check exited with code 1');
   }
   prompt(box);
   box.write({ more: '' });
@@ -45,6 +45,21 @@ test('a check with no results for each test is told of while it fails as before,
   expect(box.stop().notice).toContain('not verified');
   prompt(box);
   expect(box.stop().stdout).toBe('');
+});
+
+test('the old failure of such a check is still old after a test that was written first has hidden it', () => {
+  const load = 'test -f test/gift.test.js && ! test -f gift.js && { echo "Error: cannot load gift.js"; exit 2; }\n';
+  const box = installed({ ...countedCheck, 'check.sh': load + countedCheck['check.sh'] }, { config });
+  const turn = (files) => {
+    prompt(box);
+    box.write(files);
+    return box.stop().notice;
+  };
+  turn({ 'notes.txt': '' });
+  expect(turn({ 'test/gift.test.js': "test('wraps', () => {});\n" })).toContain(
+    'the tests that this turn added are red',
+  );
+  expect(turn({ 'gift.js': '' })).toContain('as it did before this turn');
 });
 
 test('an edited config counts from the next turn', () => {

@@ -74,7 +74,7 @@ describe('the check that a ship is scored by', () => {
     box.commit('Add a test script');
     box.arm(QUICK_CHECK, ['--ship']);
     box.write({ [ADD]: 'exports.add = (a, b) => a + b + 1;\n' });
-    expect(box.stop().notice).toMatch(/Not committed\. Cause: `npm test` exited with code 1\. Report: \S+$/);
+    expect(box.stop().notice).toMatch(/Not committed\..* Cause: `npm test` exited with code 1\. Report: \S+$/);
     expect(box.read('.realcheck/runs/s1.report.md')).toMatch(
       /## Why nothing was committed\n.*`npm test` exited.*Assertion/s,
     );

@@ -56,6 +56,7 @@ function carriedStart(project: Project, pin: Run, unfinished: Run, tree: Tree | 
     goal: `${brief(unfinished.goal, PROMPT_CHARS / 2)} → ${pin.goal}`,
     snapshot: unfinished.snapshot,
     baseline: unfinished.check?.command === pin.check?.command ? unfinished.baseline : null,
+    beforeTests: unfinished.beforeTests,
     baselineHead: unfinished.baselineHead,
     armedAt: unfinished.armedAt + 1,
   };
@@ -100,7 +101,8 @@ function pinTurn(project: Project, config: Config, { session, host, prompt, earl
   if (tree) takeSnapshot(project, name, tree);
   // The last turn's result is this turn's baseline, unless files changed in between.
   const isSame = known && lastSeen && tree && changedInTurn(project, pin, lastSeen, tree).length === 0;
-  return { ...pin, snapshot: tree && name, baseline: isSame ? nextBaseline(project, known) : null };
+  const beforeTests = isSame && known.isTestFirst ? (known.beforeTests ?? known.baseline) : null;
+  return { ...pin, snapshot: tree && name, baseline: isSame ? nextBaseline(project, known) : null, beforeTests };
 }
 
 /** Pins the run of a turn. Returns what the user should know before its check first runs. */

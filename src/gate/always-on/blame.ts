@@ -69,6 +69,7 @@ export function excuseFor(project: Project, run: Run, check: StoredCheck, tree: 
     if ((failsOnTests && hidesRest) || failsAsBefore(check, baseline, (failsOnTests && report?.tests) || []))
       return 'older';
   }
+  if (!report && run.beforeTests && failsAsBefore(check, run.beforeTests, [])) return 'older';
   const mayBeTests = fresh.length > 0 || !report?.isComplete;
   if (mayBeTests && isTestFirst(project, run, tree, fresh)) return 'test-first';
   // Tests of a file that did not load before are red for the first time, though not broken.

@@ -2,7 +2,7 @@ import { isAccepted, type StoredCheck } from '../../check/result.ts';
 import { outOfTime, stopRun } from '../../run/lifecycle.ts';
 import { describeCheck, plural } from '../../run/report/wording.ts';
 import type { Run } from '../../run/schema.ts';
-import { type Checked, type Excuse, hintsAsFindings, isUnchanged, reasonsAsFindings, shownBy } from './checked.ts';
+import { type Checked, hintsAsFindings, isUnchanged, reasonsAsFindings, shownBy } from './checked.ts';
 
 export const MAX_FAULT_BLOCKS = 3;
 const MAX_REVIEW_BLOCKS = 2;
@@ -67,16 +67,16 @@ function wasTold(earlier: Run, findings: Run['findings']): boolean {
   );
 }
 
-const EXCUSES: Record<Excuse, string> = {
-  older: 'the check fails as it did before this turn',
-  'test-first': 'the tests that this turn added are red, and no source has changed yet',
-};
-
 function decideFailed(run: Run, facts: StopFacts, { check, excuse }: Checked): Decision {
-  const tell = (why: string): Decision => ({ run: stopRun(run, 'failed', why, facts.now), block: null });
+  const isTestFirst = excuse === 'test-first';
+  const tell = (why: string): Decision => ({
+    run: stopRun({ ...run, isTestFirst }, 'failed', why, facts.now),
+    block: null,
+  });
   const unmet = `the check ${describeCheck(check)}`;
   if (run.origin === 'always' && !check.partial) {
-    if (excuse) return tell(EXCUSES[excuse]);
+    if (isTestFirst) return tell('the tests that this turn added are red, and no source has changed yet');
+    if (excuse) return tell(`${unmet}, as it did before this turn`);
     // The agent was asked once, and has changed nothing.
     if (!run.baseline && run.iteration > 0 && !facts.moved)
       return tell(`${unmet}, and whether it failed before this turn is not known`);
