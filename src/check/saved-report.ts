@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { parseJson } from '../project/formats/stored.ts';
 import { type Project, statePath } from '../project/paths.ts';
 import { type PackedReport, packReport, unpackReport } from '../runners/results/packed-report.ts';
-import { idOf, LARGE_REPORT_BYTES, type TestReport } from '../runners/results/test-report.ts';
+import { LARGE_REPORT_BYTES, type TestReport } from '../runners/results/test-report.ts';
 import { pruneDir, writeAtomic } from '../system/files.ts';
 import { keepHeapSmall } from '../system/heap.ts';
 import { orAbsent, statOf } from '../system/lenient-files.ts';
@@ -10,21 +10,15 @@ import type { StoredCheck } from './result.ts';
 
 const REPORTS_KEPT = 200;
 
-/** A stop asks for the same few reports many times, and each may be large. */
-const loaded = new Map<string, { stamp: string; report: TestReport | null }>();
+/** A stop asks for the same few reports many times. Each may be large, so none is held for longer than it is used. */
+const loaded = new Map<string, { stamp: string; report: WeakRef<TestReport> }>();
 
 /** Keeps each test's outcome, and returns its name under `results/`. Null where it cannot: counts then stand in. */
 export function saveReport(project: Project, stem: string, report: TestReport | null): string | null {
   if (!report) return null;
   const name = `${stem}.json`;
-  const file = statePath(project, 'results', name);
   try {
-    loaded.delete(file);
-    writeAtomic(file, JSON.stringify(packReport(report)));
-    const tests = report.tests.map((test) =>
-      test.outcome === 'failed' ? { ...idOf(test), outcome: test.outcome } : test,
-    );
-    loaded.set(file, { stamp: stampOf(file), report: { ...report, tests } });
+    writeAtomic(statePath(project, 'results', name), JSON.stringify(packReport(report)));
     pruneDir(statePath(project, 'results'), REPORTS_KEPT);
     return name;
   } catch {
@@ -48,6 +42,8 @@ export function loadReport(project: Project, check: StoredCheck | null): TestRep
   if (!check?.reportName) return null;
   const file = statePath(project, 'results', check.reportName);
   const stamp = stampOf(file);
-  if (loaded.get(file)?.stamp !== stamp) loaded.set(file, { stamp, report: readSaved(file) });
-  return loaded.get(file)?.report ?? null;
+  const known = loaded.get(file);
+  const report = (known?.stamp === stamp && known.report.deref()) || readSaved(file);
+  if (report) loaded.set(file, { stamp, report: new WeakRef(report) });
+  return report;
 }

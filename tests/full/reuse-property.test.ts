@@ -5,9 +5,12 @@ import { installed, preload } from '../support/installed.ts';
 // The tests themselves keep a ledger of what they passed on, so nothing of realcheck's is trusted.
 
 const NAMES = ['a', 'b', 'c'];
-const INPUTS = ['src/value.js', '.env', 'node_modules/dep/index.js', '../service'];
+const INPUTS = ['src/value.js', '.env', 'node_modules/dep/index.js', 'local/rows.db', '../service'];
+/** A person's change to these is seen by no hook. */
+const IN_PROJECT = INPUTS.slice(0, -1);
 const CHECK = 'echo start >> ~/ledger; node --test';
-const VALUES = ['// good 1\n', '// good 2\n', '// bad\n'];
+/** Real code, since a change of comments alone is a finding, and no stop would verify. */
+const VALUES = ['exports.good = 1;\n', 'exports.good = 2;\n', 'exports.bad = 1;\n'];
 
 /** Only `c` can fail, and it imports nothing, so the tests nearest a change pass whatever it is. */
 const testOf = (name, body = '') => `const fs = require('node:fs');
@@ -24,7 +27,7 @@ const value = fc.constantFrom(VALUES[0], VALUES[1], VALUES[1], VALUES[2]);
 const jumpMs = fc.constantFrom(0, 0, 0, 0, 3_700_000, -7_200_000);
 const step = fc.oneof(
   fc.record({ kind: fc.constant('edit'), value }),
-  fc.record({ kind: fc.constant('person'), file: fc.constantFrom(...INPUTS.slice(0, 3)), value }),
+  fc.record({ kind: fc.constant('person'), file: fc.constantFrom(...IN_PROJECT), value }),
   fc.record({ kind: fc.constantFrom('command', 'verify then command'), value }),
   fc.record({ kind: fc.constant('weaken') }),
   { weight: 5, arbitrary: fc.record({ kind: fc.constantFrom('verify', 'verify', 'stop', 'stop', 'approve'), jumpMs }) },
@@ -39,12 +42,12 @@ function arm(box) {
 
 function play(steps, tally) {
   const box = installed({
-    '.gitignore': 'node_modules\n.env\n',
+    '.gitignore': 'node_modules\n.env\nlocal\n',
     ...Object.fromEntries(INPUTS.map((file) => [file, VALUES[0]])),
     ...Object.fromEntries(
       NAMES.map((name) => [`test/${name}.test.js`, testOf(name, "require('node:assert').ok(seen);")]),
     ),
-    'src/value.js': '// first\n',
+    'src/value.js': 'exports.good = 0;\n',
   });
   const realcheck = (name) => box.exec('.realcheck/bin/realcheck', [name, '--session', 's1']);
   const voidPasses = () => box.write({ '../ledger': '' });
@@ -106,7 +109,7 @@ test('no run is verified without a whole pass on those very files', { timeout: 9
   const [verify, stop] = ['verify', 'stop'].map((kind) => ({ kind }));
   // Chance seldom puts a spoiling change right between a pass and a stop.
   const spoilers = [
-    ...INPUTS.slice(0, 3).map((file) => ({ kind: 'person', file })),
+    ...IN_PROJECT.map((file) => ({ kind: 'person', file })),
     ...['edit', 'command'].map((kind) => ({ kind })),
   ];
   const examples = [
@@ -119,7 +122,7 @@ test('no run is verified without a whole pass on those very files', { timeout: 9
   const steps = fc.array(step, { minLength: 8, maxLength: 12 });
   fc.assert(
     fc.property(steps, (all) => play(all, tally)),
-    { numRuns: 21, examples, endOnFailure: true },
+    { numRuns: 20, examples, endOnFailure: true },
   );
   expect(tally.reused).toBeGreaterThan(0);
   expect(tally.fresh).toBeGreaterThan(0);
