@@ -94,6 +94,22 @@ describe.each([
   });
 });
 
+describe('behind make', () => {
+  const make = (Makefile) => projectOf(nodeTest, suites, { Makefile });
+
+  it.each([onlyBeta(nodeTest), known(nodeTest)])('leaves no stamp of a pass after %j', async (request) => {
+    const { box, run } = make('.tested: test/*.js\n\tnode --test\n\t@touch $@\n');
+    const result = await run(request, 'make .tested');
+    expect(box.exists('.tested')).toBe(false);
+    expect(result.report.canSelect).toBe(false);
+  });
+
+  it('selects where only the set-up has a stamp', async () => {
+    const { run } = make('test: .ready\n\tnode --test\n.ready:\n\ttouch $@\n.PHONY: test\n');
+    expect(outcomes(await run(onlyBeta(nodeTest), 'make test'))).toEqual(['test/beta.test.js: sorts: passed']);
+  });
+});
+
 describe('a workspace with two runners', () => {
   const workspace = () => {
     const { box, run } = projectOf(

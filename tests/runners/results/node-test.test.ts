@@ -60,22 +60,6 @@ describe('node --test', () => {
   });
 });
 
-describe('behind make', () => {
-  const make = (Makefile) => projectOf(nodeTest, suites, { Makefile });
-
-  it.each([{ only: [beta] }, { tolerated }])('leaves no stamp of a pass after %j', async (request) => {
-    const { box, run } = make('.tested: test/*.js\n\tnode --test\n\t@touch $@\n');
-    const result = await run(request, 'make .tested');
-    expect(box.exists('.tested')).toBe(false);
-    expect(result.report.canSelect).toBe(false);
-  });
-
-  it('selects where only the set-up has a stamp', async () => {
-    const { run } = make('test: .ready\n\tnode --test\n.ready:\n\ttouch $@\n.PHONY: test\n');
-    expect(outcomes(await run({ only: [beta] }, 'make test'))).toEqual([`${beta}: sorts: passed`]);
-  });
-});
-
 describe('test files that are started as programs', () => {
   const command = `node ${alpha} && node ${beta}`;
 
