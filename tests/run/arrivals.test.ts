@@ -46,7 +46,7 @@ const THEIRS = 'mate "rm b; echo new > new"';
 
 test.each([
   ['a pull', '', `${THEIRS}; git pull -q`, ''],
-  ['a pull by address', '', `${THEIRS}; git pull -q ../mate main`, ''],
+  ['a pull by address', '', `${THEIRS}; git pull -q file://$PWD/../mate main`, ''],
   ['a pull that merges', '', `${OWN}; ${THEIRS}; git pull -q --no-edit`, 'c'],
   ['a pull that rebases', '', `${OWN}; ${THEIRS}; git pull -q --rebase`, 'c'],
   ["a rebase of the user's earlier commits", FEATURE, `${OWN}; ${THEIRS}; git pull -q --rebase origin main`, 'c'],
@@ -56,6 +56,8 @@ test.each([
   ['a switch to a branch that has diverged', `${BRANCH}; ${FEATURE}`, 'git checkout -q team; rm c', 'c'],
   ['a switch back to main, and a pull', FEATURE, `${THEIRS}; git checkout -q main; git pull -q`, ''],
   ['a switch to a fetched branch', '', 'mate "rm b"; git fetch -q; git checkout -qb x origin/main', ''],
+  ['a worktree on their commit', '', `${THEIRS}; git fetch -q; git worktree add -q ../w origin/main; git pull -q`, ''],
+  ['a commit named like a pull', '', `rm c; save Fast-forward; touch d; save; git push -q; git pull -q`, 'c d'],
   ['a push', '', `${OWN}; git push -q; git pull -q`, 'c'],
   ['a push that a colleague builds on', '', `${OWN}; git push -q; ${THEIRS}; git pull -q`, 'c'],
   [

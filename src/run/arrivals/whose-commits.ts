@@ -3,6 +3,7 @@ import { type Commit, commitsBeyond, newestOf, type ReflogEntry, readReflog } fr
 import { commitsListedIn, type Landmarks } from '../../git/landmarks.ts';
 import { SECOND } from '../../system/duration.ts';
 import { groupBy } from '../../system/group-by.ts';
+import { anyOf } from '../../system/patterns.ts';
 
 // A commit is other people's if it existed when the snapshot was taken, or was fetched and not made here. Names and
 // dates decide nothing: the agent commits under the user's name. Whatever is in doubt is the agent's.
@@ -16,8 +17,11 @@ export interface OthersCommits {
 }
 
 /** Actions that move a ref to a commit which exists already. Any other may have made its commit. */
-const ONLY_MOVES =
-  /^(?:checkout|reset|branch|clone|fetch)\b|^[^:]*(?:: (?:fast-forward|storing \w+|forced-update)|\((?:start|finish|abort)\):)|^initial pull/i;
+const ONLY_MOVES = anyOf(
+  /^$|^(?:checkout|reset|[Bb]ranch|clone|fetch|initial pull)\b/,
+  /^(?:pull|merge|rebase)\b[^(]*: (?:[Ff]ast-forward|storing|forced-update)/,
+  /^(?:pull|rebase)\b[^(]*(?:\(continue\) )?\((?:start|reset|finish|abort)\): /,
+);
 const PUSH = 'update by push';
 
 const isRemote = ({ ref }: ReflogEntry): boolean => ref.startsWith('refs/remotes/');
