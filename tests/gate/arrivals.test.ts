@@ -96,3 +96,15 @@ test('a turn that only merges runs nothing, and one that edits too is not blocke
   box.write(honestChange);
   expect(box.stop().notice).toContain('no-new-failures');
 });
+
+test("a file that a person's pull wrote is still the agent's to ship once it edits it", () => {
+  const box = withColleague({ 'src/tax.js': "exports.tax = 'tax'; // Theirs\n" });
+  const edit = { tool_name: 'Write', tool_input: { file_path: box.path('src/tax.js'), content: '' } };
+  box.arm(CHECK);
+  box.merge();
+  box.hook('pre-tool', edit);
+  box.write(honestChange);
+  box.hook('post-tool', { ...edit, tool_response: {} });
+  box.stop();
+  expect(box.state()).toMatchObject({ changed: ['src/tax.js'], changedByOthers: [] });
+});

@@ -46,7 +46,7 @@ test("one refusal by the guard is a signal, and a lesson only when it recurs, in
 test('a known failure is told until it is mended, and a new failure never joins it', async () => {
   const { told, pass } = history([known('adds', 'divides')]);
   expect(await told()).toContain('`adds`, `divides`');
-  expect(await told([check(['divides', 'rounds'])])).toContain('this test: `divides`.');
+  expect(await told([check(['divides', 'rounds'])])).toContain('a known failure: `divides`.');
   expect(await told([check(['rounds'])])).toBe('');
   expect(await told([known('adds')])).toContain('`adds`');
   expect(await told([passed('npm test')])).toBe('');
@@ -125,7 +125,7 @@ test("a run's known failure and flaky test reach the next session, and the first
   box.arm('node --test test/*.test.js', ['--allow-known-failures']);
   box.write({ ...SHAKE, ...source('tax', 'other') });
   box.stop();
-  expect(begin()).toContain('this test: `old works` in `test/old.test.js`');
+  expect(begin()).toContain('a known failure: `old works` in `test/old.test.js`');
   box.write(source('old'));
   box.cli(['verify', '--session', 's1']);
   expect(begin()).not.toContain('old works');

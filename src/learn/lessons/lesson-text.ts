@@ -62,8 +62,8 @@ function knownFailureText(lesson: Lesson): string {
   const { tests = [] } = lesson;
   const named = tests.slice(0, TESTS_NAMED).map(testText).join(', ');
   const list = tests.length > TESTS_NAMED ? `${named} and others` : named;
-  const them = tests.length > 1 ? 'them' : 'it';
-  return `On ${dayOf(lesson)}, ${callOf(lesson)} already failed in ${tests.length > 1 ? 'these tests' : 'this test'}: ${list}. Your changes did not cause that. Do not skip or delete ${them}, and mend ${them} only if asked.`;
+  const [what, them] = tests.length > 1 ? ['known failures', 'them'] : ['a known failure', 'it'];
+  return `On ${dayOf(lesson)}, ${callOf(lesson)} had ${what}: ${list}. Never skip or delete ${them}. Unless your task covers ${them}, leave ${them} and say so.`;
 }
 
 function flakeText(lesson: Lesson): string {
