@@ -13,6 +13,10 @@ const LEFT_OUT_CHARS = 40;
 const OWN_FRAMES = 3;
 const FRAME = /^\s*(?:at |❯ )\S.*:\d+\)?(?: \{)?$/;
 const BACKTRACE_HINT = /^note: run with `RUST_BACKTRACE/;
+/** How Node prints an error of `node:assert` that nothing caught, or that is another's cause. */
+const ASSERT_FIELDS =
+  /^( *) {2}generatedMessage: (true|false),\n.*\n([\s\S]{0,4000}?)^.*operator: .*\n(?:.*diff: .*\n)?\1\}$/gm;
+const NODE_EXIT = /^node:\S+:\d+\n.*\n *\^+$|^Node\.js v[\d.]+$/gm;
 const OTHER_OUTPUT = '\n\nOther output:\n';
 
 export interface FailureOptions {
@@ -34,7 +38,9 @@ function headingOf(failure: TestResult, env: Env): string {
 
 /** Without what the heading says, and without frames but the project's first few. */
 function messageOf(failure: TestResult, { top, env }: FailureOptions): string {
-  const text = sanitize(failure.message ?? '', env);
+  const text = sanitize(failure.message ?? '', env)
+    .replace(ASSERT_FIELDS, (_all, _indent, isGenerated, values) => (isGenerated === 'true' ? '' : values))
+    .replace(NODE_EXIT, '');
   const lines = text.replaceAll(`file://${top}/`, '').replaceAll(`${top}/`, '').split('\n');
   let frames = 0;
   const kept = lines.filter((line) => {

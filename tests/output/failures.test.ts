@@ -31,6 +31,17 @@ describe('describeFailures', () => {
     );
   });
 
+  test.each([
+    [true, ''],
+    [false, '\n  actual: 3,\n  expected: 4,'],
+  ])('keeps of an uncaught assertion only values that its message lacks (generated: %s)', (isGenerated, values) => {
+    const fields = `generatedMessage: ${isGenerated},\n  code: 'ERR_ASSERTION',\n  actual: 3,\n  expected: 4,\n  operator: '=='`;
+    const message = `node:assert:95\n  throw new AssertionError(obj);\n  ^\n\nAssertionError: no\n    at run (node:internal/main:1:1) {\n  ${fields}\n}\n\nNode.js v20.20.2`;
+    expect(describeFailures([failure('', message)], options)).toBe(
+      `FAIL test/cart.test.js:55\nAssertionError: no${values}`,
+    );
+  });
+
   test('says an error once, however many tests it fails', () => {
     expect(describeFailures([failure('a'), failure('b')], options).match(/1140/g)).toHaveLength(1);
   });

@@ -52,6 +52,13 @@ describe('node --test', () => {
     expect(exitCode(await run({ tolerated }))).toBe(1);
   });
 
+  it('does not tolerate a check at exit that fails beside a tolerated failure', async () => {
+    const atExit = `process.on('exit', () => { throw new Error('never called'); });`;
+    const result = await projectOf(nodeTest, { ...suites, alpha: { sums: fails, atExit } }).run({ tolerated });
+    expect(exitCode(result)).toBe(1);
+    expect(result.digest).toContain('never called');
+  });
+
   it('reports the tests of a script that calls run(), and follows no request there', async () => {
     const script = `require('node:test').run({ files: ['${beta}'] }).resume();`;
     const result = await projectOf(nodeTest, suites, { 'all.js': script }).run({ only: [alpha] }, 'node all.js');

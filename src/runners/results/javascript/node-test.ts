@@ -11,6 +11,8 @@ import { type Recording, startRecording } from './recording.ts';
 
 const KNOWN_MAJORS = { oldest: 20, newest: 26 };
 const STRAY_ERROR = /generated asynchronous activity after|coverage does not meet threshold|^Warning: .*coverage/;
+/** Node's last words after an uncaught error. One in an `exit` listener comes after the tests, with the same exit code. */
+const FATAL_ERROR = /Node\.js v[\d.]+\s*$/;
 const DECLARES_TESTS = /['"]node:test['"][\s\S]*^(?:await )?(?:describe|suite|it|test)[.(]/m;
 
 interface Failure extends Error {
@@ -101,7 +103,7 @@ function followFile(recording: Recording, test: Test): void {
       events.splice(0).forEach(resultReader(recording, file));
       const isKilled = error && (error.signal || error.exitCode !== 1);
       if (isKilled || (hasBegun && !hasEnded)) recording.spoil();
-      if (error && (error.failureType !== 'subtestsFailed' || isKilled || !hasEnded)) {
+      if (error && (error.failureType !== 'subtestsFailed' || isKilled || !hasEnded || FATAL_ERROR.test(stderr))) {
         const ending = error.signal ?? (error.exitCode ? `exit code ${error.exitCode}` : error.message);
         recording.add({ file, titles: [], outcome: 'failed', message: `${stderr}The process ended with ${ending}` });
       } else if (!hasResults && !hasBegun) {
