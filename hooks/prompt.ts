@@ -17,7 +17,7 @@ export const main = defineHook(async (call) => {
   );
   // Whatever fails here, the stop is gated, and meets the same fault.
   const aboutQuestion = await hearQuestion(project, host, event, env).catch(() => null);
-  const left = remindAtPrompt(project, event);
+  const left = remindAtPrompt(project, event, Boolean(aboutTurn));
   const lessons =
     hasNews(project) &&
     (await (await import('../src/learn/lessons/catch-up.ts')).lessonsAtPrompt(project, event.session, env));

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
+import { HOSTS } from '../../src/hosts/index.ts';
 import { setEntries } from '../../src/install/edit/hook-entries.ts';
 import { hookCommand, hookHandlers } from '../../src/install/hook-command.ts';
 import { UsageError } from '../../src/system/errors.ts';
@@ -133,9 +134,14 @@ test('the commands never change, because Codex would stop trusting them', () => 
 
 test("the first release's entries are brought up to date, except where that would void their trust", () => {
   const handlers = hookHandlers('claude');
-  const first = [...handlers].map(([event, { command }]) => [
+  const firstCommand = (hook) =>
+    '_d=${CLAUDE_PROJECT_DIR:-$PWD} _f=/.realcheck/bin/realcheck; until [ -f "$_d$_f" ]; do [ "$_d" = "${_d%/*}" ] && exit 0; _d=${_d%/*}; done; set -- hook claude HOOK "$_d"; . "$_d$_f"'.replace(
+      'HOOK',
+      hook,
+    );
+  const first = Object.entries(HOSTS.claude.events).map(([event, hook]) => [
     event,
-    [{ hooks: [{ type: 'command', command, ...(event === 'Stop' && { timeout: 86_400 }) }] }],
+    [{ hooks: [{ type: 'command', command: firstCommand(hook), ...(event === 'Stop' && { timeout: 86_400 }) }] }],
   ]);
   const file = { name: 'settings.json', bom: '', text: JSON.stringify({ hooks: Object.fromEntries(first) }) };
   const updated = setEntries(file, handlers, false, {});

@@ -38,12 +38,19 @@ function offerRun({ project, run }: PlacedRun): { notice: string; text: string }
   };
 }
 
-/** At a prompt: offers the run that a cleared conversation left, or notes the files for `remindAtStop`. */
-export function remindAtPrompt(here: Project, { session, cwd }: HookEvent): { notice: string; text: string } | null {
+/**
+ * At a prompt: offers the run that a cleared conversation left, or notes the files for `remindAtStop`. `isTold` says that
+ * the always-on gate has spoken about this turn.
+ */
+export function remindAtPrompt(
+  here: Project,
+  { session, cwd }: HookEvent,
+  isTold: boolean,
+): { notice: string; text: string } | null {
   if (!fs.existsSync(reminderPath(here, session))) return null;
   const placed = remindedRun(here, session);
   const isOwn = placed?.run.session === session;
-  if (!isOwn || fs.existsSync(turnPath(here, session))) {
+  if (!isOwn || isTold || fs.existsSync(turnPath(here, session))) {
     dropReminder(here, session);
     return placed && !isOwn ? offerRun(placed) : null;
   }
