@@ -1,4 +1,6 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { showsNothingNew } from '../../src/check/copy/same-failure.ts';
 import { namesEveryEdit } from '../../src/gate/always-on/named-edits.ts';
 import { source, suite, testFile } from './suite.ts';
 
@@ -110,4 +112,18 @@ test('naming a file excuses no finding in source, and none in another file', () 
   const findings = ['test/a.test.js', 'src/a.js'].map((file) => ({ kind: 'k', file, line: 1, message: '' }));
   expect(namesEveryEdit('test/a.test.js, src/a.js', { findings, testEdits: ['test/a.test.js'] })).toBe(false);
   expect(namesEveryEdit('test/a.test.js', { findings, testEdits: ['test/a.test.js', 'src/a.js'] })).toBe(false);
+});
+
+test('any failure is the same as itself, and one more failing line is new, even if only its number differs', () => {
+  const line = fc.oneof(
+    fc.string(),
+    fc.nat().map((at) => `FAIL: case ${at}`),
+  );
+  fc.assert(
+    fc.property(fc.array(line), (lines) => {
+      const before = { ending: 'exited with code 1', log: lines.join('\n') };
+      expect(showsNothingNew(before, before, [])).toBe(true);
+      expect(showsNothingNew(before, { ...before, log: `${before.log}\nFAIL: case 7` }, [])).toBe(false);
+    }),
+  );
 });
