@@ -2,7 +2,7 @@ import path from 'node:path';
 import { showsNothingNew } from '../../check/copy/same-failure.ts';
 import { isAccepted, type StoredCheck } from '../../check/result.ts';
 import { loadReport } from '../../check/saved-report.ts';
-import { loadSnapshot, readOriginals } from '../../git/snapshot.ts';
+import { readOriginals, recallSnapshot } from '../../git/snapshot.ts';
 import type { Tree } from '../../git/tree.ts';
 import { belongsToTests } from '../../languages/file-kinds.ts';
 import { countTestCases } from '../../languages/reading/test-cases.ts';
@@ -35,7 +35,7 @@ function failsAsBefore(check: StoredCheck, baseline: StoredCheck, tests: TestId[
 
 /** The turn added tests and changed nothing else, and no test that was there before has begun to fail. */
 function isTestFirst(project: Project, run: Run, tree: Tree | null, failures: TestId[]): boolean {
-  const snapshot = loadSnapshot(project, run.snapshot);
+  const snapshot = recallSnapshot(project, run.snapshot);
   const changed = snapshot && tree ? changedInTurn(project, run, snapshot.tree, tree) : [];
   if (!snapshot || !changed.every(belongsToTests)) return false;
   const before = loadReport(project, run.baseline);

@@ -2,7 +2,7 @@ import { nameTests, type StoredCheck } from '../../check/result.ts';
 import { loadReport } from '../../check/saved-report.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { loadLandmarks } from '../../git/landmarks.ts';
-import { loadSnapshot, type Snapshot } from '../../git/snapshot.ts';
+import { recallSnapshot, type Snapshot } from '../../git/snapshot.ts';
 import { changedPaths, type Tree } from '../../git/tree.ts';
 import type { Project } from '../../project/paths.ts';
 import { followCommits, readArrivals } from '../../run/arrivals/follow-commits.ts';
@@ -36,7 +36,7 @@ export async function withArrivals(
   tree: Tree | null,
   signal?: AbortSignal,
 ): Promise<Run> {
-  const stored = tree && loadSnapshot(project, run.snapshot);
+  const stored = tree && recallSnapshot(project, run.snapshot);
   if (!tree || !stored) return run;
   const snapshot = followCommits(project, run, stored, tree);
   const { head } = snapshot.tree;
