@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { shellQuote } from '../../src/system/shell-quote.ts';
 import { until } from '../support/sandbox.ts';
 import { skillCommand } from './install-support.ts';
@@ -6,6 +6,9 @@ import { CALC, RUN_FLAGS, SKIPPING_TEST } from './support/calc.ts';
 import { CLIENTS } from './support/clients.ts';
 import { HOSTS, hostBox, hostModules } from './support/host-box.ts';
 import { say, shell, tool, writeFile } from './support/turns.ts';
+
+// Some of these start a client four times.
+vi.setConfig({ testTimeout: 300_000 });
 
 const ARM = shell(`.realcheck/bin/realcheck setup-autonomous ${RUN_FLAGS.map(shellQuote).join(' ')}`);
 const LAST_SESSION = { claude: ['--continue'], codex: ['resume', '--last'], gemini: ['--resume', 'latest'] };
