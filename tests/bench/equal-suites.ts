@@ -4,7 +4,7 @@ import path from 'node:path';
 import { installed } from '../support/installed.ts';
 import { repoRoot } from '../support/sandbox.ts';
 
-export const FILES = 20;
+const FILES = 20;
 const COUNTER = 'tests-run';
 /** Likely failures go first only where a check takes over two seconds. */
 const SLOW_START = 'sleep 2.1 &&';
