@@ -11,6 +11,8 @@ import type { RuntimeError } from './errors/runtime-errors.ts';
 /** How a shell reports a program that a signal ended. */
 const FATAL_SIGNALS: Record<number, string> = { 134: 'SIGABRT', 137: 'SIGKILL', 139: 'SIGSEGV', 143: 'SIGTERM' };
 
+const TIMED_OUT = 'timed out';
+
 /** Completes "The check …". */
 export function describeEnding(ending: Ending): string {
   switch (ending.kind) {
@@ -19,12 +21,16 @@ export function describeEnding(ending: Ending): string {
     case 'signal':
       return `was killed by ${ending.signal}`;
     case 'timeout':
-      return `timed out after ${formatDuration(ending.afterMs)}`;
+      return `${TIMED_OUT} after ${formatDuration(ending.afterMs)}`;
     case 'aborted':
       return 'was stopped before it finished';
     case 'unstartable':
       return `could not start: ${ending.cause}`;
   }
+}
+
+export function hasTimedOut({ ending }: Pick<StoredCheck, 'ending'>): boolean {
+  return ending.startsWith(TIMED_OUT);
 }
 
 /** What came of running a check, at any site. */

@@ -19,6 +19,7 @@ const [folder, check, ...sources] = positionals;
 if (sources.length === 0) throw new Error(`Usage: ${USAGE}`);
 
 const OPPOSITES = { ' === ': ' !== ', ' !== ': ' === ', ' == ': ' != ', ' != ': ' == ' };
+const STATE = '.realcheck/runs/s1.state.json';
 const HOUR = { timeout: 3_600_000 };
 
 function timed(act) {
@@ -41,21 +42,21 @@ function possibleFaults(box) {
   return order.map((row) => row.split(':')).map(([file, line]) => ({ file, line: Number(line) }));
 }
 
-function timeRedStop(box, { file, line }) {
-  const [original, state] = [box.read(file), box.read('.realcheck/runs/s1.state.json')];
+function timeRedStop(box, { file, line }, arm) {
+  if (box.state().state !== 'active') arm();
+  const [original, state] = [box.read(file), box.read(STATE)];
   const lines = original.split('\n');
   lines[line - 1] = lines[line - 1].replace(/ [!=]==? /, (operator) => OPPOSITES[operator]);
   box.write({ [file]: lines.join('\n') });
-  const stop = timed(() => box.stop({}, HOUR));
-  const { passed, partial } = box.state().lastCheck;
+  const { seconds, reason = '' } = timed(() => box.stop({}, HOUR));
+  const { partial } = box.state().lastCheck;
   box.write({ [file]: original });
-  // Each fault meets a run that knows only its green baseline. After a pass, that takes a new run.
-  if (box.state().state === 'active') box.write({ '.realcheck/runs/s1.state.json': state });
-  else box.arm(check, ['--no-review'], HOUR);
-  console.log(
-    `${file}:${line}: ${passed ? 'no test sees it' : `red after ${partial ? 'a part' : 'the whole'}`}, ${stop.seconds.toFixed(1)} s`,
-  );
-  return passed ? null : stop.seconds;
+  // Each fault meets a run that knows only its green baseline.
+  if (box.state().state === 'active') box.write({ [STATE]: state });
+  const isCounted = /^FAIL /m.test(reason) && !/timed out/.test(reason);
+  const outcome = isCounted ? `red after ${partial ? 'a part' : 'the whole'}` : 'unseen or endless, so left out';
+  console.log(`${file}:${line}: ${outcome}, ${seconds.toFixed(1)} s`);
+  return isCounted ? seconds : null;
 }
 
 try {
@@ -79,10 +80,12 @@ try {
   for (const [name, times] of Object.entries(whole)) console.log(`${name}: ${times.map((s) => s.toFixed(1))} s`);
   console.log(`The whole check through realcheck takes ${(median(whole.ours) / bare).toFixed(3)}× the bare command.`);
 
+  box.cli(['cancel', '--session', 's1']);
+  const arm = () => box.arm(check, ['--no-review', '--verification-timeout', `${Math.ceil(2 * bare)}s`], HOUR);
   const stops = [];
   for (const fault of possibleFaults(box)) {
     if (stops.length === Number(values.faults)) break;
-    const seconds = timeRedStop(box, fault);
+    const seconds = timeRedStop(box, fault, arm);
     if (seconds !== null) stops.push(seconds);
   }
   const sooner = (seconds) => `${(bare / seconds).toFixed(1)}×`;

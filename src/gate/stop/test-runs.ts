@@ -1,4 +1,4 @@
-import { nameTests, type StoredCheck } from '../../check/result.ts';
+import { hasTimedOut, nameTests, type StoredCheck } from '../../check/result.ts';
 import { loadReport } from '../../check/saved-report.ts';
 import type { CheckSpec } from '../../check/spec.ts';
 import { hasMoved, readTree, type Tree } from '../../git/tree.ts';
@@ -14,7 +14,10 @@ import {
   type TestReport,
   testKey,
 } from '../../runners/results/test-report.ts';
+import { SECOND } from '../../system/duration.ts';
 import { passHolds, runAuditedCheck } from '../audited-check.ts';
+
+const LEAST_PART_MS = 20 * SECOND;
 
 /** One start of the check in a stop, whole or in part. */
 export interface TestRun {
@@ -37,6 +40,12 @@ export interface StopCheck {
   signal: AbortSignal;
 }
 
+/** A part that hangs says nothing, so it must not use up a whole timeout before the whole check does. */
+function forPart(spec: CheckSpec, { lastWhole, baseline }: Run): CheckSpec {
+  const wholeMs = (lastWhole ?? baseline)?.durationMs ?? spec.timeoutMs;
+  return { ...spec, timeoutMs: Math.min(spec.timeoutMs, Math.max(2 * wholeMs, LEAST_PART_MS)) };
+}
+
 export async function runTests(
   { project, run, spec, signal }: StopCheck,
   tree: Tree | null,
@@ -45,10 +54,12 @@ export async function runTests(
   const toleration = tolerationOf(project, run);
   const tests = only ? { ...toleration, only, keepsSnapshots: true } : toleration;
   const older = failuresOf(loadReport(project, run.baseline));
-  const result = await runAuditedCheck({ project, run, check: spec, trigger: 'stop', signal, tests, older });
+  const check = only ? forPart(spec, run) : spec;
+  const result = await runAuditedCheck({ project, run, check, trigger: 'stop', signal, tests, older });
   if (result.refused !== undefined) throw new CheckRefused(result.refused);
   const report = result.report ?? loadReport(project, result.check);
-  const failures = result.check.passed ? [] : beyond(failuresOf(report), toleration?.tolerated ?? []);
+  const saysNothing = only !== undefined && hasTimedOut(result.check);
+  const failures = result.check.passed || saysNothing ? [] : beyond(failuresOf(report), toleration?.tolerated ?? []);
   return { check: result.check, report, failures, retried: result.retried ?? [], tree };
 }
 
