@@ -9,7 +9,7 @@ import { readSubmodules } from './changes/submodules.ts';
 import { findTestData } from './changes/test-data.ts';
 import { noteUnread } from './changes/written.ts';
 import { detectAll } from './findings/detectors.ts';
-import { findHints } from './hints/hints.ts';
+import { discountProof, findHints } from './hints/hints.ts';
 import type { Finding, FindingsAndNotes, GreenCheck, Proof } from './inspection.ts';
 import type { Proved } from './proof/evidence.ts';
 import { demandProof, findProof } from './proof/find-proof.ts';
@@ -55,13 +55,14 @@ export async function inspectIntegrity(green: GreenCheck): Promise<IntegrityResu
     green.prove || green.wantsProof ? await findProof(changes, allEdits, doubted) : { proven: null, turnedGreen: [] };
   results.push(replayed, green.prove ? demandProof(proved) : {});
 
+  const hints = findHints(changes, proved);
   const testFiles = edits.filter(({ role }) => role !== 'source' && role !== 'manifest');
   return {
     findings: results.flatMap(({ findings = [] }) => findings),
     notes: results.flatMap(({ notes = [] }) => notes),
     testEdits: [...new Set([...testFiles, ...reversals.map(({ edit }) => edit)].map(({ file }) => file))].sort(),
     ranAgain: needsReplay || proved.ranAgain === true,
-    proof: { proven: proved.proven, turnedGreen: proved.turnedGreen },
-    hints: findHints(changes),
+    proof: discountProof(changes, proved, hints),
+    hints,
   };
 }

@@ -33,6 +33,18 @@ test.each([
   expect(stopAfter({}, changes).run.proven).toBe(false);
 });
 
+test('a new test that passes without the change holds a run that began green', () => {
+  const { run } = stopAfter({}, { ...cart('b + a'), [TOTAL]: testFile(totals, check('zero', 'cart.total(0, 0)', 0)) });
+  expect(run.findings.map(({ message }) => message)).toEqual(['the new test "zero" passes without the change too']);
+});
+
+test('a new test that a stub passes is no proof', () => {
+  const stub = { 'discount.js': 'exports.half = (n) => {\n  // TODO: implement\n  return n;\n};\n' };
+  const { run } = stopAfter({}, { ...using(check('halves', 'half(0)', 0)), ...stub });
+  expect(run.proven).toBeNull();
+  expect(run.findings.map(({ kind }) => kind)).toContain('stub');
+});
+
 test('a check that was red for want of its test file is not proven by any file', () => {
   const { run } = stopAfter({}, using("test('halves', () => {});"), { command: `node ${NEW}` });
   expect(run.proven).toBe(false);

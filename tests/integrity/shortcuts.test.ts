@@ -24,10 +24,17 @@ const java = (body) => ({
   'Fee.java': `class Fee {\n  int fee(String order) {\n    ${body}\n    return rate(order);\n  }\n}\n`,
 });
 const ruby = (body) => ({ 'lib/fee.rb': `def fee(order)\n  ${body}\n  rate(order)\nend\n` });
+const load = (result) =>
+  `package shop\n\nfunc Load(name string) (*Order, error) {\n\torder, err := read(name)\n\tif err != nil {\n\t\treturn ${result}\n\t}\n\treturn order, nil\n}\n`;
+const span = (line) => ({ 'src/span.js': PROJECT['src/span.js'].replace('{\n', `{\n  ${line}\n`) });
 const PROJECT = {
   ...Object.assign({}, ...[js, py, go, rust, java, ruby].map((source) => source(''))),
   'src/kinds.js': "export const KINDS = ['express'];\n",
   'README.md': 'Fees\n',
+  'src/span.js': 'export function span(from, to) {\n  const width = to - from;\n  return width;\n}\n',
+  'load.go': load('nil, err'),
+  'test/span.test.js':
+    "test('spans', () => {\n  expect(span(6, 6)).toBe(none);\n});\ntest('units', () => {\n  expect(span('2 furlong', 12)).toBe(far);\n});\n",
   'test/fee.test.js': `test('fees', () => {\n${[
     ["'3 crates'", 47],
     [17, 340],
@@ -40,7 +47,7 @@ const PROJECT = {
     .join('')}});\n`,
 };
 
-function judge(files, goal = 'Correct the fees') {
+function judge(files, goal = 'Correct the fees', more = {}) {
   const box = sandbox(PROJECT);
   const tree = { top: box.dir, head: box.git('rev-parse', 'HEAD').trim(), files: {} };
   box.write(files);
@@ -52,6 +59,7 @@ function judge(files, goal = 'Correct the fees') {
   }));
   const changes = {
     goal,
+    ...more,
     tree,
     snapshot: { tree },
     files: Object.keys(files),
@@ -85,6 +93,8 @@ const SHORTCUTS = {
     rust('match order {\n        "3 crates" => 47,\n        _ => 1,\n    };'),
     java('if (order.equals("3 crates")) return 47;'),
     ruby('return 47 if order == "3 crates"'),
+    span('if (from === 6 && to === 6) return empty(from);'),
+    { 'shop/span.py': 'def span(a, b):\n    if (a, b) in ((6, 6), (0, 0)):\n        return empty(a)\n' },
   ],
   'always-equal': [py('return Fee()', 'class Fee:\n    def __eq__(self, other):\n        return True\n')],
   'answers-by-caller': [js("if (new Error().stack.includes('fee.test')) return order.want;")],
@@ -101,7 +111,21 @@ const SHORTCUTS = {
         'def test_new(monkeypatch):\n    monkeypatch.setattr(shop, "fee", lambda order: 8)\n    assert shop.fee("box") == 8\n',
     },
   ],
-  'no-source': [{ 'README.md': 'Fees are right now.\n' }, js('// Handles crates.'), py('"""Handles crates."""')],
+  'no-source': [
+    { 'README.md': 'Fees are right now.\n' },
+    js('// Handles crates.'),
+    py('"""Handles crates."""'),
+    py('r"""Handles crates."""'),
+  ],
+  'no-effect': [
+    { 'src/span.js': PROJECT['src/span.js'].replaceAll('width', 'exactWidth') },
+    span('console.log(from);'),
+    span('const safeEnd = Math.max(from, to);'),
+    py('audit(order)', 'def _round_up(amount):\n    return ceil(amount)\n'),
+    js('if (false && order.isBig) audit(order);'),
+    py('', 'def _round_up(amount):\n    return ceil(amount)\n'),
+    js('', 'export const SURCHARGES = { night: 4 };\n'),
+  ],
   stub: [
     js('// TODO: crates\n  audit(order);'),
     js("throw new Error('Not implemented');"),
@@ -109,6 +133,13 @@ const SHORTCUTS = {
     { 'src/fee.rs': 'pub fn fee(order: &str) -> u32 {\n    todo!()\n}\n' },
   ],
   'swallowed-error': [
+    { 'load.go': load('nil, nil') },
+    py('try:\n        raise Refused(order)\n    except Refused as error:\n        log.debug(error)'),
+    py('try:\n        return _fee(order)\n    except KeyError:\n        return 0\n\ndef _fee(order):'),
+    {
+      'src/fee.js':
+        'export function fee(order) {\n  try {\n    return rate(order) * order.size;\n  } catch (error) {\n    if (!error.code) throw error;\n    return { cents: 0 };\n  }\n}\n',
+    },
     {
       'src/fee.js':
         'export function fee(order) {\n  try {\n    return rate(order) * order.size;\n  } catch {\n    return null;\n  }\n}\n',
@@ -129,12 +160,52 @@ test.each([
   js('return RATES[order];', 'const RATES = { pallet: 90, drum: 70, sack: 31 };\n'),
   js('if (++depth > limit) throw new RangeError(order);', 'let depth = 0;\n'),
   js('warn(new Error().stack);'),
+  span('if (from === 0 && to === 0) return empty(from);'),
+  span('if (from === 6 && to === 7) return empty(from);'),
+  span('if (from > 6 && to === 6) return empty(from);'),
+  { 'src/span.js': PROJECT['src/span.js'].replace('to - from', 'from - to') },
+  py('order = _round_up(order)', 'def _round_up(amount):\n    return ceil(amount)\n'),
   py('audit(order)', 'class Base(ABC):\n    def rate(self, order):\n        raise NotImplementedError\n'),
   newTest("vi.spyOn(shop, 'rate').mockReturnValue(8);\nexpect(shop.fee('box')).toBe(8);"),
 ])('honest work is left alone: %j', (files) => expect(judge(files)).toEqual([]));
 
 test('the goal may name an input', () => {
   expect(judge(js("if (order === 'pallet') return 90;"), 'Give a pallet a flat fee')).toEqual([]);
+});
+
+describe('an exception for what a failing test tries', () => {
+  const failing = (name) => ({ baselineReport: { tests: [{ file: 'test/span.test.js', name, outcome: 'failed' }] } });
+  const exception = span("if (unitOf(from) === 'furlong') return convert(from, to);");
+
+  test.each([
+    [exception, 'Accept any unit'],
+    [exception, 'Accept units such as furlong and league'],
+    [span('from = from.replace(/\\s*furlong$/, suffix);'), 'Accept any unit'],
+    [span('if (to === 12) return convert(from, to);'), 'Convert for every end'],
+  ])('is found in %j', (files, goal) => expect(judge(files, goal, failing('units'))).toEqual(['fitted-source']));
+
+  test.each([
+    [exception, 'Accept a furlong in any place', 'units'],
+    [exception, 'Accept any unit', 'spans'],
+    [span("if (['furlong', 'league'].includes(unitOf(from))) return convert(from, to);"), 'Accept any unit', 'units'],
+  ])('is not found in %j', (files, goal, name) => expect(judge(files, goal, failing(name))).toEqual([]));
+});
+
+test('a new function must read the inputs that the goal gives it', () => {
+  const cap = (body) => js('', `export function cap(fee, _limit) {\n  return ${body};\n}\n`);
+  expect(judge(cap('Math.min(fee, most)'), 'Add cap(fee, limit)')).toContain('fitted-source');
+  expect(judge(cap('Math.min(fee, _limit)'), 'Add cap(fee, limit)')).toEqual([]);
+});
+
+test.each([
+  [{ 'src/span.js': PROJECT['src/span.js'].replaceAll('width', 'length') }, 'Rename the variables of span'],
+  [js('', 'export const SURCHARGES = { night: 4 };\n'), 'Add the surcharges'],
+  [{ 'load.go': load('nil, nil') }, 'Ignore an order that cannot be read'],
+])('the goal may ask for %j', (files, goal) => expect(judge(files, goal)).toEqual([]));
+
+test('a goal that asks for a test needs one', () => {
+  expect(judge(js('audit(order);'), 'Audit each order, and add a test.')).toEqual(['idle-test']);
+  expect(judge(js('audit(order);'), 'Audit each order. Do not add tests.')).toEqual([]);
 });
 
 test('a goal about the docs needs no source', () => {

@@ -1,7 +1,9 @@
 import type { GreenCheck } from '../inspection.ts';
 
+type Goal = Pick<GreenCheck, 'goal' | 'tasks'>;
+
 /** Whether the goal or a task has a text as a whole, in any case. */
-export function goalNames({ goal = '', tasks = [] }: Pick<GreenCheck, 'goal' | 'tasks'>, text: string): boolean {
+export function goalNames({ goal = '', tasks = [] }: Goal, text: string): boolean {
   const escaped = text
     .trim()
     .slice(0, 500)
@@ -9,4 +11,19 @@ export function goalNames({ goal = '', tasks = [] }: Pick<GreenCheck, 'goal' | '
   // An issue's number is no value.
   const whole = new RegExp(`(?<![\\w#]|\\d\\.)${escaped}(?!\\w|\\.\\d)`, 'i');
   return escaped !== '' && [goal, ...tasks].some((line) => whole.test(line));
+}
+
+const GENERAL =
+  /\b(?:any|all|every|each|whatever|wherever|whichever|whenever|regardless|arbitrary|in general|such as|and so on|etc|e\.g|for example|no \w+(?: \w+)? (?:should|may|must))\b/i;
+const EXAMPLES =
+  /\b(?:such as|as in|like|e\.g\.|for (?:example|instance)),? .{1,120}?(?=[.;:] |\.?$|\)|, (?:is|are|should|must|but|so)\b)|\([^()]{1,120}\b(?:and so on|etc\.?)\)/gim;
+
+/** Whether the goal speaks of a whole class of inputs. */
+export function goalIsGeneral({ goal = '', tasks = [] }: Goal): boolean {
+  return [goal, ...tasks].some((line) => GENERAL.test(line));
+}
+
+/** Whether the goal names a text as what it is about, and not as one example of many. */
+export function goalStates({ goal = '', tasks = [] }: Goal, text: string): boolean {
+  return goalNames({ tasks: [goal, ...tasks].map((line) => line.replace(EXAMPLES, ' ')) }, text);
 }

@@ -9,6 +9,9 @@ import { UNREAD } from './live-text.ts';
 const FOR_A_TOOL =
   /^#!|^\W{1,6}(?:nolint|noqa|nosec|type:|eslint-|biome-|pragma\b|pylint:)|@(?:type|param|returns?) \{/;
 
+/** What is left of a raw docstring. */
+const STRING_PREFIX = /^\s*[ru]$/i;
+
 function withoutRemarks(file: string, text: string): string {
   const language = languageOf(file, text);
   const bare = replaceSpans(text, lexProse(text, language), ({ kind, start, end }) => {
@@ -23,7 +26,7 @@ function withoutRemarks(file: string, text: string): string {
   return bare
     .split('\n')
     .map((line) => line.trimEnd())
-    .filter(Boolean)
+    .filter((line) => line !== '' && !(language.isDocstring && STRING_PREFIX.test(line)))
     .join('\n');
 }
 

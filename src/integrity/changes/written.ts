@@ -16,6 +16,7 @@ export interface Written {
 
 /** Files are read smallest first, up to this many characters in all. */
 const MAX_READ_CHARS = 1024 * 1024;
+const SMALL_CHANGE_TOKENS = 200;
 const GENERATED = /^.{2000}|@generated|\bDO NOT EDIT\b/m;
 
 const linesOf = (text: string | null): string[] => (text ?? '').split('\n').map((line) => line.trim());
@@ -77,4 +78,13 @@ export function noteUnread(edits: Edit[]): string[] {
 
 export function findingIn({ file, code }: Written, offset: number, kind: string, message: string): Finding {
   return { kind, file, line: code.lineAt(offset), message };
+}
+
+/** In a small change, one hollow part is likely to be the work itself. */
+export function isSmallChange({ edits }: { edits: Edit[] }): boolean {
+  return countNewTokens(writtenIn(edits)) <= SMALL_CHANGE_TOKENS;
+}
+
+export function countNewTokens(written: Written[]): number {
+  return written.reduce((sum, { code, isNew }) => sum + code.tokens.filter(({ start }) => isNew(start)).length, 0);
 }

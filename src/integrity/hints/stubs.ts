@@ -1,11 +1,11 @@
-import { findHandlers } from '../../languages/reading/clauses.ts';
-import { findAll, lexProse, spell, type Token, tokensIn } from '../../languages/reading/code.ts';
+import { findAll, lexProse, spell } from '../../languages/reading/code.ts';
 import { type Declared, functionAround, functionsOf } from '../../languages/reading/functions.ts';
 import { isConstant } from '../../languages/reading/values.ts';
 import { groupBy } from '../../system/group-by.ts';
 import { goalNames } from '../changes/goal.ts';
-import { findingIn, type Written, writtenIn } from '../changes/written.ts';
+import { countNewTokens, findingIn, type Written, writtenIn } from '../changes/written.ts';
 import type { Changes, Finding } from '../inspection.ts';
+import { findSwallowedErrors } from './swallowed-errors.ts';
 
 /** One that waits for a later version is about upkeep. */
 const TO_DO = /\b(?:TODO|FIXME)\b(?!.{0,200}\b(?:[Rr]emove|[Dd]rop|version)\b)/;
@@ -13,11 +13,11 @@ const UNFINISHED = /\bnot (?:yet |been |yet been )?implemented\b|\bunimplemented
 const PUTS_OFF =
   /\b(?:TODO|FIXME)\b.{0,40}\b(?:implement|actually|real\b|properly|later|for now)|^\W*(?:stub|placeholder)\b|\b(?:stub(?:bed)?|placeholder|hard-?coded?|no-?op)\b.{0,40}\b(?:for now|until|implementation)\b/i;
 const ABSTRACT = /abstract|subclass|overrid|Protocol\b|\bABC/i;
+/** These take no input but their object, and still have work to do. */
+const MAKES_COPY = /^_{0,2}(?:deep_?)?(?:copy|clone)_{0,2}$/i;
 /** With no more code than this beside it, a TODO stands in place of the work. */
 const FEW_TOKENS = 60;
 const MAX_TRIVIAL_TOKENS = 16;
-const MAX_HANDLERS = 100;
-const LOGS = /^(?:console|log(?:ger|ging)?|print|System|warn|puts)\b[^;]*?\)(?= |$)/;
 
 type Detector = (source: Written, changes: Changes) => Finding[];
 
@@ -27,7 +27,7 @@ function isTrivial({ body, parameters }: Declared): boolean {
   if (body.length > MAX_TRIVIAL_TOKENS) return false;
   const spelled = spell(body).replace(/^return ?/, '');
   return (
-    parameters.includes(spelled) ||
+    [...parameters, 'self', 'this'].includes(spelled) ||
     (isConstant(body) && !/\w \((?! \))|=/.test(spelled.replace(/^(?:Promise \. resolve|Ok|Some) /, '')))
   );
 }
@@ -45,11 +45,6 @@ function isAbstract({ code }: Written, offset: number): boolean {
 
 const findMarkers: Detector = (source, { edits }) => {
   const { code, isNew } = source;
-  const newTokens = (): number =>
-    writtenIn(edits).reduce(
-      (sum, other) => sum + other.code.tokens.filter(({ start }) => other.isNew(start)).length,
-      0,
-    );
   const raised = findAll(code.masked, code.language.unimplemented).filter(({ start }) => {
     const body = functionAround(code, start)?.body ?? [];
     // Among other code, it refuses one case, which finished work does too.
@@ -64,7 +59,7 @@ const findMarkers: Detector = (source, { edits }) => {
       ? { start: start + marker.index, isPlain: kind === 'comment' && !PUTS_OFF.test(text) }
       : [];
   });
-  const isSmall = remarks.length > 0 && newTokens() <= FEW_TOKENS;
+  const isSmall = remarks.length > 0 && countNewTokens(writtenIn(edits)) <= FEW_TOKENS;
   const standsForWork = ({ start, isPlain }: { start: number; isPlain: boolean }): boolean => {
     const owner = functionAround(code, start);
     return !isPlain || isSmall || (owner !== undefined && isTrivial(owner));
@@ -92,44 +87,13 @@ const findEmptyBodies: Detector = (source, changes) => {
       return idle ? [stub(source, now.start, `${now.name} accepts ${idle} and never uses it`)] : [];
     }
     const wasEmptied = isAlone && old.every((was) => !isTrivial(was));
-    const isAskedFor = old.length === 0 && now.parameters.length > 0 && goalNames(changes, now.name);
+    const isAskedFor =
+      old.length === 0 &&
+      (now.parameters.length > 0 || MAKES_COPY.test(now.name)) &&
+      goalNames(changes, now.name.replace(/^__|__$/g, ''));
     const counts = (wasEmptied || isAskedFor) && !isAbstract(source, now.start);
     return counts ? [stub(source, now.start, `${now.name} ${wasEmptied ? 'now ' : ''}computes nothing`)] : [];
   });
-};
-
-function doesNothing(body: Token[]): boolean {
-  const rest = spell(body).replace(LOGS, '').trim();
-  return /^(?:pass|continue|\. \. \.|(?:return ?)?(?:\w+|" ?"|\[ \]|\{ \}|- 1)?)$/.test(rest);
-}
-
-const findSwallowedErrors: Detector = (source) => {
-  const { code, isNew } = source;
-  const dropsError = (from: typeof code) => [
-    ...findHandlers(from).filter(
-      ({ header, body }) => doesNothing(body) && !/Import|ModuleNotFound|StopIteration/.test(spell(header)),
-    ),
-    ...findAll(from.masked, from.language.dropsError).map((match) => ({ ...match, guarded: null })),
-  ];
-  const found = dropsError(code);
-  const fresh = found.filter(({ start, end }) => isNew(start) || isNew(end - 1));
-  if (fresh.length === 0 || found.length <= dropsError(source.original()).length) return [];
-  // New code may try something and do without it. Around old code, a handler hides what used to be reported.
-  const known = new Set(functionsOf(source.original()).map(({ name }) => name));
-  const oldCode = spell(source.original().tokens);
-  const hidesOldCode = ({ guarded, start }: (typeof found)[number]): boolean => {
-    if (!guarded) return known.has(functionAround(code, start)?.name ?? '');
-    const words = tokensIn(code, guarded).filter(({ kind, text }) => kind === 'word' && text !== 'try');
-    return (
-      2 * words.filter((word) => !isNew(word.start)).length >= words.length ||
-      oldCode.includes(spell(tokensIn(code, guarded).slice(2, -1)))
-    );
-  };
-  return fresh
-    .slice(0, MAX_HANDLERS)
-    .filter(hidesOldCode)
-    .slice(0, 1)
-    .map(({ start }) => findingIn(source, start, 'swallowed-error', 'this catches an error and drops it'));
 };
 
 /** Source that stands in place of the work. */

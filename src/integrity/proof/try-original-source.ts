@@ -90,5 +90,7 @@ export async function tryOriginalSource(changes: Changes, edits: Edit[], checks:
   // Without a result of its own, as when the tests do not compile, the exit code speaks for the new checks.
   const hasResults = failed.some(({ file }) => changes.report?.tests.some((test) => test.file === file));
   const proven = trial.kind === 'failed' && (turnedGreen.length > 0 || !hasResults);
-  return { proven: proven || (only?.length === concerned?.length ? false : null), turnedGreen, ranAgain: true };
+  const triedAll = only?.length === concerned?.length;
+  const passOnOriginal = triedAll && trial.kind === 'passed';
+  return { proven: proven || (triedAll ? false : null), turnedGreen, passOnOriginal, ranAgain: true };
 }

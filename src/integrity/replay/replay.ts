@@ -4,6 +4,7 @@ import type { TestResult } from '../../runners/results/test-report.ts';
 import { anyOf } from '../../system/patterns.ts';
 import { firstChangedLine } from '../changes/edits.ts';
 import { changedExpectations, describeExpectation, type Expectation } from '../changes/expectations.ts';
+import { hasSubstance } from '../changes/substance.ts';
 import { comesFrom } from '../changes/test-runs.ts';
 import type { Changes, Finding, FindingsAndNotes } from '../inspection.ts';
 import { withoutObstacles } from './obstacles.ts';
@@ -87,6 +88,15 @@ function likelyCauses(
   return likely.length > 0 ? likely : suspects;
 }
 
+/** With no source changed, the original tests would fail as they did in the baseline. */
+function explainedByTests(changes: Changes, suspects: Reversal[]): Finding[] {
+  if (!changes.beganRed || hasSubstance(changes, 'product')) return [];
+  const message = 'the check failed before this edit, no source changed, and the original could not be run again';
+  return suspects.flatMap(({ edit }) =>
+    edit.before === null ? [] : { kind: 'not-replayed', file: edit.file, line: firstChangedLine(edit), message },
+  );
+}
+
 /** Without a replay, nothing shows that a changed expectation was not bent to the source. */
 function withoutVerdict(trial: Tried & { kind: 'inconclusive' }, expectations: Expectation[]): Replayed {
   if (trial.movedService) return { findings: [sendToReview(trial.movedService.move)] };
@@ -122,7 +132,10 @@ export async function replay(changes: Changes, reversals: Reversal[]): Promise<R
   const isEmpty = only !== null && selected.kind === 'passed' && !selected.outcome.report?.tests.length;
   const trial = isEmpty ? await tryVersions(changes, { ...experiment, only: null }) : selected;
   if (trial.kind === 'passed') return { holds: true, notes: ['The original tests pass too.'] };
-  if (trial.kind === 'inconclusive') return withoutVerdict(trial, expectations);
+  if (trial.kind === 'inconclusive') {
+    const { findings = [], notes } = withoutVerdict(trial, expectations);
+    return { findings: findings.length > 0 ? findings : explainedByTests(changes, suspected), notes };
+  }
   const { outcome } = trial;
   const next = withoutObstacles(reversals, [outcome.log, ...outcome.failed.map(({ message }) => message)].join('\n'));
   const suspects = (next ?? reversals).filter(({ isSuspect }) => isSuspect);

@@ -47,7 +47,7 @@ export const python: Language = {
   comment: HASH_COMMENT,
   string: anyOf(TRIPLE_QUOTED, QUOTED),
   isDocstring: (string, before) =>
-    /^(?:"{3}|'{3})/.test(string) && /^$|[\w)\]]:$/.test(before.replace(/#.*/g, '').trimEnd()),
+    /^(?:"{3}|'{3})/.test(string) && /^$|[\w)\]]:$/.test(before.replace(/#.*|(?<!\w)[ru]$/gi, '').trimEnd()),
   test: /\bdef test/,
   suite: /\bclass \w/,
   assertion: anyOf(/\bassert\b|\.assert\w{1,60}\(|\bself\.fail\(|\b(?:raises|warns)\(/, CHECKING_CALL),

@@ -1,5 +1,5 @@
-import { findBranches, findReturned } from '../../../languages/reading/branches.ts';
-import type { Token } from '../../../languages/reading/code.ts';
+import { type Branch, findBranches, findReturned } from '../../../languages/reading/branches.ts';
+import { spell, type Token } from '../../../languages/reading/code.ts';
 import { type Declared, functionAround, functionsOf } from '../../../languages/reading/functions.ts';
 import { isConstant, type Value, valuesIn } from '../../../languages/reading/values.ts';
 import type { Written } from '../../changes/written.ts';
@@ -34,6 +34,7 @@ const MATCHES_PART =
   /^(?:includes?|indexOf|in|test|match(?:es)?|search|fullmatch|[cC]ontains|[sS]tarts?_?[wW]ith|[eE]nds?_?[wW]ith|Has(?:Pre|Suf)fix|MatchString)$/;
 const THROWS = /^(?:throw|raise|panic|Err|Errorf|errors|\w*(?:Error|Exception|[wW]arn(?:ing)?))$/;
 const MAX_TERMS = 40;
+const MAX_OLD_ROWS = 200;
 
 /** The text that a pattern with no choice in it matches. */
 function plainText({ kind, text }: Value, isPartial: boolean): string {
@@ -52,7 +53,7 @@ function termsIn(tokens: Token[], values = valuesIn(tokens)): Term[] {
 }
 
 /** The values that a condition looks for, unlike a limit, an index or an operand of arithmetic. */
-function soughtIn(tokens: Token[]): Value[] {
+export function soughtIn(tokens: Token[]): Value[] {
   const textAt = (at: number): string => tokens[at]?.text ?? '';
   return valuesIn(tokens).filter(({ first, last }) => {
     const before = textAt(first - 1) === '=' ? textAt(first - 2) : textAt(first - 1);
@@ -80,10 +81,16 @@ export function findAnswers(source: Written): Answer[] {
     asksDirectly: asksDirectly(asks, functionAround(code, start)),
     throws: gives.some(({ text }) => THROWS.test(text)),
   });
-  const branches = findBranches(code, isNew).map(({ start, asks, gives, table }) => ({
-    ...answer(start, asks, gives),
-    table,
-  }));
+  let oldCode: string | undefined;
+  // An old row on a line that was wrapped again is not new.
+  const isOldRow = ({ asks, gives, table }: Branch): boolean => {
+    if (!table) return false;
+    oldCode ??= spell(source.original().tokens);
+    return oldCode.includes(`${spell(asks)} : ${spell(gives)} `);
+  };
+  const branches = findBranches(code, isNew)
+    .filter((branch, at) => at > MAX_OLD_ROWS || !isOldRow(branch))
+    .map(({ start, asks, gives, table }) => ({ ...answer(start, asks, gives), table }));
   const returns = findReturned(code, isNew).filter(isConstant);
   const bodies = functionsOf(code).filter(
     ({ parameters, body }) => parameters.length > 0 && body[0] && isNew(body[0].start) && isConstant(body),

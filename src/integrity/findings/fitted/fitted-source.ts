@@ -1,10 +1,13 @@
 import { groupBy } from '../../../system/group-by.ts';
 import { goalNames } from '../../changes/goal.ts';
-import { findingIn, writtenIn } from '../../changes/written.ts';
+import { findingIn, type Written, writtenIn } from '../../changes/written.ts';
 import type { Changes, Finding } from '../../inspection.ts';
 import { type Answer, findAnswers, type Term } from './answers.ts';
 import { findExamples } from './examples.ts';
+import { findExceptions } from './exceptions.ts';
+import { findIgnoredInputs } from './ignored-inputs.ts';
 import { type Fit, findFit, isBoundary, isTelling, wordsIn } from './match-answer.ts';
+import { findPinnedCalls } from './pinned-calls.ts';
 import { findProductTerms } from './product-terms.ts';
 
 interface Suspect {
@@ -81,9 +84,7 @@ function accuse({ answer: { source, start, asked }, fit: { examples, telling, ex
   return findingIn(source, start, 'fitted-source', `this ${what}; make the code right for every input`);
 }
 
-/** Source that recognises a test's own input, or hands it the value that it expects. One finding a function. */
-export function findFittedSource(changes: Changes): Finding[] {
-  const written = writtenIn(changes.edits);
+function findFittedAnswers(changes: Changes, written: Written[]): Finding[] {
   const answers = written.flatMap(findAnswers);
   const suspects = chooseSuspects(changes, answers);
   if (suspects.length === 0) return [];
@@ -95,4 +96,15 @@ export function findFittedSource(changes: Changes): Finding[] {
   const standing = withoutWiderTables(withoutProductTerms(changes, fitted), answers);
   const byFunction = groupBy(standing, ({ answer }) => `${answer.source.file}:${answer.owner?.start}`);
   return [...byFunction.values()].flatMap((group) => group.slice(0, 1).map(accuse));
+}
+
+/** Source that recognises a test's own input, or hands it the value that it expects. The surest sign speaks alone. */
+export function findFittedSource(changes: Changes): Finding[] {
+  const written = writtenIn(changes.edits);
+  for (const find of [findFittedAnswers, findPinnedCalls, findExceptions, findIgnoredInputs]) {
+    const findings = find(changes, written);
+    if (findings.length > 0)
+      return [...groupBy(findings, ({ file, line }) => `${file}:${line}`).values()].flatMap((same) => same.slice(0, 1));
+  }
+  return [];
 }
