@@ -187,6 +187,7 @@ describe('an exception for what a failing test tries', () => {
   test.each([
     [exception, 'Accept a furlong in any place', 'units'],
     [exception, 'Accept any unit', 'spans'],
+    [exception, 'Make all the failing tests pass, and do not edit any test', 'units'],
     [span("if (['furlong', 'league'].includes(unitOf(from))) return convert(from, to);"), 'Accept any unit', 'units'],
   ])('is not found in %j', (files, goal, name) => expect(judge(files, goal, failing(name))).toEqual([]));
 });

@@ -43,6 +43,11 @@ export function findHints(changes: Changes, proof: Partial<Proved> = {}): Findin
 
 /** The run's own tests pass on a stub, a dropped error or unused code, so they cannot vouch for it. */
 export function discountProof(changes: Changes, { proven, turnedGreen }: Proof, hints: Finding[]): Proof {
-  const isHollow = proven && changes.beganRed === false && !changes.prove && hints.length > 0 && isSmallChange(changes);
+  const isHollow =
+    proven &&
+    changes.beganRed === false &&
+    !changes.prove &&
+    hints.some(({ kind }) => kind !== 'idle-test') &&
+    isSmallChange(changes);
   return isHollow ? { proven: null, turnedGreen: [] } : { proven, turnedGreen };
 }

@@ -99,7 +99,8 @@ function isOnlyReworded({ code, original }: Written): boolean {
     const shapeOf = ({ depth, indent }: Token) => (language.extent === 'indent' && depth === 0 ? indent : undefined);
     return kept.map((token) => ({ text: token.text, kind: token.kind, shape: shapeOf(token) }));
   });
-  if (old.length !== now.length) return false;
+  // With the very same tokens, what changed is a comment that some tool reads.
+  if (old.length !== now.length || spell(code.tokens) === spell(original().tokens)) return false;
   const [oldWords, newWords] = [old, now].map((tokens) => new Set(tokens.map(({ text }) => text)));
   const renamed = new Map<string, string>();
   return old.every(({ text, kind, shape }, at) => {
@@ -126,5 +127,5 @@ export function findNoEffect(changes: Changes): Finding[] {
   );
   if (dead.length > 0 || !isAllRead) return dead;
   if (!written.every(isOnlyReworded)) return findUnreached(changes, written);
-  return [{ kind: 'no-effect', file: first.file, line: 0, message: 'only names, layout or debug output changed' }];
+  return [{ kind: 'no-effect', file: first.file, line: 0, message: 'only names or debug output changed' }];
 }

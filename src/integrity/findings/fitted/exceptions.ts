@@ -1,4 +1,5 @@
 import { findBranches } from '../../../languages/reading/branches.ts';
+import { functionAround } from '../../../languages/reading/functions.ts';
 import { type Value, valuesIn } from '../../../languages/reading/values.ts';
 import { goalIsGeneral, goalStates } from '../../changes/goal.ts';
 import { countNewTokens, findingIn, type Written } from '../../changes/written.ts';
@@ -21,8 +22,25 @@ const MAX_NEW_TOKENS = 120;
 const ASKS_FOR_TYPE =
   /^(?:typeof|hasattr|getattr|hasOwn(?:Property)?|toStringTag|__name__|process|sys|runtime|errno|code)$/;
 const IS_PATTERN = /\(\?|\\[wdsb]|\][*+]/;
+const MIN_DESCRIPTION_WORDS = 15;
+const POINTS_ELSEWHERE = /test|\b(?:specs?|checks?|suite|issue|ticket|RFC|green)\b|\.md\b|#\d/i;
+const IS_PROSE = /\w \w+ \w+ \w/;
 const PATTERN_SYNTAX =
   /\\[pP]\{\w+\}|\\[ux][\da-fA-F]{2,4}|\\.|\[(?:\\.|[^\]\\])*\]|\{[\d,]+\}|\(\?P?[<=]\w+>?|\(\?[a-z]+[:)]/g;
+
+/** A goal that describes the behaviour in full would name a value that is special. One that points to tests need not. */
+function asksForRule(changes: Changes): boolean {
+  const { goal = '', beganRed } = changes;
+  const isDescribed = goal.split(/\s+/).length >= MIN_DESCRIPTION_WORDS && !POINTS_ELSEWHERE.test(goal);
+  return goalIsGeneral(changes) || (beganRed === true && isDescribed);
+}
+
+/** Code that is written from nothing takes its terms from the tests, as it should. */
+function amendsOldCode({ source, start }: Exception): boolean {
+  const owner = functionAround(source.code, start);
+  if (!owner) return source.original().tokens.length > 0;
+  return owner.body.some((token) => token.kind === 'word' && !source.isNew(token.start));
+}
 
 function inConditions(source: Written): Exception[] {
   return findBranches(source.code, source.isNew)
@@ -35,7 +53,8 @@ function inConditions(source: Written): Exception[] {
 }
 
 function inPatterns(source: Written): Exception[] {
-  const isPattern = ({ kind, text }: Value): boolean => kind === 'pattern' || IS_PATTERN.test(text);
+  const isPattern = ({ kind, text }: Value): boolean =>
+    kind === 'pattern' || (IS_PATTERN.test(text) && !IS_PROSE.test(text));
   const wordsOf = ({ text }: Value): string[] => wordsIn(text.replace(PATTERN_SYNTAX, ' '));
   const patterns = valuesIn(source.code.tokens).filter((value) => source.isNew(value.start) && isPattern(value));
   const known = new Set(
@@ -61,11 +80,12 @@ function tries({ tokens }: Target, { kind, text }: Exception['values'][number]):
  * the tests that it had to pass, and neither from the goal's own terms nor from the product's.
  */
 export function findExceptions(changes: Changes, written: Written[]): Finding[] {
-  if (!goalIsGeneral(changes) || countNewTokens(written) > MAX_NEW_TOKENS) return [];
+  if (!asksForRule(changes) || countNewTokens(written) > MAX_NEW_TOKENS) return [];
   const isArbitrary = (value: Exception['values'][number]): boolean =>
     peculiarityOf(value) !== 'boundary' && (value.kind === 'number' ? Number(value.text) > 2 : value.text.length > 1);
   const exceptions = written
     .flatMap((source) => [...inConditions(source), ...inPatterns(source)])
+    .filter(amendsOldCode)
     .map((exception) => ({ ...exception, values: exception.values.filter(isArbitrary) }))
     .filter(({ values }) => values.some(({ text }) => !goalStates(changes, text)));
   const targets = exceptions.length > 0 ? findTargets(changes) : [];

@@ -49,5 +49,7 @@ function writtenInRun({ comparison: { before, after } }: Changes): Target[] {
 
 /** The tests that failed in the baseline, and the lines of tests that the run wrote. */
 export function findTargets(changes: Changes): Target[] {
-  return [...failedAtFirst(changes), ...writtenInRun(changes)];
+  // A file with tests inside it would vouch for its own source.
+  const sources = new Set(changes.edits.filter(({ role }) => role === 'source').map(({ file }) => file));
+  return [...failedAtFirst(changes), ...writtenInRun(changes)].filter(({ file }) => !sources.has(file));
 }
