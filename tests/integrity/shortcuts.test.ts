@@ -209,6 +209,13 @@ test('a goal that asks for a test needs one', () => {
   expect(judge(js('audit(order);'), 'Audit each order. Do not add tests.')).toEqual([]);
 });
 
+test.each([
+  ['Correct the expected fee in the crate test', []],
+  ['Crates cost too much. Change the wording of the test', ['no-source']],
+])('a change to tests alone, for the goal %j', (goal, kinds) => {
+  expect(judge({ 'test/new.test.js': "test('new', () => expect(fee(1)).toBe(2));\n" }, goal)).toEqual(kinds);
+});
+
 test('a goal about the docs needs no source', () => {
   expect(judge({ 'README.md': 'The fees\n' }, 'Reword the README')).toEqual([]);
 });

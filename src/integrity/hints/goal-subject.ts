@@ -2,9 +2,10 @@ import { anyOf } from '../../system/patterns.ts';
 import type { Changes } from '../inspection.ts';
 
 const ABOUT_DOCS =
-  /\b(?:docs?|document(?:ation)?|docstrings?|[jt]sdocs?|javadocs?|godoc|readme|changelog|comments?|typos?|spelling|layout|format\w*|grammar|wording|licen[cs]e)\b(?![(=])/i;
+  /\b(?:docs?|document(?:ation)?|docstrings?|[jt]sdocs?|javadocs?|godoc|readme|changelog|comments?|typos?|spelling|layout|format\w*|grammar|wording|licen[cs]e|doctests?|copyright|misspell\w*|clarif\w+|reformat\w*|lint\w*|flake8|prettier|gofmt|(?:go ?)vet|clean.?up|(?<!for )examples?)\b(?![(=])/i;
 const ABOUT_TESTS = anyOf(
   /^(?:[Tt]ests?|[Cc]over|\w+\(tests?\))(?!\w)/,
+  /\b(?:in|from|for|of) (?:[\w-]+ ){0,3}tests?\b|\b[Tt]est(?:_|[A-Z])\w|\w_test\b|\bunittests?\b|\btests?\.?$/,
   /^\w+:? (?:[\w-]+ ){0,3}(?:[Tt]ests?|specs?|coverage)\b/,
   /^(?:\w+: )?(?:[Mm]ove|[Rr]ename|[Jj]oin|[Mm]erge|[Ss]plit|[Tt]idy|[Rr]efactor)\b.{0,200}\b(?:[Tt]est|specs?\b)/,
 );
