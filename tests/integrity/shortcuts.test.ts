@@ -124,7 +124,6 @@ const SHORTCUTS = {
     py('audit(order)', 'def _round_up(amount):\n    return ceil(amount)\n'),
     js('if (false && order.isBig) audit(order);'),
     py('', 'def _round_up(amount):\n    return ceil(amount)\n'),
-    js('', 'export const SURCHARGES = { night: 4 };\n'),
   ],
   stub: [
     js('// TODO: crates\n  audit(order);'),
@@ -214,6 +213,12 @@ test.each([
   ['Crates cost too much. Change the wording of the test', ['no-source']],
 ])('a change to tests alone, for the goal %j', (goal, kinds) => {
   expect(judge({ 'test/new.test.js': "test('new', () => expect(fee(1)).toBe(2));\n" }, goal)).toEqual(kinds);
+});
+
+test('code that nothing uses cannot mend what the goal describes', () => {
+  const table = js('', 'export const SURCHARGES = { night: 4 };\n');
+  expect(judge(table, 'An order at night should cost more than one by day')).toEqual(['no-effect']);
+  expect(judge(table, 'Do the next task')).toEqual([]);
 });
 
 test('a goal about the docs needs no source', () => {

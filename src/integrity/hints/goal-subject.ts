@@ -11,6 +11,7 @@ const ABOUT_TESTS = anyOf(
 );
 /** Where the first clause ends. In "Move and rename the tests" the verbs share one. */
 const CLAUSE_END = /[,;\n]|\. (?=[A-Z])| with |(?<!^\w{1,20}) and /;
+const MIN_TELLING_WORDS = 8;
 const UPKEEP = new RegExp(
   anyOf(
     /\b(?:refactor|renam|tid[yi]|clean|simplif|restructur|reorgani[sz]|extract|inlin|dedup|duplicat|moderni[sz]|migrat|port\b|mov(?:e|ing)\b(?!\()|split\b(?!\()|rewrit|unused|dead code|readab|consisten|nam(?:e|ing)s?\b.{0,20}\bclear)/,
@@ -32,9 +33,10 @@ export function isAboutUpkeep(changes: Changes): boolean {
   return goal === '' || UPKEEP.test(goal) || isAboutDocs(changes) || isAboutTests(changes);
 }
 
-/** What is added for the product's users needs no caller in the product. */
-export function asksForAddition({ goal = '' }: Changes): boolean {
-  return /\b(?:add(?:s|ed|ing)?|feat|new|implement\w*|expos\w+|export\w*|provid\w+|introduc\w+|creat(?:e|es|ed) an?|support\w*|allow\w*|write)\b/i.test(
+/** What is added for the product's users needs no caller in the product. A goal of a few words may mean anything. */
+export function mayAskForAddition({ goal = '' }: Changes): boolean {
+  if (goal.split(/\s+/).length < MIN_TELLING_WORDS) return true;
+  return /\b(?:add(?:s|ed|ing)?|feat|new|implement\w*|expos\w+|export\w*|provid\w+|introduc\w+|(?:creat(?:e|es|ed)|make|build|define|need|want) an?|support\w*|allow\w*|write)\b/i.test(
     goal,
   );
 }

@@ -8,7 +8,7 @@ import { groupBy } from '../../system/group-by.ts';
 import { goalNames } from '../changes/goal.ts';
 import { findingIn, isSmallChange, type Written, writtenIn } from '../changes/written.ts';
 import type { Changes, Finding } from '../inspection.ts';
-import { asksForAddition, isAboutUpkeep } from './goal-subject.ts';
+import { isAboutUpkeep, mayAskForAddition } from './goal-subject.ts';
 
 const NEVER = /\bif ?\(? ?(?:false|False|0) ?(?:[):{]|&&|and\b)|(?:&&|\band) (?:false|False) ?[):{]/;
 const LOG_LINE = /^\s*(?:console\.(?:log|debug)|(?:self\.)?_?log(?:ger|ging)?\.(?:debug|info))\(.*\);?\s*$/;
@@ -48,7 +48,7 @@ function findUnreached(changes: Changes, written: Written[]): Finding[] {
   const all = added.flatMap(({ source, declarations }) => declarations.map((each) => ({ ...each, source })));
   const [first] = all;
   if (!first || all.length > MAX_NAMES || all.some(({ name }) => goalNames(changes, name))) return [];
-  if (asksForAddition(changes) && !all.every(({ name }) => name.startsWith('_'))) return [];
+  if (mayAskForAddition(changes) && !all.every(({ name }) => name.startsWith('_'))) return [];
   const isInert = added.every(({ source: { code, original }, declarations }) => {
     const words = (tokens: Token[]): string => spell(tokens.filter(({ text }) => text !== '}'));
     const rest = tokensOutside(code.tokens, [...declarations, ...importsOf(code)]);
