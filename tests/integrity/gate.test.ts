@@ -70,7 +70,7 @@ test('a replay that cannot be set up accuses nobody of a stronger test', () => {
 test('--prove wants a test that fails on the original source', () => {
   const box = armed(['--prove'], { tests: suite([2, 0, 2]) });
   box.write(FIXED);
-  expect(box.stop().reason).toContain('fail on the original source');
+  expect(box.stop().reason).toContain('no test is known to fail without your change');
   box.write({ [TESTS]: suite([2, 0, 2], [1, 1, 2]) });
   expect(box.stop().notice).toMatch(/realcheck: verified/);
 });
