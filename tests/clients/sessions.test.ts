@@ -16,6 +16,16 @@ async function committedBox(host, files, flags = []) {
   return box;
 }
 
+test("a known failure of `node --test` is tolerated, though Codex's sandbox hides each test's result", async () => {
+  const old = "import test from 'node:test';\ntest('old', () => { throw new Error('old'); });\n";
+  const box = await committedBox('codex', { ...CALC, 'old.test.js': old });
+  const arm = shell(`${ARM} --allow-known-failures --must-pass 'adds two' --no-review`);
+  box.model.script(arm, shell('.realcheck/bin/realcheck verify'), say('Done.'), mend('.'));
+  await box.agent('Fix add');
+  expect(box.model.requests[3].news).toMatch(/not done.*adds two numbers/s);
+  expect(await box.runs(), story(box)).toMatchObject([{ state: 'no-new-failures' }]);
+});
+
 describe("in Claude Code's sandbox", () => {
   async function sandboxed(files, ...turns) {
     const box = await committedBox('claude', files);

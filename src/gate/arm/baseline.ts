@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import type { CheckResult } from '../../check/result.ts';
 import { AUTO_TIMEOUT_MS, type CheckSpec } from '../../check/spec.ts';
@@ -7,7 +8,7 @@ import type { Project } from '../../project/paths.ts';
 import { readAuthorship } from '../../run/changes/authorship.ts';
 import type { Run } from '../../run/schema.ts';
 import { roleByPath } from '../../runners/file-roles.ts';
-import type { TestRequest } from '../../runners/results/test-report.ts';
+import { failuresOf, type TestRequest } from '../../runners/results/test-report.ts';
 import { MINUTE } from '../../system/duration.ts';
 import { recordCheck, runOrReuse } from '../audited-check.ts';
 import type { Writes } from '../stop/check-writes.ts';
@@ -16,6 +17,14 @@ import { refuseMissingRunner } from './vet-check.ts';
 import { refuseUnmatched } from './vet-must-pass.ts';
 
 const AUTO_BASELINE_MS = 30 * MINUTE;
+
+/**
+ * Codex's Linux sandbox refuses Node's calls on the socket that a child has for its stdout, so Node drops what is
+ * written there. That is how each file of `node --test` sends its results.
+ */
+function losesChildOutput(): boolean {
+  return spawnSync(process.execPath, ['--print', '1'], { env: {}, encoding: 'utf8' }).stdout === '';
+}
 
 /** Runs the check as it stands before the work. An `auto` timeout is then set from how long it took. */
 export async function takeBaseline(
@@ -33,7 +42,10 @@ export async function takeBaseline(
   refuseMissingRunner(first);
   const result = run.allowKnownFailures ? await surveyFailures(first, check, project.root, start) : first;
   refuseUnmatched(run.mustPass, result.report);
-  const baseline = recordCheck(request, result);
+  const recorded = recordCheck(request, result);
+  // The first red stop, which runs outside the sandbox, then takes the baseline anew, from the snapshot.
+  const hidesTests = failuresOf(result.report).some(({ name }) => name === '');
+  const baseline = run.allowKnownFailures && hidesTests && losesChildOutput() ? null : recorded;
   const auto = Math.max(AUTO_TIMEOUT_MS, 2 * result.durationMs);
   return { baseline, check: isAuto ? { ...check, timeoutMs: auto } : check };
 }

@@ -15,8 +15,8 @@ import { formatDuration } from '../../system/duration.ts';
 import { promiseTag } from '../stop/promise.ts';
 import { whyNotTolerated } from '../why-not-tolerated.ts';
 
-function baselineLine({ baseline, prove }: Run): string {
-  if (!baseline) return 'not run';
+function baselineLine({ baseline, prove, allowKnownFailures, snapshot }: Run): string {
+  if (!baseline) return allowKnownFailures && snapshot ? 'left to the first stop whose check fails' : 'not run';
   const hint =
     baseline.passed && !prove ? '. It is green already, so only new tests can show that the goal is met' : '';
   return `${describeCheck(baseline)}${hint}`;
