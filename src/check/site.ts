@@ -1,9 +1,12 @@
 import type { ChildProcess } from 'node:child_process';
 import fs from 'node:fs';
 import { $, type Options } from 'zx/core';
+import { withPythonHook, writePythonHook } from '../checkout/environment.ts';
+import { borrowedSourceRefusal, borrowerAt } from '../checkout/other-worktrees.ts';
 import { createCollector } from '../output/collector.ts';
 import { digestFailures } from '../output/failures.ts';
 import type { Env } from '../project/paths.ts';
+import { defaultsPythonPath } from '../runners/results/pytest.ts';
 import { among, beyond, countsOf, failuresOf, type TestId, type TestRequest } from '../runners/results/test-report.ts';
 import { replayedPackages, withoutTaskCaches } from '../runners/task-caches.ts';
 import { SECOND } from '../system/duration.ts';
@@ -112,9 +115,11 @@ async function runAttempt(tree: LiveTree, spec: CheckSpec, options: AttemptOptio
   const { adaptEnv, onStdout, signal, tests = {}, older = [], folder, isPlain } = options;
   const { env, withheld } = scrubEnv(source, spec);
   const collector = createCollector({ env: source, cwd: spec.cwd, maxChars: spec.maxChars });
+  const borrower = isPlain ? null : borrowerAt(spec.cwd, env);
+  const refusal = borrower && borrowedSourceRefusal(borrower, spec.cwd, env);
   const supervise = async (observed: Env): Promise<Ending> => {
     if (signal?.aborted) return { kind: 'aborted' };
-    const child = start(spec, observed, source, onStdout !== undefined);
+    const child = refusal ?? start(spec, observed, source, onStdout !== undefined);
     if (typeof child === 'string') return { kind: 'unstartable', cause: child };
     child.stdout?.on('data', (chunk: Buffer) => {
       collector.write(chunk, 'stdout');
@@ -124,8 +129,12 @@ async function runAttempt(tree: LiveTree, spec: CheckSpec, options: AttemptOptio
     return withProgress(superviseGroup(child, spec.timeoutMs, signal));
   };
   const startedAt = process.uptime();
+  // A project that gives PYTHONPATH a default names its own source there, and would lose that to the hook.
+  const movesImports = borrower && (env.PYTHONPATH || !defaultsPythonPath({ ...spec, top: tree.top, folder }));
+  if (movesImports) writePythonHook(folder, borrower.top, borrower.lenders);
+  const placed = movesImports ? withPythonHook(folder, env) : env;
   const own = {
-    ...(adaptEnv?.(env) ?? env),
+    ...(adaptEnv?.(placed) ?? placed),
     ...marks,
     ...turnMark(),
     ...(!options.usesCaches && withoutTaskCaches(folder)),

@@ -14,6 +14,7 @@ import {
   nodeModulesAbove,
   scriptsLeadingBack,
 } from './neighbours.ts';
+import { borrowerAt } from './other-worktrees.ts';
 import { applyOverlay, type Version } from './overlay.ts';
 import { keepSpares } from './spares.ts';
 
@@ -58,7 +59,7 @@ function fill(mirror: Mirror, { commit, overlay = new Map(), kinds, ignored, use
   // A deleted file that git ignores has just come back.
   applyOverlay(mirror, new Map([...overlay].filter(([, content]) => content === null)));
   copyLinkTargets(mirror);
-  writePythonHook(mirror);
+  writePythonHook(mirror.base, twinOf(mirror, top), [top, ...(borrowerAt(top, uses?.env ?? {})?.lenders ?? [])]);
 }
 
 /** A version of the project in a temporary folder. No path in it leads to the user's tree, dependencies or `.git`. */

@@ -33,15 +33,22 @@ export function activatedEnvironments(top: string, env: Env): string[] {
   return folders.length > 0 && listUnignored(top).some((file) => PYTHON_MANIFEST.test(file)) ? folders : [];
 }
 
-const hookFolder = ({ base }: Mirror): string => path.join(base, '.python');
+const hookFolder = (base: string): string => path.join(base, '.python');
 
-/** Python runs this at start-up. It turns an environment that was not copied towards the copy, and makes it read-only. */
-export function writePythonHook(mirror: Mirror): void {
-  const folder = hookFolder(mirror);
+/**
+ * Python runs this at start-up. It turns imports from `worktrees` towards `checkout`. If that is a copy in `base`, it
+ * also makes an environment that was not copied read-only.
+ */
+export function writePythonHook(base: string, checkout: string, worktrees: string[]): void {
+  const folder = hookFolder(base);
   fs.mkdirSync(folder);
   // The template is installed in the user's project, where flake8 would lint a `.py`.
   fs.writeFileSync(path.join(folder, 'sitecustomize.py'), readPackageFile('templates/python/sitecustomize.py.txt'));
-  fs.writeFileSync(path.join(folder, 'move.txt'), `${mirror.top}\0${twinOf(mirror, mirror.top)}`);
+  fs.writeFileSync(path.join(folder, 'move.txt'), [checkout, ...worktrees].join('\0'));
+}
+
+export function withPythonHook(base: string, env: Env): Env {
+  return { ...env, PYTHONPATH: [hookFolder(base), env.PYTHONPATH].filter(Boolean).join(path.delimiter) };
 }
 
 /** In a folder shared with the live tree, Cargo would take the copy's artifacts for that tree's own. */
@@ -68,13 +75,12 @@ export function environmentIn(mirror: Mirror, live: Env): Env {
   const env = Object.fromEntries(Object.entries(live).map(([name, value]) => [name, value && retarget(mirror, value)]));
   const usesPnpm = fs.existsSync(path.join(dir, 'pnpm-lock.yaml'));
   return {
-    ...env,
+    ...withPythonHook(mirror.base, env),
     PATH: searchPathIn(mirror, env.PATH),
     ...KEEP_INSTALLS_INSIDE,
     ...cargoEnv(dir, live),
     // pnpm 10 reads npm's variables, and npm warns of those that it does not know.
     ...(usesPnpm && { npm_config_package_import_method: 'clone-or-copy' }),
-    PYTHONPATH: [hookFolder(mirror), env.PYTHONPATH].filter(Boolean).join(path.delimiter),
     // Python would take a file replaced within the second by one of the same size for the one it compiled.
     PYTHONDONTWRITEBYTECODE: '1',
   };

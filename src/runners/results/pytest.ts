@@ -21,7 +21,7 @@ function mayRunPytest({ command, cwd }: AdapterSetup): boolean {
   return false;
 }
 
-function defaultsPythonPath({ command, cwd }: AdapterSetup): boolean {
+export function defaultsPythonPath({ command, cwd }: AdapterSetup): boolean {
   const read = (file: string): string => smallText(path.resolve(cwd, file)) ?? '';
   const texts = [command, ...[...TASK_FILES, ...command.split(/[\s;&|"'=]+/)].map(read)];
   // Those who load a `.env` keep a variable that is set already.
