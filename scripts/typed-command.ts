@@ -56,7 +56,8 @@ async function carryOut(project: Project, sender: Heir, command: TypedCommand): 
   if (verb === 'approve' || verb === 'reject') return decide(project, session, command);
   if (verb === 'resume') await takeUpRun(project, sender, id);
   const run = await controlRun(requireRun(project, { run: id, session }, {}), CONTROLS[verb]);
-  return `run ${run.id} ${AFTER_CONTROL[verb]}`;
+  const isElsewhere = verb === 'resume' && run.session !== session;
+  return `run ${run.id} ${AFTER_CONTROL[verb]}${isElsewhere ? ' It gates its own session, and not this one.' : ''}`;
 }
 
 /** The host would kill a hook that outlasted its time, without a word. */

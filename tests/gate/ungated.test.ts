@@ -61,6 +61,20 @@ test('a paused run is offered too, and a resume from a terminal gives it to the 
   expect(box.stop({ session_id: 's2' }).blocked).toBe(true);
 });
 
+test('a new session takes up a run that was blocked when its session ended, or whose client was killed', () => {
+  const box = installed(countedCheck);
+  box.arm(CHECK);
+  const prompt = `realcheck resume --run ${box.state().id}`;
+  box.cli(['blocked', 'Which key?']);
+  endSession(box, 's1', 'prompt_input_exit');
+  box.hook('prompt', { session_id: 's2', prompt });
+  const killed = { env: { CLAUDE_PID: box.exec('sh', ['-c', 'echo $$']).stdout.trim() } };
+  expect(box.stop({ session_id: 's2' }, killed).blocked).toBe(true);
+  box.hook('prompt', { session_id: 's3', prompt });
+  expect(box.stop({ session_id: 's3' }, { env: { CLAUDE_PID: String(process.pid) } }).blocked).toBe(true);
+  expect(box.hook('prompt', { session_id: 's4', prompt }).notice).toContain('and not this one');
+});
+
 test("another client's run is neither offered nor taken", () => {
   const box = installed(countedCheck);
   box.arm(CHECK);

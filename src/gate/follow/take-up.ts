@@ -1,9 +1,11 @@
 import type { Project } from '../../project/paths.ts';
 import { archiveRun, listRuns } from '../../run/list.ts';
 import { dropReminder, leaveReminder } from '../../run/reminders.ts';
-import { isFinal, type Run } from '../../run/schema.ts';
+import { seesClients } from '../../run/report/summary.ts';
+import { isFinal, isGated, type Run } from '../../run/schema.ts';
 import { loadRun, moveRun, type PlacedRun, updateRun, withRunLock } from '../../run/store.ts';
 import { UsageError } from '../../system/errors.ts';
+import { isAlive } from '../../system/process/table.ts';
 import { cancelTurnRun, dropTurn } from '../always-on/turn.ts';
 import { refuseOverUnfinished } from '../arm/begin-run.ts';
 import { linksFor } from '../arm/pin-run.ts';
@@ -31,11 +33,18 @@ export function offerLeftRun(project: Project, heir: Heir, isFork: boolean): voi
   leaveReminder(project, heir.session, left.run);
 }
 
+/** Nothing marks the end of a session whose client was killed, or whose run was paused or blocked. */
+function isAbandoned(run: Run, heir: Heir): boolean {
+  if (run.dormant) return true;
+  if (run.clientPid === null || run.clientPid === heir.clientPid || !seesClients()) return !isGated(run);
+  return !isAlive(run.clientPid);
+}
+
 /** Before a resume: gives the calling session the run that it was offered, or a named one whose session has ended. */
 export async function takeUpRun(here: Project, heir: Heir, id: string | undefined): Promise<void> {
   const { session, host, clientPid } = heir;
   const isMeant = (run: Run): boolean =>
-    id ? run.id === id && (run.dormant || run.heir === session) : run.heir === session;
+    id ? run.id === id && (run.heir === session || isAbandoned(run, heir)) : run.heir === session;
   const left = unfinishedRuns(here).find(({ run }) => run.session !== session && isMeant(run));
   if (!left) return;
   const { project, run } = left;

@@ -9,7 +9,7 @@ import { type PlacedRun, reportPath } from '../store.ts';
 import { readTicks } from '../ticks.ts';
 
 /** An agent's sandbox hides every process outside it. Seeing its own client shows that this shell is in none. */
-function seesClients(): boolean {
+export function seesClients(): boolean {
   const agent = callingAgent(process.env);
   const own = agent && HOSTS[agent.host].clientPid?.(process.env);
   return !agent || (typeof own === 'number' && isAlive(own));
