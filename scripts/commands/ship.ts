@@ -1,9 +1,10 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { type Command, Option } from 'commander';
 import { callingAgent } from '../../src/hosts/index.ts';
 import type { ModuleTest } from '../../src/modules/modules.ts';
-import { findUp } from '../../src/project/paths.ts';
-import { requireRun } from '../../src/run/select.ts';
+import { findUp, type Project, projectAt } from '../../src/project/paths.ts';
+import { requireRun, selectRun } from '../../src/run/select.ts';
 import { approveShipment } from '../../src/ship/approval.ts';
 import { finishShip } from '../../src/ship/commit/recovery.ts';
 import { isAutomatic } from '../../src/ship/score/score.ts';
@@ -56,6 +57,18 @@ function resolveIn({ top }: Workspace, file: string): string {
   return isHere ? path.join(top, path.relative(topHere, absolute)) : absolute;
 }
 
+/** Where the run that is meant did its work. An agent that names no files means its own. */
+function placeOfRun(here: Project, options: Options, namesPaths: boolean): Project {
+  const named = (options.run ?? (!namesPaths && options.session)) ? requireRun(here, options, {}) : null;
+  const meansOwn = !namesPaths && callingAgent(process.env)?.session;
+  const run = (named ?? (meansOwn ? selectRun(here, {}, process.env) : null))?.run;
+  if (!run?.worktree) return named?.project ?? here;
+  if (fs.existsSync(run.worktree)) return projectAt(run.worktree);
+  throw new UsageError(
+    `Run ${run.id} worked in ${run.worktree}, which is gone. Name what to commit, with no --run: realcheck ship -m MESSAGE PATH…`,
+  );
+}
+
 async function finish(workspace: Workspace, id: string, options: Options): Promise<void> {
   const shipment = await finishShip(workspace, id);
   if (!shipment) return printResult(options.json, { id }, `Finished ${id}.`);
@@ -82,8 +95,7 @@ export const ship: Define = (command, here) => {
       }
       if (!options.message) throw new UsageError('There is no commit message. Give one with -m or --message.');
       if (paths.includes('')) throw new UsageError('A path is empty. Name a file, or "." for everything.');
-      const namesPlace = options.run ?? (paths.length === 0 && options.session);
-      const workspace = workspaceOf(namesPlace ? requireRun(here, options, {}).project : here, options);
+      const workspace = workspaceOf(placeOfRun(here, options, paths.length > 0), options);
       let shipment = await shipChange(workspace, {
         message: options.message.join('\n\n'),
         paths: paths.map((file) => resolveIn(workspace, file)),

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { isAccepted } from '../check/result.ts';
 import { loadSnapshot } from '../git/snapshot.ts';
 import { hasMoved, readTree } from '../git/tree.ts';
@@ -131,6 +132,8 @@ export async function approveRun(listed: ListedRun, print: Print, { showsEdits =
       `Run ${run.id} is ${run.state}, and only one that needs review can be approved. See "realcheck status".`,
     );
   }
+  if (!fs.existsSync(run.cwd))
+    throw new UsageError(`Run ${run.id} was checked in ${run.cwd}, which is gone. Review its work with git.`);
   const notItsOwn = filesOfLaterRuns(listed);
   if (showsEdits) showEdits(project, run, print);
   const now = await recheck(project, run, notItsOwn);
