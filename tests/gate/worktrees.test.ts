@@ -41,12 +41,54 @@ test('it follows a shell that only passes through, though a plan and a person ch
   expect(box.read('answer.txt')).toBe('wrong\n');
 });
 
-test('code that the session left in another worktree is named as not checked', () => {
+test('code that the session left in another worktree keeps the run from being verified', () => {
   const box = installed(countedCheck);
   box.arm(CHECK, ['--no-review']);
   agentRuns(box, 'echo 1 > half.js');
   agentRuns(box, 'git worktree add -q ../topic && echo right > ../topic/answer.txt');
-  expect(box.stop().notice).toContain(`also changed code in ${box.dir}, which was not checked`);
+  const unchecked = `also changed code in ${box.dir}, which was not checked`;
+  expect(box.stop().reason).toContain(unchecked);
+  expect(box.stop().notice).toContain(unchecked);
+  expect(box.state().state).toBe('needs-review');
+});
+
+test('a worktree that was made to try the old code does not pass for the work', () => {
+  const box = installed(green, { config: ALWAYS });
+  box.hook('prompt', { prompt: 'Tidy it' });
+  agentRuns(box, 'echo wrong > answer.txt');
+  agentRuns(box, 'git worktree add -q --detach ../base && cd ../base && echo passed > out.log');
+  expect(box.stop().reason).toContain('Bring all your work into one worktree');
+  agentRuns(box, 'git worktree remove --force ../base');
+  expect(box.stop().reason).toContain('FAIL: expected right');
+});
+
+test('work that was merged and then built on is not left out', () => {
+  const box = installed(countedCheck);
+  box.arm(CHECK, ['--no-review']);
+  agentRuns(box, 'git worktree add -q ../topic && cd ../topic && echo nearly > answer.txt && git commit -qam Try');
+  agentRuns(box, 'git merge -q topic && echo right > answer.txt');
+  expect(box.stop().notice).toMatch(/^realcheck: verified/);
+});
+
+test('a run cannot leave its uncommitted failing test behind', () => {
+  const box = installed({ 'all.sh': 'for f in test/*.sh; do sh $f || exit 1; done\n', 'test/a.sh': '', 'x.js': '' });
+  box.write({ 'test/b.sh': 'grep -q right x.js\n' });
+  box.arm('sh all.sh', ['--no-review']);
+  agentRuns(box, 'git worktree add -q ../topic && echo wrong > ../topic/x.js');
+  expect(box.stop().reason).toContain('lacks its version of test/b.sh');
+  agentRuns(box, 'cp test/b.sh ../topic/test && echo right > ../topic/x.js');
+  expect(box.stop().notice).toMatch(/^realcheck: verified/);
+});
+
+test('a run is shipped from the worktree that it was followed into', () => {
+  const box = installed(countedCheck);
+  box.arm(CHECK, ['--no-review']);
+  agentRuns(box, 'git worktree add -q ../topic && echo right > ../topic/answer.txt');
+  box.stop();
+  const asAgent = { env: { CLAUDE_CODE_SESSION_ID: 's1' } };
+  expect(box.cli(['ship', '--dry-run', '-m', 'Fix'], asAgent).status).toBe(0);
+  expect(box.cli(['ship', '--run', box.state().id, '-m', 'Fix']).status).toBe(0);
+  expect(box.git('show', '--name-only', '--format=', 'topic')).toBe('answer.txt');
 });
 
 test("it does not follow a look at someone else's worktree, nor a subagent into its own", () => {

@@ -1,6 +1,7 @@
 import path from 'node:path';
+import { isAncestor } from '../../git/history.ts';
 import { recallSnapshot, type Snapshot } from '../../git/snapshot.ts';
-import { changedPaths, readTree, type Tree } from '../../git/tree.ts';
+import { changedPaths, fileState, readTree, type Tree } from '../../git/tree.ts';
 import { worktreeTops } from '../../git/worktrees.ts';
 import { kindOf } from '../../languages/file-kinds.ts';
 import { readDerived, writeStored } from '../../project/formats/stored.ts';
@@ -52,10 +53,11 @@ function workIn(
   return changes.length > 0 ? [{ top, now, code, lastAt }] : [];
 }
 
-/** Work that has been merged is the same in both worktrees. */
-function isLeftOut(other: Work, chosen: Work): boolean {
-  const differing = new Set(changedPaths(other.now, chosen.now));
-  return other.code.some((file) => differing.has(file));
+/** Work that has been merged is the same in both worktrees, or has been built on since. */
+function isLeftOut({ now, code }: Work, chosen: Work): boolean {
+  const differing = new Set(changedPaths(now, chosen.now));
+  const isMerged = now.head && chosen.now.head && isAncestor(now.top, now.head, chosen.now.head);
+  return code.some((file) => differing.has(file) && (!isMerged || fileState(now, file)));
 }
 
 function placeIn(run: Run, pin: Pin, from: string, to: string, isFirst: boolean): Partial<Run> {

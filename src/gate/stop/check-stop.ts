@@ -14,6 +14,7 @@ import { eventOwner } from '../../run/transition.ts';
 import { distinct, type TestId } from '../../runners/results/test-report.ts';
 import { redact } from '../../secrets/redact.ts';
 import { UsageError } from '../../system/errors.ts';
+import { leftBehindFindings } from '../follow/left-behind.ts';
 import { arrivalNotes, withArrivals } from './arrivals.ts';
 import { ownOutput, writesSince } from './check-writes.ts';
 import type { Checked } from './checked.ts';
@@ -82,7 +83,11 @@ export async function judgePass(
     changed,
     outputs,
   });
-  const findings = [...found.findings, ...flakyFindings(run.flaky, snapshot, changed)];
+  const findings = [
+    ...leftBehindFindings(project, run, { snapshot, tree, changed, beganRed }),
+    ...found.findings,
+    ...flakyFindings(run.flaky, snapshot, changed),
+  ];
   const { proven, turnedGreen } = found.proof;
   const isFromBaseline = (file: string): boolean => run.baselineEdits[file] === (fileState(tree, file)?.id ?? null);
   return {

@@ -64,6 +64,8 @@ export function describeFault(cause: string): string {
 const ASK_FOR = new Map([
   ['unproven', 'Add a test that fails without your change.'],
   ['flaky-test', 'Make the flaky test reliable.'],
+  ['unchecked-worktree', 'Bring all your work into one worktree, and remove any that you made only to try something.'],
+  ['left-behind', 'Bring those files into this worktree, or do the work where the run was armed.'],
 ]);
 
 /** Each kind of finding has its own remedy, and "undo" is said only of edits. */

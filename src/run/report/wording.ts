@@ -116,7 +116,9 @@ export function nextStep(run: Run): string {
 }
 
 /** Which worktree was checked, where the session has worked in more than the first. */
-export function worktreeNotes({ worktree, uncheckedWorktrees }: Run): string[] {
-  const unchecked = uncheckedWorktrees.map((top) => `The session also changed code in ${top}, which was not checked.`);
+export function worktreeNotes({ worktree, uncheckedWorktrees, state }: Run): string[] {
+  // A run that needs review has a finding for each.
+  const untold = state === 'needs-review' ? [] : uncheckedWorktrees;
+  const unchecked = untold.map((top) => `The session also changed code in ${top}, which was not checked.`);
   return worktree ? [`The work is in ${worktree}.`, ...unchecked] : unchecked;
 }
