@@ -29,6 +29,8 @@ const AFTER_CONTROL = {
   cancel: 'is cancelled, and not verified. Your files are as the agent left them.',
   resume: 'is active again.',
 };
+const AFTER_TURN_PAUSE =
+  'the last turn is let go, and not verified. The next one is gated as usual, unless you set gate.always to false.';
 
 async function decide(project: Project, session: string, { verb, id }: TypedCommand): Promise<string> {
   const found = findUndecided(project, { id, session });
@@ -56,6 +58,8 @@ async function carryOut(project: Project, sender: Heir, command: TypedCommand): 
   if (verb === 'approve' || verb === 'reject') return decide(project, session, command);
   if (verb === 'resume') await takeUpRun(project, sender, id);
   const run = await controlRun(requireRun(project, { run: id, session }, {}), CONTROLS[verb]);
+  // Every prompt ends the always-on turn before it, so there is nothing left to resume.
+  if (verb === 'pause' && run.origin === 'always' && run.session === session) return AFTER_TURN_PAUSE;
   const isElsewhere = verb === 'resume' && run.session !== session;
   return `run ${run.id} ${AFTER_CONTROL[verb]}${isElsewhere ? ' It gates its own session, and not this one.' : ''}`;
 }

@@ -116,6 +116,13 @@ test('with always on, a turn after the run is gated, and says nothing else', () 
   expect(turn(box, fix)).toMatch(/^realcheck: verified/);
 });
 
+test('pausing an always-on turn does not promise that the gate is off', () => {
+  const box = installed(countedCheck, { config: `gate:\n  always: true\nverification:\n  command: ${CHECK}\n` });
+  box.write(fix);
+  turn(box, { 'answer.txt': 'broken\n' });
+  expect(box.hook('prompt', { prompt: 'realcheck pause' }).notice).toContain('The next one is gated as usual');
+});
+
 test('a running workflow is waited for', () => {
   const box = installed(countedCheck);
   box.arm(CHECK);

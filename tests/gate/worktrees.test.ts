@@ -80,6 +80,16 @@ test('a run cannot leave its uncommitted failing test behind', () => {
   expect(box.stop().notice).toMatch(/^realcheck: verified/);
 });
 
+test('after a run has ended in a worktree, a change in the first one is told to be ungated', () => {
+  const box = installed(countedCheck);
+  box.arm(CHECK, ['--no-review']);
+  agentRuns(box, 'git worktree add -q ../topic && echo right > ../topic/answer.txt');
+  box.stop();
+  box.hook('prompt', { prompt: 'More' });
+  box.write({ 'more.js': '' });
+  expect(box.stop().notice).toContain('not gated');
+});
+
 test('a run is shipped from the worktree that it was followed into', () => {
   const box = installed(countedCheck);
   box.arm(CHECK, ['--no-review']);

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import * as z from 'zod/mini';
-import { changedPaths, readTree, treeSchema } from '../../git/tree.ts';
+import { changedPaths, readTree, type Tree, treeSchema } from '../../git/tree.ts';
 import { rootSeenFrom } from '../../git/worktrees.ts';
 import { fieldsOf, type HookEvent, type Reply, textOf } from '../../hosts/event.ts';
 import { sanitize } from '../../output/sanitize.ts';
@@ -9,13 +9,13 @@ import { type Project, projectAt } from '../../project/paths.ts';
 import { turnPath } from '../../run/live.ts';
 import { dropReminder, promptTreePath, reminderPath } from '../../run/reminders.ts';
 import { brief, runFlag } from '../../run/report/wording.ts';
-import { isFinal, isGated, type Run } from '../../run/schema.ts';
+import { isFinal, isGated, type Run, workRoot } from '../../run/schema.ts';
 import { type PlacedRun, peekRun, updateRun } from '../../run/store.ts';
 import { readText } from '../../system/files.ts';
 import { commandFor, describeGoal } from '../briefing.ts';
 
 const GOAL_CHARS = 100;
-const promptTreeFormat = defineFormat(z.object({ tree: z.nullable(treeSchema) }));
+const promptTreeFormat = defineFormat(z.object({ trees: z.array(z.nullable(treeSchema)) }));
 
 /** The run that a session's reminder names, unless it gates the session again or another has taken its place. */
 function remindedRun(here: Project, session: string): PlacedRun | null {
@@ -56,9 +56,8 @@ export function remindAtPrompt(
   }
   // An interrupted turn has no stop, so its edits count with those of the next.
   const file = promptTreePath(here, session);
-  const root = placed.run.worktree && fs.existsSync(placed.run.worktree) ? placed.run.worktree : placed.project.root;
-  const seen = rootSeenFrom(here, cwd);
-  if (!fs.existsSync(file)) writeStored(file, promptTreeFormat, { tree: readTree(seen === here.root ? root : seen) });
+  const roots = [...new Set([workRoot(placed.run), rootSeenFrom(here, cwd)])].filter((root) => fs.existsSync(root));
+  if (!fs.existsSync(file)) writeStored(file, promptTreeFormat, { trees: roots.map((root) => readTree(root)) });
   return null;
 }
 
@@ -78,8 +77,11 @@ export function remindAtStop(here: Project, session: string): Reply | null {
   if (!placed) return null;
   const { project, run } = placed;
   // Without git nobody can say that nothing changed.
-  const now = noted.tree && readTree(noted.tree.top, noted.tree);
-  if (noted.tree && now && changedPaths(noted.tree, now, run.outputs).length === 0) return null;
+  const isUntouched = (tree: Tree | null): boolean => {
+    const now = tree && readTree(tree.top, tree);
+    return tree !== null && now !== null && changedPaths(tree, now, run.outputs).length === 0;
+  };
+  if (noted.trees.every(isUntouched)) return null;
   dropReminder(here, session);
   updateRun(project, run, (current) => ({ ...current, toldUngatedIn: current.state }));
   return { kind: 'notice', text: describeUngated(run) };
