@@ -86,6 +86,20 @@ test.each([
   expect(box.state().goal).toBe('Change it → Wait → Why?');
 });
 
+test.each([
+  ['changed files is said, once, to be unchecked', broken, /"Change it"\) changed files, and is not verified/],
+  ['changed nothing is not mentioned', {}, /^$/],
+])('after a clear, an interrupted turn that %s', (_, edits, told) => {
+  const box = installed({ ...countedCheck, ...fix }, { config });
+  const promptAnew = () => box.hook('prompt', { session_id: 's2', prompt: 'Next' }).notice ?? '';
+  prompt(box, 'Change it');
+  box.write(edits);
+  box.hook('interrupt', { hook_event_name: 'SessionEnd', reason: 'clear' });
+  box.hook('session-start', { session_id: 's2', source: 'clear' });
+  expect(promptAnew()).toMatch(told);
+  expect(promptAnew()).toBe('');
+});
+
 test('gate.ignore replaces the default, which is Markdown outside the tests', () => {
   const box = installed({ ...countedCheck, ...fix }, { config });
   const isChecked = (file) => {

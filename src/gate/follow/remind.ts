@@ -23,11 +23,16 @@ function remindedRun(here: Project, session: string): PlacedRun | null {
   const project = projectAt(textOf(root) ?? here.root);
   const run = peekRun(project, textOf(key) ?? session);
   if (!run || run.id !== runId) return null;
-  return (run.session === session ? isGated(run) : isFinal(run)) ? null : { project, run };
+  const isOver = isFinal(run) && run.origin !== 'always';
+  return (run.session === session ? isGated(run) : isOver) ? null : { project, run };
 }
 
-function offerRun({ project, run }: PlacedRun): { notice: string; text: string } {
+function offerRun({ project, run }: PlacedRun): { notice: string; text?: string } {
   const [goal, named] = [brief(sanitize(run.goal), GOAL_CHARS), runFlag(run)];
+  if (run.origin === 'always') {
+    const notice = `realcheck: the last turn before this conversation ("${goal}") changed files, and is not verified. To check them, run "realcheck verify".`;
+    return { notice };
+  }
   return {
     notice: `realcheck: run ${run.id} ("${goal}") is unfinished, and does not gate this new conversation. To take it up, send "realcheck resume ${named}". To end it, send "realcheck cancel ${named}".`,
     text: [
@@ -46,7 +51,7 @@ export function remindAtPrompt(
   here: Project,
   { session, cwd }: HookEvent,
   isTold: boolean,
-): { notice: string; text: string } | null {
+): { notice: string; text?: string } | null {
   if (!fs.existsSync(reminderPath(here, session))) return null;
   const placed = remindedRun(here, session);
   const isOwn = placed?.run.session === session;

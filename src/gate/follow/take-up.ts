@@ -4,6 +4,7 @@ import { dropReminder, leaveReminder } from '../../run/reminders.ts';
 import { seesClients } from '../../run/report/summary.ts';
 import { isFinal, isGated, type Run } from '../../run/schema.ts';
 import { loadRun, moveRun, type PlacedRun, updateRun, withRunLock } from '../../run/store.ts';
+import { MINUTE } from '../../system/duration.ts';
 import { UsageError } from '../../system/errors.ts';
 import { isAlive } from '../../system/process/table.ts';
 import { cancelTurnRun, dropTurn } from '../always-on/turn.ts';
@@ -22,11 +23,17 @@ function isOfClient(run: Run, { host, clientPid }: Heir): boolean {
   return clientPid && run.clientPid ? run.clientPid === clientPid : (run.host ?? host) === host;
 }
 
+/** An always-on turn whose edits the session's end has just left unchecked. */
+function isCutShort({ origin, state, dormant, heir, stoppedAt }: Run): boolean {
+  return origin === 'always' && state === 'cancelled' && dormant && !heir && (stoppedAt ?? 0) > Date.now() - MINUTE;
+}
+
 /** At the start of a session that replaces another: has its first prompt offer the run that the other left. */
 export function offerLeftRun(project: Project, heir: Heir, isFork: boolean): void {
   // A fork is a new process, and the session that it copies may still be at work.
   const isLeft = (run: Run): boolean => (isFork && run.dormant) || isOfClient(run, heir);
-  const runs = unfinishedRuns(project).filter(({ run }) => run.session !== heir.session && isLeft(run));
+  const turns = listRuns(project).runs.filter(({ run }) => isCutShort(run));
+  const runs = [...unfinishedRuns(project), ...turns].filter(({ run }) => run.session !== heir.session && isLeft(run));
   const left = runs.find(({ run }) => run.dormant) ?? runs[0];
   if (!left) return;
   updateRun(left.project, left.run, (current) => ({ ...current, heir: heir.session }));
