@@ -6,8 +6,9 @@ import { say, shell, writeFile } from './support/turns.ts';
 test.each(HOSTS)('always on, %s has every turn that edits checked, and no other', async (host) => {
   const box = await hostBox(host, { ...CALC, 'calc.js': FIXED }, { init: false });
   await box.realcheck(['init', '--host', host, '--always']);
-  const checks = () =>
-    box.events().flatMap(({ type, trigger, passed }) => (type === 'gate.check' && trigger === 'stop' ? passed : []));
+  // A new failure's second try is a partial one.
+  const isWholeCheck = ({ type, trigger, partial }) => type === 'gate.check' && trigger === 'stop' && !partial;
+  const checks = () => box.events().flatMap((event) => (isWholeCheck(event) ? event.passed : []));
   const lastSession = { claude: ['--continue'], codex: ['resume', '--last'], gemini: ['--resume', 'latest'] }[host];
   async function turn(prompt, args, ...turns) {
     box.model.script(...turns);
