@@ -147,7 +147,7 @@ describe('realcheck run', () => {
 
   test('does not exit 0 for files that the client broke after its verified stop', () => {
     const box = withFakeClient(`init; fix; say Done; ${stop}; echo broken again > state.txt`, 'init; say Done');
-    const { status, json } = box.run(['--max-iterations', '1', '--json']);
+    const { status, json } = box.run(['--max-iterations', '1', '--no-review', '--json']);
     expect(status).toBe(1);
     expect(json.state).toBe('expired');
     expect(box.seen('prompt-2')).toContain('state is wrong');
