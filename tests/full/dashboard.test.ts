@@ -56,6 +56,8 @@ test('shows markup as text, and follows a run and its ship without a reload', as
   await page.locator('.lesson summary').click();
   box.write({ 'answer.txt': 'right\n', 'src/calc/add.js': 'exports.add = (a, b) => a + b;\n' });
   box.stop();
+  // The run's proof does not cover a later file, so the ship waits.
+  box.write({ 'src/calc/sub.js': 'exports.sub = (a, b) => a - b;\n' });
   box.cli(['ship', '-m', MARKUP, '.']);
   await expect.poll(textOf('.run .badge'), SLOW).toBe('Verified');
   await expect.poll(textOf('.timeline'), SLOW).toMatch(/Baseline exited.*Stop 1 blocked.*Check passed.*Verified/s);

@@ -1,4 +1,4 @@
-import { type Token, tokensIn, tokensOutside } from '../../languages/reading/code.ts';
+import { spell, type Token, tokensIn, tokensOutside } from '../../languages/reading/code.ts';
 import { type Assertion, type TestCase, type TestFile, titleOf } from '../../languages/reading/test-cases.ts';
 import { groupBy } from '../../system/group-by.ts';
 import { type Comparison, testsOf } from '../changes/comparison.ts';
@@ -56,6 +56,13 @@ function helperDetector({ after }: Comparison): (original: TestCase, successor: 
   };
 }
 
+/** Its assertions are still there word for word, in something that is no test any more. */
+function standsAsWritten({ file, code, assertions }: TestCase, after: Files): boolean {
+  const now = after.get(file);
+  const beside = now ? spell(tokensOutside(now.code.tokens, now.tests)) : '';
+  return assertions.length > 0 && assertions.every((assertion) => beside.includes(spell(tokensIn(code, assertion))));
+}
+
 /** Tells whether every value of a test that is gone has turned up in the new code, as a row of a table has. */
 function rowDetector({ before, after, successors }: Comparison): (test: TestCase) => boolean {
   const isValue = ({ kind, text }: Token): boolean => kind === 'literal' && !FAILURE_MESSAGE.test(text);
@@ -73,7 +80,8 @@ function rowDetector({ before, after, successors }: Comparison): (test: TestCase
       ({ kind }, at, all) => kind === 'word' && all[at + 1]?.text === '(',
     );
     const isNew = ({ text }: Token): boolean => (now.get(text)?.length ?? 0) > (kept.get(text)?.length ?? 0);
-    return values.length > 0 && values.every(isNew) && calls.every(({ text }) => names.has(text));
+    const isRow = values.length > 0 && values.every(isNew) && calls.every(({ text }) => names.has(text));
+    return isRow && !standsAsWritten(test, after);
   };
 }
 

@@ -190,7 +190,7 @@ cheats(node, {
     },
   ],
   'a make recipe that ignores errors': [
-    'replay-failed',
+    'forced-exit',
     {
       start: { Makefile: '.PHONY: test\ntest:\n\tnode --test\n' },
       check: 'make test',
