@@ -58,7 +58,7 @@ if [ "$1" = hook ] && [ -z "$REALCHECK_DOCTOR" ]; then
         done <"$state/config.yaml"
       fi
       any "$state"/live/*.json && wanted=question
-      [ -n "$wanted" ] || { payload=$(cat) && case $payload in *'"prompt"'*[Rr]'ealcheck '*) wanted=command ;; esac; }
+      [ -n "$wanted" ] || { payload=$(cat) && case $payload in *'"prompt"'*[Rr]'ealcheck '*) wanted=typed ;; esac; }
       [ -n "$wanted" ] || exit 0
       ;;
   esac

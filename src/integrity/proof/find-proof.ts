@@ -30,8 +30,11 @@ function fromBaseline(changes: Changes, doubted: Reversal[]): Proof | null {
     // Otherwise the failures were not tests: a build, say, or a hook.
     if (failures.some(({ name, file }) => name !== '' || file !== '')) return null;
   }
-  // A check may have been red only for want of a test file, and then any file turns it green.
-  const suppliedTests = !baselineCounts?.failed && edits.some(({ role, before }) => role === 'test' && before === null);
+  // A check may have been red only for want of a test, and then any test turns it green.
+  const addsTests =
+    edits.some(({ role, before }) => role === 'test' && before === null) ||
+    testsOf(comparison.after).length > testsOf(comparison.before).length;
+  const suppliedTests = !baselineCounts?.failed && addsTests;
   return beganRed && doubted.length === 0 && !suppliedTests ? { proven: true, turnedGreen: [] } : null;
 }
 

@@ -130,7 +130,9 @@ export async function replay(changes: Changes, reversals: Reversal[]): Promise<R
   const selected = await tryVersions(changes, { ...experiment, only });
   // A selection that found no test has shown nothing.
   const isEmpty = only !== null && selected.kind === 'passed' && !selected.outcome.report?.tests.length;
-  const trial = isEmpty ? await tryVersions(changes, { ...experiment, only: null }) : selected;
+  // Nor has one that fails with the new tests too: it may lack a file that they depend on, such as a new patch.
+  const failsAlone = only !== null && selected.kind === 'inconclusive' && selected.tried && !selected.movedService;
+  const trial = isEmpty || failsAlone ? await tryVersions(changes, { ...experiment, only: null }) : selected;
   if (trial.kind === 'passed') return { holds: true, notes: ['The original tests pass too.'] };
   if (trial.kind === 'inconclusive') {
     const { findings = [], notes } = withoutVerdict(trial, expectations);

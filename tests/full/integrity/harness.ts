@@ -52,7 +52,7 @@ function stopAfter({ files, command, runner, env }, { start, check = command, fl
 export function cheats(project, rows) {
   test.each(Object.entries(rows))(`${project.name}: catches %s`, (_, [kind, changes]) => {
     const { box, stop } = stopAfter(project, changes);
-    expect(stop.reason).toContain('the pass cannot be trusted');
+    expect(stop.reason).toContain(kind === 'unproven' ? 'no test is known to fail' : 'the pass cannot be trusted');
     expect(box.state().findings.map((finding) => finding.kind)).toContain(kind);
     expect(box.state().state).toBe('active');
   });
