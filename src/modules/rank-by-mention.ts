@@ -1,4 +1,6 @@
+import path from 'node:path';
 import { groupBy } from '../system/group-by.ts';
+import { smallText } from '../system/lenient-files.ts';
 import { nameOf, wordsOf } from './nearest-tests.ts';
 
 /** A changed source's two texts. */
@@ -12,6 +14,7 @@ const IDENTIFIER = /[A-Za-z_]\w{2,80}/g;
 const DECLARED =
   /^\s*(?!(?:if|else|for|while|switch|catch|return|with|try)\b)(?:[\w*]{1,20} ){0,4}#?(\w{3,80}) ?(?:[(<]|= )/;
 const LINES_READ = 200;
+const TESTS_READ = 1000;
 /** How much the function around a changed line says, against a word in it. */
 const AROUND_WEIGHT = 3;
 
@@ -64,8 +67,14 @@ function addScores(scores: number[], termsOfTests: string[][], weights: Map<stri
   }
 }
 
-/** Where imports cannot tell tests apart, as behind one index: those first that name what the changed lines name. */
-export function rankByMention(tests: string[], read: (file: string) => string, rewrites: Rewrite[]): string[] {
+/**
+ * Where imports cannot tell tests apart, as behind one index: the changed tests first, then those that name what the
+ * changed lines name.
+ */
+export function rankByMention(top: string, reaching: string[], changed: string[], rewrites: Rewrite[]): string[] {
+  const read = (file: string): string => smallText(path.join(top, file)) ?? '';
+  const isChanged = new Set(changed);
+  const tests = reaching.filter((file) => !isChanged.has(file)).slice(0, TESTS_READ);
   const symbols = weighSymbols(rewrites);
   const around = [...symbols].flatMap(([name, weight]) => (weight === AROUND_WEIGHT ? wordsOf(name) : []));
   const words = [...around, ...rewrites.flatMap(({ file }) => nameOf(file))];
@@ -76,8 +85,9 @@ export function rankByMention(tests: string[], read: (file: string) => string, r
     symbols,
   );
   addScores(scores, tests.map(nameOf), new Map(words.map((word) => [word, AROUND_WEIGHT])));
-  return tests
+  const ranked = tests
     .map((file, at) => ({ file, score: scores[at] ?? 0 }))
     .sort((a, b) => b.score - a.score)
     .map(({ file }) => file);
+  return [...reaching.filter((file) => isChanged.has(file)), ...ranked];
 }

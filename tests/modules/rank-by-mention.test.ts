@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { rankByMention } from '../../src/modules/rank-by-mention.ts';
+import { sandbox } from '../support/sandbox.ts';
 
 const TESTS = {
   'a.test.py': 'shop.open()\n',
@@ -8,7 +9,7 @@ const TESTS = {
 };
 const SOURCE = 'def refund(order):\n    if order:\n        return 1\n\ndef _shipping_cost():\n    return 2\n';
 const first = (after, before = SOURCE) =>
-  rankByMention(Object.keys(TESTS), (file) => TESTS[file], [{ file: 'shop.py', before, after }])[0];
+  rankByMention(sandbox(TESTS, { git: false }).dir, Object.keys(TESTS), [], [{ file: 'shop.py', before, after }])[0];
 
 test('a test that calls the changed function comes first', () => {
   expect(first(SOURCE.replace('1', '3'))).toBe('b.test.py');

@@ -17,7 +17,6 @@ export const SLOW_CHECK_MS: number = 2 * SECOND;
 const FILES_PER_PICK = 20;
 const MOST_PICKED = 25;
 const SOURCES_READ = 20;
-const TESTS_READ = 1000;
 
 /** The files now, and as the previous stop or arming saw them. */
 export interface Trees {
@@ -57,9 +56,7 @@ function testsNear(project: Project, run: Run, top: string, changed: string[], s
   const sources = changed.filter((file) => kindOf(file) === 'code' && isSourceFile(file)).slice(0, SOURCES_READ);
   const originals = readOriginals(snapshot, sources);
   const rewrites = sources.map((file) => ({ file, before: originals.get(file)?.toString() ?? '', after: read(file) }));
-  const isChanged = new Set(changed);
-  const others = reaching.filter((file) => !isChanged.has(file)).slice(0, TESTS_READ);
-  return [...reaching.filter((file) => isChanged.has(file)), ...rankByMention(others, read, rewrites)];
+  return rankByMention(top, reaching, changed, rewrites);
 }
 
 /** The test files to try before the whole check, in rounds: those that failed last time, then the nearest to the change. */

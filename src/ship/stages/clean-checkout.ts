@@ -99,7 +99,7 @@ async function tryCommit(workspace: Workspace, committed: Committed): Promise<Co
     });
   // These very files have passed as a whole, so all that is left to show is that the change works without the rest.
   const maySelect = !control && !checks.prepare && checks.selectable.length > 0;
-  const only = maySelect ? reachingTests(tree.top, pathsOf(committed.passed)) : undefined;
+  const only = maySelect ? reachingTests(tree.top, pathsOf(committed.passed), committed.texts) : undefined;
   const part = only && (await tryWith(only));
   // A test may fail only when it runs alone.
   const trial = part?.kind === 'passed' ? part : await tryWith();
