@@ -83,10 +83,10 @@ describe('the check runs again after', () => {
   });
 
   test('an edit behind a link that leaves the project', () => {
-    const box = afterVerify({ '../shared/lib.js': '1\n' });
-    fs.symlinkSync(box.path('../shared'), box.path('node_modules/shared'));
+    const box = afterVerify({ '../linked/lib.js': '1\n' });
+    fs.symlinkSync(box.path('../linked'), box.path('node_modules/linked'));
     box.cli(['verify']);
-    box.write({ '../shared/lib.js': '2\n' });
+    box.write({ '../linked/lib.js': '2\n' });
     box.stop();
     expect(box.checksRun()).toBe(4);
   });
