@@ -1,4 +1,4 @@
-import { nameTests, type StoredCheck } from '../../check/result.ts';
+import { hasTimedOut, nameTests, type StoredCheck } from '../../check/result.ts';
 import { recallFlakes } from '../../run/flakes.ts';
 import { tolerationOf } from '../../run/known-failures.ts';
 import { beyond, distinct, type TestId } from '../../runners/results/test-report.ts';
@@ -45,7 +45,7 @@ function areAllNew({ project, run }: StopCheck, failures: TestId[]): boolean {
 async function secondTry(stages: Stages, failed: TestRun, mostFiles: number): Promise<TestRun | null> {
   const { failures, report, check } = failed;
   if (failures.length === 0 || check.retriesUsed > 0 || stages.signal.aborted) return null;
-  if (!areAllNew(stages, failures)) return null;
+  if (hasTimedOut(check) || !areAllNew(stages, failures)) return null;
   const only = filesOf(failures).slice(0, mostFiles);
   if (!report?.canSelect || only.length === 0) return failures.length <= MOST_FLAKES ? stages.start() : null;
   const again = await stages.start(only);
