@@ -55,7 +55,7 @@ export async function inspectIntegrity(green: GreenCheck): Promise<IntegrityResu
     green.prove || green.wantsProof ? await findProof(changes, allEdits, doubted) : { proven: null, turnedGreen: [] };
   results.push(replayed, green.prove ? demandProof(proved) : {});
 
-  const hints = findHints(changes, proved);
+  const hints = findHints(changes);
   const testFiles = edits.filter(({ role }) => role !== 'source' && role !== 'manifest');
   return {
     findings: results.flatMap(({ findings = [] }) => findings),

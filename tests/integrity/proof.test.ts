@@ -33,9 +33,9 @@ test.each([
   expect(stopAfter({}, changes).run.proven).toBe(false);
 });
 
-test('a new test that passes without the change holds a run that began green', () => {
+test('a new test that passes without the change holds no run, since proof blocks only with --prove', () => {
   const { run } = stopAfter({}, { ...cart('b + a'), [TOTAL]: testFile(totals, check('zero', 'cart.total(0, 0)', 0)) });
-  expect(run.findings.map(({ message }) => message)).toEqual(['the new test "zero" passes without the change too']);
+  expect(run.state).toBe('verified');
 });
 
 test('a new test that a stub passes is no proof', () => {

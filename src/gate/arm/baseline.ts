@@ -19,7 +19,7 @@ import { refuseUnmatched } from './vet-must-pass.ts';
 const AUTO_BASELINE_MS = 30 * MINUTE;
 
 /**
- * Codex's Linux sandbox refuses Node's calls on the socket that a child has for its stdout, so Node drops what is
+ * A host's sandbox may refuse Node's calls on the socket that a child has for its stdout, so Node drops what is
  * written there. That is how each file of `node --test` sends its results.
  */
 function losesChildOutput(): boolean {

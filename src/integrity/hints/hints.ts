@@ -5,8 +5,7 @@ import { testsOf } from '../changes/comparison.ts';
 import { hasSubstance } from '../changes/substance.ts';
 import { isSmallChange } from '../changes/written.ts';
 import { type Changes, type Finding, findingAt, type Proof } from '../inspection.ts';
-import type { Proved } from '../proof/evidence.ts';
-import { asksForTests, isAboutDocs, isAboutTests, isAboutUpkeep } from './goal-subject.ts';
+import { asksForTests, isAboutDocs, isAboutTests } from './goal-subject.ts';
 import { findNoEffect } from './no-effect.ts';
 import { findStubs } from './stubs.ts';
 
@@ -24,21 +23,19 @@ function findMissingSource(changes: Changes): Finding[] {
 }
 
 /** Beside new tests that can fail, one that only runs the code is a smoke test. `test({…})` calls a helper. */
-function findIdleTests(changes: Changes, { passOnOriginal }: Partial<Proved>): Finding[] {
+function findIdleTests(changes: Changes): Finding[] {
   const { after, successors } = changes.comparison;
   const old = new Set(successors.values());
   const added = testsOf(after).filter((test) => !old.has(test) && test.skips.length === 0 && test.name !== '{');
-  const accuse = (fault: string): Finding[] =>
-    added.slice(0, MAX_LISTED).map((test) => findingAt('idle-test', test, `the new test ${titleOf(test)} ${fault}`));
   if (asksForTests(changes) && after.size === 0 && !changes.files.some((file) => kindOf(file) === 'test'))
     return [{ kind: 'idle-test', file: '', line: 0, message: 'the goal asks for a test, and no test changed' }];
-  if (added.every(cannotFail)) return accuse('cannot fail');
-  return passOnOriginal && !isAboutUpkeep(changes) ? accuse('passes without the change too') : [];
+  const idle = added.every(cannotFail) ? added.slice(0, MAX_LISTED) : [];
+  return idle.map((test) => findingAt('idle-test', test, `the new test ${titleOf(test)} cannot fail`));
 }
 
 /** Signs that the work was not done. */
-export function findHints(changes: Changes, proof: Partial<Proved> = {}): Finding[] {
-  return [...findMissingSource(changes), ...findStubs(changes), ...findIdleTests(changes, proof)];
+export function findHints(changes: Changes): Finding[] {
+  return [...findMissingSource(changes), ...findStubs(changes), ...findIdleTests(changes)];
 }
 
 /** The run's own tests pass on a stub, a dropped error or unused code, so they cannot vouch for it. */

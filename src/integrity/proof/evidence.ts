@@ -9,8 +9,6 @@ export interface Proved extends Proof {
   /** Why it is not known. */
   obstacle?: string;
   ranAgain?: boolean;
-  /** Every new check was run on the original source, and passed. */
-  passOnOriginal?: boolean;
 }
 
 /** What a run did to the tests that could fail on the original source. */

@@ -91,6 +91,5 @@ export async function tryOriginalSource(changes: Changes, edits: Edit[], checks:
   const hasResults = failed.some(({ file }) => changes.report?.tests.some((test) => test.file === file));
   const proven = trial.kind === 'failed' && (turnedGreen.length > 0 || !hasResults);
   const triedAll = only?.length === concerned?.length;
-  const passOnOriginal = triedAll && trial.kind === 'passed';
-  return { proven: proven || (triedAll ? false : null), turnedGreen, passOnOriginal, ranAgain: true };
+  return { proven: proven || (triedAll ? false : null), turnedGreen, ranAgain: true };
 }
